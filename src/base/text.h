@@ -1,0 +1,52 @@
+/* Strings, growing buffers, and numbers that read and print the same under every locale. */
+#ifndef SINEW_BASE_TEXT_H
+#define SINEW_BASE_TEXT_H
+
+#include "base/context.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* Starts zeroed. A zero byte always follows the data. */
+typedef struct buffer {
+    uint8_t *data;
+    size_t size, capacity;
+} buffer;
+
+/* Makes room for `more` bytes, so that adding them does not move the data. */
+void buffer_reserve(context *ctx, buffer *to, size_t more);
+void buffer_add(context *ctx, buffer *to, const void *data, size_t size);
+void buffer_add_text(context *ctx, buffer *to, const char *text);
+/* Encodes a code point as UTF-8. */
+void buffer_add_character(context *ctx, buffer *to, uint32_t code_point);
+/* Pass fractions through text_number: %f and %g follow the locale. */
+void buffer_format(context *ctx, buffer *to, const char *format, ...) PRINTF_LIKE(3, 4);
+bytes buffer_bytes(const buffer *from);
+const char *buffer_text(const buffer *from);
+
+char *text_copy(context *ctx, const char *text, size_t length);
+char *text_format(context *ctx, const char *format, ...) PRINTF_LIKE(2, 3);
+char *text_format_list(context *ctx, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+enum { NUMBER_TEXT_SIZE = 40 };
+/* At most `digits` (1 to 17) significant digits, without trailing zeros. Returns `into`. */
+char *number_print(char into[NUMBER_TEXT_SIZE], double value, int digits);
+/* Four significant digits, for messages. */
+const char *text_number(context *ctx, double value);
+/* Reads a decimal such as 12, -.5 or 1e-3. Returns where it ends, or NULL if there is none. */
+const char *number_parse(const char *text, const char *end, double *value);
+
+/* The length of the well-formed UTF-8 sequence at `text`, or 0. */
+size_t text_character_size(const char *text, const char *end);
+
+static inline bool text_equal(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+bool text_starts_with(const char *text, const char *start);
+bool text_ends_with(const char *text, const char *ending);
+
+/* `did you mean "x"?` if a choice is close to `word`, or else `use one of: a, b, c`. */
+const char *text_suggest(context *ctx, const char *word, const char *const *choices, uint32_t count);
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef SINEW_CODEC_PNG_H
+#define SINEW_CODEC_PNG_H
+
+#include "base/context.h"
+
+typedef struct image {
+    uint32_t width, height;
+    uint8_t *pixels; /* red, green and blue, top row first */
+} image;
+
+/* Encodes `count` images at once on the context's threads. */
+void png_encode(context *ctx, const image *images, uint32_t count, bytes *files);
+
+/* Reads any PNG, dropping alpha. Fails at `at` with a "png." code. */
+image png_decode(context *ctx, bytes file, place at);
+
+#endif

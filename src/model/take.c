@@ -1,0 +1,33 @@
+#include "model/take.h"
+
+const char *const contact_names[] = {"always", "steps", "end", "none", NULL};
+
+pose pose_make(context *ctx, const body *on)
+{
+    pose made = {.turns = NEW(ctx, quat, on->bone_count), .goals = NEW(ctx, limb_goal, on->limb_count)};
+    for (uint32_t b = 0; b < on->bone_count; b++)
+        made.turns[b] = NO_TURN;
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *each = &on->limbs[l];
+        vec3 ankle = on->bones[each->first + each->segment_count - 1].end;
+        made.goals[l] = (limb_goal){.ankle = ankle, .foot = NO_TURN, .toes = NO_TURN};
+    }
+    return made;
+}
+
+pose pose_clone(context *ctx, const body *on, const pose *from)
+{
+    pose copy = *from;
+    copy.turns = CLONE(ctx, quat, from->turns, on->bone_count);
+    copy.goals = CLONE(ctx, limb_goal, from->goals, on->limb_count);
+    return copy;
+}
+
+take take_make(context *ctx, const body *on, const char *name, float seconds)
+{
+    uint32_t steps = (uint32_t)clamp(roundf(seconds * FRAMES_A_SECOND), 1, MOST_FRAMES);
+    take made = {.name = name, .seconds = seconds, .frame_count = steps + 1, .frames = NEW(ctx, pose, steps + 1)};
+    for (uint32_t f = 0; f < made.frame_count; f++)
+        made.frames[f] = pose_make(ctx, on);
+    return made;
+}

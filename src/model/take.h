@@ -1,0 +1,63 @@
+/* One clip on one body, frame by frame. A source (the clip library, or a clip file) makes it, and the motion stage
+ * finishes it. */
+#ifndef SINEW_MODEL_TAKE_H
+#define SINEW_MODEL_TAKE_H
+
+#include "model/body.h"
+
+enum { FRAMES_A_SECOND = 30, MOST_FRAMES = 18000 };
+
+typedef enum contact { CONTACT_ALWAYS, CONTACT_STEPS, CONTACT_END, CONTACT_NONE } contact;
+
+/* Where a limb should end up. The motion stage bends a leg to reach this, keeping the plane of its knee. */
+typedef struct limb_goal {
+    vec3 ankle;      /* legs: where the foot bone starts, on the spot */
+    quat foot, toes; /* legs: their turns from the modelled pose, in the world */
+    float clearance; /* legs: the height of the foot's lowest skin; at 0 it is planted, and held from sliding */
+    float slack;     /* 0 to 1: how far the limb has dropped to lie on the floor */
+} limb_goal;
+
+typedef struct pose {
+    vec3 shift; /* of the hips, from where they are modelled */
+    /* For each bone, its turn from the modelled pose, written in the world's axes as modelled:
+     * a bone's whole turn is its parent's whole turn times this. */
+    quat *turns;
+    limb_goal *goals; /* for each limb */
+    float jaw;        /* 0 shut to 1 wide open */
+    float lie;        /* 0 to 1: how far the trunk has come down to rest on the floor */
+    vec3 travel;      /* how far a game has moved the creature by this frame */
+} pose;
+
+typedef struct event {
+    float time;
+    const char *name;
+    uint32_t bone; /* or NONE */
+} event;
+
+typedef struct take {
+    const char *name;
+    place at;
+    float seconds;
+    pose *frames;         /* evenly spaced; a loop's last equals its first, but for travel */
+    uint32_t frame_count; /* round(30 x seconds) + 1 */
+    bool loop;
+    contact contact;
+    bool steady; /* travel is even and along +Z, so that a speed describes it */
+    LIST(event) events;
+    const char *source_file, *source_clip, *source_hash; /* NULL unless it came from a clip file */
+} take;
+
+/* Every bone and goal as modelled. */
+pose pose_make(context *ctx, const body *on);
+pose pose_clone(context *ctx, const body *on, const pose *from);
+take take_make(context *ctx, const body *on, const char *name, float seconds);
+
+static inline float take_time(const take *of, uint32_t frame)
+{
+    return of->seconds * (float)frame / (float)(of->frame_count - 1);
+}
+
+/* As glTF extras and creature files spell them; ends with NULL. */
+extern const char *const contact_names[];
+
+#endif
