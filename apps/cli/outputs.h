@@ -1,0 +1,20 @@
+/* Where a creature file's outputs go, for the command that writes them and the one that compares them. */
+#ifndef SINEW_CLI_OUTPUTS_H
+#define SINEW_CLI_OUTPUTS_H
+
+#include "cli/command.h"
+
+typedef struct output_paths {
+    const char *glb, *manifest;
+} output_paths;
+
+/* True if the path ends in .glb, in either case. */
+bool outputs_is_glb(const char *path);
+
+/* For the batch's file at `index`. `target` is a GLB's path, a folder, or NULL for the current one.
+ * Fails if an earlier file of the batch has the same outputs. */
+output_paths outputs_for(context *ctx, const arguments *given, uint32_t index, const char *target);
+
+bytes outputs_content(const sinew_result *result, sinew_output which);
+
+#endif

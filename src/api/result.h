@@ -1,0 +1,24 @@
+/* The frame around every public call: options in, a context to work in, a result out. */
+#ifndef SINEW_API_RESULT_H
+#define SINEW_API_RESULT_H
+
+#include "api/pipeline.h"
+#include "codec/json.h"
+
+/* What a call gives besides its findings. It starts zeroed. */
+typedef struct outcome {
+    product built;
+    bytes text;           /* SINEW_OUTPUT_TEXT */
+    const json *measures; /* goes into the report */
+} outcome;
+
+/* `options` is whole and checked, and its strings last as long as the result. */
+typedef void (*result_work)(context *ctx, const sinew_options *options, outcome *out);
+
+/* Runs `work` in a context of its own. `given` may be NULL or of any size. NULL only if there is no memory at all. */
+sinew_result *result_run(const sinew_options *given, result_work work);
+
+/* The input that the options hold or name, followed by a zero byte. Fails if there is none, or it is too large. */
+bytes result_input(context *ctx, const sinew_options *options, uint32_t most_mebibytes);
+
+#endif
