@@ -44,6 +44,17 @@ uint32_t scene_sort_nodes(context *ctx, scene *of)
     return looped;
 }
 
+void scene_find_span(scene_animation *of)
+{
+    of->start = of->channel_count ? FAR : 0;
+    of->end = of->channel_count ? -FAR : 0;
+    for (uint32_t c = 0; c < of->channel_count; c++) {
+        const scene_channel *each = &of->channels[c];
+        of->start = lesser(of->start, each->times[0]);
+        of->end = greater(of->end, each->times[each->key_count - 1]);
+    }
+}
+
 uint32_t scene_find_node(const scene *in, const char *name)
 {
     for (uint32_t n = 0; n < in->node_count; n++)

@@ -108,6 +108,9 @@ transform transform_from_matrix(const affine *matrix);
 /* Fills `order` from the nodes' parents. Returns a node that is its own ancestor or under one, or else NONE. */
 uint32_t scene_sort_nodes(context *ctx, scene *of);
 
+/* Sets `start` and `end` from the channels. */
+void scene_find_span(scene_animation *of);
+
 /* The first of that name, or NONE. */
 uint32_t scene_find_node(const scene *in, const char *name);
 uint32_t scene_find_animation(const scene *in, const char *name);

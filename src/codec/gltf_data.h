@@ -1,0 +1,49 @@
+/* Inside the glTF reader: the container, buffers and accessors. */
+#ifndef SINEW_CODEC_GLTF_DATA_H
+#define SINEW_CODEC_GLTF_DATA_H
+
+#include "codec/json.h"
+#include "model/scene.h"
+
+typedef struct gltf_file {
+    context *ctx;
+    const char *path;
+    const json *root;
+    bool is_binary;
+    bytes chunk;           /* a GLB's own buffer */
+    bytes *buffers;        /* each is read when it is first used */
+    const void **unpacked; /* for each accessor, as floats and then as whole numbers */
+    uint64_t numbers_left; /* so that a small file cannot ask for unbounded memory or time */
+} gltf_file;
+
+gltf_file gltf_open(context *ctx, bytes file, const char *path);
+
+/* The message follows the file's name, and `at` may be NULL. */
+_Noreturn void gltf_fail(const gltf_file *file, const json *at, const char *code, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void gltf_spend(gltf_file *file, const json *at, uint64_t numbers);
+
+/* The length of the list `key`, or 0 if there is none. */
+uint32_t gltf_count(const gltf_file *file, const json *object, const char *key);
+/* `value` as an index into the top-level list `list`, or NONE if it is NULL. */
+uint32_t gltf_index(const gltf_file *file, const json *value, const char *list);
+/* The same for a member that must be there. */
+uint32_t gltf_needed_index(const gltf_file *file, const json *object, const char *key, const char *list);
+const json *gltf_item(const gltf_file *file, const char *list, uint32_t index);
+/* Reads a list of exactly `count` numbers. False, leaving `into` alone, if there is no such member. */
+bool gltf_numbers(const gltf_file *file, const json *object, const char *key, uint32_t count, float *into);
+
+bytes gltf_view(gltf_file *file, uint32_t index);
+/* The content of a "data:" address. */
+bytes gltf_embedded(const gltf_file *file, const json *uri);
+
+/* The numbers in one element of the accessor. */
+uint32_t gltf_width(const gltf_file *file, uint32_t accessor);
+/* An accessor's elements, which must be `width` wide, tightly packed and all finite. */
+const float *gltf_floats(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count);
+const uint32_t *gltf_wholes(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count);
+
+/* Meshes, materials and images, once the nodes and skins are read. */
+void gltf_read_looks(gltf_file *file, scene *into);
+
+#endif
