@@ -22,7 +22,8 @@ typedef struct atlas {
     uint32_t chart_count;
 } atlas;
 
-/* No two triangles overlap, and none is mirrored: seen with y down, each still runs anticlockwise. */
+/* No two triangles overlap, and none is mirrored: seen with y down, each still runs anticlockwise. A vertex has one
+ * place in each chart. Where the padding would leave the charts next to no room, it is halved until they fit. */
 atlas atlas_unwrap(context *ctx, const atlas_input *input);
 
 #endif
