@@ -1,0 +1,56 @@
+#include "stages/check/reel.h"
+
+extern const reel_kernels reel_kernels_portable;
+extern const reel_kernels reel_kernels_avx2;
+
+static const reel_kernels *choose_kernels(const context *ctx)
+{
+#ifdef SINEW_HAS_AVX2
+    if (ctx->vectors != SINEW_VECTORS_PORTABLE && __builtin_cpu_supports("avx2"))
+        return &reel_kernels_avx2;
+#endif
+    (void)ctx;
+    return &reel_kernels_portable;
+}
+
+static trail_matrix *bind_matrices(context *ctx, const subject *of, const affine *worlds)
+{
+    trail_matrix *matrices = TEMP(ctx, trail_matrix, of->bind_count);
+    for (uint32_t lane = 0; lane < REEL_FRAMES; lane++, worlds += of->scene->node_count) {
+        for (uint32_t b = 0; b < of->bind_count; b++) {
+            affine matrix = affine_mul(&worlds[of->binds[b].node], &of->binds[b].inverse);
+            float reach = v3_dot(matrix.x, matrix.x) + v3_dot(matrix.y, matrix.y) + v3_dot(matrix.z, matrix.z) +
+                          v3_dot(matrix.origin, matrix.origin);
+            if (!(reach < square(SUBJECT_FARTHEST)))
+                fail(ctx, (place){of->scene->path, 0, 0}, "limit.distance",
+                     "the bone \"%s\" goes over 10,000 km out; export it in metres, at a scale near 1",
+                     subject_node_name(of, of->binds[b].node));
+            trail_set(&matrices[b].x, lane, matrix.x);
+            trail_set(&matrices[b].y, lane, matrix.y);
+            trail_set(&matrices[b].z, lane, matrix.z);
+            trail_set(&matrices[b].origin, lane, matrix.origin);
+        }
+    }
+    return matrices;
+}
+
+reel reel_make(context *ctx, const subject *of, const affine *worlds)
+{
+    reel made = {.kernels = choose_kernels(ctx)};
+    made.matrices = bind_matrices(ctx, of, worlds);
+    made.points = TEMP(ctx, trail, of->vertex_count);
+    made.run_boxes = TEMP(ctx, trail_box, of->run_count);
+    for (uint32_t r = 0; r < of->run_count; r++) {
+        const vertex_run *run = &of->runs[r];
+        made.kernels->skin(made.matrices, &of->vertices[run->first], run->count, &made.points[run->first]);
+        made.kernels->bound(&made.points[run->first], run->count, &made.run_boxes[r]);
+    }
+    return made;
+}
+
+void reel_fit_tree(context *ctx, reel *to, const facet_tree *tree)
+{
+    to->tree = tree;
+    to->tree_boxes = TEMP(ctx, trail_box, tree->node_count);
+    to->kernels->fit_tree(to);
+}
