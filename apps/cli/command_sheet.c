@@ -1,0 +1,168 @@
+#include "cli/command.h"
+#include "cli/system.h"
+#include "film/casting.h"
+#include "film/sheet.h"
+
+#include "base/file.h"
+
+enum { USUAL_ROWS = ROW_VIEWS | ROW_FACE | ROW_CHECKS | ROW_CLIPS };
+
+static const char *const picture_flags[] = {"--angle", "--pose", "--face", "--jaw", "--wire", "--size"};
+static const char *const sheet_flags[] = {"--rows", "--clips", "--frames", "--cell", "--columns"};
+
+static const char *first_given(const arguments *given, const char *const *names, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (flag_given(given, names[i]))
+            return names[i];
+    return NULL;
+}
+
+static text_lines split_at_commas(context *ctx, const char *text)
+{
+    text_lines words = {0};
+    while (text) {
+        const char *comma = strchr(text, ',');
+        const char *word = text_copy(ctx, text, comma ? (size_t)(comma - text) : strlen(text));
+        *PUSH(ctx, words) = word;
+        text = comma ? comma + 1 : NULL;
+    }
+    return words;
+}
+
+static uint32_t read_rows(context *ctx, const arguments *given)
+{
+    static const char *const names[] = {"views", "bind", "face", "clips", "checks"};
+    text_lines words = split_at_commas(ctx, flag_text(given, "--rows", NULL));
+    uint32_t rows = words.count || flag_given(given, "--clips") ? 0 : USUAL_ROWS;
+    for (uint32_t i = 0; i < words.count; i++) {
+        uint32_t row = 0;
+        while (row < COUNT_OF(names) && !text_equal(names[row], words.items[i]))
+            row++;
+        if (row == COUNT_OF(names))
+            fail(ctx, NOWHERE, "usage.value", "--rows has no row \"%s\"; %s", words.items[i],
+                 text_suggest(ctx, words.items[i], names, COUNT_OF(names)));
+        rows |= 1U << row;
+    }
+    return rows;
+}
+
+/* Reads "A" or "A<between>B" over the pair. */
+static vec2 read_pair(context *ctx, const arguments *given, const char *name, char between, vec2 pair, bounds range)
+{
+    const char *text = flag_text(given, name, NULL);
+    if (!text)
+        return pair;
+    const char *end = text + strlen(text);
+    double first = 0, second = 0;
+    const char *at = number_parse(text, end, &first);
+    if (at == end)
+        second = between == 'x' ? first : pair.y;
+    else if (at)
+        at = *at == between ? number_parse(at + 1, end, &second) : NULL;
+    if (at != end || first < range.low.x || first > range.high.x || second < range.low.y || second > range.high.y)
+        fail(ctx, NOWHERE, "usage.value",
+             "%s cannot be \"%s\"; give one number from %s to %s, or add '%c' and one from %s to %s", name, text,
+             text_number(ctx, range.low.x), text_number(ctx, range.high.x), between, text_number(ctx, range.low.y),
+             text_number(ctx, range.high.y));
+    return (vec2){(float)first, (float)second};
+}
+
+static moment read_pose(context *ctx, const actor *who, const char *text)
+{
+    if (!text || text_equal(text, "bind"))
+        return text ? (moment){0} : actor_standing(who);
+    const char *end = text + strlen(text), *at = strrchr(text, '@');
+    double frame = 0;
+    const scene_animation *clip = actor_clip(ctx, who, text_copy(ctx, text, (size_t)((at ? at : end) - text)), NOWHERE);
+    double last = roundf(clip_seconds(clip) * FRAMES_A_SECOND);
+    if (at && (number_parse(at + 1, end, &frame) != end || frame < 0 || frame > last))
+        fail(ctx, NOWHERE, "usage.value", "--pose cannot be \"%s\"; after the @ give a frame from 0 to %s", text,
+             text_number(ctx, last));
+    return (moment){clip, lesser((float)frame / FRAMES_A_SECOND, clip_seconds(clip))};
+}
+
+static actor *load(context *ctx, const arguments *given, bool wants_failures)
+{
+    return casting_load(ctx, &(casting){build_options(ctx, given, given->files.items[0]),
+                                        flag_text(given, "--head", NULL), wants_failures});
+}
+
+static image draw_picture(context *ctx, const arguments *given)
+{
+    vec2 angle = read_pair(ctx, given, "--angle", ',', (vec2){32, 8}, (bounds){{-360, -89}, {360, 89}});
+    vec2 size = read_pair(ctx, given, "--size", 'x', (vec2){1024, 1024},
+                          (bounds){{64, 64}, {RENDERER_LARGEST, RENDERER_LARGEST}});
+    float jaw = (float)flag_number(ctx, given, "--jaw", 0, 1, 0);
+    actor *who = load(ctx, given, false);
+    cell only = {cell_stance(read_pose(ctx, who, flag_text(given, "--pose", NULL))), angle.x, angle.y,
+                 flag_given(given, "--face"), flag_given(given, "--wire")};
+    only.pose.sets_jaw = flag_given(given, "--jaw");
+    only.pose.jaw = jaw;
+    image picture = canvas_new(ctx, (uint32_t)size.x, (uint32_t)size.y, INK_NIGHT);
+    cells_aim(ctx, who, &only, 1, (float)picture.width / (float)picture.height);
+    cell_draw(ctx, renderer_open(ctx), NULL, who, &only, &picture);
+    return picture;
+}
+
+static image draw_sheet(context *ctx, const arguments *given)
+{
+    sheet_plan plan = {.rows = read_rows(ctx, given)};
+    plan.cell_size = flag_count(ctx, given, "--cell", 64, RENDERER_LARGEST / 2, 320);
+    plan.frames = flag_count(ctx, given, "--frames", 1, 120, 6);
+    plan.columns = flag_count(ctx, given, "--columns", 1, 120, 0);
+    actor *who = load(ctx, given, plan.rows & ROW_CHECKS);
+    text_lines names = split_at_commas(ctx, flag_text(given, "--clips", NULL));
+    const scene_animation **clips = NEW(ctx, const scene_animation *, names.count);
+    for (; plan.clip_count < names.count; plan.clip_count++)
+        clips[plan.clip_count] = actor_clip(ctx, who, names.items[plan.clip_count], NOWHERE);
+    plan.clips = clips;
+    font *face = font_open(ctx);
+    return sheet_draw(ctx, renderer_open(ctx), face, who, &plan);
+}
+
+static sinew_status run(context *ctx, const arguments *given)
+{
+    const char *path = flag_text(given, "-o", text_format(ctx, "%s.png", path_stem(ctx, given->files.items[0])));
+    if (!text_ends_with(path, ".png") && !text_ends_with(path, ".PNG"))
+        fail(ctx, NOWHERE, "usage.output", "-o \"%s\" is not a PNG; end it with .png", path);
+    const char *for_picture = first_given(given, picture_flags, COUNT_OF(picture_flags));
+    const char *for_sheet = first_given(given, sheet_flags, COUNT_OF(sheet_flags));
+    if (for_picture && for_sheet)
+        fail(ctx, NOWHERE, "usage.flag", "%s asks for one picture and %s for a sheet; leave one out", for_picture,
+             for_sheet);
+    image drawn = for_picture ? draw_picture(ctx, given) : draw_sheet(ctx, given);
+    output_file file = {.path = path};
+    png_encode(ctx, &drawn, 1, &file.content);
+    system_write_files(ctx, &file, 1);
+    print_line(ctx, "wrote %s (%u by %u)", path, drawn.width, drawn.height);
+    return SINEW_OK;
+}
+
+static const flag flags[] = {
+    {"-o", "OUT.png", "where to write (default: NAME.png in the current folder)"},
+    {"--head", "FILE", "a separate head to show on the body's HeadSocket"},
+    {"--rows", "ROW,...", "of views, bind, face, checks and clips (default: all but bind)"},
+    {"--clips", "NAME,...", "strips of these clips, each from the side and from the front"},
+    {"--frames", "N", "cells in a strip (default: 6)"},
+    {"--cell", "PIXELS", "the side of a cell (default: 320)"},
+    {"--columns", "N", "cells in a line, after which a row folds"},
+    {"--angle", "YAW[,PITCH]", "one picture, from these degrees: 0 is the front, 90 the creature's left"},
+    {"--pose", "CLIP[@FRAME]", "one picture, in this frame of a clip, or `bind`"},
+    {"--face", NULL, "one picture, of the head"},
+    {"--jaw", "0..1", "one picture, with the jaw this far open"},
+    {"--wire", NULL, "one picture, of the triangles"},
+    {"--size", "WIDTH[xHEIGHT]", "one picture, of this size (default: 1024)"},
+    {NULL},
+};
+
+const command command_sheet = {
+    .name = "sheet",
+    .usage = "FILE -o OUT.png",
+    .summary = "Draw a contact sheet, or one large picture, of a creature file or a GLB",
+    .least_files = 1,
+    .most_files = 1,
+    .builds = true,
+    .flags = flags,
+    .run = run,
+};

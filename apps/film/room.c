@@ -1,0 +1,101 @@
+/* Draws the floor with its shade, and the blocks that stand on it. */
+#include "film/ground.h"
+#include "film/painter.h"
+
+enum { WEAR_SIZE = 512, GROUND_UNIT = 6, WEAR_UNIT = 7 };
+
+static float lattice(uint32_t x, uint32_t y, uint32_t cells)
+{
+    uint32_t hash = (x % cells) * 0x9E3779B1U + (y % cells) * 0x85EBCA77U + cells;
+    hash = (hash ^ (hash >> 15)) * 0x2C1B3C6DU;
+    hash = (hash ^ (hash >> 13)) * 0x297A2D39U;
+    return (float)(hash >> 8) / (float)(1 << 23) - 1;
+}
+
+/* Noise that repeats at the edges of the map. */
+static float stain(uint32_t x, uint32_t y, uint32_t cells)
+{
+    uint32_t span = WEAR_SIZE / cells, column = x / span, row = y / span;
+    float across = smoothstep(0, (float)span, (float)(x % span)), down = smoothstep(0, (float)span, (float)(y % span));
+    return mix(mix(lattice(column, row, cells), lattice(column + 1, row, cells), across),
+               mix(lattice(column, row + 1, cells), lattice(column + 1, row + 1, cells), across), down);
+}
+
+/* Eight tiles square, each of its own tone, with stains and grit that show a sliding foot. */
+static image make_wear(context *ctx)
+{
+    image wear = {WEAR_SIZE, WEAR_SIZE, NEW(ctx, uint8_t, (size_t)3 * WEAR_SIZE * WEAR_SIZE)};
+    for (uint32_t y = 0; y < WEAR_SIZE; y++)
+        for (uint32_t x = 0; x < WEAR_SIZE; x++) {
+            float tone = 0.5f + 0.04f * lattice(x * 8 / WEAR_SIZE, y * 8 / WEAR_SIZE, 8), strength = 0.075f;
+            for (uint32_t cells = 4; cells <= WEAR_SIZE; cells *= 2, strength *= 0.85f)
+                tone += strength * stain(x + 37, y + 11, cells);
+            wear.pixels[3 * ((size_t)y * WEAR_SIZE + x)] = (uint8_t)(clamp(tone, 0, 1) * 255);
+        }
+    return wear;
+}
+
+static void use_room(context *ctx, renderer *with, const tableau *what, bool is_ground)
+{
+    static const char *const defines[] = {"", "#define GROUND\n", "#define WORN\n", "#define WORN\n#define GROUND\n"};
+    bool worn = what->room.wear > 0;
+    painter_use(ctx, with, "room.glsl", defines[2 * worn + is_ground]);
+    if (worn && !with->wear.pixels)
+        with->wear = make_wear(ctx);
+    if (worn)
+        painter_bind_image(ctx, with, "wear_map", WEAR_UNIT, &with->wear, false);
+    vec3 middle = v3_mix(what->subject.low, what->subject.high, 0.5f);
+    float radius = v3_length(bounds_size(what->subject)) * (worn ? 1.5f : 0.8f);
+    painter_set4(with, "pool", v3(middle.x, what->room.floor, middle.z), 1 / greater(radius, 1e-6f));
+    painter_set3(with, "haze", HAZE);
+    painter_set3(with, "amounts", v3(what->room.wear, worn ? 0 : 1, what->room.floor));
+}
+
+/* The side of `box` that faces along the unit axis `face`. */
+static void draw_face(const renderer *with, bounds box, vec3 face)
+{
+    vec3 along = fabsf(face.y) > 0.5f ? AXIS_Z : AXIS_Y, across = v3_cross(along, face);
+    vec3 half = v3_scale(bounds_size(box), 0.5f), middle = v3_add(v3_add(box.low, half), v3_mul(face, half));
+    vec3 corners[4];
+    for (uint32_t i = 0; i < 4; i++)
+        corners[i] =
+            v3_step(v3_step(middle, v3_mul(across, half), i & 1 ? 1 : -1), v3_mul(along, half), i & 2 ? 1 : -1);
+    painter_set3(with, "face", face);
+    painter_set3(with, "across", v3_mul(across, across));
+    painter_set3(with, "along", along);
+    with->gl->BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
+    with->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static void draw_floor(context *ctx, renderer *with, const tableau *what, float reach)
+{
+    const room *set = &what->room;
+    uint32_t texels = lesser_count(with->width * with->height / 3, 200000) + 4096;
+    ground map = ground_shade(ctx, what->figures, what->figure_count, set->floor, with->to_key, texels);
+    use_room(ctx, with, what, true);
+    painter_bind(with, "ground_map", GROUND_UNIT, with->ground_map);
+    with->gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RG8, (GLsizei)map.width, (GLsizei)map.depth, 0, GL_RG, GL_UNSIGNED_BYTE,
+                         map.shades);
+    vec2 scale = {1 / (map.texel * (float)map.width), 1 / (map.texel * (float)map.depth)};
+    painter_set4(with, "ground_place", v3(scale.x, scale.y, -map.corner.x * scale.x), -map.corner.y * scale.y);
+    painter_set4(with, "tiles", v3(1 / set->tile, 1 / set->tile, set->slid.x / set->tile), set->slid.y / set->tile);
+    painter_set3(with, "colour", set->floor_colour);
+    vec3 under = v3(with->eye.x, set->floor, with->eye.z), half = v3(reach, 0, reach);
+    draw_face(with, (bounds){v3_sub(under, half), v3_add(under, half)}, AXIS_Y);
+}
+
+void room_draw(context *ctx, renderer *with, const tableau *what, float reach)
+{
+    static const vec3 faces[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    with->gl->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(vec3), NULL);
+    with->gl->Enable(GL_CULL_FACE);
+    if (what->room.block_count)
+        use_room(ctx, with, what, false);
+    for (uint32_t i = 0; i < what->room.block_count; i++) {
+        painter_set4(with, "tiles", v3(0.4f / what->room.tile, 0.4f / what->room.tile, 0.5f), 0);
+        painter_set3(with, "colour", what->room.blocks[i].colour);
+        for (uint32_t side = 0; side < COUNT_OF(faces); side++)
+            draw_face(with, what->room.blocks[i].box, faces[side]);
+    }
+    draw_floor(ctx, with, what, reach);
+}

@@ -1,0 +1,31 @@
+/* A contact sheet: rows of cells under a title. */
+#ifndef SINEW_FILM_SHEET_H
+#define SINEW_FILM_SHEET_H
+
+#include "film/cell.h"
+
+typedef enum sheet_rows { ROW_VIEWS = 1, ROW_BIND = 2, ROW_FACE = 4, ROW_CLIPS = 8, ROW_CHECKS = 16 } sheet_rows;
+
+typedef struct sheet_plan {
+    uint32_t rows;                       /* any of sheet_rows */
+    const scene_animation *const *clips; /* each gets a strip from the side and one from the front */
+    uint32_t clip_count;
+    uint32_t cell_size, frames;
+    uint32_t columns; /* 0 to choose */
+} sheet_plan;
+
+typedef struct sheet_row {
+    cell *cells;
+    uint32_t count;
+} sheet_row;
+
+typedef struct sheet {
+    LIST(sheet_row) rows;
+    uint32_t clips_left_out;
+} sheet;
+
+/* Chooses and aims the cells; draws nothing. */
+sheet sheet_lay_out(context *ctx, actor *who, const sheet_plan *plan);
+image sheet_draw(context *ctx, renderer *with, font *face, actor *who, const sheet_plan *plan);
+
+#endif
