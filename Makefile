@@ -1,0 +1,39 @@
+# A thin front for CMake. Each target first installs the Debian packages that it lacks; see docs/development.md.
+CMAKE_FLAGS ?=
+EXAMPLES := $(sort $(wildcard examples/*.jsonc examples/heads/*.jsonc))
+CONFIGURE := cmake -S . -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+
+.PHONY: all demo test test-programs bench long clean
+.NOTPARALLEL:
+
+all:
+	@tools/install_packages.sh build
+	@$(CONFIGURE)
+	@cmake --build build --target sinew
+
+demo: all
+	@set -e; for example in $(EXAMPLES:examples/%.jsonc=%); do \
+	    build/sinew build examples/$$example.jsonc -o out/$$example.glb; \
+	    build/sinew sheet out/$$example.glb -o out/$$example.png; \
+	done
+
+test-programs:
+	@tools/install_packages.sh build test
+	@$(CONFIGURE) -DSINEW_TESTS=ON
+	@cmake --build build
+
+test: test-programs
+	@ctest --test-dir build --output-on-failure --timeout 300 -j $$(getconf _NPROCESSORS_ONLN)
+
+bench: all
+	@tools/install_packages.sh bench
+	@python3 bench/bench.py
+
+long: test-programs
+	@tools/install_packages.sh long
+	@failed=0; for sweep in tests/long/*.sh; do \
+	    echo "== $$sweep"; $$sweep || { echo "FAILED: $$sweep"; failed=1; }; \
+	done; exit $$failed
+
+clean:
+	rm -rf build build-sanitized out

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Usage: check_layers.sh [ROOT]
+# Checks which folder includes which, and that only the system layer includes the operating system's headers.
+set -euo pipefail
+cd "${1:-$(dirname "$0")/..}"
+
+iso_headers=' assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg
+ stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath time uchar wchar wctype '
+
+# Prints the folders whose headers a file may include, besides sinew.h.
+folders_for() {
+    case $1 in
+    src/base/*) echo base ;;
+    src/geom/*) echo base geom ;;
+    src/model/*) echo base model ;;
+    src/codec/*) echo base model codec ;;
+    src/field/*) echo base model field ;;
+    src/pose/*) echo base model pose ;;
+    src/stages/*/*) echo base geom model codec field pose "$(cut -d/ -f2,3 <<<"$1")" ;;
+    src/api/*) echo base geom model codec field pose stages api ;;
+    apps/*) echo base model codec cli film view ;;
+    esac
+}
+
+allows_own() {
+    local file=$1 header=$2 folder
+    [[ $header != *..* ]] || return 1
+    [[ $header != sinew.h && $header != *.inc ]] || return 0
+    for folder in $(folders_for "$file"); do
+        [[ $header != "$folder"/* ]] || return 0
+    done
+    return 1
+}
+
+allows_outside() {
+    local file=$1 header=$2
+    [[ ! -e src/$header && ! -e apps/$header ]] || return 1
+    [[ $iso_headers != *" ${header%.h}"[[:space:]]* ]] || return 0
+    case $file in src/base/os* | apps/*/system*) return 0 ;; esac
+    # Any other header is a library's, which is fine, or the operating system's.
+    case $header in
+    sys/* | netinet/* | arpa/* | linux/* | unistd.h | fcntl.h | pthread.h | threads.h | dlfcn.h | dirent.h | spawn.h | \
+        poll.h | netdb.h | sched.h | semaphore.h | windows.h | io.h) return 1 ;;
+    esac
+}
+
+status=0
+while IFS=: read -r file line text; do
+    [[ $text =~ ([\"\<])([^\"\>]+) ]] || continue
+    header=${BASH_REMATCH[2]}
+    if [[ ${BASH_REMATCH[1]} == '"' ]]; then
+        allows_own "$file" "$header" && continue
+        echo "$file:$line: error: may not include \"$header\"; it may include sinew.h and: $(folders_for "$file")"
+    else
+        allows_outside "$file" "$header" && continue
+        echo "$file:$line: error: may not include <$header>; call the system through src/base/os* or apps/*/system*"
+    fi
+    status=1
+done < <(grep -rnE --include='*.[ch]' '^\s*#\s*include' src apps include)
+exit $status
