@@ -1,0 +1,38 @@
+/* A shot worked out: where each creature stands, what it does when, where the camera is, and the room round them. */
+#ifndef SINEW_FILM_STAGING_H
+#define SINEW_FILM_STAGING_H
+
+#include "film/canvas.h"
+#include "film/script.h"
+
+enum { FILM_WIDTH = 1280, FILM_HEIGHT = 720 };
+
+typedef struct performer {
+    const role *part;
+    const scene_animation *clip;
+    vec3 start;
+    float top; /* the greatest height that it reaches in the shot */
+    image label;
+} performer;
+
+typedef struct staging {
+    const shot *plan;
+    performer *performers; /* one for each of the shot's roles */
+    uint32_t frame_count;
+    vec3 drift;  /* metres a second at which the camera follows */
+    camera lens; /* these two are as at the start */
+    bounds subject;
+    figure mannequin; /* empty unless the shot asks for it */
+    room set;
+} staging;
+
+/* Fails if a role lacks the shot's clip, or the shot asks for a moment past its end. */
+staging staging_make(context *ctx, font *face, const shot *plan);
+stance staging_stance(const staging *in, const performer *who, float time);
+/* Where the performer's label stands, given its stance. */
+vec3 staging_label_anchor(const performer *who, const stance *how);
+
+/* Walls that enclose `open`, with pillars, and the shot's own blocks. `unit` is 1 for creatures of a usual size. */
+room set_build(context *ctx, const shot *plan, bounds open, float unit);
+
+#endif
