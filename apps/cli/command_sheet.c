@@ -75,11 +75,11 @@ static moment read_pose(context *ctx, const actor *who, const char *text)
     const char *end = text + strlen(text), *at = strrchr(text, '@');
     double frame = 0;
     const scene_animation *clip = actor_clip(ctx, who, text_copy(ctx, text, (size_t)((at ? at : end) - text)), NOWHERE);
-    double last = roundf(clip_seconds(clip) * FRAMES_A_SECOND);
+    double last = clip_last_frame(clip);
     if (at && (number_parse(at + 1, end, &frame) != end || frame < 0 || frame > last))
         fail(ctx, NOWHERE, "usage.value", "--pose cannot be \"%s\"; after the @ give a frame from 0 to %s", text,
              text_number(ctx, last));
-    return (moment){clip, lesser((float)frame / FRAMES_A_SECOND, clip_seconds(clip))};
+    return clip_frame(clip, (float)frame);
 }
 
 static actor *load(context *ctx, const arguments *given, bool wants_failures)

@@ -57,6 +57,15 @@ static inline float clip_seconds(const scene_animation *clip)
 {
     return clip ? clip->end - clip->start : 0;
 }
+/* A clip is baked in this many equal steps, and findings count their frames in them. */
+static inline float clip_last_frame(const scene_animation *clip)
+{
+    return roundf(clip_seconds(clip) * FRAMES_A_SECOND);
+}
+static inline moment clip_frame(const scene_animation *clip, float frame)
+{
+    return (moment){clip, lesser(frame / greater(clip_last_frame(clip), 1), 1) * clip_seconds(clip)};
+}
 bool clip_loops(const scene_animation *clip);
 /* True for a clip wholly in water or air, which may dip below y = 0. */
 bool clip_leaves_floor(const scene_animation *clip);

@@ -132,7 +132,7 @@ void cell_draw(context *ctx, renderer *with, font *face, actor *who, const cell 
         .figure_count = 1,
         .subject = what->subject,
         .triangles = what->triangles,
-        .fine = what->triangles || what->face || into->height > 700};
+        .fine = what->triangles || into->height > 400};
     if (clip_leaves_floor(what->pose.now.clip))
         view.room.floor = lesser(0, what->subject.low.y - 0.1f * view.room.tile);
     renderer_draw(ctx, with, &view, into);

@@ -117,7 +117,7 @@ static shadow aim_shadow(const renderer *with, const tableau *what)
             depth = greater(depth, fabsf(p.z));
         }
     reach = subject * clamp(ceilf(reach / subject * 2.1f) / 2, 1, 2.5f);
-    float blur = greater(subject * 0.014f, 3 * reach / (float)with->shadow_size);
+    float blur = greater(subject * (what->fine ? 0.014f : 0.008f), 2.5f * reach / (float)with->shadow_size);
     shadow aimed = {.size = v3(blur / (2 * reach), blur, blur / (4 * depth))};
     affine view = affine_inverse(&lamp);
     const vec3 columns[] = {view.x, view.y, view.z, view.origin};
@@ -145,18 +145,18 @@ static void draw_shadow(context *ctx, renderer *with, const tableau *what, const
     }
 }
 
-static void use_finish(context *ctx, renderer *with, const finish *look)
+static void use_finish(context *ctx, renderer *with, const finish *look, bool fine)
 {
     static const char *const samplers[MAP_KINDS] = {"colour_map", "normal_map", "roughness_map", "occlusion_map",
                                                     "emissive_map"};
     const image *const *maps = look->maps;
     bool packed = maps[MAP_OCCLUSION] && maps[MAP_OCCLUSION] == maps[MAP_ROUGHNESS];
     char defines[256];
-    (void)snprintf(defines, sizeof defines, "%s%s%s%s%s%s", maps[MAP_COLOUR] ? "#define COLOUR_MAP\n" : "",
-                   maps[MAP_NORMAL] ? "#define NORMAL_MAP\n" : "", maps[MAP_ROUGHNESS] ? "#define ROUGHNESS_MAP\n" : "",
-                   maps[MAP_OCCLUSION] ? "#define OCCLUSION_MAP\n" : "",
-                   packed ? "#define OCCLUSION_WITH_ROUGHNESS\n" : "",
-                   maps[MAP_EMISSIVE] ? "#define EMISSIVE_MAP\n" : "");
+    (void)snprintf(
+        defines, sizeof defines, "#define TAPS %d\n%s%s%s%s%s%s", fine ? 12 : 4,
+        maps[MAP_COLOUR] ? "#define COLOUR_MAP\n" : "", maps[MAP_NORMAL] ? "#define NORMAL_MAP\n" : "",
+        maps[MAP_ROUGHNESS] ? "#define ROUGHNESS_MAP\n" : "", maps[MAP_OCCLUSION] ? "#define OCCLUSION_MAP\n" : "",
+        packed ? "#define OCCLUSION_WITH_ROUGHNESS\n" : "", maps[MAP_EMISSIVE] ? "#define EMISSIVE_MAP\n" : "");
     painter_use(ctx, with, "skin.glsl", defines);
     for (GLuint kind = 0; kind < MAP_KINDS; kind++)
         if (maps[kind])
@@ -187,7 +187,7 @@ static void draw_figure(context *ctx, renderer *with, const tableau *what, const
     (what->triangles ? with->gl->Enable : with->gl->Disable)(GL_POLYGON_OFFSET_FILL);
     for (uint32_t i = 0; i < one->patches.count; i++) {
         const patch *run = &one->patches.items[i];
-        use_finish(ctx, with, what->triangles ? &clay : &run->finish);
+        use_finish(ctx, with, what->triangles ? &clay : &run->finish, what->fine);
         painter_bind(with, "shadow_map", SHADOW_UNIT, with->shadow_map);
         painter_set_matrix(with, "to_shadow", cast->matrix);
         painter_set3(with, "shadow_size", cast->size);
@@ -259,6 +259,7 @@ void renderer_draw(context *ctx, renderer *with, const tableau *what, const imag
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     for (uint32_t i = 0; i < what->figure_count; i++)
         draw_figure(ctx, with, what, what->figures[i], &cast);
+    gl->Flush(); /* the driver shades these while the floor's shade is worked out */
     for (GLuint i = 1; i < ATTRIBUTES; i++)
         gl->DisableVertexAttribArray(i);
     room_draw(ctx, with, what, distance * 20);

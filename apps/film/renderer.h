@@ -25,7 +25,7 @@ typedef struct room {
     vec3 floor_colour;
     float tile; /* metres */
     vec2 slid;  /* how far the figures have gone over the floor, along x and z */
-    float wear; /* 0 is a clean studio that fades into the distance */
+    bool worn;  /* or else a clean studio, whose floor fades into the distance */
     const block *blocks;
     uint32_t block_count;
 } room;
@@ -39,7 +39,7 @@ typedef struct tableau {
     uint32_t sign_count;
     bounds subject; /* the lamps are aimed at this, and shadows are sharpest in it */
     bool triangles; /* plain clay with its edges drawn */
-    bool fine;      /* drawn at twice the size and reduced */
+    bool fine;      /* drawn at twice the size and reduced, with softer shadows */
 } tableau;
 
 enum { RENDERER_LARGEST = 4096 }; /* pixels on a side */

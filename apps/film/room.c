@@ -38,17 +38,16 @@ static image make_wear(context *ctx)
 static void use_room(context *ctx, renderer *with, const tableau *what, bool is_ground)
 {
     static const char *const defines[] = {"", "#define GROUND\n", "#define WORN\n", "#define WORN\n#define GROUND\n"};
-    bool worn = what->room.wear > 0;
+    bool worn = what->room.worn;
     painter_use(ctx, with, "room.glsl", defines[2 * worn + is_ground]);
     if (worn && !with->wear.pixels)
         with->wear = make_wear(ctx);
     if (worn)
         painter_bind_image(ctx, with, "wear_map", WEAR_UNIT, &with->wear, false);
     vec3 middle = v3_mix(what->subject.low, what->subject.high, 0.5f);
-    float radius = v3_length(bounds_size(what->subject)) * (worn ? 1.5f : 0.8f);
+    float radius = v3_length(bounds_size(what->subject)) * (worn ? 1.6f : 1.1f);
     painter_set4(with, "pool", v3(middle.x, what->room.floor, middle.z), 1 / greater(radius, 1e-6f));
     painter_set3(with, "haze", HAZE);
-    painter_set3(with, "amounts", v3(what->room.wear, worn ? 0 : 1, what->room.floor));
 }
 
 /* The side of `box` that faces along the unit axis `face`. */
@@ -70,7 +69,7 @@ static void draw_face(const renderer *with, bounds box, vec3 face)
 static void draw_floor(context *ctx, renderer *with, const tableau *what, float reach)
 {
     const room *set = &what->room;
-    uint32_t texels = lesser_count(with->width * with->height / 3, 200000) + 4096;
+    uint32_t texels = lesser_count(with->width * with->height / 3, 120000) + 4096;
     ground map = ground_shade(ctx, what->figures, what->figure_count, set->floor, with->to_key, texels);
     use_room(ctx, with, what, true);
     painter_bind(with, "ground_map", GROUND_UNIT, with->ground_map);
@@ -78,7 +77,7 @@ static void draw_floor(context *ctx, renderer *with, const tableau *what, float 
                          map.shades);
     vec2 scale = {1 / (map.texel * (float)map.width), 1 / (map.texel * (float)map.depth)};
     painter_set4(with, "ground_place", v3(scale.x, scale.y, -map.corner.x * scale.x), -map.corner.y * scale.y);
-    painter_set4(with, "tiles", v3(1 / set->tile, 1 / set->tile, set->slid.x / set->tile), set->slid.y / set->tile);
+    painter_set3(with, "tiles", v3_scale(v3(1, set->slid.x, set->slid.y), 1 / set->tile));
     painter_set3(with, "colour", set->floor_colour);
     vec3 under = v3(with->eye.x, set->floor, with->eye.z), half = v3(reach, 0, reach);
     draw_face(with, (bounds){v3_sub(under, half), v3_add(under, half)}, AXIS_Y);
@@ -92,7 +91,7 @@ void room_draw(context *ctx, renderer *with, const tableau *what, float reach)
     if (what->room.block_count)
         use_room(ctx, with, what, false);
     for (uint32_t i = 0; i < what->room.block_count; i++) {
-        painter_set4(with, "tiles", v3(0.4f / what->room.tile, 0.4f / what->room.tile, 0.5f), 0);
+        painter_set3(with, "tiles", v3(0.4f / what->room.tile, 0.5f, 0));
         painter_set3(with, "colour", what->room.blocks[i].colour);
         for (uint32_t side = 0; side < COUNT_OF(faces); side++)
             draw_face(with, what->room.blocks[i].box, faces[side]);

@@ -50,7 +50,7 @@ room set_build(context *ctx, const shot *plan, bounds open, float unit)
     return (room){.floor = floor,
                   .floor_colour = plan->floor,
                   .tile = 0.5f * unit,
-                  .wear = 1,
+                  .worn = true,
                   .blocks = blocks.items,
                   .block_count = blocks.count};
 }

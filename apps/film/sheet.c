@@ -51,14 +51,14 @@ static void add_strip(context *ctx, sheet *to, actor *who, const scene_animation
 {
     cell *cells = NEW(ctx, cell, frames);
     /* A loop's last frame is its first, so it is not shown twice. */
-    float last = clip_seconds(clip) * FRAMES_A_SECOND;
+    float last = clip_last_frame(clip);
     float step = last / (float)(clip_loops(clip) ? frames : greater_count(frames - 1, 1));
     for (uint32_t i = 0; i < frames; i++) {
         float frame = step < 1 ? step * (float)i : lesser(roundf(step * (float)i), last);
-        cells[i] = (cell){cell_stance((moment){clip, frame / FRAMES_A_SECOND}), angle.x, angle.y};
+        cells[i] = (cell){cell_stance(clip_frame(clip, frame)), angle.x, angle.y};
         cells[i].label = text_format(ctx, "%s %s/%s", actor_clip_name(ctx, who, clip),
                                      text_number(ctx, roundf(frame * (step < 1 ? 10 : 1)) / (step < 1 ? 10 : 1)),
-                                     text_number(ctx, roundf(last)));
+                                     text_number(ctx, last));
     }
     add_row(ctx, to, who, cells, frames);
 }
@@ -68,7 +68,7 @@ static cell failure_cell(context *ctx, actor *who, const sinew_finding *failure)
 {
     const scene *body = who->body.source;
     uint32_t clip = failure->clip ? scene_find_animation(body, failure->clip) : NONE;
-    moment at = {clip == NONE ? NULL : &body->animations[clip], (float)failure->frame / FRAMES_A_SECOND};
+    moment at = clip_frame(clip == NONE ? NULL : &body->animations[clip], (float)failure->frame);
     cell made = {cell_stance(at), 38, 12, .failure = failure, .note = failure->message};
     made.label = at.clip ? text_format(ctx, "%s, %s %u", failure->code, failure->clip, failure->frame) : failure->code;
     if (failure->has_position) {
@@ -80,7 +80,7 @@ static cell failure_cell(context *ctx, actor *who, const sinew_finding *failure)
     cells_aim(ctx, who, &made, 1, 1);
     /* Step back and down, to leave room for the note under the feet. */
     float range = v3_distance(made.lens.frame.origin, v3_mix(made.subject.low, made.subject.high, 0.5f));
-    made.lens.frame.origin = affine_point(&made.lens.frame, v3(0, -0.03f * range, 0.2f * range));
+    made.lens.frame.origin = affine_point(&made.lens.frame, v3(0, -0.036f * range, 0.24f * range));
     return made;
 }
 

@@ -35,7 +35,7 @@ static stance play_once(const staging *in, const performer *who, float time)
 
 stance staging_stance(const staging *in, const performer *who, float time)
 {
-    stance how = {.now = {who->clip, in->plan->hold >= 0 ? in->plan->hold / FRAMES_A_SECOND : time}};
+    stance how = {.now = in->plan->hold >= 0 ? clip_frame(who->clip, in->plan->hold) : (moment){who->clip, time}};
     if (in->plan->hold >= 0)
         how.position.y = clip_travel(how.now).y;
     else if (clip_loops(who->clip))
@@ -74,7 +74,7 @@ static void choose_clips(context *ctx, font *face, staging *in)
         const role *part = plan->roles.items[i];
         const scene_animation *clip =
             plan->clip ? actor_clip(ctx, part->player, plan->clip, plan->clip_at) : actor_standing(part->player).clip;
-        float last = roundf(clip_seconds(clip) * FRAMES_A_SECOND);
+        float last = clip_last_frame(clip);
         if (plan->hold > last)
             fail(ctx, plan->at, "shots.range", "hold is past the end of this clip of %s; give a frame from 0 to %s",
                  part->name, text_number(ctx, last));

@@ -1,49 +1,55 @@
-// Floors and walls. They fill most of a frame, so each pixel costs two look-ups and no more.
-PASSED vec3 position;
+// Floors and walls. They fill most of a frame, so they are lit once a face, and shaded in the screen's own values.
+PASSED vec4 place; // in tiles, then in the ground map (on a wall, the height twice)
+PASSED vec3 from_middle;
+flat PASSED vec3 lit, unlit;
 
 #ifdef VERTEX
 layout(location = 0) in vec3 own_position;
+uniform vec3 colour, face, across, along; // the face's normal, and the axes of its tiles
+uniform vec4 ground_place;                // from x and z to the ground map: scale, then offset
+uniform vec3 tiles;                       // tiles a metre, then their offset
+uniform vec4 pool;                        // the middle of the light on the floor, and one over its radius
 
 void main()
 {
-    position = own_position;
+    place.xy = vec2(dot(own_position, across), dot(own_position, along)) * tiles.x + tiles.yz;
+#ifdef GROUND
+    place.zw = own_position.xz * ground_place.xy + ground_place.zw;
+#else
+    place.zw = vec2(abs(own_position.y - pool.y) * tiles.x);
+#endif
+    from_middle = (own_position - pool.xyz) * pool.w;
+    vec3 sky = vec3(0.22, 0.24, 0.29), key = vec3(1.03, 0.97, 0.89) * (0.16 + 0.84 * max(dot(face, key_direction), 0.0));
+    lit = develop(colour * (sky + key));
+    unlit = develop(colour * sky);
     gl_Position = to_screen * vec4(own_position, 1.0);
 }
 #else
 uniform sampler2D ground_map, wear_map;
-uniform vec3 colour, face, across, along; // the face's normal, and the axes of its tiles
-uniform vec4 ground_place;                // from x and z to the ground map: scale, then offset
-uniform vec4 tiles;                       // tiles a metre across and along, then their offset in tiles
-uniform vec4 pool;                        // the middle of the light, and one over its radius
-uniform vec3 haze;                        // the screen colour that the floor fades to
-uniform vec3 amounts;                     // of wear, of haze, and the height of the floor
+uniform vec3 haze; // the colour that a studio's floor fades to
 
 float seams(vec2 cell)
 {
-    vec2 width = fwidth(cell), line = clamp(1.0 - abs(fract(cell + 0.5) - 0.5) / (width * 1.1 + 0.004), 0.0, 1.0);
-    line *= clamp(1.0 - width * 5.0, 0.0, 1.0);
+    vec2 width = fwidth(cell), line = 1.0 - abs(fract(cell + 0.5) - 0.5) / (width * 1.1 + 0.004);
+    line = max(line, 0.0) * max(1.0 - width * 5.0, 0.0);
     return max(line.x, line.y);
 }
 
 void main()
 {
-    vec2 flat_position = vec2(dot(position, across), dot(position, along)), cell = flat_position * tiles.xy + tiles.zw;
-    vec3 from_middle = (position - pool.xyz) * pool.w;
-    float distant = dot(from_middle, from_middle), lamp = 1.0 / (1.0 + distant);
-    vec3 paint = colour * (1.0 - 0.42 * seams(cell));
-#ifdef WORN
-    paint *= mix(1.0, 2.0 * texture(wear_map, cell * 0.125).r, amounts.x);
-#endif
+    float lamp = 1.0 / (1.0 + dot(from_middle, from_middle)), tone = 1.0 - 0.27 * seams(place.xy);
 #ifdef GROUND
-    vec2 shade = 1.0 - textureLod(ground_map, position.xz * ground_place.xy + ground_place.zw, 0.0).rg;
-    shade.x *= mix(shade.y, 1.0, 0.45);
+    vec2 hidden = textureLod(ground_map, place.zw, 0.0).rg;
+    vec3 shown = mix(lit, unlit, hidden.x) * (1.0 - 0.55 * hidden.y);
 #else
-    vec2 shade = vec2(1.0 - 0.5 * (1.0 - face.y) / (1.0 + 9.0 * abs(position.y - amounts.z)));
+    vec3 shown = lit * (0.7 + 0.3 * min(place.z * 3.0, 1.0));
 #endif
-    float key = (0.22 + 0.78 * max(dot(face, key_direction), 0.0)) * lamp;
-    vec3 light = vec3(1.03, 0.97, 0.89) * key * shade.x + vec3(0.25, 0.27, 0.32) * shade.y * (0.45 + 0.55 * lamp);
-    vec3 shown = mix(develop(paint * light), haze, amounts.y * distant / (distant + 1.6));
-    // A grain under one step of 255 hides the bands in slow gradients.
-    pixel = vec4(shown + (fract(dot(gl_FragCoord.xy, vec2(0.754878, 0.56984))) - 0.5) / 255.0, 1.0);
+#ifdef WORN
+    pixel = vec4(shown * (tone * (0.3 + 0.7 * lamp) * (0.4 + 1.2 * texture(wear_map, place.xy * 0.125).r)), 1.0);
+#else
+    // A grain under one step of 255 hides the bands in the slow fade.
+    float grain = (fract(dot(gl_FragCoord.xy, vec2(0.754878, 0.56984))) - 0.5) / 255.0;
+    pixel = vec4(mix(haze, shown * tone, lamp * (0.5 + 0.5 * lamp)) + grain, 1.0);
+#endif
 }
 #endif

@@ -40,11 +40,11 @@ float alpha, head_on;
 float key_share()
 {
     float sum = 0.0;
-    for (int i = 0; i < 10; i++) {
-        float turn = 2.39996 * float(i), reach = sqrt((float(i) + 0.5) / 10.0) * shadow_size.x;
+    for (int i = 0; i < TAPS; i++) {
+        float turn = 2.39996 * float(i), reach = sqrt((float(i) + 0.5) / float(TAPS)) * shadow_size.x;
         sum += texture(shadow_map, in_shadow + vec3(cos(turn), sin(turn), 0.0) * reach);
     }
-    return sum / 10.0;
+    return sum / float(TAPS);
 }
 
 // GGX for a lamp `radius` radians wide, lit from its point nearest the mirror ray (Karis, Real Shading in UE4).
