@@ -85,8 +85,11 @@ typedef struct scene_image {
     bytes data;                   /* still encoded; empty if the image is a file of its own */
 } scene_image;
 
+typedef enum scene_format { FORMAT_GLTF, FORMAT_BVH, FORMAT_FBX } scene_format;
+
 typedef struct scene {
     const char *path;
+    scene_format format;
     scene_node *nodes; /* in the file's order */
     uint32_t *order;   /* every node, parents before their children */
     uint32_t node_count;
