@@ -1,0 +1,17 @@
+/* Which stretch of a clip to play, and whether it loops. */
+#ifndef SINEW_RETARGET_CUT_H
+#define SINEW_RETARGET_CUT_H
+
+#include "stages/retarget/gesture.h"
+
+typedef struct cut {
+    float from, to; /* in the source's time */
+    float seconds;  /* how long it plays */
+    bool loop;
+} cut;
+
+/* Drops a calibration pose, applies the request's times, and finds one good cycle in a take that must loop.
+ * Fails with "clip.times" if the times lie outside the clip, and "limit.clip_length" if too much is left. */
+cut cut_choose(context *ctx, const performer *who, const scene_animation *clip, const clip_request *request);
+
+#endif

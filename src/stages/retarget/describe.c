@@ -1,0 +1,137 @@
+/* What `sinew clips` prints. */
+#include "base/text.h"
+#include "stages/retarget/cut.h"
+#include "stages/retarget/footing.h"
+#include "stages/retarget/retarget.h"
+#include "stages/retarget/source.h"
+
+typedef struct description {
+    const scene *file;
+    performer who;
+    buffer text;
+} description;
+
+/* Names come from the file, so nothing in them may steer a terminal. */
+static const char *printable(context *ctx, const char *name)
+{
+    char *copy = text_copy(ctx, name, strlen(name));
+    for (char *at = copy; *at; at++) {
+        if (at[0] == '\xc2' && (uint8_t)at[1] >= 0x80 && (uint8_t)at[1] < 0xa0)
+            at[0] = at[1] = '?';
+        else if ((uint8_t)*at < ' ' || *at == 0x7f)
+            *at = '?';
+    }
+    return copy;
+}
+
+static const char *joint_label(context *ctx, const scene *file, uint32_t joint)
+{
+    const scene_node *node = &file->nodes[joint];
+    if (node->is_tip)
+        return "(the end of the bone before)";
+    return *node->name ? printable(ctx, node->name) : text_format(ctx, "#%u", joint);
+}
+
+static const char *axis_label(context *ctx, vec3 direction)
+{
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if (fabsf(v3_at(direction, axis)) > 0.99f)
+            return text_format(ctx, "%c%c", v3_at(direction, axis) > 0 ? '+' : '-', "XYZ"[axis]);
+    return text_format(ctx, "(%s, %s, %s)", text_number(ctx, roundf(100 * direction.x) / 100),
+                       text_number(ctx, roundf(100 * direction.y) / 100),
+                       text_number(ctx, roundf(100 * direction.z) / 100));
+}
+
+/* What a request under a name that says nothing would get. */
+static void describe_playing(context *ctx, description *of, const scene_animation *clip)
+{
+    clip_request request = {.name = "", .path = of->file->path, .loop = NONE, .contact = NONE, .seconds = 1};
+    scratch_mark mark = scratch_begin(ctx);
+    cut chosen = cut_choose(ctx, &of->who, clip, &request);
+    uint32_t steps = (uint32_t)clamp(roundf((chosen.to - chosen.from) * FRAMES_A_SECOND), 1, MOST_FRAMES);
+    gesture motion = gesture_sample(ctx, &of->who, clip, chosen.from, chosen.to, steps + 1);
+    if (chosen.loop)
+        gesture_close(&motion);
+    footing ground = footing_find(ctx, &of->who, &motion, NONE);
+    float travel = v3_length(ground.travel[steps]);
+    buffer_format(ctx, &of->text, "  %s, contact %s", chosen.loop ? "loop" : "once", contact_names[ground.contact]);
+    if (travel > 0.05f)
+        buffer_format(ctx, &of->text, ", travels %s legs", text_number(ctx, roundf(10 * travel) / 10));
+    if (chosen.from > clip->start || chosen.to < clip->end)
+        buffer_format(ctx, &of->text, ", plays from %s to %s s", text_number(ctx, roundf(100 * chosen.from) / 100),
+                      text_number(ctx, roundf(100 * chosen.to) / 100));
+    scratch_rewind(ctx, mark);
+}
+
+static void describe_clips(context *ctx, description *of, bool playable)
+{
+    static const char *const formats[] = {"glTF", "BVH", "FBX"};
+    const scene *file = of->file;
+    uint32_t width = 0;
+    for (uint32_t a = 0; a < file->animation_count; a++)
+        width = greater_count(width, (uint32_t)strnlen(source_clip_label(ctx, file, a), 48));
+    buffer_format(ctx, &of->text, "%s, %u clip%s\n", formats[file->format], file->animation_count,
+                  file->animation_count == 1 ? "" : "s");
+    for (uint32_t a = 0; a < file->animation_count; a++) {
+        buffer_format(ctx, &of->text, "  %-*s %6s s", (int)width, printable(ctx, source_clip_label(ctx, file, a)),
+                      text_number(ctx, round(100.0 * file->animations[a].end) / 100));
+        if (playable)
+            describe_playing(ctx, of, &file->animations[a]);
+        buffer_add_text(ctx, &of->text, "\n");
+    }
+}
+
+static void describe_skeleton(context *ctx, description *of)
+{
+    static const char *const rests[] = {"the bind pose", "the first frame", "the saved pose", "taken from the motion"};
+    static const char *const ways[] = {"name", "shape", "the map"};
+    const stance *standing = &of->who.standing;
+    skeleton *rig = &of->who.rig;
+    quat back = quat_inverse(standing->upright);
+    buffer_format(ctx, &of->text, "\nSkeleton: %s; legs found by %s, arms by %s\n",
+                  standing->is_level ? "four-legged or winged, which cannot be played" : "two-legged and upright",
+                  ways[rig->ways[LEGS]], ways[rig->ways[ARMS]]);
+    buffer_format(ctx, &of->text, "  %-14s %s\n  %-14s %s\n  %-14s %s units\n  %-14s %s\n", "up",
+                  axis_label(ctx, quat_rotate(back, AXIS_Y)), "facing", axis_label(ctx, quat_rotate(back, AXIS_Z)),
+                  "leg length", text_number(ctx, rig->leg_length), "rest pose", rests[standing->source]);
+    for (uint32_t role = 0; role < ROLE_COUNT; role++) {
+        uint32_t joint = *skeleton_role(rig, role);
+        buffer_format(ctx, &of->text, "  %-14s %s\n", skeleton_roles[role],
+                      joint == NONE ? "-" : joint_label(ctx, of->who.seen.file, joint));
+        for (uint32_t s = 1; role == 0 && s + 1 < rig->spine_count; s++)
+            buffer_format(ctx, &of->text, "  %-14s %s\n", "(spine)", joint_label(ctx, of->file, rig->spine[s]));
+    }
+    buffer_format(ctx, &of->text, "  %-14s %u joints on the left, %u on the right\n", "(fingers)",
+                  rig->finger_count[LEFT], rig->finger_count[RIGHT]);
+}
+
+static void describe_joints(context *ctx, description *of)
+{
+    buffer_add_text(ctx, &of->text, "\nJoints:");
+    for (uint32_t n = 0; n < of->file->node_count; n++)
+        if (!of->file->nodes[n].is_tip)
+            buffer_format(ctx, &of->text, "%s %s", n ? "," : "", joint_label(ctx, of->file, n));
+    buffer_add_text(ctx, &of->text, "\n");
+}
+
+static void understand(context *ctx, void *data)
+{
+    description *of = data;
+    of->who.seen = survey_make(ctx, of->file);
+    of->who.rig = skeleton_understand(ctx, &of->who.seen, NULL, 0, (place){of->file->path, 0, 0});
+    of->who.standing = stance_find(ctx, &of->who.seen, &of->who.rig);
+}
+
+void retarget_describe(context *ctx, bytes file, const char *path, bytes *text)
+{
+    description made = {source_read(ctx, file, path ? path : "input")};
+    bool understood = context_try(ctx, understand, &made);
+    describe_clips(ctx, &made, understood && !made.who.standing.is_level);
+    if (understood)
+        describe_skeleton(ctx, &made);
+    else
+        describe_joints(ctx, &made);
+    *text = buffer_bytes(&made.text);
+    if (!understood)
+        fail_again(ctx, ctx->status, &ctx->failure);
+}

@@ -1,0 +1,29 @@
+/* Puts a gesture on a creature. */
+#ifndef SINEW_RETARGET_FIT_H
+#define SINEW_RETARGET_FIT_H
+
+#include "stages/retarget/footing.h"
+
+typedef struct fitting {
+    const body *on;
+    const gesture *motion;
+    const footing *ground;
+    take *out;
+    float scale;    /* the creature's lengths to one of the source's legs */
+    float ankle_up; /* how far the source's ankles stand above its soles */
+} fitting;
+
+/* The spine, neck, head, jaw, arms and hands. */
+void fit_trunk_and_arms(const fitting *job);
+/* The hips' shift, the travel, a fall's end, and the legs with their goals. Needs the trunk in place. */
+void fit_legs(context *ctx, fitting *job);
+/* Steps, and blows if it `strikes`. */
+void fit_events(context *ctx, const fitting *job, bool strikes);
+
+/* The source's side that a limb follows. Each further pair of legs steps against the pair before it. */
+static inline uint32_t fit_side(const limb *of)
+{
+    return (uint32_t)(of->side < 0) ^ (of->rank & 1);
+}
+
+#endif

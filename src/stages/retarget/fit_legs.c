@@ -1,0 +1,249 @@
+#include "pose/kinematics.h"
+#include "stages/retarget/fit.h"
+
+static const float KEPT_SPREAD = 0.6f;       /* of how far the feet are modelled outside the hips */
+static const float LEAST_CLEARANCE = 0.006f; /* of the body's size: a foot in the air is clearly so */
+static const float MOST_TOE_BEND = 50 * DEGREE;
+
+/* One of the creature's legs through the take. Places are over the ground, with the travel in them. */
+typedef struct track {
+    const fitting *job;
+    const limb *leg;
+    uint32_t index, side, period;
+    vec3 hip, ankle; /* as modelled */
+    vec3 heel, ball; /* on the sole, from the ankle */
+    vec3 *places;    /* of the ankle */
+    vec3 *offsets;   /* from `places` to where the planted foot is held */
+    const bool *planted;
+} track;
+
+static vec3 ankle_of(const body *on, const limb *leg)
+{
+    return on->bones[leg->first + leg->segment_count - 1].end;
+}
+
+static vec3 spread_of(const body *on, const limb *leg)
+{
+    vec3 span = v3_sub(ankle_of(on, leg), on->bones[leg->first].start);
+    return v3(KEPT_SPREAD * span.x, 0, span.z);
+}
+
+/* The legs' mean root as modelled. The scale makes a straight source leg as bent as the creature's own are. */
+static vec3 measure_legs(fitting *job, float *ankle_height)
+{
+    const body *on = job->on;
+    vec3 root = {0};
+    float count = 0;
+    job->scale = *ankle_height = 0;
+    for (const limb *leg = on->limbs; leg < on->limbs + on->limb_count; leg++) {
+        if (leg->role != LIMB_LEG)
+            continue;
+        vec3 hip = on->bones[leg->first].start, ankle = ankle_of(on, leg), spread = spread_of(on, leg);
+        job->scale += sqrtf(greater(square(v3_distance(hip, ankle)) - v3_dot(spread, spread), 0));
+        *ankle_height += ankle.y;
+        root = v3_add(root, hip);
+        count++;
+    }
+    job->scale /= count;
+    *ankle_height /= count;
+    return v3_scale(root, 1 / count);
+}
+
+/* 0 while the figure is up, and 1 once its trunk is as low as it ends. */
+static float fallen_share(const gesture *motion, uint32_t frame)
+{
+    const figure *now = &motion->frames[frame], *last = &motion->frames[motion->frame_count - 1];
+    float above = greater(now->points[POINT_CHEST].y - last->points[POINT_CHEST].y,
+                          now->points[POINT_HIPS].y - last->points[POINT_HIPS].y);
+    return smoothstep(0.6f, 0.02f, above);
+}
+
+static void place_hips(fitting *job)
+{
+    const body *on = job->on;
+    const figure *last = &job->motion->frames[job->motion->frame_count - 1];
+    float ankle_height = 0, settled = 0;
+    vec3 root = measure_legs(job, &ankle_height);
+    float rise = ankle_height - job->scale * job->ankle_up;
+    float flat = job->ground->contact == CONTACT_END
+                     ? smoothstep(0.75f, 0.5f, v3_unit(v3_sub(last->points[POINT_CHEST], last->points[POINT_HIPS])).y)
+                     : 0;
+    /* Lying down, a body is as high as it is thick, whatever the length of its legs. */
+    float too_high = job->scale * last->points[POINT_HIPS].y + rise - bone_girth(&on->bones[HIPS_BONE]);
+    for (uint32_t f = 0; f < job->out->frame_count; f++) {
+        pose *to = &job->out->frames[f];
+        float fallen = flat * fallen_share(job->motion, f);
+        settled = clamp(fallen > 0.8f ? settled + 0.125f : settled - 0.25f, 0, 1);
+        to->travel = v3_scale(job->ground->travel[f], job->scale);
+        to->lie = fallen * fallen;
+        vec3 wanted = v3_add(v3_scale(job->motion->frames[f].points[POINT_HIPS], job->scale),
+                             v3(0, rise - fallen * too_high, root.z));
+        vec3 own = quat_rotate(to->turns[HIPS_BONE], v3_sub(root, on->bones[HIPS_BONE].start));
+        to->shift = v3_sub(v3_sub(wanted, to->travel), v3_add(on->bones[HIPS_BONE].start, own));
+        for (uint32_t l = 0; l < on->limb_count; l++)
+            to->goals[l].slack = smoothstep(0, 1, settled);
+    }
+}
+
+/* The foot's turn, levelled from side to side as it nears the floor, and the toes', which stay flat on it. */
+static void turn_foot(const track *of, uint32_t frame, limb_goal *into)
+{
+    quat foot = of->job->motion->frames[frame].turns[TURN_FOOT + of->side];
+    float near = smoothstep(0.15f, 0.02f, of->job->ground->heights[of->side][frame]);
+    near *= 1 - of->job->out->frames[frame].lie;
+    vec3 left = quat_rotate(foot, AXIS_X);
+    float level = near * smoothstep(0.8f, 0.5f, fabsf(left.y));
+    foot = quat_mul(quat_share(quat_between(left, v3_unit_or(along_ground(left), left)), level), foot);
+    float heel_lift = arc_tangent(-quat_rotate(foot, AXIS_Z).y, quat_rotate(foot, AXIS_Y).y);
+    float bend = near * clamp(heel_lift, 0, MOST_TOE_BEND) * smoothstep(PI, PI / 2, heel_lift);
+    into->foot = quat_unit(foot);
+    into->toes = quat_unit(quat_mul(foot, quat_about(AXIS_X, -bend)));
+}
+
+static limb_goal *goal_at(const track *of, uint32_t frame)
+{
+    return &of->job->out->frames[frame].goals[of->index];
+}
+
+static vec3 lowest_of_sole(const track *of, quat foot)
+{
+    return quat_rotate(foot, of->heel).y < quat_rotate(foot, of->ball).y ? of->heel : of->ball;
+}
+
+/* The leg reaches as the source's does, from the creature's own hip and with its own spread. */
+static vec3 free_place(const track *of, uint32_t frame, const posed *at)
+{
+    const fitting *job = of->job;
+    const figure *from = &job->motion->frames[frame];
+    const pose *to = &job->out->frames[frame];
+    vec3 reach =
+        v3_scale(v3_sub(from->points[POINT_ANKLE + of->side], from->points[POINT_THIGH + of->side]), job->scale);
+    vec3 spread = quat_rotate(quat_twist(from->turns[TURN_SPINE], AXIS_Y), spread_of(job->on, of->leg));
+    vec3 spot = v3_add(v3_add(at->starts[of->leg->first], to->travel), v3_step(reach, spread, 1 - to->lie));
+    float sole = spot.y + quat_rotate(goal_at(of, frame)->foot, lowest_of_sole(of, goal_at(of, frame)->foot)).y;
+    spot.y = mix(job->scale * job->ground->heights[of->side][frame], sole, to->lie);
+    return spot; /* y is the sole's height until the leg is bent */
+}
+
+/* Holds one contact: the sole rolls without slipping, about the mean of where the free foot went. */
+static void hold_contact(const track *of, uint32_t start, uint32_t length)
+{
+    vec3 lap = of->job->out->frames[of->job->out->frame_count - 1].travel, offset = {0}, sum = {0};
+    bool endless = of->job->out->loop && length == of->period;
+    for (uint32_t i = 0; i < length + endless; i++) {
+        uint32_t f = (start + i) % of->period, before = (start + i + of->period - 1) % of->period;
+        if (i > 0) {
+            quat was = goal_at(of, before)->foot, now = goal_at(of, f)->foot;
+            vec3 pivot = lowest_of_sole(of, quat_slerp(was, now, 0.5f));
+            vec3 rolled = v3_sub(quat_rotate(was, pivot), quat_rotate(now, pivot));
+            vec3 moved = v3_step(v3_sub(of->places[f], of->places[before]), lap, f == 0);
+            offset = v3_add(offset, along_ground(v3_sub(rolled, moved)));
+        }
+        if (i < length) {
+            of->offsets[f] = offset;
+            sum = v3_add(sum, offset);
+        }
+    }
+    vec3 unclosed = endless ? offset : v3(0, 0, 0);
+    for (uint32_t i = 0; i < length; i++) {
+        uint32_t f = (start + i) % of->period;
+        of->offsets[f] =
+            v3_step(v3_step(of->offsets[f], sum, -1 / (float)length), unclosed, 0.5f - (float)i / (float)length);
+        of->offsets[f].y = -of->places[f].y;
+    }
+}
+
+/* Eases from one contact's offset to the next one's. Far from both, the foot goes its own way. */
+static void bridge_swing(const track *of, uint32_t start, uint32_t length)
+{
+    bool loop = of->job->out->loop;
+    vec3 before = loop || start > 0 ? of->offsets[(start + of->period - 1) % of->period] : v3(0, 0, 0);
+    vec3 after = loop || start + length < of->period ? of->offsets[(start + length) % of->period] : v3(0, 0, 0);
+    float fade = (float)lesser_count(length + 1, FRAMES_A_SECOND / 2);
+    for (uint32_t i = 0; i < length; i++)
+        of->offsets[(start + i) % of->period] = v3_step(v3_scale(before, smoothstep(fade, 0, (float)(i + 1))), after,
+                                                        smoothstep(fade, 0, (float)(length - i)));
+}
+
+static void for_each_run(const track *of, bool planted, void (*work)(const track *of, uint32_t start, uint32_t length))
+{
+    uint32_t first = 0;
+    while (of->job->out->loop && first < of->period && of->planted[first] == of->planted[of->period - 1])
+        first++;
+    for (uint32_t done = 0, length; done < of->period; done += length) {
+        uint32_t start = (first + done) % of->period;
+        for (length = 1;
+             done + length < of->period && of->planted[(start + length) % of->period] == of->planted[start];)
+            length++;
+        if (of->planted[start] == planted)
+            work(of, start, length);
+    }
+}
+
+static void bend_leg(const track *of, uint32_t frame, posed *at)
+{
+    const body *on = of->job->on;
+    pose *to = &of->job->out->frames[frame];
+    limb_goal *goal = goal_at(of, frame);
+    vec3 spot = v3_sub(v3_add(of->places[frame], of->offsets[frame]), to->travel);
+    goal->clearance = of->planted[frame] ? 0 : greater(spot.y, LEAST_CLEARANCE * on->size);
+    goal->ankle = v3(spot.x, goal->clearance - quat_rotate(goal->foot, lowest_of_sole(of, goal->foot)).y, spot.z);
+    /* The leg turns as a whole, so its knee keeps whatever splay it was modelled with. */
+    quat modelled = stance_frame(v3_sub(of->ankle, of->hip), AXIS_X);
+    kinematics_place(on, to, at);
+    kinematics_aim(on, to, at, of->leg->first,
+                   quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
+    kinematics_reach(on, to, at, of->index, goal->ankle);
+    if (of->leg->end != NONE)
+        kinematics_aim(on, to, at, of->leg->end, goal->foot);
+    if (of->leg->toes != NONE)
+        kinematics_aim(on, to, at, of->leg->toes, goal->toes);
+}
+
+static track track_for(context *ctx, const fitting *job, uint32_t index)
+{
+    const body *on = job->on;
+    const limb *leg = &on->limbs[index];
+    uint32_t frames = job->out->frame_count;
+    track made = {.job = job,
+                  .leg = leg,
+                  .index = index,
+                  .side = fit_side(leg),
+                  .period = frames - job->out->loop,
+                  .hip = on->bones[leg->first].start,
+                  .ankle = ankle_of(on, leg)};
+    const bone *foot = &on->bones[leg->end != NONE ? leg->end : leg->first + leg->segment_count - 1];
+    made.heel = v3(0, -made.ankle.y, -0.5f * bone_girth(foot));
+    made.ball = v3_add(along_ground(v3_sub(foot->end, made.ankle)), v3(0, -made.ankle.y, 0));
+    made.planted = job->ground->planted[made.side];
+    made.places = TEMP(ctx, vec3, frames);
+    made.offsets = TEMP(ctx, vec3, frames);
+    return made;
+}
+
+void fit_legs(context *ctx, fitting *job)
+{
+    const body *on = job->on;
+    posed at;
+    place_hips(job);
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        if (on->limbs[l].role != LIMB_LEG)
+            continue;
+        track leg = track_for(ctx, job, l);
+        for (uint32_t f = 0; f < leg.period; f++) {
+            turn_foot(&leg, f, goal_at(&leg, f));
+            kinematics_place(on, &job->out->frames[f], &at);
+            leg.places[f] = free_place(&leg, f, &at);
+        }
+        for_each_run(&leg, true, hold_contact);
+        for_each_run(&leg, false, bridge_swing);
+        for (uint32_t f = 0; f < leg.period; f++)
+            bend_leg(&leg, f, &at);
+    }
+    if (job->out->loop) {
+        pose *last = &job->out->frames[job->out->frame_count - 1];
+        vec3 travel = last->travel;
+        *last = pose_clone(ctx, on, job->out->frames);
+        last->travel = travel;
+    }
+}

@@ -1,0 +1,21 @@
+/* A gesture and the ground: where the floor is, how the figure travels over it, and when each foot is planted. */
+#ifndef SINEW_RETARGET_FOOTING_H
+#define SINEW_RETARGET_FOOTING_H
+
+#include "model/take.h"
+#include "stages/retarget/gesture.h"
+
+/* Each array has an item a frame, in scratch memory. */
+typedef struct footing {
+    float *heights[2]; /* of each sole's lowest point */
+    bool *planted[2];
+    vec3 *travel; /* the part of the hips' path that a game should move the creature by */
+    contact contact;
+    bool steady;
+} footing;
+
+/* Also moves the gesture: onto the floor at y = 0, to start at the origin facing +Z, and, if it walks on the spot,
+ * along the ground. `wanted` is a contact, or NONE to infer it. */
+footing footing_find(context *ctx, const performer *who, gesture *motion, uint32_t wanted);
+
+#endif

@@ -1,0 +1,163 @@
+#include "stages/retarget/gesture.h"
+
+static quat turn_of(const performer *who, const joint_pose *shot, uint32_t joint)
+{
+    return quat_mul(shot[joint].turn, quat_inverse(who->standing.rests[joint]));
+}
+
+/* Each joint turns the stretch above it, so its turn belongs at that stretch's middle. */
+static void read_spine(const performer *who, const joint_pose *shot, figure *into)
+{
+    const skeleton *rig = &who->rig;
+    uint32_t last = rig->spine_count - 1;
+    float middles[MOST_SPINE_JOINTS], climbed = 0;
+    for (uint32_t s = 0; s <= last; s++) {
+        vec3 top = s < last ? shot[rig->spine[s + 1]].at : skeleton_middle(rig, shot, ARMS);
+        float length = v3_distance(shot[rig->spine[s]].at, top) + 1e-3f * rig->leg_length;
+        middles[s] = climbed + length / 2;
+        climbed += length;
+    }
+    for (uint32_t t = 0, s = 0; t < SPINE_TURNS; t++) {
+        float at = mix(middles[0], middles[last], (float)t / (SPINE_TURNS - 1));
+        while (s + 1 < last && middles[s + 1] < at)
+            s++;
+        into->turns[TURN_SPINE + t] =
+            quat_slerp(turn_of(who, shot, rig->spine[s]), turn_of(who, shot, rig->spine[s + 1]),
+                       clamp((at - middles[s]) / (middles[s + 1] - middles[s]), 0, 1));
+    }
+}
+
+static void read_head(const performer *who, const joint_pose *shot, figure *into)
+{
+    const skeleton *rig = &who->rig;
+    quat chest = into->turns[TURN_CHEST], head = rig->head == NONE ? chest : turn_of(who, shot, rig->head);
+    into->turns[TURN_HEAD] = head;
+    into->turns[TURN_NECK] = rig->neck == NONE ? quat_slerp(chest, head, 0.5f) : turn_of(who, shot, rig->neck);
+    if (rig->jaw != NONE)
+        into->values[VALUE_JAW] = quat_to_vector(quat_mul(quat_inverse(head), turn_of(who, shot, rig->jaw))).x;
+}
+
+/* The mean bend at a joint, for the fingers and for the thumb. */
+static void read_fingers(const performer *who, const joint_pose *shot, uint32_t side, figure *into)
+{
+    float sums[2] = {0}, counts[2] = {0};
+    for (uint32_t f = 0; f < who->rig.finger_count[side]; f++) {
+        uint32_t joint = who->rig.fingers[side][f];
+        const surveyed_joint *each = &who->seen.joints[joint];
+        bool thumb = each->name.word == WORD_THUMB;
+        sums[thumb] += quat_angle(quat_mul(shot[each->parent].turn, who->standing.rests[joint]), shot[joint].turn);
+        counts[thumb]++;
+    }
+    into->values[VALUE_GRIP + side] = sums[0] / greater(counts[0], 1);
+    into->values[VALUE_THUMB + side] = sums[1] / greater(counts[1], 1);
+}
+
+static void read_side(const performer *who, const joint_pose *shot, uint32_t side, figure *into)
+{
+    const skeleton *rig = &who->rig;
+    chain arm = rig->limbs[ARMS].sides[side], leg = rig->limbs[LEGS].sides[side];
+    vec3 elbow = stance_hinge(&who->standing, rig, shot, ARMS, side);
+    quat upper = stance_frame(pose_span(shot, arm.upper, arm.lower), elbow);
+    quat forearm = stance_frame(pose_span(shot, arm.lower, arm.end), elbow);
+    into->turns[TURN_GIRDLE + side] =
+        rig->girdles[side] == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, rig->girdles[side]);
+    into->turns[TURN_UPPER_ARM + side] = upper;
+    into->turns[TURN_FOREARM + side] = forearm;
+    into->turns[TURN_WRIST + side] = quat_mul(quat_inverse(forearm), turn_of(who, shot, arm.end));
+    into->turns[TURN_LEG + side] =
+        stance_frame(pose_span(shot, leg.upper, leg.end), stance_hinge(&who->standing, rig, shot, LEGS, side));
+    into->turns[TURN_FOOT + side] = turn_of(who, shot, leg.end);
+    into->points[POINT_THIGH + side] = shot[leg.upper].at;
+    into->points[POINT_KNEE + side] = shot[leg.lower].at;
+    into->points[POINT_ANKLE + side] = shot[leg.end].at;
+    into->points[POINT_WRIST + side] = shot[arm.end].at;
+    read_fingers(who, shot, side, into);
+}
+
+figure figure_from_pose(const performer *who, const joint_pose *shot)
+{
+    figure made = {.points = {skeleton_middle(&who->rig, shot, LEGS), skeleton_middle(&who->rig, shot, ARMS)}};
+    read_spine(who, shot, &made);
+    read_head(who, shot, &made);
+    read_side(who, shot, LEFT, &made);
+    read_side(who, shot, RIGHT, &made);
+    for (uint32_t p = 0; p < POINT_COUNT; p++)
+        made.points[p] = v3_scale(made.points[p], 1 / who->rig.leg_length);
+    figure_move(&made, who->standing.upright, v3(0, 0, 0));
+    return made;
+}
+
+static vec3 leftward(const figure *of)
+{
+    vec3 sum = v3_add(quat_rotate(of->turns[TURN_SPINE], AXIS_X), quat_rotate(of->turns[TURN_CHEST], AXIS_X));
+    return v3_unit_or(along_ground(sum), AXIS_X);
+}
+
+float figure_heading(const figure *of)
+{
+    vec3 left = leftward(of);
+    return arc_tangent(-left.z, left.x);
+}
+
+void figure_move(figure *which, quat turn, vec3 shift)
+{
+    for (uint32_t t = 0; t < TURN_WRIST; t++)
+        which->turns[t] = quat_mul(turn, which->turns[t]);
+    for (uint32_t p = 0; p < POINT_COUNT; p++)
+        which->points[p] = v3_add(quat_rotate(turn, which->points[p]), shift);
+}
+
+static vec3 seen_from_hips(const figure *of, vec3 left, uint32_t point)
+{
+    vec3 from = v3_sub(of->points[point], of->points[POINT_HIPS]);
+    return v3(from.x * left.x + from.z * left.z, from.y, from.z * left.x - from.x * left.z);
+}
+
+float figure_difference(const figure *a, const figure *b)
+{
+    vec3 a_left = leftward(a), b_left = leftward(b);
+    float sum = square(a->points[POINT_HIPS].y - b->points[POINT_HIPS].y);
+    for (uint32_t p = POINT_HIPS + 1; p < POINT_COUNT; p++) {
+        vec3 gap = v3_sub(seen_from_hips(a, a_left, p), seen_from_hips(b, b_left, p));
+        sum += v3_dot(gap, gap);
+    }
+    return sqrtf(sum / POINT_COUNT);
+}
+
+gesture gesture_sample(context *ctx, const performer *who, const scene_animation *clip, float from, float to,
+                       uint32_t frame_count)
+{
+    gesture made = {TEMP(ctx, figure, frame_count), frame_count,
+                    greater((to - from) / (float)(frame_count - 1), 1e-4f)};
+    poser with = poser_make(ctx, who->seen.file);
+    joint_pose *shot = TEMP(ctx, joint_pose, who->seen.joint_count);
+    for (uint32_t f = 0; f < frame_count; f++) {
+        poser_place(ctx, &with, clip, f + 1 < frame_count ? mix(from, to, gesture_share(&made, f)) : to, shot);
+        made.frames[f] = figure_from_pose(who, shot);
+    }
+    return made;
+}
+
+vec3 gesture_travel(const gesture *of)
+{
+    return along_ground(v3_sub(of->frames[of->frame_count - 1].points[POINT_HIPS], of->frames[0].points[POINT_HIPS]));
+}
+
+void gesture_close(gesture *loop)
+{
+    const figure first = loop->frames[0], last = loop->frames[loop->frame_count - 1];
+    vec3 travel = gesture_travel(loop);
+    for (uint32_t f = 0; f < loop->frame_count; f++) {
+        figure *each = &loop->frames[f];
+        float share = gesture_share(loop, f) - 0.5f; /* half at each end keeps the mean pose */
+        for (uint32_t t = 0; t < TURN_COUNT; t++) {
+            quat gap = quat_mul(first.turns[t], quat_inverse(last.turns[t]));
+            each->turns[t] = quat_unit(quat_mul(quat_share(gap, share), each->turns[t]));
+        }
+        for (uint32_t p = 0; p < POINT_COUNT; p++)
+            each->points[p] = v3_step(each->points[p], v3_sub(v3_add(first.points[p], travel), last.points[p]), share);
+        for (uint32_t v = 0; v < VALUE_COUNT; v++)
+            each->values[v] += (first.values[v] - last.values[v]) * share;
+    }
+    loop->loop = true;
+}

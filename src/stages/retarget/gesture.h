@@ -1,0 +1,78 @@
+/* A motion freed from its skeleton: +Y is up, and lengths are in legs. */
+#ifndef SINEW_RETARGET_GESTURE_H
+#define SINEW_RETARGET_GESTURE_H
+
+#include "stages/retarget/stance.h"
+
+enum { SPINE_TURNS = 5 };
+
+/* Add LEFT or RIGHT to those that come in pairs. */
+enum {
+    TURN_SPINE, /* whole turns from rest, evenly spaced from the hips to the chest */
+    TURN_CHEST = TURN_SPINE + SPINE_TURNS - 1,
+    TURN_NECK,
+    TURN_HEAD,
+    TURN_GIRDLE,
+    TURN_FOOT = TURN_GIRDLE + 2,
+    TURN_LEG = TURN_FOOT + 2, /* frames, with +Y along the limb and +X along its hinge */
+    TURN_UPPER_ARM = TURN_LEG + 2,
+    TURN_FOREARM = TURN_UPPER_ARM + 2,
+    TURN_WRIST = TURN_FOREARM + 2, /* from rest, in the forearm's frame: the only one that is not in the world */
+    TURN_COUNT = TURN_WRIST + 2
+};
+enum {
+    POINT_HIPS, /* between the thighs' roots */
+    POINT_CHEST,
+    POINT_THIGH,
+    POINT_KNEE = POINT_THIGH + 2,
+    POINT_ANKLE = POINT_KNEE + 2,
+    POINT_WRIST = POINT_ANKLE + 2,
+    POINT_COUNT = POINT_WRIST + 2
+};
+enum { VALUE_JAW, VALUE_GRIP, VALUE_THUMB = VALUE_GRIP + 2, VALUE_COUNT = VALUE_THUMB + 2 }; /* radians */
+
+typedef struct figure {
+    quat turns[TURN_COUNT];
+    vec3 points[POINT_COUNT];
+    float values[VALUE_COUNT];
+} figure;
+
+typedef struct gesture {
+    figure *frames; /* in scratch memory; at least two */
+    uint32_t frame_count;
+    float step; /* the source's seconds from one frame to the next */
+    bool loop;
+} gesture;
+
+/* A clip file, understood. */
+typedef struct performer {
+    survey seen;
+    skeleton rig;
+    stance standing;
+} performer;
+
+figure figure_from_pose(const performer *who, const joint_pose *shot);
+/* The angle about +Y from +Z to where the figure faces. */
+float figure_heading(const figure *of);
+/* Turns it about the origin, then moves it. */
+void figure_move(figure *which, quat turn, vec3 shift);
+/* How unlike two poses are wherever they stand and face: the root mean square distance between their points. */
+float figure_difference(const figure *a, const figure *b);
+
+gesture gesture_sample(context *ctx, const performer *who, const scene_animation *clip, float from, float to,
+                       uint32_t frame_count);
+/* Spreads the difference between the last frame and the first over the whole, leaving only level travel. */
+void gesture_close(gesture *loop);
+/* From the first frame's hips to the last's, along the ground. */
+vec3 gesture_travel(const gesture *of);
+
+static inline vec3 along_ground(vec3 v)
+{
+    return v3(v.x, 0, v.z);
+}
+static inline float gesture_share(const gesture *of, uint32_t frame)
+{
+    return (float)frame / (float)(of->frame_count - 1);
+}
+
+#endif

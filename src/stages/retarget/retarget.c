@@ -1,0 +1,82 @@
+#include "stages/retarget/retarget.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "codec/sha256.h"
+#include "stages/retarget/cut.h"
+#include "stages/retarget/fit.h"
+#include "stages/retarget/source.h"
+
+static const char striking_words[] = "attack punch kick slash chop stab strike swing jab slice melee bite maul";
+
+static void require_legs(context *ctx, const body *on, const performer *who, const clip_request *request)
+{
+    bool has_legs = false;
+    for (uint32_t l = 0; l < on->limb_count; l++)
+        has_legs |= on->limbs[l].role == LIMB_LEG;
+    if (!has_legs)
+        fail(ctx, request->at, "clip.body",
+             "\"%s\" moves a figure with legs, and this creature has none; give it legs, or use a library clip",
+             request->path);
+    if (who->standing.is_level)
+        fail(ctx, request->at, "clip.skeleton",
+             "the skeleton of \"%s\" lacks an upright trunk: it is four-legged or winged; use a two-legged figure's "
+             "clip",
+             request->path);
+}
+
+static take retarget(context *ctx, const body *on, const performer *who, const clip_request *request)
+{
+    const scene *file = who->seen.file;
+    const scene_animation *clip = &file->animations[source_choose_clip(ctx, file, request)];
+    cut chosen = cut_choose(ctx, who, clip, request);
+    take made = take_make(ctx, on, request->name, chosen.seconds);
+    gesture motion = gesture_sample(ctx, who, clip, chosen.from, chosen.to, made.frame_count);
+    if (chosen.loop)
+        gesture_close(&motion);
+    footing ground = footing_find(ctx, who, &motion, request->contact);
+    made.at = request->at;
+    made.loop = chosen.loop;
+    made.contact = ground.contact;
+    made.steady = ground.steady;
+    made.source_file = path_name(request->path);
+    made.source_clip = clip->name;
+    fitting job = {on, &motion, &ground, &made};
+    job.ankle_up = -(who->standing.balls[LEFT].y + who->standing.balls[RIGHT].y) / 2;
+    fit_trunk_and_arms(&job);
+    fit_legs(ctx, &job);
+    fit_events(ctx, &job, names_mention(request->name, striking_words) || names_mention(clip->name, striking_words));
+    return made;
+}
+
+/* Serves every request that names the same file as the first. */
+static void retarget_file(context *ctx, const body *on, const clip_request *requests, uint32_t count, take *takes)
+{
+    bytes content = file_read(ctx, requests->path, requests->at, MOST_CLIP_FILE_MEBIBYTES);
+    const char *hash = sha256_text(ctx, content);
+    performer who = {survey_make(ctx, source_read(ctx, content, requests->path))};
+    for (uint32_t r = 0; r < count; r++) {
+        const clip_request *request = &requests[r];
+        if (!text_equal(request->path, requests->path))
+            continue;
+        scratch_mark mark = scratch_begin(ctx);
+        who.rig = skeleton_understand(ctx, &who.seen, request->hints, request->hint_count, request->at);
+        who.standing = stance_find(ctx, &who.seen, &who.rig);
+        require_legs(ctx, on, &who, request);
+        takes[r] = retarget(ctx, on, &who, request);
+        takes[r].source_hash = hash;
+        scratch_rewind(ctx, mark);
+    }
+}
+
+take *retarget_clips(context *ctx, const body *on, const clip_request *requests, uint32_t count)
+{
+    take *takes = NEW(ctx, take, count);
+    for (uint32_t r = 0; r < count; r++) {
+        scratch_mark mark = scratch_begin(ctx);
+        if (!takes[r].frames)
+            retarget_file(ctx, on, requests + r, count - r, takes + r);
+        scratch_rewind(ctx, mark);
+    }
+    return takes;
+}

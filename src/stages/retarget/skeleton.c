@@ -1,0 +1,314 @@
+#include "stages/retarget/skeleton.h"
+
+#include "base/text.h"
+
+enum { HIPS_ROLE, CHEST_ROLE, NECK_ROLE, HEAD_ROLE, JAW_ROLE, FIRST_SIDED_ROLE, SIDED_ROLES = 8 };
+
+const char *const skeleton_roles[ROLE_COUNT] = {
+    "Hips",          "Chest",         "Neck",         "Head",          "Jaw",           "LeftShoulder", "LeftUpperArm",
+    "LeftLowerArm",  "LeftHand",      "LeftUpperLeg", "LeftLowerLeg",  "LeftFoot",      "LeftToes",     "RightShoulder",
+    "RightUpperArm", "RightLowerArm", "RightHand",    "RightUpperLeg", "RightLowerLeg", "RightFoot",    "RightToes"};
+
+uint32_t *skeleton_role(skeleton *of, uint32_t role)
+{
+    uint32_t *const central[] = {&of->spine[0], &of->spine[of->spine_count - 1], &of->neck, &of->head, &of->jaw};
+    if (role < FIRST_SIDED_ROLE)
+        return central[role];
+    uint32_t side = (role - FIRST_SIDED_ROLE) / SIDED_ROLES;
+    chain *arm = &of->limbs[ARMS].sides[side], *leg = &of->limbs[LEGS].sides[side];
+    uint32_t *const sided[] = {&of->girdles[side], &arm->upper, &arm->lower, &arm->end,
+                               &leg->upper,        &leg->lower, &leg->end,   &of->toes[side]};
+    return sided[(role - FIRST_SIDED_ROLE) % SIDED_ROLES];
+}
+
+static skeleton read_hints(context *ctx, const survey *of, const joint_hint *hints, uint32_t count)
+{
+    skeleton given = {.spine_count = 2};
+    for (uint32_t role = 0; role < ROLE_COUNT; role++)
+        *skeleton_role(&given, role) = NONE;
+    for (const joint_hint *hint = hints; count && hint < hints + count; hint++) {
+        const char *name = text_equal(hint->role, "UpperChest") ? "Chest" : hint->role;
+        uint32_t role = 0, joint = scene_find_node(of->file, hint->joint);
+        while (role < ROLE_COUNT && !text_equal(skeleton_roles[role], name))
+            role++;
+        for (uint32_t j = 0; joint == NONE && j < of->joint_count; j++)
+            joint = text_equal(text_format(ctx, "#%u", j), hint->joint) ? j : NONE;
+        if (role == ROLE_COUNT)
+            fail(ctx, hint->at, "clip.map", "\"%s\" is not a role that can be mapped; %s", hint->role,
+                 text_suggest(ctx, hint->role, skeleton_roles, ROLE_COUNT));
+        if (joint == NONE) {
+            const char **names = TEMP(ctx, const char *, of->joint_count);
+            for (uint32_t j = 0; j < of->joint_count; j++)
+                names[j] = *of->file->nodes[j].name ? of->file->nodes[j].name : text_format(ctx, "#%u", j);
+            fail(ctx, hint->at, "clip.map", "\"%s\" has no joint \"%s\"; %s", of->file->path, hint->joint,
+                 text_suggest(ctx, hint->joint, names, of->joint_count));
+        }
+        *skeleton_role(&given, role) = joint;
+    }
+    return given;
+}
+
+static uint32_t given_or(uint32_t given, uint32_t found)
+{
+    return given != NONE ? given : found;
+}
+
+static chain_pair corrected(chain_pair pair, const chain_pair *given)
+{
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        chain found = pair.sides[side], hint = given->sides[side];
+        pair.sides[side] = (chain){given_or(hint.upper, found.upper), given_or(hint.lower, found.lower),
+                                   given_or(hint.end, found.end)};
+    }
+    return pair;
+}
+
+static void swap_sides(chain_pair *pair)
+{
+    *pair = (chain_pair){{pair->sides[RIGHT], pair->sides[LEFT]}};
+}
+
+/* The nearest descendant of the foot that lies well away from the ankle. */
+static uint32_t find_toes(const survey *of, chain leg)
+{
+    uint32_t best = NONE, least = NONE;
+    float length = limbs_length(of, leg);
+    for (uint32_t j = 0; j < of->joint_count; j++) {
+        if (!survey_descends(of, j, leg.end) || survey_distance(of, j, leg.end, NULL) < 0.04f * length)
+            continue;
+        const surveyed_joint *each = &of->joints[j];
+        uint32_t doubt = 4 * each->depth + (each->name.word == WORD_TOE ? 0 : 6) + each->name.is_aid + !each->turns;
+        if (doubt < least) {
+            least = doubt;
+            best = j;
+        }
+    }
+    return best;
+}
+
+/* Above 0 if the knees and toes point the way that the legs' sides make the front, and below if the other way. */
+static float front_evidence(const survey *of, const skeleton *rig)
+{
+    float sum = 0;
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        chain leg = rig->limbs[LEGS].sides[side];
+        uint32_t toes = find_toes(of, leg);
+        for (uint32_t p = 0; p < of->pose_count; p++) {
+            const joint_pose *shot = of->poses[p];
+            vec3 left = skeleton_leftward(rig, shot, LEGS), shin = v3_unit(pose_span(shot, leg.lower, leg.end));
+            sum += v3_dot(v3_cross(v3_unit(pose_span(shot, leg.upper, leg.lower)), shin), left);
+            if (toes != NONE)
+                sum += 1.5f * v3_dot(v3_cross(v3_unit(pose_span(shot, leg.end, toes)), shin), left);
+        }
+    }
+    return sum / (float)(2 * of->pose_count);
+}
+
+/* Names lie in a mirrored export, so the body's own evidence overrules them when it is strong. */
+static void settle_sides(const survey *of, skeleton *rig)
+{
+    bool named = of->joints[rig->limbs[LEGS].sides[LEFT].upper].name.side != NO_SIDE;
+    if (of->joints[rig->limbs[LEGS].sides[LEFT].upper].name.side == RIGHT && rig->ways[LEGS] != FOUND_BY_MAP)
+        swap_sides(&rig->limbs[LEGS]);
+    if (rig->ways[LEGS] != FOUND_BY_MAP && front_evidence(of, rig) < (named ? -0.3f : 0))
+        swap_sides(&rig->limbs[LEGS]);
+    float agreement = 0;
+    for (uint32_t p = 0; p < of->pose_count; p++)
+        agreement += v3_dot(skeleton_leftward(rig, of->poses[p], LEGS), skeleton_leftward(rig, of->poses[p], ARMS));
+    if (agreement < 0)
+        swap_sides(&rig->limbs[ARMS]);
+}
+
+static void find_limbs(context *ctx, const survey *of, const skeleton *given, skeleton *rig)
+{
+    for (limb_kind kind = LEGS; kind < LIMB_KINDS; kind++) {
+        chain_pair named = limbs_by_name(of, kind), mended = corrected(named, &given->limbs[kind]);
+        bool sound = limbs_are_sound(of, &mended);
+        rig->limbs[kind] = sound ? mended : NO_PAIR;
+        rig->ways[kind] = !sound                                  ? FOUND_BY_SHAPE
+                          : memcmp(&named, &mended, sizeof named) ? FOUND_BY_MAP
+                                                                  : FOUND_BY_NAME;
+    }
+    if (rig->ways[LEGS] == FOUND_BY_SHAPE || rig->ways[ARMS] == FOUND_BY_SHAPE)
+        limbs_by_shape(ctx, of, rig->limbs);
+    if (rig->limbs[LEGS].sides[LEFT].upper != NONE && rig->limbs[ARMS].sides[LEFT].upper != NONE)
+        settle_sides(of, rig);
+    for (limb_kind kind = LEGS; kind < LIMB_KINDS; kind++)
+        rig->limbs[kind] = corrected(rig->limbs[kind], &given->limbs[kind]);
+}
+
+static void require_limbs(context *ctx, const survey *of, const skeleton *rig, place asked_at)
+{
+    static const char *const wanted[] = {"two legs, each with a thigh, a shin and a foot (LeftUpperLeg, LeftLowerLeg, "
+                                         "LeftFoot, and the same on the right)",
+                                         "two arms, each with an upper arm, a forearm and a hand (LeftUpperArm, "
+                                         "LeftLowerArm, LeftHand, and the same on the right)"};
+    bool has[] = {limbs_are_sound(of, &rig->limbs[LEGS]), limbs_are_sound(of, &rig->limbs[ARMS])}, has_chain = false;
+    for (uint32_t j = 0; j < of->joint_count; j++)
+        has_chain |= of->joints[j].depth >= 2;
+    if (!has_chain)
+        fail(ctx, asked_at, "clip.no_skeleton", "\"%s\" has no skeleton; export the clip with its armature",
+             of->file->path);
+    if (!has[LEGS] || !has[ARMS])
+        fail(ctx, asked_at, "clip.skeleton",
+             "the skeleton of \"%s\" is not understood: it lacks %s%s%s; if it has them, name them in the clip's "
+             "\"map\"",
+             of->file->path, has[LEGS] ? "" : wanted[LEGS], has[LEGS] || has[ARMS] ? "" : ", and ",
+             has[ARMS] ? "" : wanted[ARMS]);
+    if (v3_length(skeleton_trunk(rig, of->poses[0])) < 0.05f * limbs_length(of, rig->limbs[LEGS].sides[LEFT]))
+        fail(ctx, asked_at, "clip.skeleton",
+             "the skeleton of \"%s\" is not understood: it lacks a trunk between its legs and its arms; correct them "
+             "in the clip's \"map\"",
+             of->file->path);
+}
+
+static bool is_central(const survey *of, const skeleton *rig, uint32_t joint)
+{
+    const joint_name *name = &of->joints[joint].name;
+    for (uint32_t i = 0; i < 4; i++)
+        if (survey_descends(of, joint, rig->limbs[i / 2].sides[i % 2].upper))
+            return false;
+    return name->side == NO_SIDE && name->word != WORD_OTHER;
+}
+
+/* How far a joint stays from a point along the trunk, in trunk lengths. */
+static float distance_from_trunk(const survey *of, const skeleton *rig, uint32_t joint, float along)
+{
+    float sum = 0, lengths = 0;
+    for (uint32_t p = 0; p < of->pose_count; p++) {
+        vec3 trunk = skeleton_trunk(rig, of->poses[p]);
+        sum += v3_distance(of->poses[p][joint].at, v3_step(skeleton_middle(rig, of->poses[p], LEGS), trunk, along));
+        lengths += v3_length(trunk);
+    }
+    return sum / lengths;
+}
+
+/* The joint that carries a pair of limbs. Where they hang from the root, it is the one that lies in that place. */
+static uint32_t find_bearer(const survey *of, const skeleton *rig, limb_kind kind)
+{
+    uint32_t fork = survey_fork(of, rig->limbs[kind].sides[LEFT].upper, rig->limbs[kind].sides[RIGHT].upper);
+    float along = kind == LEGS ? 0.05f : 0.7f, least = FAR;
+    if (fork != NONE && distance_from_trunk(of, rig, fork, along) < 0.9f) {
+        /* Biped hangs its thighs from the spine and its collarbones from the neck. */
+        uint32_t above = of->joints[fork].parent;
+        joint_word own = of->joints[fork].name.word, other = above == NONE ? WORD_NONE : of->joints[above].name.word;
+        bool too_high = kind == LEGS ? own == WORD_SPINE && other == WORD_HIP : own == WORD_NECK && other == WORD_SPINE;
+        return too_high ? above : fork;
+    }
+    for (uint32_t j = 0; j < of->joint_count; j++) {
+        float distance = distance_from_trunk(of, rig, j, along) + (of->joints[j].name.is_aid ? 0.1f : 0);
+        if (distance < least && is_central(of, rig, j)) {
+            least = distance;
+            fork = j;
+        }
+    }
+    return given_or(fork, rig->limbs[kind].sides[LEFT].upper);
+}
+
+static void find_spine(const survey *of, const skeleton *given, skeleton *rig)
+{
+    uint32_t hips = given_or(given->spine[0], find_bearer(of, rig, LEGS));
+    uint32_t downward[MOST_SPINE_JOINTS] = {given_or(given->spine[1], find_bearer(of, rig, ARMS))}, count = 1;
+    for (uint32_t j = of->joints[downward[0]].parent;
+         j != NONE && !survey_descends(of, hips, j) && count < MOST_SPINE_JOINTS - 1; j = of->joints[j].parent)
+        downward[count++] = j;
+    rig->spine[rig->spine_count++] = hips;
+    while (count)
+        rig->spine[rig->spine_count++] = downward[--count];
+}
+
+/* The central child that reaches farthest above the shoulders and on from its parent, or NONE. */
+static uint32_t next_toward_head(const survey *of, const skeleton *rig, uint32_t parent)
+{
+    uint32_t best = NONE;
+    float highest = 0;
+    for (uint32_t j = 0; j < of->joint_count; j++) {
+        if (j == parent || !survey_descends(of, j, parent) || !is_central(of, rig, j))
+            continue;
+        uint32_t child = j;
+        while (of->joints[child].parent != parent)
+            child = of->joints[child].parent;
+        float rise = 0;
+        for (uint32_t p = 0; p < of->pose_count; p++)
+            rise += v3_dot(pose_span(of->poses[p], parent, j), skeleton_trunk(rig, of->poses[p]));
+        bool bears_arm = survey_descends(of, rig->limbs[ARMS].sides[LEFT].upper, child) ||
+                         survey_descends(of, rig->limbs[ARMS].sides[RIGHT].upper, child);
+        if (rise > highest && !bears_arm && !of->file->nodes[child].is_tip) {
+            highest = rise;
+            best = child;
+        }
+    }
+    return best;
+}
+
+static uint32_t head_by_shape(const survey *of, const skeleton *rig)
+{
+    uint32_t head = NONE, next = next_toward_head(of, rig, skeleton_chest(rig));
+    for (uint32_t step = 0; step < 3 && next != NONE; step++) {
+        head = next;
+        next = of->joints[head].child_count == 1 ? next_toward_head(of, rig, head) : NONE;
+        if (next != NONE && step > 0 && !of->joints[next].turns)
+            break;
+    }
+    return head;
+}
+
+static uint32_t named_if_near(const survey *of, const skeleton *rig, joint_word word)
+{
+    uint32_t found = limbs_named_joint(of, word, NO_SIDE, false);
+    return found != NONE && distance_from_trunk(of, rig, found, 1.2f) < 1.5f ? found : NONE;
+}
+
+static void find_head(const survey *of, const skeleton *given, skeleton *rig)
+{
+    rig->head = given_or(given->head, named_if_near(of, rig, WORD_HEAD));
+    if (rig->head == NONE)
+        rig->head = head_by_shape(of, rig);
+    rig->neck = rig->jaw = NONE;
+    if (rig->head == NONE)
+        return;
+    for (uint32_t j = of->joints[rig->head].parent; j != NONE && !survey_descends(of, skeleton_chest(rig), j);
+         j = of->joints[j].parent)
+        rig->neck =
+            rig->neck == NONE || of->joints[rig->neck].name.word != WORD_NECK || of->joints[j].name.word == WORD_NECK
+                ? j
+                : rig->neck;
+    rig->neck = given_or(given->neck, rig->neck);
+    rig->jaw = given_or(given->jaw, named_if_near(of, rig, WORD_JAW));
+}
+
+static uint32_t find_girdle(const survey *of, const skeleton *rig, uint32_t side)
+{
+    uint32_t above = of->joints[rig->limbs[ARMS].sides[side].upper].parent;
+    return survey_descends(of, rig->limbs[ARMS].sides[1 - side].upper, above) ? NONE : above;
+}
+
+/* Joints under the hand that turn, and that are named as fingers or else stand in a chain. */
+static void find_fingers(const survey *of, skeleton *rig, uint32_t side)
+{
+    uint32_t hand = rig->limbs[ARMS].sides[side].end;
+    for (uint32_t j = 0; j < of->joint_count && rig->finger_count[side] < MOST_FINGER_JOINTS; j++) {
+        const surveyed_joint *each = &of->joints[j];
+        bool named = each->name.word == WORD_FINGER || each->name.word == WORD_THUMB;
+        bool deep = each->name.word == WORD_NONE && each->depth > of->joints[hand].depth + 1;
+        if ((named || deep) && !each->name.is_aid && j != hand && survey_descends(of, j, hand))
+            rig->fingers[side][rig->finger_count[side]++] = j;
+    }
+}
+
+skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *hints, uint32_t hint_count,
+                             place asked_at)
+{
+    skeleton given = read_hints(ctx, of, hints, hint_count), rig = {0};
+    find_limbs(ctx, of, &given, &rig);
+    require_limbs(ctx, of, &rig, asked_at);
+    find_spine(of, &given, &rig);
+    find_head(of, &given, &rig);
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        rig.leg_length += limbs_length(of, rig.limbs[LEGS].sides[side]) / 2;
+        rig.girdles[side] = given_or(given.girdles[side], find_girdle(of, &rig, side));
+        rig.toes[side] = given_or(given.toes[side], find_toes(of, rig.limbs[LEGS].sides[side]));
+        find_fingers(of, &rig, side);
+    }
+    return rig;
+}

@@ -1,0 +1,15 @@
+/* Opening a clip file, and choosing a clip in it. */
+#ifndef SINEW_RETARGET_SOURCE_H
+#define SINEW_RETARGET_SOURCE_H
+
+#include "model/clip_request.h"
+#include "model/scene.h"
+
+/* Tells the format from the first bytes, and failing that from the extension. */
+scene *source_read(context *ctx, bytes file, const char *path);
+/* Its name, or its number from 0 if it has none. */
+const char *source_clip_label(context *ctx, const scene *file, uint32_t clip);
+/* Fails, listing the file's clips, unless the request picks out one. */
+uint32_t source_choose_clip(context *ctx, const scene *file, const clip_request *request);
+
+#endif

@@ -1,0 +1,253 @@
+#include "stages/retarget/stance.h"
+
+#include "base/sort.h"
+
+static const vec3 axes[6] = {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {-1, 0, 0}};
+
+/* The nearest of the six axes if it is within the angle, and else the direction itself. */
+static vec3 snapped(vec3 direction, float within)
+{
+    for (uint32_t a = 0; a < 6; a++)
+        if (v3_angle(direction, axes[a]) < within)
+            return axes[a];
+    return direction;
+}
+
+quat stance_frame(vec3 along, vec3 across)
+{
+    vec3 y = v3_unit(along), x = v3_unit_or(v3_across(across, y), v3_perpendicular(y));
+    return quat_from_axes(x, y, v3_cross(x, y));
+}
+
+static vec3 between_ankles(const skeleton *rig, const joint_pose *shot)
+{
+    return pose_between(shot, rig->limbs[LEGS].sides[LEFT].end, rig->limbs[LEGS].sides[RIGHT].end);
+}
+
+static vec3 up_the_legs(const skeleton *rig, const joint_pose *shot)
+{
+    return v3_sub(skeleton_middle(rig, shot, LEGS), between_ankles(rig, shot));
+}
+
+static vec3 up_the_body(const skeleton *rig, const joint_pose *shot)
+{
+    return v3_unit(v3_sub(skeleton_middle(rig, shot, ARMS), between_ankles(rig, shot)));
+}
+
+static vec3 leftward(const skeleton *rig, const joint_pose *shot)
+{
+    return v3_unit(v3_add(skeleton_leftward(rig, shot, LEGS), skeleton_leftward(rig, shot, ARMS)));
+}
+
+/* Whether both sides mirror each other and the legs are stretched out. */
+static bool is_even(const skeleton *rig, const joint_pose *shot)
+{
+    vec3 left = skeleton_leftward(rig, shot, LEGS);
+    chain leg = rig->limbs[LEGS].sides[LEFT];
+    float length = v3_length(pose_span(shot, leg.upper, leg.lower)) + v3_length(pose_span(shot, leg.lower, leg.end));
+    for (limb_kind kind = LEGS; kind < LIMB_KINDS; kind++) {
+        const chain *sides = rig->limbs[kind].sides;
+        vec3 ends = pose_span(shot, sides[RIGHT].end, sides[LEFT].end);
+        if (v3_length(v3_across(ends, left)) > 0.2f * length || v3_dot(ends, left) < 0.02f * length)
+            return false;
+    }
+    return v3_length(up_the_legs(rig, shot)) > 0.75f * length &&
+           v3_dot(left, skeleton_leftward(rig, shot, ARMS)) > 0.97f;
+}
+
+bool stance_stands(const skeleton *rig, const joint_pose *shot)
+{
+    return shot && is_even(rig, shot) && v3_angle(up_the_legs(rig, shot), skeleton_trunk(rig, shot)) < 40 * DEGREE;
+}
+
+static bool lies_level(const survey *of, const skeleton *rig)
+{
+    const joint_pose *modelled = of->bind ? of->bind : of->saved;
+    float bend = v3_angle(up_the_legs(rig, modelled), skeleton_trunk(rig, modelled));
+    uint32_t level = 0;
+    for (uint32_t p = 0; p < of->pose_count; p++)
+        level += v3_angle(up_the_legs(rig, of->poses[p]), skeleton_trunk(rig, of->poses[p])) > 45 * DEGREE;
+    return bend > 45 * DEGREE && bend < 135 * DEGREE && level > 0.6f * (float)of->pose_count;
+}
+
+static float lowest_ankle(const skeleton *rig, const joint_pose *shot, vec3 up)
+{
+    return lesser(v3_dot(shot[rig->limbs[LEGS].sides[LEFT].end].at, up),
+                  v3_dot(shot[rig->limbs[LEGS].sides[RIGHT].end].at, up));
+}
+
+/* A body may swim or lie along any axis, so it counts most when its feet keep to a floor through the origin. */
+static float worth_as_up(const survey *of, const skeleton *rig, vec3 up)
+{
+    float sum = 0, weights = 0;
+    for (uint32_t p = 0; p < of->pose_count; p++) {
+        float weight = of->opens_clip[p] ? 0.3f * (float)of->pose_count : 1;
+        bool grounded = fabsf(lowest_ankle(rig, of->poses[p], up)) < 0.35f * rig->leg_length;
+        sum += weight * v3_dot(v3_unit(up_the_legs(rig, of->poses[p])), up) * (grounded ? 1.5f : 0.6f);
+        weights += weight;
+    }
+    bool saved_so = stance_stands(rig, of->saved) && v3_dot(up_the_body(rig, of->saved), up) > 0.9f;
+    return sum / weights + (saved_so ? 0.5f : 0) + 0.2f * up.y;
+}
+
+static quat find_upright(const survey *of, const skeleton *rig)
+{
+    vec3 up = axes[0];
+    for (uint32_t a = 1; a < 6; a++)
+        up = worth_as_up(of, rig, axes[a]) > worth_as_up(of, rig, up) ? axes[a] : up;
+    const joint_pose *faced[] = {of->saved, of->bind};
+    for (uint32_t i = 0; i < COUNT_OF(faced); i++)
+        if (stance_stands(rig, faced[i]) && v3_dot(up_the_body(rig, faced[i]), up) > 0.9f &&
+            v3_dot(leftward(rig, faced[i]), leftward(rig, of->poses[0])) > 0)
+            return quat_inverse(stance_frame(up, snapped(leftward(rig, faced[i]), 3 * DEGREE)));
+    return quat_inverse(stance_frame(up, snapped(v3_across(leftward(rig, of->poses[0]), up), 45 * DEGREE)));
+}
+
+static void rest_from_pose(const survey *of, const skeleton *rig, const joint_pose *shot, stance *into)
+{
+    vec3 up = snapped(up_the_body(rig, shot), 25 * DEGREE);
+    quat to_front = quat_inverse(stance_frame(up, snapped(leftward(rig, shot), 3 * DEGREE)));
+    for (uint32_t j = 0; j < of->joint_count; j++)
+        into->rests[j] = quat_mul(to_front, shot[j].turn);
+}
+
+static float uprightness(const skeleton *rig, const joint_pose *shot, vec3 up)
+{
+    return 0.001f + smoothstep(0.8f, 1, v3_dot(v3_unit(skeleton_trunk(rig, shot)), up));
+}
+
+/* With no standing pose to go by, a joint is at ease when it is as it is on average while the figure is upright. Such
+ * rigs mostly lay an axis along each bone, and finding that axis keeps a runner's lean out of the rest pose. */
+static void rest_from_motion(const survey *of, const skeleton *rig, stance *into)
+{
+    vec3 up = quat_rotate(quat_inverse(into->upright), AXIS_Y);
+    for (uint32_t j = 0; j < of->joint_count; j++) {
+        vec3 own_up = {0}, own_left = {0};
+        for (uint32_t p = 0; p < of->pose_count; p++) {
+            const joint_pose *shot = of->poses[p];
+            own_up = v3_step(own_up, pose_local(shot, j, up), uprightness(rig, shot, up));
+            own_left = v3_step(own_left, pose_local(shot, j, leftward(rig, shot)), uprightness(rig, shot, up));
+        }
+        bool on_axis = j != rig->girdles[LEFT] && j != rig->girdles[RIGHT] && j != rig->jaw &&
+                       v3_angle(snapped(own_left, 15 * DEGREE), own_left) > 0;
+        own_up = snapped(own_up, on_axis ? 25 * DEGREE : 0);
+        into->rests[j] = quat_inverse(stance_frame(own_up, snapped(own_left, on_axis ? 15 * DEGREE : 0)));
+    }
+}
+
+static vec3 bend_axis(const joint_pose *shot, chain limb)
+{
+    return v3_cross(v3_unit(pose_span(shot, limb.upper, limb.lower)), v3_unit(pose_span(shot, limb.lower, limb.end)));
+}
+
+/* From how the limb is seen to bend. One that never does is taken to bend as people's do. */
+static hinge find_hinge(const survey *of, const skeleton *rig, const stance *standing, limb_kind kind, uint32_t side)
+{
+    chain limb = rig->limbs[kind].sides[side];
+    uint32_t above = of->joints[limb.lower].parent;
+    hinge found = {survey_descends(of, above, limb.upper) ? above : limb.upper};
+    vec3 along = v3_unit(pose_local(of->poses[0], found.joint, pose_span(of->poses[0], limb.upper, limb.lower)));
+    vec3 front = quat_rotate(quat_inverse(standing->rests[found.joint]), AXIS_Z);
+    vec3 sum = v3_scale(v3_cross(along, front), (kind == ARMS ? 0.01f : -0.01f) * (float)of->pose_count);
+    for (uint32_t p = 0; p < of->pose_count; p++) {
+        vec3 axis = bend_axis(of->poses[p], limb);
+        sum = v3_step(sum, pose_local(of->poses[p], found.joint, axis), v3_length(axis));
+    }
+    found.axis = v3_unit_or(v3_across(sum, along), v3_perpendicular(along));
+    return found;
+}
+
+vec3 stance_hinge(const stance *of, const skeleton *rig, const joint_pose *shot, limb_kind kind, uint32_t side)
+{
+    const hinge *known = &of->hinges[kind][side];
+    vec3 usual = quat_rotate(shot[known->joint].turn, known->axis),
+         seen = bend_axis(shot, rig->limbs[kind].sides[side]);
+    float trust = smoothstep(0.15f, 0.6f, v3_length(seen)) * smoothstep(-0.7f, 0.2f, v3_dot(v3_unit(seen), usual));
+    return v3_unit_or(v3_mix(usual, v3_unit(seen), trust), usual);
+}
+
+/* The mean, over the poses, of a joint's rotation against its parent, or against the forearm if it is the hand. */
+static quat mean_against(const survey *of, const skeleton *rig, const stance *standing, const joint_pose *const *poses,
+                         uint32_t count, uint32_t side, uint32_t joint)
+{
+    chain arm = rig->limbs[ARMS].sides[side];
+    quat sum = {0};
+    for (uint32_t p = 0; p < count; p++) {
+        quat base = joint == arm.end ? stance_frame(pose_span(poses[p], arm.lower, arm.end),
+                                                    stance_hinge(standing, rig, poses[p], ARMS, side))
+                                     : poses[p][of->joints[joint].parent].turn;
+        quat own = quat_mul(quat_inverse(base), poses[p][joint].turn);
+        own = quat_scale(own, quat_dot(own, sum) < 0 ? -1 : 1);
+        sum = (quat){sum.x + own.x, sum.y + own.y, sum.z + own.z, sum.w + own.w};
+    }
+    return quat_unit(sum);
+}
+
+/* Up, in the foot's own axes, where the foot is flat on the floor: the middle one of the poses with the ankle lowest.
+ */
+static bool find_flat_foot(context *ctx, const survey *of, chain leg, float leg_length, vec3 up, vec3 *own_up)
+{
+    float heights[MOST_SURVEYED] = {0}, least = FAR;
+    vec3 ups[MOST_SURVEYED];
+    uint32_t count = 0, low = 0;
+    for (uint32_t p = 0; p < of->pose_count; p++) {
+        heights[count] = v3_dot(of->poses[p][leg.end].at, up);
+        ups[count] = pose_local(of->poses[p], leg.end, up);
+        count += v3_angle(pose_span(of->poses[p], leg.end, leg.lower), up) < 40 * DEGREE;
+    }
+    const uint32_t *order = sort_order(ctx, heights, count);
+    while (low < count && heights[order[low]] <= heights[order[count / 16]] + 0.02f * leg_length)
+        low++;
+    for (uint32_t a = 0; a < low; a++) {
+        float spread = 0;
+        for (uint32_t b = 0; b < low; b++)
+            spread += v3_distance(ups[order[a]], ups[order[b]]);
+        *own_up = spread < least ? ups[order[a]] : *own_up;
+        least = lesser(least, spread);
+    }
+    return low > 0;
+}
+
+/* A capture's rest pose says little about the floor, so its feet are levelled by how they are seen to stand. */
+static void level_foot(context *ctx, const survey *of, const skeleton *rig, stance *into, uint32_t side)
+{
+    chain leg = rig->limbs[LEGS].sides[side];
+    quat *rest = &into->rests[leg.end];
+    vec3 own_up = AXIS_Y;
+    if ((of->file->format == FORMAT_BVH || into->source == REST_MOTION) &&
+        find_flat_foot(ctx, of, leg, rig->leg_length, quat_rotate(quat_inverse(into->upright), AXIS_Y), &own_up))
+        *rest = quat_mul(quat_between(quat_rotate(*rest, own_up), AXIS_Y), *rest);
+    vec3 ball = v3(0, -0.07f, 0.15f);
+    if (rig->toes[side] != NONE) {
+        vec3 own = pose_local(of->poses[0], leg.end, pose_span(of->poses[0], leg.end, rig->toes[side]));
+        ball = v3_scale(quat_rotate(*rest, own), 1 / rig->leg_length);
+    }
+    into->balls[side] = v3(0, clamp(ball.y - 0.015f, -0.4f, -0.03f), clamp(ball.z, 0.08f, 0.4f));
+}
+
+stance stance_find(context *ctx, const survey *of, const skeleton *rig)
+{
+    const joint_pose *const rests[] = {
+        [REST_BIND] = of->bind, [REST_FIRST_FRAME] = of->calibration, [REST_SAVED] = of->saved};
+    stance made = {.upright = find_upright(of, rig), .rests = TEMP(ctx, quat, of->joint_count)};
+    while (made.source < REST_MOTION && !stance_stands(rig, rests[made.source]))
+        made.source++;
+    bool posed = made.source != REST_MOTION;
+    made.is_level = !posed && lies_level(of, rig);
+    if (posed)
+        rest_from_pose(of, rig, rests[made.source], &made);
+    else
+        rest_from_motion(of, rig, &made);
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        const joint_pose *const *poses = posed ? &rests[made.source] : of->poses;
+        uint32_t count = posed ? 1 : of->pose_count, hand = rig->limbs[ARMS].sides[side].end;
+        made.hinges[LEGS][side] = find_hinge(of, rig, &made, LEGS, side);
+        made.hinges[ARMS][side] = find_hinge(of, rig, &made, ARMS, side);
+        level_foot(ctx, of, rig, &made, side);
+        made.rests[hand] = mean_against(of, rig, &made, poses, count, side, hand);
+        for (uint32_t f = 0; f < rig->finger_count[side]; f++)
+            made.rests[rig->fingers[side][f]] =
+                mean_against(of, rig, &made, posed ? poses : &of->saved, 1, side, rig->fingers[side][f]);
+    }
+    return made;
+}
