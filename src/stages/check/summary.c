@@ -36,8 +36,14 @@ static const figure figures[] = {
     {"export_degrees", NULL, MEASURE_EXPORT, 1, 0},
 };
 
-static double value_of(const figure *shown, const tally *seen)
+/* Not a number if it could not be measured. */
+static double value_of(const study *of, const figure *shown, const tally *seen)
 {
+    measure which = shown->measured;
+    if (!of->is_closed && (which == MEASURE_GAP || which == MEASURE_HEAD_GAP || which == MEASURE_BURIED))
+        return NAN;
+    if (!of->is_build && (which == MEASURE_SOLE || which == MEASURE_HEAD_GAP || which == MEASURE_EXPORT))
+        return NAN;
     return greater(shown->scale * seen->peaks[shown->measured].value, shown->least);
 }
 
@@ -70,10 +76,10 @@ static void put_clip(json_writer *to, const study *of, const played_clip *clip, 
     json_put_number(to, "end_height", seen->end_height);
     json_put_count(to, "gaps", seen->gapped.count);
     for (uint32_t i = 0; i < COUNT_OF(figures); i++)
-        json_put_number(to, figures[i].key, value_of(&figures[i], seen));
+        json_put_number(to, figures[i].key, value_of(of, &figures[i], seen));
     json_begin_object(to, "worst");
     for (uint32_t i = 0; i < COUNT_OF(figures); i++)
-        if (figures[i].heading && value_of(&figures[i], seen) > figures[i].least)
+        if (figures[i].heading && value_of(of, &figures[i], seen) > figures[i].least)
             put_worst(to, of, &figures[i], &seen->peaks[figures[i].measured]);
     json_end(to);
     json_end(to);
@@ -100,6 +106,8 @@ static void put_shape(json_writer *to, const study *of, const shape_measures *sh
 static const char *hundredths(context *ctx, double value)
 {
     char text[NUMBER_TEXT_SIZE];
+    if (isnan(value))
+        return "-";
     return text_format(ctx, "%s", number_print(text, round(100 * value) / 100 + 0.0, 6));
 }
 
@@ -138,7 +146,7 @@ static bytes make_table(const verdict *in, const shape_measures *shape, const pl
         for (uint32_t i = 0; i < COUNT_OF(figures); i++)
             if (figures[i].heading)
                 buffer_format(ctx, &table, " %7s",
-                              row ? hundredths(ctx, value_of(&figures[i], &tallies[row - 1])) : figures[i].heading);
+                              row ? hundredths(ctx, value_of(of, &figures[i], &tallies[row - 1])) : figures[i].heading);
         buffer_add_text(ctx, &table, "\n");
     }
     return buffer_bytes(&table);
