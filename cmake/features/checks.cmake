@@ -1,4 +1,19 @@
-# Any test may run the program, through tests/support/program.h.
+option(SINEW_FUZZ "Build the libFuzzer target (needs clang; see tests/long/fuzz.sh)" OFF)
+
+# tests/fuzz/readers.c stands in for these, so that no path in a fuzzed input reaches the disk.
+set(sinew_wraps LINKER:--wrap=os_file_size,--wrap=os_file_read,--wrap=os_path_leaves,--wrap=os_library_open)
+
 if(SINEW_TESTS)
+  # Any test may run the program, through tests/support/program.h.
   add_dependencies(test_support sinew)
+  target_sources(test_fuzz_cases PRIVATE tests/fuzz/readers.c)
+  target_link_options(test_fuzz_cases PRIVATE ${sinew_wraps})
+endif()
+
+if(SINEW_FUZZ)
+  target_compile_options(sinew_library PRIVATE -fsanitize=fuzzer-no-link)
+  add_executable(fuzz tests/fuzz/target.c tests/fuzz/readers.c)
+  target_include_directories(fuzz PRIVATE tests)
+  target_link_libraries(fuzz PRIVATE sinew_library)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer ${sinew_wraps})
 endif()

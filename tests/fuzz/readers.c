@@ -1,0 +1,92 @@
+#include "fuzz/readers.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+/* The only file that there is, under any path whose name starts with "input". */
+static bytes only_file;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
+const char *__wrap_os_file_size(const char *path, uint64_t *size);
+const char *__wrap_os_file_read(const char *path, void *into, size_t size);
+bool __wrap_os_path_leaves(const char *folder, const char *path);
+void *__wrap_os_library_open(const char *name);
+
+const char *__wrap_os_file_size(const char *path, uint64_t *size)
+{
+    *size = only_file.size;
+    return text_starts_with(path_name(path), "input") ? NULL : "there is no such file";
+}
+
+const char *__wrap_os_file_read(const char *path, void *into, size_t size)
+{
+    (void)path;
+    if (size)
+        memcpy(into, only_file.data, size);
+    return NULL;
+}
+
+bool __wrap_os_path_leaves(const char *folder, const char *path)
+{
+    return !text_starts_with(path, folder);
+}
+
+/* FBX is Assimp's to read, and its faults are not ours to find. */
+void *__wrap_os_library_open(const char *name)
+{
+    (void)name;
+    return NULL;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
+
+/* Stands in for a machine with little memory, on which running out must be an orderly failure. */
+static void *allocate_within(void *user, size_t size)
+{
+    size_t *left = user;
+    if (size > *left)
+        return NULL;
+    *left -= size;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+/* Whatever the input, a refusal must say why, and a result must have its report. */
+static sinew_status call(sinew_result *(*entry)(const sinew_options *), sinew_options options, bytes input)
+{
+    size_t left = (size_t)512 << 20;
+    sinew_host host = {sizeof host, &left, allocate_within, release};
+    only_file = input;
+    options.size = sizeof options;
+    options.threads = 1;
+    options.host = &host;
+    sinew_result *result = entry(&options);
+    sinew_status status = sinew_result_status(result);
+    uint32_t count = sinew_result_finding_count(result);
+    if (status != SINEW_OK && (!count || !sinew_result_finding(result, count - 1)->message[0]))
+        abort();
+    if (status != SINEW_MACHINE_FAILED && !sinew_result_output(result, SINEW_OUTPUT_REPORT, NULL))
+        abort();
+    sinew_result_free(result);
+    return status;
+}
+
+static sinew_status feed_gltf(bytes input)
+{
+    sinew_options options = {.path = "input.gltf"};
+    call(sinew_describe_clips, options, input);
+    return call(sinew_check, options, input);
+}
+
+static sinew_status feed_bvh(bytes input)
+{
+    return call(sinew_describe_clips, (sinew_options){.path = "input.bvh"}, input);
+}
+
+const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf}, {"bvh", feed_bvh}, {NULL}};

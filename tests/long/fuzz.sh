@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs libFuzzer under ASan and UBSan on each reader named, or on all, for SINEW_FUZZ_SECONDS (600) each.
+# What it finds is left in build/fuzz/found/. Once that is mended, keep it in tests/data/fuzz/READER/.
+set -euo pipefail
+shopt -s nullglob
+cd "$(dirname "$0")/../.."
+work=build/fuzz
+
+cmake -S . -B $work -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DSINEW_FUZZ=ON \
+    -DSINEW_SANITIZE=address,undefined
+cmake --build $work --target fuzz
+
+# The words that a reader looks for are the short strings in its source.
+words() {
+    cat "$@" | grep -oE '"[A-Za-z_0-9:]{2,24}"|^    [A-Z]+\([a-z_]+' | sed -E 's/^ +[A-Z]+\((.*)/"\1"/' | sort -u
+}
+
+(($#)) || set -- creature clip gltf bvh
+status=0
+for reader in "$@"; do
+    corpus=$work/corpus/$reader
+    mkdir -p "$corpus" $work/found
+    case $reader in
+    gltf) sources=(src/codec/gltf*.c src/stages/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
+    bvh) sources=(src/codec/bvh.c src/stages/retarget/limbs*.c) seeds=() ;;
+    clip) sources=(src/stages/read/motion_keys.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
+    *) sources=(src/stages/read/*.c) seeds=(examples/*.jsonc examples/heads/*.jsonc) ;;
+    esac
+    cp -f tests/data/fuzz/"$reader"/* "${seeds[@]}" "$corpus"
+    words "${sources[@]}" > "$work/$reader.dict"
+    SINEW_READER=$reader $work/fuzz "$corpus" -dict="$work/$reader.dict" -max_total_time="${SINEW_FUZZ_SECONDS:-600}" \
+        -timeout=60 -max_len=65000 -artifact_prefix="$work/found/$reader-" -print_final_stats=1 \
+        > "$work/$reader.log" 2>&1 || status=1
+    echo "$reader: $(grep -E 'DONE|ERROR|runtime error|Test unit written' "$work/$reader.log")"
+done
+exit $status
