@@ -66,6 +66,24 @@ static float angle_apart(float a, float b)
     return 2 * PI * fabsf(turns - roundf(turns));
 }
 
+static float left_foot_lead(const figure *of, vec3 way)
+{
+    return v3_dot(v3_sub(of->points[POINT_ANKLE + LEFT], of->points[POINT_ANKLE + RIGHT]), way);
+}
+
+/* 0 when the second half of a stride undoes the first, as one foot's step does the other's, and up to 1. */
+static float limp_of(const gesture *of, uint32_t from, uint32_t to, vec3 way)
+{
+    float uneven = 0, size = 0.05f;
+    for (uint32_t eighth = 0; eighth < 4; eighth++) {
+        float first = left_foot_lead(&of->frames[from + (to - from) * eighth / 8], way);
+        float second = left_foot_lead(&of->frames[from + (to - from) * (eighth + 4) / 8], way);
+        uneven += fabsf(first + second);
+        size += fabsf(first) + fabsf(second);
+    }
+    return uneven / size;
+}
+
 /* `pace` is the speed wanted, or 0 for a cycle that stays where it is. */
 static float cycle_cost(const gesture *of, const float *headings, uint32_t from, uint32_t to, float pace, bool lively)
 {
@@ -78,7 +96,8 @@ static float cycle_cost(const gesture *of, const float *headings, uint32_t from,
     cost /= 0.005f + figure_difference(&of->frames[from], &of->frames[(from + to) / 2]) +
             figure_difference(&of->frames[(3 * from + to) / 4], &of->frames[(from + 3 * to) / 4]);
     if (pace > 0)
-        cost += 0.5f * fabsf(speed / pace - 1) + 0.1f * angle_apart(arc_tangent(covered.x, covered.z), headings[from]);
+        cost += 0.5f * limp_of(of, from, to, v3_unit(covered)) + 0.3f * fabsf(speed / pace - 1) +
+                0.1f * angle_apart(arc_tangent(covered.x, covered.z), headings[from]);
     return cost + 0.03f * seconds;
 }
 
@@ -147,7 +166,7 @@ static bool strides(const gesture *of)
     float ahead = 0, behind = 0, heading = figure_heading(of->frames);
     vec3 front = v3(sine(heading), 0, cosine(heading));
     for (const figure *each = of->frames; each < of->frames + of->frame_count; each++) {
-        float lead = v3_dot(v3_sub(each->points[POINT_ANKLE + LEFT], each->points[POINT_ANKLE + RIGHT]), front);
+        float lead = left_foot_lead(each, front);
         ahead = greater(ahead, lead);
         behind = greater(behind, -lead);
     }
@@ -175,7 +194,7 @@ static cut find_loop(context *ctx, const performer *who, const scene_animation *
     if (told == NONE && !travels)
         return whole;
     cycle best = best_cycle(ctx, &all, travels ? pace : 0, lively);
-    if (told == NONE && best.cost > 0.2f)
+    if (told == NONE && best.cost > 0.25f)
         return whole;
     cut found = {whole.from + (float)best.from * all.step, whole.from + (float)best.to * all.step, .loop = true};
     found.to = lesser(refine_end(ctx, who, clip, found, all.step), whole.to);
@@ -187,7 +206,7 @@ static void refuse_length(context *ctx, const clip_request *request, float secon
 {
     if (!(seconds <= most))
         fail(ctx, request->at, "limit.clip_length",
-             "the clip from \"%s\" lasts %s seconds, and the limit is %s; cut it with \"from\" and \"to\"",
+             "the clip from \"%s\" lasts %s seconds, and the limit is %s; cut it with \"start\" and \"end\"",
              request->path, text_number(ctx, seconds), text_number(ctx, most));
 }
 
@@ -211,7 +230,7 @@ cut cut_choose(context *ctx, const performer *who, const scene_animation *clip, 
     bool trimmed = request->from > 0 || request->to > 0;
     if (trimmed && (chosen.from >= chosen.to || request->to > clip->end + LATE_FIRST_KEY))
         fail(ctx, request->at, "clip.times",
-             "the clip in \"%s\" runs from %s to %s seconds; keep \"from\" before \"to\", and both within that",
+             "the clip in \"%s\" runs from %s to %s seconds; keep \"start\" before \"end\", and both within that",
              request->path, text_number(ctx, start), text_number(ctx, clip->end));
     chosen.seconds = chosen.to - chosen.from;
     refuse_length(ctx, request, chosen.seconds, LONGEST_TAKE);

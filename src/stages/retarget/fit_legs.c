@@ -3,7 +3,7 @@
 
 static const float KEPT_SPREAD = 0.6f;       /* of how far the feet are modelled outside the hips */
 static const float LEAST_CLEARANCE = 0.006f; /* of the body's size: a foot in the air is clearly so */
-static const float MOST_TOE_BEND = 50 * DEGREE;
+static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
 
 /* One of the creature's legs through the take. Places are over the ground, with the travel in them. */
 typedef struct track {
@@ -180,6 +180,31 @@ static void for_each_run(const track *of, bool planted, void (*work)(const track
     }
 }
 
+/* Keeps a goal within the leg's reach where that costs nothing, so that the hips need not sink for it: a foot in the
+ * air comes nearer, and one left behind on the floor rises on its ball. */
+static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
+{
+    float reach = 0.998f * of->leg->length, distance = v3_distance(hip, goal->ankle);
+    if (goal->clearance > 0 && distance > reach) {
+        vec3 nearer = v3_mix(hip, goal->ankle, reach / distance);
+        goal->clearance += greater(nearer.y - goal->ankle.y, 0);
+        goal->ankle = v3(nearer.x, greater(nearer.y, goal->ankle.y), nearer.z);
+    }
+    if (goal->clearance > 0 || quat_rotate(goal->foot, v3_sub(of->ball, of->heel)).y > 0.02f * of->ball.z)
+        return;
+    vec3 ball = v3_add(goal->ankle, quat_rotate(goal->foot, of->ball));
+    float most =
+        MOST_HEEL_LIFT *
+        smoothstep(0, 0.2f * reach, v3_dot(v3_sub(hip, goal->ankle), along_ground(quat_rotate(goal->toes, AXIS_Z))));
+    for (int degrees = 1; degrees <= (int)most && v3_distance(hip, goal->ankle) > reach; degrees++) {
+        quat raised = quat_mul(goal->foot, quat_about(AXIS_X, DEGREE));
+        if (quat_angle(raised, goal->toes) > MOST_TOE_BEND)
+            goal->toes = quat_mul(goal->toes, quat_about(AXIS_X, DEGREE));
+        goal->foot = raised;
+        goal->ankle = v3_sub(ball, quat_rotate(raised, of->ball));
+    }
+}
+
 static void bend_leg(const track *of, uint32_t frame, posed *at)
 {
     const body *on = of->job->on;
@@ -191,6 +216,7 @@ static void bend_leg(const track *of, uint32_t frame, posed *at)
     /* The leg turns as a whole, so its knee keeps whatever splay it was modelled with. */
     quat modelled = stance_frame(v3_sub(of->ankle, of->hip), AXIS_X);
     kinematics_place(on, to, at);
+    bring_within_reach(of, at->starts[of->leg->first], goal);
     kinematics_aim(on, to, at, of->leg->first,
                    quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
     kinematics_reach(on, to, at, of->index, goal->ankle);

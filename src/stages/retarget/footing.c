@@ -45,6 +45,20 @@ static float floor_among(context *ctx, const float *heights, uint32_t count)
     return heights[order[low * 2 / 5]];
 }
 
+/* The height at which the feet spend most time. A clip that kneels or falls may push them well below it. */
+static float commonest_height(context *ctx, const float *heights, uint32_t count)
+{
+    const uint32_t *order = sort_order(ctx, heights, count);
+    uint32_t best = 0, most = 0;
+    for (uint32_t low = 0, high = 0; low < count && heights[order[low]] < heights[order[0]] + 2 * UNEVEN_FLOOR; low++) {
+        while (high < count && heights[order[high]] <= heights[order[low]] + TOUCHING)
+            high++;
+        best = high - low > most ? (low + high) / 2 : best;
+        most = greater_count(most, high - low);
+    }
+    return heights[order[best]];
+}
+
 /* A pack of clips shares one floor, which tells a clip in the air from one on the ground. */
 static float pack_floor(context *ctx, const performer *who)
 {
@@ -73,7 +87,7 @@ static bool settle_on_floor(context *ctx, const ground *on, uint32_t wanted)
     bool ever_stands = count > 0, grounded = true;
     for (; !ever_stands && count <= on->last; count++)
         heights[count] = lower_sole(on->who, &motion->frames[count]);
-    float floor = floor_among(ctx, heights, count);
+    float floor = motion->loop ? floor_among(ctx, heights, count) : commonest_height(ctx, heights, count);
     if (on->who->seen.file->animation_count >= 3 && wanted != CONTACT_ALWAYS && wanted != CONTACT_STEPS) {
         float shared = pack_floor(ctx, on->who);
         grounded = fabsf(floor - shared) < 2 * UNEVEN_FLOOR;
@@ -262,6 +276,15 @@ static void break_long_slides(const ground *on, uint32_t side)
     }
 }
 
+/* A foot is not yet down, or no longer, while it moves above one that is. */
+static bool is_passing(const ground *on, uint32_t side, uint32_t frame)
+{
+    const footing *out = on->out;
+    return out->planted[1 - side][frame] &&
+           out->heights[side][frame] > greater(out->heights[1 - side][frame], 0) + 0.015f &&
+           sole_speed(on, side, frame, false) > STILL;
+}
+
 static void find_contacts(const ground *on)
 {
     const gesture *motion = on->motion;
@@ -277,8 +300,15 @@ static void find_contacts(const ground *on)
             on->out->planted[side][f] =
                 (heights[f] < touching && sole_speed(on, side, f, true) < SCUFFING + 0.4f * pace) ||
                 (heights[f] < UNEVEN_FLOOR && sole_speed(on, side, f, false) < STILL / 2);
-        drop_short_runs(on, on->out->planted[side], false, 3);
-        drop_short_runs(on, on->out->planted[side], true, pace > 1.5f ? 0 : 2);
+    }
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        bool *planted = on->out->planted[side];
+        for (uint32_t f = 0; f <= on->last; f++)
+            planted[f] &= !is_passing(on, side, f);
+        drop_short_runs(on, planted, false, 3);
+        for (uint32_t f = 0; f <= on->last; f++)
+            planted[f] &= on->out->heights[side][f] < UNEVEN_FLOOR + TOUCHING;
+        drop_short_runs(on, planted, true, pace > 1.5f ? 0 : 2);
     }
     break_long_slides(on, LEFT);
     break_long_slides(on, RIGHT);

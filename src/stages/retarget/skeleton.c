@@ -241,13 +241,21 @@ static uint32_t next_toward_head(const survey *of, const skeleton *rig, uint32_t
     return best;
 }
 
+/* Whether a joint's child carries the neck on in its own direction, as a jaw or a ponytail does not. */
+static bool goes_on(const survey *of, uint32_t joint, uint32_t child)
+{
+    vec3 before = pose_span(of->poses[0], of->joints[joint].parent, joint),
+         after = pose_span(of->poses[0], joint, child);
+    return v3_angle(before, after) < 45 * DEGREE;
+}
+
 static uint32_t head_by_shape(const survey *of, const skeleton *rig)
 {
     uint32_t head = NONE, next = next_toward_head(of, rig, skeleton_chest(rig));
     for (uint32_t step = 0; step < 3 && next != NONE; step++) {
         head = next;
         next = of->joints[head].child_count == 1 ? next_toward_head(of, rig, head) : NONE;
-        if (next != NONE && step > 0 && !of->joints[next].turns)
+        if (next != NONE && step > 0 && !(of->joints[next].turns && goes_on(of, head, next)))
             break;
     }
     return head;
