@@ -2,9 +2,9 @@
 #include "codec/sha256.h"
 #include "pose/kinematics.h"
 #include "stages/retarget/retarget.h"
+#include "support/actor.h"
 #include "support/mannequin.h"
 #include "support/program.h"
-#include "support/actor.h"
 
 typedef bytes (*writer)(context *ctx, const scene *from);
 
@@ -110,10 +110,10 @@ static void one_motion_over_t_a_and_arbitrary_rests_gives_the_same_limb_directio
 static void units_up_axis_and_facing_do_not_change_the_result(context *ctx)
 {
     const actor ways[] = {{.units = 100},
-                           {.z_up = true},
-                           {.heading = 180},
-                           {.heading = 37, .units = 0.01f},
-                           {.z_up = true, .heading = -110, .units = 100}};
+                          {.z_up = true},
+                          {.heading = 180},
+                          {.heading = 37, .units = 0.01f},
+                          {.z_up = true, .heading = -110, .units = 100}};
     for (uint32_t i = 0; i < 2 * COUNT_OF(ways); i++) {
         actor source = ways[i / 2];
         source.act = i % 2;

@@ -95,6 +95,6 @@ bool limbs_are_sound(const survey *of, const chain_pair *pair)
     if (!is_sound(of, pair->sides[LEFT]) || !is_sound(of, pair->sides[RIGHT]))
         return false;
     float left = limbs_length(of, pair->sides[LEFT]), right = limbs_length(of, pair->sides[RIGHT]);
-    return lesser(left, right) > 0.6f * greater(left, right) &&
-           survey_distance(of, pair->sides[LEFT].upper, pair->sides[RIGHT].upper, NULL) > 0.01f * left;
+    float loose = 0, apart = survey_distance(of, pair->sides[LEFT].upper, pair->sides[RIGHT].upper, &loose);
+    return lesser(left, right) > 0.6f * greater(left, right) && apart > 0.01f * left && loose < 0.2f * apart;
 }

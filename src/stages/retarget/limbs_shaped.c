@@ -96,6 +96,8 @@ static void add_chains_ending_at(context *ctx, const survey *of, const uint32_t 
         candidate found = {0};
         float worth = bone_worth(of, parents, lower, end, &found.lower) * joint_worth(of, lower);
         worth *= of->joints[end].turns ? 1 : 0.9f;
+        /* A control may follow a limb's end as closely as a foot that hangs from the root does. */
+        worth *= parents[end] == of->joints[end].parent ? 1 : 0.95f;
         uint32_t upper = parents[lower];
         for (uint32_t above = 0; worth > 0 && above < MOST_STEPS && upper != NONE; above++, upper = parents[upper]) {
             found.joints = (chain){upper, lower, end};
@@ -124,11 +126,11 @@ static twins match(const survey *of, const candidate *a, const candidate *b)
     if (alike < 0.8f || made.fork == NONE || on_one_line(of, a->joints.upper, b->joints.upper) ||
         of->joints[a->joints.upper].depth != of->joints[b->joints.upper].depth || a->joints.end == b->joints.end)
         return made;
-    float apart = survey_distance(of, a->joints.upper, b->joints.upper, NULL);
+    float loose = 0, apart = survey_distance(of, a->joints.upper, b->joints.upper, &loose);
     float lopsided = fabsf(survey_distance(of, made.fork, a->joints.upper, NULL) -
                            survey_distance(of, made.fork, b->joints.upper, NULL));
     if (apart > 0.03f * made.length && apart < 2 * made.length && lopsided < 0.15f * made.length)
-        made.worth = (a->worth + b->worth) * alike;
+        made.worth = (a->worth + b->worth) * alike / (1 + square(loose / (0.1f * apart))); /* controls drift apart */
     return made;
 }
 

@@ -168,7 +168,11 @@ static bool is_central(const survey *of, const skeleton *rig, uint32_t joint)
     for (uint32_t i = 0; i < 4; i++)
         if (survey_descends(of, joint, rig->limbs[i / 2].sides[i % 2].upper))
             return false;
-    return name->side == NO_SIDE && name->word != WORD_OTHER;
+    if (name->side != NO_SIDE || name->word == WORD_OTHER)
+        return false;
+    uint32_t left = rig->limbs[ARMS].sides[LEFT].upper, right = rig->limbs[ARMS].sides[RIGHT].upper;
+    return fabsf(survey_distance(of, joint, left, NULL) - survey_distance(of, joint, right, NULL)) <
+           0.15f * survey_distance(of, left, right, NULL) + 0.02f * rig->leg_length;
 }
 
 /* How far a joint stays from a point along the trunk, in trunk lengths. */
@@ -183,11 +187,24 @@ static float distance_from_trunk(const survey *of, const skeleton *rig, uint32_t
     return sum / lengths;
 }
 
+static uint32_t nearest_on_trunk(const survey *of, const skeleton *rig, float along, float within)
+{
+    uint32_t best = NONE;
+    for (uint32_t j = 0; j < of->joint_count; j++) {
+        float distance = distance_from_trunk(of, rig, j, along) + (of->joints[j].name.is_aid ? 0.1f : 0);
+        if (distance < within && is_central(of, rig, j)) {
+            within = distance;
+            best = j;
+        }
+    }
+    return best;
+}
+
 /* The joint that carries a pair of limbs. Where they hang from the root, it is the one that lies in that place. */
 static uint32_t find_bearer(const survey *of, const skeleton *rig, limb_kind kind)
 {
     uint32_t fork = survey_fork(of, rig->limbs[kind].sides[LEFT].upper, rig->limbs[kind].sides[RIGHT].upper);
-    float along = kind == LEGS ? 0.05f : 0.7f, least = FAR;
+    float along = kind == LEGS ? -0.05f : 0.7f;
     if (fork != NONE && distance_from_trunk(of, rig, fork, along) < 0.9f) {
         /* Biped hangs its thighs from the spine and its collarbones from the neck. */
         uint32_t above = of->joints[fork].parent;
@@ -195,14 +212,7 @@ static uint32_t find_bearer(const survey *of, const skeleton *rig, limb_kind kin
         bool too_high = kind == LEGS ? own == WORD_SPINE && other == WORD_HIP : own == WORD_NECK && other == WORD_SPINE;
         return too_high ? above : fork;
     }
-    for (uint32_t j = 0; j < of->joint_count; j++) {
-        float distance = distance_from_trunk(of, rig, j, along) + (of->joints[j].name.is_aid ? 0.1f : 0);
-        if (distance < least && is_central(of, rig, j)) {
-            least = distance;
-            fork = j;
-        }
-    }
-    return given_or(fork, rig->limbs[kind].sides[LEFT].upper);
+    return given_or(nearest_on_trunk(of, rig, along, FAR), rig->limbs[kind].sides[LEFT].upper);
 }
 
 static void find_spine(const survey *of, const skeleton *given, skeleton *rig)
@@ -271,12 +281,12 @@ static void find_head(const survey *of, const skeleton *given, skeleton *rig)
 {
     rig->head = given_or(given->head, named_if_near(of, rig, WORD_HEAD));
     if (rig->head == NONE)
-        rig->head = head_by_shape(of, rig);
+        rig->head = given_or(head_by_shape(of, rig), nearest_on_trunk(of, rig, 1.35f, 0.25f));
     rig->neck = rig->jaw = NONE;
     if (rig->head == NONE)
         return;
-    for (uint32_t j = of->joints[rig->head].parent; j != NONE && !survey_descends(of, skeleton_chest(rig), j);
-         j = of->joints[j].parent)
+    for (uint32_t j = of->joints[rig->head].parent;
+         j != skeleton_chest(rig) && survey_descends(of, j, skeleton_chest(rig)); j = of->joints[j].parent)
         rig->neck =
             rig->neck == NONE || of->joints[rig->neck].name.word != WORD_NECK || of->joints[j].name.word == WORD_NECK
                 ? j
@@ -310,10 +320,12 @@ skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *h
     skeleton given = read_hints(ctx, of, hints, hint_count), rig = {0};
     find_limbs(ctx, of, &given, &rig);
     require_limbs(ctx, of, &rig, asked_at);
+    rig.leg_length =
+        (limbs_length(of, rig.limbs[LEGS].sides[LEFT]) + limbs_length(of, rig.limbs[LEGS].sides[RIGHT])) / 2;
     find_spine(of, &given, &rig);
     find_head(of, &given, &rig);
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
-        rig.leg_length += limbs_length(of, rig.limbs[LEGS].sides[side]) / 2;
+
         rig.girdles[side] = given_or(given.girdles[side], find_girdle(of, &rig, side));
         rig.toes[side] = given_or(given.toes[side], find_toes(of, rig.limbs[LEGS].sides[side]));
         find_fingers(of, &rig, side);

@@ -97,8 +97,7 @@ static quat find_upright(const survey *of, const skeleton *rig)
         up = worth_as_up(of, rig, axes[a]) > worth_as_up(of, rig, up) ? axes[a] : up;
     const joint_pose *faced[] = {of->saved, of->bind};
     for (uint32_t i = 0; i < COUNT_OF(faced); i++)
-        if (stance_stands(rig, faced[i]) && v3_dot(up_the_body(rig, faced[i]), up) > 0.9f &&
-            v3_dot(leftward(rig, faced[i]), leftward(rig, of->poses[0])) > 0)
+        if (stance_stands(rig, faced[i]) && v3_dot(up_the_body(rig, faced[i]), up) > 0.9f)
             return quat_inverse(stance_frame(up, snapped(leftward(rig, faced[i]), 3 * DEGREE)));
     return quat_inverse(stance_frame(up, snapped(v3_across(leftward(rig, of->poses[0]), up), 45 * DEGREE)));
 }

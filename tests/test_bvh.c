@@ -1,0 +1,123 @@
+#include "codec/bvh.h"
+#include "support/testing.h"
+
+static const char clean[] = "HIERARCHY\nROOT Left Hip\n{\n OFFSET 0 0 0\n"
+                            " CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n"
+                            " JOINT Knee\n {\n  OFFSET 0 -2 0\n  CHANNELS 3 Xrotation Yposition Zrotation\n"
+                            "  End Site\n  {\n   OFFSET 0 -1.5 0\n  }\n }\n}\n"
+                            "MOTION\nFrames: 2\nFrame Time: .0083333\n"
+                            "0 0 0 0 0 0 0 -2 0\n"
+                            "10 0 0 90 90 0 90 -3 90\n";
+
+static const char *replaced(context *ctx, const char *text, const char *old, const char *with)
+{
+    buffer out = {0};
+    assert_contains(text, old);
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
+        buffer_add(ctx, &out, text, (size_t)(found - text));
+        buffer_add_text(ctx, &out, with);
+    }
+    buffer_add_text(ctx, &out, text);
+    return buffer_text(&out);
+}
+
+/* The hip turns the knee's -Y to -Z, and the knee turns its tip's -Y to +X, which the hip takes to +Y. */
+static void require_the_clean_result(context *ctx, const char *text)
+{
+    const scene *read = bvh_read(ctx, bytes_of(text), "take.bvh");
+    transform locals[3];
+    affine worlds[3];
+    assert_int_equal(read->node_count, 3);
+    assert_string_equal(read->nodes[0].name, "Left Hip");
+    assert_true(read->nodes[2].is_tip);
+    assert_near(read->animations->end, 1.0 / 120, 1e-9);
+    scene_sample(read, read->animations, 1, locals);
+    scene_place(read, locals, worlds);
+    assert_near(v3_distance(worlds[1].origin, v3(10, 0, -3)), 0, 1e-5);
+    assert_near(v3_distance(worlds[2].origin, v3(10, 1.5f, -3)), 0, 1e-5);
+}
+
+static void channels_apply_in_the_order_written_with_positions_on_any_joint(context *ctx)
+{
+    require_the_clean_result(ctx, clean);
+}
+
+static void positions_that_add_to_the_offset_are_recognised(context *ctx)
+{
+    require_the_clean_result(ctx, replaced(ctx, replaced(ctx, clean, "0 0 -2 0", "0 0 0 0"), "-3 90", "-1 90"));
+}
+
+static void files_as_people_save_them_read_as_the_clean_one_does(context *ctx)
+{
+    const char *const changes[][2] = {{"\n", "\r\n"},
+                                      {"\n", "\r"},
+                                      {"0\n", "0\r\n"},
+                                      {"\n", " \n\n\t\n"},
+                                      {" ", "\t"},
+                                      {" ", "  "},
+                                      {" ", "\xc2\xa0"},
+                                      {"HIERARCHY", "\xef\xbb\xbfhierarchy"},
+                                      {"OFFSET", "Offset"},
+                                      {"rotation", "ROTATION"},
+                                      {"End Site", "END SITE tip"},
+                                      {"Frame Time: ", "frame time :"},
+                                      {"Frames: ", "FRAMES:"},
+                                      {"90", "9.0E+01"},
+                                      {"-1.5", "-15e-1"},
+                                      {"-1.5", "-1,5"},
+                                      {"10 ", "+10. "},
+                                      {"Hip\n{", "Hip {"},
+                                      {"-3 90\n", "-3 90"},
+                                      {"-3 90\n", "-3 90\n\x1a"},
+                                      {"\n", " "}};
+    for (uint32_t i = 0; i < COUNT_OF(changes); i++)
+        require_the_clean_result(ctx, replaced(ctx, clean, changes[i][0], changes[i][1]));
+}
+
+static void read_bytes(context *ctx, void *data)
+{
+    bvh_read(ctx, *(bytes *)data, "take.bvh");
+}
+
+static void broken_files_are_refused_with_their_line_and_cause(context *ctx)
+{
+    const struct {
+        const char *old, *with, *code, *cause;
+        uint32_t line;
+    } faults[] = {{"Frames: 2", "Frames: 3", "bvh.frame_count", "is 3, but 2 frames", 17},
+                  {"Frames: 2", "Frames: 1", "bvh.frame_count", "is 1, but 2 frames", 17},
+                  {"Frames: 2", "Frames: 2000000000", "bvh.frame_count", "but 2 frames", 17},
+                  {"0 0 -2 0", "0 -2 0", "bvh.row", "8 values", 19},
+                  {"-3 90\n", "", "bvh.cut_off", "frame 2 of 2", 20},
+                  {"-3", "NaN", "bvh.not_finite", "NaN", 20},
+                  {"-3", "-1.#IND", "bvh.not_finite", "NaN", 20},
+                  {"-3", "1e999", "bvh.not_finite", "infinite", 20},
+                  {"-3", "3x", "bvh.syntax", "\"3x\"", 20},
+                  {".0083333", "0", "bvh.syntax", "seconds", 18},
+                  {"3 Xrotation", "3 Wrotation", "bvh.syntax", "Wrotation", 9}};
+    for (uint32_t i = 0; i < COUNT_OF(faults); i++) {
+        bytes text = bytes_of(replaced(ctx, clean, faults[i].old, faults[i].with));
+        sinew_finding failure = require_failure(ctx, read_bytes, &text, faults[i].code);
+        assert_string_equal(failure.file, "take.bvh");
+        assert_int_equal(failure.line, faults[i].line);
+        assert_contains(failure.message, faults[i].cause);
+    }
+}
+
+static void a_file_cut_anywhere_before_its_last_number_is_refused(context *ctx)
+{
+    for (size_t size = 0; size <= strlen(clean) - strlen("90\n"); size++)
+        assert_false(context_try(ctx, read_bytes, &(bytes){CLONE(ctx, uint8_t, clean, size), size}));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(channels_apply_in_the_order_written_with_positions_on_any_joint),
+        TEST(positions_that_add_to_the_offset_are_recognised),
+        TEST(files_as_people_save_them_read_as_the_clean_one_does),
+        TEST(broken_files_are_refused_with_their_line_and_cause),
+        TEST(a_file_cut_anywhere_before_its_last_number_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
