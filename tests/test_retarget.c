@@ -33,6 +33,8 @@ static void run_trial(context *ctx, void *data)
 static trial play(context *ctx, trial asked)
 {
     run_trial(ctx, &asked);
+    if (!asked.on.limbs || !asked.result.frames)
+        fail_msg("there is no take");
     return asked;
 }
 

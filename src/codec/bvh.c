@@ -365,7 +365,8 @@ static void add_offsets_if_meant(const reader *r)
     }
     for (uint32_t j = 0; as_added < as_whole / 2 && j < r->joints.count; j++) {
         const joint *each = &r->joints.items[j];
-        for (uint32_t c = 0; each->node.parent != NONE && c < each->channel_count; c++)
+        bool placed = each->node.parent != NONE && each->values[PATH_TRANSLATION];
+        for (uint32_t c = 0; placed && c < each->channel_count; c++)
             for (size_t f = 0, axis = each->channels[c]; axis < 3 && f < r->frames; f++)
                 each->values[PATH_TRANSLATION][3 * f + axis] += v3_at(each->node.local.translation, each->channels[c]);
     }

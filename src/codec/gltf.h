@@ -10,7 +10,7 @@ typedef enum gltf_parts {
 } gltf_parts;
 
 /* `path` names the file in errors; outside buffers are read from its folder or below, and refused if it is NULL.
- * The scene may point into `file`. Fails with a "gltf." or "json." code. */
-scene *gltf_read(context *ctx, bytes file, const char *path, gltf_parts parts);
+ * The scene may point into `whole`. Fails with a "gltf." or "json." code. */
+scene *gltf_read(context *ctx, bytes whole, const char *path, gltf_parts parts);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct gltf_file {
     uint64_t numbers_left; /* so that a small file cannot ask for unbounded memory or time */
 } gltf_file;
 
-gltf_file gltf_open(context *ctx, bytes file, const char *path);
+gltf_file gltf_open(context *ctx, bytes whole, const char *path);
 
 /* The message follows the file's name, and `at` may be NULL. */
 _Noreturn void gltf_fail(const gltf_file *file, const json *at, const char *code, const char *format, ...)

@@ -186,7 +186,7 @@ static cut find_loop(context *ctx, const performer *who, const scene_animation *
     bool still = names_mention(request->name, "idle"), travels = !still && pace > SLOWEST_GAIT;
     bool lively = travels || (!still && usual_step(&all) > 0.01f);
     /* A long capture may begin and end in the same stance without being one cycle. */
-    bool long_take = length > LONGEST_MADE_LOOP && (travels || seam_of(&all) > 0.002f);
+    bool long_take = travels ? all.frame_count > LONGEST_STRIDE : length > LONGEST_MADE_LOOP && seam_of(&all) > 0.002f;
     if (is_closed(&all) && !long_take) {
         whole.loop = told == 1 || moves_through_seam(&all) || strides(&all);
         return whole;

@@ -136,7 +136,7 @@ static void hold_contact(const track *of, uint32_t start, uint32_t length)
             quat was = goal_at(of, before)->foot, now = goal_at(of, f)->foot;
             vec3 pivot = lowest_of_sole(of, quat_slerp(was, now, 0.5f));
             vec3 rolled = v3_sub(quat_rotate(was, pivot), quat_rotate(now, pivot));
-            vec3 moved = v3_step(v3_sub(of->places[f], of->places[before]), lap, f == 0);
+            vec3 moved = v3_step(v3_sub(of->places[f], of->places[before]), lap, f == 0 ? 1 : 0);
             offset = v3_add(offset, along_ground(v3_sub(rolled, moved)));
         }
         if (i < length) {

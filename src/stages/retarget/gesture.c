@@ -10,7 +10,7 @@ static void read_spine(const performer *who, const joint_pose *shot, figure *int
 {
     const skeleton *rig = &who->rig;
     uint32_t last = rig->spine_count - 1;
-    float middles[MOST_SPINE_JOINTS], climbed = 0;
+    float middles[MOST_SPINE_JOINTS] = {0}, climbed = 0;
     for (uint32_t s = 0; s <= last; s++) {
         vec3 top = s < last ? shot[rig->spine[s + 1]].at : skeleton_middle(rig, shot, ARMS);
         float length = v3_distance(shot[rig->spine[s]].at, top) + 1e-3f * rig->leg_length;

@@ -127,11 +127,12 @@ static joint_word look_up_with_side(const char *word, uint32_t *side)
     static const char *const marks[] = {"left", "right", "l", "r"};
     for (uint32_t m = 0; m < COUNT_OF(marks); m++) {
         char stem[LONGEST_WORD + 1] = {0};
+        size_t length = strlen(word), mark = strlen(marks[m]);
         if (text_starts_with(word, marks[m]))
-            memcpy(stem, word + strlen(marks[m]), strlen(word) - strlen(marks[m]));
+            memcpy(stem, word + mark, length - mark + 1);
         if (look_up(stem) == WORD_NONE && text_ends_with(word, marks[m])) {
-            memset(stem, 0, sizeof stem);
-            memcpy(stem, word, strlen(word) - strlen(marks[m]));
+            memcpy(stem, word, length + 1);
+            stem[length - mark] = 0;
         }
         if (look_up(stem) != WORD_NONE) {
             *side = m % 2;

@@ -67,7 +67,7 @@ static bool lies_level(const survey *of, const skeleton *rig)
     uint32_t level = 0;
     for (uint32_t p = 0; p < of->pose_count; p++)
         level += v3_angle(up_the_legs(rig, of->poses[p]), skeleton_trunk(rig, of->poses[p])) > 45 * DEGREE;
-    return bend > 45 * DEGREE && bend < 135 * DEGREE && level > 0.6f * (float)of->pose_count;
+    return bend > 45 * DEGREE && bend < 135 * DEGREE && 5 * level > 3 * of->pose_count;
 }
 
 static float lowest_ankle(const skeleton *rig, const joint_pose *shot, vec3 up)
