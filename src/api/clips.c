@@ -3,7 +3,7 @@
 
 static void describe(context *ctx, const sinew_options *options, outcome *out)
 {
-    retarget_describe(ctx, result_input(ctx, options, MOST_CLIP_FILE_MEBIBYTES), options->path, &out->text);
+    out->text = retarget_describe(ctx, result_input(ctx, options, MOST_CLIP_FILE_MEBIBYTES), options->path);
 }
 
 sinew_result *sinew_describe_clips(const sinew_options *options)

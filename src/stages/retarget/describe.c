@@ -122,7 +122,7 @@ static void understand(context *ctx, void *data)
     of->who.standing = stance_find(ctx, &of->who.seen, &of->who.rig);
 }
 
-void retarget_describe(context *ctx, bytes file, const char *path, bytes *text)
+bytes retarget_describe(context *ctx, bytes file, const char *path)
 {
     description made = {source_read(ctx, file, path ? path : "input")};
     bool understood = context_try(ctx, understand, &made);
@@ -131,7 +131,7 @@ void retarget_describe(context *ctx, bytes file, const char *path, bytes *text)
         describe_skeleton(ctx, &made);
     else
         describe_joints(ctx, &made);
-    *text = buffer_bytes(&made.text);
     if (!understood)
-        fail_again(ctx, ctx->status, &ctx->failure);
+        *report(ctx, SINEW_ERROR, NOWHERE, ctx->failure.code, "%s", "") = ctx->failure;
+    return buffer_bytes(&made.text);
 }

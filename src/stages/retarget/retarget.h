@@ -13,8 +13,8 @@ enum { MOST_CLIP_FILE_MEBIBYTES = 512 };
 /* One take a request; each file is read once. Fails with a "clip." code, or with the file reader's. */
 take *retarget_clips(context *ctx, const body *on, const clip_request *requests, uint32_t count);
 
-/* A clip file's clips, and how its skeleton is understood, for people to read. If it is not understood, the clips are
- * still written to `text` before the failure is raised. */
-void retarget_describe(context *ctx, bytes file, const char *path, bytes *text);
+/* A clip file's clips, and how its skeleton is understood, for people to read. If it is not understood, that is a
+ * finding with the status of bad input, and the text lists the clips and joints for writing a map. */
+bytes retarget_describe(context *ctx, bytes file, const char *path);
 
 #endif
