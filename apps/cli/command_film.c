@@ -113,6 +113,19 @@ static void film_all(context *ctx, void *data)
                text_number(ctx, round(rate * 10) / 10));
 }
 
+static void list_shots(context *ctx, const production *work)
+{
+    uint32_t frame = 0;
+    for (const staging *one = work->shots; one < work->shots + work->shot_count; frame += one++->frame_count) {
+        buffer names = {0};
+        for (uint32_t i = 0; i < one->plan->roles.count; i++)
+            buffer_format(ctx, &names, "%s%s", i ? ", " : "", one->plan->roles.items[i]->name);
+        print_line(ctx, "%5s s  %s (%s)  %s", text_number(ctx, (double)frame / FRAMES_A_SECOND), buffer_text(&names),
+                   one->plan->clip ? one->plan->clip : "standing", one->plan->caption ? one->plan->caption : "");
+    }
+    print_line(ctx, "%5s s  the end", text_number(ctx, (double)frame / FRAMES_A_SECOND));
+}
+
 static uint32_t print_new_findings(const context *ctx, uint32_t printed)
 {
     for (; printed < ctx->finding_count; printed++)
@@ -141,6 +154,10 @@ static sinew_status run(context *ctx, const arguments *given)
     if (!work.shot_count)
         fail(ctx, NOWHERE, "usage.flag", "--stills finds none to draw; give a shot file in which a shot has \"still\"");
     uint32_t printed = print_new_findings(ctx, 0);
+    if (flag_given(given, "--list")) {
+        list_shots(ctx, &work);
+        return printed ? SINEW_CHECK_FAILED : SINEW_OK;
+    }
     bool finished = context_try(ctx, film_all, &work);
     reel_abandon(&work.film);
     if (work.bar_is_open)
@@ -153,6 +170,7 @@ static sinew_status run(context *ctx, const arguments *given)
 static const flag flags[] = {
     {"-o", "OUT.mp4", "where to write (default: NAME.mp4 in the current folder); stills go beside it"},
     {"--stills", NULL, "write only the shot file's stills, which takes a moment and needs no ffmpeg"},
+    {"--list", NULL, "print the shots and when each starts, and draw nothing"},
     {NULL},
 };
 

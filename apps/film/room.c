@@ -28,8 +28,10 @@ static image make_wear(context *ctx)
     for (uint32_t y = 0; y < WEAR_SIZE; y++)
         for (uint32_t x = 0; x < WEAR_SIZE; x++) {
             float tone = 0.5f + 0.04f * lattice(x * 8 / WEAR_SIZE, y * 8 / WEAR_SIZE, 8), strength = 0.075f;
-            for (uint32_t cells = 4; cells <= WEAR_SIZE; cells *= 2, strength *= 0.85f)
+            for (uint32_t cells = 4; cells <= WEAR_SIZE; cells *= 2) {
                 tone += strength * stain(x + 37, y + 11, cells);
+                strength *= 0.85f;
+            }
             wear.pixels[3 * ((size_t)y * WEAR_SIZE + x)] = (uint8_t)(clamp(tone, 0, 1) * 255);
         }
     return wear;

@@ -57,8 +57,7 @@ static void add_strip(context *ctx, sheet *to, actor *who, const scene_animation
         float frame = step < 1 ? step * (float)i : lesser(roundf(step * (float)i), last);
         cells[i] = (cell){cell_stance(clip_frame(clip, frame)), angle.x, angle.y};
         cells[i].label = text_format(ctx, "%s %s/%s", actor_clip_name(ctx, who, clip),
-                                     text_number(ctx, roundf(frame * (step < 1 ? 10 : 1)) / (step < 1 ? 10 : 1)),
-                                     text_number(ctx, last));
+                                     text_number(ctx, roundf(frame * 10) / 10), text_number(ctx, last));
     }
     add_row(ctx, to, who, cells, frames);
 }

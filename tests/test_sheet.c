@@ -1,0 +1,213 @@
+#include "support/pictures.h"
+
+#include <stdio.h>
+
+enum { TITLE = 42, CELL = 96, PITCH = CELL + 2 };
+
+#define DRAW(ctx, ...) draw(ctx, (const char *const[]){__VA_ARGS__, NULL})
+
+static image draw(context *ctx, const char *const *words)
+{
+    const char *out = path_in(ctx, temporary_folder(ctx), "sheet.png");
+    const char *line[24] = {"sheet", "-o", out};
+    for (uint32_t i = 0; words[i]; i++)
+        line[3 + i] = words[i];
+    ran run = run_program(ctx, (circumstances){0}, line);
+    require_exit(&run, 0);
+    return read_picture(ctx, out);
+}
+
+static const char *saved(context *ctx, const puppet *of)
+{
+    return write_file(ctx, temporary_folder(ctx), "100%s <b>.glb", puppet_glb(ctx, of));
+}
+
+static image cell_at(context *ctx, image sheet, uint32_t row, uint32_t column)
+{
+    return crop_picture(ctx, sheet, column * PITCH, TITLE + row * PITCH, CELL, CELL);
+}
+
+static void a_sheet_has_views_a_face_and_a_strip_for_each_clip_with_the_whole_creature_in_each_cell(context *ctx)
+{
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    puppet_shift(puppet_add_clip(green, "hop", "{\"loop\": false}"), PUPPET_HIPS, v3(0, 1.5f, 0));
+    image sheet = DRAW(ctx, saved(ctx, green), "--cell", "96", "--rows", "views,face,clips");
+    assert_int_equal(sheet.width, 6 * PITCH - 2);
+    assert_int_equal(sheet.height, TITLE + 4 * PITCH - 2);
+    for (uint32_t row = 0; row < 4; row++)
+        for (uint32_t column = 0; column < (row < 2 ? 5 : 6); column++) {
+            blot body = find_blot(cell_at(ctx, sheet, row, column), HUE_GREEN);
+            assert_between(body.count, 60, CELL * CELL);
+            if (row != 1)
+                assert_true(body.box.low.x > 0 && body.box.low.y > 0 && v3_most(body.box.high) < CELL - 1);
+        }
+    blot landed = find_blot(cell_at(ctx, sheet, 3, 0), HUE_GREEN),
+         aloft = find_blot(cell_at(ctx, sheet, 3, 3), HUE_GREEN);
+    assert_between(landed.middle.y - aloft.middle.y, 20, 45);
+}
+
+static void a_named_clip_is_shown_from_the_side_and_from_the_front(context *ctx)
+{
+    image sheet =
+        DRAW(ctx, saved(ctx, puppet_of_hue(ctx, HUE_GREEN)), "--clips", "idle", "--frames", "3", "--cell", "96");
+    assert_int_equal(sheet.width, 3 * PITCH - 2);
+    assert_int_equal(sheet.height, TITLE + 2 * PITCH - 2);
+    float side = bounds_size(find_blot(cell_at(ctx, sheet, 0, 1), HUE_GREEN).box).x;
+    assert_between(bounds_size(find_blot(cell_at(ctx, sheet, 1, 1), HUE_GREEN).box).x / side, 2, 20);
+}
+
+/* A faceted pillar has some face that mirrors a lamp, wherever the lamps are. */
+static uint32_t gleam_at_roughness(context *ctx, float roughness)
+{
+    puppet *blue = puppet_of_hue(ctx, HUE_BLUE);
+    blue->roughness = roughness;
+    puppet_clip *turn = puppet_add_clip(blue, "lean", NULL);
+    puppet_turn(turn, PUPPET_HIPS, AXIS_X, -25);
+    return find_blot(DRAW(ctx, saved(ctx, blue), "--pose", "lean@15", "--angle", "23,4", "--size", "256"), HUE_WHITE)
+        .count;
+}
+
+static void wet_skin_gleams_and_dry_skin_does_not(context *ctx)
+{
+    assert_between(gleam_at_roughness(ctx, 0.16f), 20, 256 * 256);
+    assert_int_equal(gleam_at_roughness(ctx, 0.9f), 0);
+}
+
+static void the_shadow_falls_away_from_the_key_lamp_and_edges_are_smooth(context *ctx)
+{
+    image picture = DRAW(ctx, saved(ctx, puppet_of_hue(ctx, HUE_GREEN)), "--angle", "0,25", "--size", "256");
+    uint32_t shaded[2] = {0}, blended = 0;
+    for (uint32_t y = 0; y < 256; y++)
+        for (uint32_t x = 0; x < 128; x++) {
+            const uint8_t *left = picture.pixels + 3 * (y * 256 + x), *right = picture.pixels + 3 * (y * 256 + 255 - x);
+            bool both_floor = left[1] < left[2] && right[1] < right[2];
+            shaded[0] += both_floor && left[0] + 10 < right[0];
+            shaded[1] += both_floor && right[0] + 10 < left[0];
+            blended += left[1] < left[2] && left[4] > left[1] + 20 && left[7] > left[4] + 20;
+        }
+    assert_between(shaded[1], 300 + 10 * shaded[0], 256 * 128);
+    assert_between(blended, 30, 256 * 128);
+}
+
+static void a_failed_check_is_ringed_at_its_place_in_its_frame(context *ctx)
+{
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    assert_int_equal(DRAW(ctx, saved(ctx, green), "--rows", "checks").height, TITLE - 2);
+    puppet_shift(puppet_add_clip(green, "stamp", "{\"loop\": false, \"contact\": \"steps\"}"), PUPPET_HIPS,
+                 v3(0, -0.04f, 0));
+    image sheet = DRAW(ctx, saved(ctx, green), "--rows", "checks");
+    image inside = crop_picture(ctx, sheet, 4, TITLE + 34, 312, 280);
+    blot ring = find_blot(inside, HUE_RED), body = find_blot(inside, HUE_GREEN);
+    assert_between(bounds_size(ring.box).x, 26, 36);
+    assert_near(ring.middle.y, body.box.high.y, 12);
+}
+
+static void the_jaw_opens_as_far_as_its_widest_clip(context *ctx)
+{
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    puppet_add_piece(ctx, green, "tusk", v3(-0.03f, 1.7f, 0), v3(0.03f, 1.75f, 0.4f), PUPPET_JAW);
+    puppet_clip *bite = puppet_add_clip(green, "bite", NULL);
+    puppet_turn(bite, PUPPET_HEAD, AXIS_X, 0);
+    puppet_turn(bite, PUPPET_JAW, AXIS_X, 50);
+    const char *path = saved(ctx, green);
+    blot shut = find_blot(DRAW(ctx, path, "--face", "--angle", "90", "--size", "128", "--jaw", "0"), HUE_GREEN);
+    blot wide = find_blot(DRAW(ctx, path, "--face", "--angle", "90", "--size", "128", "--jaw", "1"), HUE_GREEN);
+    blot biting =
+        find_blot(DRAW(ctx, path, "--face", "--angle", "90", "--size", "128", "--pose", "bite@15"), HUE_GREEN);
+    assert_near(wide.count, biting.count, 3);
+    assert_between(fabsf((float)wide.count - (float)shut.count), 40, 128 * 128);
+}
+
+static void a_separate_head_rides_the_socket_and_opens_by_the_clips_jaw_value(context *ctx)
+{
+    puppet *body = puppet_of_hue(ctx, HUE_GREEN), *head = puppet_of_hue(ctx, HUE_BLUE);
+    puppet_turn(puppet_add_clip(body, "bow", NULL), PUPPET_HIPS, AXIS_Z, 40);
+    puppet_add_clip(body, "roar", "{\"jaw\": [[0, 0], [1, 1]]}");
+    head->scale = 0.4f;
+    puppet_clip *opening = puppet_add_clip(head, "jaw_open", NULL);
+    for (uint32_t frame = 0; frame < PUPPET_FRAMES; frame++)
+        opening->shifts[frame][PUPPET_HIPS] = v3((float)frame / 30, 0, 0);
+    const char *paths[] = {saved(ctx, body), saved(ctx, head)}, *poses[] = {"bind", "bow@15", "roar@30"};
+    vec2 offsets[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        image picture = DRAW(ctx, paths[0], "--head", paths[1], "--pose", poses[i], "--angle", "0,0", "--size", "200");
+        blot worn = find_blot(picture, HUE_BLUE), under = find_blot(picture, HUE_GREEN);
+        offsets[i] = (vec2){worn.middle.x - under.middle.x, under.middle.y - worn.middle.y};
+    }
+    assert_near(offsets[0].x, 0, 2);
+    assert_between(offsets[0].y, 50, 120);
+    assert_between(offsets[1].x, -120, -30);
+    assert_between(offsets[2].x, 18, 34);
+}
+
+static void other_makers_files_are_drawn_in_their_own_colours(context *ctx)
+{
+    FILE *shared = fopen("../shared/clips/fox.glb", "rb");
+    if (!shared)
+        skip();
+    (void)fclose(shared);
+    /* The fox is in centimetres and has no normals; the man's picture is a JPEG. */
+    assert_between(find_blot(DRAW(ctx, "../shared/clips/fox.glb", "--size", "128"), HUE_RED).count, 30, 128 * 128);
+    assert_between(find_blot(DRAW(ctx, "../shared/clips/cesiumman.glb", "--size", "256"), HUE_GREEN).count, 30, 9000);
+}
+
+static void bad_requests_say_what_to_change_and_write_nothing(context *ctx)
+{
+    const char *folder = temporary_folder(ctx), *out = path_in(ctx, folder, "sheet.png");
+    const char *path = saved(ctx, puppet_make(ctx));
+    const char *const cases[][3] = {
+        {"--rows", "veiws", "did you mean \"views\""}, {"--clips", "idel", "did you mean \"idle\""},
+        {"--pose", "idle@31", "from 0 to 30"},         {"--angle", "20,95", "--angle cannot be"},
+        {"--size", "100x", "--size cannot be"},        {"--cell", "5", "from 64"},
+        {"--head", "missing.glb", "missing.glb"},      {"-o", "sheet.jpg", "end it with .png"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        ran run = RUN(ctx, "sheet", path, "-o", out, cases[i][0], cases[i][1]);
+        require_exit(&run, 2);
+        assert_contains(run.errors, cases[i][2]);
+    }
+    ran mixed = RUN(ctx, "sheet", path, "-o", out, "--face", "--cell", "100");
+    ran damaged = RUN(ctx, "sheet", write_file(ctx, temporary_folder(ctx), "a.glb", bytes_of("glTF")), "-o", out);
+    require_exit(&mixed, 2);
+    require_exit(&damaged, 2);
+    assert_int_equal(count_entries(folder), 0);
+}
+
+static void a_missing_egl_or_font_is_the_machines_fault_and_names_its_package(context *ctx)
+{
+    const char *out = path_in(ctx, temporary_folder(ctx), "sheet.png"), *path = saved(ctx, puppet_make(ctx));
+    const char *const cases[][2] = {{"SINEW_EGL", "libegl1"},
+                                    {"__EGL_VENDOR_LIBRARY_FILENAMES", "libegl-mesa0"},
+                                    {"SINEW_FONT", "fonts-dejavu-core"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        circumstances without = {.variable = cases[i][0], .value = "/nowhere/nothing"};
+        ran run = RUN_UNDER(ctx, without, "sheet", path, "-o", out);
+        require_exit(&run, 3);
+        assert_contains(run.errors, cases[i][1]);
+    }
+}
+
+static void the_program_starts_without_loading_what_only_looking_needs(context *ctx)
+{
+    circumstances traced = {.variable = "LD_DEBUG", .value = "libs"};
+    ran run = RUN_UNDER(ctx, traced, "--version");
+    assert_contains(run.errors, "libc.so");
+    assert_true(!strstr(run.errors, "EGL") && !strstr(run.errors, "civetweb") && !strstr(run.errors, "libstb"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_sheet_has_views_a_face_and_a_strip_for_each_clip_with_the_whole_creature_in_each_cell),
+        TEST(a_named_clip_is_shown_from_the_side_and_from_the_front),
+        TEST(wet_skin_gleams_and_dry_skin_does_not),
+        TEST(the_shadow_falls_away_from_the_key_lamp_and_edges_are_smooth),
+        TEST(a_failed_check_is_ringed_at_its_place_in_its_frame),
+        TEST(the_jaw_opens_as_far_as_its_widest_clip),
+        TEST(a_separate_head_rides_the_socket_and_opens_by_the_clips_jaw_value),
+        TEST(other_makers_files_are_drawn_in_their_own_colours),
+        TEST(bad_requests_say_what_to_change_and_write_nothing),
+        TEST(a_missing_egl_or_font_is_the_machines_fault_and_names_its_package),
+        TEST(the_program_starts_without_loading_what_only_looking_needs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
