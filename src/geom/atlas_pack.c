@@ -6,12 +6,13 @@
 
 #include <string.h>
 
-enum { TURNS = 16, LEAST_BANDS = 384, REFINEMENTS = 2, SHRINK_STEPS = 3, ALIGNING_TURNS = 16, MANY_CHARTS = 400 };
-static const float FIRST_FILL = 0.80f;  /* share of the rectangle that the padded charts take in the first trial */
-static const float SCALE_STEP = 0.96f;  /* between trials, until one fits */
-static const float SHRINK = 0.95f;      /* a chart that finds no room may shrink by this, SHRINK_STEPS times */
-static const float LEAST_COVER = 0.02f; /* below this share of the rectangle, the padding gives way */
-static const float SLACK = 1e-5f;       /* of the rectangle's size, added to the padding against rounding */
+enum { TURNS = 16, LEAST_BANDS = 384, REFINEMENTS = 2, SHRINK_STEPS = 2, ALIGNING_TURNS = 16, MANY_CHARTS = 400 };
+static const float FIRST_FILL = 0.80f;   /* share of the rectangle that the padded charts take in the first trial */
+static const float SCALE_STEP = 0.96f;   /* between trials, until one fits */
+static const float SHRINK = 0.92f;       /* a chart that finds no room may shrink by this, SHRINK_STEPS times */
+static const float LENGTH_WEIGHT = 0.5f; /* a long chart goes before a round one of the same area */
+static const float LEAST_COVER = 0.02f;  /* below this share of the rectangle, the padding gives way */
+static const float SLACK = 1e-5f;        /* of the rectangle's size, added to the padding against rounding */
 
 typedef struct span {
     float low, high;
@@ -77,27 +78,23 @@ static vec2 turn_by(float radians)
     return (vec2){cosine(radians), sine(radians)};
 }
 
-/* Turns each chart to fit the least box, so that its long sides can lie along the rectangle's. */
-static void align_charts(atlas_chart *charts, uint32_t count, vec2 *turned)
+/* Turns a chart to fit the least box, so that its long sides can lie along the rectangle's. Gives the box's size. */
+static vec3 align_chart(atlas_chart *chart, const vec2 turns[ALIGNING_TURNS], vec2 *turned)
 {
-    vec2 turns[ALIGNING_TURNS];
-    for (uint32_t i = 0; i < ALIGNING_TURNS; i++)
-        turns[i] = turn_by(PI / 2 * (float)i / ALIGNING_TURNS);
-    for (atlas_chart *chart = charts; chart < charts + count; chart++) {
-        placement best = {.turn = turns[0]};
-        float least = FAR;
-        for (uint32_t i = 0; i < ALIGNING_TURNS; i++) {
-            vec3 size = bounds_size(rim_bounds(chart, turns[i], turned));
-            if (size.x * size.y < least) {
-                least = size.x * size.y;
-                best.turn = turns[i];
-            }
-        }
-        for (uint32_t i = 0; i < chart->patch.vertex_count; i++) {
-            vec2 point = placed(best, chart->points[i]);
-            chart->points[i] = (vec2){point.x, -point.y};
+    placement best = {.turn = turns[0]};
+    vec3 least = {FAR, 1, 0};
+    for (uint32_t i = 0; i < ALIGNING_TURNS; i++) {
+        vec3 size = bounds_size(rim_bounds(chart, turns[i], turned));
+        if (size.x * size.y < least.x * least.y) {
+            least = size;
+            best.turn = turns[i];
         }
     }
+    for (uint32_t i = 0; i < chart->patch.vertex_count; i++) {
+        vec2 point = placed(best, chart->points[i]);
+        chart->points[i] = (vec2){point.x, -point.y};
+    }
+    return least;
 }
 
 /* Widens the spans to hold an edge, whose y is in bands and which reaches `reach` bands above and below itself. */
@@ -205,33 +202,43 @@ static float leftmost_room(const packer *work, const outline *shape, uint32_t to
     return x;
 }
 
-static bool try_band(packer *work, const outline *shape, uint32_t top, uint32_t *blocker, berth *best)
+static float room_in_band(const packer *work, const outline *shape, uint32_t top, uint32_t *blocker)
 {
     span widest = shape->spans[shape->widest];
-    if (work->widest_gaps[top + shape->widest] < widest.high - widest.low)
-        return false;
-    float x = leftmost_room(work, shape, top, blocker), depth = (float)top + shape->weight_depth;
-    if (x < FAR && depth < best->depth) {
-        *best = (berth){shape->pose, top, shape->count, x, depth};
-        memcpy(work->best_spans, shape->spans, shape->count * sizeof(span));
-    }
-    return x < FAR;
+    return work->widest_gaps[top + shape->widest] < widest.high - widest.low ? FAR
+                                                                             : leftmost_room(work, shape, top, blocker);
 }
 
-/* Strides down to the first room, then creeps back up. A snug hole between strides is missed, and left for a smaller
+/* Strides down to the first room, then back up by halves. A snug hole between strides is missed, and left for a smaller
  * chart. */
 static void seek_berth(packer *work, const outline *shape, berth *best)
 {
-    float deepest = lesser(best->depth - shape->weight_depth, (float)(work->band_count - shape->count));
+    float deepest = best->depth - shape->weight_depth;
     if (deepest < 0)
         return;
-    uint32_t last = (uint32_t)deepest, stride = 2 + shape->count / 3, blocker = 0, top = last % stride;
-    while (top <= last && !try_band(work, shape, top, &blocker, best))
-        top += stride;
+    uint32_t last = (uint32_t)lesser(deepest, (float)(work->band_count - shape->count));
+    uint32_t stride = 2 + shape->count / 3, blocker = 0, top = last % stride;
+    float x = FAR;
+    for (; top <= last; top += stride) {
+        x = room_in_band(work, shape, top, &blocker);
+        if (x < FAR)
+            break;
+    }
     if (top > last)
         return;
-    while (top > 0 && try_band(work, shape, top - 1, &blocker, best))
-        top--;
+    while (stride > 1) {
+        stride = (stride + 1) / 2;
+        float higher = top < stride ? FAR : room_in_band(work, shape, top - stride, &blocker);
+        if (higher < FAR) {
+            x = higher;
+            top -= stride;
+        }
+    }
+    float depth = (float)top + shape->weight_depth;
+    if (depth < best->depth) {
+        *best = (berth){shape->pose, top, shape->count, x, depth};
+        memcpy(work->best_spans, shape->spans, shape->count * sizeof(span));
+    }
 }
 
 static void take_span(context *ctx, packer *work, uint32_t index, span taken)
@@ -349,7 +356,7 @@ static placement *search_scales(context *ctx, packer *work, float least_cover)
     return best;
 }
 
-static packer packer_for(context *ctx, const atlas_input *input, const atlas_chart *charts, uint32_t count)
+static packer packer_for(context *ctx, const atlas_input *input, atlas_chart *charts, uint32_t count)
 {
     packer work = {.charts = charts, .count = count, .turn_count = count < MANY_CHARTS ? TURNS / 2 : 2};
     work.width = (float)greater_count(input->width, 1);
@@ -363,21 +370,25 @@ static packer packer_for(context *ctx, const atlas_input *input, const atlas_cha
     work.upright.spans = TEMP(ctx, span, work.band_count);
     work.upturned.spans = TEMP(ctx, span, work.band_count);
     work.best_spans = TEMP(ctx, span, work.band_count);
+    vec2 aligning_turns[ALIGNING_TURNS];
+    for (uint32_t i = 0; i < ALIGNING_TURNS; i++)
+        aligning_turns[i] = turn_by(PI / 2 * (float)i / ALIGNING_TURNS);
     float *keys = TEMP(ctx, float, count);
     uint32_t most_vertices = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        keys[i] = -charts[i].area;
+    for (uint32_t i = 0; i < count; i++)
         most_vertices = greater_count(most_vertices, charts[i].patch.vertex_count);
+    work.turned = TEMP(ctx, vec2, most_vertices);
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 size = align_chart(&charts[i], aligning_turns, work.turned);
+        keys[i] = -charts[i].area - LENGTH_WEIGHT * v3_dot(size, size);
     }
     work.order = sort_order(ctx, keys, count);
-    work.turned = TEMP(ctx, vec2, most_vertices);
     return work;
 }
 
 void atlas_pack(context *ctx, const atlas_input *input, atlas_chart *charts, uint32_t count)
 {
     packer work = packer_for(ctx, input, charts, count);
-    align_charts(charts, count, work.turned);
     float slack = SLACK * greater(work.width, work.height), margin = (float)input->padding / 2;
     const placement *places = NULL;
     for (bool last = false; !places && !last;) {
