@@ -11,6 +11,15 @@
 
 extern const embedded_file embedded_shaders[];
 
+#ifdef SINEW_SANITIZED
+/* The leak checker misreads the thread-local storage of a library loaded late, as Mesa is, and crashes at exit. */
+const char *__asan_default_options(void); /* NOLINT: the sanitizer's own name */
+const char *__asan_default_options(void)  /* NOLINT */
+{
+    return "intercept_tls_get_addr=0";
+}
+#endif
+
 static _Noreturn void fail_without_egl(context *ctx, const char *what)
 {
     fail_machine(ctx, NOWHERE, "machine.egl",
