@@ -2,7 +2,7 @@
 #ifndef SINEW_API_PIPELINE_H
 #define SINEW_API_PIPELINE_H
 
-#include "base/context.h"
+#include "codec/json.h"
 
 typedef struct stage_time {
     const char *name;
@@ -12,6 +12,8 @@ typedef struct stage_time {
 typedef struct product {
     bytes glb, manifest;
     LIST(stage_time) stages;
+    const json *measures; /* from the checks; NULL for a draft */
+    bytes outline;        /* JSON for an editor; a build that stops early gives what it had */
 } product;
 
 /* `options` is whole, whatever size the caller's was. */

@@ -90,5 +90,5 @@ const char *path_beside(context *ctx, const char *from, const char *relative)
         step += size;
     }
     path[length] = 0;
-    return path;
+    return length ? path : ".";
 }

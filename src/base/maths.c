@@ -139,6 +139,12 @@ quat quat_from_axes(vec3 x, vec3 y, vec3 z)
     return quat_unit((quat){z.x + x.z, y.z + z.y, 1 + z.z - x.x - y.y, x.y - y.x});
 }
 
+quat quat_from_degrees(vec3 pitch_yaw_roll)
+{
+    vec3 angles = v3_scale(pitch_yaw_roll, DEGREE);
+    return quat_mul(quat_about(AXIS_Y, angles.y), quat_mul(quat_about(AXIS_X, angles.x), quat_about(AXIS_Z, angles.z)));
+}
+
 vec3 quat_to_vector(quat q)
 {
     vec3 axis = v3(q.x, q.y, q.z);
@@ -199,6 +205,12 @@ affine affine_inverse(const affine *m)
 affine affine_mirror(const affine *m)
 {
     return (affine){v3_mirror(m->x), v3_mirror(m->y), v3_mirror(m->z), v3_mirror(m->origin)};
+}
+
+affine affine_turned(const affine *m, quat turn)
+{
+    affine local = affine_from(turn, v3(0, 0, 0));
+    return affine_mul(m, &local);
 }
 
 bounds bounds_of(const vec3 *points, uint32_t count)

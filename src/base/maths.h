@@ -210,6 +210,8 @@ quat quat_about(vec3 unit_axis, float radians);
 quat quat_between(vec3 from, vec3 to);
 /* From right-handed unit axes. */
 quat quat_from_axes(vec3 x, vec3 y, vec3 z);
+/* Degrees about z (roll), then x (pitch), then y (yaw). Pitch tips +Y forward, and yaw turns +Z to the left. */
+quat quat_from_degrees(vec3 pitch_yaw_roll);
 /* Axis times angle, the short way round, and back. */
 vec3 quat_to_vector(quat q);
 quat quat_from_vector(vec3 turn);
@@ -234,12 +236,14 @@ static inline vec3 affine_local(const affine *m, vec3 p)
     vec3 from = v3_sub(p, m->origin);
     return v3(v3_dot(from, m->x), v3_dot(from, m->y), v3_dot(from, m->z));
 }
-affine affine_from(quat rotation, vec3 origin);
+affine affine_from(quat q, vec3 origin);
 /* b first, then a. */
 affine affine_mul(const affine *a, const affine *b);
 /* All zero if `m` is flat. */
 affine affine_inverse(const affine *m);
 affine affine_mirror(const affine *m);
+/* Turned about its own axes, so that a mirrored frame turns the mirrored way. */
+affine affine_turned(const affine *m, quat turn);
 
 static inline bounds bounds_with(bounds box, vec3 p)
 {

@@ -1,7 +1,9 @@
+#define _GNU_SOURCE /* NOLINT: sched_getaffinity needs it */
 #include "base/os.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,12 @@ struct os_thread {
 
 uint32_t os_core_count(void)
 {
+#ifdef __linux__
+    /* A container may allow far fewer cores than its host has. */
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (uint32_t)CPU_COUNT(&allowed);
+#endif
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores > 1 ? (uint32_t)cores : 1;
 }

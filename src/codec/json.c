@@ -107,8 +107,12 @@ static uint32_t parse_escape(parser *p)
     place at = place_now(p);
     if (take(p, "\\u")) {
         uint32_t unit = parse_hex(p);
-        if (unit >> 10 == 0x36 && take(p, "\\u"))
-            unit = 0x10000 + ((unit & 0x3ff) << 10 | (parse_hex(p) & 0x3ff));
+        const char *after = p->at;
+        uint32_t second = unit >> 10 == 0x36 && take(p, "\\u") ? parse_hex(p) : 0;
+        if (second >> 10 == 0x37)
+            unit = 0x10000 + ((unit & 0x3ff) << 10 | (second & 0x3ff));
+        else
+            p->at = after;
         if (!unit)
             fail(p->ctx, at, "json.syntax", "text cannot hold \\u0000; remove it");
         return unit;

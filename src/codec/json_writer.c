@@ -98,7 +98,13 @@ static void put_digits(json_writer *to, const char *key, double value, int digit
 
 void json_put_count(json_writer *to, const char *key, uint64_t value)
 {
-    put_digits(to, key, (double)value, 17);
+    char text[NUMBER_TEXT_SIZE] = {0}, *first = text + NUMBER_TEXT_SIZE - 1;
+    do {
+        *--first = (char)('0' + value % 10);
+        value /= 10;
+    } while (value);
+    begin_member(to, key);
+    add(to, first);
 }
 
 void json_put_number(json_writer *to, const char *key, double value)

@@ -91,6 +91,11 @@ static inline float bone_girth(const bone *of)
 {
     return (of->radius.x + of->radius.y) / 2;
 }
+/* The middle of what a hand closes round. */
+static inline vec3 bone_grip(const bone *hand)
+{
+    return v3_step(v3_mix(hand->start, hand->end, 0.9f), hand->frame.z, -2.2f * hand->end_radius.y);
+}
 /* Only the first pair of arms and the legs are moved by clips; the rest follow. */
 static inline bool limb_is_extra(const limb *of)
 {

@@ -80,11 +80,23 @@ void kinematics_reach(const body *on, pose *to, posed *at, uint32_t limb_index, 
     kinematics_place_limb(on, to, limb_index, at);
 }
 
-void kinematics_turn_helpers(const body *on, pose *to)
+float kinematics_longest_span(const body *on, uint32_t limb_index)
+{
+    const limb *chain = &on->limbs[limb_index];
+    if (chain->segment_count <= 2)
+        return chain->length;
+    quat turns[MOST_BONES];
+    for (uint32_t b = chain->first; b < chain->first + chain->segment_count; b++)
+        turns[b] = NO_TURN;
+    const pose modelled = {.turns = turns};
+    return v3_length(span_when_bent(on, &modelled, chain, bend_for_span(on, &modelled, chain, chain->length)));
+}
+
+void kinematics_turn_helpers(const body *on, pose *to, uint32_t only_limb)
 {
     for (uint32_t b = 0; b < on->bone_count; b++) {
         const bone *helper = &on->bones[b];
-        if (helper->kind != BONE_HELPER)
+        if (helper->kind != BONE_HELPER || (only_limb != NONE && helper->limb != only_limb))
             continue;
         quat turn = to->turns[helper->helps], twist = quat_twist(turn, helper->frame.y);
         quat swing = quat_mul(turn, quat_inverse(twist));
@@ -97,9 +109,21 @@ quat kinematics_jaw_turn(const body *on, const head *of, float jaw)
     return quat_about(on->bones[of->jaw].hinge, jaw * of->gape);
 }
 
-quat kinematics_local_rotation(const body *on, uint32_t bone_index, quat turn)
+void kinematics_local_rotations(const body *on, uint32_t bone_index, const take *of, quat *out, size_t stride)
 {
-    const bone *of = &on->bones[bone_index];
-    quat parent = of->parent == NONE ? NO_TURN : bone_rotation(&on->bones[of->parent]);
-    return quat_unit(quat_mul(quat_inverse(parent), quat_mul(turn, bone_rotation(of))));
+    const bone *own = &on->bones[bone_index];
+    quat rest = bone_rotation(own),
+         from_parent = own->parent == NONE ? NO_TURN : quat_inverse(bone_rotation(&on->bones[own->parent]));
+    for (uint32_t f = 0; f < of->frame_count; f++) {
+        quat local = quat_unit(quat_mul(from_parent, quat_mul(of->frames[f].turns[bone_index], rest)));
+        out[f * stride] = f && quat_dot(local, out[(f - 1) * stride]) < 0 ? quat_scale(local, -1) : local;
+    }
+}
+
+quat kinematics_local_rotation(const body *on, uint32_t bone_index, const pose *in)
+{
+    quat local;
+    pose frame = *in;
+    kinematics_local_rotations(on, bone_index, &(take){.frames = &frame, .frame_count = 1}, &local, 1);
+    return local;
 }

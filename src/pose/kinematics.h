@@ -27,13 +27,18 @@ void kinematics_aim(const body *on, pose *to, posed *at, uint32_t bone_index, qu
 /* Bends and swings a limb by the least that brings its last long bone's end to `target`, or as near as it can. */
 void kinematics_reach(const body *on, pose *to, posed *at, uint32_t limb_index, vec3 target);
 
-/* Turns each helper bone by its share. */
-void kinematics_turn_helpers(const body *on, pose *to);
+/* How far the limb reaches with its joints as straight as they go. */
+float kinematics_longest_span(const body *on, uint32_t limb_index);
+
+/* Turns each helper bone by its share: one limb's, or with NONE all of them. */
+void kinematics_turn_helpers(const body *on, pose *to, uint32_t only_limb);
 
 /* The jaw's own turn for a jaw value. The bake, the bind pose and the checks all come through here. */
 quat kinematics_jaw_turn(const body *on, const head *of, float jaw);
 
 /* A bone's rotation against its parent, as glTF keys it. */
-quat kinematics_local_rotation(const body *on, uint32_t bone_index, quat turn);
+quat kinematics_local_rotation(const body *on, uint32_t bone_index, const pose *in);
+/* The same for every frame of a take, `stride` apart in `out`, each the short way round from the one before. */
+void kinematics_local_rotations(const body *on, uint32_t bone_index, const take *of, quat *out, size_t stride);
 
 #endif

@@ -1,0 +1,178 @@
+#include "stages/motion/clear.h"
+
+enum { PUSHES = 10, MOST_PROBES = 32 };
+static const float MOST_PUSH = 14 * DEGREE;
+static const float MOST_OUTWARD_TWIST = 100 * DEGREE, MOST_INWARD_TWIST = 85 * DEGREE;
+
+/* Past about a right angle the skin of a shoulder wrings, and near a half turn the helpers would flip. */
+static quat limit_twist(quat turn, vec3 along, float side)
+{
+    quat twist = quat_twist(turn, along);
+    float outward = -side * v3_dot(quat_to_vector(twist), along);
+    outward += outward < -140 * DEGREE ? 2 * PI : 0;
+    float most = outward > 0 ? MOST_OUTWARD_TWIST : MOST_INWARD_TWIST, over = fabsf(outward) - 0.7f * most;
+    if (over <= 0)
+        return turn;
+    float kept = copysignf(most * (1 - 0.3f * exponential(-over / (0.3f * most))), outward);
+    return quat_mul(quat_mul(turn, quat_inverse(twist)), quat_about(along, -side * kept));
+}
+
+void clear_share_shoulders(const performer *who, float share, pose *to)
+{
+    const body *of = who->body;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *arm = &of->limbs[l];
+        if (arm->role != LIMB_ARM || arm->girdle == NONE || arm->side == 0)
+            continue;
+        vec3 modelled = of->bones[arm->first].frame.y;
+        quat whole = quat_mul(to->turns[arm->girdle], to->turns[arm->first]);
+        vec3 pointing = quat_rotate(whole, modelled);
+        float raised = arc_cosine(-pointing.y) - arc_cosine(-modelled.y);
+        /* A shoulder blade does about a third of the work of raising an arm, and little of lowering it. */
+        float lift = raised * mix(0.06f, 0.36f, smoothstep(-20 * DEGREE, 50 * DEGREE, raised)),
+              forward = 17 * DEGREE * (pointing.z - modelled.z);
+        quat shared = quat_mul(quat_about(AXIS_Y, -share * forward), quat_about(AXIS_Z, share * lift));
+        to->turns[arm->girdle] = quat_mul(turn_on_side(shared, arm->side), to->turns[arm->girdle]);
+        to->turns[arm->first] = limit_twist(quat_mul(quat_inverse(to->turns[arm->girdle]), whole), modelled, arm->side);
+    }
+}
+
+typedef struct probe {
+    uint32_t bone;
+    vec3 point; /* as modelled */
+    float radius;
+} probe;
+
+typedef struct clearing {
+    const performer *who;
+    uint32_t limb;
+    probe probes[MOST_PROBES];
+    uint32_t probe_count;
+    uint32_t obstacles[MOST_BONES], obstacle_count;
+} clearing;
+
+/* The root of a limb lies against the body whatever it does, so probes start at its first joint. */
+static void choose_probes(clearing *work)
+{
+    const body *of = work->who->body;
+    const limb *own = &of->limbs[work->limb];
+    uint32_t last = own->end != NONE ? own->end : own->first + own->segment_count - 1;
+    for (uint32_t b = own->first + (own->role == LIMB_TAIL ? 2 : 1); b <= last && work->probe_count + 3 <= MOST_PROBES;
+         b++) {
+        const bone *each = &of->bones[b];
+        const bulk *flesh = &work->who->bulks[b];
+        float radius = flesh->solid ? lesser(flesh->half.x, flesh->half.z) : bone_girth(each);
+        work->probes[work->probe_count++] = (probe){b, each->start, 0.6f * radius};
+        work->probes[work->probe_count++] = (probe){b, v3_mix(each->start, each->end, 0.5f), 0.95f * radius};
+        if (b == own->end)
+            work->probes[work->probe_count++] =
+                (probe){b, v3_step(v3_mix(each->start, each->end, 1.35f), each->frame.z, -radius), 1.2f * radius};
+    }
+}
+
+static void choose_obstacles(clearing *work)
+{
+    const body *of = work->who->body;
+    const limb *own = &of->limbs[work->limb];
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+        const bone *each = &of->bones[b];
+        const limb *other = each->limb == NONE ? NULL : &of->limbs[each->limb];
+        bool yields =
+            other && (other == own || limb_is_extra(other) || (other->role == LIMB_ARM && !limb_is_extra(own)));
+        bool is_seat = own->role == LIMB_TAIL && b == of->bones[own->first].parent;
+        if (work->who->bulks[b].solid && !yields && !is_seat && each->kind != BONE_DIGIT && each->kind != BONE_GIRDLE &&
+            each->kind != BONE_TOES)
+            work->obstacles[work->obstacle_count++] = b;
+    }
+}
+
+/* The way out of the bone's bulk, as long as the ball is deep in it. */
+static vec3 way_out(const performer *who, const posed *at, uint32_t b, vec3 centre, float radius)
+{
+    const bone *each = &who->body->bones[b];
+    const bulk *flesh = &who->bulks[b];
+    vec3 from = v3_sub(centre, at->starts[b]);
+    if (v3_dot(from, from) > square(v3_length(flesh->centre) + 1.3f * v3_most(flesh->half) + radius))
+        return v3(0, 0, 0);
+    vec3 local = v3_sub(affine_local(&each->frame, v3_add(quat_rotate(quat_inverse(at->turns[b]), from), each->start)),
+                        flesh->centre);
+    float cap = lesser(flesh->half.y, lesser(flesh->half.x, flesh->half.z)), straight = flesh->half.y - 0.7f * cap;
+    local.y -= clamp(local.y, -straight, straight);
+    vec3 per = v3(1 / (flesh->half.x + radius), 1 / (cap + radius), 1 / (flesh->half.z + radius)),
+         scaled = v3_mul(local, per), slope = v3_mul(scaled, per);
+    float out = v3_length(scaled);
+    if (out >= 1 || out < 1e-6f)
+        return v3(0, 0, 0);
+    return quat_rotate(at->turns[b],
+                       affine_direction(&each->frame, v3_scale(slope, (1 - out) * out / v3_dot(slope, slope))));
+}
+
+/* Swings the whole limb from its root. Each contact asks for a turn, and the deeper ones count for more. */
+static void push_out(const clearing *work, pose *to, posed *at)
+{
+    const body *of = work->who->body;
+    uint32_t first = of->limbs[work->limb].first;
+    for (uint32_t push = 0; push < PUSHES; push++) {
+        vec3 turn = {0};
+        float whole = 0;
+        for (uint32_t p = 0; p < work->probe_count; p++) {
+            const probe *each = &work->probes[p];
+            vec3 centre = posed_point(of, at, each->bone, each->point), lever = v3_sub(centre, at->starts[first]);
+            for (uint32_t i = 0; i < work->obstacle_count; i++) {
+                vec3 out = way_out(work->who, at, work->obstacles[i], centre, each->radius);
+                float depth = v3_dot(out, out);
+                turn = v3_step(turn, v3_cross(lever, out), depth / (v3_dot(lever, lever) + 1e-12f));
+                whole += depth;
+            }
+        }
+        float angle = whole > 0 ? v3_length(turn) / whole : 0;
+        if (angle < 0.05f * DEGREE)
+            return;
+        kinematics_aim(of, to, at, first,
+                       quat_mul(quat_about(v3_unit(turn), lesser(angle, MOST_PUSH)), at->turns[first]));
+        kinematics_place_limb(of, to, work->limb, at);
+    }
+}
+
+void clear_body(context *ctx, const performer *who, bool extra, take *to)
+{
+    const body *of = who->body;
+    scratch_mark mark = scratch_begin(ctx);
+    clearing *limbs = TEMP(ctx, clearing, of->limb_count);
+    uint32_t count = 0;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        if (of->limbs[l].role == LIMB_LEG || limb_is_extra(&of->limbs[l]) != extra)
+            continue;
+        limbs[count] = (clearing){who, l};
+        choose_probes(&limbs[count]);
+        choose_obstacles(&limbs[count++]);
+    }
+    vec3 *pushes = TEMP(ctx, vec3, (size_t)count * to->frame_count);
+    posed at;
+    /* Pushes are found, eased over time so that nothing jerks, and then topped up. */
+    for (uint32_t pass = 0; pass < 2 && count; pass++) {
+        for (uint32_t f = 0; f < to->frame_count; f++) {
+            pose *frame = &to->frames[f];
+            for (uint32_t i = 0; pass && i < count; i++) {
+                quat *turn = &frame->turns[of->limbs[limbs[i].limb].first];
+                *turn = quat_mul(quat_from_vector(pushes[(size_t)i * to->frame_count + f]), *turn);
+            }
+            kinematics_place(of, frame, &at);
+            for (uint32_t i = 0; i < count; i++) {
+                quat *turn = &frame->turns[of->limbs[limbs[i].limb].first], before = *turn;
+                push_out(&limbs[i], frame, &at);
+                pushes[(size_t)i * to->frame_count + f] = quat_to_vector(quat_mul(*turn, quat_inverse(before)));
+                *turn = before;
+            }
+        }
+        for (uint32_t i = 0; i < count; i++)
+            smooth_over_frames(ctx, to, pushes + (size_t)i * to->frame_count, pass ? 1 : 4);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t f = 0; f < to->frame_count; f++) {
+            quat *turn = &to->frames[f].turns[of->limbs[limbs[i].limb].first];
+            *turn = quat_mul(quat_from_vector(pushes[(size_t)i * to->frame_count + f]), *turn);
+        }
+    }
+    scratch_rewind(ctx, mark);
+}

@@ -1,0 +1,141 @@
+/* From controls to turns and goals. Limb values are written for the left, so x is outward on both sides. */
+#include "stages/motion/controls.h"
+
+static const float FULL_GRIP = 150 * DEGREE; /* over all of a digit's joints */
+static const float MOST_TOE_BEND = 50;
+
+static bool is_zero(vec3 v)
+{
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static void turn_bone(pose *to, uint32_t b, quat by)
+{
+    to->turns[b] = quat_mul(by, to->turns[b]);
+}
+
+static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
+{
+    const body *of = who->body;
+    to->shift = v3_step(to->shift, controls[HIPS_SHIFT], who->hip_height);
+    to->travel = v3_step(to->travel, controls[TRAVEL], who->hip_height);
+    to->jaw = clamp(to->jaw + controls[JAW_VALUE].x, 0, 1);
+    to->lie = clamp(to->lie + controls[LIE].x, 0, 1);
+    turn_bone(to, HIPS_BONE, quat_from_degrees(controls[HIPS_TURN]));
+    quat each_of_spine =
+        quat_from_degrees(v3_scale(controls[SPINE_TURN], 1 / (float)greater_count(who->spine.count, 1)));
+    for (uint32_t i = 0; i < who->spine.count; i++)
+        turn_bone(to, who->spine.items[i], each_of_spine);
+    if (who->spine.count)
+        turn_bone(to, who->spine.items[who->spine.count - 1], quat_from_degrees(controls[CHEST_TURN]));
+    for (uint32_t h = 0; h < of->head_count; h++) {
+        uint32_t joints = 1, b = of->heads[h].bone;
+        for (uint32_t above = of->bones[b].parent; of->bones[above].kind == BONE_NECK; above = of->bones[above].parent)
+            joints++;
+        /* With no neck, the head is half of the body, and turns less. */
+        quat each = quat_from_degrees(v3_scale(controls[HEAD_TURN], joints > 1 ? 1 / (float)joints : 0.5f));
+        for (; joints--; b = of->bones[b].parent)
+            turn_bone(to, b, each);
+    }
+}
+
+static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pose *to)
+{
+    const limb *arm = &of->limbs[l];
+    float side = arm->side < 0 ? -1.0f : 1.0f;
+    vec3 raise = v3_scale(own[RAISE], DEGREE), wrist = v3_scale(own[WRIST], DEGREE);
+    quat lifted =
+        quat_mul(quat_about(AXIS_X, -raise.x), quat_mul(quat_about(AXIS_Z, raise.y), quat_about(AXIS_Y, raise.z)));
+    to->turns[arm->first] =
+        quat_mul(to->turns[arm->first], quat_carry(quat_inverse(arm->hang), turn_on_side(lifted, side)));
+    for (uint32_t b = arm->first + 1; b < arm->first + arm->segment_count; b++)
+        turn_bone(to, b, quat_about(of->bones[b].hinge, own[BEND].x * DEGREE));
+    if (arm->girdle != NONE) {
+        quat shrug = turn_on_side(quat_from_degrees(v3(0, -own[SHRUG].y, own[SHRUG].x)), side),
+             before = to->turns[arm->girdle];
+        turn_bone(to, arm->girdle, shrug);
+        turn_bone(to, arm->first, quat_mul(quat_inverse(to->turns[arm->girdle]), before));
+    }
+    if (arm->end != NONE) {
+        const bone *hand = &of->bones[arm->end];
+        turn_bone(to, arm->end,
+                  quat_mul(quat_about(hand[-1].frame.y, side * wrist.z),
+                           quat_mul(quat_about(hand->hinge, wrist.x), quat_about(hand->frame.z, side * wrist.y))));
+    }
+}
+
+static void curl_digits(const body *of, uint32_t l, float grip, pose *to)
+{
+    for (uint32_t b = of->limbs[l].first; grip != 0 && b < of->bone_count && of->bones[b].limb == l; b++) {
+        const bone *digit = &of->bones[b];
+        if (digit->kind != BONE_DIGIT)
+            continue;
+        /* A digit that is rolled to oppose the others has half as far to go. */
+        float opposed = mix(
+            0.45f, 1,
+            smoothstep(0.6f, 0.95f,
+                       fabsf(v3_dot(digit->hinge, of->bones[of->limbs[l].end != NONE ? of->limbs[l].end : b].hinge))));
+        turn_bone(to, b, quat_about(digit->hinge, grip * opposed * FULL_GRIP / 2.2f));
+    }
+}
+
+/* A foot rolls on its heel with the toes up, and on its ball with the heel up. */
+static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
+{
+    const limb *leg = &of->limbs[l];
+    const bone *foot = &of->bones[leg->end];
+    limb_goal *goal = &to->goals[l];
+    float side = leg->side < 0 ? -1.0f : 1.0f, pitch = own[FOOT].x;
+    vec3 forward = v3_unit_or(v3_across(foot->frame.y, AXIS_Y), AXIS_Z), across = v3_cross(AXIS_Y, forward);
+    quat yaw = quat_about(AXIS_Y, side * own[FOOT].y * DEGREE), roll = quat_about(forward, side * own[FOOT].z * DEGREE);
+    quat tipped = quat_mul(quat_about(across, pitch * DEGREE), roll);
+    vec3 pivot = pitch > 0 ? foot->end
+                           : v3_step(v3(foot->start.x, foot->end.y - foot->end_radius.y, foot->start.z), forward,
+                                     -0.5f * bone_girth(foot));
+    vec3 from_pivot = v3_sub(foot->start, pivot), moved = v3_scale(v3_mul(own[PLACE], v3(side, 1, 1)), leg->length);
+    goal->ankle =
+        v3_add(v3_add(goal->ankle, moved), quat_rotate(yaw, v3_sub(quat_rotate(tipped, from_pivot), from_pivot)));
+    goal->clearance = greater(goal->clearance + moved.y, 0);
+    float toe_pitch = own[TOES].x + (pitch < 0 ? pitch : greater(pitch - MOST_TOE_BEND, 0));
+    goal->foot = quat_mul(quat_mul(yaw, goal->foot), tipped);
+    goal->toes = quat_mul(quat_mul(yaw, goal->toes),
+                          quat_mul(quat_about(across, lesser(toe_pitch, greater(pitch, 0) + 10) * DEGREE), roll));
+    vec3 line = v3_unit(v3_sub(of->bones[leg->first].start, foot->start));
+    to->turns[leg->first] =
+        quat_mul(to->turns[leg->first], quat_about(line, side * (own[KNEE].x + 0.7f * own[FOOT].y) * DEGREE));
+}
+
+void controls_hang(const performer *who, pose *to, bool only_extra)
+{
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        const limb *each = &who->body->limbs[l];
+        if (each->role == LIMB_ARM && (!only_extra || limb_is_extra(each)))
+            to->turns[each->first] = each->hang;
+    }
+}
+
+void controls_apply(const performer *who, const vec3 *controls, pose *to)
+{
+    const body *of = who->body;
+    apply_trunk(who, controls, to);
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *each = &of->limbs[l];
+        const vec3 *own = controls + limb_control(l, 0);
+        if (each->role == LIMB_LEG) {
+            apply_leg(of, l, own, to);
+            to->goals[l].ankle = v3_step(to->goals[l].ankle, v3_across(controls[TRAVEL], AXIS_Y), -who->hip_height);
+        } else {
+            apply_reaching_limb(of, l, own, to);
+        }
+        curl_digits(of, l, own[GRIP].x, to);
+        to->goals[l].slack = clamp(to->goals[l].slack + own[SLACK].x, 0, 1);
+        for (uint32_t b = each->first; !is_zero(own[TURN]) && b < each->first + each->segment_count; b++)
+            turn_bone(to, b,
+                      turn_on_side(quat_from_degrees(v3_scale(own[TURN], 1 / (float)each->segment_count)), each->side));
+    }
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+        if (!is_zero(controls[bone_control(of, b)]))
+            turn_bone(
+                to, b,
+                turn_on_side(quat_from_degrees(controls[bone_control(of, b)]), of->bones[b].mirror < b ? -1.0f : 1.0f));
+}

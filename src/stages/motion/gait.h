@@ -1,0 +1,20 @@
+/* One solver for any number of legs: each has a phase, and all share a duty factor and a stride. */
+#ifndef SINEW_STAGES_MOTION_GAIT_H
+#define SINEW_STAGES_MOTION_GAIT_H
+
+#include "stages/motion/controls.h"
+
+typedef struct gait {
+    const gait_spec *spec;
+    float stride, lift, sway; /* lengths, and a share */
+    vec3 heading;
+    float *phases; /* for each limb, when in the cycle it lands; an arm swings with the leg on its side */
+} gait;
+
+gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written);
+/* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */
+void gait_add(const performer *who, const gait *of, float progress, vec3 *controls);
+/* Gives the take its travel and its steps. */
+void gait_finish(context *ctx, const performer *who, const gait *of, take *to);
+
+#endif

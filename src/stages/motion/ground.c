@@ -1,0 +1,267 @@
+#include "stages/motion/ground.h"
+
+#include <string.h>
+
+enum { FOOT_ROUNDS = 6, HIP_ROUNDS = 8, SETTLE_ROUNDS = 14 };
+static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
+static const float TOUCH = 0.0032f;        /* of the body's size: a foot this near the floor is seen to be on it */
+static const float MOST_SETTLE = 28 * DEGREE;
+
+void floor_refresh(floor_work *on)
+{
+    kinematics_turn_helpers(on->who->body, on->pose, NONE);
+    kinematics_place(on->who->body, on->pose, &on->at);
+    skinning_matrices(on->who->body, &on->at, NONE, on->matrices);
+}
+
+void floor_refresh_limb(floor_work *on, uint32_t limb_index)
+{
+    kinematics_turn_helpers(on->who->body, on->pose, limb_index);
+    kinematics_place_limb(on->who->body, on->pose, limb_index, &on->at);
+    skinning_matrices(on->who->body, &on->at, limb_index, on->matrices);
+}
+
+static void reach_goal(floor_work *on, uint32_t l)
+{
+    const body *of = on->who->body;
+    const limb *leg = &of->limbs[l];
+    const limb_goal *goal = &on->pose->goals[l];
+    kinematics_reach(of, on->pose, &on->at, l, goal->ankle);
+    kinematics_aim(of, on->pose, &on->at, leg->end, goal->foot);
+    if (leg->toes != NONE)
+        kinematics_aim(of, on->pose, &on->at, leg->toes, goal->toes);
+    floor_refresh_limb(on, l);
+}
+
+static void plant_foot(floor_work *on, uint32_t l)
+{
+    limb_goal *goal = &on->pose->goals[l];
+    for (uint32_t round = 0; round < FOOT_ROUNDS; round++) {
+        reach_goal(on, l);
+        low_point sole = performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR);
+        float error = goal->clearance - sole.height;
+        bool out_of_reach =
+            error < 0 && on->at.starts[on->who->body->limbs[l].end].y > goal->ankle.y + floor_tolerance(on->who);
+        if (sole.vertex == NONE || fabsf(error) < floor_tolerance(on->who) || out_of_reach)
+            return;
+        goal->ankle.y += error;
+    }
+}
+
+/* How far the hips must come down for every foot to reach its goal. */
+static float drop_needed(const floor_work *on)
+{
+    const body *of = on->who->body;
+    float most = 0;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *leg = &of->limbs[l];
+        if (leg->role != LIMB_LEG)
+            continue;
+        vec3 span = v3_sub(on->at.starts[leg->first], on->pose->goals[l].ankle);
+        float reach = kinematics_longest_span(of, l) * LONGEST_REACH, level = square(span.x) + square(span.z);
+        most = greater(most, span.y - sqrtf(greater(square(reach) - level, square(0.3f * reach))) -
+                                 on->pose->goals[l].clearance);
+    }
+    return most;
+}
+
+/* The eased curve must not fall short anywhere, so what it lacks is spread and added until it does not. */
+static void lower_hips(context *ctx, floor_work *on, take *to)
+{
+    float *needed = TEMP(ctx, float, to->frame_count);
+    vec3 *drops = TEMP(ctx, vec3, to->frame_count);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        on->pose = &to->frames[f];
+        kinematics_place(on->who->body, on->pose, &on->at);
+        needed[f] = drop_needed(on) * (1 - on->pose->lie);
+    }
+    for (uint32_t round = 0; round < 6; round++) {
+        for (uint32_t f = 0; f < to->frame_count; f++)
+            drops[f].y = greater(drops[f].y, needed[f]);
+        smooth_over_frames(ctx, to, drops, 2);
+    }
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        to->frames[f].shift.y -= greater(drops[f].y, needed[f]);
+}
+
+static float trunk_lowest(const floor_work *on)
+{
+    return performer_lowest(on->who, on->matrices, 1 << PATCH_TRUNK, NONE, FAR).height;
+}
+
+static float trunk_mass_height(floor_work *on, quat hips, vec3 tilt)
+{
+    on->pose->turns[HIPS_BONE] = quat_mul(quat_from_vector(tilt), hips);
+    floor_refresh(on);
+    float sum = 0, whole = 1e-20f;
+    for (uint32_t b = HIPS_BONE; b < on->who->body->bone_count; b++) {
+        const bulk *flesh = &on->who->bulks[b];
+        const bone *each = &on->who->body->bones[b];
+        /* The hips carry the legs' weight too. */
+        float mass = each->kind != BONE_SPINE
+                         ? 0
+                         : flesh->half.x * flesh->half.y * flesh->half.z * (b == HIPS_BONE ? 3.0f : 1.0f);
+        sum += mass * affine_point(&on->matrices[b], affine_point(&each->frame, flesh->centre)).y;
+        whole += mass;
+    }
+    on->pose->turns[HIPS_BONE] = hips;
+    return sum / whole - trunk_lowest(on);
+}
+
+/* A fallen trunk tips until its weight can sink no further, whatever its shape. */
+static void settle_trunk(floor_work *on, take *to)
+{
+    on->pose = &to->frames[to->frame_count - 1];
+    quat hips = on->pose->turns[HIPS_BONE];
+    vec3 tilt = {0};
+    float least = on->pose->lie > 0 ? trunk_mass_height(on, hips, tilt) : 0, stride = 6 * DEGREE;
+    for (uint32_t round = 0; on->pose->lie > 0 && round < SETTLE_ROUNDS; round++) {
+        vec3 from = tilt;
+        for (uint32_t k = 0; k < 4; k++) {
+            vec3 tried = v3_step(from, k & 2 ? AXIS_Z : AXIS_X, k & 1 ? stride : -stride);
+            float height = v3_length(tried) < MOST_SETTLE ? trunk_mass_height(on, hips, tried) : FAR;
+            if (height < least - floor_tolerance(on->who)) {
+                least = height;
+                tilt = tried;
+            }
+        }
+        stride *= v3_distance(from, tilt) > 0 ? 1 : 0.5f;
+        if (stride < DEGREE)
+            break;
+    }
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        to->frames[f].turns[HIPS_BONE] =
+            quat_mul(quat_from_vector(v3_scale(tilt, square(to->frames[f].lie))), to->frames[f].turns[HIPS_BONE]);
+}
+
+/* With no legs the trunk always rests on the floor, and a shift upward is a hop. */
+static void rest_trunk(floor_work *on)
+{
+    float resting = on->who->leg_count ? on->pose->lie : 1,
+          hop = on->who->leg_count ? 0 : greater(on->pose->shift.y, 0);
+    if (resting <= 0)
+        return;
+    floor_refresh(on);
+    float lowest = trunk_lowest(on);
+    if (lowest < FAR)
+        on->pose->shift.y += hop - resting * lowest;
+}
+
+static void stand_frame(floor_work *on)
+{
+    const body *of = on->who->body;
+    for (uint32_t round = 0; round < HIP_ROUNDS; round++) {
+        floor_refresh(on);
+        for (uint32_t l = 0; l < of->limb_count; l++)
+            if (of->limbs[l].role == LIMB_LEG)
+                plant_foot(on, l);
+        float lowest = performer_lowest(on->who, on->matrices, 1 << PATCH_TRUNK | 1 << PATCH_LEG, NONE, 0).height;
+        if (lowest > -floor_tolerance(on->who))
+            return;
+        on->pose->shift.y -= lowest * (round > 1 ? 1.5f : 1);
+    }
+    floor_refresh(on);
+}
+
+/* Each stretch on the floor takes back its own drift, about its middle; between them the change fades in the air. */
+static void cancel_drift(context *ctx, take *to, uint32_t l, const vec3 *drifts, float touch)
+{
+    uint32_t steps = to->frame_count - 1, start = 0, span = to->loop ? steps : to->frame_count;
+    vec3 *offsets = TEMP(ctx, vec3, to->frame_count);
+    bool *down = TEMP(ctx, bool, to->frame_count);
+    for (uint32_t f = 0; f < span; f++) {
+        down[f] = to->frames[f].goals[l].clearance < touch;
+        start = to->loop && !down[f] ? f : start;
+    }
+    for (uint32_t n = 0; n < span;) {
+        uint32_t first = n;
+        vec3 held = {0}, sum = {0};
+        for (; n < span && down[(start + n) % span]; n++) {
+            uint32_t f = (start + n) % span;
+            held = n > first ? v3_sub(held, drifts[f ? f : steps]) : held;
+            offsets[f] = held;
+            sum = v3_add(sum, held);
+        }
+        bool whole_loop = to->loop && n - first == span;
+        vec3 lap = whole_loop ? v3_sub(held, drifts[steps]) : v3(0, 0, 0);
+        vec3 middle =
+            whole_loop || (!to->loop && !first) || n == first ? v3(0, 0, 0) : v3_scale(sum, 1 / (float)(n - first));
+        for (uint32_t i = first; i < n; i++)
+            offsets[(start + i) % span] =
+                v3_step(v3_sub(offsets[(start + i) % span], middle), lap, -(float)i / (float)span);
+        n += n == first;
+    }
+    for (uint32_t f = 0; f < span; f++) {
+        int before = 0, after = 0;
+        while (before < (int)span && !down[frame_within(to, (int)f - before)])
+            before++;
+        while (after < (int)span && !down[frame_within(to, (int)f + after)])
+            after++;
+        vec3 offset = v3_mix(offsets[frame_within(to, (int)f - before)], offsets[frame_within(to, (int)f + after)],
+                             before ? smoothstep(0, (float)(before + after), (float)before) : 0);
+        to->frames[f].goals[l].ankle = v3_add(to->frames[f].goals[l].ankle, offset);
+    }
+    if (to->loop)
+        to->frames[steps].goals[l].ankle = to->frames[0].goals[l].ankle;
+}
+
+/* For each leg and frame: how far the skin that touches the floor moved over it since the frame before. */
+static vec3 *stand_and_find_drift(context *ctx, floor_work *on, take *to)
+{
+    const body *of = on->who->body;
+    vec3 *drifts = TEMP(ctx, vec3, (size_t)of->limb_count * to->frame_count);
+    affine *before = TEMP(ctx, affine, of->bone_count);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        on->pose = &to->frames[f];
+        rest_trunk(on);
+        stand_frame(on);
+        for (uint32_t l = 0; f && l < of->limb_count; l++) {
+            uint32_t v = of->limbs[l].role == LIMB_LEG && on->pose->goals[l].clearance < TOUCH * of->size
+                             ? performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR).vertex
+                             : NONE;
+            if (v == NONE)
+                continue;
+            vec3 moved = v3_sub(v3_add(performer_point(on->who, on->matrices, v), on->pose->travel),
+                                v3_add(performer_point(on->who, before, v), on->pose[-1].travel));
+            drifts[(size_t)l * to->frame_count + f] = v3_across(moved, AXIS_Y);
+        }
+        memcpy(before, on->matrices, of->bone_count * sizeof *before);
+    }
+    return drifts;
+}
+
+static void reach_in_the_air(floor_work *on, take *to)
+{
+    for (uint32_t f = 0; f < to->frame_count && on->who->leg_count; f++) {
+        on->pose = &to->frames[f];
+        floor_refresh(on);
+        for (uint32_t l = 0; l < on->who->body->limb_count; l++)
+            if (on->who->body->limbs[l].role == LIMB_LEG)
+                reach_goal(on, l);
+    }
+}
+
+void ground_trunk_and_legs(context *ctx, const performer *who, take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    floor_work *on = TEMP(ctx, floor_work, 1);
+    on->who = who;
+    if (to->contact == CONTACT_NONE) {
+        reach_in_the_air(on, to);
+    } else {
+        settle_trunk(on, to);
+        lower_hips(ctx, on, to);
+        const vec3 *drifts = stand_and_find_drift(ctx, on, to);
+        bool holds_feet = to->contact != CONTACT_END && who->leg_count;
+        for (uint32_t l = 0; holds_feet && l < who->body->limb_count; l++)
+            if (who->body->limbs[l].role == LIMB_LEG)
+                cancel_drift(ctx, to, l, drifts + (size_t)l * to->frame_count, TOUCH * who->body->size);
+        if (holds_feet)
+            lower_hips(ctx, on, to);
+        for (uint32_t f = 0; holds_feet && f < to->frame_count; f++) {
+            on->pose = &to->frames[f];
+            stand_frame(on);
+        }
+    }
+    scratch_rewind(ctx, mark);
+}

@@ -1,0 +1,151 @@
+/* Heads, arms and tails against the floor. */
+#include "stages/motion/ground.h"
+
+enum { LIFTS = 24 };
+static const float MOST_LIFT = 12 * DEGREE;
+
+/* Bones in a row that bend together. */
+typedef struct free_chain {
+    uint32_t first, last;
+    uint32_t limb; /* NONE for a neck and head */
+    uint32_t kinds, owner;
+} free_chain;
+
+/* From the root outward, each bone swings down until its end lies on the floor. */
+static void lie_down(floor_work *on, const free_chain *chain)
+{
+    const body *of = on->who->body;
+    float slack = chain->limb == NONE ? 0 : on->pose->goals[chain->limb].slack;
+    if (chain->limb != NONE && limb_is_extra(&of->limbs[chain->limb]))
+        slack = greater(slack, square(on->pose->lie));
+    for (uint32_t b = chain->first; slack > 0 && b <= chain->last; b++) {
+        const bone *each = &of->bones[b];
+        vec3 pointing = quat_rotate(on->at.turns[b], each->frame.y), level = v3_across(pointing, AXIS_Y);
+        float rest_height = 1.15f * lesser(each->end_radius.x, each->end_radius.y);
+        float fall = clamp((rest_height - on->at.starts[b].y) / bone_length(each), -0.85f, 0.3f);
+        /* A bone that points straight up or down has no side to fall to. */
+        float sure = smoothstep(0.05f, 0.4f, v3_length(level));
+        quat down = quat_between(pointing, v3_step(v3_scale(v3_unit(level), sqrtf(1 - square(fall))), AXIS_Y, fall));
+        kinematics_aim(of, on->pose, &on->at, b, quat_mul(quat_share(down, slack * sure), on->at.turns[b]));
+        kinematics_place_limb(of, on->pose, chain->limb, &on->at);
+    }
+}
+
+static void refresh_chain(floor_work *on, const free_chain *chain)
+{
+    if (chain->limb == NONE)
+        floor_refresh(on);
+    else
+        floor_refresh_limb(on, chain->limb);
+}
+
+/* The turn of a joint that raises a point fastest. An elbow only folds further; a wrist gives most easily. */
+static vec3 lift_at_joint(const floor_work *on, const free_chain *chain, uint32_t b, vec3 point, float *ease)
+{
+    const body *of = on->who->body;
+    const bone *each = &of->bones[b];
+    vec3 lift = v3_cross(v3_sub(point, on->at.starts[b]), AXIS_Y);
+    *ease = each->kind == BONE_END ? 6.0f : 1.0f;
+    if (chain->limb == NONE || of->limbs[chain->limb].role != LIMB_ARM || each->kind != BONE_SEGMENT ||
+        b == chain->first)
+        return lift;
+    vec3 hinge = quat_rotate(on->at.turns[each->parent], each->hinge);
+    *ease = 2;
+    return v3_scale(hinge, greater(v3_dot(lift, hinge), 0));
+}
+
+/* The least turn of the joints above the lowest skin that brings it up to the floor, again and again. */
+static void lift_out(floor_work *on, const free_chain *chain)
+{
+    const body *of = on->who->body;
+    for (uint32_t round = 0; round < LIFTS; round++) {
+        low_point lowest =
+            performer_lowest(on->who, on->matrices, chain->kinds, chain->owner, -floor_tolerance(on->who));
+        if (lowest.vertex == NONE)
+            return;
+        vec3 point = performer_point(on->who, on->matrices, lowest.vertex), lifts[MOST_BONES];
+        float whole = 1e-12f, longest = 1e-12f, ease;
+        uint32_t last = lesser_count(chain->last, lowest.bone);
+        for (uint32_t b = chain->first; b <= last; b++) {
+            vec3 lift = lift_at_joint(on, chain, b, point, &ease);
+            lifts[b] = v3_scale(lift, ease);
+            whole += v3_dot(lift, lifts[b]);
+            longest = greater(longest, v3_length(lifts[b]));
+        }
+        float amount = lesser(-lowest.height / whole, MOST_LIFT / longest);
+        for (uint32_t b = chain->first; b <= last; b++) {
+            quat turn = quat_carry(quat_inverse(on->at.turns[of->bones[b].parent]),
+                                   quat_from_vector(v3_scale(lifts[b], amount)));
+            on->pose->turns[b] = quat_unit(quat_mul(turn, on->pose->turns[b]));
+        }
+        refresh_chain(on, chain);
+    }
+}
+
+static uint32_t find_chains(const body *of, bool extra, free_chain *chains)
+{
+    uint32_t count = 0;
+    for (uint32_t h = 0; !extra && h < of->head_count; h++) {
+        uint32_t first = of->heads[h].bone;
+        while (of->bones[first].parent + 1 == first && of->bones[first - 1].kind == BONE_NECK)
+            first--;
+        chains[count++] = (free_chain){first, of->heads[h].bone, NONE, 1 << PATCH_HEAD, h};
+    }
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *each = &of->limbs[l];
+        if (each->role != LIMB_LEG && limb_is_extra(each) == extra)
+            chains[count++] =
+                (free_chain){each->first, each->end != NONE ? each->end : each->first + each->segment_count - 1, l,
+                             1 << PATCH_LIMB, l};
+    }
+    return count;
+}
+
+void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
+{
+    const body *of = who->body;
+    scratch_mark mark = scratch_begin(ctx);
+    free_chain *chains = TEMP(ctx, free_chain, of->limb_count + of->head_count);
+    uint32_t count = to->contact == CONTACT_NONE ? 0 : find_chains(of, extra, chains), frames = to->frame_count;
+    floor_work *on = TEMP(ctx, floor_work, 1);
+    vec3 *lifts = TEMP(ctx, vec3, (size_t)of->bone_count * frames);
+    bool any = false;
+    on->who = who;
+    /* Lifts are found, eased over time so that nothing jerks, and then made exact. */
+    for (uint32_t f = 0; count && f < frames; f++) {
+        on->pose = &to->frames[f];
+        floor_refresh(on);
+        for (const free_chain *chain = chains; chain < chains + count; chain++) {
+            quat before[MOST_BONES];
+            if (on->pose->lie > 0 || (chain->limb != NONE && on->pose->goals[chain->limb].slack > 0)) {
+                lie_down(on, chain);
+                refresh_chain(on, chain);
+            }
+            if (performer_lowest(who, on->matrices, chain->kinds, chain->owner, -floor_tolerance(who)).vertex == NONE)
+                continue;
+            for (uint32_t b = chain->first; b <= chain->last; b++)
+                before[b] = on->pose->turns[b];
+            lift_out(on, chain);
+            for (uint32_t b = chain->first; b <= chain->last; b++) {
+                lifts[(size_t)b * frames + f] = quat_to_vector(quat_mul(on->pose->turns[b], quat_inverse(before[b])));
+                on->pose->turns[b] = before[b];
+            }
+            any = true;
+        }
+    }
+    for (const free_chain *chain = chains; any && chain < chains + count; chain++) {
+        for (uint32_t b = chain->first; b <= chain->last; b++) {
+            smooth_over_frames(ctx, to, lifts + (size_t)b * frames, 3);
+            for (uint32_t f = 0; f < frames; f++)
+                to->frames[f].turns[b] =
+                    quat_mul(quat_from_vector(lifts[(size_t)b * frames + f]), to->frames[f].turns[b]);
+        }
+    }
+    for (uint32_t f = 0; any && f < frames; f++) {
+        on->pose = &to->frames[f];
+        floor_refresh(on);
+        for (const free_chain *chain = chains; chain < chains + count; chain++)
+            lift_out(on, chain);
+    }
+    scratch_rewind(ctx, mark);
+}

@@ -1,0 +1,122 @@
+#include "base/jobs.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "stages/motion/clear.h"
+#include "stages/motion/ground.h"
+#include "stages/motion/more.h"
+#include "stages/motion/source.h"
+
+static const float FILE_SHOULDER_SHARE = 0.55f;
+static const float TONGUE_LIFT = 9 * DEGREE;
+
+typedef struct rehearsal {
+    performer who;
+    more_rules rules;
+    const take *from_files;
+    take *takes;
+    const uint32_t *order;
+} rehearsal;
+
+static void turn_jaws(const body *of, pose *to)
+{
+    for (const head *each = of->heads; each < of->heads + of->head_count; each++) {
+        if (each->jaw == NONE)
+            continue;
+        to->turns[each->jaw] = kinematics_jaw_turn(of, each, to->jaw);
+        /* The tongue arches off the floor as the mouth opens. */
+        for (uint32_t b = each->tongue; b < each->tongue + each->tongue_count; b++)
+            to->turns[b] = quat_mul(
+                quat_about(of->bones[b].hinge, (b == each->tongue ? -1.0f : 1.3f) * TONGUE_LIFT * square(to->jaw)),
+                to->turns[b]);
+    }
+}
+
+static void finish(context *ctx, const body *of, take *to)
+{
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        kinematics_turn_helpers(of, &to->frames[f], NONE);
+    if (to->loop) {
+        pose *last = &to->frames[to->frame_count - 1];
+        vec3 travel = last->travel;
+        *last = pose_clone(ctx, of, &to->frames[0]);
+        last->travel = travel;
+    }
+    float *times = TEMP(ctx, float, to->events.count);
+    const event *unsorted = CLONE(ctx, event, to->events.items, to->events.count);
+    for (uint32_t i = 0; i < to->events.count; i++)
+        times[i] = unsorted[i].time;
+    const uint32_t *order = sort_order(ctx, times, to->events.count);
+    for (uint32_t i = 0; i < to->events.count; i++)
+        to->events.items[i] = unsorted[order[i]];
+}
+
+/* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. */
+static take perform(context *ctx, const rehearsal *work, const clip_choice *choice, take made)
+{
+    const performer *who = &work->who;
+    source_add_layers(ctx, who, choice, &made);
+    for (uint32_t f = 0; f < made.frame_count; f++) {
+        turn_jaws(who->body, &made.frames[f]);
+        clear_share_shoulders(who, choice->file ? FILE_SHOULDER_SHARE : 1, &made.frames[f]);
+    }
+    ground_trunk_and_legs(ctx, who, &made);
+    clear_body(ctx, who, false, &made);
+    ground_free_limbs(ctx, who, false, &made);
+    if (work->rules.count) {
+        take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
+        clear_share_shoulders(who, 1, standing.frames);
+        clear_body(ctx, who, false, &standing);
+        more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
+        clear_body(ctx, who, true, &made);
+        ground_free_limbs(ctx, who, true, &made);
+    }
+    finish(ctx, who->body, &made);
+    return made;
+}
+
+static void perform_clip(context *worker, void *data, uint32_t nth)
+{
+    const rehearsal *work = data;
+    uint32_t index = work->order[nth];
+    const clip_choice *choice = &work->who.of.spec->clips.items[index];
+    take from_source =
+        choice->file ? source_restyle(worker, &work->who, choice, &work->from_files[index])
+                     : source_play(worker, &work->who, choice, choice->source, source_seconds(&work->who, choice));
+    work->takes[index] = perform(worker, work, choice, from_source);
+}
+
+take *motion_perform(context *ctx, const motion_subject *of, const take *from_files)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    uint32_t count = of->spec->clips.count;
+    rehearsal work = {performer_study(ctx, of), .from_files = from_files, .takes = NEW(ctx, take, count)};
+    work.rules = more_bind(ctx, &work.who);
+    /* The longest go first, so that the threads end together. */
+    float *shortness = TEMP(ctx, float, count), frames = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const clip_choice *choice = &of->spec->clips.items[i];
+        shortness[i] = choice->file ? -from_files[i].seconds : -source_seconds(&work.who, choice);
+        frames -= shortness[i] * FRAMES_A_SECOND;
+        if (frames > 2 * MOST_FRAMES)
+            fail(ctx, choice->from.at, "limit.frames",
+                 "the clips together have over %d frames; shorten them, or use fewer", 2 * MOST_FRAMES);
+    }
+    work.order = sort_order(ctx, shortness, count);
+    jobs_run(ctx, count, perform_clip, &work);
+    scratch_rewind(ctx, mark);
+    return work.takes;
+}
+
+take motion_first_idle_frame(context *ctx, const motion_subject *of)
+{
+    const clip_choice *idle = FIND(of->spec->clips, "idle");
+    if (!idle)
+        return take_make(ctx, of->body, "idle", 0);
+    scratch_mark mark = scratch_begin(ctx);
+    rehearsal work = {performer_study(ctx, of)};
+    const clip_spec still = {.frames = 1};
+    take made = source_play(ctx, &work.who, idle, idle->source ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
+    made = perform(ctx, &work, idle, made);
+    scratch_rewind(ctx, mark);
+    return made;
+}

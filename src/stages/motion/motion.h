@@ -1,0 +1,26 @@
+/* Poses a creature. The bake, the seating of pieces and the checks all use the frames that this gives:
+ *
+ *   source -> manner -> layers -> jaw -> shoulders -> ground -> clear the body -> more bones -> clear and ground those
+ */
+#ifndef SINEW_STAGES_MOTION_MOTION_H
+#define SINEW_STAGES_MOTION_MOTION_H
+
+#include "model/skin.h"
+#include "model/spec.h"
+#include "model/take.h"
+
+typedef struct motion_subject {
+    const motion_spec *spec;
+    const body *body;
+    const skin *skin;
+    const weights *weights;
+} motion_subject;
+
+/* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a file.
+ */
+take *motion_perform(context *ctx, const motion_subject *of, const take *from_files);
+
+/* Only the first frame of the idle, which is what a creature is measured in; the modelled pose if it has none. */
+take motion_first_idle_frame(context *ctx, const motion_subject *of);
+
+#endif

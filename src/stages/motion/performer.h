@@ -1,0 +1,70 @@
+/* What the steps of the motion stage know of the body that they pose. */
+#ifndef SINEW_STAGES_MOTION_PERFORMER_H
+#define SINEW_STAGES_MOTION_PERFORMER_H
+
+#include "pose/skinning.h"
+#include "stages/motion/motion.h"
+
+typedef enum patch_kind {
+    PATCH_TRUNK, /* with the roots of the limbs, which no turn of theirs can lift */
+    PATCH_LEG,   /* what the hips must rise for */
+    PATCH_FOOT,
+    PATCH_LIMB, /* arms and tails */
+    PATCH_HEAD
+} patch_kind;
+
+/* Some of the skin that one bone leads, to find the lowest point quickly. */
+typedef struct patch {
+    patch_kind kind;
+    uint32_t owner; /* the limb or the head; NONE for the trunk */
+    uint32_t bone;
+    LIST(uint32_t) vertices;
+    LIST(uint32_t) movers; /* every bone with weight in it */
+    vec3 centre;
+    float radius;
+} patch;
+
+/* The flesh round a bone as an elliptical capsule, in that bone's modelled frame. */
+typedef struct bulk {
+    vec3 centre, half;
+    bool solid; /* false if the bone leads too little skin */
+} bulk;
+
+typedef struct performer {
+    motion_subject of;
+    const body *body;
+    LIST(patch) patches;
+    bulk *bulks; /* for each bone */
+    LIST(uint32_t) spine;
+    uint32_t leg_count;
+    float leg_length; /* the mean; for a body with no legs, a share of its size */
+    float hip_height; /* what the hips' shifts are measured in */
+} performer;
+
+typedef struct low_point {
+    float height; /* FAR if there is no such skin under the ceiling */
+    uint32_t vertex, bone;
+} low_point;
+
+performer performer_study(context *ctx, const motion_subject *of);
+
+/* The lowest skin in patches of the given kinds (as bits) and owner (NONE for any). */
+low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner, float ceiling);
+
+static inline vec3 performer_point(const performer *who, const affine *matrices, uint32_t vertex)
+{
+    return skinning_point(matrices, &who->of.weights[vertex], who->of.skin->mesh.positions[vertex]);
+}
+
+/* A turn written for the left, as this side takes it. */
+static inline quat turn_on_side(quat left, float side)
+{
+    return side < 0 ? quat_mirror(left) : left;
+}
+
+/* The index of a frame that may lie before the start or past the end. */
+uint32_t frame_within(const take *of, int frame);
+/* Blurs one value a frame in place, round the seam of a loop. */
+void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds);
+
+#endif

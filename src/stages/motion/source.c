@@ -1,0 +1,222 @@
+#include "stages/motion/source.h"
+
+#include "base/text.h"
+#include "stages/motion/curves.h"
+#include "stages/motion/gait.h"
+
+static const float PERSONS_LEG = 0.85f; /* metres from hip to ankle, which clips are timed for */
+
+typedef struct score {
+    channels clip, manner, stance;
+    float frames, period;
+    float strength, wave_strength;
+    const float *phases; /* for each limb; NULL without a gait */
+} score;
+
+float source_seconds(const performer *who, const clip_choice *choice)
+{
+    if (choice->seconds > 0 || choice->frames > 0)
+        return choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND;
+    /* As a pendulum's, a body's times go with the square root of its size. */
+    float slower = choice->source->contact == CONTACT_NONE && !who->spine.count
+                       ? 1
+                       : sqrtf(who->leg_length * who->body->metres / PERSONS_LEG);
+    return clamp(roundf(choice->source->frames * clamp(slower, 0.45f, 4) / choice->style->tempo), 1, MOST_FRAMES) /
+           FRAMES_A_SECOND;
+}
+
+static score bind_style(context *ctx, const performer *who, const clip_choice *choice, bool loop)
+{
+    score made = {.strength = choice->strength, .wave_strength = choice->strength * choice->style->strength};
+    channels unplayed = {0};
+    controls_bind(ctx, who, &who->of.spec->stance, TIMING_HOLD, 0, &made.stance);
+    controls_bind(ctx, who, &choice->style->hold, TIMING_HOLD, 0, &made.manner);
+    controls_bind(ctx, who, &choice->style->waves, TIMING_WAVES, 0, loop ? &made.manner : &unplayed);
+    return made;
+}
+
+/* Strength changes how far things move, but not whether the body ends up on the floor. */
+static bool is_a_state(const body *of, uint32_t control)
+{
+    return control == LIE || (control >= BODY_CONTROLS && control < bone_control(of, 0) &&
+                              (control - BODY_CONTROLS) % LIMB_CONTROLS == SLACK);
+}
+
+static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
+{
+    for (uint32_t i = 0; i < of->clip.count; i++) {
+        const channel *each = &of->clip.items[i];
+        float own = progress - (of->phases && each->limb != NONE ? of->phases[each->limb] : 0);
+        vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track)
+                     : each->timing == TIMING_KEYS
+                         ? curves_keys(each->track, own * of->frames, each->control == TRAVEL ? 0 : of->period)
+                         : curves_waves(each->track, own);
+        float strength = each->timing == TIMING_WAVES  ? of->wave_strength
+                         : each->timing == TIMING_KEYS ? of->strength
+                                                       : 1;
+        controls[each->control] =
+            v3_step(controls[each->control], value, is_a_state(who->body, each->control) ? 1 : strength);
+    }
+}
+
+static void add_style(const channels *style, float progress, float share, vec3 *controls)
+{
+    for (uint32_t i = 0; i < style->count; i++) {
+        const channel *each = &style->items[i];
+        vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track) : curves_waves(each->track, progress);
+        controls[each->control] = v3_step(controls[each->control], value, share);
+    }
+}
+
+static uint32_t event_bone(context *ctx, const body *of, const event_spec *written)
+{
+    float side = text_equal(written->on, "left_arm") ? 1.0f : text_equal(written->on, "right_arm") ? -1.0f : 0.0f;
+    for (uint32_t l = 0; side != 0 && l < of->limb_count; l++)
+        if (of->limbs[l].role == LIMB_ARM && !limb_is_extra(&of->limbs[l]) && of->limbs[l].side * side >= 0)
+            return of->limbs[l].end;
+    if (side != 0 || text_equal(written->on, "head"))
+        return !of->head_count ? HIPS_BONE : of->heads[0].jaw != NONE ? of->heads[0].jaw : of->heads[0].bone;
+    bool found[MOST_BONES] = {0};
+    if (written->on)
+        controls_find_bones(ctx, of, written->on, 1, origin_place(&written->from, "on"), found);
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        if (found[b])
+            return b;
+    return HIPS_BONE;
+}
+
+static void add_events(context *ctx, const performer *who, const clip_spec *clip, take *to)
+{
+    for (uint32_t i = 0; i < clip->events.count; i++) {
+        const event_spec *written = &clip->events.items[i];
+        if (written->frame > clip->frames)
+            fail(ctx, origin_place(&written->from, "frame"), "clip.key_range",
+                 "the event \"%s\" is past the end of the clip; use frames 0 to %s", written->from.name,
+                 text_number(ctx, clip->frames));
+        uint32_t on = event_bone(ctx, who->body, written);
+        *PUSH(ctx, to->events) = (event){written->frame / clip->frames * to->seconds, written->from.name, on};
+    }
+    /* A gait reports its own steps. */
+    for (uint32_t l = 0; !clip->gait.from.name && clip->contact != CONTACT_END && l < who->body->limb_count; l++)
+        for (uint32_t f = 1; who->body->limbs[l].role == LIMB_LEG && f < to->frame_count; f++)
+            if (to->frames[f].goals[l].clearance <= 0 && to->frames[f - 1].goals[l].clearance > 0)
+                *PUSH(ctx, to->events) = (event){take_time(to, f), "step", who->body->limbs[l].end};
+}
+
+take source_play(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds)
+{
+    take made = take_make(ctx, who->body, choice->from.name, seconds);
+    made.at = choice->from.at;
+    made.loop = clip->loop;
+    made.contact = (contact)clip->contact;
+    score played = bind_style(ctx, who, choice, clip->loop);
+    played.frames = clip->frames;
+    played.period = clip->loop ? clip->frames : 0;
+    controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
+    controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
+    controls_bind(ctx, who, &clip->waves, TIMING_WAVES, 0, &played.clip);
+    bool walks = clip->gait.from.name != NULL;
+    if (walks && !who->leg_count)
+        fail(ctx, choice->from.at, "clip.needs_legs",
+             "the clip \"%s\" is a gait, and this body has no legs; use \"heave\", or add a limb whose role is leg",
+             clip->from.name);
+    gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait) : (gait){0};
+    played.phases = steps.phases;
+    vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
+    for (uint32_t f = 0; f < made.frame_count; f++) {
+        float progress = (float)f / (float)(made.frame_count - 1);
+        memset(controls, 0, control_count(who->body) * sizeof *controls);
+        add_clip(who, &played, progress, controls);
+        float alive = 1 - clamp(controls[LIE].x, 0, 1);
+        add_style(&played.stance, progress, 1, controls);
+        add_style(&played.manner, progress, alive, controls);
+        if (walks)
+            gait_add(who, &steps, progress, controls);
+        controls_hang(who, &made.frames[f], false);
+        controls_apply(who, controls, &made.frames[f]);
+    }
+    made.steady = walks && clip->gait.heading == 0 && v3_length(made.frames[made.frame_count - 1].travel) == 0;
+    if (walks)
+        gait_finish(ctx, who, &steps, &made);
+    add_events(ctx, who, clip, &made);
+    return made;
+}
+
+pose source_stand(context *ctx, const performer *who, const clip_choice *choice)
+{
+    return source_play(ctx, who, choice, &(clip_spec){.frames = 1}, 1.0f / FRAMES_A_SECOND).frames[0];
+}
+
+static void keep_extra_limbs(const body *of, channels *stance)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stance->count; i++) {
+        uint32_t control = stance->items[i].control, l = NONE;
+        if (control >= BODY_CONTROLS)
+            l = control < bone_control(of, 0) ? (control - BODY_CONTROLS) / LIMB_CONTROLS
+                                              : of->bones[control - bone_control(of, 0)].limb;
+        if (l != NONE && limb_is_extra(&of->limbs[l]))
+            stance->items[kept++] = stance->items[i];
+    }
+    stance->count = kept;
+}
+
+take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file)
+{
+    const body *of = who->body;
+    take made = *from_file;
+    made.frames = NEW(ctx, pose, made.frame_count);
+    score played = bind_style(ctx, who, choice, made.loop);
+    keep_extra_limbs(of, &played.stance);
+    vec3 *controls = TEMP(ctx, vec3, control_count(of));
+    for (uint32_t f = 0; f < made.frame_count; f++) {
+        pose *frame = &made.frames[f];
+        *frame = pose_clone(ctx, of, &from_file->frames[f]);
+        for (uint32_t b = HIPS_BONE; choice->strength != 1 && made.contact != CONTACT_END && b < of->bone_count; b++)
+            if (of->bones[b].limb == NONE || of->limbs[of->bones[b].limb].role != LIMB_LEG)
+                frame->turns[b] = quat_slerp(from_file->frames[0].turns[b], frame->turns[b], choice->strength);
+        float progress = (float)f / (float)(made.frame_count - 1);
+        memset(controls, 0, control_count(of) * sizeof *controls);
+        add_style(&played.stance, progress, 1, controls);
+        add_style(&played.manner, progress, 1 - frame->lie, controls);
+        controls_hang(who, frame, true);
+        controls_apply(who, controls, frame);
+    }
+    return made;
+}
+
+static void blend_bone(const body *of, uint32_t b, const pose *from, float weight, pose *to)
+{
+    const bone *each = &of->bones[b];
+    to->turns[b] = quat_slerp(to->turns[b], from->turns[b], weight);
+    if (b == HIPS_BONE)
+        to->shift = v3_mix(to->shift, from->shift, weight);
+    if (each->kind == BONE_JAW)
+        to->jaw = mix(to->jaw, from->jaw, weight);
+    if (each->kind != BONE_END || of->limbs[each->limb].role != LIMB_LEG)
+        return;
+    limb_goal *goal = &to->goals[each->limb];
+    const limb_goal *other = &from->goals[each->limb];
+    *goal = (limb_goal){v3_mix(goal->ankle, other->ankle, weight), quat_slerp(goal->foot, other->foot, weight),
+                        quat_slerp(goal->toes, other->toes, weight), mix(goal->clearance, other->clearance, weight),
+                        goal->slack};
+}
+
+void source_add_layers(context *ctx, const performer *who, const clip_choice *choice, take *to)
+{
+    for (uint32_t i = 0; i < choice->layers.count; i++) {
+        const clip_layer_spec *layer = &choice->layers.items[i];
+        take other = source_play(ctx, who, choice, layer->clip, to->seconds);
+        if (!layer->bones.count)
+            fail(ctx, layer->from.at, "key.missing",
+                 "the layer \"%s\" takes no bones; add \"bones\", such as [\"Foot\"]", layer->from.name);
+        for (uint32_t n = 0; n < layer->bones.count; n++) {
+            bool found[MOST_BONES];
+            controls_find_bones(ctx, who->body, layer->bones.items[n], 0, origin_place(&layer->from, "bones"), found);
+            for (uint32_t b = 0; b < who->body->bone_count; b++)
+                for (uint32_t f = 0; found[b] && f < to->frame_count; f++)
+                    blend_bone(who->body, b, &other.frames[lesser_count(f, other.frame_count - 1)], layer->weight,
+                               &to->frames[f]);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+/* The first steps of posing: a clip as its source has it, in the creature's stance and manner, with its layers. */
+#ifndef SINEW_STAGES_MOTION_SOURCE_H
+#define SINEW_STAGES_MOTION_SOURCE_H
+
+#include "stages/motion/performer.h"
+
+/* How long a written clip lasts on this body. */
+float source_seconds(const performer *who, const clip_choice *choice);
+take source_play(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds);
+/* A file's take, with the manner on top and the extra limbs in their stance. */
+take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file);
+/* The creature with no clip at all: what a follower measures its leader's turn from. */
+pose source_stand(context *ctx, const performer *who, const clip_choice *choice);
+void source_add_layers(context *ctx, const performer *who, const clip_choice *choice, take *to);
+
+#endif

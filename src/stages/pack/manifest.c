@@ -1,0 +1,129 @@
+#include "pose/kinematics.h"
+#include "stages/pack/facts.h"
+
+static bool has_socket(const body *of)
+{
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        if (of->bones[b].kind == BONE_SOCKET)
+            return true;
+    return false;
+}
+
+uint32_t pack_holds(const packing *of, expected_hold *holds)
+{
+    const body *rig = of->body;
+    uint32_t count = 0;
+    posed at;
+    kinematics_place(rig, of->standing, &at);
+    for (const limb *arm = rig->limbs; arm < rig->limbs + rig->limb_count && !has_socket(rig); arm++) {
+        if (arm->role != LIMB_ARM || limb_is_extra(arm))
+            continue;
+        /* Before the belly, with the elbow at about a right angle. */
+        vec3 point = v3_step(at.starts[arm->first], v3(-0.15f * arm->side, -0.45f, 0.6f), arm->length);
+        holds[count++] = (expected_hold){rig->bones[arm->first].name, rig->bones[arm->end].name,
+                                         v3_scale(point, of->scale), arm->at};
+    }
+    return count;
+}
+
+static void put_bones(json_writer *to, const packing *of)
+{
+    const body *rig = of->body;
+    json_begin_array(to, "bones");
+    for (const bone *each = rig->bones; each < rig->bones + rig->bone_count; each++) {
+        json_begin_object(to, NULL);
+        json_put_text(to, "name", each->name);
+        json_put_text(to, "parent", each->parent == NONE ? NULL : rig->bones[each->parent].name);
+        json_end(to);
+    }
+    json_end(to);
+    json_begin_object(to, "sockets");
+    for (const bone *each = rig->bones; each < rig->bones + rig->bone_count; each++) {
+        if (each->kind != BONE_SOCKET)
+            continue;
+        json_begin_object(to, each->name);
+        json_put_text(to, "parent", rig->bones[each->parent].name);
+        put_point(to, "position", v3_scale(each->start, of->scale));
+        json_end(to);
+    }
+    json_end(to);
+}
+
+static void put_bench(json_writer *to, const packing *of)
+{
+    expected_hold holds[2];
+    uint32_t count = pack_holds(of, holds);
+    if (has_socket(of->body) || !of->spec->spine.count)
+        return;
+    json_begin_object(to, "bench");
+    json_begin_object(to, "hold");
+    for (uint32_t i = 0; i < count; i++)
+        put_point(to, holds[i].hand, holds[i].point);
+    json_end(to);
+    json_end(to);
+}
+
+static void put_clip(json_writer *to, const packing *of, const take *clip, bounds box)
+{
+    json_begin_object(to, clip->name);
+    json_put_number(to, "seconds", clip->seconds);
+    json_put_count(to, "frames", clip->frame_count - 1);
+    json_begin_object(to, "bounds");
+    put_point(to, "min", box.low);
+    put_point(to, "max", box.high);
+    json_end(to);
+    facts_of_clip(to, of, clip, of->spec->motion.root_motion);
+    if (clip->source_file) {
+        json_begin_object(to, "source");
+        json_put_text(to, "file", clip->source_file);
+        json_put_text(to, "clip", clip->source_clip);
+        json_put_text(to, "sha256", clip->source_hash);
+        json_end(to);
+    }
+    json_end(to);
+}
+
+static void put_waivers(json_writer *to, const checks_spec *checks)
+{
+    json_begin_array(to, "waivers");
+    for (uint32_t i = 0; i < checks->waive.count; i++) {
+        json_begin_object(to, NULL);
+        json_put_text(to, "check", checks->waive.items[i].check);
+        json_put_text(to, "clip", checks->waive.items[i].clip);
+        json_put_text(to, "reason", checks->waive.items[i].reason);
+        json_end(to);
+    }
+    json_end(to);
+}
+
+bytes pack_manifest(context *ctx, const packing *of, const bounds *clip_bounds)
+{
+    json_writer to = {.ctx = ctx, .open_depth = 2};
+    uint32_t triangles = 0, vertices = 0;
+    for (uint32_t s = 0; s < SURFACES; s++) {
+        triangles += of->look->surfaces[s].mesh.triangle_count;
+        vertices += of->look->surfaces[s].mesh.vertex_count;
+    }
+    json_begin_object(&to, NULL);
+    json_put_count(&to, "sinew", FORMAT_VERSION);
+    json_put_text(&to, "generator", "Sinew " SINEW_VERSION);
+    json_put_text(&to, "name", of->spec->name);
+    json_put_bool(&to, "draft", of->spec->draft);
+    json_put_number(&to, "height", of->size.y);
+    json_put_number(&to, "width", of->size.x);
+    json_put_number(&to, "length", of->size.z);
+    json_put_count(&to, "triangles", triangles);
+    json_put_count(&to, "vertices", vertices);
+    json_put_count(&to, "pieces", of->piece_count);
+    json_put_count(&to, "texture", of->look->map_side);
+    put_bones(&to, of);
+    put_bench(&to, of);
+    facts_of_rig(&to, of);
+    json_begin_object(&to, "clips");
+    for (uint32_t t = 0; t < of->take_count; t++)
+        put_clip(&to, of, &of->takes[t], clip_bounds[t]);
+    json_end(&to);
+    put_waivers(&to, &of->spec->checks);
+    json_end(&to);
+    return buffer_bytes(&to.out);
+}

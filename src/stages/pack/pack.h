@@ -1,0 +1,36 @@
+/* Writes a creature as a GLB, and its manifest. */
+#ifndef SINEW_STAGES_PACK_PACK_H
+#define SINEW_STAGES_PACK_PACK_H
+
+#include "model/expectation.h"
+#include "model/look.h"
+#include "model/plan.h"
+#include "model/take.h"
+
+typedef struct packing {
+    const spec *spec;
+    const body *body;
+    const look *look;
+    const take *takes;
+    uint32_t take_count;
+    const pose *standing; /* the first frame of idle */
+    uint32_t piece_count;
+    /* Set by pack_prepare: */
+    float scale; /* metres to the file's unit */
+    vec3 size;   /* metres, as it stands */
+    bytes pngs[MAPS];
+} packing;
+
+/* Finds the scale that gives the file's height or length, and encodes the maps. */
+void pack_prepare(context *ctx, packing *of);
+
+/* With `root_motion`, each clip's travel goes on Root. */
+bytes pack_glb(context *ctx, const packing *of, bool root_motion);
+
+/* Where each hand would hold, for a body with no socket. Gives how many; `holds` has room for two. */
+uint32_t pack_holds(const packing *of, expected_hold *holds);
+
+/* `clip_bounds` has one for each take. */
+bytes pack_manifest(context *ctx, const packing *of, const bounds *clip_bounds);
+
+#endif

@@ -1,0 +1,105 @@
+#include "stages/pieces/lathe.h"
+
+/* From behind the lids to the cornea, as angles from the gaze. */
+static const float EYE_RINGS[] = {112 * DEGREE, 66 * DEGREE, 32 * DEGREE};
+
+/* The root's ring stands in for the outline's first, which would lie in the skin anyway. */
+static uint32_t ring_count(const piece *of)
+{
+    return of->profile ? of->profile->outline.count - 1 : COUNT_OF(EYE_RINGS);
+}
+
+uint32_t lathe_vertex_count(const piece *of)
+{
+    return ring_count(of) * of->sides + (of->profile ? 1 : 2);
+}
+uint32_t lathe_triangle_count(const piece *of)
+{
+    return (2 * ring_count(of) - (of->profile ? 1 : 0)) * of->sides;
+}
+
+static float side_angle(const piece *of, uint32_t side)
+{
+    return 2 * PI * ((float)side + (of->sides % 2 ? 0 : 0.5f)) / (float)of->sides;
+}
+
+static vec3 ring_point(const piece *of, float height, float radius, uint32_t side, vec3 *outward)
+{
+    float angle = side_angle(of, side), bent = of->curve * greater(height, 0);
+    vec3 across = v3_cross(of->axis, of->bend),
+         inward = v3_step(v3_scale(of->bend, cosine(bent)), of->axis, -sine(bent));
+    *outward = v3_unit(v3_step(v3_scale(inward, cosine(angle)), across, of->profile->flat * sine(angle)));
+    return v3_step(v3_step(piece_spine(of, height), inward, radius * of->profile->flat * cosine(angle)), across,
+                   radius * sine(angle));
+}
+
+vec3 lathe_root_point(const piece *of, uint32_t side)
+{
+    vec3 outward;
+    return ring_point(of, -of->root / of->length, of->width * of->profile->outline.items[0].values[1], side, &outward);
+}
+
+static uint32_t add_vertex(piece_meshes *to, vec3 position, vec3 normal, vec2 in_swatch)
+{
+    uint32_t v = mesh_add_vertex(&to->mesh, position);
+    to->normals[v] = normal;
+    to->swatch_places[v] = in_swatch;
+    return v;
+}
+
+static vec3 add_profile_rings(piece_meshes *to, const piece *of)
+{
+    const row *outline = of->profile->outline.items;
+    for (uint32_t r = 0; r < ring_count(of); r++) {
+        const row *before = &outline[r ? r - 1 : 0], *after = &outline[r + 1];
+        float height = r ? outline[r].values[0] : -of->root / of->length;
+        float narrowing =
+            (before->values[1] - after->values[1]) * of->width / ((after->values[0] - before->values[0]) * of->length);
+        vec3 along = v3_step(v3_scale(of->axis, cosine(of->curve * outline[r].values[0])), of->bend,
+                             sine(of->curve * outline[r].values[0]));
+        for (uint32_t side = 0; side < of->sides; side++) {
+            vec3 outward, point = ring_point(of, height, of->width * outline[r].values[1], side, &outward);
+            /* Across the swatch and back again, so that the ring needs no seam. */
+            vec2 in_swatch = {fabsf(2 * (float)side / (float)of->sides - 1), 0.75f - 0.75f * greater(height, -0.33f)};
+            add_vertex(to, point, v3_unit(v3_step(outward, along, narrowing)), in_swatch);
+        }
+    }
+    return v3_step(v3_scale(of->axis, cosine(of->curve)), of->bend, sine(of->curve));
+}
+
+static void add_eye_rings(piece_meshes *to, const piece *of)
+{
+    vec3 left = v3_cross(of->bend, of->axis);
+    for (uint32_t r = 0; r < COUNT_OF(EYE_RINGS); r++) {
+        for (uint32_t side = 0; side < of->sides; side++) {
+            float angle = side_angle(of, side), out = sine(EYE_RINGS[r]), x = -out * sine(angle),
+                  y = out * cosine(angle);
+            vec3 normal = v3_step(v3_step(v3_scale(of->axis, cosine(EYE_RINGS[r])), left, x), of->bend, y);
+            float spread = r ? 0.5f : 0.5f / out;
+            add_vertex(to, v3_step(of->base, normal, of->width), normal, (vec2){0.5f + spread * x, 0.5f - spread * y});
+        }
+    }
+}
+
+void lathe_add(piece_meshes *to, const piece *of)
+{
+    uint32_t first = to->mesh.vertex_count, last = first + (ring_count(of) - 1) * of->sides, tip, back = NONE;
+    if (of->profile) {
+        vec3 pointing = add_profile_rings(to, of);
+        tip = add_vertex(to, piece_spine(of, 1), pointing, (vec2){0.5f, 0});
+    } else {
+        add_eye_rings(to, of);
+        tip = add_vertex(to, v3_step(of->base, of->axis, of->width), of->axis, (vec2){0.5f, 0.5f});
+        back = add_vertex(to, v3_step(of->base, of->axis, -of->width), v3_scale(of->axis, -1), (vec2){0.5f, 0.5f});
+    }
+    for (uint32_t side = 0; side < of->sides; side++) {
+        uint32_t next = (side + 1) % of->sides;
+        for (uint32_t at = first; at < last; at += of->sides) {
+            mesh_add_triangle(&to->mesh, at + side, at + next, at + of->sides + next);
+            mesh_add_triangle(&to->mesh, at + side, at + of->sides + next, at + of->sides + side);
+        }
+        mesh_add_triangle(&to->mesh, last + side, last + next, tip);
+        if (back != NONE)
+            mesh_add_triangle(&to->mesh, first + next, first + side, back);
+    }
+}

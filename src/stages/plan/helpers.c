@@ -1,0 +1,38 @@
+/* Bones that take a share of a joint's turn. Linear skinning loses bulk with the angle between neighbouring bones,
+ * and these halve it. */
+#include "base/text.h"
+#include "stages/plan/builder.h"
+
+static void add_helper(builder *b, uint32_t beside, const char *ending, uint32_t helps, float swing, float twist)
+{
+    bone made = b->out->body.bones[beside];
+    made.name = text_format(b->ctx, "%s%s", made.name, ending);
+    made.kind = BONE_HELPER;
+    made.parent = b->out->body.bones[helps].parent;
+    made.helps = helps;
+    made.swing_share = swing;
+    made.twist_share = twist;
+    builder_add_bone(b, made, b->bone_parts[beside]);
+}
+
+void helpers_add(builder *b)
+{
+    const body *of = &b->out->body;
+    uint32_t legs = 0;
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        legs += of->limbs[l].role == LIMB_LEG;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *each = &of->limbs[l];
+        /* Many legs mean thin legs, which have no bulk to lose. */
+        if (each->role == LIMB_TAIL || (each->role == LIMB_LEG && legs > 4))
+            continue;
+        add_helper(b, each->first, "Half", each->first, 0.5f, each->role == LIMB_ARM ? 0.3f : 0.5f);
+        if (limb_is_extra(each) || each->segment_count < 2)
+            continue;
+        add_helper(b, each->first + 1, "Half", each->first + 1, 0.5f, 0.5f);
+        if (each->role == LIMB_ARM) {
+            add_helper(b, each->first, "Twist", each->first, 1, 0.62f);
+            add_helper(b, each->end - 1, "Twist", each->end, 0, 0.6f);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+#include "stages/plan/plan.h"
+
+#include "base/text.h"
+#include "stages/plan/builder.h"
+
+static const float BELLY_FLAT = 0.12f; /* of a legless body's height, cut flat to lie on */
+
+static void add_spine(builder *b)
+{
+    const spec *creature = b->spec;
+    affine upright = affine_from(NO_TURN, v3(0, 0, 0));
+    builder_add_bone(
+        b,
+        (bone){
+            .name = "Root", .at = creature->from.at, .parent = NONE, .limb = NONE, .frame = upright, .hinge = AXIS_X},
+        NONE);
+    if (!creature->spine.count) {
+        if (!creature->head.from.name || creature->heads.count || creature->limbs.count)
+            fail(b->ctx, creature->from.at, "body.empty",
+                 "this file has no spine and is not one head alone; add \"extends\": \"humanoid\", or write a spine");
+        return;
+    }
+    uint32_t trunk = builder_add_part(b, (part){.parent = NONE}, creature->from.at);
+    chain_flesh(b,
+                chain_add(b, &(chain_request){&creature->spine, {0, "", NONE, 1}, upright, ROOT_BONE, trunk, NONE, 1}));
+}
+
+static bounds bounds_of_shapes(const shapes *of, uint32_t only_part)
+{
+    bounds whole = NO_BOUNDS;
+    for (uint32_t i = 0; i < of->all.count; i++) {
+        const shape *each = &of->all.items[i];
+        bounds box = shape_bounds(each);
+        if (!each->carve && (only_part == NONE || each->part == only_part))
+            whole = bounds_with(bounds_with(whole, box.low), box.high);
+    }
+    return whole;
+}
+
+static void stand_on_floor(builder *b)
+{
+    shapes *all = &b->out->shapes;
+    float lowest = FAR;
+    for (uint32_t i = 0; i < all->parts.count; i++)
+        if (all->parts.items[i].sole > -FAR)
+            lowest = lesser(lowest, all->parts.items[i].sole);
+    if (lowest == FAR) {
+        bounds trunk = bounds_of_shapes(all, 0);
+        float flat = BELLY_FLAT * lesser(bounds_size(trunk).y, bounds_size(trunk).x);
+        lowest = all->parts.items[0].sole = trunk.low.y + flat;
+        all->parts.items[0].sole_blend = flat;
+    }
+    for (uint32_t i = 0; i < all->all.count; i++)
+        all->all.items[i].frame.origin.y -= lowest;
+    for (uint32_t i = 0; i < all->parts.count; i++) {
+        all->parts.items[i].socket.y -= lowest;
+        all->parts.items[i].sole -= lowest;
+    }
+    for (uint32_t i = HIPS_BONE; i < b->out->body.bone_count; i++) {
+        bone *each = &b->out->body.bones[i];
+        each->frame.origin.y = each->start.y -= lowest;
+        each->end.y -= lowest;
+    }
+}
+
+static void measure(builder *b)
+{
+    plan *out = b->out;
+    vec3 size = bounds_size(bounds_of_shapes(&out->shapes, NONE));
+    /* Arms are modelled spread, so the width says little of the creature as it stands. */
+    out->body.size = greater(greater(size.y, size.z), 0.7f * size.x);
+    out->body.metres = b->spec->height > 0   ? b->spec->height / size.y
+                       : b->spec->length > 0 ? b->spec->length / size.z
+                                             : 1;
+}
+
+/* The first mesh should have some six times the triangles of the last, which follows the skin's area. */
+static void choose_cells(builder *b)
+{
+    plan *out = b->out;
+    float area = 0;
+    for (uint32_t i = HIPS_BONE; i < out->body.bone_count; i++) {
+        const bone *each = &out->body.bones[i];
+        if (each->kind != BONE_HELPER && each->kind != BONE_JAW && each->kind != BONE_TONGUE)
+            area += PI * (bone_girth(each) + (each->end_radius.x + each->end_radius.y) / 2) * bone_length(each);
+    }
+    area = greater(area, 0.3f * square(out->body.size));
+    float triangles = b->spec->draft ? 3500 : clamp((float)b->spec->budget.triangles, 5000, 200000);
+    out->cell = sqrtf(area / (triangles * (b->spec->draft ? 0.75f : 1.35f)));
+    out->finest_cell = out->cell / (b->spec->draft ? 2.5f : 4.0f);
+    /* Thicker than a cell, no finger, ear or fin can slip between the grid's points. */
+    for (uint32_t i = 0; i < out->shapes.all.count; i++) {
+        shape *each = &out->shapes.all.items[i];
+        float least = 0.9f * out->finest_cell;
+        if (each->carve)
+            continue;
+        each->radii = v3(greater(each->radii.x, least), greater(each->radii.y, least), greater(each->radii.z, least));
+        each->taper = greater(each->taper, least / v3_least(each->radii));
+    }
+}
+
+/* False if some shape has no twin. */
+static bool pair_shapes(shapes *of)
+{
+    for (uint32_t i = 0; i < of->all.count; i++) {
+        uint32_t n = 0;
+        while (n < of->all.count &&
+               !shapes_mirror_each_other(&of->all.items[i], &of->all.items[(i + n) % of->all.count]))
+            n++;
+        if (n == of->all.count)
+            return false;
+        of->all.items[i].mirror = (i + n) % of->all.count;
+    }
+    return true;
+}
+
+static void pair_bones(builder *b)
+{
+    body *of = &b->out->body;
+    for (uint32_t i = 0; i < of->bone_count; i++) {
+        const char *name = of->bones[i].name, *side = strstr(name, "Left");
+        uint32_t other = side ? body_find_bone(of, text_format(b->ctx, "%.*sRight%s", (int)(side - name), name,
+                                                               side + strlen("Left")))
+                              : NONE;
+        if (other != NONE) {
+            of->bones[i].mirror = other;
+            of->bones[other].mirror = i;
+        }
+    }
+}
+
+/* Lips and eyes go on after the face's own flesh, so that nothing covers them. */
+static void add_faces(builder *b)
+{
+    for (uint32_t i = 0; i < b->heads.count; i++) {
+        const placed_head *each = &b->heads.items[i];
+        const shape *muzzle = &b->out->shapes.all.items[each->muzzle];
+        if (!i)
+            b->mouth_height = muzzle->frame.origin.y + each->spec->mouth.height * muzzle->radii.z;
+        flesh_add(b, &each->spec->flesh, each->scope);
+        if (each->spec->mouth.from.name)
+            face_add_mouth(b, each);
+        if (!i && b->out->mouths.count)
+            b->mouth_height = b->out->mouths.items[0].frame.origin.y;
+        face_add_eyes(b, each);
+    }
+    if (b->spec->heights_from == DATUM_MOUTH && !b->out->mouths.count)
+        fail(b->ctx, origin_place(&b->spec->from, "heights_from"), "head.missing",
+             "there is no mouth to measure heights from; add one, or write \"floor\"");
+}
+
+static void add_pieces(builder *b, scope whole)
+{
+    const field *skin = field_compile(b->ctx, &b->out->shapes, NONE, 0);
+    limbs_add_claws(b);
+    sites_add(b, skin, &b->spec->pieces, whole);
+    for (uint32_t i = 0; i < b->heads.count; i++)
+        sites_add(b, skin, &b->heads.items[i].spec->pieces, b->heads.items[i].scope);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        sites_add(b, skin, &b->limbs.items[i].spec->pieces, b->limbs.items[i].scope);
+}
+
+plan *plan_creature(context *ctx, const spec *creature)
+{
+    builder *b = NEW(ctx, builder, 1);
+    *b = (builder){.ctx = ctx, .spec = creature, .out = NEW(ctx, plan, 1)};
+    b->out->body.bones = NEW(ctx, bone, MOST_BONES);
+    const scope whole = {0, "", HIPS_BONE, 1};
+    add_spine(b);
+    heads_add(b);
+    limbs_add(b);
+    if (creature->spine.count)
+        stand_on_floor(b);
+    add_faces(b);
+    flesh_add(b, &creature->flesh, whole);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        flesh_add(b, &b->limbs.items[i].spec->flesh, b->limbs.items[i].scope);
+    measure(b);
+    choose_cells(b);
+    b->out->shapes.symmetric = pair_shapes(&b->out->shapes);
+    add_pieces(b, whole);
+    if (creature->rig.helpers)
+        helpers_add(b);
+    if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
+        heads_add_sockets(b);
+    pair_bones(b);
+    return b->out;
+}

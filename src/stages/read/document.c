@@ -1,0 +1,212 @@
+#include "stages/read/document.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/text.h"
+
+extern const embedded_file embedded_library[];
+
+enum { MOST_READS = 512, LONGEST_CHAIN = 32, MOST_MEMBERS = 2048, LONGEST_PATH = 16 };
+
+static const char *const shelf_folders[][3] = {
+    [SHELF_CREATURES] = {"plans/", "heads/", "skins/"},
+    [SHELF_CLIPS] = {"clips/"},
+    [SHELF_MANNERS] = {"manners/"},
+    [SHELF_TABLES] = {"more/"},
+    [SHELF_BASICS] = {"basics"},
+};
+static const char *const shelf_nouns[] = {"plan, head or skin", "clip", "manner", "table", "file"};
+
+static bool is_on_shelf(const embedded_file *file, shelf kind)
+{
+    for (uint32_t i = 0; i < COUNT_OF(shelf_folders[0]); i++)
+        if (shelf_folders[kind][i] && text_starts_with(file->name, shelf_folders[kind][i]))
+            return true;
+    return false;
+}
+
+static const embedded_file *find_built_in(context *ctx, const char *name, shelf kind)
+{
+    const char *wanted = text_format(ctx, "%s.jsonc", name);
+    for (const embedded_file *file = embedded_library; file->name; file++)
+        if (is_on_shelf(file, kind) && text_equal(path_name(file->name), wanted))
+            return file;
+    return NULL;
+}
+
+bool document_is_built_in(context *ctx, const char *name, shelf kind)
+{
+    return find_built_in(ctx, name, kind) != NULL;
+}
+
+static _Noreturn void fail_unknown_name(context *ctx, const char *name, place asked_at, shelf kind)
+{
+    names known = {0};
+    for (const embedded_file *file = embedded_library; file->name; file++)
+        if (is_on_shelf(file, kind))
+            *PUSH(ctx, known) = path_stem(ctx, file->name);
+    fail(ctx, asked_at, "name.unknown", "unknown %s \"%s\" (a file of your own needs its extension); %s",
+         shelf_nouns[kind], name, text_suggest(ctx, name, known.items, known.count));
+}
+
+static void require_version(context *ctx, const json *root)
+{
+    if (root->type != JSON_OBJECT)
+        fail(ctx, root->at, "value.type", "the file holds %s; it must be one object, in { }",
+             json_type_name(root->type));
+    const json *version = json_get(root, "sinew");
+    if (!version)
+        fail(ctx, root->at, "format.version", "the format's version is missing; start the file with \"sinew\": %d",
+             FORMAT_VERSION);
+    if (version->type == JSON_NUMBER && version->number > FORMAT_VERSION)
+        fail(ctx, version->at, "format.version",
+             "the file is in format %s, newer than the format %d that this Sinew reads; update Sinew",
+             text_number(ctx, version->number), FORMAT_VERSION);
+    if (version->type != JSON_NUMBER || version->number != FORMAT_VERSION)
+        fail(ctx, version->at, "format.version", "this is no format version; write \"sinew\": %d", FORMAT_VERSION);
+}
+
+json document_from_text(documents *open, bytes text, const char *path, shelf kind)
+{
+    context *ctx = open->ctx;
+    if (text.size > (size_t)MOST_TEXT_MEBIBYTES << 20)
+        fail(ctx, (place){path, 0, 0}, "limit.file_size",
+             "the file is over the limit of %d MiB; check that it is the right file", MOST_TEXT_MEBIBYTES);
+    const json *own = json_parse(ctx, file_as_utf8(ctx, text), path);
+    require_version(ctx, own);
+    const json *extends = json_get(own, "extends");
+    if (!extends || extends->type == JSON_NULL)
+        return *own;
+    *PUSH(ctx, open->chain) = path_beside(ctx, NULL, path);
+    json merged = {.type = JSON_OBJECT};
+    for (uint32_t i = 0; i < (extends->type == JSON_ARRAY ? extends->count : 1); i++) {
+        const json *name = extends->type == JSON_ARRAY ? &extends->items[i] : extends;
+        if (name->type != JSON_STRING)
+            fail(ctx, name->at, "value.type", "extends holds %s; write a name or a path in double quotes",
+                 json_type_name(name->type));
+        json base = document_load(open, name->text, name->at, kind);
+        merged = document_merge(ctx, &merged, &base);
+    }
+    open->chain.count--;
+    return document_merge(ctx, &merged, own);
+}
+
+static void refuse_circle(const documents *open, const char *path, place asked_at)
+{
+    context *ctx = open->ctx;
+    for (uint32_t first = 0; first < open->chain.count; first++) {
+        if (!text_equal(open->chain.items[first], path))
+            continue;
+        buffer circle = {0};
+        for (uint32_t i = first; i < open->chain.count; i++)
+            buffer_format(ctx, &circle, "%s extends ", path_name(open->chain.items[i]));
+        fail(ctx, asked_at, "extends.circle", "the files extend each other in a circle (%s%s); remove one link",
+             buffer_text(&circle), path_name(path));
+    }
+    if (open->chain.count >= LONGEST_CHAIN || open->reads > MOST_READS)
+        fail(ctx, asked_at, "limit.extends", "extends goes over %d deep or reads over %d files; flatten it",
+             LONGEST_CHAIN, MOST_READS);
+}
+
+json document_load(documents *open, const char *name, place asked_at, shelf kind)
+{
+    context *ctx = open->ctx;
+    open->reads++;
+    if (!strpbrk(name, "./\\")) {
+        const embedded_file *file = find_built_in(ctx, name, kind);
+        if (!file)
+            fail_unknown_name(ctx, name, asked_at, kind);
+        refuse_circle(open, NULL, asked_at);
+        return document_from_text(open, file->content, text_format(ctx, BUILT_IN "%s", file->name), kind);
+    }
+    const char *path = path_beside(ctx, asked_at.file, name);
+    refuse_circle(open, path, asked_at);
+    *PUSH(ctx, *open->files) = path;
+    return document_from_text(open, file_read(ctx, path, asked_at, MOST_TEXT_MEBIBYTES), path, kind);
+}
+
+static json object_of(context *ctx, const char *key, json value, place at)
+{
+    value.key = key;
+    value.key_at = at;
+    return (json){.type = JSON_OBJECT, .count = 1, .items = CLONE(ctx, json, &value, 1), .at = at};
+}
+
+json document_merge(context *ctx, const json *under, const json *over)
+{
+    if (over->type != JSON_OBJECT)
+        return *over;
+    /* A clip that was named by text alone keeps that name when another file adds to it. */
+    json base = under->type == JSON_STRING ? object_of(ctx, "use", *under, under->at) : *under;
+    if (base.type != JSON_OBJECT || !base.count)
+        return *over;
+    if (base.count + over->count > MOST_MEMBERS)
+        fail(ctx, over->at, "limit.count", "this object has over %d keys; use fewer", MOST_MEMBERS);
+    json merged = *over;
+    merged.items = WIDEN(ctx, json, base.items, base.count, base.count + over->count);
+    merged.count = base.count;
+    for (uint32_t i = 0; i < over->count; i++) {
+        const json *member = &over->items[i], *old = json_get(&base, member->key);
+        if (old)
+            merged.items[old - base.items] = document_merge(ctx, old, member);
+        else
+            merged.items[merged.count++] = *member;
+    }
+    return merged;
+}
+
+static json with_path(context *ctx, const json *root, const char *path, json value, uint32_t depth)
+{
+    size_t length = strcspn(path, ".");
+    if (!length || depth > LONGEST_PATH)
+        fail(ctx, value.at, "set.syntax", "this is no path of keys; write KEY.KEY=VALUE, as in budget.triangles=5000");
+    const char *key = text_copy(ctx, path, length);
+    double index = -1;
+    bool in_list = root->type == JSON_ARRAY && number_parse(key, key + length, &index) == key + length;
+    if (in_list && (index < 0 || index >= root->count))
+        fail(ctx, value.at, "set.syntax", "the list has no item %s; it has %u, counted from 0", key, root->count);
+    const json *old = in_list ? &root->items[(uint32_t)index] : json_get(root, key);
+    if (path[length])
+        value = with_path(ctx, old ? old : &(json){0}, path + length + 1, value, depth + 1);
+    if (in_list) {
+        json list = *root;
+        list.items = CLONE(ctx, json, root->items, root->count);
+        list.items[(uint32_t)index] = value;
+        return list;
+    }
+    json change = object_of(ctx, key, value, value.at), merged = document_merge(ctx, root, &change);
+    if (root->type == JSON_OBJECT) {
+        merged.at = root->at;
+        merged.key_at = root->key_at;
+    }
+    return merged;
+}
+
+json document_with(context *ctx, const json *root, const char *path, json value)
+{
+    return with_path(ctx, root, path, value, 0);
+}
+
+static void parse_setting(context *ctx, void *data)
+{
+    json *value = data;
+    *value = *json_parse(ctx, (bytes){(const uint8_t *)value->text, strlen(value->text)}, value->at.file);
+}
+
+json document_set(context *ctx, const json *root, const char *assignment)
+{
+    const char *equals = strchr(assignment, '=');
+    place at = {"--set", 1, 1};
+    if (!equals)
+        fail(ctx, at, "set.syntax", "\"%s\" has no value; write KEY.KEY=VALUE, as in budget.triangles=5000",
+             assignment);
+    json value = {.type = JSON_STRING, .text = equals + 1, .at = at};
+    /* Shells eat quotes, so what is not JSON is text. */
+    sinew_status before = ctx->status;
+    if (!context_try(ctx, parse_setting, &value)) {
+        if (ctx->status != SINEW_BAD_INPUT || equals[1] == '[' || equals[1] == '{')
+            fail_again(ctx, ctx->status, &ctx->failure);
+        ctx->status = before;
+    }
+    return document_with(ctx, root, text_copy(ctx, assignment, (size_t)(equals - assignment)), value);
+}

@@ -1,0 +1,29 @@
+/* Finds files, follows `extends`, and merges them into one JSON tree whose values keep their places. */
+#ifndef SINEW_STAGES_READ_DOCUMENT_H
+#define SINEW_STAGES_READ_DOCUMENT_H
+
+#include "codec/json.h"
+#include "model/spec.h"
+
+/* Which of the library's folders a bare name is looked up in. */
+typedef enum shelf { SHELF_CREATURES, SHELF_CLIPS, SHELF_MANNERS, SHELF_TABLES, SHELF_BASICS } shelf;
+
+typedef struct documents {
+    context *ctx;
+    names *files; /* gains each of the user's files that is read */
+    names chain;  /* the files now being read, outermost first */
+    uint32_t reads;
+} documents;
+
+json document_from_text(documents *open, bytes text, const char *path, shelf kind);
+/* `name` is a built-in, or a path from the file that `asked_at` is in. */
+json document_load(documents *open, const char *name, place asked_at, shelf kind);
+bool document_is_built_in(context *ctx, const char *name, shelf kind);
+
+/* Objects merge by key; anything else in `over` replaces what is under it. */
+json document_merge(context *ctx, const json *under, const json *over);
+/* Applies "KEY.PATH=VALUE". */
+json document_set(context *ctx, const json *root, const char *assignment);
+json document_with(context *ctx, const json *root, const char *path, json value);
+
+#endif

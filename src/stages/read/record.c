@@ -1,0 +1,248 @@
+#include "stages/read/record.h"
+
+#include "base/text.h"
+#include "stages/read/document.h"
+
+enum { LONGEST_LIKENESS = 16, LONGEST_NAME = 200 };
+static const double LARGEST_IN_ROW = 1e5;
+
+typedef struct any_list {
+    void *items;
+    uint32_t count, capacity;
+} any_list;
+
+static _Noreturn void fail_type(context *ctx, const char *name, const json *value, const char *wanted)
+{
+    const char *found =
+        value->type == JSON_ARRAY ? text_format(ctx, "a list of %u", value->count) : json_type_name(value->type);
+    fail(ctx, value->at, "value.type", "%s is %s; write %s", name, found, wanted);
+}
+
+static double read_number(context *ctx, const key *entry, const json *value)
+{
+    if (value->type != JSON_NUMBER)
+        fail_type(ctx, entry->name, value, value->type == JSON_STRING ? "a number, without quotes" : "a number");
+    if (value->number < entry->least || value->number > entry->most)
+        fail(ctx, value->at, "value.range", "%s %s is out of range; use %s to %s%s", entry->name,
+             text_number(ctx, value->number), text_number(ctx, entry->least), text_number(ctx, entry->most),
+             entry->unit ? text_format(ctx, " (%s)", entry->unit) : "");
+    if (entry->type == KEY_COUNT && value->number != floor(value->number))
+        fail(ctx, value->at, "value.type", "%s is a fraction; write a whole number", entry->name);
+    return value->number;
+}
+
+static void read_numbers(context *ctx, const key *entry, const json *value, void *into)
+{
+    uint32_t count = entry->type == KEY_PAIR ? 2 : 3;
+    bool single = value->type == JSON_NUMBER && entry->type != KEY_VECTOR;
+    if (!single && (value->type != JSON_ARRAY || value->count != count))
+        fail_type(ctx, entry->name, value,
+                  text_format(ctx, "a list of %u numbers%s%s", count,
+                              entry->type == KEY_VECTOR ? "" : ", or one number",
+                              value->count > count ? " (a fraction takes a point, not a decimal comma)" : ""));
+    float numbers[3];
+    for (uint32_t i = 0; i < count; i++)
+        numbers[i] = (float)read_number(ctx, entry, single ? value : &value->items[i]);
+    memcpy(into, numbers, count * sizeof(float));
+}
+
+static const char *read_text(context *ctx, const key *entry, const json *value)
+{
+    if (value->type != JSON_STRING)
+        fail_type(ctx, entry->name, value, "text in double quotes");
+    return value->text;
+}
+
+static uint32_t read_choice(context *ctx, const key *entry, const json *value)
+{
+    const char *word = read_text(ctx, entry, value);
+    uint32_t count = 0;
+    for (; entry->choices[count]; count++)
+        if (text_equal(entry->choices[count], word))
+            return count;
+    fail(ctx, value->at, "value.choice", "unknown %s \"%s\"; %s", entry->name, word,
+         text_suggest(ctx, word, entry->choices, count));
+}
+
+static void refuse_long(context *ctx, const key *entry, const json *value)
+{
+    if (value->count > entry->most)
+        fail(ctx, value->at, "limit.count", "%s has %u entries; the most is %s", value->key ? value->key : entry->name,
+             value->count, text_number(ctx, entry->most));
+}
+
+static names read_names(context *ctx, const key *entry, const json *value)
+{
+    names list = {0};
+    bool many = value->type == JSON_ARRAY;
+    refuse_long(ctx, entry, value);
+    for (uint32_t i = 0; i < (many ? value->count : 1); i++)
+        *PUSH(ctx, list) = read_text(ctx, entry, many ? &value->items[i] : value);
+    return list;
+}
+
+static row read_row(context *ctx, const char *name, const json *value)
+{
+    row read = {.at = value->at};
+    bool many = value->type == JSON_ARRAY;
+    uint32_t count = many ? value->count : 1;
+    read.hard = many && count && text_equal(value->items[count - 1].text, "hard");
+    read.width = count - read.hard;
+    if (!read.width || read.width > ROW_WIDTH)
+        fail_type(ctx, name, value, text_format(ctx, "1 to %d numbers", ROW_WIDTH));
+    for (uint32_t i = 0; i < read.width; i++) {
+        key column = {.name = name, .least = -LARGEST_IN_ROW, .most = LARGEST_IN_ROW};
+        read.values[i] = (float)read_number(ctx, &column, many ? &value->items[i] : value);
+    }
+    return read;
+}
+
+static rows read_rows(context *ctx, const key *entry, const json *value)
+{
+    rows list = {0};
+    bool many = value->type == JSON_ARRAY && value->count && value->items[0].type == JSON_ARRAY;
+    if (many)
+        refuse_long(ctx, entry, value);
+    for (uint32_t i = 0; i < (many ? value->count : 1); i++)
+        *PUSH(ctx, list) = read_row(ctx, value->key ? value->key : entry->name, many ? &value->items[i] : value);
+    return list;
+}
+
+/* An entry may be like another of its map, or like a record of the same kind beside the map. */
+static json with_likeness(context *ctx, const json *member, const json *map, const json *holder, uint32_t depth)
+{
+    const json *like = json_get(member, "like");
+    if (!like || like->type != JSON_STRING)
+        return *member;
+    const json *model = json_get(map, like->text);
+    if (!model || model == member)
+        model = json_get(holder, like->text);
+    if (!model || model == map || model->type != JSON_OBJECT) {
+        names known = {0};
+        for (uint32_t i = 0; i < map->count; i++)
+            if (&map->items[i] != member && map->items[i].type == JSON_OBJECT)
+                *PUSH(ctx, known) = map->items[i].key;
+        fail(ctx, like->at, "name.unknown", "there is no \"%s\" to be like; %s", like->text,
+             text_suggest(ctx, like->text, known.items, known.count));
+    }
+    if (depth > LONGEST_LIKENESS)
+        fail(ctx, like->at, "like.circle", "these entries are like each other in a circle; remove one \"like\"");
+    json whole = with_likeness(ctx, model, map, holder, depth + 1);
+    return document_merge(ctx, &whole, member);
+}
+
+static any_list read_map(context *ctx, const key *entry, const json *value, const json *holder)
+{
+    if (value->type != JSON_OBJECT)
+        fail_type(ctx, entry->name, value, "an object of named entries, as in { \"name\": ... }");
+    refuse_long(ctx, entry, value);
+    any_list list = {arena_take(ctx, &ctx->kept, value->count, entry->table->size), 0, value->count};
+    for (uint32_t i = 0; i < value->count; i++) {
+        if (value->items[i].type == JSON_NULL)
+            continue;
+        if (!*value->items[i].key || strlen(value->items[i].key) > LONGEST_NAME)
+            fail(ctx, value->items[i].key_at, "value.range", "this name is empty or too long; use 1 to %d letters",
+                 LONGEST_NAME);
+        json member = with_likeness(ctx, &value->items[i], value, holder, 0);
+        record_read(ctx, entry->table, &member, member.key, (char *)list.items + list.count++ * entry->table->size);
+    }
+    return list;
+}
+
+static void read_value(context *ctx, const key *entry, const json *value, const json *holder, void *into)
+{
+    switch (entry->type) {
+    case KEY_NUMBER:
+        *(float *)into = (float)read_number(ctx, entry, value);
+        break;
+    case KEY_COUNT:
+        *(uint32_t *)into = (uint32_t)read_number(ctx, entry, value);
+        break;
+    case KEY_BOOL:
+        if (value->type != JSON_BOOL)
+            fail_type(ctx, entry->name, value, "true or false, without quotes");
+        *(bool *)into = value->number != 0;
+        break;
+    case KEY_TEXT:
+        *(const char **)into = read_text(ctx, entry, value);
+        break;
+    case KEY_CHOICE:
+        *(uint32_t *)into = read_choice(ctx, entry, value);
+        break;
+    case KEY_PAIR:
+    case KEY_SIZE:
+    case KEY_VECTOR:
+        read_numbers(ctx, entry, value, into);
+        break;
+    case KEY_NAMES:
+        *(names *)into = read_names(ctx, entry, value);
+        break;
+    case KEY_ROWS:
+        *(rows *)into = read_rows(ctx, entry, value);
+        break;
+    case KEY_RECORD:
+        record_read(ctx, entry->table, value, entry->name, into);
+        break;
+    case KEY_MAP: {
+        any_list list = read_map(ctx, entry, value, holder);
+        memcpy(into, &list, sizeof list);
+        break;
+    }
+    }
+}
+
+static void require_known(context *ctx, const key_table *table, const json *member)
+{
+    for (const key *entry = table->keys; entry->name; entry++)
+        if (text_equal(entry->name, member->key))
+            return;
+    names known = {0};
+    for (const key *entry = table->keys; entry->name; entry++)
+        *PUSH(ctx, known) = entry->name;
+    fail(ctx, member->key_at, "key.unknown", "unknown key \"%s\"; %s", member->key,
+         text_suggest(ctx, member->key, known.items, known.count));
+}
+
+/* A record that the file leaves out still gets its defaults, but no name. */
+static void read_keys(context *ctx, const key_table *table, const json *from, origin *record)
+{
+    written_key *written = NEW(ctx, written_key, from->count);
+    record->keys = written;
+    for (const key *entry = table->keys; entry->name; entry++) {
+        if (entry->offset == NOT_STORED)
+            continue;
+        void *field = (char *)record + entry->offset;
+        const json *value = json_get(from, entry->name);
+        if (value && value->type != JSON_NULL) {
+            written[record->key_count++] = (written_key){entry->name, value->at};
+            json shown = *value;
+            shown.key = key_table_is_bare(table) ? record->name : value->key;
+            read_value(ctx, entry, &shown, from, field);
+        } else if (entry->fallback) {
+            read_value(ctx, entry,
+                       json_parse(ctx, (bytes){(const uint8_t *)entry->fallback, strlen(entry->fallback)}, NULL), from,
+                       field);
+        } else if (entry->type == KEY_RECORD) {
+            ((origin *)field)->at = record->at;
+            read_keys(ctx, entry->table, &(json){.type = JSON_OBJECT}, field);
+        }
+    }
+}
+
+void record_read(context *ctx, const key_table *table, const json *from, const char *name, void *into)
+{
+    origin *record = into;
+    *record = (origin){.name = name, .at = from->key_at.file ? from->key_at : from->at};
+    json object = *from, alone = *from;
+    if (table->shorthand && (from->type != JSON_OBJECT || key_table_is_bare(table))) {
+        alone.key = table->shorthand;
+        object = (json){.type = JSON_OBJECT, .count = 1, .items = &alone};
+    } else if (from->type != JSON_OBJECT) {
+        fail_type(ctx, name, from, "an object, in { }");
+    }
+    for (uint32_t i = 0; i < object.count; i++)
+        require_known(ctx, table, &object.items[i]);
+    read_keys(ctx, table, &object, record);
+    if (table->required && !origin_has(record, table->required))
+        fail(ctx, record->at, "key.missing", "\"%s\" lacks the key \"%s\"; add it", name, table->required);
+}

@@ -1,0 +1,25 @@
+/* A bone's hold on a vertex is the share that it and all the bones under it have together: 0 before its joint, 1 well
+ * past it. Weights are the differences between holds. */
+#ifndef SINEW_STAGES_RIG_HOLDS_H
+#define SINEW_STAGES_RIG_HOLDS_H
+
+#include "geom/adjacency.h"
+#include "model/plan.h"
+#include "model/skin.h"
+
+typedef struct binding {
+    const plan *plan;
+    const skin *skin;
+    mesh closed;
+    adjacency around;
+    const uint32_t *owners;    /* for each vertex, the bone whose shape made it */
+    uint32_t next[MOST_BONES]; /* the bone that carries on the same chain, or NONE */
+    float *holds;              /* bone by bone, one for each vertex */
+} binding;
+
+/* True if the bone carries on its parent's chain, as a forearm does and an upper arm does not. */
+bool holds_continues(const body *of, uint32_t b);
+/* Fills one bone's row. */
+void holds_find(context *ctx, const binding *in, uint32_t b);
+
+#endif

@@ -1,0 +1,226 @@
+#include "stages/skin/skin.h"
+
+#include "geom/adjacency.h"
+#include "geom/simplify.h"
+#include "geom/tidy.h"
+#include "stages/skin/grid.h"
+
+enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2 };
+
+/* The fine mesh, and the shape that each vertex came from. */
+typedef struct rough_skin {
+    lined_mesh lined;
+    uint32_t *owners;
+} rough_skin;
+
+static uint32_t *find_owners(context *ctx, const field *of, const mesh *on)
+{
+    uint32_t *owners = TEMP(ctx, uint32_t, on->vertex_count);
+    scratch_mark mark = scratch_begin(ctx);
+    field_sample *samples = TEMP(ctx, field_sample, on->vertex_count);
+    field_probe_points(ctx, of, on->positions, on->vertex_count, 0, samples);
+    for (uint32_t v = 0; v < on->vertex_count; v++)
+        owners[v] = samples[v].owner == NONE ? 0 : samples[v].owner;
+    scratch_rewind(ctx, mark);
+    return owners;
+}
+
+/* A loose part is the user's mistake if most of some shape is in it. Else it is a crumb that carving or a slot left. */
+static void refuse_loose_shapes(context *ctx, const plan *of, const rough_skin *rough, const uint32_t *parts,
+                                const float *volumes, uint32_t main_part)
+{
+    uint32_t count = of->shapes.all.count, *loose = TEMP(ctx, uint32_t, count), *held = TEMP(ctx, uint32_t, count);
+    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++) {
+        held[rough->owners[v]] += parts[v] == main_part;
+        loose[rough->owners[v]] += parts[v] != main_part && volumes[parts[v]] > 0;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (loose[i] > 3 && loose[i] > 2 * held[i])
+            fail(ctx, of->shapes.all.items[i].at, "skin.loose",
+                 "\"%s\" touches nothing of the body; move it closer, make it larger, or shrink what carves it off",
+                 of->shapes.all.items[i].name);
+}
+
+static void keep_main_part(context *ctx, const plan *of, rough_skin *rough)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    mesh *m = &rough->lined.mesh;
+    uint32_t *parts = mesh_parts(ctx, m), main_part = 0, count = m->triangle_count;
+    float *volumes = TEMP(ctx, float, m->vertex_count);
+    for (uint32_t t = 0; t < count; t++) {
+        uint32_t first = mesh_triangle(m, t)[0];
+        /* The flow of x through the surface, which is also right for a half that is open at x = 0. */
+        volumes[parts[first]] += mesh_normal(m, t).x * (m->positions[first].x + m->positions[mesh_triangle(m, t)[1]].x +
+                                                        m->positions[mesh_triangle(m, t)[2]].x);
+    }
+    for (uint32_t v = 0; v < m->vertex_count; v++)
+        main_part = volumes[v] > volumes[main_part] ? v : main_part;
+    refuse_loose_shapes(ctx, of, rough, parts, volumes, main_part);
+    m->triangle_count = 0;
+    for (uint32_t t = 0; t < count; t++) {
+        const uint32_t *corners = mesh_triangle(m, t);
+        if (parts[corners[0]] == main_part)
+            mesh_add_triangle(m, corners[0], corners[1], corners[2]);
+    }
+    const uint32_t *old = mesh_compact(ctx, m);
+    bool joined = !of->shapes.symmetric;
+    for (uint32_t v = 0; v < m->vertex_count; v++) {
+        rough->lined.lines[v] = rough->lined.lines[old[v]];
+        rough->owners[v] = rough->owners[old[v]];
+        joined |= rough->lined.lines[v] != 0;
+    }
+    if (!joined)
+        fail(ctx, of->body.bones[ROOT_BONE].at, "skin.loose",
+             "the left and right halves do not touch; shrink the flesh that carves them apart");
+    scratch_rewind(ctx, mark);
+}
+
+/* Only the head's own skin is cut, never a chest or an arm that the plane passes through. */
+static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, rough_skin *rough)
+{
+    uint32_t before = rough->lined.mesh.vertex_count, *sources;
+    float *heights = TEMP(ctx, float, before);
+    for (uint32_t v = 0; v < before; v++) {
+        heights[v] = FAR;
+        if (of->shapes.all.items[rough->owners[v]].part != mouth->part || rough->lined.lines[v] & LINE_CUT)
+            continue;
+        vec3 at = mouth_coordinates(mouth, rough->lined.mesh.positions[v]);
+        if (at.z < mouth->hinge_depth + of->cell)
+            heights[v] = at.y;
+    }
+    if (!lines_cut(ctx, &rough->lined, heights, mouth->frame.origin, &sources))
+        fail(ctx, mouth->spec->from.at, "mouth.buried",
+             "the mouth lies inside the body; move the head or the muzzle out");
+    uint32_t *owners = TEMP(ctx, uint32_t, rough->lined.mesh.vertex_count);
+    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++)
+        owners[v] = rough->owners[v < before ? v : sources[v - before]];
+    rough->owners = owners;
+}
+
+/* Joints need a few rings of edges to bend, and thin digits would otherwise shrink to spikes. */
+static float detail_on_bone(const body *of, const shape *owner, vec3 point)
+{
+    const bone *on = &of->bones[owner->bone];
+    if (on->kind == BONE_DIGIT || on->kind == BONE_TOES)
+        return greater(1, power(0.016f * of->size / v3_least(owner->radii), 0.55f));
+    if (on->limb == NONE)
+        return 1;
+    float to_joint = lesser(v3_distance(point, on->start), v3_distance(point, on->end)) / bone_girth(on);
+    return 1 + 0.3f * smoothstep(2.2f, 1.3f, to_joint);
+}
+
+static float detail_near_mouths(const plan *of, uint32_t part_index, vec3 point)
+{
+    for (uint32_t i = 0; i < of->mouths.count; i++) {
+        const mouth_plan *mouth = &of->mouths.items[i];
+        if (mouth->part != part_index)
+            continue;
+        vec3 at = mouth_coordinates(mouth, point);
+        float unit = mouth_unit(mouth), wanted = clamp(power(0.55f * of->body.size / unit, 0.48f), 1.6f, 3.4f);
+        return mix(1, wanted,
+                   smoothstep(0.45f * unit, 0.12f * unit, fabsf(at.y)) *
+                       smoothstep(1.1f, 0.8f, at.z / mouth->hinge_depth));
+    }
+    return 1;
+}
+
+/* Error grows with about the fourth power of an edge's length. */
+static float *weigh_vertices(context *ctx, const plan *of, const rough_skin *rough)
+{
+    float *weights_of = TEMP(ctx, float, rough->lined.mesh.vertex_count);
+    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++) {
+        const shape *owner = &of->shapes.all.items[rough->owners[v]];
+        vec3 point = rough->lined.mesh.positions[v];
+        float detail = greater(owner->detail * detail_on_bone(&of->body, owner, point),
+                               detail_near_mouths(of, owner->part, point));
+        weights_of[v] = square(square(detail));
+    }
+    return weights_of;
+}
+
+static void settle_on_field(context *ctx, const plan *of, const field *shapes_field, lined_mesh *lined)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    const mesh *m = &lined->mesh;
+    field_sample *samples = TEMP(ctx, field_sample, m->vertex_count);
+    vec3 *targets = TEMP(ctx, vec3, m->vertex_count);
+    field_probe_points(ctx, shapes_field, m->positions, m->vertex_count, 0, samples);
+    for (uint32_t v = 0; v < m->vertex_count; v++) {
+        targets[v] =
+            v3_step(m->positions[v], samples[v].normal, clamp(-samples[v].distance, -of->cell / 2, of->cell / 2));
+        if (lined->lines[v] & LINE_MIRROR)
+            targets[v].x = 0;
+        if (lined->lines[v] & LINE_CUT || (of->shapes.symmetric && targets[v].x < m->positions[v].x / 2))
+            targets[v] = m->positions[v];
+    }
+    tidy_move(ctx, lined, targets);
+    scratch_rewind(ctx, mark);
+}
+
+uint32_t skin_fewest_triangles(const plan *of)
+{
+    uint32_t count = 60 + 20 * of->shapes.parts.count + 200 * of->mouths.count;
+    for (uint32_t i = HIPS_BONE; i < of->body.bone_count; i++)
+        count += of->body.bones[i].kind == BONE_HELPER ? 0 : 12;
+    return count;
+}
+
+static _Noreturn void fail_for_budget(context *ctx, skin_budget budget, uint32_t needed)
+{
+    /* Pieces and mouths get finer with the budget, so what they hold back grows a little too. */
+    uint32_t enough = (needed + budget.held_back + budget.held_back / 4 + 99) / 100 * 100;
+    fail(ctx, budget.at, "budget.triangles",
+         "%u triangles are too few for this body, whose pieces and mouths alone take %u; allow %u or more, "
+         "or use fewer pieces and digits",
+         budget.triangles, budget.held_back, enough);
+}
+
+static skin finish(context *ctx, const plan *of, const field *shapes_field, const lined_mesh *lined)
+{
+    lined_mesh whole = *lined;
+    if (of->shapes.symmetric) {
+        whole = lines_mirror(ctx, lined);
+    } else {
+        whole.mesh.positions = CLONE(ctx, vec3, lined->mesh.positions, lined->mesh.vertex_count);
+        whole.mesh.corners = CLONE(ctx, uint32_t, lined->mesh.corners, 3 * (size_t)lined->mesh.triangle_count);
+    }
+    skin made = {whole.mesh, NEW(ctx, skin_mark, whole.mesh.vertex_count), whole.mesh.vertex_count,
+                 whole.mesh.triangle_count};
+    const uint32_t *owners = find_owners(ctx, shapes_field, &lined->mesh);
+    for (uint32_t v = 0, twin = lined->mesh.vertex_count; v < lined->mesh.vertex_count; v++) {
+        made.marks[v] = (skin_mark){owners[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN, NONE, 0};
+        if (of->shapes.symmetric && !(whole.lines[v] & LINE_MIRROR))
+            made.marks[twin++] = (skin_mark){of->shapes.all.items[owners[v]].mirror, made.marks[v].zone, NONE, 0};
+    }
+    return made;
+}
+
+skin skin_grow(context *ctx, const plan *of, const field *shapes_field, skin_budget budget)
+{
+    if (budget.triangles < budget.held_back + skin_fewest_triangles(of))
+        fail_for_budget(ctx, budget, skin_fewest_triangles(of));
+    scratch_mark mark = scratch_begin(ctx);
+    grid samples = grid_sample(ctx, of, shapes_field);
+    rough_skin rough = {grid_march(ctx, &samples)};
+    if (!rough.lined.mesh.triangle_count)
+        fail(ctx, of->body.bones[ROOT_BONE].at, "skin.empty",
+             "nothing is left of the body; shrink the flesh that carves it");
+    rough.owners = find_owners(ctx, shapes_field, &rough.lined.mesh);
+    keep_main_part(ctx, of, &rough);
+    for (uint32_t i = 0; i < of->mouths.count; i++)
+        if (!samples.halved || of->mouths.items[i].frame.origin.x > -of->finest_cell)
+            cut_outline(ctx, of, &of->mouths.items[i], &rough);
+    uint32_t copies = samples.halved ? 2 : 1, target = (budget.triangles - budget.held_back) / copies;
+    uint32_t reached = simplify(ctx, &rough.lined, weigh_vertices(ctx, of, &rough), target, LINING_PER_OUTLINE_VERTEX);
+    if (reached > target)
+        fail_for_budget(ctx, budget, reached * copies);
+    for (uint32_t round = 0; round < TIDY_ROUNDS; round++) {
+        tidy_flip(ctx, &rough.lined);
+        tidy_relax(ctx, &rough.lined);
+        settle_on_field(ctx, of, shapes_field, &rough.lined);
+    }
+    tidy_flip(ctx, &rough.lined);
+    skin made = finish(ctx, of, shapes_field, &rough.lined);
+    scratch_rewind(ctx, mark);
+    return made;
+}
