@@ -68,7 +68,8 @@ typedef enum sinew_output {
     SINEW_OUTPUT_GLB,
     SINEW_OUTPUT_MANIFEST, /* JSON */
     SINEW_OUTPUT_REPORT,   /* JSON: findings, measures and seconds by stage */
-    SINEW_OUTPUT_TEXT      /* for people to read */
+    SINEW_OUTPUT_TEXT,     /* for people to read */
+    SINEW_OUTPUT_OUTLINE   /* JSON for an editor: values, files read and shapes, as far as the build got */
 } sinew_output;
 
 typedef struct sinew_result sinew_result;

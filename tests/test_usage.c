@@ -1,3 +1,4 @@
+#include "codec/json.h"
 #include "support/program.h"
 
 static void the_version_is_the_header_s(context *ctx)
@@ -63,6 +64,18 @@ static void control_characters_never_reach_the_terminal(context *ctx)
     assert_null(strchr(run.errors, '\033'));
 }
 
+static void the_schema_and_the_reference_hold_the_same_keys(context *ctx)
+{
+    ran schema = RUN(ctx, "schema");
+    ran keys = RUN(ctx, "keys");
+    require_exit(&schema, 0);
+    require_exit(&keys, 0);
+    const json *properties = json_get(json_parse(ctx, bytes_of(schema.out), "schema"), "properties");
+    assert_non_null(json_get(properties, "height"));
+    for (uint32_t i = 0; i < properties->count; i++)
+        assert_contains(keys.out, properties->items[i].key);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -71,6 +84,7 @@ int main(void)
         TEST(bad_usage_exits_with_2_and_says_how_to_mend_it),
         TEST(an_unknown_vector_width_is_refused),
         TEST(control_characters_never_reach_the_terminal),
+        TEST(the_schema_and_the_reference_hold_the_same_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

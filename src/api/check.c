@@ -6,7 +6,7 @@ enum { MOST_MEBIBYTES = 256 };
 static void check(context *ctx, const sinew_options *options, outcome *out)
 {
     check_result result = check_file(ctx, result_input(ctx, options, MOST_MEBIBYTES), options->path);
-    out->measures = result.measures;
+    out->built.measures = result.measures;
     out->text = result.table;
 }
 

@@ -100,8 +100,8 @@ static void write_report(context *ctx, void *data)
     for (uint32_t i = 0; i < sinew_result_finding_count(result); i++)
         put_finding(&to, sinew_result_finding(result, i));
     json_end(&to);
-    if (result->made.measures)
-        json_put_tree(&to, "measures", result->made.measures);
+    if (result->made.built.measures)
+        json_put_tree(&to, "measures", result->made.built.measures);
     json_begin_object(&to, "seconds");
     for (uint32_t i = 0; i < result->made.built.stages.count; i++)
         json_put_number(&to, result->made.built.stages.items[i].name, result->made.built.stages.items[i].seconds);
@@ -155,6 +155,8 @@ const void *sinew_result_output(const sinew_result *result, sinew_output which, 
     bytes output = {0};
     if (result && which == SINEW_OUTPUT_REPORT)
         output = result->report;
+    else if (result && which == SINEW_OUTPUT_OUTLINE)
+        output = result->made.built.outline;
     else if (!result || result->stopped)
         output = (bytes){0};
     else if (which == SINEW_OUTPUT_GLB)

@@ -3,13 +3,11 @@
 #define SINEW_API_RESULT_H
 
 #include "api/pipeline.h"
-#include "codec/json.h"
 
 /* What a call gives besides its findings. It starts zeroed. */
 typedef struct outcome {
     product built;
-    bytes text;           /* SINEW_OUTPUT_TEXT */
-    const json *measures; /* goes into the report */
+    bytes text; /* SINEW_OUTPUT_TEXT */
 } outcome;
 
 /* `options` is whole and checked, and its strings last as long as the result. */
