@@ -185,7 +185,7 @@ static void smooth_shapes_get_few_charts_that_fill_the_texture(context *ctx)
         sample *mesh = sample_of(ctx, shapes[i], 40);
         atlas map = sound_atlas(ctx, &mesh->input, 4);
         assert_between(map.chart_count, 2, 60);
-        assert_between(cover_of(&mesh->input, &map), 0.6, 1);
+        assert_between(cover_of(&mesh->input, &map), 0.63, 1);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { ROUNDS = 3, ATTEMPTS = 3 };
-static const float MOST_MEAN_STRAIN = 0.17f; /* root mean square, over the area, of each stretch less one */
+static const float MOST_MEAN_STRAIN = 0.19f; /* root mean square, over the area, of each stretch less one */
 static const float LEAST_STRETCH = 0.2f, MOST_STRETCH = 3;
 static const float SQUASHED = 0.5f, STIFFENING = 6; /* a triangle squashed this far gets that much stiffer */
 

@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-enum { TURNS = 16, LEAST_BANDS = 384, REFINEMENTS = 2, SHRINK_STEPS = 2, ALIGNING_TURNS = 16, MANY_CHARTS = 400 };
+enum { TURNS = 16, LEAST_BANDS = 288, REFINEMENTS = 2, SHRINK_STEPS = 2, ALIGNING_TURNS = 16, MANY_CHARTS = 400 };
 static const float FIRST_FILL = 0.80f;   /* share of the rectangle that the padded charts take in the first trial */
 static const float SCALE_STEP = 0.96f;   /* between trials, until one fits */
 static const float SHRINK = 0.92f;       /* a chart that finds no room may shrink by this, SHRINK_STEPS times */
-static const float LENGTH_WEIGHT = 0.5f; /* a long chart goes before a round one of the same area */
+static const float LENGTH_WEIGHT = 0.2f; /* a long chart goes before a round one of the same area */
 static const float LEAST_COVER = 0.02f;  /* below this share of the rectangle, the padding gives way */
 static const float SLACK = 1e-5f;        /* of the rectangle's size, added to the padding against rounding */
 
