@@ -23,7 +23,7 @@ test-programs:
 	@cmake --build build
 
 test: test-programs
-	@ctest --test-dir build --output-on-failure --timeout 300 -j $$(getconf _NPROCESSORS_ONLN)
+	@ctest --test-dir build --output-on-failure --no-tests=error --timeout 300 -j $$(getconf _NPROCESSORS_ONLN)
 
 bench: all
 	@tools/install_packages.sh bench
