@@ -17,6 +17,8 @@ typedef struct fitting {
 void fit_trunk_and_arms(const fitting *job);
 /* The hips' shift, the travel, a fall's end, and the legs with their goals. Needs the trunk in place. */
 void fit_legs(context *ctx, fitting *job);
+/* Spreads any turn of bone `b` that is so large in one frame that it would look like a flip. True if there was one. */
+bool fit_soften_snaps(take *out, uint32_t b);
 /* Steps, and blows if it `strikes`. */
 void fit_events(context *ctx, const fitting *job, bool strikes);
 

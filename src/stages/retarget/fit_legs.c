@@ -2,7 +2,10 @@
 #include "stages/retarget/fit.h"
 
 static const float KEPT_SPREAD = 0.6f;       /* of how far the feet are modelled outside the hips */
-static const float LEAST_CLEARANCE = 0.006f; /* of the body's size: a foot in the air is clearly so */
+static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
+static const float LONGEST_REACH = 0.985f;   /* of a leg */
+static const float FOOT_WOBBLE = 4 * DEGREE,
+                   FOOT_WANDER = 8 * DEGREE; /* a planted foot's tilt and yaw that are only noise */
 static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
 
 /* One of the creature's legs through the take. Places are over the ground, with the travel in them. */
@@ -85,6 +88,12 @@ static void place_hips(fitting *job)
     }
 }
 
+/* The part of an angle to take away: all of it up to `noise`, and none beyond three times that. */
+static float noise_in(float angle, float noise)
+{
+    return angle * smoothstep(3 * noise, noise, fabsf(angle));
+}
+
 /* The foot's turn, levelled from side to side as it nears the floor, and the toes', which stay flat on it. */
 static void turn_foot(const track *of, uint32_t frame, limb_goal *into)
 {
@@ -95,6 +104,8 @@ static void turn_foot(const track *of, uint32_t frame, limb_goal *into)
     float level = near * smoothstep(0.8f, 0.5f, fabsf(left.y));
     foot = quat_mul(quat_share(quat_between(left, v3_unit_or(along_ground(left), left)), level), foot);
     float heel_lift = arc_tangent(-quat_rotate(foot, AXIS_Z).y, quat_rotate(foot, AXIS_Y).y);
+    foot = quat_mul(foot, quat_about(AXIS_X, -near * noise_in(heel_lift, FOOT_WOBBLE)));
+    heel_lift -= near * noise_in(heel_lift, FOOT_WOBBLE);
     float bend = near * clamp(heel_lift, 0, MOST_TOE_BEND) * smoothstep(PI, PI / 2, heel_lift);
     into->foot = quat_unit(foot);
     into->toes = quat_unit(quat_mul(foot, quat_about(AXIS_X, -bend)));
@@ -123,6 +134,26 @@ static vec3 free_place(const track *of, uint32_t frame, const posed *at)
     float sole = spot.y + quat_rotate(goal_at(of, frame)->foot, lowest_of_sole(of, goal_at(of, frame)->foot)).y;
     spot.y = mix(job->scale * job->ground->heights[of->side][frame], sole, to->lie);
     return spot; /* y is the sole's height until the leg is bent */
+}
+
+static float yaw_between(quat from, quat to)
+{
+    return quat_to_vector(quat_twist(quat_mul(to, quat_inverse(from)), AXIS_Y)).y;
+}
+
+/* A planted foot keeps its heading until the source's has clearly turned. The turns to add go in the offsets' y. */
+static void hold_heading(const track *of, uint32_t start, uint32_t length)
+{
+    bool endless = of->job->out->loop && length == of->period;
+    float held = 0, yaw = 0;
+    for (uint32_t lap = 0; lap <= endless; lap++) {
+        for (uint32_t i = 0; i < length; i++) {
+            uint32_t f = (start + i) % of->period;
+            yaw = i ? yaw + yaw_between(goal_at(of, (f + of->period - 1) % of->period)->foot, goal_at(of, f)->foot) : 0;
+            held = clamp(held, yaw - FOOT_WANDER, yaw + FOOT_WANDER);
+            of->offsets[f] = v3(0, held - yaw, 0);
+        }
+    }
 }
 
 /* Holds one contact: the sole rolls without slipping, about the mean of where the free foot went. */
@@ -184,7 +215,8 @@ static void for_each_run(const track *of, bool planted, void (*work)(const track
  * air comes nearer, and one left behind on the floor rises on its ball. */
 static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
 {
-    float reach = 0.998f * of->leg->length, distance = v3_distance(hip, goal->ankle);
+    float reach = LONGEST_REACH * kinematics_longest_span(of->job->on, of->index),
+          distance = v3_distance(hip, goal->ankle);
     if (goal->clearance > 0 && distance > reach) {
         vec3 nearer = v3_mix(hip, goal->ankle, reach / distance);
         goal->clearance += greater(nearer.y - goal->ankle.y, 0);
@@ -226,6 +258,42 @@ static void bend_leg(const track *of, uint32_t frame, posed *at)
         kinematics_aim(on, to, at, of->leg->toes, goal->toes);
 }
 
+/* A kick may snap the knee open within a frame. Where that is softened, the foot goes where the leg now takes it. */
+static void soften_kicks(const track *of, posed *at)
+{
+    const body *on = of->job->on;
+    bool softened = false;
+    for (uint32_t b = 0; b < on->bone_count; b++)
+        if (on->bones[b].limb == of->index)
+            softened |= fit_soften_snaps(of->job->out, b);
+    for (uint32_t f = 0; softened && f < of->period; f++) {
+        limb_goal *goal = goal_at(of, f);
+        if (of->planted[f] || of->leg->end == NONE)
+            continue;
+        kinematics_place(on, &of->job->out->frames[f], at);
+        goal->foot = at->turns[of->leg->end];
+        goal->toes = of->leg->toes == NONE ? goal->foot : at->turns[of->leg->toes];
+        float depth = -quat_rotate(goal->foot, lowest_of_sole(of, goal->foot)).y;
+        goal->ankle = at->starts[of->leg->end];
+        goal->clearance = greater(goal->ankle.y - depth, LEAST_CLEARANCE * on->size);
+        goal->ankle.y = goal->clearance + depth;
+    }
+}
+
+static void turn_feet(const track *of)
+{
+    for (uint32_t f = 0; f < of->period; f++)
+        turn_foot(of, f, goal_at(of, f));
+    for_each_run(of, true, hold_heading);
+    for_each_run(of, false, bridge_swing);
+    for (uint32_t f = 0; f < of->period; f++) {
+        limb_goal *goal = goal_at(of, f);
+        quat turn = quat_from_vector(of->offsets[f]);
+        goal->foot = quat_mul(turn, goal->foot);
+        goal->toes = quat_mul(turn, goal->toes);
+    }
+}
+
 static track track_for(context *ctx, const fitting *job, uint32_t index)
 {
     const body *on = job->on;
@@ -256,8 +324,8 @@ void fit_legs(context *ctx, fitting *job)
         if (on->limbs[l].role != LIMB_LEG)
             continue;
         track leg = track_for(ctx, job, l);
+        turn_feet(&leg);
         for (uint32_t f = 0; f < leg.period; f++) {
-            turn_foot(&leg, f, goal_at(&leg, f));
             kinematics_place(on, &job->out->frames[f], &at);
             leg.places[f] = free_place(&leg, f, &at);
         }
@@ -265,6 +333,7 @@ void fit_legs(context *ctx, fitting *job)
         for_each_run(&leg, false, bridge_swing);
         for (uint32_t f = 0; f < leg.period; f++)
             bend_leg(&leg, f, &at);
+        soften_kicks(&leg, &at);
     }
     if (job->out->loop) {
         pose *last = &job->out->frames[job->out->frame_count - 1];

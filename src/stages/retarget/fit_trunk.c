@@ -6,6 +6,8 @@
 static const float WIDEST_JAW = 25 * DEGREE, MOST_SHRUG = 30 * DEGREE, MOST_WRIST_BEND = 55 * DEGREE;
 static const float MOST_WRIST_TWIST = 75 * DEGREE, MOST_CURL = 55 * DEGREE, MOST_IN_A_FRAME = 55 * DEGREE;
 
+static const float THUMB_SHARE = 0.4f; /* most of a real thumb's turn is at its root, across the palm */
+
 /* Leaves small angles alone, and eases larger ones toward the limit. */
 static float eased(float angle, float most)
 {
@@ -91,15 +93,16 @@ static void fit_arm(const body *on, const limb *arm, const figure *from, pose *t
         const bone *digit = &on->bones[b];
         if (digit->kind != BONE_DIGIT || &on->limbs[digit->limb] != arm)
             continue;
-        float curl = from->values[(strstr(digit->name, "Thumb") ? VALUE_THUMB : VALUE_GRIP) + side];
+        float curl = strstr(digit->name, "Thumb") ? THUMB_SHARE * from->values[VALUE_THUMB + side]
+                                                  : from->values[VALUE_GRIP + side];
         to->turns[b] = quat_about(digit->hinge, eased(curl, MOST_CURL));
     }
 }
 
-/* Snappy clips turn a bone so far in one frame that an engine's blend takes the wrong way round. */
-static void soften_snaps(take *out, uint32_t b)
+bool fit_soften_snaps(take *out, uint32_t b)
 {
     uint32_t last = out->frame_count - 1;
+    bool softened = false;
     for (uint32_t pass = 0, changed = 1; changed && pass < 32; pass++) {
         changed = 0;
         for (uint32_t f = 0; f < last; f++) {
@@ -111,10 +114,12 @@ static void soften_snaps(take *out, uint32_t b)
             *now = quat_slerp(was, *next, share);
             *next = quat_slerp(*next, was, share);
             changed = 1;
+            softened = true;
         }
     }
     if (out->loop)
         out->frames[last].turns[b] = out->frames[0].turns[b];
+    return softened;
 }
 
 void fit_trunk_and_arms(const fitting *job)
@@ -138,5 +143,5 @@ void fit_trunk_and_arms(const fitting *job)
         to->jaw = clamp(from->values[VALUE_JAW] / WIDEST_JAW, 0, 1);
     }
     for (uint32_t b = HIPS_BONE; b < on->bone_count; b++)
-        soften_snaps(job->out, b);
+        fit_soften_snaps(job->out, b);
 }
