@@ -1,18 +1,5 @@
 #include "stages/check/reel.h"
 
-extern const reel_kernels reel_kernels_portable;
-extern const reel_kernels reel_kernels_avx2;
-
-static const reel_kernels *choose_kernels(const context *ctx)
-{
-#ifdef SINEW_HAS_AVX2
-    if (ctx->vectors != SINEW_VECTORS_PORTABLE && __builtin_cpu_supports("avx2"))
-        return &reel_kernels_avx2;
-#endif
-    (void)ctx;
-    return &reel_kernels_portable;
-}
-
 static trail_matrix *bind_matrices(context *ctx, const subject *of, const affine *worlds)
 {
     trail_matrix *matrices = TEMP(ctx, trail_matrix, of->bind_count);
@@ -36,7 +23,7 @@ static trail_matrix *bind_matrices(context *ctx, const subject *of, const affine
 
 reel reel_make(context *ctx, const subject *of, const affine *worlds)
 {
-    reel made = {.kernels = choose_kernels(ctx)};
+    reel made = {.kernels = CHOOSE_KERNEL(ctx, reel_kernels)()};
     made.matrices = bind_matrices(ctx, of, worlds);
     made.points = TEMP(ctx, trail, of->vertex_count);
     made.run_boxes = TEMP(ctx, trail_box, of->run_count);

@@ -3,6 +3,7 @@
 #ifndef SINEW_CHECK_REEL_H
 #define SINEW_CHECK_REEL_H
 
+#include "base/dispatch.h"
 #include "stages/check/subject.h"
 
 enum { REEL_FRAMES = 8 };
@@ -67,6 +68,8 @@ typedef struct reel_kernels {
     /* A bit for each frame in which the point is inside the skin, by the winding number along +X or -X. */
     uint32_t (*inside)(const reel *of, const trail *point, bool leftward);
 } reel_kernels;
+
+DECLARE_KERNEL(const reel_kernels *, reel_kernels, (void));
 
 static inline vec3 trail_at(const trail *of, uint32_t lane)
 {

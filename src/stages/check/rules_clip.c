@@ -26,8 +26,8 @@ typedef struct rule {
 
 #define SHEET_RULE(which, flesh)                                                                              \
     {                                                                                                         \
-        "skin.sheet", MEASURE_SHEET + (which), EVERY, 0.5f, PERCENT, "pulls",                                 \
-            " of the " flesh " past twice its length",                                                        \
+        "skin.sheet", MEASURE_SHEET + (which), EVERY, 0.5f, PERCENT,                                          \
+            "pulls a sheet:", " of the " flesh " goes past twice its length",                                 \
             "move the joint less far, or spread or slim the limb so that its skin stands clear of the body's" \
     }
 #define STRETCH_RULE(which, flesh)                                                                                  \

@@ -19,12 +19,19 @@ typedef struct worst_facets {
     float area;
 } worst_facets;
 
+/* The part of one frame's sheet that one bone leads. */
+typedef struct sheet_patch {
+    float area;
+    stretched most;
+} sheet_patch;
+
 typedef struct strain_scan {
+    const subject *of;
     const strain_set *set;
     worst_facets worst[REEL_FRAMES];
     float sheet_area[REEL_FRAMES];
-    stretched sheet_middle[REEL_FRAMES];
-    stretched found; /* the greatest unforgiven stretch so far in any frame: nothing milder matters any more */
+    sheet_patch *patches; /* for each frame, for each node; NULL until there is a sheet */
+    stretched found;      /* the greatest unforgiven stretch so far in any frame: nothing milder matters any more */
     uint32_t found_lane;
 } strain_scan;
 
@@ -112,14 +119,35 @@ static void heap_pop(worst_facets *heap)
     heap->items[at] = last;
 }
 
+static void note_sheet(context *ctx, strain_scan *scan, size_t lane, stretched seen)
+{
+    const strain_facet *where = &scan->set->facets[seen.facet];
+    size_t nodes = scan->of->scene->node_count;
+    if (!scan->patches)
+        scan->patches = TEMP(ctx, sheet_patch, nodes * REEL_FRAMES);
+    sheet_patch *patch = &scan->patches[lane * nodes + subject_lead(scan->of, where->corners[0])];
+    scan->sheet_area[lane] += where->area;
+    patch->area += where->area;
+    if (seen.by > patch->most.by)
+        patch->most = seen;
+}
+
+/* The most stretched facet of the bone with the most sheet. */
+static const strain_facet *heart_of_sheet(const strain_scan *scan, size_t lane)
+{
+    size_t nodes = scan->of->scene->node_count;
+    const sheet_patch *largest = &scan->patches[lane * nodes];
+    for (size_t n = 1; n < nodes; n++)
+        if (scan->patches[lane * nodes + n].area > largest->area)
+            largest = &scan->patches[lane * nodes + n];
+    return &scan->set->facets[largest->most.facet];
+}
+
 static void note_stretch(context *ctx, strain_scan *scan, uint32_t lane, stretched seen)
 {
     const strain_facet *facets = scan->set->facets;
-    if (seen.by > SHEET_STRETCH) {
-        scan->sheet_area[lane] += facets[seen.facet].area;
-        if (seen.by > scan->sheet_middle[lane].by)
-            scan->sheet_middle[lane] = seen;
-    }
+    if (seen.by > SHEET_STRETCH)
+        note_sheet(ctx, scan, lane, seen);
     if (!(seen.by > scan->found.by))
         return;
     float forgiven = scan->set->area / 1000;
@@ -163,15 +191,14 @@ void strain_measure(context *ctx, const study *of, const shot *seen, tally *into
 {
     for (uint32_t which = 0; which < TISSUE_COUNT; which++) {
         const strain_set *set = &of->tissues[which];
-        strain_scan scan = {.set = set, .found = {LEAST_STRETCH, NONE}};
+        strain_scan scan = {.of = &of->subject, .set = set, .found = {LEAST_STRETCH, NONE}};
         scan_facets(ctx, &seen->reel, &scan);
         if (scan.found.facet != NONE)
             into->peaks[MEASURE_STRETCH + which] =
                 peak_at(of, seen, scan.found_lane, &set->facets[scan.found.facet], sqrtf(scan.found.by));
         for (uint32_t lane = 0; lane < REEL_FRAMES; lane++)
-            if (scan.sheet_area[lane] > 0)
-                peak_raise(&into->peaks[MEASURE_SHEET + which],
-                           peak_at(of, seen, lane, &set->facets[scan.sheet_middle[lane].facet],
-                                   100 * scan.sheet_area[lane] / set->area));
+            if (scan.patches && scan.sheet_area[lane] > 0)
+                peak_raise(&into->peaks[MEASURE_SHEET + which], peak_at(of, seen, lane, heart_of_sheet(&scan, lane),
+                                                                        100 * scan.sheet_area[lane] / set->area));
     }
 }
