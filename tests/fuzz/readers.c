@@ -89,4 +89,45 @@ static sinew_status feed_bvh(bytes input)
     return call(sinew_describe_clips, (sinew_options){.path = "input.bvh"}, input);
 }
 
-const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf}, {"bvh", feed_bvh}, {NULL}};
+/* No body fits this budget, so the build stops once the files are read and the body is planned. */
+enum { TOO_FEW_TRIANGLES = 100 };
+
+static sinew_status feed_creature(bytes input)
+{
+    return call(sinew_build, (sinew_options){.path = "input.jsonc", .triangles = TOO_FEW_TRIANGLES}, input);
+}
+
+static sinew_status build_around(const char *text, bytes input)
+{
+    return call(sinew_build, (sinew_options){.path = "creature.jsonc", .data = text, .data_size = strlen(text)}, input);
+}
+
+/* As a clip, a manner and a `more` table, on a creature with no body: the build stops once they are read. */
+static sinew_status feed_clip(bytes input)
+{
+    build_around("{\"sinew\": 1, \"motion\": {\"manner\": \"input.jsonc\"}}", input);
+    build_around("{\"sinew\": 1, \"motion\": {\"more\": \"input.jsonc\"}}", input);
+    return build_around("{\"sinew\": 1, \"motion\": {\"clips\": {\"own\": \"input.jsonc\"}}}", input);
+}
+
+/* These two go through every stage, and so run far fewer cases. */
+static sinew_status feed_motion(bytes input)
+{
+    return build_around("{\"sinew\": 1, \"extends\": \"humanoid\", \"budget\": {\"triangles\": 2000, \"texture\": 64},"
+                        "\"motion\": {\"clips\": {\"own\": \"input.jsonc\", \"idle\": {\"frames\": 2}, \"walk\": null,"
+                        "\"run\": null, \"attack\": null, \"hit\": null, \"death\": null}}}",
+                        input);
+}
+
+static sinew_status feed_build(bytes input)
+{
+    return call(sinew_build, (sinew_options){.path = "input.jsonc", .triangles = 3000, .texture = 64}, input);
+}
+
+const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},
+                                        {"bvh", feed_bvh},
+                                        {"creature", feed_creature},
+                                        {"clip", feed_clip},
+                                        {"motion", feed_motion},
+                                        {"build", feed_build},
+                                        {NULL}};

@@ -15,7 +15,7 @@ words() {
     cat "$@" | grep -oE '"[A-Za-z_0-9:]{2,24}"|^    [A-Z]+\([a-z_]+' | sed -E 's/^ +[A-Z]+\((.*)/"\1"/' | sort -u
 }
 
-(($#)) || set -- creature clip gltf bvh
+(($#)) || set -- creature clip gltf bvh motion build
 status=0
 for reader in "$@"; do
     corpus=$work/corpus/$reader
@@ -23,10 +23,15 @@ for reader in "$@"; do
     case $reader in
     gltf) sources=(src/codec/gltf*.c src/stages/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
     bvh) sources=(src/codec/bvh.c src/stages/retarget/limbs*.c) seeds=() ;;
-    clip) sources=(src/stages/read/motion_keys.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
-    *) sources=(src/stages/read/*.c) seeds=(examples/*.jsonc examples/heads/*.jsonc) ;;
+    clip | motion) sources=(src/stages/read/motion_keys.c src/stages/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
+    *) sources=(src/stages/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
     esac
     cp -f tests/data/fuzz/"$reader"/* "${seeds[@]}" "$corpus"
+    # Only the input itself can be read, so the examples lose the family that they extend.
+    for example in examples/*.jsonc; do
+        [[ $reader != creature && $reader != build ]] ||
+            sed -E 's/, *"[a-z_/]+\.jsonc"//' "$example" >"$corpus/example-${example##*/}"
+    done
     words "${sources[@]}" > "$work/$reader.dict"
     SINEW_READER=$reader $work/fuzz "$corpus" -dict="$work/$reader.dict" -max_total_time="${SINEW_FUZZ_SECONDS:-600}" \
         -timeout=60 -max_len=65000 -artifact_prefix="$work/found/$reader-" -print_final_stats=1 \
