@@ -8,6 +8,14 @@ if(SINEW_TESTS)
   add_dependencies(test_support sinew)
   target_sources(test_fuzz_cases PRIVATE tests/fuzz/readers.c)
   target_link_options(test_fuzz_cases PRIVATE ${sinew_wraps})
+
+  # A locale with a decimal comma, made here so that the machine need not have one installed.
+  add_custom_command(OUTPUT locale COMMAND ${CMAKE_COMMAND} -E make_directory locale
+                     COMMAND localedef -i de_DE -f ISO-8859-1 locale/comma || true)
+  add_custom_target(comma_locale DEPENDS locale)
+  add_dependencies(test_safe_input comma_locale)
+  target_compile_definitions(test_safe_input PRIVATE LOCALE_DIR="${PROJECT_BINARY_DIR}/locale"
+                                                     SANITIZED=$<BOOL:${SINEW_SANITIZE}>)
 endif()
 
 if(SINEW_FUZZ)

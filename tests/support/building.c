@@ -50,6 +50,15 @@ built build_text(context *ctx, const char *text)
     return build_with(ctx, (sinew_options){.path = "examples/test.jsonc", .data = text, .data_size = strlen(text)});
 }
 
+const char *small_creature(context *ctx, const char *more_keys)
+{
+    static const char start[] =
+        "{\"sinew\": 1, \"extends\": \"humanoid\", \"budget\": {\"triangles\": 2400, \"texture\": 128}, "
+        "\"limbs\": {\"arm\": {\"digits\": null}, \"leg\": {\"digits\": null}}, "
+        "\"motion\": {\"clips\": {\"walk\": null, \"run\": null, \"attack\": null, \"hit\": null, \"death\": null}},";
+    return text_format(ctx, "%s\n%s}", start, more_keys);
+}
+
 const sinew_finding *find_finding(const built *result, const char *code)
 {
     for (uint32_t i = 0; i < result->finding_count; i++)

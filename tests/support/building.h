@@ -22,6 +22,9 @@ built build_file(context *ctx, const char *path);
 /* The text is taken to be examples/test.jsonc, so that it can extend the examples. */
 built build_text(context *ctx, const char *text);
 
+/* The text of a humanoid that builds quickly, with an idle alone. `more_keys` start its second line. */
+const char *small_creature(context *ctx, const char *more_keys);
+
 /* The first finding with this code, or NULL. */
 const sinew_finding *find_finding(const built *result, const char *code);
 /* These fail the test, printing the findings, unless the result is as wanted. */

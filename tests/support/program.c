@@ -6,9 +6,11 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -100,6 +102,7 @@ static bool arrange(const circumstances *under)
            (!under->variable || setenv(under->variable, under->value, 1) == 0) &&
            (!under->most_file_bytes || setrlimit(RLIMIT_FSIZE, &file_size) == 0) &&
            (!under->most_memory_bytes || setrlimit(RLIMIT_AS, &memory) == 0) &&
+           (!under->obeys_permissions || geteuid() != 0 || prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE) == 0) &&
            (!under->interrupted || hold_an_interrupt());
 }
 
@@ -128,7 +131,7 @@ ran run_program(context *ctx, circumstances under, const char *const *words)
     if (child == 0) {
         if (redirect(out, STDOUT_FILENO) && redirect(errors, STDERR_FILENO) && arrange(&under))
             execv(SINEW_PROGRAM, line.items);
-        _exit(127);
+        _exit(CANNOT_ARRANGE);
     }
     int how = 0;
     assert_int_equal(waitpid(child, &how, 0), child);

@@ -4,6 +4,8 @@
 
 #include "support/testing.h"
 
+enum { CANNOT_ARRANGE = 127 };
+
 typedef struct ran {
     int status; /* 128 plus the number of the signal, if one ended it */
     const char *out, *errors;
@@ -15,7 +17,8 @@ typedef struct circumstances {
     const char *folder;           /* to run in */
     const char *variable, *value; /* one addition to the environment */
     size_t most_file_bytes, most_memory_bytes;
-    bool interrupted; /* starts with an interrupt held back, as if one came while it wrote */
+    bool obeys_permissions; /* even if root runs the tests; the status is CANNOT_ARRANGE where that cannot be had */
+    bool interrupted;       /* starts with an interrupt held back, as if one came while it wrote */
 } circumstances;
 
 /* RUN(ctx, "build", path, "--json") */
