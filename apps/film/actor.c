@@ -167,15 +167,35 @@ static jaw_range measure_jaw(const puppet *body, uint32_t node)
     return range;
 }
 
+/* Sinew's own files say, in the extras of Root, how far each jaw opens about its +X and how open it was bound. */
+static void read_jaws(context *ctx, actor *who)
+{
+    const scene *body = who->body.source;
+    uint32_t root = scene_find_node(body, "Root");
+    const json *jaws = root == NONE ? NULL : json_get(body->nodes[root].extras, "jaws");
+    for (uint32_t i = 0; json_at(jaws, i); i++) {
+        const json *jaw = json_at(jaws, i);
+        uint32_t node = scene_find_node(body, json_text_or(json_get(jaw, "bone"), "Jaw"));
+        float gape = clamp((float)json_number_or(json_get(jaw, "gape_degrees"), 0), 0, 170) * DEGREE;
+        float bound_at = clamp((float)json_number_or(json_get(jaw, "bound_at"), 0), 0, 1);
+        if (node == NONE)
+            continue;
+        quat shut = quat_mul(body->nodes[node].local.rotation, quat_about(AXIS_X, -bound_at * gape));
+        *PUSH(ctx, who->jaws) = (jaw_range){node, shut, quat_mul(shut, quat_about(AXIS_X, gape))};
+    }
+}
+
 static void find_face(context *ctx, actor *who)
 {
     const scene *body = who->body.source;
     who->face_node = scene_find_node(body, "Head");
+    read_jaws(ctx, who);
+    bool jaws_are_known = who->jaws.count > 0;
     for (uint32_t i = 0; i < body->node_count; i++) {
         const scene_node *node = &body->nodes[body->order[i]];
         if (node->mesh == NONE && who->face_node == NONE && mentions(node->name, "head"))
             who->face_node = body->order[i];
-        if (node->mesh == NONE && mentions(node->name, "jaw") &&
+        if (!jaws_are_known && node->mesh == NONE && mentions(node->name, "jaw") &&
             (node->parent == NONE || !mentions(body->nodes[node->parent].name, "jaw"))) {
             jaw_range range = measure_jaw(&who->body, body->order[i]);
             *PUSH(ctx, who->jaws) = range;

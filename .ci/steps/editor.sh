@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# The editor's tests, in headless Chromium. They use the build that the `test` step makes.
+set -euo pipefail
+npm ci --prefix tests/editor --silent --no-audit --no-fund
+[[ -x tools/node_modules/.bin/tsc ]] || npm ci --prefix tools --silent --no-audit --no-fund
+tools/node_modules/.bin/tsc --project tests/editor/types.json
+node --test tests/editor/*.test.mjs

@@ -1,0 +1,50 @@
+#include "base/file.h"
+#include "cli/outputs.h"
+#include "cli/system_children.h"
+#include "view/editor.h"
+
+#include <stdio.h>
+
+enum { USUAL_PORT = 8642 };
+
+static sinew_status run(context *ctx, const arguments *given)
+{
+    const char *path = given->files.items[0];
+    editor *app = NEW(ctx, editor, 1);
+    *app = (editor){build_options(ctx, given, path), flag_text(given, "--head", NULL)};
+    uint32_t port = flag_count(ctx, given, "--port", 0, 65535, USUAL_PORT);
+    if (outputs_is_glb(path))
+        fail(ctx, (place){path, 0, 0}, "usage.files",
+             "the editor works on a creature file, not on a GLB; give the .jsonc, or look at this with sinew sheet");
+    /* A file with an error in it opens, and the page shows the error; one that is not there does not. */
+    (void)file_read(ctx, path, (place){path, 0, 0}, 16);
+    if (app->head)
+        (void)file_read(ctx, app->head, (place){app->head, 0, 0}, 512);
+    context_open(&app->memory, NULL, 1);
+    system_catch_interrupts();
+    server *running = server_start(ctx, port, editor_answer, app);
+    (void)printf("Open http://127.0.0.1:%u/ in a browser. Ctrl-C stops the editor.\n", server_port(running));
+    (void)fflush(stdout);
+    while (!system_interrupted())
+        system_sleep(100);
+    server_stop(running);
+    context_close(&app->memory);
+    return SINEW_OK;
+}
+
+static const flag flags[] = {
+    {"--port", "N", "the port on 127.0.0.1 (default: 8642); 0 takes any free one"},
+    {"--head", "FILE", "a separate head to show on the body's HeadSocket"},
+    {NULL},
+};
+
+const command command_view = {
+    .name = "view",
+    .usage = "FILE [--port N]",
+    .summary = "Edit a creature file live, in a browser",
+    .least_files = 1,
+    .most_files = 1,
+    .builds = true,
+    .flags = flags,
+    .run = run,
+};

@@ -1,0 +1,198 @@
+#include "view/amend.h"
+
+#include "codec/json_writer.h"
+
+static const json *step_into(const json *from, const json *step)
+{
+    if (step->type == JSON_STRING)
+        return json_get(from, step->text);
+    bool is_index = step->type == JSON_NUMBER && step->number >= 0 && step->number < NONE;
+    return is_index ? json_at(from, (uint32_t)step->number) : NULL;
+}
+
+static const json *follow(const json *root, const json *path, uint32_t steps)
+{
+    for (uint32_t i = 0; i < steps; i++)
+        root = step_into(root, &path->items[i]);
+    return root;
+}
+
+const json *amend_find(const json *root, const json *path)
+{
+    return follow(root, path, path->count);
+}
+
+bool amend_same(const json *a, const json *b)
+{
+    if (!a || !b || a->type != b->type)
+        return a == b;
+    if (a->type == JSON_STRING)
+        return text_equal(a->text, b->text);
+    /* A number that has been through a browser may differ in its last digits. */
+    if (a->type != JSON_ARRAY && a->type != JSON_OBJECT)
+        return (a->number > b->number ? a->number - b->number : b->number - a->number) <=
+               1e-12 * (a->number < 0 ? -a->number : a->number);
+    for (uint32_t i = 0; i < a->count; i++)
+        if (!amend_same(&a->items[i], a->type == JSON_ARRAY ? json_at(b, i) : json_get(b, a->items[i].key)))
+            return false;
+    return a->count == b->count;
+}
+
+static void write_value(context *ctx, buffer *to, const json *value);
+
+static void write_member(context *ctx, buffer *to, const char *key, const json *value)
+{
+    write_value(ctx, to, &(json){.type = JSON_STRING, .text = key});
+    buffer_add_text(ctx, to, ": ");
+    write_value(ctx, to, value);
+}
+
+/* On one line, spaced as a person would. */
+static void write_value(context *ctx, buffer *to, const json *value)
+{
+    bool is_object = value->type == JSON_OBJECT;
+    if (!value->count || (!is_object && value->type != JSON_ARRAY)) {
+        json_writer plain = {.ctx = ctx};
+        json_put_tree(&plain, NULL, value);
+        buffer_add(ctx, to, plain.out.data, plain.out.size);
+        return;
+    }
+    buffer_add_text(ctx, to, is_object ? "{ " : "[");
+    for (uint32_t i = 0; i < value->count; i++) {
+        buffer_add_text(ctx, to, i ? ", " : "");
+        if (is_object)
+            write_member(ctx, to, value->items[i].key, &value->items[i]);
+        else
+            write_value(ctx, to, &value->items[i]);
+    }
+    buffer_add_text(ctx, to, is_object ? " }" : "]");
+}
+
+static bytes splice(context *ctx, bytes text, size_t start, size_t end, const char *put)
+{
+    buffer made = {0};
+    buffer_add(ctx, &made, text.data, start);
+    buffer_add_text(ctx, &made, put);
+    buffer_add(ctx, &made, text.data + end, text.size - end);
+    return buffer_bytes(&made);
+}
+
+static bool is_blank(uint8_t character)
+{
+    return character == ' ' || character == '\t';
+}
+
+static bool ends_line(uint8_t character)
+{
+    return character == '\n' || character == '\r';
+}
+
+/* Steps over blanks and comments, and over line ends unless `within_line`. The text is known to parse, so every
+ * comment ends, and a closing brace stops the walk. */
+static size_t skip_space(bytes text, size_t at, bool within_line)
+{
+    const uint8_t *data = text.data;
+    for (;;) {
+        if (is_blank(data[at]) || (!within_line && ends_line(data[at]))) {
+            at++;
+        } else if (data[at] == '/' && data[at + 1] == '/') {
+            while (data[at] != '\n' && (data[at] != '\r' || data[at + 1] != '\n'))
+                at++;
+        } else if (data[at] == '/') {
+            for (at += 4; data[at - 2] != '*' || data[at - 1] != '/';)
+                at++;
+        } else {
+            return at;
+        }
+    }
+}
+
+/* Where the comma after a value is, or 0. */
+static size_t comma_after(bytes text, const json *value)
+{
+    size_t at = skip_space(text, value->end, false);
+    return text.data[at] == ',' ? at : 0;
+}
+
+static size_t key_start(bytes text, const json *object, uint32_t index)
+{
+    return skip_space(text, (index ? comma_after(text, &object->items[index - 1]) : object->start) + 1, false);
+}
+
+static size_t blanks_before(bytes text, size_t at)
+{
+    while (is_blank(text.data[at - 1]))
+        at--;
+    return at;
+}
+
+/* The line end and indentation of the object's last member that starts a line, or NULL if none does. */
+static const char *line_break_of(context *ctx, bytes text, const json *object)
+{
+    for (uint32_t i = object->count; i-- > 0;) {
+        size_t key = key_start(text, object, i), start = blanks_before(text, key);
+        if (text.data[start - 1] == '\n') {
+            start -= text.data[start - 2] == '\r' ? 2 : 1;
+            return text_copy(ctx, (const char *)text.data + start, key - start);
+        }
+    }
+    return NULL;
+}
+
+/* Follows the object's own habits: a member to a line or all on one, and a trailing comma or none. */
+static bytes add_member(context *ctx, bytes text, const json *object, const char *key, const json *value)
+{
+    buffer written = {0};
+    write_member(ctx, &written, key, value);
+    const char *member = buffer_text(&written);
+    if (!object->count)
+        return splice(ctx, text, object->start + 1, object->start + 1,
+                      text_format(ctx, " %s%s", member, text.data[object->start + 1] == '}' ? " " : ""));
+    const json *last = &object->items[object->count - 1];
+    size_t comma = comma_after(text, last), line_end = skip_space(text, comma ? comma + 1 : last->end, true);
+    const char *line_break = line_break_of(ctx, text, object);
+    if (!line_break || !ends_line(text.data[line_end]))
+        return splice(ctx, text, last->end, last->end, text_format(ctx, ", %s", member));
+    text = splice(ctx, text, line_end, line_end, text_format(ctx, "%s%s%s", line_break, member, comma ? "," : ""));
+    return comma ? text : splice(ctx, text, last->end, last->end, ",");
+}
+
+/* Comments beside the member stay; its line goes if nothing else is on it. */
+static bytes remove_member(context *ctx, bytes text, const json *object, const json *member)
+{
+    uint32_t index = (uint32_t)(member - object->items);
+    size_t start = key_start(text, object, index), end = member->end, comma = comma_after(text, member);
+    size_t earlier_comma = !comma && index ? comma_after(text, member - 1) : 0;
+    if (comma)
+        text = splice(ctx, text, comma, comma + 1, "");
+    size_t before = blanks_before(text, start), after = end;
+    while (is_blank(text.data[after]))
+        after++;
+    if (text.data[before - 1] != '\n') {
+        start = before;
+        end = text.data[before - 1] == '{' && text.data[after] == '}' ? after : end;
+    } else if (ends_line(text.data[after])) {
+        start = before;
+        end = after + (text.data[after] == '\r' && text.data[after + 1] == '\n' ? 2 : 1);
+    } else {
+        end = after;
+    }
+    text = splice(ctx, text, start, end, "");
+    return earlier_comma ? splice(ctx, text, earlier_comma, earlier_comma + 1, "") : text;
+}
+
+bytes amend_text(context *ctx, bytes text, const char *file, const json *path, const json *value)
+{
+    const json *parent = path->count ? follow(json_parse(ctx, text, file), path, path->count - 1) : NULL;
+    const json *step = json_at(path, path->count - 1), *old = step ? step_into(parent, step) : NULL;
+    if (old && value) {
+        buffer written = {0};
+        write_value(ctx, &written, value);
+        return splice(ctx, text, old->start, old->end, buffer_text(&written));
+    }
+    if (!parent || parent->type != JSON_OBJECT || !step || step->type != JSON_STRING)
+        fail(ctx, (place){file, 0, 0}, "edit.path", "a change names no place in the file; reload the page");
+    if (value)
+        return add_member(ctx, text, parent, step->text, value);
+    return old ? remove_member(ctx, text, parent, old) : text;
+}

@@ -1,0 +1,175 @@
+// The panel of controls: the JSON Schema's keys, filled with the creature's values.
+import { make } from './dom.js';
+import { isObject, merged, same, valueAt } from './values.js';
+import { widgetFor } from './widgets.js';
+
+/** @import { Edits } from './edits.js' */
+/** @import { Path, Value } from './values.js' */
+/** @typedef {{path: Path, rule: Value, value: Value}} Entry */
+
+const FILE_KEYS = ['sinew', 'extends', '$schema'];
+const MOST_MATCHES = 60;
+
+/**
+ * An entry of a map, over the one that it is `like`.
+ * @param {Value} map
+ * @param {string} name
+ * @returns {Value}
+ */
+function withLikeness(map, name, depth = 0) {
+  const own = valueAt(map, [name]);
+  const like = valueAt(own, ['like']);
+  return typeof like === 'string' && depth < 16 ? merged(withLikeness(map, like, depth + 1), own) : own;
+}
+
+export class Controls {
+  /** @type {Value} The values of the last build, with `extends` followed. */
+  built = {};
+  /** @type {Set<string>} */
+  #open = new Set();
+  /** @type {((root: Entry) => void)[]} */
+  #refreshers = [];
+  #layout = '';
+
+  /**
+   * @param {HTMLElement} panel
+   * @param {HTMLInputElement} search
+   * @param {Value} schema
+   * @param {Edits} edits
+   * @param {(path: Path, value: Value, finished: boolean) => void} onSet
+   */
+  constructor(panel, search, schema, edits, onSet) {
+    this.panel = panel;
+    this.search = search;
+    this.schema = schema;
+    this.edits = edits;
+    this.onSet = onSet;
+    search.addEventListener('input', () => this.#layOut());
+  }
+
+  /** @returns {Entry} */
+  get #root() {
+    return { path: [], rule: this.schema, value: merged(this.built, this.edits.edited) };
+  }
+
+  /**
+   * @param {Entry} parent
+   * @param {string} name
+   * @returns {Entry}
+   */
+  #child(parent, name) {
+    const isMap = isObject(parent.rule.additionalProperties);
+    const own = (isMap ? parent.rule.additionalProperties : valueAt(parent.rule.properties, [name])) ?? {};
+    const rule = own.$ref ? { ...valueAt(this.schema, own.$ref.split('/').slice(1)), ...own } : own;
+    const value = isMap ? withLikeness(parent.value, name) : valueAt(parent.value, [name]);
+    return { path: [...parent.path, name], rule, value };
+  }
+
+  /**
+   * A record written in its short form is one value, and no group.
+   * @param {Entry} entry
+   * @returns {Entry[] | undefined}
+   */
+  #children(entry) {
+    const { rule, value } = entry;
+    const isMap = isObject(rule.additionalProperties);
+    if ((!isMap && !rule.properties) || !isObject(value ?? {})) return undefined;
+    const names = isMap ? Object.keys(value ?? {}).filter((name) => value[name] !== null) : Object.keys(rule.properties);
+    return names
+      .filter((name) => entry.path.length || !FILE_KEYS.includes(name))
+      .map((name) => this.#child(entry, name))
+      .filter((child) => !isObject(child.rule.additionalProperties) || isObject(child.value));
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {string} name
+   */
+  #control({ path, rule }, name) {
+    const widget = widgetFor(rule, path.join('.'), (value, finished) => this.onSet(path, value, finished));
+    const reset = make('button', { title: 'Take this key out of the file', onclick: () => this.onSet(path, undefined, true) }, 'Reset');
+    const title = make('div', { className: 'title' }, make('span', { className: 'key' }, name), make('small', {}, rule['x-unit'] ?? ''), reset);
+    const element = make('div', { className: 'control' }, title, widget.element, make('small', {}, rule.description ?? ''));
+    element.dataset.path = path.join('.');
+    /** @param {Entry} root */
+    const refresh = (root) => {
+      const own = valueAt(this.edits.edited, path);
+      widget.show(path.reduce((entry, key) => this.#child(entry, String(key)), root).value ?? rule.default);
+      reset.hidden = own === undefined;
+      element.classList.toggle('own', own !== undefined);
+      element.classList.toggle('unsaved', !same(own, valueAt(this.edits.saved, path)));
+    };
+    this.#refreshers.push(refresh);
+    return element;
+  }
+
+  /**
+   * Its controls are made when it is first opened: a creature has thousands.
+   * @param {Entry} entry
+   * @returns {HTMLElement}
+   */
+  #node(entry) {
+    const name = String(entry.path.at(-1));
+    if (!this.#children(entry)) return this.#control(entry, name);
+    const id = JSON.stringify(entry.path);
+    const help = entry.rule.description ?? '';
+    const group = make('details', { open: this.#open.has(id) }, make('summary', { title: help }, name, make('small', {}, help)));
+    group.dataset.path = entry.path.join('.');
+    const fill = () => {
+      if (group.open && group.children.length === 1) group.append(make('div', {}, ...this.#nodes(entry)));
+    };
+    group.addEventListener('toggle', () => {
+      this.#open[group.open ? 'add' : 'delete'](id);
+      fill();
+      this.refresh();
+    });
+    fill();
+    return group;
+  }
+
+  /** @param {Entry} entry */
+  #nodes(entry) {
+    return (this.#children(entry) ?? []).map((child) => this.#node(child));
+  }
+
+  /**
+   * @param {Entry} entry
+   * @returns {Entry[]}
+   */
+  #leaves(entry) {
+    return this.#children(entry)?.flatMap((child) => this.#leaves(child)) ?? [entry];
+  }
+
+  /** Keys whose path holds every word come first, and those with a value before those without. */
+  #matches() {
+    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    /** @param {string} text */
+    const holdsAll = (text) => words.every((word) => text.toLowerCase().includes(word));
+    /** @param {Entry} entry */
+    const rank = ({ path, value }) => (holdsAll(path.join('.')) ? 0 : 200) + (value === undefined ? 2.5 : 0) + path.length;
+    const found = this.#leaves(this.#root).filter(({ path, rule }) => holdsAll(`${path.join('.')} ${rule.description ?? ''}`));
+    const shown = found.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_MATCHES);
+    const note = found.length > shown.length ? `${found.length - shown.length} more; add a word.` : found.length ? '' : 'No key matches.';
+    return [...shown.map((entry) => this.#control(entry, entry.path.join('.'))), make('p', {}, note)];
+  }
+
+  #layOut() {
+    this.#refreshers = [];
+    this.panel.replaceChildren(...(this.search.value.trim() ? this.#matches() : this.#nodes(this.#root)));
+    this.refresh();
+  }
+
+  /** Shows the present values in the controls that exist. */
+  refresh() {
+    const root = this.#root;
+    this.#refreshers.forEach((refresh) => refresh(root));
+  }
+
+  /** The same, and makes the controls anew if parts have come or gone. Not for use during a drag. */
+  update() {
+    const layout = this.#leaves(this.#root).map((entry) => entry.path).join();
+    if (layout === this.#layout) return this.refresh();
+    this.#layout = layout;
+    this.#layOut();
+  }
+}

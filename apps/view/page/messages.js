@@ -1,0 +1,51 @@
+// The status line, notices, the error panel and the list of findings.
+import { find, make } from './dom.js';
+
+/** @import { Finding } from './api.js' */
+
+/**
+ * @param {'building' | 'draft' | 'built' | 'error'} state
+ * @param {string} text
+ */
+export function showStatus(state, text) {
+  const status = find('status', HTMLElement);
+  status.dataset.state = state;
+  status.textContent = text;
+}
+
+/** @param {string} text Empty to hide it. */
+export function showNotice(text) {
+  find('notice', HTMLElement).hidden = !text;
+  find('notice-text', HTMLElement).textContent = text;
+}
+
+/** @param {Finding | undefined} error */
+export function showError(error) {
+  const panel = find('error', HTMLElement);
+  panel.hidden = !error;
+  if (!error) return;
+  const place = [error.file, error.line, error.column].filter(Boolean).join(':');
+  panel.replaceChildren(make('strong', {}, place ? `${place}: ` : ''), error.message);
+  if (!error.excerpt) return;
+  const margin = `${error.line} | `;
+  const before = [...error.excerpt].slice(0, Math.max(error.column - 1, 0)).join('').replace(/[^\t]/gu, ' ');
+  panel.append(make('pre', {}, `${margin}${error.excerpt}\n${' '.repeat(margin.length)}${before}^`));
+}
+
+/**
+ * @param {Finding[]} findings
+ * @param {(finding: Finding) => void} onChoose
+ */
+export function showFindings(findings, onChoose) {
+  const list = find('findings', HTMLElement);
+  list.replaceChildren(...findings.map((finding) => {
+    const place = finding.line ? ` (${finding.file}:${finding.line})` : '';
+    const button = make('button', {}, make('strong', {}, finding.code), finding.message + place);
+    button.addEventListener('click', () => {
+      list.querySelector('[aria-current]')?.removeAttribute('aria-current');
+      button.ariaCurrent = 'true';
+      onChoose(finding);
+    });
+    return make('li', { className: finding.severity }, button);
+  }));
+}

@@ -1,0 +1,68 @@
+// JSON values as the page handles them: never changed in place, so that old ones can be kept for undo.
+
+/** @typedef {any} Value Any JSON value, or undefined for one that is absent. */
+/** @typedef {(string | number)[]} Path */
+/** @typedef {{path: Path, value: Value, was: Value}} Change */
+
+/** @param {Value} value */
+export const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/**
+ * @param {Value} root
+ * @param {Path} path
+ * @returns {Value}
+ */
+export function valueAt(root, path) {
+  return path.reduce((from, key) => (typeof from === 'object' && from && Object.hasOwn(from, key) ? from[key] : undefined), root);
+}
+
+/**
+ * A copy with `value` at the path, making any objects on the way. An undefined value removes the key.
+ * @param {Value} root
+ * @param {Path} path
+ * @param {Value} value
+ * @returns {Value}
+ */
+export function withValue(root, path, value) {
+  if (!path.length) return value;
+  const [key, ...rest] = path;
+  const inner = withValue(valueAt(root, [key]), rest, value);
+  if (Array.isArray(root) && typeof key === 'number') return root.map((item, index) => (index === key ? inner : item));
+  const members = Object.entries({ ...(isObject(root) ? root : {}), [key]: inner });
+  return Object.fromEntries(members.filter(([, member]) => member !== undefined));
+}
+
+/**
+ * The smallest changes that turn one value into another.
+ * @param {Value} was
+ * @param {Value} value
+ * @param {Path} [path]
+ * @returns {Change[]}
+ */
+export function changesBetween(was, value, path = []) {
+  if (was === value) return [];
+  /** @type {Path | undefined} */
+  let keys;
+  if (isObject(was) && isObject(value)) keys = [...new Set([...Object.keys(was), ...Object.keys(value)])];
+  if (Array.isArray(was) && Array.isArray(value) && was.length === value.length) keys = [...was.keys()];
+  if (!keys) return [{ path, value, was }];
+  return keys.flatMap((key) => changesBetween(valueAt(was, [key]), valueAt(value, [key]), [...path, key]));
+}
+
+/**
+ * @param {Value} a
+ * @param {Value} b
+ */
+export const same = (a, b) => changesBetween(a, b).length === 0;
+
+/**
+ * Objects merge by key, as `extends` and `like` merge them.
+ * @param {Value} under
+ * @param {Value} over
+ * @returns {Value}
+ */
+export function merged(under, over) {
+  if (!isObject(under) || !isObject(over)) return over === undefined ? under : over;
+  const keys = [...new Set([...Object.keys(under), ...Object.keys(over)])];
+  return Object.fromEntries(keys.map((key) => [key, merged(valueAt(under, [key]), valueAt(over, [key]))]));
+}
