@@ -148,6 +148,8 @@ static void run_stages(context *ctx, void *data)
     end_stage(ctx, now, "rig");
     made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
     pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound});
+    bound = rig_ease(ctx, planned, &grown, bound, made->packing.takes, made->packing.take_count);
+    end_stage(ctx, now, "ease");
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){&planned->body, &grown, bound},
                                      made->packing.takes, made->packing.take_count);
     end_stage(ctx, now, "pieces");

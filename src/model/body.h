@@ -96,6 +96,11 @@ static inline vec3 bone_grip(const bone *hand)
 {
     return v3_step(v3_mix(hand->start, hand->end, 0.9f), hand->frame.z, -2.2f * hand->end_radius.y);
 }
+/* The hand or foot, or else the last long bone. */
+static inline uint32_t limb_last(const limb *of)
+{
+    return of->end != NONE ? of->end : of->first + of->segment_count - 1;
+}
 /* Only the first pair of arms and the legs are moved by clips; the rest follow. */
 static inline bool limb_is_extra(const limb *of)
 {

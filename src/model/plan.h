@@ -17,6 +17,7 @@ typedef struct piece {
     vec3 base, axis;           /* where it leaves the skin, and which way; for an eye, its centre and gaze */
     vec3 bend;                 /* square to the axis: the way it curves and is flattened; for an eye, up */
     float length, width, root; /* the width is a radius */
+    float pinch;               /* the share by which the root is narrower, to fit a thin digit */
     float curve;               /* radians */
     uint32_t bone;             /* NONE if it rides the skin */
     float lip;                 /* for a tusk, the lip that it stands in: 1 upper, -1 lower */

@@ -56,7 +56,7 @@ static void choose_probes(clearing *work)
 {
     const body *of = work->who->body;
     const limb *own = &of->limbs[work->limb];
-    uint32_t last = own->end != NONE ? own->end : own->first + own->segment_count - 1;
+    uint32_t last = limb_last(own);
     for (uint32_t b = own->first + (own->role == LIMB_TAIL ? 2 : 1); b <= last && work->probe_count + 3 <= MOST_PROBES;
          b++) {
         const bone *each = &of->bones[b];

@@ -147,6 +147,22 @@ static void rest_trunk(floor_work *on)
         on->pose->shift.y += hop - resting * lowest;
 }
 
+/* A slack leg slides out along the floor until it is nearly straight. */
+static void stretch_slack_legs(floor_work *on)
+{
+    const body *of = on->who->body;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        limb_goal *goal = &on->pose->goals[l];
+        if (of->limbs[l].role != LIMB_LEG || goal->slack <= 0)
+            continue;
+        kinematics_place(of, on->pose, &on->at);
+        vec3 span = v3_sub(goal->ankle, on->at.starts[of->limbs[l].first]), level = v3_across(span, AXIS_Y);
+        float reach = LONGEST_REACH * kinematics_longest_span(of, l);
+        float further = sqrtf(greater(square(reach) - square(span.y), 0)) - v3_length(level);
+        goal->ankle = v3_step(goal->ankle, v3_unit_or(level, v3(0, 0, 0)), goal->slack * greater(further, 0));
+    }
+}
+
 static void stand_frame(floor_work *on)
 {
     const body *of = on->who->body;
@@ -214,6 +230,7 @@ static vec3 *stand_and_find_drift(context *ctx, floor_work *on, take *to)
     for (uint32_t f = 0; f < to->frame_count; f++) {
         on->pose = &to->frames[f];
         rest_trunk(on);
+        stretch_slack_legs(on);
         stand_frame(on);
         for (uint32_t l = 0; f && l < of->limb_count; l++) {
             uint32_t v = of->limbs[l].role == LIMB_LEG && on->pose->goals[l].clearance < TOUCH * of->size

@@ -24,7 +24,9 @@ static inline float floor_tolerance(const performer *who)
 /* Sets the hips' height and bends the legs: soles meet the floor and hold still, and a fallen trunk rests on it. */
 void ground_trunk_and_legs(context *ctx, const performer *who, take *to);
 
-/* Lets slack limbs lie down, and bends heads and the main arms, or else the extra limbs, up out of the floor. */
+/* These two work on heads and the main arms, or else on the extra limbs. The first lets slack limbs lie down,
+ * and the second bends them all up out of the floor. */
+void ground_slack_limbs(const performer *who, bool extra, take *to);
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to);
 
 #endif

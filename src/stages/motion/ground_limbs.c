@@ -12,22 +12,20 @@ typedef struct free_chain {
 } free_chain;
 
 /* From the root outward, each bone swings down until its end lies on the floor. */
-static void lie_down(floor_work *on, const free_chain *chain)
+static void lie_down(const body *of, uint32_t l, float slack, pose *to)
 {
-    const body *of = on->who->body;
-    float slack = chain->limb == NONE ? 0 : on->pose->goals[chain->limb].slack;
-    if (chain->limb != NONE && limb_is_extra(&of->limbs[chain->limb]))
-        slack = greater(slack, square(on->pose->lie));
-    for (uint32_t b = chain->first; slack > 0 && b <= chain->last; b++) {
+    posed at;
+    kinematics_place(of, to, &at);
+    for (uint32_t b = of->limbs[l].first; b <= limb_last(&of->limbs[l]); b++) {
         const bone *each = &of->bones[b];
-        vec3 pointing = quat_rotate(on->at.turns[b], each->frame.y), level = v3_across(pointing, AXIS_Y);
+        vec3 pointing = quat_rotate(at.turns[b], each->frame.y), level = v3_across(pointing, AXIS_Y);
         float rest_height = 1.15f * lesser(each->end_radius.x, each->end_radius.y);
-        float fall = clamp((rest_height - on->at.starts[b].y) / bone_length(each), -0.85f, 0.3f);
+        float fall = clamp((rest_height - at.starts[b].y) / bone_length(each), -0.85f, 0.3f);
         /* A bone that points straight up or down has no side to fall to. */
         float sure = smoothstep(0.05f, 0.4f, v3_length(level));
         quat down = quat_between(pointing, v3_step(v3_scale(v3_unit(level), sqrtf(1 - square(fall))), AXIS_Y, fall));
-        kinematics_aim(of, on->pose, &on->at, b, quat_mul(quat_share(down, slack * sure), on->at.turns[b]));
-        kinematics_place_limb(of, on->pose, chain->limb, &on->at);
+        kinematics_aim(of, to, &at, b, quat_mul(quat_share(down, slack * sure), at.turns[b]));
+        kinematics_place_limb(of, to, l, &at);
     }
 }
 
@@ -94,11 +92,21 @@ static uint32_t find_chains(const body *of, bool extra, free_chain *chains)
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *each = &of->limbs[l];
         if (each->role != LIMB_LEG && limb_is_extra(each) == extra)
-            chains[count++] =
-                (free_chain){each->first, each->end != NONE ? each->end : each->first + each->segment_count - 1, l,
-                             1 << PATCH_LIMB, l};
+            chains[count++] = (free_chain){each->first, limb_last(each), l, 1 << PATCH_LIMB, l};
     }
     return count;
+}
+
+void ground_slack_limbs(const performer *who, bool extra, take *to)
+{
+    for (uint32_t l = 0; l < who->body->limb_count && to->contact != CONTACT_NONE; l++) {
+        const limb *each = &who->body->limbs[l];
+        for (uint32_t f = 0; each->role != LIMB_LEG && limb_is_extra(each) == extra && f < to->frame_count; f++) {
+            float slack = greater(to->frames[f].goals[l].slack, extra ? square(to->frames[f].lie) : 0);
+            if (slack > 0)
+                lie_down(who->body, l, slack, &to->frames[f]);
+        }
+    }
 }
 
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
@@ -117,10 +125,7 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
         floor_refresh(on);
         for (const free_chain *chain = chains; chain < chains + count; chain++) {
             quat before[MOST_BONES];
-            if (on->pose->lie > 0 || (chain->limb != NONE && on->pose->goals[chain->limb].slack > 0)) {
-                lie_down(on, chain);
-                refresh_chain(on, chain);
-            }
+
             if (performer_lowest(who, on->matrices, chain->kinds, chain->owner, -floor_tolerance(who)).vertex == NONE)
                 continue;
             for (uint32_t b = chain->first; b <= chain->last; b++)

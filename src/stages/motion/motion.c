@@ -60,6 +60,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         clear_share_shoulders(who, choice->file ? FILE_SHOULDER_SHARE : 1, &made.frames[f]);
     }
     ground_trunk_and_legs(ctx, who, &made);
+    ground_slack_limbs(who, false, &made);
     clear_body(ctx, who, false, &made);
     ground_free_limbs(ctx, who, false, &made);
     if (work->rules.count) {
@@ -67,6 +68,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         clear_share_shoulders(who, 1, standing.frames);
         clear_body(ctx, who, false, &standing);
         more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
+        ground_slack_limbs(who, true, &made);
         clear_body(ctx, who, true, &made);
         ground_free_limbs(ctx, who, true, &made);
     }

@@ -112,7 +112,7 @@ static void add_cavity(lining *to, uint32_t mouth, uint32_t steps)
 /* A flat loaf that rises out of the floor at the back, and lies behind the lower teeth. */
 static void add_tongue(lining *to, uint32_t mouth)
 {
-    static const float places[TONGUE_RINGS] = {0, 0.4f, 0.72f, 0.93f}, widths[TONGUE_RINGS] = {0.7f, 1, 0.9f, 0.55f};
+    static const float places[TONGUE_RINGS] = {0, 0.33f, 0.62f, 0.86f}, widths[TONGUE_RINGS] = {0.7f, 1, 0.9f, 0.55f};
     const mouth_plan *of = to->plan;
     mesh *m = &to->cavity.mesh;
     float unit = mouth_unit(of), size = of->spec->tongue,

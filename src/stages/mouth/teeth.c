@@ -104,15 +104,20 @@ static void hide_in_mouth(const lining *in, piece *tooth, vec3 outward)
 /* A tusk stands in the lip and leans out until it clears the other lip and the face. */
 static void clear_face(const lining *in, piece *tusk, vec3 outward)
 {
-    for (int tries = 0; tries < 12; tries++) {
+    for (int tries = 0; tries < 16; tries++) {
         float deepest = -FAR;
-        for (int i = 0; i < 3; i++)
-            deepest =
-                greater(deepest, -field_probe_point(in->head, piece_spine(tusk, 0.5f + 0.25f * (float)i)).distance +
-                                     0.4f * tusk->width);
+        for (uint32_t i = 1; i < tusk->profile->outline.count; i++) {
+            const float *point = tusk->profile->outline.items[i].values;
+            vec3 middle = piece_spine(tusk, point[0]);
+            if (mouth_coordinates(in->plan, middle).y * tusk->lip < 0)
+                deepest =
+                    greater(deepest, 0.75f * point[1] * tusk->width - field_probe_point(in->head, middle).distance);
+        }
         if (deepest < 0)
             return;
-        tusk->axis = v3_unit(v3_step(tusk->axis, outward, 0.08f));
+        tusk->axis = v3_unit(v3_step(tusk->axis, outward, 0.05f));
+        tusk->bend = v3_unit(v3_across(tusk->bend, tusk->axis));
+        tusk->base = v3_step(tusk->base, outward, 0.04f * tusk->width);
     }
 }
 
@@ -146,7 +151,7 @@ static void stand_row(context *ctx, const spec *creature, const body *on, const 
         tooth.width = tooth_width(teeth, i);
         tooth.length =
             lesser(teeth->length * tooth.profile->length, 2.2f * tooth.width / tooth.profile->width) * (1 + wobble[2]);
-        tooth.root = shows ? 1.2f * tooth.width : greater(tooth.width, 0.9f * lip);
+        tooth.root = shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip);
         tooth.bone = teeth->up > 0 ? owner->bone : owner->jaw;
         tooth.bend = v3_unit(v3_across(v3_scale(outward, -1), tooth.axis));
         if (shows) {

@@ -286,6 +286,7 @@ bytes pack_glb(context *ctx, const packing *of, bool root_motion)
     put_scene(&to.json, of, bound);
     put_meshes(&to, of, bound);
     put_skin(&to, of, bound);
+    to.view_is_open = false; /* matrices and keys may not share a view */
     animations_put(&to, of, root_motion);
     put_material(&to, of);
     bytes file = glb_finish(&to);

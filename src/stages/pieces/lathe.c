@@ -58,7 +58,8 @@ static vec3 add_profile_rings(piece_meshes *to, const piece *of)
         vec3 along = v3_step(v3_scale(of->axis, cosine(of->curve * outline[r].values[0])), of->bend,
                              sine(of->curve * outline[r].values[0]));
         for (uint32_t side = 0; side < of->sides; side++) {
-            vec3 outward, point = ring_point(of, height, of->width * outline[r].values[1], side, &outward);
+            vec3 outward, point = ring_point(of, height, of->width * outline[r].values[1] * (r ? 1 : 1 - of->pinch),
+                                             side, &outward);
             /* Across the swatch and back again, so that the ring needs no seam. */
             vec2 in_swatch = {fabsf(2 * (float)side / (float)of->sides - 1), 0.75f - 0.75f * greater(height, -0.33f)};
             add_vertex(to, point, v3_unit(v3_step(outward, along, narrowing)), in_swatch);

@@ -38,7 +38,7 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
     float brow = written->brow;
     if (brow > 0)
         add_shape(&at, v3(0, 1 + 0.25f * brow, written->sink - 0.2f),
-                  v3(1.7f + 0.2f * brow, 0.2f + 0.35f * brow, 0.3f + 0.45f * brow), 0.5f, 2.4f, false);
+                  v3(1.7f + 0.2f * brow, 0.2f + 0.35f * brow, 0.3f + 0.45f * brow), 0.9f - 0.2f * brow, 2.4f, false);
     at.frame = affine_turned(&gazing, slant);
     if (written->open >= 1) {
         add_shape(&at, v3(0, 0, -0.45f), v3(1.12f, 1.12f, 0.9f), 0.3f, EYE_DETAIL / 2, false);

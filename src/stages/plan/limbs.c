@@ -64,8 +64,7 @@ static const char *digit_bone_name(builder *b, const placed_limb *owner, const d
 static void add_digit(builder *b, const placed_limb *owner, const limb *on, const digit_spec *digit)
 {
     const limb_spec *written = owner->spec;
-    uint32_t palm = on->end != NONE ? on->end : on->first + on->segment_count - 1,
-             parent = on->toes != NONE ? on->toes : palm;
+    uint32_t palm = limb_last(on), parent = on->toes != NONE ? on->toes : palm;
     mount base = builder_mount(b, (bone_run){palm, 1, false}, digit->along, on->side);
     affine frame = b->out->body.bones[parent].frame;
     frame.origin = mount_point(&base, v3(digit->across, 0, -digit->drop));
@@ -218,8 +217,18 @@ void limbs_add_claws(builder *b)
         claw.base = v3_step(shape_end(tip), claw.axis, 0.6f * radius);
         claw.length = (site->spec->length + 0.4f) * radius;
         claw.width = site->spec->width * radius;
-        claw.root = 0.9f * radius;
+        claw.root = 1.5f * radius;
+        claw.pinch = 1 - lesser(0.4f / site->spec->width, 1);
         claw.bone = tip->bone;
+        /* A toe's claw ends on the floor, not in it. */
+        float sole = b->out->shapes.parts.items[b->out->shapes.parts.items[tip->part].parent].sole;
+        for (int tries = 0;
+             tries < 30 && lesser(piece_spine(&claw, 1).y,
+                                  piece_spine(&claw, 0.6f).y - 0.8f * claw.width * claw.profile->flat) < sole;
+             tries++) {
+            claw.axis = v3_unit(v3_step(claw.axis, AXIS_Y, 0.04f));
+            claw.bend = v3_unit(v3_across(claw.bend, claw.axis));
+        }
         builder_add_piece(b, claw);
     }
 }

@@ -120,7 +120,7 @@ static void add_lip(builder *b, const mouth_plan *of, float side, float up)
             of, mouth_inset(of, side * share * reach, 0.4f * radius, up * radius * (i < LIP_LINKS ? 0.9f : 0.3f)));
         if (i) {
             shape link = builder_capsule(before, point, before_radius, radius);
-            link.blend = 0.35f * radius;
+            link.blend = 0.12f * radius;
             link.part = of->part;
             link.bone = b->out->body.heads[of->head].bone;
             link.detail = 2.2f;

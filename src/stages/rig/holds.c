@@ -31,6 +31,14 @@ static float past_joint(const body *of, uint32_t b, vec3 point)
     return v3_dot(v3_sub(point, own->start), v3_unit(v3_step(own[-1].frame.y, own->frame.y, ankle ? 0.15f : 1)));
 }
 
+/* The outside of an elbow or a knee must share its stretch widely, while the inside wants a sharp crease. */
+static float fold_width(const bone *own, vec3 point)
+{
+    float outside = v3_dot(v3_sub(point, own->start), v3_cross(own->frame.y, own->hinge)) / bone_girth(own);
+    float width = bone_girth(own) * mix(0.8f, 1.6f, smoothstep(-0.9f, 1, outside));
+    return lesser(width, 0.85f * lesser(bone_length(own), bone_length(own - 1)));
+}
+
 /* Within a chain, a plane through the joint divides the skin. Only skin from the bones near the joint is asked,
  * since a chain may curl back through that plane further on. */
 static void hold_in_chain(const binding *in, uint32_t b, float *holds)
@@ -44,8 +52,8 @@ static void hold_in_chain(const binding *in, uint32_t b, float *holds)
         last++;
     bool trunk = own->limb == NONE, supple = trunk || of->limbs[own->limb].role == LIMB_TAIL;
     float shorter = lesser(bone_length(own), bone_length(own - 1));
-    float width =
-        supple ? 0.9f * shorter : lesser((own->kind == BONE_SEGMENT ? 1.0f : 0.7f) * bone_girth(own), 0.8f * shorter);
+    float width = supple ? 0.9f * shorter : lesser(0.8f * bone_girth(own), 0.8f * shorter);
+    bool folds = !supple && (own->kind == BONE_SEGMENT || own->kind == BONE_DIGIT);
     if (own->kind == BONE_TOES)
         width = 1.2f * own->radius.y;
     uint32_t on_chain[MOST_BONES], near = trunk ? 3 : 1;
@@ -53,8 +61,12 @@ static void hold_in_chain(const binding *in, uint32_t b, float *holds)
         on_chain[i] = i >= first && i <= last ? i : i > first ? on_chain[of->bones[i].parent] : NONE;
     for (uint32_t v = 0; v < in->closed.vertex_count; v++) {
         uint32_t on = on_chain[in->owners[v]];
+        /* A digit's later bones only divide up what its first one holds, the palm's share included. */
+        if (own->kind == BONE_DIGIT && on == NONE)
+            on = first;
+        vec3 point = in->closed.positions[v];
         if (on != NONE && on + near >= b)
-            holds[v] = on >= b + near ? 1 : ramp(past_joint(of, b, in->closed.positions[v]) / width);
+            holds[v] = on >= b + near ? 1 : ramp(past_joint(of, b, point) / (folds ? fold_width(own, point) : width));
     }
 }
 
@@ -71,7 +83,7 @@ static void hold_of_girdle(const binding *in, uint32_t b, float *holds)
         vec3 point = in->closed.positions[v];
         float share = segment_share(own->start, own->end, point),
               away = v3_distance(point, v3_mix(own->start, own->end, share));
-        holds[v] = smoothstep(-0.1f, 1, share) * smoothstep(4.2f * girth, 1.0f * girth, away);
+        holds[v] = smoothstep(-0.1f, 1, share) * smoothstep(5 * girth, 0.8f * girth, away);
     }
 }
 
@@ -113,7 +125,7 @@ static float blend_width(const body *of, const bone *own)
 {
     if (own->kind != BONE_SEGMENT)
         return own->kind == BONE_DIGIT ? 0.9f : 0.6f;
-    return of->limbs[own->limb].role == LIMB_LEG ? 0.75f : 0.9f;
+    return of->limbs[own->limb].role == LIMB_LEG ? 0.7f : 0.62f;
 }
 
 /* Where a chain branches off, the hold follows the distance along the skin from the line where their shapes meet.
@@ -138,16 +150,16 @@ static void hold_of_branch(context *ctx, const binding *in, uint32_t b, float *h
         foreign[v] = apart[in->owners[v]];
         face[v] = own->kind == BONE_HEAD && is_face(in, b, v);
     }
-    float girth = bone_girth(own), share = blend_width(of, own), most = 2.2f * girth;
+    float girth = bone_girth(own), share = blend_width(of, own), most = 2.2f * girth, apart_by = 1.4f * share * girth;
     const float *to_border = geodesic_to_border(ctx, &in->closed, &in->around, inside, share * most);
-    const float *to_foreign = geodesic_to_border(ctx, &in->closed, &in->around, foreign, share * girth);
+    const float *to_foreign = geodesic_to_border(ctx, &in->closed, &in->around, foreign, apart_by);
     const float *to_face =
         own->kind == BONE_HEAD ? geodesic_to_border(ctx, &in->closed, &in->around, face, girth) : NULL;
     for (uint32_t v = 0; v < count; v++) {
         float width = share * clamp(v3_distance(in->closed.positions[v], own->start), girth, most);
         holds[v] = foreign[v] ? 0
                               : ramp((inside[v] ? to_border[v] : -to_border[v]) / width) *
-                                    ramp(2 * to_foreign[v] / (share * girth) - 1);
+                                    ramp(2 * to_foreign[v] / apart_by - 1);
         if (to_face && !foreign[v])
             holds[v] = face[v] ? 1 : mix(holds[v], 1, ramp(1 - 2 * to_face[v] / (0.7f * girth)));
     }

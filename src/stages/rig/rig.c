@@ -38,9 +38,12 @@ static void share_out(const weighing *work, uint32_t v, float *shares)
         below[b] = shares[b] = 0;
     for (uint32_t b = of->bone_count - 1; b > ROOT_BONE; b--) {
         float own = work->in.holds[(size_t)b * work->in.closed.vertex_count + v];
+        for (uint32_t above = b; own > 0 && of->bones[above].kind == BONE_DIGIT && holds_continues(of, above);)
+            own *= work->in.holds[(size_t)--above * work->in.closed.vertex_count + v];
         if (own == 0 && below[b] == 0)
             continue;
-        float hold = below[b] + greater(1 - below[b], 0) * own;
+        bool divided = of->bones[b].kind == BONE_DIGIT;
+        float hold = divided ? greater(own, below[b]) : below[b] + greater(1 - below[b], 0) * own;
         shares[b] = hold - below[b];
         if (work->half[b] != NONE && hold < 1) {
             float taken = lesser(shares[b], 1 - hold);

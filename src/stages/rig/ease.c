@@ -1,0 +1,254 @@
+/* Relaxes weights against the poses that a creature really takes. Wherever a triangle is stretched too far, its corners
+ * trade weight until the stretch is shared with their neighbours; everywhere else the joints stay crisp. */
+#include "base/jobs.h"
+#include "geom/adjacency.h"
+#include "pose/skinning.h"
+#include "stages/rig/rig.h"
+
+#include <string.h>
+
+enum { KEY_POSES = 14, ROUNDS = 48, TRIANGLES_A_JOB = 1024 };
+static const float COMFORTABLE = 1.72f; /* stretch; skin past 2 is seen as a sheet */
+static const float WATCHED = 1.3f;      /* a pose that stretches a triangle this much is watched there */
+static const float SOLE_HEIGHT = 0.012f;
+
+typedef struct easing {
+    const plan *plan;
+    const skin *skin;
+    weights *weights;
+    adjacency around;
+    affine *matrices; /* bone_count for each pose */
+    uint32_t pose_count;
+    uint32_t *watched; /* for each triangle, a bit for each pose */
+    float **shares;    /* for each vertex that has been eased, one for each bone */
+    float **traded;    /* this round's sum of pulls, with their total strength after the last bone's */
+    uint32_t *stamps;  /* the round in which a triangle was last listed */
+} easing;
+
+static float pose_distance(const body *of, const pose *a, const pose *b)
+{
+    float sum = 0;
+    for (uint32_t i = HIPS_BONE + 1; i < of->bone_count; i++) {
+        bone_kind kind = of->bones[i].kind;
+        if (kind != BONE_HELPER && kind != BONE_JAW)
+            sum += square(1 - square(quat_dot(a->turns[i], b->turns[i]))) * (kind == BONE_DIGIT   ? 0.05f
+                                                                             : kind == BONE_SPINE ? 30
+                                                                             : kind == BONE_END   ? 0.3f
+                                                                                                  : 1);
+    }
+    return sum;
+}
+
+static void add_pose(easing *work, const pose *chosen)
+{
+    const body *of = &work->plan->body;
+    affine *own = work->matrices + (size_t)work->pose_count++ * of->bone_count;
+    skinning_of_pose(of, chosen, own);
+    /* Both sides learn from every pose, so that a symmetric body keeps symmetric weights. */
+    for (uint32_t b = 0; work->plan->shapes.symmetric && b < of->bone_count; b++) {
+        own[of->bone_count + b] = affine_mirror(&own[of->bones[b].mirror]);
+        own[of->bone_count + b].x = v3_scale(own[of->bone_count + b].x, -1);
+    }
+    work->pose_count += work->plan->shapes.symmetric;
+}
+
+/* Again and again, the frame that is furthest from the modelled pose and from those already taken. */
+static void choose_poses(context *ctx, easing *work, const take *takes, uint32_t take_count)
+{
+    const body *of = &work->plan->body;
+    uint32_t count = 0;
+    for (uint32_t t = 0; t < take_count; t++)
+        count += takes[t].frame_count;
+    const pose **frames = TEMP(ctx, const pose *, count), modelled = pose_make(ctx, of), *last = &modelled;
+    float *distances = TEMP(ctx, float, count);
+    for (uint32_t t = 0, n = 0; t < take_count; t++) {
+        for (uint32_t f = 0; f < takes[t].frame_count; f++, n++) {
+            frames[n] = &takes[t].frames[f];
+            distances[n] = FAR;
+        }
+    }
+    work->matrices = TEMP(ctx, affine, 2 * (size_t)KEY_POSES * of->bone_count);
+    for (uint32_t k = 0; k < KEY_POSES && k < count; k++) {
+        uint32_t furthest = 0;
+        for (uint32_t n = 0; n < count; n++) {
+            distances[n] = lesser(distances[n], pose_distance(of, frames[n], last));
+            furthest = distances[n] > distances[furthest] ? n : furthest;
+        }
+        last = frames[furthest];
+        add_pose(work, last);
+    }
+}
+
+/* The square of the most that any direction in a triangle grows. */
+static float squared_stretch(const vec3 before[3], const vec3 after[3])
+{
+    vec3 u = v3_sub(before[1], before[0]), v = v3_sub(before[2], before[0]), p = v3_sub(after[1], after[0]),
+         q = v3_sub(after[2], after[0]);
+    float uu = v3_dot(u, u), uv = v3_dot(u, v), vv = v3_dot(v, v), pp = v3_dot(p, p), pq = v3_dot(p, q),
+          qq = v3_dot(q, q);
+    float per = 1 / greater(uu * vv - uv * uv, 1e-30f), mean = (vv * pp - 2 * uv * pq + uu * qq) * per / 2;
+    return mean + sqrtf(greater(mean * mean - (pp * qq - pq * pq) * per, 0));
+}
+
+/* The worst of the given poses. Those worth watching are marked. */
+static float stretch_of(const easing *work, uint32_t t, uint32_t poses)
+{
+    const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
+    const vec3 before[3] = {work->skin->mesh.positions[corners[0]], work->skin->mesh.positions[corners[1]],
+                            work->skin->mesh.positions[corners[2]]};
+    float worst = 0;
+    for (; poses; poses &= poses - 1) {
+        uint32_t p = (uint32_t)__builtin_ctz(poses);
+        vec3 after[3];
+        for (uint32_t k = 0; k < 3; k++)
+            after[k] = skinning_point(work->matrices + (size_t)p * work->plan->body.bone_count,
+                                      &work->weights[corners[k]], before[k]);
+        float stretch = squared_stretch(before, after);
+        work->watched[t] |= (uint32_t)(stretch > square(WATCHED)) << p;
+        worst = greater(worst, stretch);
+    }
+    return sqrtf(worst);
+}
+
+/* Cheeks stretch by design, and the floor was met with the soles' weights as they are. */
+static bool is_pinned(const easing *work, uint32_t v)
+{
+    bool with_jaw = false;
+    for (uint32_t k = 0; k < 4; k++)
+        with_jaw |=
+            work->weights[v].shares[k] > 0 && work->plan->body.bones[work->weights[v].bones[k]].kind == BONE_JAW;
+    return with_jaw || work->skin->marks[v].zone != ZONE_SKIN ||
+           work->skin->mesh.positions[v].y < SOLE_HEIGHT * work->plan->body.size;
+}
+
+static bool corners_differ(const weights *a, const weights *b)
+{
+    float apart = 0;
+    for (uint32_t k = 0; k < 4; k++)
+        apart += a->bones[k] == b->bones[k] ? fabsf(a->shares[k] - b->shares[k]) : a->shares[k] + b->shares[k];
+    return apart > 0.04f;
+}
+
+static void watch_triangles(context *worker, void *data, uint32_t index)
+{
+    (void)worker;
+    const easing *work = data;
+    for (uint32_t t = index * TRIANGLES_A_JOB;
+         t < lesser_count(work->skin->closed_triangles, (index + 1) * TRIANGLES_A_JOB); t++) {
+        const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
+        const weights *first = &work->weights[corners[0]];
+        bool bends =
+            corners_differ(first, &work->weights[corners[1]]) || corners_differ(first, &work->weights[corners[2]]);
+        if (bends && !(is_pinned(work, corners[0]) && is_pinned(work, corners[1]) && is_pinned(work, corners[2])))
+            work->stamps[t] = stretch_of(work, t, (1U << work->pose_count) - 1) > COMFORTABLE;
+    }
+}
+
+static float *shares_of(context *ctx, const easing *work, uint32_t v)
+{
+    if (!work->shares[v]) {
+        work->shares[v] = TEMP(ctx, float, work->plan->body.bone_count);
+        work->traded[v] = TEMP(ctx, float, work->plan->body.bone_count + 1);
+        for (uint32_t k = 0; k < 4; k++)
+            work->shares[v][work->weights[v].bones[k]] += work->weights[v].shares[k];
+    }
+    return work->shares[v];
+}
+
+/* Pulls the corners toward their mean, and lists each the first time that it is pulled. */
+static void trade(context *ctx, const easing *work, uint32_t t, float strength, uint32_t *pulled,
+                  uint32_t *pulled_count)
+{
+    uint32_t bones = work->plan->body.bone_count;
+    const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
+    const float *a = shares_of(ctx, work, corners[0]), *b = shares_of(ctx, work, corners[1]),
+                *c = shares_of(ctx, work, corners[2]);
+    for (uint32_t k = 0; k < 3; k++) {
+        float *sum = work->traded[corners[k]];
+        if (is_pinned(work, corners[k]))
+            continue;
+        if (sum[bones] == 0)
+            pulled[(*pulled_count)++] = corners[k];
+        for (uint32_t i = 0; i < bones; i++)
+            sum[i] += strength * (a[i] + b[i] + c[i]) * (1.0f / 3);
+        sum[bones] += strength;
+    }
+}
+
+/* One limb's skin never takes weight from another's, unless it grows from it or carries it. */
+static bool may_hold(const body *of, uint32_t owner, uint32_t b)
+{
+    uint32_t own = of->bones[owner].limb, other = of->bones[b].limb;
+    if (of->bones[b].kind == BONE_JAW)
+        return false;
+    return own == NONE || other == NONE || own == other || of->bones[owner].kind == BONE_GIRDLE ||
+           of->bones[b].kind == BONE_GIRDLE || body_descends(of, owner, of->limbs[other].first) ||
+           body_descends(of, b, of->limbs[own].first);
+}
+
+static void settle_vertex(const easing *work, uint32_t v)
+{
+    const body *of = &work->plan->body;
+    float *shares = work->shares[v], *sum = work->traded[v], whole = sum[of->bone_count], pull = lesser(whole, 1);
+    uint32_t owner = work->plan->shapes.all.items[work->skin->marks[v].shape].bone;
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        if (shares[b] > 0 || (sum[b] > 0 && may_hold(of, owner, b)))
+            shares[b] = mix(shares[b], sum[b] / whole, pull);
+    memset(sum, 0, (of->bone_count + 1) * sizeof *sum);
+    work->weights[v] = weights_from_shares(shares, of->bone_count);
+}
+
+/* The triangles round the pulled vertices, which watch every pose that their neighbours there do. */
+static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t pulled_count, uint32_t stamp,
+                            uint32_t *listed, uint32_t *poses)
+{
+    uint32_t count = 0;
+    for (uint32_t n = 0; n < pulled_count; n++) {
+        uint32_t first = work->around.starts[pulled[n]], end = work->around.starts[pulled[n] + 1], watched = 0;
+        for (uint32_t i = first; i < end; i++)
+            watched |= work->watched[work->around.corners[i] / 3];
+        for (uint32_t i = first; i < end; i++) {
+            uint32_t t = work->around.corners[i] / 3;
+            poses[t] = (work->stamps[t] == stamp ? poses[t] : 0) | watched;
+            if (work->stamps[t] != stamp)
+                listed[count++] = t;
+            work->stamps[t] = stamp;
+        }
+    }
+    return count;
+}
+
+weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
+                  uint32_t take_count)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    uint32_t vertices = on->closed_vertices, triangles = on->closed_triangles, count = 0;
+    easing work = {of,
+                   on,
+                   CLONE(ctx, weights, bound, on->mesh.vertex_count),
+                   adjacency_build(ctx, &(mesh){on->mesh.positions, on->mesh.corners, vertices, triangles}),
+                   .watched = TEMP(ctx, uint32_t, triangles),
+                   .shares = TEMP(ctx, float *, vertices),
+                   .traded = TEMP(ctx, float *, vertices),
+                   .stamps = TEMP(ctx, uint32_t, triangles)};
+    choose_poses(ctx, &work, takes, take_count);
+    jobs_run(ctx, take_count ? (triangles + TRIANGLES_A_JOB - 1) / TRIANGLES_A_JOB : 0, watch_triangles, &work);
+    uint32_t *listed = TEMP(ctx, uint32_t, triangles), *pulled = TEMP(ctx, uint32_t, vertices),
+             *poses = CLONE(ctx, uint32_t, work.watched, triangles);
+    for (uint32_t t = 0; t < triangles; t++)
+        if (work.stamps[t])
+            listed[count++] = t;
+    for (uint32_t round = 0; round < ROUNDS && count; round++) {
+        uint32_t pulled_count = 0;
+        for (uint32_t n = 0; n < count; n++) {
+            float excess = stretch_of(&work, listed[n], poses[listed[n]]) - COMFORTABLE;
+            if (excess > 0.04f)
+                trade(ctx, &work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);
+        }
+        for (uint32_t n = 0; n < pulled_count; n++)
+            settle_vertex(&work, pulled[n]);
+        count = list_around(&work, pulled, pulled_count, round + 2, listed, poses);
+    }
+    scratch_rewind(ctx, mark);
+    return work.weights;
+}
