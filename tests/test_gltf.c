@@ -38,7 +38,7 @@ static const char *text_of(context *ctx, const sample *of)
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":8},{\"buffer\":0,\"byteOffset\":8,\"byteLength\":%zu%s}],"
         "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":2,\"type\":\"SCALAR\"},{%s}],"
         "\"animations\":[{\"samplers\":[{\"input\":0,\"output\":1,\"interpolation\":\"%s\"}],"
-        "\"channels\":[{\"sampler\":0,\"target\":{\"node\":0,\"path\":\"%s\"}}]}]%s}",
+        "\"channels\":[{\"sampler\":0,\"target\":{\"node\":0,\"path\":\"%s\"}}],\"name\":\"slide\"}]%s}",
         given_or(of->nodes, "{}"), data.size, *uri ? ",\"uri\":\"" : "", uri, *uri ? "\"" : "", of->data.size,
         given_or(of->view, ""),
         given_or(of->output, "\"bufferView\":1,\"componentType\":5126,\"count\":2,\"type\":\"VEC3\""),
@@ -144,9 +144,9 @@ static void read_bytes(context *ctx, void *data)
     assert_near(gltf_read(ctx, *(bytes *)data, "sample.glb", GLTF_MOTION)->animations->channels->values[3], 4, 0);
 }
 
-static void a_glb_is_read_whole_and_refused_when_cut_anywhere(context *ctx)
+static bytes glb_of(context *ctx, sample of)
 {
-    sample of = {SLIDE, .uri = ""};
+    of.uri = "";
     bytes text = bytes_of(text_of(ctx, &of)), data = buffer_of(ctx, &of);
     buffer glb = {0};
     buffer_add(
@@ -155,7 +155,31 @@ static void a_glb_is_read_whole_and_refused_when_cut_anywhere(context *ctx)
     buffer_add(ctx, &glb, text.data, text.size);
     buffer_add(ctx, &glb, (const uint32_t[]){(uint32_t)data.size, 0x004e4942}, 8);
     buffer_add(ctx, &glb, data.data, data.size);
-    read_bytes(ctx, &(bytes){glb.data, glb.size});
+    return buffer_bytes(&glb);
+}
+
+static bool is_wanted(const void *data, const char *name, uint32_t index, uint32_t count)
+{
+    return text_equal(name, data) && index + 1 == count;
+}
+
+static void a_packs_unwanted_clips_keep_only_their_names(context *ctx)
+{
+    const char *const beside[] = {"", ", \"extras\" : [\"],\\\"{\", {\"animations\":[]}] ", "/* ] */"};
+    for (uint32_t i = 0; i < COUNT_OF(beside); i++) {
+        bytes glb = glb_of(ctx, (sample){SLIDE, .more = beside[i]});
+        const scene *with = gltf_read_some(ctx, glb, "pack.glb", &(gltf_choice){is_wanted, "slide"});
+        const scene *without = gltf_read_some(ctx, glb, "pack.glb", &(gltf_choice){is_wanted, "other"});
+        assert_near(with->animations->channels->values[3], 4, 0);
+        assert_string_equal(without->animations->name, "slide");
+        assert_int_equal(without->animations->channel_count, 0);
+    }
+}
+
+static void a_glb_is_read_whole_and_refused_when_cut_anywhere(context *ctx)
+{
+    bytes glb = glb_of(ctx, (sample){SLIDE});
+    read_bytes(ctx, &glb);
     for (size_t size = 4; size < glb.size; size++)
         require_failure(ctx, read_bytes, &(bytes){glb.data, size}, "gltf.cut_off");
 }
@@ -212,6 +236,7 @@ int main(void)
         TEST(strided_and_sparse_accessors_are_unpacked),
         TEST(a_matrix_places_its_children_whatever_the_order_of_the_nodes),
         TEST(a_strip_without_indices_becomes_triangles_that_face_one_way),
+        TEST(a_packs_unwanted_clips_keep_only_their_names),
         TEST(a_glb_is_read_whole_and_refused_when_cut_anywhere),
         TEST(buffers_come_only_from_the_files_own_folder_or_below),
         TEST(broken_files_are_refused_with_their_cause),

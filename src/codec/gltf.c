@@ -155,9 +155,9 @@ static scene_animation read_animation(gltf_file *file, const json *entry, bool *
     return made;
 }
 
-scene *gltf_read(context *ctx, bytes whole, const char *path, gltf_parts parts)
+static scene *read_scene(context *ctx, bytes whole, const char *path, gltf_parts parts, const gltf_choice *choice)
 {
-    gltf_file file = gltf_open(ctx, whole, path);
+    gltf_file file = gltf_open(ctx, whole, path, choice != NULL);
     refuse_extensions(&file);
     scene *made = NEW(ctx, scene, 1);
     *made = (scene){.path = path, .document = file.root};
@@ -169,9 +169,22 @@ scene *gltf_read(context *ctx, bytes whole, const char *path, gltf_parts parts)
     made->animation_count = gltf_count(&file, file.root, "animations");
     made->animations = NEW(ctx, scene_animation, made->animation_count);
     bool *checked = NEW(ctx, bool, gltf_count(&file, file.root, "accessors"));
-    for (uint32_t a = 0; a < made->animation_count; a++)
-        made->animations[a] = read_animation(&file, gltf_item(&file, "animations", a), checked);
+    for (uint32_t a = 0; a < made->animation_count; a++) {
+        made->animations[a].name = gltf_item_name(&file, "animations", a);
+        if (!choice || choice->wants(choice->data, made->animations[a].name, a, made->animation_count))
+            made->animations[a] = read_animation(&file, gltf_item(&file, "animations", a), checked);
+    }
     if (parts == GLTF_EVERYTHING)
         gltf_read_looks(&file, made);
     return made;
+}
+
+scene *gltf_read(context *ctx, bytes whole, const char *path, gltf_parts parts)
+{
+    return read_scene(ctx, whole, path, parts, NULL);
+}
+
+scene *gltf_read_some(context *ctx, bytes whole, const char *path, const gltf_choice *choice)
+{
+    return read_scene(ctx, whole, path, GLTF_MOTION, choice);
 }

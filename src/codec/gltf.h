@@ -13,4 +13,13 @@ typedef enum gltf_parts {
  * The scene may point into `whole`. Fails with a "gltf." or "json." code. */
 scene *gltf_read(context *ctx, bytes whole, const char *path, gltf_parts parts);
 
+typedef struct gltf_choice {
+    bool (*wants)(const void *data, const char *name, uint32_t index, uint32_t count);
+    const void *data;
+} gltf_choice;
+
+/* GLTF_MOTION, and much faster on a large pack: the animations that are not wanted keep only their names, and the
+ * scene's document may be partial. */
+scene *gltf_read_some(context *ctx, bytes whole, const char *path, const gltf_choice *choice);
+
 #endif

@@ -65,11 +65,12 @@ static bytes split_chunks(gltf_file *file, bytes whole)
     return text;
 }
 
-gltf_file gltf_open(context *ctx, bytes whole, const char *path)
+gltf_file gltf_open(context *ctx, bytes whole, const char *path, bool skim)
 {
     gltf_file file = {.ctx = ctx, .path = path, .numbers_left = FREE_NUMBERS + NUMBERS_A_BYTE * (uint64_t)whole.size};
     file.is_binary = whole.size >= 4 && memcmp(whole.data, "glTF", 4) == 0;
-    file.root = json_parse(ctx, file_as_utf8(ctx, file.is_binary ? split_chunks(&file, whole) : whole), path);
+    bytes text = file_as_utf8(ctx, file.is_binary ? split_chunks(&file, whole) : whole);
+    file.root = json_parse(ctx, skim && file.is_binary ? gltf_skim(ctx, text, file.lists) : text, path);
     const char *version = json_text_or(json_get(json_get(file.root, "asset"), "version"), NULL);
     if (!version)
         gltf_fail(&file, file.root, "gltf.invalid", "this has no \"asset\" version, so it is not glTF; check the path");
@@ -80,8 +81,19 @@ gltf_file gltf_open(context *ctx, bytes whole, const char *path)
     return file;
 }
 
+static const skimmed_list *skimmed(const gltf_file *file, const char *key)
+{
+    for (uint32_t i = 0; i < SKIMMED_LISTS; i++)
+        if (text_equal(file->lists[i].key, key))
+            return &file->lists[i];
+    return NULL;
+}
+
 uint32_t gltf_count(const gltf_file *file, const json *object, const char *key)
 {
+    const skimmed_list *split = object == file->root ? skimmed(file, key) : NULL;
+    if (split)
+        return split->items.count;
     const json *list = json_get(object, key);
     if (list && list->type != JSON_ARRAY)
         gltf_fail(file, list, "gltf.invalid", "\"%s\" must be a list; export the file again", key);
@@ -124,7 +136,21 @@ uint32_t gltf_needed_index(const gltf_file *file, const json *object, const char
 
 const json *gltf_item(const gltf_file *file, const char *list, uint32_t index)
 {
-    return json_at(json_get(file->root, list), index);
+    const skimmed_list *split = skimmed(file, list);
+    if (!split || index >= split->items.count)
+        return json_at(json_get(file->root, list), index);
+    skimmed_item *item = &split->items.items[index];
+    item->parsed = item->parsed ? item->parsed : json_parse(file->ctx, item->text, file->path);
+    return item->parsed;
+}
+
+const char *gltf_item_name(const gltf_file *file, const char *list, uint32_t index)
+{
+    const skimmed_list *split = skimmed(file, list);
+    if (!split)
+        return json_text_or(json_get(gltf_item(file, list, index), "name"), "");
+    bytes name = gltf_skim_member(split->items.items[index].text, "name");
+    return name.size ? json_text_or(json_parse(file->ctx, name, file->path), "") : "";
 }
 
 bool gltf_numbers(const gltf_file *file, const json *object, const char *key, uint32_t count, float *into)

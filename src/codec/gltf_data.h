@@ -2,13 +2,14 @@
 #ifndef SINEW_CODEC_GLTF_DATA_H
 #define SINEW_CODEC_GLTF_DATA_H
 
-#include "codec/json.h"
+#include "codec/gltf_skim.h"
 #include "model/scene.h"
 
 typedef struct gltf_file {
     context *ctx;
     const char *path;
     const json *root;
+    skimmed_list lists[SKIMMED_LISTS]; /* the parts of the document that `root` leaves out */
     bool is_binary;
     bytes chunk;           /* a GLB's own buffer */
     bytes *buffers;        /* each is read when it is first used */
@@ -16,7 +17,8 @@ typedef struct gltf_file {
     uint64_t numbers_left; /* so that a small file cannot ask for unbounded memory or time */
 } gltf_file;
 
-gltf_file gltf_open(context *ctx, bytes whole, const char *path);
+/* Only a GLB is skimmed, as the errors in a text file need their lines. */
+gltf_file gltf_open(context *ctx, bytes whole, const char *path, bool skim);
 
 /* The message follows the file's name, and `at` may be NULL. */
 _Noreturn void gltf_fail(const gltf_file *file, const json *at, const char *code, const char *format, ...)
@@ -30,6 +32,8 @@ uint32_t gltf_index(const gltf_file *file, const json *value, const char *list);
 /* The same for a member that must be there. */
 uint32_t gltf_needed_index(const gltf_file *file, const json *object, const char *key, const char *list);
 const json *gltf_item(const gltf_file *file, const char *list, uint32_t index);
+/* An item's name, or "", without parsing the rest of it. */
+const char *gltf_item_name(const gltf_file *file, const char *list, uint32_t index);
 /* Reads a list of exactly `count` numbers. False, leaving `into` alone, if there is no such member. */
 bool gltf_numbers(const gltf_file *file, const json *object, const char *key, uint32_t count, float *into);
 

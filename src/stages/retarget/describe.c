@@ -124,7 +124,7 @@ static void understand(context *ctx, void *data)
 
 bytes retarget_describe(context *ctx, bytes file, const char *path)
 {
-    description made = {source_read(ctx, file, path ? path : "input")};
+    description made = {source_read(ctx, file, path ? path : "input", NULL, 0)};
     bool understood = context_try(ctx, understand, &made);
     describe_clips(ctx, &made, understood && !made.who.standing.is_level);
     if (understood)

@@ -54,7 +54,12 @@ static void retarget_file(context *ctx, const body *on, const clip_request *requ
 {
     bytes content = file_read(ctx, requests->path, requests->at, MOST_CLIP_FILE_MEBIBYTES);
     const char *hash = sha256_text(ctx, content);
-    performer who = {survey_make(ctx, source_read(ctx, content, requests->path))};
+    clip_request *sharing = TEMP(ctx, clip_request, count);
+    uint32_t sharing_count = 0;
+    for (uint32_t r = 0; r < count; r++)
+        if (text_equal(requests[r].path, requests->path))
+            sharing[sharing_count++] = requests[r];
+    performer who = {survey_make(ctx, source_read(ctx, content, requests->path, sharing, sharing_count))};
     for (uint32_t r = 0; r < count; r++) {
         const clip_request *request = &requests[r];
         if (!text_equal(request->path, requests->path))

@@ -5,9 +5,14 @@
 #include "codec/bvh.h"
 #include "codec/fbx.h"
 #include "codec/gltf.h"
-#include "stages/retarget/names.h"
+#include "stages/retarget/survey.h"
 
 enum { MOST_LISTED = 200, SNIFFED_BYTES = 256 };
+
+typedef struct wants {
+    const clip_request *requests;
+    uint32_t count;
+} wants;
 
 static bool opens_with(const char *head, const char *word)
 {
@@ -16,7 +21,27 @@ static bool opens_with(const char *head, const char *word)
     return names_match(start, word);
 }
 
-scene *source_read(context *ctx, bytes file, const char *path)
+/* Exporters put the armature's name and a bar before a clip's own. */
+static bool is_called(const char *name, const char *wanted)
+{
+    const char *bar = strrchr(name, '|');
+    return names_match(name, wanted) || (bar && names_match(bar + 1, wanted));
+}
+
+static bool is_wanted(const void *data, const char *name, uint32_t index, uint32_t count)
+{
+    const wants *asked = data;
+    char number[NUMBER_TEXT_SIZE];
+    number_print(number, index, 10);
+    for (uint32_t r = 0; r < asked->count; r++) {
+        const char *clip = asked->requests[r].clip;
+        if (!clip || !*clip || is_called(name, clip) || text_equal(number, clip))
+            return true;
+    }
+    return !asked->count || survey_samples(index, count);
+}
+
+scene *source_read(context *ctx, bytes file, const char *path, const clip_request *requests, uint32_t count)
 {
     bytes sniffed = file_as_utf8(ctx, (bytes){file.data, file.size < SNIFFED_BYTES ? file.size : SNIFFED_BYTES});
     const char *head = sniffed.size ? text_copy(ctx, (const char *)sniffed.data, sniffed.size) : "";
@@ -28,7 +53,7 @@ scene *source_read(context *ctx, bytes file, const char *path)
     if (opens_with(head, "version http"))
         fail(ctx, whole, "clip.format", "this is a Git LFS pointer, not the file itself; run git lfs pull");
     if (opens_with(head, "glTF") || opens_with(head, "{"))
-        return gltf_read(ctx, file, path, GLTF_MOTION);
+        return gltf_read_some(ctx, file, path, &(gltf_choice){is_wanted, &(wants){requests, count}});
     if (opens_with(head, "HIERARCHY") || (extension && names_match(extension, ".bvh")))
         return bvh_read(ctx, file, path);
     if (opens_with(head, "Kaydara") || opens_with(head, "; FBX") || (extension && names_match(extension, ".fbx")))
@@ -51,13 +76,6 @@ static const char *list_clips(context *ctx, const scene *file)
     return buffer_text(&list);
 }
 
-/* Exporters put the armature's name and a bar before a clip's own. */
-static const char *own_name(const char *name)
-{
-    const char *bar = strrchr(name, '|');
-    return bar ? bar + 1 : name;
-}
-
 /* The clip of exactly that name, or else the only one that is close, or else the one of that number. */
 static uint32_t find_clip(context *ctx, const scene *file, const char *wanted)
 {
@@ -65,7 +83,7 @@ static uint32_t find_clip(context *ctx, const scene *file, const char *wanted)
     if (found != NONE)
         return found;
     for (uint32_t a = 0; a < file->animation_count; a++) {
-        if (names_match(file->animations[a].name, wanted) || names_match(own_name(file->animations[a].name), wanted)) {
+        if (is_called(file->animations[a].name, wanted)) {
             found = a;
             close++;
         }

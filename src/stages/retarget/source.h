@@ -5,8 +5,9 @@
 #include "model/clip_request.h"
 #include "model/scene.h"
 
-/* Tells the format from the first bytes, and failing that from the extension. */
-scene *source_read(context *ctx, bytes file, const char *path);
+/* Tells the format from the first bytes, and failing that from the extension. Given requests, it may leave out the
+ * keys of clips that neither they nor a survey need. */
+scene *source_read(context *ctx, bytes file, const char *path, const clip_request *requests, uint32_t count);
 /* Its name, or its number from 0 if it has none. */
 const char *source_clip_label(context *ctx, const scene *file, uint32_t clip);
 /* Fails, listing the file's clips, unless the request picks out one. */

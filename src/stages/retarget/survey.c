@@ -1,6 +1,6 @@
 #include "stages/retarget/survey.h"
 
-enum { MOST_JOINTS = 4096, FEWEST_POSES_A_CLIP = 4 };
+enum { MOST_JOINTS = 4096, MOST_CLIPS = 12 };
 static const float FARTHEST = 1e12f;
 
 poser poser_make(context *ctx, const scene *file)
@@ -148,13 +148,20 @@ static const joint_pose *take_pose(context *ctx, const poser *with, const scene_
     return shot;
 }
 
+bool survey_samples(uint32_t clip, uint32_t clip_count)
+{
+    return (uint64_t)clip * MOST_CLIPS % clip_count < MOST_CLIPS;
+}
+
 static void sample_clips(context *ctx, survey *into, const poser *with)
 {
     const scene *file = into->file;
-    uint32_t clips = lesser_count(file->animation_count, MOST_SURVEYED / FEWEST_POSES_A_CLIP);
+    uint32_t clips = lesser_count(file->animation_count, MOST_CLIPS);
     transform *first = NULL;
-    for (uint32_t c = 0; c < clips; c++) {
-        const scene_animation *clip = &file->animations[(uint64_t)c * file->animation_count / clips];
+    for (uint32_t c = 0; c < file->animation_count; c++) {
+        const scene_animation *clip = &file->animations[c];
+        if (!survey_samples(c, file->animation_count))
+            continue;
         float start = survey_motion_start(clip);
         uint32_t count = clip->end > start ? MOST_SURVEYED / clips : clip->channel_count > 0;
         if (start > clip->start && !into->calibration)

@@ -41,6 +41,9 @@ typedef struct survey {
 
 survey survey_make(context *ctx, const scene *file);
 
+/* Whether a survey looks at this one of a file's clips. */
+bool survey_samples(uint32_t clip, uint32_t clip_count);
+
 poser poser_make(context *ctx, const scene *file);
 void poser_place(context *ctx, const poser *with, const scene_animation *clip, float time, joint_pose *out);
 
