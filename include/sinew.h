@@ -85,6 +85,10 @@ sinew_result *sinew_describe_clips(const sinew_options *options);
 /* The creature file's keys as text: a JSON Schema, or a Markdown reference. */
 sinew_result *sinew_describe_schema(void);
 sinew_result *sinew_describe_keys(void);
+/* A short, commented creature file for a body plan, as text. */
+sinew_result *sinew_starter(const char *plan);
+/* A creature file drawn by lot, as text; one seed gives the same bytes everywhere. `plan` may be NULL for any. */
+sinew_result *sinew_random(uint32_t seed, const char *plan);
 
 /* All of these accept NULL, which reads as a result that ran out of memory. */
 sinew_status sinew_result_status(const sinew_result *result);
