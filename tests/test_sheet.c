@@ -140,6 +140,20 @@ static void a_separate_head_rides_the_socket_and_opens_by_the_clips_jaw_value(co
     assert_between(offsets[2].x, 18, 34);
 }
 
+static void a_creature_file_is_built_and_wears_the_first_head_that_it_lists(context *ctx)
+{
+    const char *folder = temporary_folder(ctx);
+    const char *start = "{\"sinew\": 1, \"budget\": {\"texture\": 128}, \"extends\": \"" SOURCE_DIR "/examples";
+    const char *head = text_format(ctx, "%s/heads/man.jsonc\", \"skin\": {\"colour\": [0, 0, 0.7]}}", start);
+    const char *body = text_format(ctx, "%s/human.jsonc\", \"checks\": {\"heads\": [\"top.jsonc\"]}}", start);
+    write_file(ctx, folder, "top.jsonc", bytes_of(head));
+    const char *path = write_file(ctx, folder, "body.jsonc", bytes_of(body));
+    image picture = DRAW(ctx, path, "--set", "skin.colour=[0,0.7,0]", "--size", "200");
+    blot worn = find_blot(picture, HUE_BLUE), under = find_blot(picture, HUE_GREEN);
+    assert_between(worn.count, 50, under.count);
+    assert_near(worn.box.high.y, under.box.low.y, 10);
+}
+
 static void other_makers_files_are_drawn_in_their_own_colours(context *ctx)
 {
     FILE *shared = fopen("../shared/clips/fox.glb", "rb");
@@ -204,6 +218,7 @@ int main(void)
         TEST(a_failed_check_is_ringed_at_its_place_in_its_frame),
         TEST(the_jaw_opens_as_far_as_its_widest_clip),
         TEST(a_separate_head_rides_the_socket_and_opens_by_the_clips_jaw_value),
+        TEST(a_creature_file_is_built_and_wears_the_first_head_that_it_lists),
         TEST(other_makers_files_are_drawn_in_their_own_colours),
         TEST(bad_requests_say_what_to_change_and_write_nothing),
         TEST(a_missing_egl_or_font_is_the_machines_fault_and_names_its_package),

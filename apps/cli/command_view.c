@@ -1,11 +1,32 @@
 #include "base/file.h"
 #include "cli/outputs.h"
 #include "cli/system_children.h"
+#include "film/casting.h"
 #include "view/editor.h"
 
 #include <stdio.h>
 
 enum { USUAL_PORT = 8642 };
+
+typedef struct first_look {
+    editor *app;
+    sinew_result *draft;
+} first_look;
+
+static void find_head(context *ctx, void *data)
+{
+    const first_look *look = data;
+    look->app->head = casting_listed_head(ctx, look->draft, look->app->options.path);
+}
+
+static void wear_listed_head(context *ctx, editor *app)
+{
+    sinew_options options = app->options;
+    options.draft = true;
+    first_look look = {app, sinew_build(&options)};
+    (void)attempt(ctx, find_head, &look);
+    sinew_result_free(look.draft);
+}
 
 static sinew_status run(context *ctx, const arguments *given)
 {
@@ -20,6 +41,8 @@ static sinew_status run(context *ctx, const arguments *given)
     (void)file_read(ctx, path, (place){path, 0, 0}, 16);
     if (app->head)
         (void)file_read(ctx, app->head, (place){app->head, 0, 0}, 512);
+    else
+        wear_listed_head(ctx, app);
     context_open(&app->memory, NULL, 1);
     system_catch_interrupts();
     server *running = server_start(ctx, port, editor_answer, app);

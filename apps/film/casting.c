@@ -2,12 +2,15 @@
 
 #include "base/file.h"
 #include "cli/outputs.h"
+#include "cli/system.h"
 #include "codec/gltf.h"
+#include "codec/json.h"
 
 enum { MOST_MEBIBYTES = 512 };
 
 typedef struct reading {
     sinew_result *result;
+    const char *path, *listed_head;
     bytes glb;
     LIST(sinew_finding) failures;
 } reading;
@@ -25,6 +28,16 @@ static sinew_finding kept_finding(context *ctx, sinew_finding finding)
     return finding;
 }
 
+const char *casting_listed_head(context *ctx, const sinew_result *build, const char *path)
+{
+    bytes outline = outputs_content(build, SINEW_OUTPUT_OUTLINE);
+    const json *values = outline.size ? json_get(json_parse(ctx, outline, NULL), "values") : NULL;
+    const json *heads = json_get(json_get(values, "checks"), "heads");
+    const char *name = json_text_or(json_at(heads, 0), json_text_or(heads, NULL));
+    const char *head = name ? path_beside(ctx, path, name) : NULL;
+    return head && system_exists(head) ? head : NULL;
+}
+
 static void copy_out(context *ctx, void *data)
 {
     reading *from = data;
@@ -38,6 +51,7 @@ static void copy_out(context *ctx, void *data)
         if (builds || finding.severity == SINEW_FAILED_CHECK)
             print_finding(&finding);
     }
+    from->listed_head = casting_listed_head(ctx, from->result, from->path);
     bytes made = outputs_content(from->result, SINEW_OUTPUT_GLB);
     if (builds)
         from->glb = (bytes){CLONE(ctx, uint8_t, made.data, made.size), made.size};
@@ -51,6 +65,7 @@ static const scene *read_scene(context *ctx, const sinew_options *options, bool 
     const scene *found = is_built ? gltf_read(ctx, into->glb, options->path, GLTF_EVERYTHING) : NULL;
     if (is_built && !wants_failures)
         return found;
+    into->path = options->path;
     into->result = is_built ? sinew_check(options) : sinew_build(options);
     bool copied = context_try(ctx, copy_out, into);
     sinew_result_free(into->result);
@@ -63,9 +78,11 @@ actor *casting_load(context *ctx, const casting *what)
 {
     reading body = {0}, head = {0};
     const scene *body_scene = read_scene(ctx, &what->options, what->wants_failures, &body);
+    bool has_socket = scene_find_node(body_scene, "HeadSocket") != NONE;
+    const char *head_path = what->head || !has_socket ? what->head : body.listed_head;
     sinew_options for_head = {
-        .size = sizeof for_head, .path = what->head, .threads = what->options.threads, .draft = what->options.draft};
-    const scene *head_scene = what->head ? read_scene(ctx, &for_head, false, &head) : NULL;
+        .size = sizeof for_head, .path = head_path, .threads = what->options.threads, .draft = what->options.draft};
+    const scene *head_scene = head_path ? read_scene(ctx, &for_head, false, &head) : NULL;
     actor *who = actor_make(ctx, path_stem(ctx, what->options.path), body_scene, head_scene);
     for (uint32_t i = 0; i < body.failures.count; i++)
         *PUSH(ctx, who->failures) = body.failures.items[i];

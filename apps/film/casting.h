@@ -6,11 +6,14 @@
 
 typedef struct casting {
     sinew_options options; /* with the body's path */
-    const char *head;      /* a separate head's file, or NULL */
+    const char *head;      /* a separate head's file; NULL for the one that the body's file lists, if any */
     bool wants_failures;   /* run the checks on a GLB too */
 } casting;
 
 /* Prints the findings. A failed check does not stop it, and is kept in the actor. */
 actor *casting_load(context *ctx, const casting *what);
+
+/* The first of the heads that a build's creature file lists under "checks", or NULL. */
+const char *casting_listed_head(context *ctx, const sinew_result *build, const char *path);
 
 #endif

@@ -203,7 +203,7 @@ test('an error shows its line and leaves the last good creature, until it is men
 test('a click on a finding goes to its clip, its frame and its place', async () => {
   const spike = '"pieces": { "loose": { "on": "LowerArm", "bone": "Hips" } },\n  "head"';
   writeFileSync(file, TEXT.replace('"head"', spike));
-  const finding = page.locator('#findings .check button', { hasText: /piece\.gap.*, frame \d+/ }).last();
+  const finding = page.locator('#findings .check button', { hasText: /piece\.gap.*, frame [1-9]/ }).last();
   const [, clip, frame] = /in (\w+), frame (\d+)/.exec(await finding.innerText()) ?? [];
   await untilState(page, 'built');
   await finding.click();

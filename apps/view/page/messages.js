@@ -44,6 +44,7 @@ export function showFindings(findings, onChoose) {
     button.addEventListener('click', () => {
       list.querySelector('[aria-current]')?.removeAttribute('aria-current');
       button.ariaCurrent = 'true';
+      button.scrollIntoView({ block: 'nearest' });
       onChoose(finding);
     });
     return make('li', { className: finding.severity }, button);

@@ -157,6 +157,10 @@ export function widgetFor(rule, label, set) {
   const types = [rule.type].flat();
   if (rule.enum) return choiceWidget(rule.enum.filter((/** @type {Value} */ choice) => choice !== null), label, set);
   if (types.includes('boolean')) return choiceWidget([true, false], label, set);
+  if (/power of two/.test(rule.description)) {
+    const powers = Array.from({ length: 32 }, (_, exponent) => 2 ** exponent);
+    return choiceWidget(powers.filter((power) => power >= rule.minimum && power <= rule.maximum), label, set);
+  }
   if (rule.minItems) return vectorWidget(rule, label, set);
   if (rule.minimum !== undefined) return numberWidget(rule, label, set);
   return textWidget(types, label, set);
