@@ -2,14 +2,13 @@
 
 #include "base/jobs.h"
 
-#include <string.h>
-
 enum {
     BLOCK_POINTS = BLOCK * BLOCK * BLOCK,
     MOST_PLANES = 2048,
     MOST_BLOCKS = 1 << 21,
     CLUSTER = 4,
-    BLOCKS_A_JOB = 32
+    BLOCKS_A_JOB = 32,
+    SLOT_WIDTHS = 4
 };
 _Static_assert((int)BLOCK_POINTS <= (int)FIELD_BATCH, "a block is one batch");
 
@@ -25,7 +24,8 @@ typedef struct block_place {
 
 typedef struct sampling {
     grid *to;
-    const field *skin;
+    const field *skins[SLOT_WIDTHS]; /* with ever wider slots between parts */
+    uint8_t *widths[3];              /* for each plane, the first of those whose slots its cells cannot step over */
     LIST(block_place) near;
     float *store;
 } sampling;
@@ -98,7 +98,8 @@ static void find_near_blocks(context *ctx, sampling *work, block_place first, ui
         float radius;
         bool inside;
         vec3 centre = sphere_round(to, first, span, &radius);
-        if (!field_may_cross(work->skin, centre, radius, &inside) && !(inside && on_border(to, first, span)))
+        if (!field_may_cross(work->skins[SLOT_WIDTHS - 1], centre, radius, &inside) &&
+            !(inside && on_border(to, first, span)))
             known = inside ? to->all_inside : to->all_outside;
     }
     if (span == 1 && known)
@@ -125,25 +126,71 @@ static void seal_border(const grid *of, block_place block, float *samples)
     }
 }
 
+static void sample_block(const sampling *work, block_place block, field_batch *batch, float *samples)
+{
+    const grid *of = work->to;
+    uint16_t points[SLOT_WIDTHS][BLOCK_POINTS];
+    uint32_t counts[SLOT_WIDTHS] = {0}, x = block.at[0] * BLOCK, y = block.at[1] * BLOCK, z = block.at[2] * BLOCK;
+    for (uint32_t i = 0; i < BLOCK_POINTS; i++) {
+        uint32_t width =
+            greater_count(work->widths[0][x + i % BLOCK], greater_count(work->widths[1][y + i / BLOCK % BLOCK],
+                                                                        work->widths[2][z + i / (BLOCK * BLOCK)]));
+        points[width][counts[width]++] = (uint16_t)i;
+    }
+    float radius;
+    vec3 centre = sphere_round(of, block, 1, &radius);
+    for (uint32_t width = 0; width < SLOT_WIDTHS; width++) {
+        batch->count = counts[width];
+        for (uint32_t n = 0; n < counts[width]; n++) {
+            uint32_t i = points[width][n];
+            batch->position[0][n] = of->planes[0][x + i % BLOCK];
+            batch->position[1][n] = of->planes[1][y + i / BLOCK % BLOCK];
+            batch->position[2][n] = of->planes[2][z + i / (BLOCK * BLOCK)];
+        }
+        if (counts[width])
+            field_measure(work->skins[width], batch, centre, 1.2f * radius);
+        for (uint32_t n = 0; n < counts[width]; n++)
+            samples[points[width][n]] = batch->distance[n];
+    }
+}
+
 static void sample_blocks(context *worker, void *data, uint32_t index)
 {
     const sampling *work = data;
-    grid *to = work->to;
     field_batch *batch = TEMP(worker, field_batch, 1);
-    batch->count = BLOCK_POINTS;
     for (uint32_t n = index * BLOCKS_A_JOB; n < lesser_count(work->near.count, (index + 1) * BLOCKS_A_JOB); n++) {
         block_place block = work->near.items[n];
-        for (uint32_t i = 0; i < BLOCK_POINTS; i++) {
-            batch->position[0][i] = to->planes[0][block.at[0] * BLOCK + i % BLOCK];
-            batch->position[1][i] = to->planes[1][block.at[1] * BLOCK + i / BLOCK % BLOCK];
-            batch->position[2][i] = to->planes[2][block.at[2] * BLOCK + i / (BLOCK * BLOCK)];
+        float *samples = work->store + (size_t)n * BLOCK_POINTS;
+        sample_block(work, block, batch, samples);
+        seal_border(work->to, block, samples);
+        work->to->samples[block_index(work->to, block)] = samples;
+    }
+}
+
+/* A slot narrower than a cell can slip between two samples and leave a web, so each sample sees slots as wide as its
+ * own cells. A slot begins its own width before it is whole, and sockets reach that much further to spare the roots. */
+static void fit_slots(context *ctx, const plan *of, const part *parts, sampling *work)
+{
+    float cells[SLOT_WIDTHS];
+    shapes widened = of->shapes;
+    widened.parts.items = TEMP(ctx, part, widened.parts.count);
+    for (uint32_t width = 0; width < SLOT_WIDTHS; width++) {
+        cells[width] = 1.01f * of->finest_cell * power(of->cell / of->finest_cell, (float)(width + 1) / SLOT_WIDTHS);
+        for (uint32_t i = 0; i < widened.parts.count; i++) {
+            widened.parts.items[i] = parts[i];
+            widened.parts.items[i].reach += 0.8f * cells[width];
         }
-        float radius, *samples = work->store + (size_t)n * BLOCK_POINTS;
-        vec3 centre = sphere_round(to, block, 1, &radius);
-        field_measure(work->skin, batch, centre, 1.2f * radius);
-        memcpy(samples, batch->distance, BLOCK_POINTS * sizeof(float));
-        seal_border(to, block, samples);
-        to->samples[block_index(to, block)] = samples;
+        work->skins[width] = field_compile(ctx, &widened, NONE, cells[width]);
+    }
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const float *planes = work->to->planes[axis];
+        uint32_t count = work->to->blocks[axis] * BLOCK;
+        uint8_t *widths = work->widths[axis] = TEMP(ctx, uint8_t, count);
+        for (uint32_t i = 0; i < count; i++) {
+            float cell = greater(i ? planes[i] - planes[i - 1] : 0, i + 1 < count ? planes[i + 1] - planes[i] : 0);
+            while (widths[i] + 1 < SLOT_WIDTHS && cells[widths[i]] < cell)
+                widths[i]++;
+        }
     }
 }
 
@@ -155,7 +202,7 @@ static const float *uniform_block(context *ctx, float distance)
     return samples;
 }
 
-grid grid_sample(context *ctx, const plan *of, const field *skin)
+grid grid_sample(context *ctx, const plan *of, const part *parts)
 {
     bounds whole = NO_BOUNDS;
     needs list = find_needs(ctx, of, &whole);
@@ -174,7 +221,8 @@ grid grid_sample(context *ctx, const plan *of, const field *skin)
         fail(ctx, of->body.bones[ROOT_BONE].at, "limit.grid",
              "the body spans too much space for its thickness; bring stray shapes in, or lower budget.triangles");
     made.samples = TEMP(ctx, const float *, blocks);
-    sampling work = {&made, skin};
+    sampling work = {&made};
+    fit_slots(ctx, of, parts, &work);
     find_near_blocks(ctx, &work, (block_place){{0}}, MOST_PLANES / BLOCK, NULL);
     work.store = TEMP(ctx, float, (size_t)work.near.count *BLOCK_POINTS);
     jobs_run(ctx, (work.near.count + BLOCKS_A_JOB - 1) / BLOCKS_A_JOB, sample_blocks, &work);

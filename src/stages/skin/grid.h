@@ -18,7 +18,8 @@ typedef struct grid {
 } grid;
 
 /* Both work in scratch memory. */
-grid grid_sample(context *ctx, const plan *of, const field *skin);
+/* `parts` stands in for the plan's, so that a socket may be given more reach. */
+grid grid_sample(context *ctx, const plan *of, const part *parts);
 lined_mesh grid_march(context *ctx, const grid *from);
 
 #endif

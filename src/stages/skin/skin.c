@@ -1,79 +1,10 @@
 #include "stages/skin/skin.h"
 
-#include "geom/adjacency.h"
 #include "geom/simplify.h"
 #include "geom/tidy.h"
-#include "stages/skin/grid.h"
+#include "stages/skin/rough.h"
 
 enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2 };
-
-/* The fine mesh, and the shape that each vertex came from. */
-typedef struct rough_skin {
-    lined_mesh lined;
-    uint32_t *owners;
-} rough_skin;
-
-static uint32_t *find_owners(context *ctx, const field *of, const mesh *on)
-{
-    uint32_t *owners = TEMP(ctx, uint32_t, on->vertex_count);
-    scratch_mark mark = scratch_begin(ctx);
-    field_sample *samples = TEMP(ctx, field_sample, on->vertex_count);
-    field_probe_points(ctx, of, on->positions, on->vertex_count, 0, samples);
-    for (uint32_t v = 0; v < on->vertex_count; v++)
-        owners[v] = samples[v].owner == NONE ? 0 : samples[v].owner;
-    scratch_rewind(ctx, mark);
-    return owners;
-}
-
-/* A loose part is the user's mistake if most of some shape is in it. Else it is a crumb that carving or a slot left. */
-static void refuse_loose_shapes(context *ctx, const plan *of, const rough_skin *rough, const uint32_t *parts,
-                                const float *volumes, uint32_t main_part)
-{
-    uint32_t count = of->shapes.all.count, *loose = TEMP(ctx, uint32_t, count), *held = TEMP(ctx, uint32_t, count);
-    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++) {
-        held[rough->owners[v]] += parts[v] == main_part;
-        loose[rough->owners[v]] += parts[v] != main_part && volumes[parts[v]] > 0;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        if (loose[i] > 3 && loose[i] > 2 * held[i])
-            fail(ctx, of->shapes.all.items[i].at, "skin.loose",
-                 "\"%s\" touches nothing of the body; move it closer, make it larger, or shrink what carves it off",
-                 of->shapes.all.items[i].name);
-}
-
-static void keep_main_part(context *ctx, const plan *of, rough_skin *rough)
-{
-    scratch_mark mark = scratch_begin(ctx);
-    mesh *m = &rough->lined.mesh;
-    uint32_t *parts = mesh_parts(ctx, m), main_part = 0, count = m->triangle_count;
-    float *volumes = TEMP(ctx, float, m->vertex_count);
-    for (uint32_t t = 0; t < count; t++) {
-        uint32_t first = mesh_triangle(m, t)[0];
-        /* The flow of x through the surface, which is also right for a half that is open at x = 0. */
-        volumes[parts[first]] += mesh_normal(m, t).x * (m->positions[first].x + m->positions[mesh_triangle(m, t)[1]].x +
-                                                        m->positions[mesh_triangle(m, t)[2]].x);
-    }
-    for (uint32_t v = 0; v < m->vertex_count; v++)
-        main_part = volumes[v] > volumes[main_part] ? v : main_part;
-    refuse_loose_shapes(ctx, of, rough, parts, volumes, main_part);
-    m->triangle_count = 0;
-    for (uint32_t t = 0; t < count; t++) {
-        const uint32_t *corners = mesh_triangle(m, t);
-        if (parts[corners[0]] == main_part)
-            mesh_add_triangle(m, corners[0], corners[1], corners[2]);
-    }
-    const uint32_t *old = mesh_compact(ctx, m);
-    bool joined = !of->shapes.symmetric;
-    for (uint32_t v = 0; v < m->vertex_count; v++) {
-        rough->lined.lines[v] = rough->lined.lines[old[v]];
-        rough->owners[v] = rough->owners[old[v]];
-        joined |= rough->lined.lines[v] != 0;
-    }
-    if (!joined)
-        fail(ctx, of->body.bones[ROOT_BONE].at, "skin.loose",
-             "the left and right halves do not touch; shrink the flesh that carves them apart");
-    scratch_rewind(ctx, mark);
-}
 
 /* Only the head's own skin is cut, never a chest or an arm that the plane passes through. */
 static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, rough_skin *rough)
@@ -186,7 +117,7 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
     }
     skin made = {whole.mesh, NEW(ctx, skin_mark, whole.mesh.vertex_count), whole.mesh.vertex_count,
                  whole.mesh.triangle_count};
-    const uint32_t *owners = find_owners(ctx, shapes_field, &lined->mesh);
+    const uint32_t *owners = rough_owners(ctx, shapes_field, &lined->mesh);
     for (uint32_t v = 0, twin = lined->mesh.vertex_count; v < lined->mesh.vertex_count; v++) {
         made.marks[v] = (skin_mark){owners[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN, NONE, 0};
         if (of->shapes.symmetric && !(whole.lines[v] & LINE_MIRROR))
@@ -200,17 +131,11 @@ skin skin_grow(context *ctx, const plan *of, const field *shapes_field, skin_bud
     if (budget.triangles < budget.held_back + skin_fewest_triangles(of))
         fail_for_budget(ctx, budget, skin_fewest_triangles(of));
     scratch_mark mark = scratch_begin(ctx);
-    grid samples = grid_sample(ctx, of, shapes_field);
-    rough_skin rough = {grid_march(ctx, &samples)};
-    if (!rough.lined.mesh.triangle_count)
-        fail(ctx, of->body.bones[ROOT_BONE].at, "skin.empty",
-             "nothing is left of the body; shrink the flesh that carves it");
-    rough.owners = find_owners(ctx, shapes_field, &rough.lined.mesh);
-    keep_main_part(ctx, of, &rough);
+    rough_skin rough = rough_grow(ctx, of, shapes_field);
     for (uint32_t i = 0; i < of->mouths.count; i++)
-        if (!samples.halved || of->mouths.items[i].frame.origin.x > -of->finest_cell)
+        if (!of->shapes.symmetric || of->mouths.items[i].frame.origin.x > -of->finest_cell)
             cut_outline(ctx, of, &of->mouths.items[i], &rough);
-    uint32_t copies = samples.halved ? 2 : 1, target = (budget.triangles - budget.held_back) / copies;
+    uint32_t copies = of->shapes.symmetric ? 2 : 1, target = (budget.triangles - budget.held_back) / copies;
     uint32_t reached = simplify(ctx, &rough.lined, weigh_vertices(ctx, of, &rough), target, LINING_PER_OUTLINE_VERTEX);
     if (reached > target)
         fail_for_budget(ctx, budget, reached * copies);
