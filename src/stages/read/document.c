@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "stages/read/keys.h"
 
 extern const embedded_file embedded_library[];
 
@@ -125,17 +126,21 @@ json document_load(documents *open, const char *name, place asked_at, shelf kind
     return document_from_text(open, file_read(ctx, path, asked_at, MOST_TEXT_MEBIBYTES), path, kind);
 }
 
-static json object_of(context *ctx, const char *key, json value, place at)
+static json object_of(context *ctx, const char *name, json value, place at)
 {
-    value.key = key;
+    value.key = name;
     value.key_at = at;
     return (json){.type = JSON_OBJECT, .count = 1, .items = CLONE(ctx, json, &value, 1), .at = at};
 }
 
 json document_merge(context *ctx, const json *under, const json *over)
 {
-    if (over->type != JSON_OBJECT)
-        return *over;
+    if (over->type != JSON_OBJECT) {
+        json value = *over;
+        if (over->type == JSON_NULL && (under->type != JSON_NULL || document_null_removed(under)))
+            value.number = 1;
+        return value;
+    }
     /* A clip that was named by text alone keeps that name when another file adds to it. */
     json base = under->type == JSON_STRING ? object_of(ctx, "use", *under, under->at) : *under;
     if (base.type != JSON_OBJECT || !base.count)
@@ -155,26 +160,50 @@ json document_merge(context *ctx, const json *under, const json *over)
     return merged;
 }
 
-static json with_path(context *ctx, const json *root, const char *path, json value, uint32_t depth)
+/* A channel's name has dots of its own, so in a map of rows or words the name runs on to an index or the end. */
+static size_t first_key_length(const char *path, const key *within)
 {
     size_t length = strcspn(path, ".");
+    while (within && within->type == KEY_MAP && key_table_is_bare(within->table) && path[length] &&
+           !strspn(path + length + 1, "0123456789"))
+        length += 1 + strcspn(path + length + 1, ".");
+    return length;
+}
+
+/* What the tables say of a member of `within`; NULL where they say nothing. */
+static const key *key_inside(context *ctx, const key *within, const char *name)
+{
+    if (!within || !within->table)
+        return NULL;
+    if (within->type == KEY_MAP)
+        return CLONE(ctx, key, (&(key){.type = KEY_RECORD, .table = within->table}), 1);
+    return key_named(within->table, name);
+}
+
+static json with_path(context *ctx, const json *root, const key *within, const char *path, json value, uint32_t depth)
+{
+    size_t length = first_key_length(path, within);
     if (!length || depth > LONGEST_PATH)
         fail(ctx, value.at, "set.syntax", "this is no path of keys; write KEY.KEY=VALUE, as in budget.triangles=5000");
-    const char *key = text_copy(ctx, path, length);
+    const char *name = text_copy(ctx, path, length);
+    const key *entry = key_inside(ctx, within, name);
+    if (entry && entry->offset == NOT_STORED)
+        fail(ctx, value.at, "set.syntax", "%s acts while files are read, before any override; write it in the file",
+             name);
     double index = -1;
-    bool in_list = root->type == JSON_ARRAY && number_parse(key, key + length, &index) == key + length;
+    bool in_list = root->type == JSON_ARRAY && number_parse(name, name + length, &index) == name + length;
     if (in_list && (index < 0 || index >= root->count))
-        fail(ctx, value.at, "set.syntax", "the list has no item %s; it has %u, counted from 0", key, root->count);
-    const json *old = in_list ? &root->items[(uint32_t)index] : json_get(root, key);
+        fail(ctx, value.at, "set.syntax", "the list has no item %s; it has %u, counted from 0", name, root->count);
+    const json *old = in_list ? &root->items[(uint32_t)index] : json_get(root, name);
     if (path[length])
-        value = with_path(ctx, old ? old : &(json){0}, path + length + 1, value, depth + 1);
+        value = with_path(ctx, old ? old : &(json){0}, entry, path + length + 1, value, depth + 1);
     if (in_list) {
         json list = *root;
         list.items = CLONE(ctx, json, root->items, root->count);
         list.items[(uint32_t)index] = value;
         return list;
     }
-    json change = object_of(ctx, key, value, value.at), merged = document_merge(ctx, root, &change);
+    json change = object_of(ctx, name, value, value.at), merged = document_merge(ctx, root, &change);
     if (root->type == JSON_OBJECT) {
         merged.at = root->at;
         merged.key_at = root->key_at;
@@ -184,7 +213,7 @@ static json with_path(context *ctx, const json *root, const char *path, json val
 
 json document_with(context *ctx, const json *root, const char *path, json value)
 {
-    return with_path(ctx, root, path, value, 0);
+    return with_path(ctx, root, &(key){.type = KEY_RECORD, .table = &creature_keys}, path, value, 0);
 }
 
 static void parse_setting(context *ctx, void *data)

@@ -22,6 +22,11 @@ bool document_is_built_in(context *ctx, const char *name, shelf kind);
 
 /* Objects merge by key; anything else in `over` replaces what is under it. */
 json document_merge(context *ctx, const json *under, const json *over);
+/* True for a null that a merge has put in a value's place. */
+static inline bool document_null_removed(const json *value)
+{
+    return value->number != 0;
+}
 /* Applies "KEY.PATH=VALUE". */
 json document_set(context *ctx, const json *root, const char *assignment);
 json document_with(context *ctx, const json *root, const char *path, json value);

@@ -2,6 +2,7 @@
 #ifndef SINEW_STAGES_READ_KEYS_H
 #define SINEW_STAGES_READ_KEYS_H
 
+#include "base/text.h"
 #include "model/spec.h"
 
 typedef enum key_type {
@@ -45,6 +46,15 @@ typedef struct key_table {
 static inline bool key_table_is_bare(const key_table *table)
 {
     return table->shorthand && !table->keys[1].name;
+}
+
+/* NULL if the table has no such key. */
+static inline const key *key_named(const key_table *table, const char *name)
+{
+    for (const key *entry = table->keys; entry->name; entry++)
+        if (text_equal(entry->name, name))
+            return entry;
+    return NULL;
 }
 
 /* Rows of a table, for the struct that OWNER names. */

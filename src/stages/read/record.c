@@ -11,6 +11,12 @@ typedef struct any_list {
     uint32_t count, capacity;
 } any_list;
 
+/* The object that a value stands in. */
+typedef struct holder {
+    const json *object;
+    const key_table *table;
+} holder;
+
 static _Noreturn void fail_type(context *ctx, const char *name, const json *value, const char *wanted)
 {
     const char *found =
@@ -108,48 +114,70 @@ static rows read_rows(context *ctx, const key *entry, const json *value)
     return list;
 }
 
+static const char *suggest_sibling(context *ctx, const char *name, const json *member, const json *map)
+{
+    names known = {0};
+    for (uint32_t i = 0; i < map->count; i++)
+        if (&map->items[i] != member && map->items[i].type != JSON_NULL)
+            *PUSH(ctx, known) = map->items[i].key;
+    return known.count ? text_suggest(ctx, name, known.items, known.count) : "there is no other entry, so remove it";
+}
+
+/* A file that many creatures extend may remove what only some of them have, so only a near miss is reported. */
+static void warn_of_misspelt_removal(context *ctx, const json *member, const json *map)
+{
+    place at = member->key_at;
+    if (document_null_removed(member) || place_is_built_in(at))
+        return;
+    for (const sinew_finding *old = ctx->findings; old && old < ctx->findings + ctx->finding_count; old++)
+        if (old->line == at.line && old->column == at.column && text_equal(old->file, at.file))
+            return;
+    const char *mend = suggest_sibling(ctx, member->key, member, map);
+    if (text_starts_with(mend, "did you mean"))
+        report(ctx, SINEW_WARNING, at, "name.nothing_removed", "there is no \"%s\" to remove; %s", member->key, mend);
+}
+
 /* An entry may be like another of its map, or like a record of the same kind beside the map. */
-static json with_likeness(context *ctx, const json *member, const json *map, const json *holder, uint32_t depth)
+static json with_likeness(context *ctx, const key *entry, const json *member, const json *map, holder in,
+                          uint32_t depth)
 {
     const json *like = json_get(member, "like");
-    if (!like || like->type != JSON_STRING)
+    if (!like || like->type != JSON_STRING || !key_named(entry->table, "like"))
         return *member;
     const json *model = json_get(map, like->text);
-    if (!model || model == member)
-        model = json_get(holder, like->text);
-    if (!model || model == map || model->type != JSON_OBJECT) {
-        names known = {0};
-        for (uint32_t i = 0; i < map->count; i++)
-            if (&map->items[i] != member && map->items[i].type == JSON_OBJECT)
-                *PUSH(ctx, known) = map->items[i].key;
+    const key *beside = key_named(in.table, like->text);
+    if ((!model || model == member) && beside && beside->type == KEY_RECORD && beside->table == entry->table)
+        model = json_get(in.object, like->text);
+    if (!model || model->type != JSON_OBJECT)
         fail(ctx, like->at, "name.unknown", "there is no \"%s\" to be like; %s", like->text,
-             text_suggest(ctx, like->text, known.items, known.count));
-    }
+             suggest_sibling(ctx, like->text, member, map));
     if (depth > LONGEST_LIKENESS)
         fail(ctx, like->at, "like.circle", "these entries are like each other in a circle; remove one \"like\"");
-    json whole = with_likeness(ctx, model, map, holder, depth + 1);
+    json whole = with_likeness(ctx, entry, model, map, in, depth + 1);
     return document_merge(ctx, &whole, member);
 }
 
-static any_list read_map(context *ctx, const key *entry, const json *value, const json *holder)
+static any_list read_map(context *ctx, const key *entry, const json *value, holder in)
 {
     if (value->type != JSON_OBJECT)
         fail_type(ctx, entry->name, value, "an object of named entries, as in { \"name\": ... }");
     refuse_long(ctx, entry, value);
     any_list list = {arena_take(ctx, &ctx->kept, value->count, entry->table->size), 0, value->count};
     for (uint32_t i = 0; i < value->count; i++) {
-        if (value->items[i].type == JSON_NULL)
+        if (value->items[i].type == JSON_NULL) {
+            warn_of_misspelt_removal(ctx, &value->items[i], value);
             continue;
+        }
         if (!*value->items[i].key || strlen(value->items[i].key) > LONGEST_NAME)
             fail(ctx, value->items[i].key_at, "value.range", "this name is empty or too long; use 1 to %d letters",
                  LONGEST_NAME);
-        json member = with_likeness(ctx, &value->items[i], value, holder, 0);
+        json member = with_likeness(ctx, entry, &value->items[i], value, in, 0);
         record_read(ctx, entry->table, &member, member.key, (char *)list.items + list.count++ * entry->table->size);
     }
     return list;
 }
 
-static void read_value(context *ctx, const key *entry, const json *value, const json *holder, void *into)
+static void read_value(context *ctx, const key *entry, const json *value, holder in, void *into)
 {
     switch (entry->type) {
     case KEY_NUMBER:
@@ -184,7 +212,7 @@ static void read_value(context *ctx, const key *entry, const json *value, const 
         record_read(ctx, entry->table, value, entry->name, into);
         break;
     case KEY_MAP: {
-        any_list list = read_map(ctx, entry, value, holder);
+        any_list list = read_map(ctx, entry, value, in);
         memcpy(into, &list, sizeof list);
         break;
     }
@@ -193,9 +221,8 @@ static void read_value(context *ctx, const key *entry, const json *value, const 
 
 static void require_known(context *ctx, const key_table *table, const json *member)
 {
-    for (const key *entry = table->keys; entry->name; entry++)
-        if (text_equal(entry->name, member->key))
-            return;
+    if (key_named(table, member->key))
+        return;
     names known = {0};
     for (const key *entry = table->keys; entry->name; entry++)
         *PUSH(ctx, known) = entry->name;
@@ -208,6 +235,7 @@ static void read_keys(context *ctx, const key_table *table, const json *from, or
 {
     written_key *written = NEW(ctx, written_key, from->count);
     record->keys = written;
+    const holder in = {from, table};
     for (const key *entry = table->keys; entry->name; entry++) {
         if (entry->offset == NOT_STORED)
             continue;
@@ -217,10 +245,10 @@ static void read_keys(context *ctx, const key_table *table, const json *from, or
             written[record->key_count++] = (written_key){entry->name, value->at};
             json shown = *value;
             shown.key = key_table_is_bare(table) ? record->name : value->key;
-            read_value(ctx, entry, &shown, from, field);
+            read_value(ctx, entry, &shown, in, field);
         } else if (entry->fallback) {
             read_value(ctx, entry,
-                       json_parse(ctx, (bytes){(const uint8_t *)entry->fallback, strlen(entry->fallback)}, NULL), from,
+                       json_parse(ctx, (bytes){(const uint8_t *)entry->fallback, strlen(entry->fallback)}, NULL), in,
                        field);
         } else if (entry->type == KEY_RECORD) {
             ((origin *)field)->at = record->at;
