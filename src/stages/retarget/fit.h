@@ -13,6 +13,10 @@ typedef struct fitting {
     float ankle_up; /* how far the source's ankles stand above its soles */
 } fitting;
 
+/* Leaves a value of either sign alone up to the size `unchanged`, and eases a larger one toward `most`. */
+float fit_eased(float value, float unchanged, float most);
+/* Brings the legs within the range of a body of flesh. Comes before the rest. */
+void fit_range(gesture *motion, footing *ground);
 /* The spine, neck, head, jaw, arms and hands. */
 void fit_trunk_and_arms(const fitting *job);
 /* The hips' shift, the travel, a fall's end, and the legs with their goals. Needs the trunk in place. */

@@ -132,7 +132,9 @@ static vec3 free_place(const track *of, uint32_t frame, const posed *at)
     vec3 spread = quat_rotate(quat_twist(from->turns[TURN_SPINE], AXIS_Y), spread_of(job->on, of->leg));
     vec3 spot = v3_add(v3_add(at->starts[of->leg->first], to->travel), v3_step(reach, spread, 1 - to->lie));
     float sole = spot.y + quat_rotate(goal_at(of, frame)->foot, lowest_of_sole(of, goal_at(of, frame)->foot)).y;
-    spot.y = mix(job->scale * job->ground->heights[of->side][frame], sole, to->lie);
+    /* Near the floor the sole is as high as the source's. Higher up the ankle leads, or a long foot would lift it. */
+    float height = job->ground->heights[of->side][frame], aloft = smoothstep(0.02f, 0.25f, height);
+    spot.y = mix(mix(job->scale * height, greater(sole, 0.4f * job->scale * height), aloft), sole, to->lie);
     return spot; /* y is the sole's height until the leg is bent */
 }
 
@@ -237,13 +239,19 @@ static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
     }
 }
 
+/* Claws reach past the skin, the more so as the toes point down. */
+static float least_clearance(const body *on, const limb_goal *goal)
+{
+    return on->size * LEAST_CLEARANCE * (1 + 2.5f * greater(-quat_rotate(goal->toes, AXIS_Z).y, 0));
+}
+
 static void bend_leg(const track *of, uint32_t frame, posed *at)
 {
     const body *on = of->job->on;
     pose *to = &of->job->out->frames[frame];
     limb_goal *goal = goal_at(of, frame);
     vec3 spot = v3_sub(v3_add(of->places[frame], of->offsets[frame]), to->travel);
-    goal->clearance = of->planted[frame] ? 0 : greater(spot.y, LEAST_CLEARANCE * on->size);
+    goal->clearance = of->planted[frame] ? 0 : greater(spot.y, least_clearance(on, goal));
     goal->ankle = v3(spot.x, goal->clearance - quat_rotate(goal->foot, lowest_of_sole(of, goal->foot)).y, spot.z);
     /* The leg turns as a whole, so its knee keeps whatever splay it was modelled with. */
     quat modelled = stance_frame(v3_sub(of->ankle, of->hip), AXIS_X);
@@ -275,7 +283,7 @@ static void soften_kicks(const track *of, posed *at)
         goal->toes = of->leg->toes == NONE ? goal->foot : at->turns[of->leg->toes];
         float depth = -quat_rotate(goal->foot, lowest_of_sole(of, goal->foot)).y;
         goal->ankle = at->starts[of->leg->end];
-        goal->clearance = greater(goal->ankle.y - depth, LEAST_CLEARANCE * on->size);
+        goal->clearance = greater(goal->ankle.y - depth, least_clearance(on, goal));
         goal->ankle.y = goal->clearance + depth;
     }
 }

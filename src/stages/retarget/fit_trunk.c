@@ -4,15 +4,13 @@
 #include <string.h>
 
 static const float WIDEST_JAW = 25 * DEGREE, MOST_SHRUG = 30 * DEGREE, MOST_WRIST_BEND = 55 * DEGREE;
-static const float MOST_WRIST_TWIST = 75 * DEGREE, MOST_CURL = 55 * DEGREE, MOST_IN_A_FRAME = 55 * DEGREE;
+static const float MOST_WRIST_TWIST = 75 * DEGREE, MOST_CURL = 55 * DEGREE, MOST_IN_A_FRAME = 50 * DEGREE;
 
 static const float THUMB_SHARE = 0.4f; /* most of a real thumb's turn is at its root, across the palm */
 
-/* Leaves small angles alone, and eases larger ones toward the limit. */
 static float eased(float angle, float most)
 {
-    float size = fabsf(angle), free = most / 2;
-    return size <= free ? angle : copysignf(most - free * exponential(1 - size / free), angle);
+    return fit_eased(angle, most / 2, most);
 }
 
 static quat eased_turn(quat turn, float most)
@@ -107,7 +105,7 @@ bool fit_soften_snaps(take *out, uint32_t b)
         changed = 0;
         for (uint32_t f = 0; f < last; f++) {
             quat *now = &out->frames[f].turns[b], *next = &out->frames[out->loop ? (f + 1) % last : f + 1].turns[b];
-            if (fabsf(quat_dot(*now, *next)) > 0.9f || quat_angle(*now, *next) < MOST_IN_A_FRAME)
+            if (fabsf(quat_dot(*now, *next)) > 0.91f || quat_angle(*now, *next) < MOST_IN_A_FRAME)
                 continue;
             float share = (1 - 0.95f * MOST_IN_A_FRAME / quat_angle(*now, *next)) / 2;
             quat was = *now;

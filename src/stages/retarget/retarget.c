@@ -43,6 +43,7 @@ static take retarget(context *ctx, const body *on, const performer *who, const c
     made.source_clip = clip->name;
     fitting job = {on, &motion, &ground, &made};
     job.ankle_up = -(who->standing.balls[LEFT].y + who->standing.balls[RIGHT].y) / 2;
+    fit_range(&motion, &ground);
     fit_trunk_and_arms(&job);
     fit_legs(ctx, &job);
     fit_events(ctx, &job, names_mention(request->name, striking_words) || names_mention(clip->name, striking_words));
