@@ -16,7 +16,8 @@ static expected_clip expect_clip(context *ctx, const body *of, const take *clip)
         kinematics_local_rotations(of, b, clip, rotations + b, of->bone_count);
     for (uint32_t l = 0; clip->contact <= CONTACT_STEPS && l < of->limb_count; l++)
         for (uint32_t f = 0; of->limbs[l].role == LIMB_LEG && f < clip->frame_count; f++)
-            planted[(size_t)f * of->bone_count + of->limbs[l].end] = clip->frames[f].goals[l].clearance <= 0;
+            planted[(size_t)f * of->bone_count + of->limbs[l].end] =
+                clip->frames[f].goals[l].clearance <= 0 && clip->frames[f].goals[l].free <= 0;
     return (expected_clip){clip->name, clip->at, clip->frame_count, rotations, planted};
 }
 

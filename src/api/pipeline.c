@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "stages/check/check.h"
+#include "stages/membrane/membrane.h"
 #include "stages/motion/motion.h"
 #include "stages/mouth/mouth.h"
 #include "stages/paint/paint.h"
@@ -79,16 +80,22 @@ static take *read_clip_files(context *ctx, const motion_spec *motion, const body
     return takes;
 }
 
+static uint32_t detail_of(const spec *creature)
+{
+    return creature->draft ? lesser_count(creature->budget.triangles, DRAFT_TRIANGLES) : creature->budget.triangles;
+}
+
 static skin grow_skin(context *ctx, run *now, const field *form)
 {
     built *made = &now->made;
     const budget_spec *budget = &made->spec.budget;
-    uint32_t detail = made->spec.draft ? lesser_count(budget->triangles, DRAFT_TRIANGLES) : budget->triangles;
+    uint32_t detail = detail_of(&made->spec);
     made->pieces.count = made->pieces.capacity = made->plan->pieces.count;
     made->pieces.items = CLONE(ctx, piece, made->plan->pieces.items, made->pieces.count);
     linings insides = mouth_furnish(ctx, &made->spec, made->plan, detail, &made->pieces);
     skin_budget allowed = {budget->triangles,
-                           insides.triangles + pieces_allot(&made->pieces, &made->plan->body, detail),
+                           insides.triangles + membrane_triangles(made->plan, detail) +
+                               pieces_allot(&made->pieces, &made->plan->body, detail),
                            origin_place(&budget->from, "triangles")};
     if (made->spec.draft)
         allowed.triangles = lesser_count(
@@ -145,9 +152,10 @@ static void run_stages(context *ctx, void *data)
     end_stage(ctx, now, "plan");
     skin grown = grow_skin(ctx, now, form);
     const weights *bound = rig_bind(ctx, planned, &grown);
+    membrane_add(ctx, planned, detail_of(&made->spec), &grown, &bound);
     end_stage(ctx, now, "rig");
     made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
-    pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound});
+    pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound, &made->pieces});
     bound = rig_ease(ctx, planned, &grown, bound, made->packing.takes, made->packing.take_count);
     end_stage(ctx, now, "ease");
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){&planned->body, &grown, bound},

@@ -17,6 +17,14 @@ bool body_descends(const body *from, uint32_t lower, uint32_t upper)
     return lower == upper;
 }
 
+bool limb_has_mode(const limb *of, const char *mode)
+{
+    for (uint32_t i = 0; i < of->mode_count; i++)
+        if (text_equal(of->modes[i], mode))
+            return true;
+    return false;
+}
+
 quat bone_rotation(const bone *of)
 {
     if (of->kind == BONE_ROOT)

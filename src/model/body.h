@@ -47,8 +47,10 @@ typedef struct limb {
     const char *name; /* as in the file, the same on both sides */
     place at;
     limb_role role;
-    float side;                    /* 1 left, -1 right, 0 on the midline */
-    uint32_t rank;                 /* among limbs of its role: 0 is the first pair in the file */
+    float side;    /* 1 left, -1 right, 0 on the midline */
+    uint32_t rank; /* among limbs of its role on its side: 0 is the first in the file */
+    const char *const *modes;
+    uint32_t mode_count;
     uint32_t girdle;               /* or NONE */
     uint32_t first, segment_count; /* the long bones, which stand in a row in the list */
     uint32_t end, toes;            /* or NONE */
@@ -80,6 +82,7 @@ enum { ROOT_BONE, HIPS_BONE };
 uint32_t body_find_bone(const body *from, const char *name);
 /* True also when `lower` is `upper`. */
 bool body_descends(const body *from, uint32_t lower, uint32_t upper);
+bool limb_has_mode(const limb *of, const char *mode);
 /* The bone's rotation in the world as glTF holds it: +Y to its child, +X along the hinge. */
 quat bone_rotation(const bone *of);
 

@@ -13,7 +13,7 @@ typedef struct surface {
     vec3 *colours; /* only in a draft; linear */
 } surface;
 
-enum { SURFACE_SKIN, SURFACE_PIECES, SURFACE_TONGUE, SURFACES };
+enum { SURFACE_SKIN, SURFACE_PIECES, SURFACE_TONGUE, SURFACE_MEMBRANE, SURFACES };
 enum { MAP_COLOUR, MAP_NORMAL, MAP_OCCLUSION_ROUGHNESS_METAL, MAPS };
 
 typedef struct look {

@@ -20,6 +20,7 @@ typedef struct piece {
     float pinch;               /* the share by which the root is narrower, to fit a thin digit */
     float curve;               /* radians */
     uint32_t bone;             /* NONE if it rides the skin */
+    uint32_t digit;            /* for a claw, the bone that it tips; else ROOT_BONE */
     float lip;                 /* for a tusk, the lip that it stands in: 1 upper, -1 lower */
     uint32_t sides;
 } piece;
@@ -35,10 +36,24 @@ typedef struct mouth_plan {
     vec2 outline[OUTLINE_POINTS]; /* x and depth, evenly from the right hinge over the lips to the left one */
 } mouth_plan;
 
+/* A line through joints that a membrane hangs from. It starts at the wrist. */
+typedef struct rib {
+    LIST(vec3) points;
+    LIST(uint32_t) bones; /* that carry each stretch between two points */
+    bool ends_on_body;
+} rib;
+
+typedef struct membrane_plan {
+    const membrane_spec *spec;
+    uint32_t limb;
+    LIST(rib) ribs;
+} membrane_plan;
+
 typedef struct plan {
     body body;
     shapes shapes;
     LIST(mouth_plan) mouths;
+    LIST(membrane_plan) membranes;
     piece_list pieces;
     float cell, finest_cell; /* of the grid that the skin is first found on */
 } plan;

@@ -12,7 +12,8 @@ typedef enum zone {
     ZONE_INNER_LIP,
     ZONE_GUM,
     ZONE_THROAT,
-    ZONE_TONGUE
+    ZONE_TONGUE,
+    ZONE_MEMBRANE
 } zone;
 
 typedef struct skin_mark {
@@ -25,8 +26,9 @@ typedef struct skin_mark {
 typedef struct skin {
     mesh mesh;
     skin_mark *marks;
-    /* The closed surface comes first in both lists; the rest are tongues. */
+    /* The closed surface comes first in both lists; then come tongues, and last membranes. */
     uint32_t closed_vertices, closed_triangles;
+    uint32_t membrane_triangles;
 } skin;
 
 /* Largest first, summing to 1. */

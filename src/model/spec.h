@@ -126,12 +126,21 @@ typedef struct claw_spec {
     float length, width;
 } claw_spec;
 
+typedef struct membrane_spec {
+    origin from;
+    float reach, scallop;
+    spot_spec to;
+} membrane_spec;
+
+typedef enum limb_sides { SIDES_BOTH, SIDES_LEFT, SIDES_RIGHT, SIDES_MIDDLE } limb_sides;
 typedef enum foot_kind { FOOT_FLAT, FOOT_TOES, FOOT_HOOF } foot_kind;
 
 typedef struct limb_spec {
     origin from;
     const char *like, *on, *name;
-    uint32_t role, foot;
+    uint32_t role, foot, side;
+    names modes;
+    membrane_spec membrane;
     float along, scale, girth, blend, digit_length, digit_girth;
     vec3 offset;
     bool mirror;
@@ -202,7 +211,8 @@ typedef enum region {
     REGION_RIDGE,
     REGION_PIECES,
     REGION_LIPS,
-    REGION_EYES
+    REGION_EYES,
+    REGION_MEMBRANE
 } region;
 
 typedef struct layer_spec {
@@ -240,12 +250,22 @@ typedef struct event_spec {
     const char *on;
 } event_spec;
 
+typedef struct ripple_spec {
+    origin from;
+    uint32_t cycles;
+    float push;
+} ripple_spec;
+
 /* A clip file of our own. */
 typedef struct clip_spec {
     origin from;
     float frames;
     bool loop;
     uint32_t contact;
+    const char *needs, *otherwise;
+    names between;
+    vec2 change;
+    ripple_spec ripple;
     gait_spec gait;
     track_specs hold, keys, waves;
     LIST(event_spec) events;
@@ -285,13 +305,15 @@ typedef struct clip_layer_spec {
 typedef struct clip_choice {
     origin from;
     const char *use, *file, *clip, *manner;
-    float seconds, frames, strength, stride, start, end;
+    float seconds, frames, strength, stride, start, end, thing;
+    vec3 target;
     bool loop;
     uint32_t contact;
     LIST(word_spec) map;
     LIST(clip_layer_spec) layers;
-    const clip_spec *source;  /* what `use` names; NULL when `file` is given */
-    const manner_spec *style; /* never NULL */
+    const clip_spec *source;   /* what `use` names; NULL when `file` is given */
+    const clip_spec *fallback; /* what the source plays otherwise, or NULL */
+    const manner_spec *style;  /* never NULL */
 } clip_choice;
 
 typedef enum jaw_kind { JAW_OWN, JAW_HEAD } jaw_kind;
@@ -300,7 +322,7 @@ typedef struct motion_spec {
     origin from;
     const char *manner, *more;
     uint32_t jaw;
-    bool root_motion;
+    bool root_motion, floats;
     track_specs stance;
     LIST(clip_choice) clips;
     more_spec table;            /* what `more` names */

@@ -23,6 +23,13 @@ pose pose_clone(context *ctx, const body *on, const pose *from)
     return copy;
 }
 
+limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
+{
+    return (limb_goal){v3_mix(a->ankle, b->ankle, share),   quat_slerp(a->foot, b->foot, share),
+                       quat_slerp(a->toes, b->toes, share), mix(a->clearance, b->clearance, share),
+                       mix(a->slack, b->slack, share),      mix(a->free, b->free, share)};
+}
+
 take take_make(context *ctx, const body *on, const char *name, float seconds)
 {
     uint32_t steps = (uint32_t)clamp(roundf(seconds * FRAMES_A_SECOND), 1, MOST_FRAMES);

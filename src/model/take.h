@@ -15,6 +15,7 @@ typedef struct limb_goal {
     quat foot, toes; /* legs: their turns from the modelled pose, in the world */
     float clearance; /* legs: the height of the foot's lowest skin; at 0 it is planted, and held from sliding */
     float slack;     /* 0 to 1: how far the limb has dropped to lie on the floor */
+    float free;      /* legs, 0 to 1: how far it is off duty, and posed by its turns instead of by this goal */
 } limb_goal;
 
 typedef struct pose {
@@ -42,7 +43,8 @@ typedef struct take {
     uint32_t frame_count; /* round(30 x seconds) + 1 */
     bool loop;
     contact contact;
-    bool steady; /* travel is even and along +Z, so that a speed describes it */
+    bool steady;  /* travel is even and along +Z, so that a speed describes it */
+    bool rippled; /* a wave runs down the tail already */
     LIST(event) events;
     const char *source_file, *source_clip, *source_hash; /* NULL unless it came from a clip file */
 } take;
@@ -50,6 +52,7 @@ typedef struct take {
 /* Every bone and goal as modelled. */
 pose pose_make(context *ctx, const body *on);
 pose pose_clone(context *ctx, const body *on, const pose *from);
+limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share);
 take take_make(context *ctx, const body *on, const char *name, float seconds);
 
 static inline float take_time(const take *of, uint32_t frame)

@@ -3,15 +3,18 @@
 #include "stages/motion/controls.h"
 #include "stages/motion/curves.h"
 
-static const char *const body_names[BODY_CONTROLS] = {"hips.shift", "hips.turn", "spine.turn", "chest.turn",
-                                                      "head.turn",  "jaw",       "lie",        "travel"};
-static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3};
-static const char *const limb_names[LIMB_CONTROLS] = {"raise", "bend", "wrist", "grip",  "shrug", "place",
-                                                      "foot",  "toes", "knee",  "slack", "turn"};
-static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3};
+static const char *const body_names[BODY_CONTROLS] = {
+    "hips.shift", "hips.turn", "spine.turn", "chest.turn", "head.turn", "jaw", "lie", "travel", "body.wave"};
+static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3};
+static const char *const limb_names[LIMB_CONTROLS] = {"raise",  "bend", "wrist", "grip",  "shrug", "place",
+                                                      "foot",   "toes", "knee",  "slack", "turn",  "free",
+                                                      "stroke", "fan",  "reach", "close"};
+static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1};
 
 enum { GROUP_ARM, GROUP_EXTRA_ARM, GROUP_LEG, GROUP_FRONT_LEG, GROUP_HIND_LEG, GROUP_TAIL, GROUPS };
 static const char *const group_names[GROUPS] = {"arm", "extra_arm", "leg", "front_leg", "hind_leg", "tail"};
+
+static const char *const usual_modes[] = {"planted", "swim", "flight", "grasp"};
 
 static uint32_t index_of(const char *word, const char *const *words, uint32_t count)
 {
@@ -41,7 +44,8 @@ static bool is_end_leg(const body *of, const limb *leg, float way)
 static bool in_group(const body *of, const limb *each, uint32_t group)
 {
     if (group == GROUP_ARM || group == GROUP_EXTRA_ARM)
-        return each->role == LIMB_ARM && limb_is_extra(each) == (group == GROUP_EXTRA_ARM);
+        return each->role == LIMB_ARM && limb_has_mode(each, "grasp") &&
+               limb_is_extra(each) == (group == GROUP_EXTRA_ARM);
     if (group == GROUP_TAIL)
         return each->role == LIMB_TAIL && each->side == 0;
     return each->role == LIMB_LEG &&
@@ -127,10 +131,11 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
     const char *bare = side != 0 ? strchr(subject, '_') + 1 : subject;
     uint32_t which = dot ? index_of(dot + 1, limb_names, LIMB_CONTROLS) : NONE,
              group = index_of(bare, group_names, GROUPS);
-    bool is_limb = group != NONE, bones[MOST_BONES];
+    bool is_limb = group != NONE || index_of(bare, usual_modes, COUNT_OF(usual_modes)) != NONE, bones[MOST_BONES];
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *each = &of->limbs[l];
-        bool chosen = group != NONE ? in_group(of, each, group) : text_equal(each->name, bare);
+        bool chosen =
+            group != NONE ? in_group(of, each, group) : text_equal(each->name, bare) || limb_has_mode(each, bare);
         is_limb |= chosen;
         if (chosen && which != NONE && side * each->side >= 0)
             *PUSH(ctx, *to) = (channel){made.track, made.timing, limb_control(l, which), side == 0 ? l : NONE};

@@ -141,7 +141,9 @@ void clear_body(context *ctx, const performer *who, bool extra, take *to)
     clearing *limbs = TEMP(ctx, clearing, of->limb_count);
     uint32_t count = 0;
     for (uint32_t l = 0; l < of->limb_count; l++) {
-        if (of->limbs[l].role == LIMB_LEG || limb_is_extra(&of->limbs[l]) != extra)
+        /* A midline tail that the body's own wave runs down lies where that puts it. */
+        bool rippled = to->rippled && of->limbs[l].role == LIMB_TAIL && of->limbs[l].side == 0;
+        if (of->limbs[l].role == LIMB_LEG || limb_is_extra(&of->limbs[l]) != extra || rippled)
             continue;
         limbs[count] = (clearing){who, l};
         choose_probes(&limbs[count]);

@@ -39,11 +39,20 @@ static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
     }
 }
 
+static void turn_wrist(const bone *hand, float side, vec3 degrees, quat *turn)
+{
+    vec3 angles = v3_scale(degrees, DEGREE);
+    quat bent = quat_mul(quat_about(hand->hinge, angles.x), quat_about(hand->frame.z, side * angles.y));
+    *turn = quat_mul(quat_mul(quat_about(hand[-1].frame.y, side * angles.z), bent), *turn);
+}
+
 static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pose *to)
 {
     const limb *arm = &of->limbs[l];
     float side = arm->side < 0 ? -1.0f : 1.0f;
-    vec3 raise = v3_scale(own[RAISE], DEGREE), wrist = v3_scale(own[WRIST], DEGREE);
+    vec3 raise = v3_scale(own[RAISE], DEGREE);
+    to->turns[arm->first] =
+        own[FREE].x > 0 ? quat_share(to->turns[arm->first], 1 - lesser(own[FREE].x, 1)) : to->turns[arm->first];
     quat lifted =
         quat_mul(quat_about(AXIS_X, -raise.x), quat_mul(quat_about(AXIS_Z, raise.y), quat_about(AXIS_Y, raise.z)));
     to->turns[arm->first] =
@@ -56,12 +65,8 @@ static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pos
         turn_bone(to, arm->girdle, shrug);
         turn_bone(to, arm->first, quat_mul(quat_inverse(to->turns[arm->girdle]), before));
     }
-    if (arm->end != NONE) {
-        const bone *hand = &of->bones[arm->end];
-        turn_bone(to, arm->end,
-                  quat_mul(quat_about(hand[-1].frame.y, side * wrist.z),
-                           quat_mul(quat_about(hand->hinge, wrist.x), quat_about(hand->frame.z, side * wrist.y))));
-    }
+    if (arm->end != NONE)
+        turn_wrist(&of->bones[arm->end], side, own[WRIST], &to->turns[arm->end]);
 }
 
 static void curl_digits(const body *of, uint32_t l, float grip, pose *to)
@@ -105,11 +110,54 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
         quat_mul(to->turns[leg->first], quat_about(line, side * (own[KNEE].x + 0.7f * own[FOOT].y) * DEGREE));
 }
 
+/* Off duty, a leg lies straight out to the side with its foot pointed, and takes an arm's channels from there. */
+static void free_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
+{
+    const limb *leg = &of->limbs[l];
+    float side = leg->side < 0 ? -1.0f : 1.0f, freed = clamp(own[FREE].x, 0, 1);
+    if (freed <= 0)
+        return;
+    to->goals[l].free = greater(to->goals[l].free, freed);
+    quat level = quat_between(of->bones[leg->first].frame.y, v3(leg->side, 0, leg->side == 0 ? -1.0f : 0.0f));
+    to->turns[leg->first] = quat_slerp(to->turns[leg->first], level, freed);
+    for (uint32_t b = leg->first + 1; b <= (leg->toes != NONE ? leg->toes : leg->end); b++) {
+        quat straight = quat_between(of->bones[b].frame.y, of->bones[b - 1].frame.y);
+        to->turns[b] = quat_mul(quat_about(of->bones[b].hinge, b < leg->end ? own[BEND].x * DEGREE : 0),
+                                quat_slerp(to->turns[b], straight, freed));
+    }
+    turn_wrist(&of->bones[leg->end], side, own[WRIST], &to->turns[leg->end]);
+}
+
+/* Up, forward and feathered, in the body's own axes. */
+static void stroke_limb(const body *of, const limb *each, vec3 stroke, pose *to)
+{
+    if (is_zero(stroke))
+        return;
+    float side = each->side < 0 ? -1.0f : 1.0f;
+    quat swung =
+        turn_on_side(quat_mul(quat_about(AXIS_Z, stroke.x * DEGREE), quat_about(AXIS_Y, -stroke.y * DEGREE)), side);
+    to->turns[each->first] = quat_mul(quat_mul(swung, to->turns[each->first]),
+                                      quat_about(of->bones[each->first].frame.y, -side * stroke.z * DEGREE));
+}
+
+/* At 1 the digits lie along the hand, side by side, and a membrane between them is folded away. */
+static void fan_digits(const body *of, const limb *each, float shut, pose *to)
+{
+    const bone *palm = &of->bones[limb_last(each)];
+    for (uint32_t b = limb_last(each) + 1; shut != 0 && b < of->bone_count && of->bones[b].limb == palm->limb; b++) {
+        const bone *digit = &of->bones[b];
+        if (digit->kind == BONE_DIGIT && of->bones[digit->parent].kind != BONE_DIGIT &&
+            fabsf(v3_dot(digit->frame.z, palm->frame.z)) > 0.85f)
+            turn_bone(to, b,
+                      quat_share(quat_between(v3_unit(v3_across(digit->frame.y, palm->frame.z)), palm->frame.y), shut));
+    }
+}
+
 void controls_hang(const performer *who, pose *to, bool only_extra)
 {
     for (uint32_t l = 0; l < who->body->limb_count; l++) {
         const limb *each = &who->body->limbs[l];
-        if (each->role == LIMB_ARM && (!only_extra || limb_is_extra(each)))
+        if (each->role == LIMB_ARM && limb_has_mode(each, "grasp") && (!only_extra || limb_is_extra(each)))
             to->turns[each->first] = each->hang;
     }
 }
@@ -123,11 +171,13 @@ void controls_apply(const performer *who, const vec3 *controls, pose *to)
         const vec3 *own = controls + limb_control(l, 0);
         if (each->role == LIMB_LEG) {
             apply_leg(of, l, own, to);
-            to->goals[l].ankle = v3_step(to->goals[l].ankle, v3_across(controls[TRAVEL], AXIS_Y), -who->hip_height);
+            free_leg(of, l, own, to);
         } else {
             apply_reaching_limb(of, l, own, to);
         }
+        stroke_limb(of, each, own[STROKE], to);
         curl_digits(of, l, own[GRIP].x, to);
+        fan_digits(of, each, own[FAN].x, to);
         to->goals[l].slack = clamp(to->goals[l].slack + own[SLACK].x, 0, 1);
         for (uint32_t b = each->first; !is_zero(own[TURN]) && b < each->first + each->segment_count; b++)
             turn_bone(to, b,

@@ -5,8 +5,26 @@
 
 #include "stages/motion/performer.h"
 
-enum { HIPS_SHIFT, HIPS_TURN, SPINE_TURN, CHEST_TURN, HEAD_TURN, JAW_VALUE, LIE, TRAVEL, BODY_CONTROLS };
-enum { RAISE, BEND, WRIST, GRIP, SHRUG, PLACE, FOOT, TOES, KNEE, SLACK, TURN, LIMB_CONTROLS };
+enum { HIPS_SHIFT, HIPS_TURN, SPINE_TURN, CHEST_TURN, HEAD_TURN, JAW_VALUE, LIE, TRAVEL, WAVE, BODY_CONTROLS };
+enum {
+    RAISE,
+    BEND,
+    WRIST,
+    GRIP,
+    SHRUG,
+    PLACE,
+    FOOT,
+    TOES,
+    KNEE,
+    SLACK,
+    TURN,
+    FREE,
+    STROKE,
+    FAN,
+    REACH,
+    CLOSE,
+    LIMB_CONTROLS
+};
 
 /* The body's controls come first, then each limb's, then a turn for each bone. */
 static inline uint32_t limb_control(uint32_t limb_index, uint32_t which)
@@ -41,7 +59,7 @@ void controls_bind(context *ctx, const performer *who, const track_specs *tracks
  * Fails at `at` if there is none on either side. */
 void controls_find_bones(context *ctx, const body *of, const char *name, float side, place at, bool *found);
 
-/* Lets every arm hang, as a clip of the library expects to find it. */
+/* Lets every grasping arm hang, as a clip of the library expects to find it. */
 void controls_hang(const performer *who, pose *to, bool only_extra);
 /* Adds the controls to what the pose has already. */
 void controls_apply(const performer *who, const vec3 *controls, pose *to);

@@ -5,6 +5,7 @@
 enum { FOOT_ROUNDS = 6, HIP_ROUNDS = 8, SETTLE_ROUNDS = 14 };
 static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
 static const float TOUCH = 0.0032f;        /* of the body's size: a foot this near the floor is seen to be on it */
+static const float CLAW_DEPTH = 0.02f;
 static const float MOST_SETTLE = 28 * DEGREE;
 
 void floor_refresh(floor_work *on)
@@ -26,19 +27,36 @@ static void reach_goal(floor_work *on, uint32_t l)
     const body *of = on->who->body;
     const limb *leg = &of->limbs[l];
     const limb_goal *goal = &on->pose->goals[l];
+    quat freed[MOST_BONES];
+    uint32_t last = leg->toes != NONE ? leg->toes : leg->end;
+    for (uint32_t b = leg->first; goal->free > 0 && b <= last; b++) {
+        freed[b] = on->pose->turns[b];
+        on->pose->turns[b] = quat_share(freed[b], 1 - goal->free);
+    }
+    if (goal->free > 0)
+        kinematics_place_limb(of, on->pose, l, &on->at);
     kinematics_reach(of, on->pose, &on->at, l, goal->ankle);
     kinematics_aim(of, on->pose, &on->at, leg->end, goal->foot);
     if (leg->toes != NONE)
         kinematics_aim(of, on->pose, &on->at, leg->toes, goal->toes);
+    for (uint32_t b = leg->first; goal->free > 0 && b <= last; b++)
+        on->pose->turns[b] = quat_slerp(on->pose->turns[b], freed[b], goal->free);
     floor_refresh_limb(on, l);
 }
 
 static void plant_foot(floor_work *on, uint32_t l)
 {
     limb_goal *goal = &on->pose->goals[l];
-    for (uint32_t round = 0; round < FOOT_ROUNDS; round++) {
+    for (uint32_t round = 0; goal->free <= 0 && round < FOOT_ROUNDS; round++) {
         reach_goal(on, l);
         low_point sole = performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR);
+        for (uint32_t i = 0; i < on->who->claws.count; i++) {
+            const claw_tip *claw = &on->who->claws.items[i];
+            /* A planted foot's claws may dig in; they must be out by the time that it swings. */
+            float dug_in = greater(CLAW_DEPTH * on->who->body->size - 4 * goal->clearance, 0);
+            if (on->who->body->bones[claw->bone].limb == l)
+                sole.height = lesser(sole.height, affine_point(&on->matrices[claw->bone], claw->point).y + dug_in);
+        }
         float error = goal->clearance - sole.height;
         bool out_of_reach =
             error < 0 && on->at.starts[on->who->body->limbs[l].end].y > goal->ankle.y + floor_tolerance(on->who);
@@ -55,7 +73,7 @@ static float drop_needed(const floor_work *on)
     float most = 0;
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *leg = &of->limbs[l];
-        if (leg->role != LIMB_LEG)
+        if (leg->role != LIMB_LEG || on->pose->goals[l].free > 0)
             continue;
         vec3 span = v3_sub(on->at.starts[leg->first], on->pose->goals[l].ankle);
         float reach = kinematics_longest_span(of, l) * LONGEST_REACH, level = square(span.x) + square(span.z);
@@ -171,7 +189,10 @@ static void stand_frame(floor_work *on)
         for (uint32_t l = 0; l < of->limb_count; l++)
             if (of->limbs[l].role == LIMB_LEG)
                 plant_foot(on, l);
-        float lowest = performer_lowest(on->who, on->matrices, 1 << PATCH_TRUNK | 1 << PATCH_LEG, NONE, 0).height;
+        float lowest = performer_lowest(on->who, on->matrices, 1 << PATCH_TRUNK, NONE, 0).height;
+        for (uint32_t l = 0; l < of->limb_count; l++)
+            if (of->limbs[l].role == LIMB_LEG && on->pose->goals[l].free <= 0)
+                lowest = lesser(lowest, performer_lowest(on->who, on->matrices, 1 << PATCH_LEG, l, 0).height);
         if (lowest > -floor_tolerance(on->who))
             return;
         on->pose->shift.y -= lowest * (round > 1 ? 1.5f : 1);
@@ -186,7 +207,7 @@ static void cancel_drift(context *ctx, take *to, uint32_t l, const vec3 *drifts,
     vec3 *offsets = TEMP(ctx, vec3, to->frame_count);
     bool *down = TEMP(ctx, bool, to->frame_count);
     for (uint32_t f = 0; f < span; f++) {
-        down[f] = to->frames[f].goals[l].clearance < touch;
+        down[f] = to->frames[f].goals[l].clearance < touch && to->frames[f].goals[l].free <= 0;
         start = to->loop && !down[f] ? f : start;
     }
     for (uint32_t n = 0; n < span;) {
@@ -247,14 +268,18 @@ static vec3 *stand_and_find_drift(context *ctx, floor_work *on, take *to)
     return drifts;
 }
 
+/* Legs that the floor has no say over: all of them in water or air, and else those that are off duty. */
 static void reach_in_the_air(floor_work *on, take *to)
 {
-    for (uint32_t f = 0; f < to->frame_count && on->who->leg_count; f++) {
+    for (uint32_t f = 0; f < to->frame_count; f++) {
         on->pose = &to->frames[f];
-        floor_refresh(on);
-        for (uint32_t l = 0; l < on->who->body->limb_count; l++)
-            if (on->who->body->limbs[l].role == LIMB_LEG)
-                reach_goal(on, l);
+        for (uint32_t l = 0; l < on->who->body->limb_count; l++) {
+            if (on->who->body->limbs[l].role != LIMB_LEG ||
+                (to->contact != CONTACT_NONE && on->pose->goals[l].free <= 0))
+                continue;
+            kinematics_place(on->who->body, on->pose, &on->at);
+            reach_goal(on, l);
+        }
     }
 }
 
@@ -263,9 +288,7 @@ void ground_trunk_and_legs(context *ctx, const performer *who, take *to)
     scratch_mark mark = scratch_begin(ctx);
     floor_work *on = TEMP(ctx, floor_work, 1);
     on->who = who;
-    if (to->contact == CONTACT_NONE) {
-        reach_in_the_air(on, to);
-    } else {
+    if (to->contact != CONTACT_NONE) {
         settle_trunk(on, to);
         lower_hips(ctx, on, to);
         const vec3 *drifts = stand_and_find_drift(ctx, on, to);
@@ -280,5 +303,6 @@ void ground_trunk_and_legs(context *ctx, const performer *who, take *to)
             stand_frame(on);
         }
     }
+    reach_in_the_air(on, to);
     scratch_rewind(ctx, mark);
 }

@@ -56,6 +56,8 @@ static vec3 lift_at_joint(const floor_work *on, const free_chain *chain, uint32_
 static void lift_out(floor_work *on, const free_chain *chain)
 {
     const body *of = on->who->body;
+    if (chain->kinds & 1 << PATCH_FOOT && on->pose->goals[chain->limb].free <= 0)
+        return;
     for (uint32_t round = 0; round < LIFTS; round++) {
         low_point lowest =
             performer_lowest(on->who, on->matrices, chain->kinds, chain->owner, -floor_tolerance(on->who));
@@ -80,7 +82,15 @@ static void lift_out(floor_work *on, const free_chain *chain)
     }
 }
 
-static uint32_t find_chains(const body *of, bool extra, free_chain *chains)
+static bool is_ever_free(const take *in, uint32_t l)
+{
+    for (uint32_t f = 0; f < in->frame_count; f++)
+        if (in->frames[f].goals[l].free > 0)
+            return true;
+    return false;
+}
+
+static uint32_t find_chains(const body *of, const take *in, bool extra, free_chain *chains)
 {
     uint32_t count = 0;
     for (uint32_t h = 0; !extra && h < of->head_count; h++) {
@@ -93,6 +103,8 @@ static uint32_t find_chains(const body *of, bool extra, free_chain *chains)
         const limb *each = &of->limbs[l];
         if (each->role != LIMB_LEG && limb_is_extra(each) == extra)
             chains[count++] = (free_chain){each->first, limb_last(each), l, 1 << PATCH_LIMB, l};
+        else if (each->role == LIMB_LEG && !extra && is_ever_free(in, l))
+            chains[count++] = (free_chain){each->first, each->end, l, 1 << PATCH_LEG | 1 << PATCH_FOOT, l};
     }
     return count;
 }
@@ -114,7 +126,7 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
     free_chain *chains = TEMP(ctx, free_chain, of->limb_count + of->head_count);
-    uint32_t count = to->contact == CONTACT_NONE ? 0 : find_chains(of, extra, chains), frames = to->frame_count;
+    uint32_t count = to->contact == CONTACT_NONE ? 0 : find_chains(of, to, extra, chains), frames = to->frame_count;
     floor_work *on = TEMP(ctx, floor_work, 1);
     vec3 *lifts = TEMP(ctx, vec3, (size_t)of->bone_count * frames);
     bool any = false;
@@ -142,8 +154,9 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
         for (uint32_t b = chain->first; b <= chain->last; b++) {
             smooth_over_frames(ctx, to, lifts + (size_t)b * frames, 3);
             for (uint32_t f = 0; f < frames; f++)
-                to->frames[f].turns[b] =
-                    quat_mul(quat_from_vector(lifts[(size_t)b * frames + f]), to->frames[f].turns[b]);
+                if (!(chain->kinds & 1 << PATCH_FOOT) || to->frames[f].goals[chain->limb].free > 0)
+                    to->frames[f].turns[b] =
+                        quat_mul(quat_from_vector(lifts[(size_t)b * frames + f]), to->frames[f].turns[b]);
         }
     }
     for (uint32_t f = 0; any && f < frames; f++) {

@@ -78,6 +78,8 @@ static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
     const body *of = now->who->body;
     take *to = now->to;
     const more_bone_spec *written = rule->written;
+    if (!written && to->rippled && of->limbs[of->bones[rule->bone].limb].role == LIMB_TAIL && rule->side == 0)
+        return;
     float frames = 1, unused;
     const track_spec *waves = written ? find_track(now, &written->waves, &unused) : NULL;
     const track_spec *keys = written && rule->side < 0 ? find_track(now, &written->right_keys, &frames) : NULL;

@@ -65,10 +65,10 @@ static more_rule default_rule(const body *of, uint32_t b)
     const limb *own = &of->limbs[of->bones[b].limb];
     more_rule rule = {b, own->side, NONE, USUAL_SHARE,
                       USUAL_LATENESS * (float)greater_count(own->rank, 1) + (float)(b - own->first)};
-    for (uint32_t l = 0; own->role == LIMB_ARM && l < of->limb_count; l++) {
+    for (uint32_t l = 0; limb_has_mode(own, "grasp") && l < of->limb_count; l++) {
         const limb *main_arm = &of->limbs[l];
-        if (main_arm->role == LIMB_ARM && !limb_is_extra(main_arm) && main_arm->side * own->side >= 0 &&
-            rule.leader == NONE)
+        if (main_arm->role == LIMB_ARM && limb_has_mode(main_arm, "grasp") && !limb_is_extra(main_arm) &&
+            main_arm->side * own->side >= 0 && rule.leader == NONE)
             rule.leader = b == own->end ? main_arm->end
                                         : main_arm->first + lesser_count(b - own->first, main_arm->segment_count - 1);
     }

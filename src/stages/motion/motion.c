@@ -12,7 +12,6 @@ static const float TONGUE_LIFT = 9 * DEGREE;
 typedef struct rehearsal {
     performer who;
     more_rules rules;
-    const take *from_files;
     take *takes;
     const uint32_t *order;
 } rehearsal;
@@ -28,6 +27,19 @@ static void turn_jaws(const body *of, pose *to)
             to->turns[b] = quat_mul(
                 quat_about(of->bones[b].hinge, (b == each->tongue ? -1.0f : 1.3f) * TONGUE_LIFT * square(to->jaw)),
                 to->turns[b]);
+    }
+}
+
+/* Clips play on the spot, but the floor is met where a game will have lifted the creature to. */
+static void raise_by_travel(const body *of, float way, take *to)
+{
+    for (pose *frame = to->frames; frame < to->frames + to->frame_count && to->contact != CONTACT_NONE; frame++) {
+        float height = frame->travel.y;
+        frame->shift.y += way * height;
+        for (uint32_t l = 0; way > 0 && l < of->limb_count; l++) {
+            frame->goals[l].ankle.y += height;
+            frame->goals[l].clearance = greater(frame->goals[l].clearance + height, 0);
+        }
     }
 }
 
@@ -59,6 +71,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         turn_jaws(who->body, &made.frames[f]);
         clear_share_shoulders(who, choice->file ? FILE_SHOULDER_SHARE : 1, &made.frames[f]);
     }
+    raise_by_travel(who->body, 1, &made);
     ground_trunk_and_legs(ctx, who, &made);
     ground_slack_limbs(who, false, &made);
     clear_body(ctx, who, false, &made);
@@ -72,6 +85,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         clear_body(ctx, who, true, &made);
         ground_free_limbs(ctx, who, true, &made);
     }
+    raise_by_travel(who->body, -1, &made);
     finish(ctx, who->body, &made);
     return made;
 }
@@ -81,9 +95,9 @@ static void perform_clip(context *worker, void *data, uint32_t nth)
     const rehearsal *work = data;
     uint32_t index = work->order[nth];
     const clip_choice *choice = &work->who.of.spec->clips.items[index];
-    take from_source =
-        choice->file ? source_restyle(worker, &work->who, choice, &work->from_files[index])
-                     : source_play(worker, &work->who, choice, choice->source, source_seconds(&work->who, choice));
+    const clip_spec *clip = source_clip(worker, &work->who, choice);
+    take from_source = clip ? source_play(worker, &work->who, choice, clip, source_seconds(&work->who, choice, clip))
+                            : source_restyle(worker, &work->who, choice, &work->who.from_files[index]);
     work->takes[index] = perform(worker, work, choice, from_source);
 }
 
@@ -91,13 +105,14 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t count = of->spec->clips.count;
-    rehearsal work = {performer_study(ctx, of), .from_files = from_files, .takes = NEW(ctx, take, count)};
+    rehearsal work = {performer_study(ctx, of), .takes = NEW(ctx, take, count)};
+    work.who.from_files = from_files;
     work.rules = more_bind(ctx, &work.who);
     /* The longest go first, so that the threads end together. */
     float *shortness = TEMP(ctx, float, count), frames = 0;
     for (uint32_t i = 0; i < count; i++) {
         const clip_choice *choice = &of->spec->clips.items[i];
-        shortness[i] = choice->file ? -from_files[i].seconds : -source_seconds(&work.who, choice);
+        shortness[i] = choice->file ? -from_files[i].seconds : -source_seconds(&work.who, choice, choice->source);
         frames -= shortness[i] * FRAMES_A_SECOND;
         if (frames > 2 * MOST_FRAMES)
             fail(ctx, choice->from.at, "limit.frames",
@@ -117,7 +132,8 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     scratch_mark mark = scratch_begin(ctx);
     rehearsal work = {performer_study(ctx, of)};
     const clip_spec still = {.frames = 1};
-    take made = source_play(ctx, &work.who, idle, idle->source ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
+    take made = source_play(ctx, &work.who, idle, idle->source && !idle->source->between.count ? idle->source : &still,
+                            1.0f / FRAMES_A_SECOND);
     made = perform(ctx, &work, idle, made);
     scratch_rewind(ctx, mark);
     return made;

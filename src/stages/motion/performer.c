@@ -32,6 +32,11 @@ static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HE
 {
     const weights *bound = &to->of.weights[v];
     patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->of.skin->mesh.positions[v]);
+    /* Only its limb can lift a membrane, even where the trunk leads it. */
+    for (uint32_t k = 1;
+         to->of.skin->marks[v].zone == ZONE_MEMBRANE && kind.kind == PATCH_TRUNK && k < 4 && bound->shares[k] > 0.1f;
+         k++)
+        kind = classify(to->body, bound->bones[k], to->of.skin->mesh.positions[v]);
     if (!known[kind.bone][kind.kind]) {
         *PUSH(ctx, to->patches) = kind;
         known[kind.bone][kind.kind] = to->patches.count;
@@ -58,8 +63,9 @@ static void measure_patches(context *ctx, performer *to)
         bounds box = NO_BOUNDS;
         for (uint32_t i = 0; i < each->vertices.count; i++) {
             box = bounds_with(box, positions[each->vertices.items[i]]);
-            local[each->bone] = bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame,
-                                                                            positions[each->vertices.items[i]]));
+            if (to->of.skin->marks[each->vertices.items[i]].zone != ZONE_MEMBRANE)
+                local[each->bone] = bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame,
+                                                                                positions[each->vertices.items[i]]));
         }
         each->centre = v3_mix(box.low, box.high, 0.5f);
         for (uint32_t i = 0; i < each->vertices.count; i++)
@@ -81,9 +87,12 @@ performer performer_study(context *ctx, const motion_subject *of)
     const body *on = of->body;
     performer made = {*of, on, .bulks = NEW(ctx, bulk, on->bone_count)};
     uint32_t(*known)[PATCH_HEAD + 1] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
-    for (uint32_t v = 0; v < of->skin->closed_vertices; v++)
-        if (of->skin->marks[v].zone <= ZONE_LIP)
+    for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
+        if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
             add_to_patch(ctx, &made, known, v);
+    for (uint32_t i = 0; i < of->pieces->count; i++)
+        if (of->pieces->items[i].digit != ROOT_BONE)
+            *PUSH(ctx, made.claws) = (claw_tip){of->pieces->items[i].digit, piece_spine(&of->pieces->items[i], 1)};
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
         if (on->bones[b].kind == BONE_SPINE)

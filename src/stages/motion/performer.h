@@ -30,10 +30,18 @@ typedef struct bulk {
     bool solid; /* false if the bone leads too little skin */
 } bulk;
 
+/* The point of a claw, which must clear the floor as its toe does. */
+typedef struct claw_tip {
+    uint32_t bone;
+    vec3 point;
+} claw_tip;
+
 typedef struct performer {
     motion_subject of;
     const body *body;
+    const take *from_files; /* one for each clip of the set */
     LIST(patch) patches;
+    LIST(claw_tip) claws;
     bulk *bulks; /* for each bone */
     LIST(uint32_t) spine;
     uint32_t leg_count;

@@ -1,8 +1,11 @@
 #include "stages/motion/source.h"
 
 #include "base/text.h"
+#include "stages/motion/change.h"
 #include "stages/motion/curves.h"
 #include "stages/motion/gait.h"
+#include "stages/motion/grasp.h"
+#include "stages/motion/ripple.h"
 
 static const float PERSONS_LEG = 0.85f; /* metres from hip to ankle, which clips are timed for */
 
@@ -13,15 +16,15 @@ typedef struct score {
     const float *phases; /* for each limb; NULL without a gait */
 } score;
 
-float source_seconds(const performer *who, const clip_choice *choice)
+float source_seconds(const performer *who, const clip_choice *choice, const clip_spec *clip)
 {
     if (choice->seconds > 0 || choice->frames > 0)
         return choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND;
     /* As a pendulum's, a body's times go with the square root of its size. */
-    float slower = choice->source->contact == CONTACT_NONE && !who->spine.count
+    float slower = clip->contact == CONTACT_NONE && !who->spine.count
                        ? 1
                        : sqrtf(who->leg_length * who->body->metres / PERSONS_LEG);
-    return clamp(roundf(choice->source->frames * clamp(slower, 0.45f, 4) / choice->style->tempo), 1, MOST_FRAMES) /
+    return clamp(roundf(clip->frames * clamp(slower, 0.45f, 4) / choice->style->tempo), 1, MOST_FRAMES) /
            FRAMES_A_SECOND;
 }
 
@@ -35,11 +38,20 @@ static score bind_style(context *ctx, const performer *who, const clip_choice *c
     return made;
 }
 
+static uint32_t limb_of_control(const body *of, uint32_t control)
+{
+    if (control < BODY_CONTROLS)
+        return NONE;
+    return control < bone_control(of, 0) ? (control - BODY_CONTROLS) / LIMB_CONTROLS
+                                         : of->bones[control - bone_control(of, 0)].limb;
+}
+
 /* Strength changes how far things move, but not whether the body ends up on the floor. */
 static bool is_a_state(const body *of, uint32_t control)
 {
-    return control == LIE || (control >= BODY_CONTROLS && control < bone_control(of, 0) &&
-                              (control - BODY_CONTROLS) % LIMB_CONTROLS == SLACK);
+    uint32_t which =
+        control >= BODY_CONTROLS && control < bone_control(of, 0) ? (control - BODY_CONTROLS) % LIMB_CONTROLS : NONE;
+    return control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE;
 }
 
 static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
@@ -59,12 +71,15 @@ static void add_clip(const performer *who, const score *of, float progress, vec3
     }
 }
 
-static void add_style(const channels *style, float progress, float share, vec3 *controls)
+static void add_style(const body *of, const channels *style, float progress, float share, vec3 *controls)
 {
     for (uint32_t i = 0; i < style->count; i++) {
         const channel *each = &style->items[i];
         vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track) : curves_waves(each->track, progress);
-        controls[each->control] = v3_step(controls[each->control], value, share);
+        /* A limb that the clip has freed leaves its stance. */
+        uint32_t l = limb_of_control(of, each->control);
+        controls[each->control] = v3_step(controls[each->control], value,
+                                          share * (l == NONE ? 1 : 1 - clamp(controls[limb_control(l, FREE)].x, 0, 1)));
     }
 }
 
@@ -103,23 +118,101 @@ static void add_events(context *ctx, const performer *who, const clip_spec *clip
                 *PUSH(ctx, to->events) = (event){take_time(to, f), "step", who->body->limbs[l].end};
 }
 
+static bool some_limb_has(const body *of, const char *mode)
+{
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        if (limb_has_mode(&of->limbs[l], mode))
+            return true;
+    return false;
+}
+
+const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice)
+{
+    const clip_spec *clip = choice->source;
+    if (!clip || !clip->needs || some_limb_has(who->body, clip->needs))
+        return clip;
+    if (!choice->fallback)
+        fail(ctx, choice->from.at, "clip.needs_limb",
+             "the clip \"%s\" needs a limb that has the mode \"%s\", and this body has none; add it to a limb's modes, "
+             "or drop the clip",
+             choice->from.name, clip->needs);
+    return choice->fallback;
+}
+
+static take play_named(context *ctx, const performer *who, const clip_choice *asking, const clip_spec *clip,
+                       uint32_t nth)
+{
+    place at = origin_place(&clip->from, "between");
+    at = place_is_built_in(at) ? asking->from.at : at;
+    if (clip->between.count != 2)
+        fail(ctx, at, "value.type", "between names %u clips; write two, as in [\"swim\", \"walk\"]",
+             clip->between.count);
+    const clip_choice *choice =
+        REQUIRE(ctx, who->of.spec->clips, clip->between.items[nth], at, "clip to change from or to");
+    if (choice->file)
+        return source_restyle(ctx, who, choice, &who->from_files[choice - who->of.spec->clips.items]);
+    const clip_spec *own = source_clip(ctx, who, choice);
+    if (own->between.count)
+        fail(ctx, at, "clip.between", "\"%s\" is itself a change between clips; name a clip that plays by itself",
+             choice->from.name);
+    return source_play(ctx, who, choice, own, source_seconds(who, choice, own));
+}
+
+static void start_from_change(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
+                              take *to)
+{
+    take first = play_named(ctx, who, choice, clip, 0), second = play_named(ctx, who, choice, clip, 1);
+    vec2 during = origin_has(&clip->from, "change")
+                      ? (vec2){clip->change.x / clip->frames, clip->change.y / clip->frames}
+                      : (vec2){0.25f, 0.75f};
+    change_between(ctx, who, &first, &second, during, to);
+}
+
+static void pose_frame(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
+                       const vec3 *controls, float progress, pose *to)
+{
+    controls_apply(who, controls, to);
+    if (controls[WAVE].x != 0) {
+        float cycles = clip->ripple.from.name ? (float)clip->ripple.cycles * progress : 0;
+        ripple_apply(who, controls[WAVE], cycles, to);
+        to->travel.z += clip->ripple.push * cycles * ripple_stride(who, controls[WAVE]);
+    }
+    for (uint32_t l = 0; l < who->body->limb_count; l++)
+        grasp_apply(ctx, who, choice, l, controls[limb_control(l, REACH)].x, controls[limb_control(l, CLOSE)].x, to);
+}
+
+static bool travels_evenly(const take *of)
+{
+    vec3 whole = of->frames[of->frame_count - 1].travel;
+    for (uint32_t f = 0; f < of->frame_count; f++)
+        if (v3_distance(of->frames[f].travel, v3(0, 0, whole.z * take_time(of, f) / of->seconds)) >
+            1e-4f * fabsf(whole.z))
+            return false;
+    return whole.z != 0;
+}
+
 take source_play(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds)
 {
     take made = take_make(ctx, who->body, choice->from.name, seconds);
     made.at = choice->from.at;
     made.loop = clip->loop;
     made.contact = (contact)clip->contact;
-    score played = bind_style(ctx, who, choice, clip->loop);
+    /* The clips that a change runs between are in the stance and the manner already. */
+    bool changes = clip->between.count > 0, walks = clip->gait.from.name != NULL;
+    score played = changes ? (score){.strength = choice->strength, .wave_strength = choice->strength}
+                           : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
     played.period = clip->loop ? clip->frames : 0;
     controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
     controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
     controls_bind(ctx, who, &clip->waves, TIMING_WAVES, 0, &played.clip);
-    bool walks = clip->gait.from.name != NULL;
     if (walks && !who->leg_count)
-        fail(ctx, choice->from.at, "clip.needs_legs",
-             "the clip \"%s\" is a gait, and this body has no legs; use \"heave\", or add a limb whose role is leg",
+        fail(ctx, choice->from.at, "clip.needs_limb",
+             "the clip \"%s\" is a gait, and this body has no legs; use \"heave\" or \"slither\", or add a limb whose "
+             "role is leg",
              clip->from.name);
+    if (changes)
+        start_from_change(ctx, who, choice, clip, &made);
     gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait) : (gait){0};
     played.phases = steps.phases;
     vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
@@ -127,17 +220,18 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(who->body) * sizeof *controls);
         add_clip(who, &played, progress, controls);
-        float alive = 1 - clamp(controls[LIE].x, 0, 1);
-        add_style(&played.stance, progress, 1, controls);
-        add_style(&played.manner, progress, alive, controls);
+        add_style(who->body, &played.stance, progress, 1, controls);
+        add_style(who->body, &played.manner, progress, 1 - clamp(controls[LIE].x, 0, 1), controls);
         if (walks)
             gait_add(who, &steps, progress, controls);
-        controls_hang(who, &made.frames[f], false);
-        controls_apply(who, controls, &made.frames[f]);
+        if (!changes)
+            controls_hang(who, &made.frames[f], false);
+        pose_frame(ctx, who, choice, clip, controls, progress, &made.frames[f]);
+        made.rippled |= controls[WAVE].x != 0;
     }
-    made.steady = walks && clip->gait.heading == 0 && v3_length(made.frames[made.frame_count - 1].travel) == 0;
     if (walks)
         gait_finish(ctx, who, &steps, &made);
+    made.steady = travels_evenly(&made);
     add_events(ctx, who, clip, &made);
     return made;
 }
@@ -151,10 +245,7 @@ static void keep_extra_limbs(const body *of, channels *stance)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stance->count; i++) {
-        uint32_t control = stance->items[i].control, l = NONE;
-        if (control >= BODY_CONTROLS)
-            l = control < bone_control(of, 0) ? (control - BODY_CONTROLS) / LIMB_CONTROLS
-                                              : of->bones[control - bone_control(of, 0)].limb;
+        uint32_t l = limb_of_control(of, stance->items[i].control);
         if (l != NONE && limb_is_extra(&of->limbs[l]))
             stance->items[kept++] = stance->items[i];
     }
@@ -177,8 +268,8 @@ take source_restyle(context *ctx, const performer *who, const clip_choice *choic
                 frame->turns[b] = quat_slerp(from_file->frames[0].turns[b], frame->turns[b], choice->strength);
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(of) * sizeof *controls);
-        add_style(&played.stance, progress, 1, controls);
-        add_style(&played.manner, progress, 1 - frame->lie, controls);
+        add_style(who->body, &played.stance, progress, 1, controls);
+        add_style(who->body, &played.manner, progress, 1 - frame->lie, controls);
         controls_hang(who, frame, true);
         controls_apply(who, controls, frame);
     }
@@ -195,11 +286,7 @@ static void blend_bone(const body *of, uint32_t b, const pose *from, float weigh
         to->jaw = mix(to->jaw, from->jaw, weight);
     if (each->kind != BONE_END || of->limbs[each->limb].role != LIMB_LEG)
         return;
-    limb_goal *goal = &to->goals[each->limb];
-    const limb_goal *other = &from->goals[each->limb];
-    *goal = (limb_goal){v3_mix(goal->ankle, other->ankle, weight), quat_slerp(goal->foot, other->foot, weight),
-                        quat_slerp(goal->toes, other->toes, weight), mix(goal->clearance, other->clearance, weight),
-                        goal->slack};
+    to->goals[each->limb] = goal_mix(&to->goals[each->limb], &from->goals[each->limb], weight);
 }
 
 void source_add_layers(context *ctx, const performer *who, const clip_choice *choice, take *to)

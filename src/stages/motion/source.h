@@ -4,8 +4,10 @@
 
 #include "stages/motion/performer.h"
 
+/* The written clip that this body plays for a choice; NULL for a file's. Fails if the body lacks a limb for it. */
+const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice);
 /* How long a written clip lasts on this body. */
-float source_seconds(const performer *who, const clip_choice *choice);
+float source_seconds(const performer *who, const clip_choice *choice, const clip_spec *clip);
 take source_play(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds);
 /* A file's take, with the manner on top and the extra limbs in their stance. */
 take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file);

@@ -64,6 +64,10 @@ static void put_limbs(json_writer *to, const body *of)
         json_put_text(to, "name", each->name);
         json_put_text(to, "role", roles[each->role]);
         json_put_text(to, "side", each->side > 0 ? "left" : each->side < 0 ? "right" : "middle");
+        json_begin_array(to, "modes");
+        for (uint32_t i = 0; i < each->mode_count; i++)
+            json_put_text(to, NULL, each->modes[i]);
+        json_end(to);
         put_bone(to, "girdle", of, each->girdle);
         json_begin_array(to, "segments");
         for (uint32_t b = each->first; b < each->first + each->segment_count; b++)

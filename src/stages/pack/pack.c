@@ -5,7 +5,7 @@
 #include "stages/pack/animations.h"
 #include "stages/pack/facts.h"
 
-static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue"};
+static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
 
 /* The modelled pose with every jaw a little open. */
 typedef struct bind_pose {
@@ -136,7 +136,7 @@ static void put_meshes(glb_writer *to, const packing *of, const bind_pose *bound
         json_begin_object(text, NULL);
         put_attributes(to, of, bound, each);
         json_put_count(text, "indices", add_indices(to, &each->mesh));
-        json_put_count(text, "material", 0);
+        json_put_count(text, "material", s == SURFACE_MEMBRANE);
         json_end(text);
         json_end(text);
         json_end(text);
@@ -234,17 +234,15 @@ static void put_reference(json_writer *to, const char *key, const char *inner_ke
     json_end(to);
 }
 
-static void put_material(glb_writer *to, const packing *of)
+static void put_material(json_writer *text, const look *of, bool membrane)
 {
-    static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal"};
-    json_writer *text = &to->json;
-    bool textured = of->look->map_side != 0;
-    json_begin_array(text, "materials");
+    bool textured = of->map_side != 0;
     json_begin_object(text, NULL);
-    json_put_text(text, "name", "creature");
+    json_put_text(text, "name", membrane ? "membrane" : "creature");
+    json_put_bool(text, "doubleSided", membrane);
     json_begin_object(text, "pbrMetallicRoughness");
     json_put_number(text, "metallicFactor", 0);
-    json_put_number(text, "roughnessFactor", textured ? 1 : of->look->roughness);
+    json_put_number(text, "roughnessFactor", textured ? 1 : of->roughness);
     if (textured) {
         put_reference(text, "baseColorTexture", "index", MAP_COLOUR);
         put_reference(text, "metallicRoughnessTexture", "index", MAP_OCCLUSION_ROUGHNESS_METAL);
@@ -255,8 +253,18 @@ static void put_material(glb_writer *to, const packing *of)
         put_reference(text, "occlusionTexture", "index", MAP_OCCLUSION_ROUGHNESS_METAL);
     }
     json_end(text);
+}
+
+static void put_paint(glb_writer *to, const packing *of)
+{
+    static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal"};
+    json_writer *text = &to->json;
+    json_begin_array(text, "materials");
+    put_material(text, of->look, false);
+    if (of->look->surfaces[SURFACE_MEMBRANE].mesh.triangle_count)
+        put_material(text, of->look, true);
     json_end(text);
-    if (!textured)
+    if (!of->look->map_side)
         return;
     json_begin_array(text, "textures");
     for (uint32_t map = 0; map < MAPS; map++)
@@ -288,7 +296,7 @@ bytes pack_glb(context *ctx, const packing *of, bool root_motion)
     put_skin(&to, of, bound);
     to.view_is_open = false; /* matrices and keys may not share a view */
     animations_put(&to, of, root_motion);
-    put_material(&to, of);
+    put_paint(&to, of);
     bytes file = glb_finish(&to);
     scratch_rewind(ctx, mark);
     return file;

@@ -23,7 +23,7 @@ typedef struct bakery {
     const palette *paints;
     const field *form;
     const float *traits;
-    bake_source sources[2];
+    bake_source sources[3]; /* skin, tongues, membranes */
     look *into;
 } bakery;
 

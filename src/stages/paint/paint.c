@@ -5,9 +5,9 @@
 #include "stages/paint/bake.h"
 #include "stages/paint/traits.h"
 
-static const float FACE_DENSITY = 1.7f, MOUTH_DENSITY = 0.5f;
+static const float FACE_DENSITY = 1.7f, MOUTH_DENSITY = 0.5f, MEMBRANE_DENSITY = 0.6f;
 
-/* Charts follow the trunk, each head and each limb; the inside of a mouth is one more group. */
+/* Charts follow the trunk, each head and each limb; the insides of mouths and the membranes are two more groups. */
 static uint32_t group_of(const paint_subject *of, const uint32_t *corners, uint32_t mouth_group)
 {
     const body *skeleton = &of->plan->body;
@@ -15,7 +15,7 @@ static uint32_t group_of(const paint_subject *of, const uint32_t *corners, uint3
     for (uint32_t k = 0; k < 3; k++) {
         const skin_mark *mark = &of->skin->marks[corners[k]];
         if (mark->shape == NONE)
-            return mouth_group;
+            return mouth_group + (mark->zone == ZONE_MEMBRANE);
         const shape *owner = &of->plan->shapes.all.items[mark->shape];
         const bone *on = &skeleton->bones[owner->bone];
         lowest = lesser_count(lowest, on->kind == BONE_HEAD                         ? 1
@@ -30,7 +30,8 @@ atlas paint_unwrap(context *ctx, const paint_subject *of)
     const mesh *on = &of->skin->mesh;
     uint32_t side = of->spec->budget.texture, mouth_group = 2 + of->plan->body.limb_count;
     uint32_t *groups = TEMP(ctx, uint32_t, on->triangle_count);
-    float *densities = TEMP(ctx, float, mouth_group + 1);
+    float *densities = TEMP(ctx, float, mouth_group + 2);
+    densities[mouth_group + 1] = MEMBRANE_DENSITY;
     for (uint32_t g = 0; g <= mouth_group; g++)
         densities[g] = g == 1 ? FACE_DENSITY : g == mouth_group ? MOUTH_DENSITY : 1;
     for (uint32_t t = 0; t < on->triangle_count; t++)
@@ -137,23 +138,25 @@ look paint_creature(context *ctx, const paint_subject *of, const atlas *unwrappe
     vec3 *normals = TEMP(ctx, vec3, on->mesh.vertex_count);
     mesh_vertex_normals(&on->mesh, normals);
     look made = {.map_side = unwrapped ? of->spec->budget.texture : 0, .roughness = of->spec->skin.roughness};
-    uint32_t *origins[2];
-    surface *skin_surface = &made.surfaces[SURFACE_SKIN], *tongue = &made.surfaces[SURFACE_TONGUE];
-    *skin_surface = split_surface(ctx, of, normals, unwrapped, 0, on->closed_triangles, &origins[0]);
-    *tongue = split_surface(ctx, of, normals, unwrapped, on->closed_triangles,
-                            on->mesh.triangle_count - on->closed_triangles, &origins[1]);
     made.surfaces[SURFACE_PIECES] = surface_of_pieces(ctx, of, unwrapped != NULL);
     palette paints = traits_palette(of);
-    bakery work = {
-        &paints, of->field, traits_find(ctx, of, normals), {{skin_surface, origins[0]}, {tongue, origins[1]}}, &made};
+    bakery work = {&paints, of->field, traits_find(ctx, of, normals), .into = &made};
+    const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};
+    const uint32_t firsts[] = {0, on->closed_triangles, on->mesh.triangle_count - on->membrane_triangles,
+                               on->mesh.triangle_count};
+    for (uint32_t i = 0; i < COUNT_OF(kinds); i++) {
+        uint32_t *origins;
+        surface *each = &made.surfaces[kinds[i]];
+        *each = split_surface(ctx, of, normals, unwrapped, firsts[i], firsts[i + 1] - firsts[i], &origins);
+        work.sources[i] = (bake_source){each, origins};
+        if (!unwrapped)
+            colour_vertices(ctx, &work, &work.sources[i], each);
+    }
     if (unwrapped) {
         for (uint32_t map = 0; map < MAPS; map++)
             made.maps[map] = NEW(ctx, uint8_t, 3 * (size_t)made.map_side * made.map_side);
         bake_skin(ctx, &work);
         swatch_paint(&made, of->spec->materials.items, of->spec->materials.count);
-    } else {
-        colour_vertices(ctx, &work, &work.sources[0], skin_surface);
-        colour_vertices(ctx, &work, &work.sources[1], tongue);
     }
     scratch_rewind(ctx, mark);
     return made;

@@ -57,7 +57,7 @@ static void set_mouth_traits(const paint_subject *of, uint32_t v, float *traits)
 {
     const skin_mark *mark = &of->skin->marks[v];
     traits[TRAIT_SCULPTED] = mark->zone <= ZONE_CHEEK;
-    if (mark->zone <= ZONE_CHEEK)
+    if (mark->zone <= ZONE_CHEEK || mark->zone == ZONE_MEMBRANE)
         return;
     const mouth_plan *mouth = &of->plan->mouths.items[mark->mouth];
     float depth = clamp(mouth_coordinates(mouth, of->skin->mesh.positions[v]).z / mouth->hinge_depth, 0, 1.3f);
@@ -143,6 +143,9 @@ static float region_mask(const paint_subject *of, region where, uint32_t v, vec3
 {
     const skin_mark *mark = &of->skin->marks[v];
     vec3 point = of->skin->mesh.positions[v];
+    /* A membrane is too thin for scales or a belly, and takes only the layers that are meant for it. */
+    if (where == REGION_MEMBRANE || mark->zone == ZONE_MEMBRANE)
+        return where == REGION_MEMBRANE && mark->zone == ZONE_MEMBRANE;
     if (where == REGION_BELLY)
         return smoothstep(0.05f, 0.75f, bellyness(&of->plan->body, &of->weights[v], normal));
     if (where == REGION_BACK)

@@ -36,7 +36,8 @@ static vec3 ring_point(const piece *of, float height, float radius, uint32_t sid
 vec3 lathe_root_point(const piece *of, uint32_t side)
 {
     vec3 outward;
-    return ring_point(of, -of->root / of->length, of->width * of->profile->outline.items[0].values[1], side, &outward);
+    return ring_point(of, -of->root / of->length, of->width * of->profile->outline.items[0].values[1] * (1 - of->pinch),
+                      side, &outward);
 }
 
 static uint32_t add_vertex(piece_meshes *to, vec3 position, vec3 normal, vec2 in_swatch)

@@ -37,7 +37,8 @@ typedef struct placed_head {
 typedef struct placed_limb {
     const limb_spec *spec;
     scope scope;
-    uint32_t part;
+    uint32_t part, limb;
+    uint32_t first_digit_part; /* each digit is a part, and they stand in a row */
 } placed_limb;
 
 typedef struct claw_site {
@@ -99,6 +100,7 @@ void chain_flesh(builder *b, bone_run run);
 void limbs_add(builder *b);
 /* After the floor is known. */
 void limbs_add_claws(builder *b);
+void ribs_add(builder *b, const placed_limb *of);
 void heads_add(builder *b);
 void heads_add_sockets(builder *b);
 void face_add_mouth(builder *b, const placed_head *of);

@@ -136,6 +136,19 @@ static void flatten_sole(builder *b, const placed_limb *owner, const limb *leg)
     builder_add_shape(b, pad);
 }
 
+static void choose_modes(builder *b, const limb_spec *written, limb *made)
+{
+    static const char *const usual[] = {[LIMB_ARM] = "grasp", [LIMB_LEG] = "planted"};
+    bool listed = origin_has(&written->from, "modes");
+    made->modes = listed ? written->modes.items : &usual[made->role == LIMB_LEG ? LIMB_LEG : LIMB_ARM];
+    made->mode_count = listed ? written->modes.count : made->role != LIMB_TAIL;
+    if (limb_has_mode(made, "planted") != (made->role == LIMB_LEG))
+        fail(b->ctx, origin_place(&written->from, "modes"), "limb.modes",
+             made->role == LIMB_LEG ? "the leg \"%s\" bears weight; add \"planted\" to its modes, or make its role arm"
+                                    : "only a leg can be planted; make the role of \"%s\" leg, or take the mode out",
+             written->from.name);
+}
+
 static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t rank)
 {
     body *to = &b->out->body;
@@ -153,6 +166,7 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
                    .girdle = NONE,
                    .end = NONE,
                    .toes = NONE};
+    choose_modes(b, written, made);
     placed_limb owner = {written, in, builder_add_part(b, (part){.parent = socket.part}, written->from.at)};
     affine hanging = {on_side(AXIS_X, in.side), v3(0, -1, 0), AXIS_Z, mount_point(&socket, written->offset)};
     bone_run run =
@@ -172,33 +186,46 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
     chain_flesh(b, run);
     if (made->role == LIMB_LEG)
         flatten_sole(b, &owner, made);
+    owner.limb = index;
+    owner.first_digit_part = b->out->shapes.parts.count;
     for (uint32_t i = 0; i < written->digits.count; i++)
         add_digit(b, &owner, made, &written->digits.items[i]);
     owner.scope.home = made->first;
     *PUSH(b->ctx, b->limbs) = owner;
 }
 
+static limb_sides sides_of(const limb_spec *written)
+{
+    if (origin_has(&written->from, "side"))
+        return (limb_sides)written->side;
+    bool paired =
+        origin_has(&written->from, "mirror") ? written->mirror : written->role != LIMB_TAIL || written->offset.x != 0;
+    return paired ? SIDES_BOTH : written->offset.x > 0 ? SIDES_LEFT : SIDES_MIDDLE;
+}
+
 void limbs_add(builder *b)
 {
-    uint32_t ranks[LIMB_TAIL + 1] = {0};
+    uint32_t ranks[LIMB_TAIL + 1][2] = {{0}};
     b->out->body.limbs = NEW(b->ctx, limb, 2 * (size_t)b->spec->limbs.count);
     for (uint32_t i = 0; i < b->spec->limbs.count; i++) {
         const limb_spec *written = &b->spec->limbs.items[i];
         if (written->on)
             builder_find(b, (scope){1, "", HIPS_BONE, 1}, written->on, origin_place(&written->from, "on"));
-        uint32_t rank = ranks[written->role]++;
+        limb_sides sides = sides_of(written);
+        uint32_t *left = &ranks[written->role][0], *right = &ranks[written->role][1];
+        uint32_t rank = sides == SIDES_LEFT ? *left : sides == SIDES_RIGHT ? *right : greater_count(*left, *right);
+        *left = sides == SIDES_RIGHT ? *left : rank + 1;
+        *right = sides == SIDES_LEFT ? *right : rank + 1;
         bool plain_names = written->role == LIMB_TAIL ? !written->like : rank == 0;
-        bool off_midline = written->offset.x != 0;
-        bool paired =
-            origin_has(&written->from, "mirror") ? written->mirror : written->role != LIMB_TAIL || off_midline;
         scope in = {.prefix = written->name ? written->name
                               : plain_names ? ""
                                             : builder_capitalised(b, written->from.name),
                     .scale = written->scale};
-        in.side = paired || written->offset.x > 0 ? 1.0f : 0.0f;
-        add_limb(b, written, in, rank);
+        in.side = sides == SIDES_MIDDLE ? 0.0f : 1.0f;
+        if (sides != SIDES_RIGHT)
+            add_limb(b, written, in, rank);
         in.side = -1;
-        if (paired)
+        if (sides == SIDES_BOTH || sides == SIDES_RIGHT)
             add_limb(b, written, in, rank);
     }
 }
@@ -214,18 +241,20 @@ void limbs_add_claws(builder *b)
         claw.bend = v3_scale(tip->frame.z, -1);
         claw.axis = v3_unit(v3_step(tip->frame.y, tip->frame.z, 0.25f));
         claw.bend = v3_unit(v3_across(claw.bend, claw.axis));
-        claw.base = v3_step(shape_end(tip), claw.axis, 0.6f * radius);
         claw.length = (site->spec->length + 0.4f) * radius;
         claw.width = site->spec->width * radius;
-        claw.root = 1.5f * radius;
-        claw.pinch = 1 - lesser(0.4f / site->spec->width, 1);
-        claw.bone = tip->bone;
-        /* A toe's claw ends on the floor, not in it. */
+        claw.root = 1.3f * radius;
+        claw.pinch = 1 - lesser(0.25f / site->spec->width, 1);
+        claw.digit = tip->bone;
+        /* Its root is the middle of the digit, and on a toe it tips up until it ends on the floor and not in it. */
+        vec3 anchor = v3_step(shape_end(tip), tip->frame.y, -0.7f * radius);
         float sole = b->out->shapes.parts.items[b->out->shapes.parts.items[tip->part].parent].sole;
-        for (int tries = 0;
-             tries < 30 && lesser(piece_spine(&claw, 1).y,
-                                  piece_spine(&claw, 0.6f).y - 0.8f * claw.width * claw.profile->flat) < sole;
-             tries++) {
+        anchor.y = greater(anchor.y, sole + 0.6f * radius);
+        for (int tries = 0; tries < 30; tries++) {
+            claw.base = v3_step(anchor, claw.axis, claw.root);
+            if (lesser(piece_spine(&claw, 1).y, piece_spine(&claw, 0.45f).y - 0.7f * claw.width * claw.profile->flat) >=
+                sole)
+                break;
             claw.axis = v3_unit(v3_step(claw.axis, AXIS_Y, 0.04f));
             claw.bend = v3_unit(v3_across(claw.bend, claw.axis));
         }

@@ -37,6 +37,30 @@ static bounds bounds_of_shapes(const shapes *of, uint32_t only_part)
     return whole;
 }
 
+/* Longer legs can crouch to let a shorter one down, but only so far. */
+static void refuse_short_legs(builder *b, float lowest_sole, float belly)
+{
+    const body *of = &b->out->body;
+    float crouch = 0;
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        if (b->out->shapes.parts.items[b->limbs.items[i].part].sole == lowest_sole)
+            crouch = 0.5f * of->bones[of->limbs[b->limbs.items[i].limb].first].start.y - 0.5f * lowest_sole;
+    for (uint32_t i = 0; i < b->limbs.count; i++) {
+        const placed_limb *each = &b->limbs.items[i];
+        const limb *leg = &of->limbs[each->limb];
+        if (leg->role != LIMB_LEG)
+            continue;
+        float spare = leg->length - v3_distance(of->bones[leg->first].start, of->bones[leg->end].start),
+              sole = b->out->shapes.parts.items[each->part].sole;
+        float short_by = greater(sole - 0.7f * spare - greater(lesser(lowest_sole + crouch, belly), lowest_sole),
+                                 lowest_sole - belly - 0.02f * leg->length);
+        if (short_by > 0)
+            fail(b->ctx, place_is_built_in(leg->at) ? b->spec->from.at : leg->at, "limb.short",
+                 "the leg \"%s\" cannot reach the floor, by %s m; lengthen it, aim it further down, or slim the body",
+                 leg->name, text_number(b->ctx, short_by));
+    }
+}
+
 static void stand_on_floor(builder *b)
 {
     shapes *all = &b->out->shapes;
@@ -44,8 +68,11 @@ static void stand_on_floor(builder *b)
     for (uint32_t i = 0; i < all->parts.count; i++)
         if (all->parts.items[i].sole > -FAR)
             lowest = lesser(lowest, all->parts.items[i].sole);
-    if (lowest == FAR) {
-        bounds trunk = bounds_of_shapes(all, 0);
+    bounds trunk = bounds_of_shapes(all, 0);
+    refuse_short_legs(b, lowest, trunk.low.y);
+    if (lowest == FAR && b->spec->motion.floats) {
+        lowest = bounds_of_shapes(all, NONE).low.y;
+    } else if (lowest == FAR) {
         float flat = BELLY_FLAT * lesser(bounds_size(trunk).y, bounds_size(trunk).x);
         lowest = all->parts.items[0].sole = trunk.low.y + flat;
         all->parts.items[0].sole_blend = flat;
@@ -94,6 +121,10 @@ static void choose_cells(builder *b)
         float least = 0.9f * out->finest_cell;
         if (each->carve)
             continue;
+        /* Digits that this makes overlap must merge, or the slots between them would cut them off. */
+        part *own = &out->shapes.parts.items[each->part];
+        if (own->reach < 3 * each->radii.x && v3_least(each->radii) < 1.5f * least)
+            own->reach += each->length;
         each->radii = v3(greater(each->radii.x, least), greater(each->radii.y, least), greater(each->radii.z, least));
         each->taper = greater(each->taper, least / v3_least(each->radii));
     }
@@ -175,6 +206,8 @@ plan *plan_creature(context *ctx, const spec *creature)
     flesh_add(b, &creature->flesh, whole);
     for (uint32_t i = 0; i < b->limbs.count; i++)
         flesh_add(b, &b->limbs.items[i].spec->flesh, b->limbs.items[i].scope);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        ribs_add(b, &b->limbs.items[i]);
     measure(b);
     choose_cells(b);
     b->out->shapes.symmetric = pair_shapes(&b->out->shapes);

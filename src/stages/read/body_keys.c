@@ -111,12 +111,23 @@ static const key_table claw_keys = {"claws", sizeof(OWNER), (const key[]){
     {0}}};
 #undef OWNER
 
+#define OWNER membrane_spec
+static const key_table membrane_keys = {"membrane", sizeof(OWNER), (const key[]){
+    NUMBER(reach, "share", 0.1, 1.2, "1", "How far along the digits it goes."),
+    NUMBER(scallop, "share", -0.5, 0.8, "0.2", "How far its edge is drawn in between two digits; less than 0 rounds it."),
+    RECORD(to, spot_keys, "A place on the body. With it the membrane goes on from the last digit to there, as a wing's does."),
+    {0}}};
+#undef OWNER
+
 #define OWNER limb_spec
+static const char *const sides[] = {"both", "left", "right", "middle", NULL};
 static const char *const roles[] = {"arm", "leg", "tail", NULL};
 static const char *const feet[] = {"flat", "toes", "hoof", NULL};
 const key_table limb_keys = {"limb", sizeof(OWNER), (const key[]){
     LIKE,
     CHOICE(role, roles, "\"arm\"", "A leg bears weight and ends in Foot; an arm ends in Hand; a tail, an ear or a feeler trails."),
+    NAMES(modes, NULL, "What it can do: planted, swim, flight, grasp, or a word of your own that a clip's channels use. By default a leg is planted and an arm grasps."),
+    CHOICE(side, sides, NULL, "Write it as for the left on any side. By default both, but the middle for a tail on the midline."),
     TEXT(name, NULL, "Goes after the side in its bones' names. By default the limb's key, or nothing for the first arm and leg."),
     TEXT(on, NULL, "The bone that it grows from. By default the first."),
     NUMBER(along, "bone lengths", -5, 5, "0.5", "From that bone's joint."),
@@ -130,9 +141,10 @@ const key_table limb_keys = {"limb", sizeof(OWNER), (const key[]){
     NUMBER(digit_length, "factor", 0.1, 10, "1", "On every digit's length."),
     NUMBER(digit_girth, "factor", 0.1, 4, "1", "On every digit's radius."),
     RECORD(claws, claw_keys, "A claw or nail on every digit."),
+    RECORD(membrane, membrane_keys, "A web between the digits."),
     MAP(flesh, flesh_keys, 256, "Shapes on the limb, which go with it wherever it is used."),
     MAP(pieces, piece_keys, 64, "Pieces on the limb."),
-    FLAG(mirror, NULL, "Also makes it on the right. By default true, but for a tail on the midline."),
+    FLAG(mirror, NULL, "False makes one limb only, on the left if its offset is outward and else in the middle."),
     {0}}};
 #undef OWNER
 

@@ -20,7 +20,7 @@ static const key_table anatomy_keys = {"anatomy", sizeof(OWNER), (const key[]){
 
 #define OWNER layer_spec
 static const char *const patterns[] = {"plain", "mottling", "veins", "stripes", "spots", "scales", "wrinkles", "grain", NULL};
-static const char *const regions[] = {"all", "belly", "back", "hollow", "ridge", "pieces", "lips", "eyes", NULL};
+static const char *const regions[] = {"all", "belly", "back", "hollow", "ridge", "pieces", "lips", "eyes", "membrane", NULL};
 static const key_table layer_keys = {"layer", sizeof(OWNER), (const key[]){
     LIKE,
     CHOICE(pattern, patterns, "\"plain\"", "Worked out in space, so that no seam shows. Large scales are plates; raised spots are warts."),

@@ -27,6 +27,8 @@ const key_table clip_choice_keys = {"clip choice", sizeof(OWNER), (const key[]){
     NUMBER(strength, "factor", 0, 3, "1", "On how far everything moves."),
     NUMBER(stride, "factor", 0.05, 3, "1", "On a gait's stride."),
     TEXT(manner, NULL, "By default the creature's."),
+    VECTOR(target, "metres", -1000, 1000, NULL, "For a clip that reaches: the point. By default in front of the reaching shoulder."),
+    NUMBER(thing, "metres", 0.0005, 50, NULL, "The radius of what it closes on. By default what suits the hand."),
     MAP(layers, clip_layer_keys, 16, "Bones to take from other clips."),
     TEXT(file, NULL, "A glTF, GLB, BVH or FBX file to take it from, instead of use."),
     TEXT(clip, NULL, "Which of that file's clips."),
@@ -46,6 +48,7 @@ const key_table motion_keys = {"motion", sizeof(OWNER), (const key[]){
     MAP(stance, track_keys, 256, "How it stands: a value for each channel."),
     TEXT(more, NULL, "The path of a table for bones that no clip has."),
     CHOICE(jaw, jaws, "\"own\"", "With own the head is welded on. With head the body has sockets, and a head is a file of its own."),
+    FLAG(floats, "false", "For a body with no legs that never lies on the floor: its belly is not cut flat."),
     FLAG(root_motion, "false", "Puts each clip's travel on Root."),
     {0}}};
 #undef OWNER
@@ -73,12 +76,24 @@ static const key_table event_keys = {"event", sizeof(OWNER), (const key[]){
     {0}}, "frame"};
 #undef OWNER
 
+#define OWNER ripple_spec
+static const key_table ripple_keys = {"ripple", sizeof(OWNER), (const key[]){
+    COUNT(cycles, 0, 100, "1", "How many waves pass down the body in the clip."),
+    NUMBER(push, "share", 0, 2, "0", "How well they drive it: at 1 every part follows the head's track, as on the ground."),
+    {0}}};
+#undef OWNER
+
 #define OWNER clip_spec
 const key_table clip_keys = {"clip file", sizeof(OWNER), (const key[]){
     FILE_KEYS,
     NUMBER(frames, "frames", 1, MOST_FRAMES, "30", "Its length at 30 a second, on a body with a person's legs."),
     FLAG(loop, "false", "Its end runs into its start."),
     CHOICE(contact, contact_names, "\"always\"", "On the floor always, in steps, at the end of a fall, or never."),
+    TEXT(needs, NULL, "A mode that some limb must have."),
+    TEXT(otherwise, NULL, "The clip to play on a body that lacks it. Without one, that is an error."),
+    NAMES(between, NULL, "Two clips of the creature's set. This one starts as the first starts and ends as the second starts, with its own channels on top."),
+    PAIR(change, "frames", 0, MOST_FRAMES, NULL, "With between: when the change begins and ends. By default the middle half."),
+    RECORD(ripple, ripple_keys, "Sends the channel body.wave down the spine and tail."),
     RECORD(gait, gait_keys, "Walks the legs through one cycle."),
     MAP(hold, track_keys, 256, "For each channel, values that stand all through. A file with only these is a pose."),
     MAP(keys, track_keys, 256, "For each channel, [frame, values] in order. End one with \"hard\" to meet it at full speed."),

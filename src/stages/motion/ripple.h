@@ -1,0 +1,13 @@
+/* A wave of sideways bending that runs from the head down the spine and the tail. */
+#ifndef SINEW_STAGES_MOTION_RIPPLE_H
+#define SINEW_STAGES_MOTION_RIPPLE_H
+
+#include "stages/motion/performer.h"
+
+/* `wave` is its size in degrees, how many fit along the body, and its share at the head; `phase` is in cycles. */
+void ripple_apply(const performer *who, vec3 wave, float phase, pose *to);
+
+/* The ground that one cycle covers if every part follows the track of the part before it. */
+float ripple_stride(const performer *who, vec3 wave);
+
+#endif
