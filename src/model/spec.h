@@ -241,7 +241,7 @@ typedef struct material_spec {
 
 typedef struct gait_spec {
     origin from;
-    float duty, stride, lift, sway, sides, pairs, heel, toe, narrow, heading, behind;
+    float duty, stride, lift, sway, sides, pairs, heel, toe, narrow, heading, behind, front_sides, fold;
 } gait_spec;
 
 typedef struct event_spec {

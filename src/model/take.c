@@ -27,7 +27,8 @@ limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
 {
     return (limb_goal){v3_mix(a->ankle, b->ankle, share),   quat_slerp(a->foot, b->foot, share),
                        quat_slerp(a->toes, b->toes, share), mix(a->clearance, b->clearance, share),
-                       mix(a->slack, b->slack, share),      mix(a->free, b->free, share)};
+                       mix(a->slack, b->slack, share),      mix(a->free, b->free, share),
+                       mix(a->carried, b->carried, share)};
 }
 
 take take_make(context *ctx, const body *on, const char *name, float seconds)

@@ -16,6 +16,7 @@ typedef struct limb_goal {
     float clearance; /* legs: the height of the foot's lowest skin; at 0 it is planted, and held from sliding */
     float slack;     /* 0 to 1: how far the limb has dropped to lie on the floor */
     float free;      /* legs, 0 to 1: how far it is off duty, and posed by its turns instead of by this goal */
+    float carried;   /* legs, 0 to 1: how far the foot goes with the trunk, and not with the floor */
 } limb_goal;
 
 typedef struct pose {

@@ -3,6 +3,7 @@
 
 static const float FULL_GRIP = 150 * DEGREE; /* over all of a digit's joints */
 static const float MOST_TOE_BEND = 50;
+static const float TUCKED = 0.5f; /* leg lengths under the hip */
 
 static bool is_zero(vec3 v)
 {
@@ -101,6 +102,8 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
     goal->ankle =
         v3_add(v3_add(goal->ankle, moved), quat_rotate(yaw, v3_sub(quat_rotate(tipped, from_pivot), from_pivot)));
     goal->clearance = greater(goal->clearance + moved.y, 0);
+    goal->ankle = v3_mix(goal->ankle, v3_step(of->bones[leg->first].start, AXIS_Y, -TUCKED * leg->length), own[TUCK].x);
+    goal->carried = clamp(goal->carried + own[CARRY].x, 0, 1);
     float toe_pitch = own[TOES].x + (pitch < 0 ? pitch : greater(pitch - MOST_TOE_BEND, 0));
     goal->foot = quat_mul(quat_mul(yaw, goal->foot), tipped);
     goal->toes = quat_mul(quat_mul(yaw, goal->toes),

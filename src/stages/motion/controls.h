@@ -23,6 +23,8 @@ enum {
     FAN,
     REACH,
     CLOSE,
+    CARRY,
+    TUCK,
     LIMB_CONTROLS
 };
 

@@ -1,40 +1,142 @@
 #include "stages/motion/gait.h"
 
+static const float LOWEST_CROUCH = 0.78f; /* of the hip's height: a longer stride would be a lunge */
+static const float FOOT_LEAN = 0.9f;      /* of its leg's swing, which an upright foot takes too */
+static const float GIRDLE_SWING = 0.55f;  /* the same for a shoulder blade */
+static const float STEEPEST_TRUNK = 30 * DEGREE;
+
 static float fraction(float x)
 {
     return x - floorf(x);
 }
 
-/* How many pairs stand behind this one. */
-static uint32_t place_from_rear(const body *of, const limb *leg)
+static bool is_leg(const limb *each)
 {
-    uint32_t behind = 0;
-    for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *other = &of->limbs[l];
-        if (other->role != LIMB_LEG || other->side < 0 || other->rank == leg->rank)
-            continue;
-        float lead = of->bones[leg->end].start.z - of->bones[other->end].start.z;
-        behind += lead > 0 || (lead == 0 && other->rank < leg->rank);
+    return each->role == LIMB_LEG;
+}
+
+/* 0 for a foot that lies along the floor or points out to the side; 1 for one that stands on its toes. */
+static float uprightness(const body *of, const limb *leg)
+{
+    vec3 along = of->bones[leg->end].frame.y;
+    return leg->toes == NONE ? 0 : smoothstep(0.55f, 0.85f, -along.y) * smoothstep(0.5f, 0.2f, fabsf(along.x));
+}
+
+static float sole_height(const body *of, const limb *leg)
+{
+    const bone *foot = &of->bones[leg->end];
+    return foot->end.y - 0.75f * lesser(foot->end_radius.x, foot->end_radius.y);
+}
+
+/* The line that best fits the soles, as modelled, is laid on the floor. */
+void gait_level(const performer *who, float share, vec3 *controls)
+{
+    const body *of = who->body;
+    if (who->leg_count < 3)
+        return;
+    float middle = 0, height = 0, rise = 0, spread = 0;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
+        middle += is_leg(leg) ? of->bones[leg->end].end.z / (float)who->leg_count : 0;
+        height += is_leg(leg) ? sole_height(of, leg) / (float)who->leg_count : 0;
     }
-    return behind;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
+        float ahead = is_leg(leg) ? of->bones[leg->end].end.z - middle : 0;
+        rise += is_leg(leg) ? ahead * (sole_height(of, leg) - height) : 0;
+        spread += square(ahead);
+    }
+    /* Feet that stand nearly abreast say nothing of the slope. */
+    float pitch =
+        clamp(arc_tangent(rise, greater(spread, square(0.5f * who->leg_length))), -STEEPEST_TRUNK, STEEPEST_TRUNK);
+    vec3 hips = of->bones[HIPS_BONE].start, sole = v3(0, height, middle);
+    vec3 tipped = v3_add(hips, quat_rotate(quat_about(AXIS_X, pitch), v3_sub(sole, hips)));
+    controls[HIPS_TURN].x += share * pitch / DEGREE;
+    controls[HEAD_TURN].x -= share * 0.7f * pitch / DEGREE;
+    controls[HIPS_SHIFT].y -= share * tipped.y / who->hip_height;
+}
+
+/* Each side is counted by itself, since legs need not come in pairs. A leg on the midline counts along the left. */
+static uint32_t legs_beyond(const body *of, const limb *leg, float way)
+{
+    uint32_t count = 0;
+    for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++) {
+        if (!is_leg(other) || other == leg || (leg->side == 0 ? other->side < 0 : other->side != leg->side))
+            continue;
+        float lead = way * (of->bones[other->end].start.z - of->bones[leg->end].start.z);
+        count += lead > 0 || (lead == 0 && (other > leg) == (way > 0));
+    }
+    return count;
+}
+
+static float landing_of(const body *of, const limb *leg, const gait_spec *written)
+{
+    uint32_t behind = legs_beyond(of, leg, -1);
+    bool foremost = behind && !legs_beyond(of, leg, 1) && origin_has(&written->from, "front_sides");
+    float sides = foremost ? written->front_sides : written->sides;
+    return fraction((leg->side < 0 ? sides : 0) + written->pairs * (float)behind);
+}
+
+/* The middle of the longest wait between the landings that are settled before this leg's. */
+static float longest_wait(const body *of, uint32_t odd, const float *phases)
+{
+    float longest = 0, middle = 0;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        if (!is_leg(&of->limbs[l]) || (of->limbs[l].side == 0 && l >= odd))
+            continue;
+        float wait = 1;
+        for (uint32_t next = 0; next < of->limb_count; next++) {
+            float later = fraction(phases[next] - phases[l]);
+            if (is_leg(&of->limbs[next]) && (of->limbs[next].side != 0 || next < odd) && later > 1e-3f)
+                wait = lesser(wait, later);
+        }
+        if (wait > longest + 1e-3f) {
+            longest = wait;
+            middle = fraction(phases[l] + wait / 2);
+        }
+    }
+    return middle;
+}
+
+static float *find_phases(context *ctx, const body *of, const gait_spec *written)
+{
+    float *phases = NEW(ctx, float, of->limb_count);
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *each = &of->limbs[l];
+        phases[l] = is_leg(each) ? landing_of(of, each, written) : each->side < 0 ? written->sides : 0;
+    }
+    /* Where left and right take turns, a leg that is neither steps between the others. */
+    bool in_turns = fabsf(fraction(written->sides) - 0.5f) < 0.25f;
+    for (uint32_t l = 0; in_turns && l < of->limb_count; l++)
+        if (is_leg(&of->limbs[l]) && of->limbs[l].side == 0)
+            phases[l] = longest_wait(of, l, phases);
+    return phases;
+}
+
+/* How far a foot can go either way along the heading. A sprawled leg has spent much of its reach on standing. */
+static float room_to_step(const body *of, uint32_t l, vec3 heading)
+{
+    const limb *leg = &of->limbs[l];
+    const bone *foot = &of->bones[leg->end];
+    float upright = uprightness(of, leg), reach = kinematics_longest_span(of, l) + upright * bone_length(foot);
+    vec3 span = v3_sub(v3_mix(foot->start, foot->end, upright), of->bones[leg->first].start);
+    float along = v3_dot(span, heading), aside = v3_length(v3_across(v3_across(span, AXIS_Y), heading));
+    float room = sqrtf(greater(square(0.97f * reach) - square(aside) - square(LOWEST_CROUCH * span.y), 0));
+    return greater(room - fabsf(along), 0.12f * reach);
 }
 
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written)
 {
     const body *of = who->body;
-    float shortest = who->leg_length;
-    gait made = {written, .phases = NEW(ctx, float, of->limb_count),
+    float shortest = who->leg_length, room = FAR;
+    gait made = {written, .phases = find_phases(ctx, of, written),
                  .heading = v3(sine(written->heading * DEGREE), 0, cosine(written->heading * DEGREE))};
     for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *each = &of->limbs[l];
-        made.phases[l] = each->side < 0 ? written->sides : 0;
-        if (each->role != LIMB_LEG)
+        if (!is_leg(&of->limbs[l]))
             continue;
-        made.phases[l] = fraction(made.phases[l] + written->pairs * (float)place_from_rear(of, each));
-        shortest = lesser(shortest, each->length);
+        shortest = lesser(shortest, of->limbs[l].length);
+        room = lesser(room, room_to_step(of, l, made.heading));
     }
-    /* All feet cover the same ground, so the shortest leg sets it; past this span it could not reach. */
-    made.stride = lesser(written->stride * choice->stride * choice->style->stride, 1.25f / written->duty) * shortest;
+    /* All feet cover the same ground, so the leg that can do least sets it. */
+    made.stride = lesser(written->stride * choice->stride * choice->style->stride * shortest, 2 * room / written->duty);
     made.lift = written->lift * choice->style->lift * shortest;
     made.sway = written->sway * choice->style->sway;
     return made;
@@ -43,6 +145,7 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
 typedef struct footfall {
     float ahead, height; /* in strides and lifts */
     float pitch, toes;
+    float fold; /* 0 to 1 */
 } footfall;
 
 static footfall footfall_at(const gait_spec *of, float phase)
@@ -60,7 +163,30 @@ static footfall footfall_at(const gait_spec *of, float phase)
     made.pitch = mix(of->toe * (1 + 0.35f * smoothstep(0, 0.2f, t)), -of->heel * smoothstep(0.22f, -0.04f, 0),
                      smoothstep(0.15f, 0.9f, t));
     made.toes = greater(made.pitch, 0) * 0.8f * smoothstep(0, 0.3f, t);
+    made.fold = smoothstep(0, 0.4f, t) * smoothstep(0.92f, 0.42f, t);
     return made;
+}
+
+/* A foot on its toes is the last long bone of its leg: it swings with the leg, over toes that stay flat. */
+static void add_foot(const body *on, const limb *leg, const gait *of, footfall now, vec3 *own)
+{
+    float upright = uprightness(on, leg), hip = on->bones[leg->first].start.y - sole_height(on, leg);
+    float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
+    /* Under an elbow, which points back, the joint is a wrist and folds; under a knee it is a hock and cannot. */
+    bool wrist = on->bones[leg->end - 1].hinge.x < 0;
+    float fold = of->spec->fold * now.fold, raised = greater(now.pitch, 0);
+    float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
+    float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
+    own[FOOT].x += mix(now.pitch, pitch, upright);
+    own[TOES].x += mix(now.toes, toes, upright);
+}
+
+static void add_girdle(const body *on, const limb *leg, vec3 ahead, vec3 *controls)
+{
+    vec3 turn = v3_scale(v3_cross(on->bones[leg->girdle].frame.y, ahead), GIRDLE_SWING / (DEGREE * leg->length));
+    vec3 *own = &controls[bone_control(on, leg->girdle)];
+    /* A bone's control is written as for the left. */
+    *own = v3_add(*own, on->bones[leg->girdle].mirror < leg->girdle ? v3(turn.x, -turn.y, -turn.z) : turn);
 }
 
 void gait_add(const performer *who, const gait *of, float progress, vec3 *controls)
@@ -69,7 +195,7 @@ void gait_add(const performer *who, const gait *of, float progress, vec3 *contro
     float over_feet = 0;
     for (uint32_t l = 0; l < on->limb_count; l++) {
         const limb *leg = &on->limbs[l];
-        if (leg->role != LIMB_LEG)
+        if (!is_leg(leg))
             continue;
         float phase = fraction(progress - of->phases[l] + 1e-5f), side = leg->side < 0 ? -1.0f : 1.0f;
         footfall now = footfall_at(of->spec, phase);
@@ -77,8 +203,9 @@ void gait_add(const performer *who, const gait *of, float progress, vec3 *contro
         float out = side * on->bones[leg->end].start.x + own[PLACE].x * leg->length;
         own[PLACE] = v3_step(own[PLACE], v3(side * ahead.x - of->spec->narrow * out, now.height * of->lift, ahead.z),
                              1 / leg->length);
-        own[FOOT].x += now.pitch;
-        own[TOES].x += now.toes;
+        add_foot(on, leg, of, now, own);
+        if (leg->girdle != NONE)
+            add_girdle(on, leg, ahead, controls);
         /* The weight is furthest over a foot halfway through its stance. */
         over_feet += side * out * cosine(2 * PI * (phase - of->spec->duty / 2)) / (float)who->leg_count;
     }
@@ -91,6 +218,6 @@ void gait_finish(context *ctx, const performer *who, const gait *of, take *to)
         to->frames[f].travel =
             v3_step(to->frames[f].travel, of->heading, of->stride * (float)f / (float)(to->frame_count - 1));
     for (uint32_t l = 0; l < who->body->limb_count; l++)
-        if (who->body->limbs[l].role == LIMB_LEG)
+        if (is_leg(&who->body->limbs[l]))
             *PUSH(ctx, to->events) = (event){of->phases[l] * to->seconds, "step", who->body->limbs[l].end};
 }

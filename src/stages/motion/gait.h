@@ -11,6 +11,9 @@ typedef struct gait {
     float *phases; /* for each limb, when in the cycle it lands; an arm swings with the leg on its side */
 } gait;
 
+/* Tips and lowers the trunk, by a share, so that legs of unequal length all stand as they are modelled. */
+void gait_level(const performer *who, float share, vec3 *controls);
+
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written);
 /* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */
 void gait_add(const performer *who, const gait *of, float progress, vec3 *controls);

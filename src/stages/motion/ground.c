@@ -66,6 +66,29 @@ static void plant_foot(floor_work *on, uint32_t l)
     }
 }
 
+/* A carried foot keeps its place against the trunk and its angle with the shin, and only stays out of the floor. */
+static void carry_feet(floor_work *on)
+{
+    const body *of = on->who->body;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *leg = &of->limbs[l];
+        limb_goal *goal = &on->pose->goals[l];
+        if (leg->role != LIMB_LEG || goal->carried <= 0)
+            continue;
+        kinematics_place(of, on->pose, &on->at);
+        goal->ankle =
+            v3_mix(goal->ankle, posed_point(of, &on->at, of->bones[leg->first].parent, goal->ankle), goal->carried);
+        kinematics_reach(of, on->pose, &on->at, l, goal->ankle);
+        quat with_shin = quat_share(on->at.turns[leg->end - 1], goal->carried);
+        goal->foot = quat_mul(with_shin, goal->foot);
+        goal->toes = quat_mul(with_shin, goal->toes);
+        floor_refresh(on);
+        reach_goal(on, l);
+        float sole = performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR).height;
+        goal->clearance = sole < FAR ? mix(goal->clearance, greater(sole, 0), goal->carried) : goal->clearance;
+    }
+}
+
 /* How far the hips must come down for every foot to reach its goal. */
 static float drop_needed(const floor_work *on)
 {
@@ -73,7 +96,7 @@ static float drop_needed(const floor_work *on)
     float most = 0;
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *leg = &of->limbs[l];
-        if (leg->role != LIMB_LEG || on->pose->goals[l].free > 0)
+        if (leg->role != LIMB_LEG || on->pose->goals[l].free > 0 || on->pose->goals[l].carried > 0)
             continue;
         vec3 span = v3_sub(on->at.starts[leg->first], on->pose->goals[l].ankle);
         float reach = kinematics_longest_span(of, l) * LONGEST_REACH, level = square(span.x) + square(span.z);
@@ -252,6 +275,7 @@ static vec3 *stand_and_find_drift(context *ctx, floor_work *on, take *to)
         on->pose = &to->frames[f];
         rest_trunk(on);
         stretch_slack_legs(on);
+        carry_feet(on);
         stand_frame(on);
         for (uint32_t l = 0; f && l < of->limb_count; l++) {
             uint32_t v = of->limbs[l].role == LIMB_LEG && on->pose->goals[l].clearance < TOUCH * of->size

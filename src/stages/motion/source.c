@@ -51,7 +51,7 @@ static bool is_a_state(const body *of, uint32_t control)
 {
     uint32_t which =
         control >= BODY_CONTROLS && control < bone_control(of, 0) ? (control - BODY_CONTROLS) % LIMB_CONTROLS : NONE;
-    return control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE;
+    return control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE || which == CARRY;
 }
 
 static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
@@ -220,8 +220,11 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(who->body) * sizeof *controls);
         add_clip(who, &played, progress, controls);
+        float alive = 1 - clamp(controls[LIE].x, 0, 1);
         add_style(who->body, &played.stance, progress, 1, controls);
-        add_style(who->body, &played.manner, progress, 1 - clamp(controls[LIE].x, 0, 1), controls);
+        add_style(who->body, &played.manner, progress, alive, controls);
+        if (!changes)
+            gait_level(who, alive, controls);
         if (walks)
             gait_add(who, &steps, progress, controls);
         if (!changes)

@@ -82,9 +82,19 @@ static bool bone_is_named(const body *of, const bone *each, const char *name)
            (each->limb != NONE && text_equal(of->limbs[each->limb].name, name));
 }
 
-/* A helper, a jaw or a digit goes with the bone that it serves. */
-static void choose_bones(context *ctx, const body *of, const layer_spec *layer, bool *chosen)
+static bool choose_flesh(const shapes *of, const char *name, bool *chosen)
 {
+    bool found = false;
+    for (uint32_t s = 0; s < of->all.count; s++)
+        if (of->all.items[s].name && text_equal(of->all.items[s].name, name))
+            found = chosen[s] = true;
+    return found;
+}
+
+/* A helper, a jaw or a digit goes with the bone that it serves. A name that no bone or limb has may be a flesh's. */
+static void choose_parts(context *ctx, const plan *whole, const layer_spec *layer, bool *chosen, bool *flesh)
+{
+    const body *of = &whole->body;
     for (uint32_t b = 0; b < of->bone_count; b++)
         chosen[b] = !layer->parts.count;
     for (uint32_t i = 0; i < layer->parts.count; i++) {
@@ -96,7 +106,8 @@ static void choose_bones(context *ctx, const body *of, const layer_spec *layer, 
             chosen[b] |= bone_is_named(of, each, layer->parts.items[i]) || (serves && chosen[each->parent]) ||
                          (each->kind == BONE_HELPER && chosen[each->swing_share > 0 ? each->helps : each->parent]);
         }
-        if (found || place_is_built_in(origin_place(&layer->from, "parts")))
+        if (found || choose_flesh(&whole->shapes, layer->parts.items[i], flesh) ||
+            place_is_built_in(origin_place(&layer->from, "parts")))
             continue;
         names known = {0};
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
@@ -172,11 +183,13 @@ float *traits_find(context *ctx, const paint_subject *of, const vec3 *normals)
         set_mouth_traits(of, v, traits + (size_t)v * width);
     for (uint32_t i = 0; i < written->layers.count; i++) {
         bool chosen[MOST_BONES];
-        choose_bones(ctx, &of->plan->body, &written->layers.items[i], chosen);
+        bool *flesh = TEMP(ctx, bool, of->plan->shapes.all.count);
+        choose_parts(ctx, of->plan, &written->layers.items[i], chosen, flesh);
         for (uint32_t v = 0; v < count; v++) {
             float held = 0;
             for (uint32_t k = 0; k < 4; k++)
                 held += chosen[of->weights[v].bones[k]] ? of->weights[v].shares[k] : 0;
+            held = of->skin->marks[v].shape != NONE && flesh[of->skin->marks[v].shape] ? 1 : held;
             traits[(size_t)v * width + TRAIT_MASKS + i] =
                 held > 0 ? held * region_mask(of, (region)written->layers.items[i].where, v, normals[v]) : 0;
         }

@@ -30,7 +30,7 @@ static const key_table layer_keys = {"layer", sizeof(OWNER), (const key[]){
     NUMBER(soft, "share", 0.01, 1, "0.3", "How gently its edges fade."),
     NUMBER(patchy, "share", 0, 1, "0", "How much of the skin it leaves out, in broad patches."),
     CHOICE(where, regions, "\"all\"", "The mask. pieces, lips and eyes mean the skin near them."),
-    NAMES(parts, NULL, "Limits it to these limbs or bones."),
+    NAMES(parts, NULL, "Limits it to these limbs, bones or flesh."),
     COLOUR(colour, NULL, "Leave it out to keep the colour beneath."),
     NUMBER(roughness, "share", 0, 1, NULL, "Leave it out to keep the roughness beneath."),
     NUMBER(strength, "share", 0, 1, "1", "How fully the colour and roughness cover."),

@@ -86,6 +86,14 @@ json document_from_text(documents *open, bytes text, const char *path, shelf kin
             fail(ctx, name->at, "value.type", "extends holds %s; write a name or a path in double quotes",
                  json_type_name(name->type));
         json base = document_load(open, name->text, name->at, kind);
+        /* A built-in head or skin is whole: it takes the place of an earlier one, and does not mix with it. */
+        const embedded_file *file = find_built_in(ctx, name->text, kind);
+        const char *whole = !file                                    ? NULL
+                            : text_starts_with(file->name, "heads/") ? "head"
+                            : text_starts_with(file->name, "skins/") ? "skin"
+                                                                     : NULL;
+        if (whole && json_get(&merged, whole))
+            merged = document_with(ctx, &merged, whole, (json){.type = JSON_NULL, .at = name->at});
         merged = document_merge(ctx, &merged, &base);
     }
     open->chain.count--;

@@ -59,12 +59,14 @@ static const key_table gait_keys = {"gait", sizeof(OWNER), (const key[]){
     NUMBER(stride, "leg lengths", 0.05, 8, "1.2", "The ground covered in a cycle."),
     NUMBER(lift, "leg lengths", 0.01, 1, "0.08", "How high a foot swings."),
     NUMBER(sides, "cycles", -1, 1, "0.5", "How long after a left foot the right one lands."),
+    NUMBER(front_sides, "cycles", -1, 1, NULL, "The same for the foremost pair, as in a rotary gallop. By default as sides."),
     NUMBER(pairs, "cycles", -1, 1, "0.25", "How long after one pair the pair in front of it lands."),
     NUMBER(sway, "share", 0, 2, "0.3", "How far the hips move over the feet that are down."),
     NUMBER(narrow, "share", -1, 0.9, "0.15", "How far the feet are drawn in under the body."),
     NUMBER(behind, "share", -0.5, 0.5, "0.05", "Of a step, by which the feet work behind where they stand."),
     NUMBER(heel, "degrees", -45, 45, "15", "Toes up, as the foot lands."),
     NUMBER(toe, "degrees", 0, 80, "35", "Heel up, as it leaves."),
+    NUMBER(fold, "degrees", 0, 120, "0", "How far a foot that stands on its toes folds back as it swings."),
     NUMBER(heading, "degrees", -180, 180, "0", "The way it travels; 90 is to its left."),
     {0}}};
 #undef OWNER
