@@ -1,8 +1,9 @@
 #include "pose/kinematics.h"
 #include "stages/retarget/fit.h"
 
-static const float KEPT_SPREAD = 0.6f;       /* of how far the feet are modelled outside the hips */
+static const float KEPT_SPREAD = 0.35f;      /* of how far the feet are modelled outside the hips */
 static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
+static const float USUAL_FOOT = 0.2f;        /* from ankle to ball, in legs */
 static const float LONGEST_REACH = 0.985f;   /* of a leg */
 static const float FOOT_WOBBLE = 4 * DEGREE,
                    FOOT_WANDER = 8 * DEGREE; /* a planted foot's tilt and yaw that are only noise */
@@ -104,8 +105,17 @@ static void turn_foot(const track *of, uint32_t frame, limb_goal *into)
     float level = near * smoothstep(0.8f, 0.5f, fabsf(left.y));
     foot = quat_mul(quat_share(quat_between(left, v3_unit_or(along_ground(left), left)), level), foot);
     float heel_lift = arc_tangent(-quat_rotate(foot, AXIS_Z).y, quat_rotate(foot, AXIS_Y).y);
-    foot = quat_mul(foot, quat_about(AXIS_X, -near * noise_in(heel_lift, FOOT_WOBBLE)));
-    heel_lift -= near * noise_in(heel_lift, FOOT_WOBBLE);
+    /* A stride that rolled over the tips of the toes would drag their claws. A knee on the floor needs it, though. */
+    bool strides = of->job->ground->contact != CONTACT_END &&
+                   of->job->motion->frames[frame].points[POINT_KNEE + of->side].y > 0.2f;
+    float unwanted =
+        near * (noise_in(heel_lift, FOOT_WOBBLE) + (strides ? clamp(heel_lift - MOST_TOE_BEND, 0, PI / 4) : 0));
+    /* Tipped as far as the source's, a much longer foot would lift the ankle to the hip. */
+    float oversize = 1 - clamp(sqrtf(USUAL_FOOT * of->job->scale / greater(of->ball.z, 1e-9f)), 0.5f, 1);
+    float low = smoothstep(0.7f, 0.25f, of->job->ground->heights[of->side][frame]);
+    unwanted += strides ? oversize * low * clamp(heel_lift - unwanted, 0, PI / 2) : 0;
+    foot = quat_mul(foot, quat_about(AXIS_X, -unwanted));
+    heel_lift -= unwanted;
     float bend = near * clamp(heel_lift, 0, MOST_TOE_BEND) * smoothstep(PI, PI / 2, heel_lift);
     into->foot = quat_unit(foot);
     into->toes = quat_unit(quat_mul(foot, quat_about(AXIS_X, -bend)));
@@ -232,8 +242,8 @@ static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
         smoothstep(0, 0.2f * reach, v3_dot(v3_sub(hip, goal->ankle), along_ground(quat_rotate(goal->toes, AXIS_Z))));
     for (int degrees = 1; degrees <= (int)most && v3_distance(hip, goal->ankle) > reach; degrees++) {
         quat raised = quat_mul(goal->foot, quat_about(AXIS_X, DEGREE));
-        if (quat_angle(raised, goal->toes) > MOST_TOE_BEND)
-            goal->toes = quat_mul(goal->toes, quat_about(AXIS_X, DEGREE));
+        if (quat_angle(raised, goal->toes) > 1.2f * MOST_TOE_BEND)
+            return;
         goal->foot = raised;
         goal->ankle = v3_sub(ball, quat_rotate(raised, of->ball));
     }
