@@ -78,6 +78,12 @@ static void require_same(const trial *a, const trial *b, float metres)
             assert_between(v3_distance(bone_start(a, f, n), bone_start(b, f, n)), 0, metres);
 }
 
+/* The mannequin's sole there, over the ground. */
+static vec3 under_ball(const pose *of, uint32_t leg)
+{
+    return v3_add(v3_add(of->goals[leg].ankle, of->travel), quat_rotate(of->goals[leg].foot, v3(0, -0.08f, 0.13f)));
+}
+
 static void require_planted_feet_hold(const trial *of)
 {
     const take *walk = &of->result;
@@ -90,10 +96,8 @@ static void require_planted_feet_hold(const trial *of)
                 assert_between(now->goals[l].clearance, 0.005 * of->on.size, 1);
             if (now->goals[l].clearance > 0 || before->goals[l].clearance > 0)
                 continue;
-            assert_between(
-                v3_distance(v3_add(now->goals[l].ankle, now->travel), v3_add(before->goals[l].ankle, before->travel)),
-                0, 0.001);
-            assert_near(now->goals[l].ankle.y, 0.08, 0.003);
+            assert_between(v3_distance(under_ball(now, l), under_ball(before, l)), 0, 0.001);
+            assert_near(under_ball(now, l).y, 0, 0.001);
             held++;
         }
         assert_between(held, 16, 22);
@@ -105,7 +109,11 @@ static void one_motion_over_t_a_and_arbitrary_rests_gives_the_same_limb_directio
     for (uint32_t i = 0; i < 12; i++) {
         actor source = {.act = i / 6, .rest = i % 3, .odd_axes = i / 3 % 2};
         trial played = play(ctx, (trial){source, source.odd_axes ? scene_as_gltf : scene_as_bvh});
-        require_source_directions(&played, 4);
+        trial over_t = play(ctx, (trial){{source.act}});
+        require_source_directions(&played, 6);
+        for (uint32_t f = 0; f < played.result.frame_count; f++)
+            for (uint32_t n = 0; n < 8; n++)
+                assert_near(stray(&played, f, n / 2, n % 2, 0), stray(&over_t, f, n / 2, n % 2, 0), 0.5);
     }
 }
 

@@ -4,7 +4,8 @@
 static const float KEPT_SPREAD = 0.35f;      /* of how far the feet are modelled outside the hips */
 static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
 static const float USUAL_FOOT = 0.2f;        /* from ankle to ball, in legs */
-static const float LONGEST_REACH = 0.985f;   /* of a leg */
+static const float MOST_ANKLE_BEND = 32 * DEGREE;
+static const float LONGEST_REACH = 0.985f; /* of a leg */
 static const float FOOT_WOBBLE = 4 * DEGREE,
                    FOOT_WANDER = 8 * DEGREE; /* a planted foot's tilt and yaw that are only noise */
 static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
@@ -223,6 +224,18 @@ static void for_each_run(const track *of, bool planted, void (*work)(const track
     }
 }
 
+/* Tips a planted foot up on its ball. False if it stands on its heel, or its toes would bend too far. */
+static bool raise_heel(const track *of, limb_goal *goal, float angle)
+{
+    angle = lesser(angle, 1.2f * MOST_TOE_BEND - quat_angle(goal->foot, goal->toes));
+    quat raised = quat_mul(goal->foot, quat_about(AXIS_X, angle));
+    if (quat_rotate(goal->foot, v3_sub(of->ball, of->heel)).y > 0.02f * of->ball.z || angle <= 0)
+        return false;
+    goal->ankle = v3_add(goal->ankle, v3_sub(quat_rotate(goal->foot, of->ball), quat_rotate(raised, of->ball)));
+    goal->foot = raised;
+    return true;
+}
+
 /* Keeps a goal within the leg's reach where that costs nothing, so that the hips need not sink for it: a foot in the
  * air comes nearer, and one left behind on the floor rises on its ball. */
 static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
@@ -234,19 +247,20 @@ static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
         goal->clearance += greater(nearer.y - goal->ankle.y, 0);
         goal->ankle = v3(nearer.x, greater(nearer.y, goal->ankle.y), nearer.z);
     }
-    if (goal->clearance > 0 || quat_rotate(goal->foot, v3_sub(of->ball, of->heel)).y > 0.02f * of->ball.z)
-        return;
-    vec3 ball = v3_add(goal->ankle, quat_rotate(goal->foot, of->ball));
-    float most =
-        MOST_HEEL_LIFT *
-        smoothstep(0, 0.2f * reach, v3_dot(v3_sub(hip, goal->ankle), along_ground(quat_rotate(goal->toes, AXIS_Z))));
-    for (int degrees = 1; degrees <= (int)most && v3_distance(hip, goal->ankle) > reach; degrees++) {
-        quat raised = quat_mul(goal->foot, quat_about(AXIS_X, DEGREE));
-        if (quat_angle(raised, goal->toes) > 1.2f * MOST_TOE_BEND)
-            return;
-        goal->foot = raised;
-        goal->ankle = v3_sub(ball, quat_rotate(raised, of->ball));
+    float behind = v3_dot(v3_sub(hip, goal->ankle), along_ground(quat_rotate(goal->toes, AXIS_Z)));
+    int degrees = goal->clearance > 0 ? 0 : (int)(MOST_HEEL_LIFT * smoothstep(0, 0.2f * reach, behind));
+    while (degrees-- > 0 && v3_distance(hip, goal->ankle) > reach && raise_heel(of, goal, DEGREE)) {
     }
+}
+
+/* By how much the shin leans too far over the foot for the heel to stay down. */
+static float ankle_strain(const track *of, const posed *at, const limb_goal *goal)
+{
+    uint32_t shin = of->leg->first + of->leg->segment_count - 1;
+    vec3 modelled = v3_scale(of->job->on->bones[shin].frame.y, -1);
+    vec3 now = quat_rotate(quat_inverse(goal->foot), quat_rotate(at->turns[shin], modelled));
+    return arc_tangent(now.z, now.y) -
+           greater(arc_tangent(modelled.z, modelled.y) + MOST_ANKLE_BEND / 2, MOST_ANKLE_BEND);
 }
 
 /* Claws reach past the skin, the more so as the toes point down. */
@@ -270,6 +284,9 @@ static void bend_leg(const track *of, uint32_t frame, posed *at)
     kinematics_aim(on, to, at, of->leg->first,
                    quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
     kinematics_reach(on, to, at, of->index, goal->ankle);
+    float strain = of->planted[frame] ? ankle_strain(of, at, goal) * (1 - to->lie) : 0;
+    if (strain > 0 && raise_heel(of, goal, lesser(strain, MOST_HEEL_LIFT * DEGREE)))
+        kinematics_reach(on, to, at, of->index, goal->ankle);
     if (of->leg->end != NONE)
         kinematics_aim(on, to, at, of->leg->end, goal->foot);
     if (of->leg->toes != NONE)
