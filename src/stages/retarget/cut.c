@@ -9,7 +9,7 @@ static const float LONGEST_TAKE = 3600, LONGEST_MADE_LOOP = 6, LATE_FIRST_KEY = 
 static const float SLOWEST_GAIT = 0.25f;                                              /* legs a second */
 
 static const char looping_words[] = "loop cycle idle walk run jog sprint trot gallop strafe swim fly crawl sneak";
-static const char single_words[] = "attack hit death die dead start stop";
+static const char single_words[] = "attack punch kick slash hit death die dead start stop land enter exit";
 
 typedef struct cycle {
     uint32_t from, to;
@@ -191,10 +191,12 @@ static cut find_loop(context *ctx, const performer *who, const scene_animation *
         whole.loop = told == 1 || moves_through_seam(&all) || strides(&all);
         return whole;
     }
-    if (told == NONE && !travels)
+    /* A word in the file's own name for a clip, as in "idle_to_fight", is no reason to cut a loop out of it. */
+    bool must_loop = request->loop == 1 || names_mention(request->name, looping_words);
+    if (!travels && !must_loop)
         return whole;
     cycle best = best_cycle(ctx, &all, travels ? pace : 0, lively);
-    if (told == NONE && best.cost > 0.25f)
+    if (!must_loop && best.cost > (told == 1 ? 0.5f : 0.25f))
         return whole;
     cut found = {whole.from + (float)best.from * all.step, whole.from + (float)best.to * all.step, .loop = true};
     found.to = lesser(refine_end(ctx, who, clip, found, all.step), whole.to);

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 
 static const float TOUCHING = 0.035f, UNEVEN_FLOOR = 0.1f, STILL = 0.25f, SCUFFING = 0.6f, SLOWEST_GAIT = 0.12f;
-static const float LONGEST_SLIDE = 0.3f;
+static const float LONGEST_SLIDE = 0.3f, SHORTEST_STRIDE = 0.2f;
 
 typedef struct ground {
     const performer *who;
@@ -213,7 +213,8 @@ static void find_travel(const ground *on, bool falls)
 static void stop_drift(const ground *on)
 {
     vec3 drift = gesture_travel(on->motion);
-    if (on->motion->loop && v3_length(drift) <= SLOWEST_GAIT * on->motion->step * (float)on->last)
+    if (on->motion->loop &&
+        v3_length(drift) <= greater(SHORTEST_STRIDE, SLOWEST_GAIT * on->motion->step * (float)on->last))
         for (uint32_t f = 0; f <= on->last; f++)
             figure_move(&on->motion->frames[f], NO_TURN, v3_scale(drift, -gesture_share(on->motion, f)));
 }

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Plays the real clips in ../shared/clips on the examples, and has the judge measure each build:
+# every humanoid walk on three creatures, and each file's runs, attacks, hits and deaths on the Beast.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+shared=${SINEW_SHARED:-../shared}
+if [[ ! -d $shared/clips ]]; then
+    echo "skipped: $shared/clips is absent"
+    exit 0
+fi
+work=build/clip_files
+rm -rf $work
+mkdir -p $work
+
+walks=(ual.gltf#Walk_{,Formal_}Loop kaykit.glb#Walking_{A,B,C} man.fbx#Man_Walk cmu_{walk,max}.bvh cesiumman.glb)
+others=(
+    run={ual.gltf#{Jog_Fwd,Sprint}_Loop,kaykit.glb#Running_{A,B},mannequiny.glb#run,man.fbx#Man_Run,cmu_run.bvh}
+    attack={ual.gltf#{Punch_Jab,Punch_Cross,Sword_Attack},mannequiny.glb#fight_{punch,kick},cmu_punch.bvh}
+    attack={kaykit.glb#{Unarmed_Melee_Attack_Punch_A,{1H,2H}_Melee_Attack_Chop},man.fbx#Man_{Punch,SwordSlash}}
+    hit={ual.gltf#Hit_{Chest,Head},kaykit.glb#Hit_{A,B}}
+    death={ual.gltf#Death01,kaykit.glb#Death_{A,B},man.fbx#Man_Death}
+)
+
+played=0 failed=0
+play() {
+    local creature=$1 name=${2%%=*} source=${2#*=}
+    local out=$work/$creature-${source//[#.]/-}.glb
+    played=$((played + 1))
+    if ! { build/sinew build "examples/$creature.jsonc" --clip "$name=$shared/clips/$source" -o "$out" &&
+        "$shared/judge/judge" "$out"; } > "$out.log" 2>&1; then
+        failed=$((failed + 1))
+        echo "$creature, $2:"
+        cat "$out.log"
+    fi
+}
+
+for creature in boy beast monster; do
+    for source in "${walks[@]}"; do play $creature "walk=$source"; done
+done
+for choice in "${others[@]}"; do play beast "$choice"; done
+echo "$((played - failed)) of $played builds have no fault"
+((failed == 0))
