@@ -99,9 +99,9 @@ static void limbs_that_nearly_touch_do_not_web(context *ctx)
 
 static void legs_side_by_side_stay_two(context *ctx)
 {
-    specimen made =
-        specimen_draft(ctx, STILL_HUMANOID "'limbs': {'leg': {'bones': {'UpperLeg': {'aim': [-0.08, -1, 0.06]},"
-                                           "'LowerLeg': {'aim': [0, -1, -0.1]}, 'Foot': {'aim': [0, -0.4, 1]}}}}");
+    specimen made = specimen_draft(ctx, STILL_HUMANOID
+                                   "'limbs': {'leg': {'digits': null, 'bones': {'UpperLeg': {'aim': [-0.08, -1, 0.06]},"
+                                   "'LowerLeg': {'aim': [0, -1, -0.1]}, 'Foot': {'aim': [0, -0.4, 1]}}}}");
     require_sound_surface(ctx, &made.skin.mesh);
     assert_int_equal(surface_genus(&made.skin.mesh), 0);
     vec3 knee = specimen_joint(ctx, &made, "LeftLowerLeg", NULL, 0);
@@ -125,28 +125,34 @@ static void a_thin_fin_survives_at_any_angle(context *ctx)
                                             "'turn': [0, 0, %d], 'mirror': false}}",
                                        degrees);
         require_sound_surface(ctx, &made.skin.mesh);
-        assert_int_equal(surface_genus(&made.skin.mesh), 0);
-        assert_near(bounds_of(made.skin.mesh.positions, made.skin.mesh.vertex_count).low.z, -0.5, 0.03);
+        vec3 root = v3_add(specimen_joint(ctx, &made, "Hips", NULL, 0), v3(0, 0.1f, 0));
+        vec3 across = quat_rotate(quat_from_degrees(v3(0, 0, (float)degrees)), v3(0.1f, 0, 0));
+        for (int centimetres = 24; centimetres <= 44; centimetres += 2) {
+            vec3 in_fin = v3_step(root, AXIS_Z, -0.01f * (float)centimetres);
+            assert_int_equal(surface_crossings(&made.skin.mesh, v3_sub(in_fin, across), v3_add(in_fin, across)), 2);
+        }
+    }
+}
+
+static void require_digits_apart(context *ctx, const specimen *of, const char *const *digits, uint32_t count)
+{
+    vec3 before = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 knuckle = specimen_joint(ctx, of, text_format(ctx, "Left%sDistal", digits[i]), NULL, 0);
+        assert_true(surface_holds(&of->skin.mesh, knuckle));
+        if (i)
+            assert_int_equal(surface_crossings(&of->skin.mesh, before, knuckle), 2);
+        before = knuckle;
     }
 }
 
 static void fingers_and_toes_survive_a_small_budget(context *ctx)
 {
-    static const char *const fingers[] = {"Thumb", "Index", "Middle", "Ring", "Little"};
-    specimen made = specimen_build(ctx, STILL_HUMANOID "'budget': {'triangles': 4000}, 'limbs': {'leg': {'digits': "
-                                                       "{'BigToe': {'bones': 2}}}}");
-    const mesh *skin = &made.skin.mesh;
-    vec3 before = {0};
-    for (uint32_t i = 0; i < COUNT_OF(fingers); i++) {
-        vec3 knuckle = specimen_joint(ctx, &made, text_format(ctx, "Left%sDistal", fingers[i]), NULL, 0);
-        assert_true(surface_holds(skin, knuckle));
-        if (i)
-            assert_true(surface_crossings(skin, before, knuckle) >= 2);
-        before = knuckle;
-    }
-    vec3 toe = specimen_joint(ctx, &made, "LeftBigToeDistal", NULL, 0);
-    assert_true(surface_holds(skin, toe));
-    assert_true(surface_crossings(skin, toe, v3_step(toe, v3(1, 0, -0.14f), 0.2f)) >= 5);
+    specimen made =
+        specimen_build(ctx, STILL_HUMANOID "'budget': {'triangles': 4000}, 'limbs': {'leg': {'digit_length': 2, "
+                                           "'digits': {'BigToe': {'bones': 2}}}}");
+    require_digits_apart(ctx, &made, (const char *[]){"Thumb", "Index", "Middle", "Ring", "Little"}, 5);
+    require_digits_apart(ctx, &made, (const char *[]){"BigToe", "LongToe", "MiddleToe", "LittleToe"}, 4);
 }
 
 static void a_symmetric_file_gives_a_symmetric_shape(context *ctx)

@@ -12,6 +12,8 @@ enum {
 };
 _Static_assert((int)BLOCK_POINTS <= (int)FIELD_BATCH, "a block is one batch");
 
+static const float BLADE_CELL = 0.55f; /* of a blade's half thickness */
+
 typedef struct need {
     bounds box;
     float cell;
@@ -30,6 +32,13 @@ typedef struct sampling {
     float *store;
 } sampling;
 
+/* A flat ellipsoid thins toward its rim, and frays where it gets thinner than a cell's diagonal. */
+static bool is_blade(const shape *of)
+{
+    float middle = of->radii.x + of->radii.y + of->radii.z - v3_least(of->radii) - v3_most(of->radii);
+    return !of->carve && of->rounding == 0 && middle > 3 * v3_least(of->radii);
+}
+
 static needs find_needs(context *ctx, const plan *of, bounds *whole)
 {
     needs list = {0};
@@ -40,8 +49,8 @@ static needs find_needs(context *ctx, const plan *of, bounds *whole)
         if (!each->carve)
             *whole = bounds_with(bounds_with(*whole, v3_step(box.low, v3(1, 1, 1), -swelling)),
                                  v3_step(box.high, v3(1, 1, 1), swelling));
-        float cell =
-            lesser(0.85f * v3_least(each->radii) * lesser(each->taper, 1), of->cell / power(each->detail, 0.7f));
+        float cell = lesser((is_blade(each) ? BLADE_CELL : 0.85f) * v3_least(each->radii) * lesser(each->taper, 1),
+                            of->cell / power(each->detail, 0.7f));
         if (cell < of->cell)
             *PUSH(ctx, list) = (need){box, greater(cell, of->finest_cell)};
     }
@@ -167,12 +176,28 @@ static void sample_blocks(context *worker, void *data, uint32_t index)
     }
 }
 
+/* Blades too thin for the finest cells are sampled thicker; the finished skin settles back onto them. */
+static shapes with_thick_blades(context *ctx, const plan *of)
+{
+    shapes made = of->shapes;
+    made.all.items = TEMP(ctx, shape, made.all.count);
+    float least = of->finest_cell / BLADE_CELL;
+    for (uint32_t i = 0; i < made.all.count; i++) {
+        shape *each = &made.all.items[i];
+        *each = of->shapes.all.items[i];
+        if (is_blade(each))
+            each->radii =
+                v3(greater(each->radii.x, least), greater(each->radii.y, least), greater(each->radii.z, least));
+    }
+    return made;
+}
+
 /* A slot narrower than a cell can slip between two samples and leave a web, so each sample sees slots as wide as its
  * own cells. A slot begins its own width before it is whole, and sockets reach that much further to spare the roots. */
 static void fit_slots(context *ctx, const plan *of, const part *parts, sampling *work)
 {
     float cells[SLOT_WIDTHS];
-    shapes widened = of->shapes;
+    shapes widened = with_thick_blades(ctx, of);
     widened.parts.items = TEMP(ctx, part, widened.parts.count);
     for (uint32_t width = 0; width < SLOT_WIDTHS; width++) {
         cells[width] = 1.01f * of->finest_cell * power(of->cell / of->finest_cell, (float)(width + 1) / SLOT_WIDTHS);
