@@ -146,6 +146,7 @@ static void past_a_limit_the_refusal_names_it_and_needs_little_memory(context *c
         {text_format(ctx, "\"flesh\": {%s}", repeated(ctx, "\"b", "\": {\"repeat\": 64},", 900)), "shapes"},
         {text_format(ctx, "\"spine\": {%s}", repeated(ctx, "\"S", "x\": {\"split\": 48},", 40)), "255"},
         {text_format(ctx, "\"pieces\": {%s}", repeated(ctx, "\"p", "\": {\"count\": 500},", 200)), "pieces"},
+        {text_format(ctx, "\"%s\": 1", filled(ctx, 'x', (size_t)1 << 20)), "xx [...] xx"},
         {"\"motion\": {\"clips\": {\"idle\": {\"frames\": 1e9}}}", "18000"},
         {"\"budget\": {\"texture\": 65536}", "4096"},
         {"\"budget\": {\"triangles\": 1e12}", "500000"},

@@ -84,6 +84,8 @@ int main(int count, char **words)
 {
     invocation call = {(const char *const *)words + 1, count > 0 ? (uint32_t)count - 1 : 0, SINEW_OK};
     context ctx;
+    /* A message then goes out whole, and does not mix with those of a parallel build. */
+    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     system_begin();
     context_open(&ctx, NULL, 0);
     sinew_status stopped = attempt(&ctx, dispatch, &call);

@@ -3,9 +3,8 @@
 
 #include <stdio.h>
 
-static void put_plain(FILE *to, const char *text)
+static void put_span(FILE *to, const char *text, const char *end)
 {
-    const char *end = text + strlen(text);
     while (text < end) {
         size_t size = text_character_size(text, end);
         uint8_t first = (uint8_t)text[0];
@@ -18,6 +17,19 @@ static void put_plain(FILE *to, const char *text)
         }
         text += size;
     }
+}
+
+/* A message quotes the user's words, which may run to megabytes. Its cause is at the start and its mend at the end. */
+static void put_plain(FILE *to, const char *text)
+{
+    enum { LONGEST = 16000, KEPT_AT_EACH_END = 500 };
+    const char *end = text + strlen(text);
+    if (end - text > LONGEST) {
+        put_span(to, text, text + KEPT_AT_EACH_END);
+        (void)fputs(" [...] ", to);
+        text = end - KEPT_AT_EACH_END;
+    }
+    put_span(to, text, end);
 }
 
 void print_finding(const sinew_finding *finding)
@@ -34,6 +46,7 @@ void print_finding(const sinew_finding *finding)
         (void)fputs(finding->severity == SINEW_WARNING ? ": warning: " : ": note: ", stderr);
     put_plain(stderr, finding->message);
     (void)fputc('\n', stderr);
+    (void)fflush(stderr);
 }
 
 sinew_status print_findings(const sinew_result *result)
