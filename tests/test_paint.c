@@ -133,14 +133,15 @@ static void deep_places_take_the_hollow_layer_and_are_occluded(context *ctx)
 
 static void a_layer_keeps_to_its_parts_and_relief_bends_the_normals(context *ctx)
 {
-    spots all = paint(ctx, "'spine': {'Hips': {'length': 0.4}, 'Back': {'length': 0.4}}, 'budget': {'triangles': "
+    spots all = paint(ctx, "'spine': {'Hips': {'length': 0.4}, 'Spine': {'length': 0.1}, 'Back': {'length': 0.4}}, "
+                           "'budget': {'triangles': "
                            "1500}, 'skin': {'colour': [0, 0, 1],"
                            "'layers': {'a': {'parts': 'Back', 'colour': [1, 0, 0]}, 'b': {'parts': 'Back', 'pattern': "
                            "'spots', 'relief': 0.3}}}");
     uint32_t bent = 0;
     for (const spot *each = all.items; each < all.items + all.count; each++) {
-        if (fabsf(each->position.y - 0.44f) > 0.3f)
-            assert_near(each->colour.x, each->position.y > 0.44f, 0.1);
+        if (fabsf(each->position.y - 0.54f) > 0.15f)
+            assert_near(each->colour.x, each->position.y > 0.54f, 0.05);
         if (each->position.y > 0.1f && each->position.y < 0.25f)
             assert_between(each->normal.z, 0.93, 1);
         bent += each->normal.z < 0.9f;
