@@ -151,7 +151,10 @@ static void past_a_limit_the_refusal_names_it_and_needs_little_memory(context *c
         {"\"budget\": {\"texture\": 65536}", "4096"},
         {"\"budget\": {\"triangles\": 1e12}", "500000"},
     };
-    circumstances capped = {.folder = temporary_folder(ctx), .most_memory_bytes = SANITIZED ? 0 : (size_t)1 << 30};
+    circumstances capped = {.folder = temporary_folder(ctx)};
+#ifndef SINEW_SANITIZED /* a sanitizer reserves terabytes of address space */
+    capped.most_memory_bytes = (size_t)1 << 30;
+#endif
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         const char *text = text_format(ctx, "{\"sinew\": 1, \"extends\": \"humanoid\", %s}", cases[i].keys);
         ran run = RUN_UNDER(ctx, capped, "build", write_file(ctx, capped.folder, "imp.jsonc", bytes_of(text)));

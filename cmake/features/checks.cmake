@@ -14,8 +14,10 @@ if(SINEW_TESTS)
                      COMMAND localedef -i de_DE -f ISO-8859-1 locale/comma || true)
   add_custom_target(comma_locale DEPENDS locale)
   add_dependencies(test_safe_input comma_locale)
-  target_compile_definitions(test_safe_input PRIVATE LOCALE_DIR="${PROJECT_BINARY_DIR}/locale"
-                                                     SANITIZED=$<BOOL:${SINEW_SANITIZE}>)
+  target_compile_definitions(test_safe_input PRIVATE LOCALE_DIR="${PROJECT_BINARY_DIR}/locale")
+  if(SINEW_SANITIZE)
+    target_compile_definitions(test_safe_input PRIVATE SINEW_SANITIZED)
+  endif()
 endif()
 
 if(SINEW_FUZZ)
