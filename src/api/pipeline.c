@@ -107,19 +107,24 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     return opened;
 }
 
-static void pose_creature(context *ctx, run *now, const motion_subject *subject)
+/* Gives the weights, eased against the clips. */
+static const weights *pose_creature(context *ctx, run *now, motion_subject *subject)
 {
     packing *to = &now->made.packing;
     const clip_choice *idle = FIND(subject->spec->clips, "idle");
     if (!now->made.spec.draft) {
         const take *from_files = read_clip_files(ctx, subject->spec, subject->body);
         end_stage(ctx, now, "clip files");
-        to->takes = motion_perform(ctx, subject, from_files);
+        take *takes = motion_perform(ctx, subject, from_files);
+        to->takes = takes;
         to->take_count = subject->spec->clips.count;
+        subject->weights = rig_ease(ctx, now->made.plan, subject->skin, subject->weights, takes, to->take_count);
+        motion_lift_falls(ctx, subject, takes);
     }
     to->standing = idle && to->takes ? to->takes[idle - subject->spec->clips.items].frames
                                      : motion_first_idle_frame(ctx, subject).frames;
     end_stage(ctx, now, "motion");
+    return subject->weights;
 }
 
 static void pack_and_check(context *ctx, run *now)
@@ -155,9 +160,9 @@ static void run_stages(context *ctx, void *data)
     membrane_add(ctx, planned, detail_of(&made->spec), &grown, &bound);
     end_stage(ctx, now, "rig");
     made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
-    pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound, &made->pieces});
-    bound = rig_ease(ctx, planned, &grown, bound, made->packing.takes, made->packing.take_count);
-    end_stage(ctx, now, "ease");
+    bound =
+        pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound, &made->pieces});
+
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){&planned->body, &grown, bound},
                                      made->packing.takes, made->packing.take_count);
     end_stage(ctx, now, "pieces");

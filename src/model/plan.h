@@ -36,17 +36,18 @@ typedef struct mouth_plan {
     vec2 outline[OUTLINE_POINTS]; /* x and depth, evenly from the right hinge over the lips to the left one */
 } mouth_plan;
 
-/* A line through joints that a membrane hangs from. It starts at the wrist. */
+/* A line through joints that a membrane hangs from. */
 typedef struct rib {
     LIST(vec3) points;
     LIST(uint32_t) bones; /* that carry each stretch between two points */
-    bool ends_on_body;
+
 } rib;
 
 typedef struct membrane_plan {
     const membrane_spec *spec;
     uint32_t limb;
-    LIST(rib) ribs;
+    LIST(rib) ribs; /* from the wrist down each digit */
+    rib arm, flank; /* a wing's: from the wrist to the shoulder, and from there down the body; else empty */
 } membrane_plan;
 
 typedef struct plan {

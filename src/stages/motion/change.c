@@ -37,7 +37,7 @@ void change_between(context *ctx, const performer *who, const take *first, const
         /* Feet stay clear of the floor until the change is over, since nothing holds them still before that. */
         float afloat = mix(first->contact == CONTACT_NONE, second->contact == CONTACT_NONE, share);
         for (uint32_t l = 0; l < of->limb_count; l++) {
-            float hover = 0.5f * of->limbs[l].length * sqrtf(afloat) * (1 - afloat) * frame->goals[l].free;
+            float hover = 0.3f * of->limbs[l].length * sqrtf(frame->goals[l].free) * (1 - afloat);
             frame->goals[l].clearance += hover;
             frame->goals[l].ankle.y += hover;
         }

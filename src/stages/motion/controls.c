@@ -52,8 +52,9 @@ static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pos
     const limb *arm = &of->limbs[l];
     float side = arm->side < 0 ? -1.0f : 1.0f;
     vec3 raise = v3_scale(own[RAISE], DEGREE);
-    to->turns[arm->first] =
-        own[FREE].x > 0 ? quat_share(to->turns[arm->first], 1 - lesser(own[FREE].x, 1)) : to->turns[arm->first];
+    /* Freed, an arm goes back to how it is modelled, whatever pose it was in. */
+    for (uint32_t b = arm->first; own[FREE].x > 0 && b < of->bone_count && of->bones[b].limb == l; b++)
+        to->turns[b] = quat_share(to->turns[b], 1 - lesser(own[FREE].x, 1));
     quat lifted =
         quat_mul(quat_about(AXIS_X, -raise.x), quat_mul(quat_about(AXIS_Z, raise.y), quat_about(AXIS_Y, raise.z)));
     to->turns[arm->first] =

@@ -3,6 +3,7 @@
 
 enum { LIFTS = 24 };
 static const float MOST_LIFT = 12 * DEGREE;
+static const float PASSING_HEIGHT = 0.022f; /* of the body's size */
 
 /* Bones in a row that bend together. */
 typedef struct free_chain {
@@ -27,6 +28,17 @@ static void lie_down(const body *of, uint32_t l, float slack, pose *to)
         kinematics_aim(of, to, &at, b, quat_mul(quat_share(down, slack * sure), at.turns[b]));
         kinematics_place_limb(of, to, l, &at);
     }
+}
+
+/* A limb that lies on the floor is at rest there. One that is still in use passes over it, or it would be seen to drag.
+ */
+static float floor_for(const floor_work *on, const free_chain *chain)
+{
+    if (chain->limb == NONE || on->who->body->limbs[chain->limb].role == LIMB_TAIL)
+        return 0;
+    /* An arm's claws hang lower than its skin. */
+    float height = on->who->body->limbs[chain->limb].role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4;
+    return height * on->who->body->size * (1 - greater(on->pose->lie, on->pose->goals[chain->limb].slack));
 }
 
 static void refresh_chain(floor_work *on, const free_chain *chain)
@@ -59,8 +71,8 @@ static void lift_out(floor_work *on, const free_chain *chain)
     if (chain->kinds & 1 << PATCH_FOOT && on->pose->goals[chain->limb].free <= 0)
         return;
     for (uint32_t round = 0; round < LIFTS; round++) {
-        low_point lowest =
-            performer_lowest(on->who, on->matrices, chain->kinds, chain->owner, -floor_tolerance(on->who));
+        low_point lowest = performer_lowest(on->who, on->matrices, chain->kinds, chain->owner,
+                                            floor_for(on, chain) - floor_tolerance(on->who));
         if (lowest.vertex == NONE)
             return;
         vec3 point = performer_point(on->who, on->matrices, lowest.vertex), lifts[MOST_BONES];
@@ -72,7 +84,7 @@ static void lift_out(floor_work *on, const free_chain *chain)
             whole += v3_dot(lift, lifts[b]);
             longest = greater(longest, v3_length(lifts[b]));
         }
-        float amount = lesser(-lowest.height / whole, MOST_LIFT / longest);
+        float amount = lesser((floor_for(on, chain) - lowest.height) / whole, MOST_LIFT / longest);
         for (uint32_t b = chain->first; b <= last; b++) {
             quat turn = quat_carry(quat_inverse(on->at.turns[of->bones[b].parent]),
                                    quat_from_vector(v3_scale(lifts[b], amount)));
@@ -138,7 +150,9 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
         for (const free_chain *chain = chains; chain < chains + count; chain++) {
             quat before[MOST_BONES];
 
-            if (performer_lowest(who, on->matrices, chain->kinds, chain->owner, -floor_tolerance(who)).vertex == NONE)
+            if (performer_lowest(who, on->matrices, chain->kinds, chain->owner,
+                                 floor_for(on, chain) - floor_tolerance(who))
+                    .vertex == NONE)
                 continue;
             for (uint32_t b = chain->first; b <= chain->last; b++)
                 before[b] = on->pose->turns[b];

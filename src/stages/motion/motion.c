@@ -8,6 +8,7 @@
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
+static const float PRESSED_FLAT = 0.002f; /* of the body's size: flesh that lies on the floor gives this much */
 
 typedef struct rehearsal {
     performer who;
@@ -122,6 +123,26 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     jobs_run(ctx, count, perform_clip, &work);
     scratch_rewind(ctx, mark);
     return work.takes;
+}
+
+void motion_lift_falls(context *ctx, const motion_subject *of, take *takes)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    performer who = {0};
+    affine matrices[MOST_BONES];
+    for (take *clip = takes; clip < takes + of->spec->clips.count; clip++) {
+        if (clip->contact == CONTACT_END && !who.body)
+            who = performer_study(ctx, of);
+        for (pose *frame = clip->frames; clip->contact == CONTACT_END && frame < clip->frames + clip->frame_count;
+             frame++) {
+            skinning_of_pose(of->body, frame, matrices);
+            float lowest = performer_lowest(&who, matrices, ~(1U << PATCH_LIMB), NONE,
+                                            -frame->travel.y - PRESSED_FLAT * of->body->size)
+                               .height;
+            frame->shift.y += greater(-frame->travel.y - PRESSED_FLAT * of->body->size - lowest, 0);
+        }
+    }
+    scratch_rewind(ctx, mark);
 }
 
 take motion_first_idle_frame(context *ctx, const motion_subject *of)

@@ -135,7 +135,10 @@ static void seat_piece(context *worker, void *data, uint32_t index)
     const mesh *on = &work->on->skin->mesh;
     neighbourhood near = find_near(worker, work->on->skin, each);
     *riding = ride_skin(work, find_foothold(on, &near, each->base));
-    float margin = 0.25f * each->width * (1 - each->pinch), best_root = each->root, best = FAR;
+    /* A claw's root is the middle of its digit already. */
+    if (each->digit != ROOT_BONE)
+        return;
+    float margin = 0.25f * each->width, best_root = each->root, best = FAR;
     for (uint32_t round = 0; round < DEEPENINGS && best > -margin; round++) {
         float rise = -FAR;
         for (uint32_t side = 0; side < each->sides; side++) {

@@ -44,6 +44,17 @@ static affine frame_of(builder *b, const chain_request *request, const bone_spec
     return affine_turned(&frame, quat_about(AXIS_Y, written->roll * DEGREE));
 }
 
+/* A foot that lies along the floor has its top up, however the leg came to it. */
+static affine with_sole_down(affine frame)
+{
+    if (fabsf(frame.y.y) > 0.7f)
+        return frame;
+    float handedness = v3_dot(v3_cross(frame.y, frame.z), frame.x) < 0 ? -1.0f : 1.0f;
+    frame.z = v3_unit(v3_across(AXIS_Y, frame.y));
+    frame.x = v3_scale(v3_cross(frame.y, frame.z), handedness);
+    return frame;
+}
+
 bone_run chain_add(builder *b, const chain_request *request)
 {
     const bone_spec **order = in_order(b, request->bones);
@@ -60,6 +71,8 @@ bone_run chain_add(builder *b, const chain_request *request)
             fail(b->ctx, origin_place(&written->from, "split"), "value.range",
                  "%s cannot be split; split a long bone instead", written->from.name);
         frame = frame_of(b, request, written, frame);
+        if (text_equal(written->from.name, "Foot") || kind == BONE_TOES)
+            frame = with_sole_down(frame);
         for (uint32_t n = 0; n < written->split; n++, run.count++) {
             float parts = (float)written->split;
             frame = affine_turned(&frame, quat_from_degrees(v3_scale(written->curve, n ? 1 / (parts - 1) : 0)));

@@ -80,6 +80,15 @@ static void add_digit(builder *b, const placed_limb *owner, const limb *on, cons
         frame = affine_turned(&frame, quat_about(AXIS_X, -digit->curl * DEGREE));
         float near = radius * mix(1, digit->taper, (float)n / (float)joints),
               far = radius * mix(1, digit->taper, (float)(n + 1) / (float)joints);
+        /* A toe lies on the floor, and is never cut away by it. */
+        float lowest = b->out->shapes.parts.items[owner->part].sole + SOLE_DEPTH * far;
+        frame.origin.y = greater(frame.origin.y, lowest);
+        if (frame.origin.y + frame.y.y * length < lowest) {
+            float fall = (lowest - frame.origin.y) / length;
+            frame = frame_aimed(
+                &frame, v3_step(v3_scale(v3_unit_or(v3_across(frame.y, AXIS_Y), AXIS_Z), sqrtf(1 - square(fall))),
+                                AXIS_Y, fall));
+        }
         vec3 end = v3_step(frame.origin, frame.y, length);
         if (digit->bones)
             parent = builder_add_bone(b,

@@ -22,19 +22,19 @@ static rib rib_of_digit(builder *b, uint32_t palm, uint32_t part_index)
     return made;
 }
 
-static rib rib_of_arm(builder *b, const placed_limb *of)
+static void join_to_body(builder *b, const placed_limb *of, membrane_plan *to)
 {
     const bone *bones = b->out->body.bones;
     const limb *arm = &b->out->body.limbs[of->limb];
-    const spot_spec *to = &of->spec->membrane.to;
-    rib made = {.ends_on_body = true};
-    *PUSH(b->ctx, made.points) = bones[limb_last(arm)].start;
+    const spot_spec *spot = &of->spec->membrane.to;
+    *PUSH(b->ctx, to->arm.points) = bones[limb_last(arm)].start;
     for (uint32_t i = limb_last(arm); i-- > arm->first;)
-        extend(b, &made, i, bones[i].start);
-    bone_run on = builder_find(b, (scope){arm->side, "", HIPS_BONE, 1}, to->on, origin_place(&to->from, "on"));
-    mount flank = builder_mount(b, on.count ? on : (bone_run){HIPS_BONE, 1, false}, to->along, arm->side);
-    extend(b, &made, flank.bone, mount_point(&flank, to->offset));
-    return made;
+        extend(b, &to->arm, i, bones[i].start);
+    bone_run on = builder_find(b, (scope){arm->side, "", HIPS_BONE, 1}, spot->on, origin_place(&spot->from, "on"));
+    mount flank = builder_mount(b, on.count ? on : (bone_run){HIPS_BONE, 1, false}, spot->along, arm->side);
+    vec3 shoulder = *PUSH(b->ctx, to->flank.points) = bones[arm->first].start, end = mount_point(&flank, spot->offset);
+    extend(b, &to->flank, bones[arm->first].parent, v3_mix(shoulder, end, 0.5f));
+    extend(b, &to->flank, flank.bone, end);
 }
 
 void ribs_add(builder *b, const placed_limb *of)
@@ -50,11 +50,9 @@ void ribs_add(builder *b, const placed_limb *of)
             *PUSH(b->ctx, made.ribs) = along;
         }
     }
-    if (written->to.from.name) {
-        rib along = rib_of_arm(b, of);
-        *PUSH(b->ctx, made.ribs) = along;
-    }
-    if (made.ribs.count < 2)
+    if (written->to.from.name)
+        join_to_body(b, of, &made);
+    if (made.ribs.count + (made.arm.points.count > 0) < 2)
         fail(b->ctx, written->from.at, "limb.membrane",
              "the membrane of \"%s\" has nothing to stretch between; give the limb two digits, or one and \"to\"",
              of->spec->from.name);

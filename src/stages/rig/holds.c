@@ -65,6 +65,9 @@ static void hold_in_chain(const binding *in, uint32_t b, float *holds)
         if (own->kind == BONE_DIGIT && on == NONE)
             on = first;
         vec3 point = in->closed.positions[v];
+        /* A toe that points backward is still a toe. */
+        if (own->kind == BONE_TOES && on == b)
+            point = v3_step(own->start, own->frame.y, v3_distance(point, own->start));
         if (on != NONE && on + near >= b)
             holds[v] = on >= b + near ? 1 : ramp(past_joint(of, b, point) / (folds ? fold_width(own, point) : width));
     }
