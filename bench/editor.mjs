@@ -37,6 +37,7 @@ if (findChromium()) {
   const [editor, browser] = await Promise.all([startEditor(file), startBrowser()]);
   try {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    page.setDefaultTimeout(90000);
     await page.goto(editor.address);
     await untilState(page, 'built');
     await page.fill('#search', 'anatomy.muscle');

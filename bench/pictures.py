@@ -58,7 +58,7 @@ def main() -> None:
             print("skipped the films: ffmpeg is absent")
             return
         time_film(program, "walking", cast[-1:], {"clip": "walk", "angle": 62, "seconds": 8}, scratch)
-        time_film(program, "four in a line", cast, {"distance": 6.5, "angle": 15, "seconds": 8}, scratch)
+        time_film(program, "four in a line", cast, {"distance": 6.5, "angle": 14, "seconds": 8}, scratch)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ void reel_start(context *ctx, reel *to, const char *path, uint32_t width, uint32
         "-framerate", text_format(ctx, "%u", rate), "-i", "pipe:0",
         "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv",
-        "-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-threads", "2",
+        "-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-threads", "2",
         "-movflags", "+faststart", "-f", "mp4", text_format(ctx, "file:%s", to->temporary), NULL};
     /* clang-format on */
     const char *trouble = system_start_child(words, &to->encoder);

@@ -117,7 +117,7 @@ static shadow aim_shadow(const renderer *with, const tableau *what)
             depth = greater(depth, fabsf(p.z));
         }
     reach = subject * clamp(ceilf(reach / subject * 2.1f) / 2, 1, 2.5f);
-    float blur = greater(subject * (what->fine ? 0.014f : 0.008f), 2.5f * reach / (float)with->shadow_size);
+    float blur = greater(subject * (what->fine ? 0.02f : 0.008f), 2.5f * reach / (float)with->shadow_size);
     shadow aimed = {.size = v3(blur / (2 * reach), blur, blur / (4 * depth))};
     affine view = affine_inverse(&lamp);
     const vec3 columns[] = {view.x, view.y, view.z, view.origin};

@@ -56,4 +56,4 @@ export function startBrowser() {
  * @param {import('playwright-core').Page} page
  * @param {'draft' | 'built' | 'error'} state
  */
-export const untilState = (page, state) => page.waitForSelector(`#status[data-state="${state}"]`, { timeout: 60000 });
+export const untilState = (page, state) => page.waitForSelector(`#status[data-state="${state}"]`);

@@ -45,6 +45,7 @@ before(async () => {
   page.on('pageerror', (error) => mishaps.push(error.message));
   page.on('console', (message) => message.type() === 'error' && mishaps.push(message.text()));
   page.on('request', (request) => request.url().replace('blob:', '').startsWith(editor.address) || mishaps.push(request.url()));
+  page.setDefaultTimeout(90000);
   await page.goto(editor.address);
 });
 

@@ -17,5 +17,5 @@ vec3 develop(vec3 light)
 {
     vec3 toned = clamp(light * (1.25 * light + 0.08) / (light * (0.95 * light + 0.82) + 0.125), 0.0, 1.0);
     vec3 root = sqrt(toned);
-    return mix(root, sqrt(root), 0.15) * 1.02 - 0.02;
+    return root * (1.125 - 0.125 * root);
 }

@@ -62,11 +62,19 @@ vec3 gleam(vec3 direction, float radius)
     return spread * seen * lit * mix(reflectance, vec3(1.0), fourth * grazing);
 }
 
+// The same for a lesser lamp, as a disc in the mirror that spreads and dims with roughness. It costs a third as much.
+float glint(vec3 direction, float radius)
+{
+    float spread = radius * radius + 5.0 * alpha * alpha;
+    float within = clamp(1.0 - 1.2 * (1.0 - dot(mirrored, direction)) / spread, 0.0, 1.0);
+    return within * within * (3.0 - 2.0 * within) / (2.6 * spread) * clamp(4.0 * dot(facing, direction), 0.0, 1.0);
+}
+
 // Flesh carries its own colour a little past the edge of the light.
 vec3 scatter(vec3 direction)
 {
     vec3 wrap = 0.22 * albedo * albedo;
-    return albedo / PI * max((dot(facing, direction) + wrap) / (1.0 + wrap), 0.0);
+    return albedo * (1.0 - 0.82 * wrap) * (1.0 / PI) * max(dot(facing, direction) + wrap, 0.0);
 }
 
 vec3 surroundings(float rise)
@@ -114,17 +122,17 @@ void main()
     // Where the normal turns within a pixel, a sharp gleam would flicker.
     vec3 across = dFdx(facing), down = dFdy(facing);
     roughness = max(roughness, 0.08);
-    alpha = sqrt(min(pow(roughness, 4.0) + min(0.12 * (dot(across, across) + dot(down, down)), 0.03), 1.0));
+    alpha = sqrt(min(roughness * roughness * roughness * roughness + min(0.12 * (dot(across, across) + dot(down, down)), 0.03), 1.0));
 
-    float rim_share = open * open * (1.0 - head_on) * (1.0 - head_on);
+    float edge = (1.0 - head_on) * (1.0 - head_on), rim_share = open * open * edge;
+    vec3 mirror = mix(reflectance, vec3(1.0), 0.7 * edge * edge * (1.0 - roughness) * (1.0 - roughness));
     vec3 light = KEY * key_share() * mix(open, 1.0, 0.6) * (scatter(key_direction) + 1.1 * gleam(key_direction, 0.12));
-    light += FILL * open * (scatter(fill_direction) + 2.2 * open * gleam(fill_direction, 0.2));
-    light += RIM * rim_share * (1.6 * scatter(rim_direction) + gleam(rim_direction, 0.3));
+    light += FILL * open * (scatter(fill_direction) + 2.0 * open * mirror * glint(fill_direction, 0.2));
+    light += RIM * rim_share * (1.6 * scatter(rim_direction) + mirror * glint(rim_direction, 0.3));
     // Light that bounces about in a crease comes out in the skin's colour.
-    light += albedo * surroundings(facing.y) * open / (1.0 - 0.55 * albedo * (1.0 - open));
-    float grazing = pow(1.0 - head_on, 4.0) * (1.0 - roughness) * (1.0 - roughness);
+    light += albedo * surroundings(facing.y) * open * (1.0 + 0.75 * albedo * (1.0 - open));
     float overhead = smoothstep(0.72 - alpha, 0.8 + alpha, mirrored.y) * (1.0 - roughness);
-    light += mix(reflectance, vec3(1.0), grazing * 0.7) * (surroundings(mirrored.y) + 1.1 * overhead) * open * open;
+    light += mirror * (surroundings(mirrored.y) + 1.1 * overhead) * open * open;
     pixel = vec4(develop(light + glow), 1.0);
 }
 #endif
