@@ -70,6 +70,14 @@ static void creatures_alone_are_filmed_through_their_clips_and_then_in_a_line(co
     }
 }
 
+static void the_example_shot_file_lasts_42_seconds_and_its_captions_fit(context *ctx)
+{
+    ran run = RUN(ctx, "film", "examples/films/devlog.jsonc", "--list", "--texture", "64");
+    require_exit(&run, 0);
+    assert_contains(run.out, "sack, boy, beast, monster");
+    assert_contains(run.out, " 42 s  the end");
+}
+
 static void a_walker_passes_a_post_at_its_clips_speed(context *ctx)
 {
     const char *folder = make_studio(ctx);
@@ -201,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_film_is_h264_at_720p_and_shows_its_progress),
         TEST(creatures_alone_are_filmed_through_their_clips_and_then_in_a_line),
+        TEST(the_example_shot_file_lasts_42_seconds_and_its_captions_fit),
         TEST(a_walker_passes_a_post_at_its_clips_speed),
         TEST(a_health_bar_floats_over_its_creature_and_is_hidden_by_a_wall_or_a_floor),
         TEST(a_shot_sets_its_order_its_walls_a_figure_for_scale_and_a_before_and_after),

@@ -1,6 +1,7 @@
 #include "support/pictures.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { TITLE = 42, CELL = 96, PITCH = CELL + 2 };
 
@@ -154,6 +155,24 @@ static void a_creature_file_is_built_and_wears_the_first_head_that_it_lists(cont
     assert_near(worn.box.high.y, under.box.low.y, 10);
 }
 
+static uint32_t grain_at_relief(context *ctx, const char *relief)
+{
+    const char *layer =
+        text_format(ctx, "skin.layers.warts={\"pattern\": \"spots\", \"size\": 0.05, \"relief\": %s}", relief);
+    image face =
+        DRAW(ctx, "examples/heads/man.jsonc", "--texture", "512", "--set", layer, "--angle", "180", "--size", "200");
+    uint32_t sum = 0;
+    for (uint32_t at = 3 * 200 * 40; at < 3 * 200 * 90; at += 3)
+        if (at / 3 % 200 > 75 && at / 3 % 200 < 125)
+            sum += (uint32_t)abs(face.pixels[at] - face.pixels[at + 3]);
+    return sum;
+}
+
+static void relief_in_the_normal_map_is_lit(context *ctx)
+{
+    assert_between((double)grain_at_relief(ctx, "0.5") / grain_at_relief(ctx, "0"), 2, 1000);
+}
+
 static void other_makers_files_are_drawn_in_their_own_colours(context *ctx)
 {
     FILE *shared = fopen("../shared/clips/fox.glb", "rb");
@@ -219,6 +238,7 @@ int main(void)
         TEST(the_jaw_opens_as_far_as_its_widest_clip),
         TEST(a_separate_head_rides_the_socket_and_opens_by_the_clips_jaw_value),
         TEST(a_creature_file_is_built_and_wears_the_first_head_that_it_lists),
+        TEST(relief_in_the_normal_map_is_lit),
         TEST(other_makers_files_are_drawn_in_their_own_colours),
         TEST(bad_requests_say_what_to_change_and_write_nothing),
         TEST(a_missing_egl_or_font_is_the_machines_fault_and_names_its_package),

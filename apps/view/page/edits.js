@@ -28,9 +28,9 @@ function replay(root, changes) {
 
 export class Edits {
   /** @type {Value} */
-  saved;
+  saved = {};
   /** @type {Value} */
-  edited;
+  edited = {};
   /** @type {Change[][]} */
   undos = [];
   /** @type {Change[][]} */
@@ -88,7 +88,7 @@ export class Edits {
    * @returns {Change[]} The changes that were dropped.
    */
   rebase(own, since = this.saved) {
-    const { root, lost } = replay(own, changesBetween(since, this.edited).filter((change) => change.path.length));
+    const { root, lost } = replay(own, changesBetween(since, this.edited));
     this.saved = own;
     this.edited = root;
     return lost;

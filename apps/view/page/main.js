@@ -6,7 +6,7 @@ import { Creature } from './creature.js';
 import { find, make } from './dom.js';
 import { Edits } from './edits.js';
 import { showError, showFindings, showNotice, showStatus } from './messages.js';
-import { same } from './values.js';
+import { isObject, same } from './values.js';
 import { Viewer } from './viewer.js';
 
 /** @import { Finding } from './api.js' */
@@ -83,7 +83,7 @@ function set(path, value, finished) {
  * @param {Value} own
  */
 function takeFile(own) {
-  if (own === undefined || isSaving || same(own, edits.saved)) return false;
+  if (!isObject(own) || isSaving || same(own, edits.saved)) return false;
   const hadChanges = edits.changes.length > 0;
   const lost = edits.rebase(own).map((change) => change.path.join('.'));
   if (lost.length) showNotice(`${lost.join(', ')} changed in the file too. The file's value was kept, and the one set here was dropped.`);

@@ -23,7 +23,9 @@ export function showNotice(text) {
 export function showError(error) {
   const panel = find('error', HTMLElement);
   panel.hidden = !error;
-  if (!error) return;
+  // The same error comes again at each retry, and must not lose a selection made in it.
+  if (!error || panel.dataset.shown === JSON.stringify(error)) return;
+  panel.dataset.shown = JSON.stringify(error);
   const place = [error.file, error.line, error.column].filter(Boolean).join(':');
   panel.replaceChildren(make('strong', {}, place ? `${place}: ` : ''), error.message);
   if (!error.excerpt) return;
