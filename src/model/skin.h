@@ -21,6 +21,7 @@ typedef struct skin_mark {
     zone zone;
     uint32_t mouth; /* the one whose jaw moves it, or NONE */
     float jaw;      /* the jaw's share of what the head holds */
+    bool tied;      /* in a membrane: it lies on a bone, and must stay there */
 } skin_mark;
 
 typedef struct skin {

@@ -66,10 +66,10 @@ static vec3 on_rib(const rib *of, float share, float weight, float *shares)
     return v3_mix(of->points.items[i], of->points.items[i + 1], within);
 }
 
-static uint32_t add_vertex(const loom *on, vec3 point, const float *shares)
+static uint32_t add_vertex(const loom *on, vec3 point, const float *shares, bool tied)
 {
     uint32_t v = mesh_add_vertex(&on->skin->mesh, point);
-    on->skin->marks[v] = (skin_mark){NONE, ZONE_MEMBRANE, NONE, 0};
+    on->skin->marks[v] = (skin_mark){NONE, ZONE_MEMBRANE, NONE, 0, tied};
     on->weights[v] = weights_from_shares(shares, on->body->bone_count);
     return v;
 }
@@ -86,7 +86,7 @@ static uint32_t add_between_digits(const loom *on, const membrane_spec *written,
     along = scalloped(written, across, along) * written->reach;
     vec3 near = on_rib(from, along, 1 - across, shares),
          far = across > 0 ? on_rib(from + 1, along, across, shares) : near;
-    return add_vertex(on, v3_mix(near, far, across), shares);
+    return add_vertex(on, v3_mix(near, far, across), shares, across == 0 || across == 1);
 }
 
 /* A Coons patch: the last digit and the flank are its sides, the arm its front edge, and a straight line its back. */
@@ -103,7 +103,7 @@ static uint32_t add_in_sail(const loom *on, const membrane_plan *of, float acros
         on_rib(&of->arm, clamp(across + (float)i * lesser(spread, 0.25f), 0, 1), (1 - along) / 5, shares);
     vec3 bow =
         v3_sub(on_rib(&of->arm, across, 0, shares), v3_mix(digit->points.items[0], of->flank.points.items[0], across));
-    return add_vertex(on, v3_step(sides, bow, 1 - along), shares);
+    return add_vertex(on, v3_step(sides, bow, 1 - along), shares, along == 0 || across == 1);
 }
 
 /* Both sides are wound so that the back of the hand is the front face. */

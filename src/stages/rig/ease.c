@@ -113,6 +113,8 @@ static float stretch_of(const easing *work, uint32_t t, uint32_t poses)
 /* Cheeks stretch by design, and the floor was met with the soles' weights as they are. */
 static bool is_pinned(const easing *work, uint32_t v)
 {
+    if (work->skin->marks[v].zone == ZONE_MEMBRANE)
+        return work->skin->marks[v].tied;
     bool with_jaw = false;
     for (uint32_t k = 0; k < 4; k++)
         with_jaw |=
@@ -134,7 +136,7 @@ static void watch_triangles(context *worker, void *data, uint32_t index)
     (void)worker;
     const easing *work = data;
     for (uint32_t t = index * TRIANGLES_A_JOB;
-         t < lesser_count(work->skin->closed_triangles, (index + 1) * TRIANGLES_A_JOB); t++) {
+         t < lesser_count(work->skin->mesh.triangle_count, (index + 1) * TRIANGLES_A_JOB); t++) {
         const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
         const weights *first = &work->weights[corners[0]];
         bool bends =
@@ -190,7 +192,8 @@ static void settle_vertex(const easing *work, uint32_t v)
 {
     const body *of = &work->plan->body;
     float *shares = work->shares[v], *sum = work->traded[v], whole = sum[of->bone_count], pull = lesser(whole, 1);
-    uint32_t owner = work->plan->shapes.all.items[work->skin->marks[v].shape].bone;
+    uint32_t made_by = work->skin->marks[v].shape,
+             owner = made_by == NONE ? work->weights[v].bones[0] : work->plan->shapes.all.items[made_by].bone;
     for (uint32_t b = 0; b < of->bone_count; b++)
         if (shares[b] > 0 || (sum[b] > 0 && may_hold(of, owner, b)))
             shares[b] = mix(shares[b], sum[b] / whole, pull);
@@ -222,11 +225,11 @@ weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *b
                   uint32_t take_count)
 {
     scratch_mark mark = scratch_begin(ctx);
-    uint32_t vertices = on->closed_vertices, triangles = on->closed_triangles, count = 0;
+    uint32_t vertices = on->mesh.vertex_count, triangles = on->mesh.triangle_count, count = 0;
     easing work = {of,
                    on,
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
-                   adjacency_build(ctx, &(mesh){on->mesh.positions, on->mesh.corners, vertices, triangles}),
+                   adjacency_build(ctx, &on->mesh),
                    .watched = TEMP(ctx, uint32_t, triangles),
                    .shares = TEMP(ctx, float *, vertices),
                    .traded = TEMP(ctx, float *, vertices),

@@ -43,6 +43,9 @@ static void share_out(const weighing *work, uint32_t v, float *shares)
         if (own == 0 && below[b] == 0)
             continue;
         bool divided = of->bones[b].kind == BONE_DIGIT;
+        /* A limb from further back on the chain may well reach past this joint's plane, and stays its own. */
+        for (uint32_t above = b; !divided && holds_continues(of, above);)
+            own *= greater(1 - below[--above], 0);
         float hold = divided ? greater(own, below[b]) : below[b] + greater(1 - below[b], 0) * own;
         shares[b] = hold - below[b];
         if (work->half[b] != NONE && hold < 1) {
