@@ -111,14 +111,47 @@ static void a_real_sword_attack_points_the_humans_limbs_as_the_sources(context *
     }
 }
 
-static void a_four_legged_skeleton_is_refused_and_not_played_contorted(context *ctx)
+static void a_wolfs_own_trot_comes_back_through_a_file_but_not_on_a_human(context *ctx)
 {
-    const char *clip = "walk=" SHARED "fox.glb#Walk";
+    specimen first = build_with_clips(ctx, "wolf", NULL, 0);
+    const char *clip =
+        text_format(ctx, "again=%s#trot", write_file(ctx, temporary_folder(ctx), "wolf.glb", first.built.glb));
+    specimen second = build_with_clips(ctx, "wolf", &clip, 1);
+    const char *const paws[] = {"LeftToes", "RightToes", "LeftFrontToes", "RightFrontToes"};
+    require_no_fault_in(&second, "again");
+    assert_int_equal(specimen_last_frame(&second, "again"), specimen_last_frame(&first, "trot"));
+    for (uint32_t f = 0; f < specimen_last_frame(&first, "trot"); f++)
+        for (uint32_t p = 0; p < COUNT_OF(paws); p++)
+            assert_between(v3_distance(specimen_joint(ctx, &first, paws[p], "trot", (float)f),
+                                       specimen_joint(ctx, &second, paws[p], "again", (float)f)),
+                           0, 0.1);
+    built human = build_with(ctx, (sinew_options){.path = "examples/human.jsonc", .clips = &clip, .clip_count = 1});
+    assert_contains(require_finding(&human, "clip.body").message, "four-legged");
+}
+
+static void an_upright_figures_clip_is_refused_on_a_level_body(context *ctx)
+{
+    const char *clip = text_format(ctx, "walk=%s", actors_walk(ctx));
+    built wolf = build_with(ctx, (sinew_options){.path = "examples/wolf.jsonc", .clips = &clip, .clip_count = 1});
+    require_status(&wolf, SINEW_BAD_INPUT);
+    assert_contains(require_finding(&wolf, "clip.body").message, "upright");
+}
+
+static void a_real_dragons_wingbeat_raises_and_lowers_the_wyverns_wings(context *ctx)
+{
+    const char *clip = "fly=" SHARED "m2m_dragon.glb#Fly Flap";
     skip_without_shared_clips();
-    built result = build_with(
-        ctx, (sinew_options){.path = "examples/human.jsonc", .clips = &clip, .clip_count = 1, .triangles = 3000});
-    require_status(&result, SINEW_BAD_INPUT);
-    assert_contains(require_finding(&result, "clip.skeleton").message, "four-legged");
+    specimen wyvern = build_with_clips(ctx, "wyvern", &clip, 1);
+    float lowest = FAR, highest = -FAR;
+    for (uint32_t f = 0; f < specimen_last_frame(&wyvern, "fly"); f++) {
+        vec3 arm = v3_sub(specimen_joint(ctx, &wyvern, "LeftHand", "fly", (float)f),
+                          specimen_joint(ctx, &wyvern, "LeftUpperArm", "fly", (float)f));
+        lowest = lesser(lowest, v3_unit(arm).y);
+        highest = greater(highest, v3_unit(arm).y);
+    }
+    assert_between(lowest, -1, -0.3);
+    assert_between(highest, 0.4, 1);
+    assert_string_equal(json_get(specimen_clip(&wyvern, "fly")->extras, "contact")->text, "none");
 }
 
 int main(void)
@@ -128,7 +161,9 @@ int main(void)
         TEST(extra_arms_move_in_a_files_clip_whose_loop_is_inferred),
         TEST(real_clips_of_every_format_play_on_the_beast_with_no_fault),
         TEST(a_real_sword_attack_points_the_humans_limbs_as_the_sources),
-        TEST(a_four_legged_skeleton_is_refused_and_not_played_contorted),
+        TEST(a_wolfs_own_trot_comes_back_through_a_file_but_not_on_a_human),
+        TEST(an_upright_figures_clip_is_refused_on_a_level_body),
+        TEST(a_real_dragons_wingbeat_raises_and_lowers_the_wyverns_wings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Plays the real clips in ../shared/clips on the examples, and has the judge measure each build:
-# every humanoid walk on three creatures, and each file's runs, attacks, hits and deaths on the Beast.
+# every humanoid walk on three creatures; each file's runs, attacks, hits and deaths on the Beast; the foxes' walks on
+# the wolf; and the dragon's flight on the wyvern.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-shared=${SINEW_SHARED:-../shared}
+shared=../shared
 if [[ ! -d $shared/clips ]]; then
     echo "skipped: $shared/clips is absent"
     exit 0
@@ -24,7 +25,7 @@ others=(
 played=0 failed=0
 play() {
     local creature=$1 name=${2%%=*} source=${2#*=}
-    local out=$work/$creature-${source//[#.]/-}.glb
+    local out=$work/$creature-${source//[#. ]/-}.glb
     played=$((played + 1))
     if ! { build/sinew build "examples/$creature.jsonc" --clip "$name=$shared/clips/$source" -o "$out" &&
         "$shared/judge/judge" "$out"; } > "$out.log" 2>&1; then
@@ -38,5 +39,7 @@ for creature in boy beast monster; do
     for source in "${walks[@]}"; do play $creature "walk=$source"; done
 done
 for choice in "${others[@]}"; do play beast "$choice"; done
+for source in {fox,m2m_fox}.glb#Walk; do play wolf "walk=$source"; done
+play wyvern "fly=m2m_dragon.glb#Fly Flap"
 echo "$((played - failed)) of $played builds have no fault"
 ((failed == 0))

@@ -8,7 +8,9 @@ enum { SHORTEST_CYCLE = 11, LONGEST_STRIDE = 75, SHORTEST_IDLE = 45, LONGEST_IDL
 static const float LONGEST_TAKE = 3600, LONGEST_MADE_LOOP = 6, LATE_FIRST_KEY = 0.1f; /* seconds */
 static const float SLOWEST_GAIT = 0.25f;                                              /* legs a second */
 
-static const char looping_words[] = "loop cycle idle walk run jog sprint trot gallop strafe swim fly crawl sneak";
+static const char looping_words[] =
+    "loop cycle idle walk run jog sprint trot gallop strafe swim fly flap glide crawl sneak";
+static const char aloft_words[] = "fly flight flap glide hover swim";
 static const char single_words[] = "attack punch kick slash hit death die dead start stop land enter exit";
 
 typedef struct cycle {
@@ -248,5 +250,7 @@ cut cut_choose(context *ctx, const performer *who, const scene_animation *clip, 
         chosen.from = 0;
     chosen.seconds = request->seconds > 0 ? request->seconds : greater(chosen.seconds, 1.0f / FRAMES_A_SECOND);
     refuse_length(ctx, request, chosen.seconds, (float)MOST_FRAMES / FRAMES_A_SECOND);
+    bool aloft = chosen.loop && (names_mention(request->name, aloft_words) || names_mention(clip->name, aloft_words));
+    chosen.contact = request->contact == NONE && aloft ? CONTACT_NONE : request->contact;
     return chosen;
 }

@@ -8,6 +8,7 @@ typedef struct cut {
     float from, to; /* in the source's time */
     float seconds;  /* how long it plays */
     bool loop;
+    uint32_t contact; /* as asked for, or as the names tell; NONE if the feet must */
 } cut;
 
 /* Drops a calibration pose, applies the request's times, and finds one good cycle in a take that must loop.

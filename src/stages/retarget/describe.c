@@ -52,7 +52,11 @@ static void describe_playing(context *ctx, description *of, const scene_animatio
     gesture motion = gesture_sample(ctx, &of->who, clip, chosen.from, chosen.to, steps + 1);
     if (chosen.loop)
         gesture_close(&motion);
-    footing ground = footing_find(ctx, &of->who, &motion, NONE);
+    footing ground = footing_find(ctx, &of->who, &motion, chosen.contact);
+    if (of->who.rig.has_forelegs) {
+        gesture fore = gesture_of_forelegs(ctx, &motion);
+        footing_of_forelegs(ctx, &of->who, &fore, &ground, chosen.contact);
+    }
     float travel = v3_length(ground.travel[steps]);
     buffer_format(ctx, &of->text, "  %s, contact %s", chosen.loop ? "loop" : "once", contact_names[ground.contact]);
     if (travel > 0.05f)
@@ -89,7 +93,9 @@ static void describe_skeleton(context *ctx, description *of)
     skeleton *rig = &of->who.rig;
     quat back = quat_inverse(standing->upright);
     buffer_format(ctx, &of->text, "\nSkeleton: %s; legs found by %s, arms by %s\n",
-                  standing->is_level ? "four-legged or winged, which cannot be played" : "two-legged and upright",
+                  !rig->is_level      ? "two-legged and upright"
+                  : rig->has_forelegs ? "four-legged, with its forelegs as arms"
+                                      : "two-legged and level",
                   ways[rig->ways[LEGS]], ways[rig->ways[ARMS]]);
     buffer_format(ctx, &of->text, "  %-14s %s\n  %-14s %s\n  %-14s %s units\n  %-14s %s\n", "up",
                   axis_label(ctx, quat_rotate(back, AXIS_Y)), "facing", axis_label(ctx, quat_rotate(back, AXIS_Z)),
@@ -101,6 +107,11 @@ static void describe_skeleton(context *ctx, description *of)
         for (uint32_t s = 1; role == 0 && s + 1 < rig->spine_count; s++)
             buffer_format(ctx, &of->text, "  %-14s %s\n", "(spine)", joint_label(ctx, of->file, rig->spine[s]));
     }
+    for (uint32_t side = LEFT; side <= RIGHT && rig->wings.sides[side].upper != NONE; side++)
+        buffer_format(ctx, &of->text, "  %-14s %s, %s, %s\n", side ? "(right wing)" : "(left wing)",
+                      joint_label(ctx, of->file, rig->wings.sides[side].upper),
+                      joint_label(ctx, of->file, rig->wings.sides[side].lower),
+                      joint_label(ctx, of->file, rig->wings.sides[side].end));
     buffer_format(ctx, &of->text, "  %-14s %u joints on the left, %u on the right\n", "(fingers)",
                   rig->finger_count[LEFT], rig->finger_count[RIGHT]);
 }
@@ -126,7 +137,7 @@ bytes retarget_describe(context *ctx, bytes file, const char *path)
 {
     description made = {source_read(ctx, file, path ? path : "input", NULL, 0)};
     bool understood = context_try(ctx, understand, &made);
-    describe_clips(ctx, &made, understood && !made.who.standing.is_level);
+    describe_clips(ctx, &made, understood);
     if (understood)
         describe_skeleton(ctx, &made);
     else

@@ -9,8 +9,11 @@ typedef struct fitting {
     const gesture *motion;
     const footing *ground;
     take *out;
-    float scale;    /* the creature's lengths to one of the source's legs */
-    float ankle_up; /* how far the source's ankles stand above its soles */
+    float scale;         /* the creature's lengths to one of the source's legs */
+    float ankle_up;      /* how far the source's ankles stand above its soles */
+    const vec3 *reaches; /* NULL for an upright source; else its two legs' at rest, and they move by their change */
+    bool has_wings;
+    struct fitting *fore; /* the same for a source's forelegs, or NULL */
 } fitting;
 
 /* Leaves a value of either sign alone up to the size `unchanged`, and eases a larger one toward `most`. */
@@ -26,10 +29,13 @@ bool fit_soften_snaps(take *out, uint32_t b);
 /* Steps, and blows if it `strikes`. */
 void fit_events(context *ctx, const fitting *job, bool strikes);
 
-/* The source's side that a limb follows. Each further pair of legs steps against the pair before it. */
+/* The source's pair that a leg follows, and which side of it. The foremost legs of several pairs follow forelegs,
+ * and each other pair steps against the pair before it. */
+const fitting *fit_source_of(const fitting *job, const limb *leg, uint32_t *side);
+
 static inline uint32_t fit_side(const limb *of)
 {
-    return (uint32_t)(of->side < 0) ^ (of->rank & 1);
+    return of->side < 0 ? RIGHT : LEFT;
 }
 
 #endif

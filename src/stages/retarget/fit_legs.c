@@ -20,11 +20,26 @@ typedef struct track {
     vec3 *places;    /* of the ankle */
     vec3 *offsets;   /* from `places` to where the planted foot is held */
     const bool *planted;
+    bool on_toes; /* the foot bone stands upright, and has no heel to land on */
 } track;
 
 static vec3 ankle_of(const body *on, const limb *leg)
 {
     return on->bones[leg->first + leg->segment_count - 1].end;
+}
+
+const fitting *fit_source_of(const fitting *job, const limb *leg, uint32_t *side)
+{
+    const body *on = job->on;
+    uint32_t ahead = 0, behind = 0;
+    for (const limb *other = on->limbs; other < on->limbs + on->limb_count; other++) {
+        float lead = on->bones[other->first].start.z - on->bones[leg->first].start.z;
+        ahead += other->role == LIMB_LEG && other->side == leg->side && lead > 0;
+        behind += other->role == LIMB_LEG && other->side == leg->side && lead < 0;
+    }
+    bool is_fore = job->fore && behind && !ahead;
+    *side = fit_side(leg) ^ (is_fore ? 0 : behind & 1);
+    return is_fore ? job->fore : job;
 }
 
 static vec3 spread_of(const body *on, const limb *leg)
@@ -44,7 +59,8 @@ static vec3 measure_legs(fitting *job, float *ankle_height)
         if (leg->role != LIMB_LEG)
             continue;
         vec3 hip = on->bones[leg->first].start, ankle = ankle_of(on, leg), spread = spread_of(on, leg);
-        job->scale += sqrtf(greater(square(v3_distance(hip, ankle)) - v3_dot(spread, spread), 0));
+        job->scale += job->reaches ? hip.y / greater(-job->reaches->y, 0.1f)
+                                   : sqrtf(greater(square(v3_distance(hip, ankle)) - v3_dot(spread, spread), 0));
         *ankle_height += ankle.y;
         root = v3_add(root, hip);
         count++;
@@ -69,7 +85,8 @@ static void place_hips(fitting *job)
     const figure *last = &job->motion->frames[job->motion->frame_count - 1];
     float ankle_height = 0, settled = 0;
     vec3 root = measure_legs(job, &ankle_height);
-    float rise = ankle_height - job->scale * job->ankle_up;
+    root = job->reaches ? on->bones[HIPS_BONE].start : root;
+    float rise = job->reaches ? root.y + job->scale * job->reaches->y : ankle_height - job->scale * job->ankle_up;
     float flat = job->ground->contact == CONTACT_END
                      ? smoothstep(0.75f, 0.5f, v3_unit(v3_sub(last->points[POINT_CHEST], last->points[POINT_HIPS])).y)
                      : 0;
@@ -117,7 +134,8 @@ static void turn_foot(const track *of, uint32_t frame, limb_goal *into)
     unwanted += strides ? oversize * low * clamp(heel_lift - unwanted, 0, PI / 2) : 0;
     foot = quat_mul(foot, quat_about(AXIS_X, -unwanted));
     heel_lift -= unwanted;
-    float bend = near * clamp(heel_lift, 0, MOST_TOE_BEND) * smoothstep(PI, PI / 2, heel_lift);
+    float bend = (of->on_toes && heel_lift < 0 ? 1 : near) *
+                 clamp(heel_lift, of->on_toes ? -MOST_TOE_BEND : 0, MOST_TOE_BEND) * smoothstep(PI, PI / 2, heel_lift);
     into->foot = quat_unit(foot);
     into->toes = quat_unit(quat_mul(foot, quat_about(AXIS_X, -bend)));
 }
@@ -141,7 +159,18 @@ static vec3 free_place(const track *of, uint32_t frame, const posed *at)
     vec3 reach =
         v3_scale(v3_sub(from->points[POINT_ANKLE + of->side], from->points[POINT_THIGH + of->side]), job->scale);
     vec3 spread = quat_rotate(quat_twist(from->turns[TURN_SPINE], AXIS_Y), spread_of(job->on, of->leg));
-    vec3 spot = v3_add(v3_add(at->starts[of->leg->first], to->travel), v3_step(reach, spread, 1 - to->lie));
+    if (job->reaches) {
+        /* Beasts' legs differ too much to point alike, so the paw moves from where it is modelled as the source's does.
+         */
+        quat trunk = from->turns[TURN_SPINE];
+        quat heading =
+            quat_slerp(quat_twist(trunk, AXIS_Y), trunk, smoothstep(0.9f, 0.5f, quat_rotate(trunk, AXIS_Y).y));
+        spread = quat_rotate(
+            heading, v3_step(v3_add(v3_sub(of->ankle, of->hip), of->ball), job->reaches[of->side], -job->scale));
+        reach = v3_sub(reach, quat_rotate(goal_at(of, frame)->foot, of->ball));
+    }
+    vec3 spot =
+        v3_add(v3_add(at->starts[of->leg->first], to->travel), v3_step(reach, spread, job->reaches ? 1 : 1 - to->lie));
     float sole = spot.y + quat_rotate(goal_at(of, frame)->foot, lowest_of_sole(of, goal_at(of, frame)->foot)).y;
     /* Near the floor the sole is as high as the source's. Higher up the ankle leads, or a long foot would lift it. */
     float height = job->ground->heights[of->side][frame], aloft = smoothstep(0.02f, 0.25f, height);
@@ -278,13 +307,14 @@ static void bend_leg(const track *of, uint32_t frame, posed *at)
     goal->clearance = of->planted[frame] ? 0 : greater(spot.y, least_clearance(on, goal));
     goal->ankle = v3(spot.x, goal->clearance - quat_rotate(goal->foot, lowest_of_sole(of, goal->foot)).y, spot.z);
     /* The leg turns as a whole, so its knee keeps whatever splay it was modelled with. */
-    quat modelled = stance_frame(v3_sub(of->ankle, of->hip), AXIS_X);
+    quat modelled = axes_frame(v3_sub(of->ankle, of->hip), AXIS_X);
     kinematics_place(on, to, at);
     bring_within_reach(of, at->starts[of->leg->first], goal);
-    kinematics_aim(on, to, at, of->leg->first,
-                   quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
+    if (!of->job->reaches)
+        kinematics_aim(on, to, at, of->leg->first,
+                       quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
     kinematics_reach(on, to, at, of->index, goal->ankle);
-    float strain = of->planted[frame] ? ankle_strain(of, at, goal) * (1 - to->lie) : 0;
+    float strain = of->planted[frame] && !of->on_toes ? ankle_strain(of, at, goal) * (1 - to->lie) : 0;
     if (strain > 0 && raise_heel(of, goal, lesser(strain, MOST_HEEL_LIFT * DEGREE)))
         kinematics_reach(on, to, at, of->index, goal->ankle);
     if (of->leg->end != NONE)
@@ -337,14 +367,17 @@ static track track_for(context *ctx, const fitting *job, uint32_t index)
     track made = {.job = job,
                   .leg = leg,
                   .index = index,
-                  .side = fit_side(leg),
+
                   .period = frames - job->out->loop,
                   .hip = on->bones[leg->first].start,
                   .ankle = ankle_of(on, leg)};
     const bone *foot = &on->bones[leg->end != NONE ? leg->end : leg->first + leg->segment_count - 1];
     made.heel = v3(0, -made.ankle.y, -0.5f * bone_girth(foot));
     made.ball = v3_add(along_ground(v3_sub(foot->end, made.ankle)), v3(0, -made.ankle.y, 0));
-    made.planted = job->ground->planted[made.side];
+    made.on_toes = foot->frame.y.y < -0.8f;
+    made.heel = made.on_toes ? made.ball : made.heel;
+    made.job = fit_source_of(job, leg, &made.side);
+    made.planted = made.job->ground->planted[made.side];
     made.places = TEMP(ctx, vec3, frames);
     made.offsets = TEMP(ctx, vec3, frames);
     return made;
@@ -355,6 +388,8 @@ void fit_legs(context *ctx, fitting *job)
     const body *on = job->on;
     posed at;
     place_hips(job);
+    if (job->fore)
+        job->fore->scale = job->scale;
     for (uint32_t l = 0; l < on->limb_count; l++) {
         if (on->limbs[l].role != LIMB_LEG)
             continue;

@@ -6,6 +6,7 @@
 static const float WIDEST_JAW = 25 * DEGREE, MOST_SHRUG = 30 * DEGREE, MOST_WRIST_BEND = 55 * DEGREE;
 static const float MOST_WRIST_TWIST = 75 * DEGREE, MOST_CURL = 55 * DEGREE, MOST_IN_A_FRAME = 50 * DEGREE;
 
+static const float MOST_WING_BEAT = 90 * DEGREE, MOST_WING_BEND = 60 * DEGREE;
 static const float THUMB_SHARE = 0.4f; /* most of a real thumb's turn is at its root, across the palm */
 
 static float eased(float angle, float most)
@@ -56,7 +57,7 @@ static quat trunk_turn(const body *on, const figure *from, uint32_t b)
 /* The whole turn that lays a stretch of a limb along a frame of the source's, hinge to hinge. */
 static quat turn_onto(const body *on, uint32_t first, uint32_t last, vec3 hinge_axis, quat frame)
 {
-    return quat_mul(frame, quat_inverse(stance_frame(v3_sub(on->bones[last].end, on->bones[first].start), hinge_axis)));
+    return quat_mul(frame, quat_inverse(axes_frame(v3_sub(on->bones[last].end, on->bones[first].start), hinge_axis)));
 }
 
 /* `twist` carries the last frame's angle, so that a wrist turned past half a circle does not jump to the other limit.
@@ -85,7 +86,7 @@ static void fit_arm(const body *on, const limb *arm, const figure *from, pose *t
     for (uint32_t b = arm->first; b <= last; b++)
         kinematics_aim(on, to, at, b, b < elbow ? upper : forearm);
     if (arm->end != NONE)
-        to->turns[arm->end] = quat_carry(stance_frame(v3_sub(on->bones[last].end, on->bones[elbow].start), axis),
+        to->turns[arm->end] = quat_carry(axes_frame(v3_sub(on->bones[last].end, on->bones[elbow].start), axis),
                                          wrist_turn(from->turns[TURN_WRIST + side], twist));
     for (uint32_t b = last + 1; b < on->bone_count; b++) {
         const bone *digit = &on->bones[b];
@@ -94,6 +95,17 @@ static void fit_arm(const body *on, const limb *arm, const figure *from, pose *t
         float curl = strstr(digit->name, "Thumb") ? THUMB_SHARE * from->values[VALUE_THUMB + side]
                                                   : from->values[VALUE_GRIP + side];
         to->turns[b] = quat_about(digit->hinge, eased(curl, MOST_CURL));
+    }
+}
+
+/* Wings are modelled spread, in the source as in the creature, so each part turns as the source's does. */
+static void fit_wing(const body *on, const limb *wing, const figure *from, pose *to, posed *at)
+{
+    for (uint32_t b = wing->first; b <= limb_last(wing); b++) {
+        uint32_t part = b == wing->end ? 2 : 2 * (b - wing->first) / wing->segment_count;
+        kinematics_aim(on, to, at, b, from->turns[TURN_WING + 2 * part + fit_side(wing)]);
+        to->turns[b] = eased_turn(to->turns[b], b == wing->first ? MOST_WING_BEAT : MOST_WING_BEND);
+        at->turns[b] = quat_mul(at->turns[on->bones[b].parent], to->turns[b]);
     }
 }
 
@@ -136,8 +148,10 @@ void fit_trunk_and_arms(const fitting *job)
                 kinematics_aim(on, to, &at, b, trunk_turn(on, from, b));
         }
         for (const limb *each = on->limbs; each < on->limbs + on->limb_count; each++)
-            if (each->role == LIMB_ARM && !limb_is_extra(each))
+            if (each->role == LIMB_ARM && !limb_is_extra(each) && !job->reaches)
                 fit_arm(on, each, from, to, &at, &twists[fit_side(each)]);
+            else if (each->role == LIMB_ARM && job->has_wings && limb_has_mode(each, "flight"))
+                fit_wing(on, each, from, to, &at);
         to->jaw = clamp(from->values[VALUE_JAW] / WIDEST_JAW, 0, 1);
     }
     for (uint32_t b = HIPS_BONE; b < on->bone_count; b++)

@@ -340,13 +340,19 @@ static bool ends_fallen(const ground *on)
            last->points[POINT_CHEST].y < 0.5f * first->points[POINT_CHEST].y;
 }
 
-footing footing_find(context *ctx, const performer *who, gesture *motion, uint32_t wanted)
+static footing footing_make(context *ctx, const gesture *motion)
 {
     footing made = {.travel = TEMP(ctx, vec3, motion->frame_count)};
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
         made.heights[side] = TEMP(ctx, float, motion->frame_count);
         made.planted[side] = TEMP(ctx, bool, motion->frame_count);
     }
+    return made;
+}
+
+footing footing_find(context *ctx, const performer *who, gesture *motion, uint32_t wanted)
+{
+    footing made = footing_make(ctx, motion);
     ground on = {who, motion, &made, motion->frame_count - 1};
     bool grounded = settle_on_floor(ctx, &on, wanted) && wanted != CONTACT_NONE;
     bool falls = wanted == CONTACT_END || (wanted == NONE && ends_fallen(&on)), borne = false, lands = false;
@@ -356,11 +362,28 @@ footing footing_find(context *ctx, const performer *who, gesture *motion, uint32
     face_front(&on, falls);
     if (grounded) {
         find_contacts(&on);
-        borne = !falls && bear_weight(&on, wanted == CONTACT_ALWAYS);
+        borne = !falls && (!who->rig.has_forelegs || wanted == CONTACT_ALWAYS) &&
+                bear_weight(&on, wanted == CONTACT_ALWAYS);
     }
     for (uint32_t f = 0; f <= on.last; f++)
         lands |= made.planted[LEFT][f] || made.planted[RIGHT][f];
     made.contact = falls ? CONTACT_END : borne ? CONTACT_ALWAYS : lands ? CONTACT_STEPS : CONTACT_NONE;
     made.contact = wanted == NONE ? made.contact : (contact)wanted;
+    return made;
+}
+
+footing footing_of_forelegs(context *ctx, const performer *who, gesture *fore, footing *hind, uint32_t wanted)
+{
+    footing made = footing_make(ctx, fore);
+    ground on = {who, fore, &made, fore->frame_count - 1};
+    settle_on_floor(ctx, &on, CONTACT_STEPS);
+    if (hind->contact != CONTACT_NONE)
+        find_contacts(&on);
+    bool borne = true;
+    for (uint32_t f = 0; f <= on.last; f++)
+        borne &= made.planted[LEFT][f] || made.planted[RIGHT][f] || hind->planted[LEFT][f] || hind->planted[RIGHT][f];
+    if (borne && wanted == NONE && hind->contact == CONTACT_STEPS)
+        hind->contact = CONTACT_ALWAYS;
+    made.contact = hind->contact;
     return made;
 }

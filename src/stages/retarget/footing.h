@@ -18,4 +18,7 @@ typedef struct footing {
  * along the ground. `wanted` is a contact, or NONE to infer it. */
 footing footing_find(context *ctx, const performer *who, gesture *motion, uint32_t wanted);
 
+/* The same for the forelegs of a gesture that `hind` was found for. Its contact, unless wanted, may become "always". */
+footing footing_of_forelegs(context *ctx, const performer *who, gesture *fore, footing *hind, uint32_t wanted);
+
 #endif

@@ -57,30 +57,57 @@ static void read_side(const performer *who, const joint_pose *shot, uint32_t sid
     const skeleton *rig = &who->rig;
     chain arm = rig->limbs[ARMS].sides[side], leg = rig->limbs[LEGS].sides[side];
     vec3 elbow = stance_hinge(&who->standing, rig, shot, ARMS, side);
-    quat upper = stance_frame(pose_span(shot, arm.upper, arm.lower), elbow);
-    quat forearm = stance_frame(pose_span(shot, arm.lower, arm.end), elbow);
+    quat upper = axes_frame(pose_span(shot, arm.upper, arm.lower), elbow);
+    quat forearm = axes_frame(pose_span(shot, arm.lower, arm.end), elbow);
     into->turns[TURN_GIRDLE + side] =
         rig->girdles[side] == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, rig->girdles[side]);
     into->turns[TURN_UPPER_ARM + side] = upper;
     into->turns[TURN_FOREARM + side] = forearm;
     into->turns[TURN_WRIST + side] = quat_mul(quat_inverse(forearm), turn_of(who, shot, arm.end));
     into->turns[TURN_LEG + side] =
-        stance_frame(pose_span(shot, leg.upper, leg.end), stance_hinge(&who->standing, rig, shot, LEGS, side));
+        axes_frame(pose_span(shot, leg.upper, leg.end), stance_hinge(&who->standing, rig, shot, LEGS, side));
     into->turns[TURN_FOOT + side] = turn_of(who, shot, leg.end);
+    read_fingers(who, shot, side, into);
+}
+
+/* A foot turns as the line from its hock to its paw does, however many joints lie between. */
+static void read_level_side(const performer *who, const joint_pose *shot, uint32_t side, figure *into)
+{
+    for (limb_kind kind = LEGS; kind < LIMB_KINDS; kind++) {
+        chain leg = who->rig.limbs[kind].sides[side];
+        quat trunk = into->turns[kind == LEGS ? TURN_SPINE : TURN_CHEST];
+        vec3 shank = quat_rotate(quat_inverse(trunk), v3_unit(pose_span(shot, leg.lower, leg.end)));
+        into->turns[(kind == LEGS ? TURN_FOOT : TURN_FOREFOOT) + side] =
+            quat_mul(trunk, quat_between(who->standing.shanks[kind][side], shank));
+    }
+    chain wing = who->rig.wings.sides[side];
+    const uint32_t parts[] = {wing.upper, wing.lower, wing.end};
+    for (uint32_t p = 0; p < 3; p++)
+        into->turns[TURN_WING + 2 * p + side] =
+            wing.upper == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, parts[p]);
+}
+
+static void read_points(const skeleton *rig, const joint_pose *shot, uint32_t side, figure *into)
+{
+    chain arm = rig->limbs[ARMS].sides[side], leg = rig->limbs[LEGS].sides[side];
     into->points[POINT_THIGH + side] = shot[leg.upper].at;
     into->points[POINT_KNEE + side] = shot[leg.lower].at;
     into->points[POINT_ANKLE + side] = shot[leg.end].at;
+    into->points[POINT_SHOULDER + side] = shot[arm.upper].at;
     into->points[POINT_WRIST + side] = shot[arm.end].at;
-    read_fingers(who, shot, side, into);
 }
 
 figure figure_from_pose(const performer *who, const joint_pose *shot)
 {
     figure made = {.points = {skeleton_middle(&who->rig, shot, LEGS), skeleton_middle(&who->rig, shot, ARMS)}};
+    for (uint32_t t = 0; t < TURN_COUNT; t++)
+        made.turns[t] = NO_TURN;
     read_spine(who, shot, &made);
     read_head(who, shot, &made);
-    read_side(who, shot, LEFT, &made);
-    read_side(who, shot, RIGHT, &made);
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        (who->rig.is_level ? read_level_side : read_side)(who, shot, side, &made);
+        read_points(&who->rig, shot, side, &made);
+    }
     for (uint32_t p = 0; p < POINT_COUNT; p++)
         made.points[p] = v3_scale(made.points[p], 1 / who->rig.leg_length);
     figure_move(&made, who->standing.upright, v3(0, 0, 0));
@@ -134,6 +161,22 @@ gesture gesture_sample(context *ctx, const performer *who, const scene_animation
     for (uint32_t f = 0; f < frame_count; f++) {
         poser_place(ctx, &with, clip, f + 1 < frame_count ? mix(from, to, gesture_share(&made, f)) : to, shot);
         made.frames[f] = figure_from_pose(who, shot);
+    }
+    return made;
+}
+
+gesture gesture_of_forelegs(context *ctx, const gesture *whole)
+{
+    gesture made = *whole;
+    made.frames = TEMP(ctx, figure, made.frame_count);
+    for (uint32_t f = 0; f < made.frame_count; f++) {
+        figure *each = &made.frames[f];
+        *each = whole->frames[f];
+        for (uint32_t side = LEFT; side <= RIGHT; side++) {
+            each->turns[TURN_FOOT + side] = each->turns[TURN_FOREFOOT + side];
+            each->points[POINT_THIGH + side] = each->points[POINT_SHOULDER + side];
+            each->points[POINT_ANKLE + side] = each->points[POINT_WRIST + side];
+        }
     }
     return made;
 }

@@ -17,7 +17,9 @@ enum {
     TURN_LEG = TURN_FOOT + 2, /* frames, with +Y along the limb and +X along its hinge */
     TURN_UPPER_ARM = TURN_LEG + 2,
     TURN_FOREARM = TURN_UPPER_ARM + 2,
-    TURN_WRIST = TURN_FOREARM + 2, /* from rest, in the forearm's frame: the only one that is not in the world */
+    TURN_FOREFOOT = TURN_FOREARM + 2, /* a level body's; like its wings' three parts, whole turns from rest */
+    TURN_WING = TURN_FOREFOOT + 2,
+    TURN_WRIST = TURN_WING + 6, /* from rest, in the forearm's frame: the only one that is not in the world */
     TURN_COUNT = TURN_WRIST + 2
 };
 enum {
@@ -27,7 +29,8 @@ enum {
     POINT_KNEE = POINT_THIGH + 2,
     POINT_ANKLE = POINT_KNEE + 2,
     POINT_WRIST = POINT_ANKLE + 2,
-    POINT_COUNT = POINT_WRIST + 2
+    POINT_SHOULDER = POINT_WRIST + 2,
+    POINT_COUNT = POINT_SHOULDER + 2
 };
 enum { VALUE_JAW, VALUE_GRIP, VALUE_THUMB = VALUE_GRIP + 2, VALUE_COUNT = VALUE_THUMB + 2 }; /* radians */
 
@@ -63,6 +66,8 @@ gesture gesture_sample(context *ctx, const performer *who, const scene_animation
                        uint32_t frame_count);
 /* Spreads the difference between the last frame and the first over the whole, leaving only level travel. */
 void gesture_close(gesture *loop);
+/* A four-legged gesture, with its forelegs in the place of its legs. */
+gesture gesture_of_forelegs(context *ctx, const gesture *whole);
 /* From the first frame's hips to the last's, along the ground. */
 vec3 gesture_travel(const gesture *of);
 

@@ -29,6 +29,13 @@ bool limbs_are_sound(const survey *of, const chain_pair *pair);
 /* Fills in whichever of the pairs is NO_PAIR, if the skeleton has such limbs. Their sides may be either way round. */
 void limbs_by_shape(context *ctx, const survey *of, chain_pair pairs[LIMB_KINDS]);
 
+typedef struct level_limbs {
+    chain_pair hind, fore, wings; /* the last two may be NO_PAIR */
+} level_limbs;
+
+/* For a body whose trunk lies along the ground. `legs` is a first guess, and `to_front` stands the modelled pose up. */
+level_limbs limbs_of_level_body(context *ctx, const survey *of, const chain_pair *legs, quat to_front);
+
 float limbs_length(const survey *of, chain limb);
 
 #endif

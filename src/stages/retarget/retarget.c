@@ -9,18 +9,27 @@
 
 static const char striking_words[] = "attack punch kick slash chop stab strike swing jab slice melee bite maul";
 
-static void require_legs(context *ctx, const body *on, const performer *who, const clip_request *request)
+static void require_like_bodies(context *ctx, const body *on, const performer *who, const clip_request *request)
 {
     bool has_legs = false;
+    vec3 top = on->bones[HIPS_BONE].end;
+    for (uint32_t b = HIPS_BONE; b < on->bone_count; b++)
+        top = on->bones[b].kind == BONE_SPINE ? on->bones[b].end : top;
+    float rise = PI / 2 - v3_angle(v3_sub(top, on->bones[HIPS_BONE].start), AXIS_Y);
     for (uint32_t l = 0; l < on->limb_count; l++)
         has_legs |= on->limbs[l].role == LIMB_LEG;
     if (!has_legs)
         fail(ctx, request->at, "clip.body",
              "\"%s\" moves a figure with legs, and this creature has none; give it legs, or use a library clip",
              request->path);
-    if (who->standing.is_level)
-        fail(ctx, request->at, "clip.skeleton",
-             "the skeleton of \"%s\" lacks an upright trunk: it is four-legged or winged; use a two-legged figure's "
+    if (who->rig.is_level && rise > 60 * DEGREE)
+        fail(ctx, request->at, "clip.body",
+             "\"%s\" moves a four-legged or winged body, and this creature stands upright; use a two-legged figure's "
+             "clip",
+             request->path);
+    if (!who->rig.is_level && rise < 25 * DEGREE)
+        fail(ctx, request->at, "clip.body",
+             "\"%s\" moves an upright figure, and this creature's trunk is level; use a four-legged or winged body's "
              "clip",
              request->path);
 }
@@ -34,7 +43,11 @@ static take retarget(context *ctx, const body *on, const performer *who, const c
     gesture motion = gesture_sample(ctx, who, clip, chosen.from, chosen.to, made.frame_count);
     if (chosen.loop)
         gesture_close(&motion);
-    footing ground = footing_find(ctx, who, &motion, request->contact);
+
+    footing ground = footing_find(ctx, who, &motion, chosen.contact);
+    gesture fore_motion = who->rig.has_forelegs ? gesture_of_forelegs(ctx, &motion) : motion;
+    footing fore_ground =
+        who->rig.has_forelegs ? footing_of_forelegs(ctx, who, &fore_motion, &ground, chosen.contact) : ground;
     made.at = request->at;
     made.loop = chosen.loop;
     made.contact = ground.contact;
@@ -43,7 +56,12 @@ static take retarget(context *ctx, const body *on, const performer *who, const c
     made.source_clip = clip->name;
     fitting job = {on, &motion, &ground, &made};
     job.ankle_up = -(who->standing.balls[LEFT].y + who->standing.balls[RIGHT].y) / 2;
-    fit_range(&motion, &ground);
+    fitting fore = {on, &fore_motion, &fore_ground, &made, .reaches = who->standing.reaches[ARMS]};
+    job.fore = who->rig.has_forelegs ? &fore : NULL;
+    job.has_wings = who->rig.wings.sides[LEFT].upper != NONE;
+    job.reaches = who->rig.is_level ? who->standing.reaches[LEGS] : NULL;
+    if (!who->rig.is_level)
+        fit_range(&motion, &ground);
     fit_trunk_and_arms(&job);
     fit_legs(ctx, &job);
     fit_events(ctx, &job, names_mention(request->name, striking_words) || names_mention(clip->name, striking_words));
@@ -68,7 +86,7 @@ static void retarget_file(context *ctx, const body *on, const clip_request *requ
         scratch_mark mark = scratch_begin(ctx);
         who.rig = skeleton_understand(ctx, &who.seen, request->hints, request->hint_count, request->at);
         who.standing = stance_find(ctx, &who.seen, &who.rig);
-        require_legs(ctx, on, &who, request);
+        require_like_bodies(ctx, on, &who, request);
         takes[r] = retarget(ctx, on, &who, request);
         takes[r].source_hash = hash;
         scratch_rewind(ctx, mark);

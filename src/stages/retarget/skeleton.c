@@ -162,6 +162,53 @@ static void require_limbs(context *ctx, const survey *of, const skeleton *rig, p
              of->file->path);
 }
 
+/* A person may sit or crawl all through a file, but is not modelled so. */
+static bool lies_level(const survey *of, const skeleton *rig)
+{
+    const joint_pose *modelled = survey_modelled(of);
+    vec3 up = skeleton_up_the_legs(rig, modelled), trunk = skeleton_trunk(rig, modelled);
+    const chain *legs = rig->limbs[LEGS].sides;
+    vec3 stride =
+        v3_across(pose_span(modelled, legs[LEFT].end, legs[RIGHT].end), skeleton_leftward(rig, modelled, LEGS));
+    uint32_t level = 0;
+    for (uint32_t p = 0; p < of->pose_count; p++)
+        level += v3_angle(skeleton_up_the_legs(rig, of->poses[p]), skeleton_trunk(rig, of->poses[p])) > 45 * DEGREE;
+    return v3_angle(up, trunk) > 45 * DEGREE && v3_angle(up, trunk) < 135 * DEGREE &&
+           v3_length(stride) < 0.5f * v3_length(up) && 5 * level > 2 * of->pose_count;
+}
+
+static uint32_t fork_depth(const survey *of, const chain_pair *pair)
+{
+    uint32_t fork = survey_fork(of, pair->sides[LEFT].upper, pair->sides[RIGHT].upper);
+    return fork == NONE ? 0 : of->joints[fork].depth;
+}
+
+static void find_level_limbs(context *ctx, const survey *of, const skeleton *given, skeleton *rig)
+{
+    const joint_pose *modelled = survey_modelled(of);
+    vec3 up = axes_snap(skeleton_up_the_legs(rig, modelled), 44 * DEGREE);
+    /* A hock bends the wrong way to tell the front by, but the trunk runs toward it. */
+    vec3 left = skeleton_leftward(rig, modelled, LEGS);
+    left = v3_scale(left, v3_dot(v3_cross(left, up), skeleton_trunk(rig, modelled)) < 0 ? -1 : 1);
+    rig->to_front = quat_inverse(axes_frame(up, axes_snap(left, 3 * DEGREE)));
+    level_limbs found = limbs_of_level_body(ctx, of, &rig->limbs[LEGS], rig->to_front);
+    /* The first guess may have taken the forelegs for the hind ones, which fork nearer the root. */
+    if (found.fore.sides[LEFT].upper != NONE && fork_depth(of, &found.fore) < fork_depth(of, &found.hind)) {
+        rig->to_front = quat_mul(quat_about(AXIS_Y, PI), rig->to_front);
+        found = limbs_of_level_body(ctx, of, &found.fore, rig->to_front);
+    }
+    rig->has_forelegs = found.fore.sides[LEFT].upper != NONE;
+    /* Without a bind pose, the saved one may be a person's first frame, sitting down. */
+    rig->is_level = of->bind || rig->has_forelegs || found.wings.sides[LEFT].upper != NONE;
+    if (!rig->is_level)
+        return;
+    rig->wings = found.wings;
+    rig->limbs[LEGS] = corrected(found.hind, &given->limbs[LEGS]);
+    if (rig->has_forelegs || found.wings.sides[LEFT].upper != NONE)
+        rig->limbs[ARMS] = corrected(rig->has_forelegs ? found.fore : found.wings, &given->limbs[ARMS]);
+    rig->ways[LEGS] = rig->ways[ARMS] = FOUND_BY_SHAPE;
+}
+
 static bool is_central(const survey *of, const skeleton *rig, uint32_t joint)
 {
     const joint_name *name = &of->joints[joint].name;
@@ -320,6 +367,9 @@ skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *h
     skeleton given = read_hints(ctx, of, hints, hint_count), rig = {0};
     find_limbs(ctx, of, &given, &rig);
     require_limbs(ctx, of, &rig, asked_at);
+    rig.wings = NO_PAIR;
+    if (lies_level(of, &rig))
+        find_level_limbs(ctx, of, &given, &rig);
     rig.leg_length =
         (limbs_length(of, rig.limbs[LEGS].sides[LEFT]) + limbs_length(of, rig.limbs[LEGS].sides[RIGHT])) / 2;
     find_spine(of, &given, &rig);
@@ -328,7 +378,8 @@ skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *h
 
         rig.girdles[side] = given_or(given.girdles[side], find_girdle(of, &rig, side));
         rig.toes[side] = given_or(given.toes[side], find_toes(of, rig.limbs[LEGS].sides[side]));
-        find_fingers(of, &rig, side);
+        if (!rig.is_level)
+            find_fingers(of, &rig, side);
     }
     return rig;
 }

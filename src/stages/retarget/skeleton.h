@@ -3,6 +3,7 @@
 #define SINEW_RETARGET_SKELETON_H
 
 #include "model/clip_request.h"
+#include "stages/retarget/axes.h"
 #include "stages/retarget/limbs.h"
 
 enum { MOST_SPINE_JOINTS = 16, MOST_FINGER_JOINTS = 24 };
@@ -16,6 +17,11 @@ typedef struct skeleton {
     uint32_t neck, head, jaw, girdles[2], toes[2];  /* each may be NONE */
     uint32_t fingers[2][MOST_FINGER_JOINTS], finger_count[2];
     float leg_length;
+    /* A level trunk is a four-legged beast's or a bird's. Its ARMS are its forelegs, or else its wings, and each leg's
+     * chain is its root, its hock and its paw. */
+    bool is_level, has_forelegs;
+    chain_pair wings; /* or NO_PAIR */
+    quat to_front;    /* stands a level body's modelled pose up, facing +Z */
 } skeleton;
 
 /* Fails at `asked_at` with "clip.skeleton", saying what is missing, or with "clip.map" for a hint that is wrong. */
@@ -39,6 +45,11 @@ static inline vec3 skeleton_middle(const skeleton *of, const joint_pose *shot, l
 static inline vec3 skeleton_leftward(const skeleton *of, const joint_pose *shot, limb_kind kind)
 {
     return v3_unit_or(pose_span(shot, of->limbs[kind].sides[RIGHT].upper, of->limbs[kind].sides[LEFT].upper), AXIS_X);
+}
+static inline vec3 skeleton_up_the_legs(const skeleton *of, const joint_pose *shot)
+{
+    return v3_sub(skeleton_middle(of, shot, LEGS),
+                  pose_between(shot, of->limbs[LEGS].sides[LEFT].end, of->limbs[LEGS].sides[RIGHT].end));
 }
 /* From between the thighs to between the shoulders. */
 static inline vec3 skeleton_trunk(const skeleton *of, const joint_pose *shot)

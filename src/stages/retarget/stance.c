@@ -2,31 +2,9 @@
 
 #include "base/sort.h"
 
-static const vec3 axes[6] = {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {-1, 0, 0}};
-
-/* The nearest of the six axes if it is within the angle, and else the direction itself. */
-static vec3 snapped(vec3 direction, float within)
-{
-    for (uint32_t a = 0; a < 6; a++)
-        if (v3_angle(direction, axes[a]) < within)
-            return axes[a];
-    return direction;
-}
-
-quat stance_frame(vec3 along, vec3 across)
-{
-    vec3 y = v3_unit(along), x = v3_unit_or(v3_across(across, y), v3_perpendicular(y));
-    return quat_from_axes(x, y, v3_cross(x, y));
-}
-
 static vec3 between_ankles(const skeleton *rig, const joint_pose *shot)
 {
     return pose_between(shot, rig->limbs[LEGS].sides[LEFT].end, rig->limbs[LEGS].sides[RIGHT].end);
-}
-
-static vec3 up_the_legs(const skeleton *rig, const joint_pose *shot)
-{
-    return v3_sub(skeleton_middle(rig, shot, LEGS), between_ankles(rig, shot));
 }
 
 static vec3 up_the_body(const skeleton *rig, const joint_pose *shot)
@@ -51,23 +29,14 @@ static bool is_even(const skeleton *rig, const joint_pose *shot)
         if (v3_length(v3_across(ends, left)) > 0.2f * length || v3_dot(ends, left) < 0.02f * length)
             return false;
     }
-    return v3_length(up_the_legs(rig, shot)) > 0.75f * length &&
+    return v3_length(skeleton_up_the_legs(rig, shot)) > 0.75f * length &&
            v3_dot(left, skeleton_leftward(rig, shot, ARMS)) > 0.97f;
 }
 
 bool stance_stands(const skeleton *rig, const joint_pose *shot)
 {
-    return shot && is_even(rig, shot) && v3_angle(up_the_legs(rig, shot), skeleton_trunk(rig, shot)) < 40 * DEGREE;
-}
-
-static bool lies_level(const survey *of, const skeleton *rig)
-{
-    const joint_pose *modelled = of->bind ? of->bind : of->saved;
-    float bend = v3_angle(up_the_legs(rig, modelled), skeleton_trunk(rig, modelled));
-    uint32_t level = 0;
-    for (uint32_t p = 0; p < of->pose_count; p++)
-        level += v3_angle(up_the_legs(rig, of->poses[p]), skeleton_trunk(rig, of->poses[p])) > 45 * DEGREE;
-    return bend > 45 * DEGREE && bend < 135 * DEGREE && 5 * level > 3 * of->pose_count;
+    return shot && is_even(rig, shot) &&
+           v3_angle(skeleton_up_the_legs(rig, shot), skeleton_trunk(rig, shot)) < 40 * DEGREE;
 }
 
 static float lowest_ankle(const skeleton *rig, const joint_pose *shot, vec3 up)
@@ -83,7 +52,7 @@ static float worth_as_up(const survey *of, const skeleton *rig, vec3 up)
     for (uint32_t p = 0; p < of->pose_count; p++) {
         float weight = of->opens_clip[p] ? 0.3f * (float)of->pose_count : 1;
         bool grounded = fabsf(lowest_ankle(rig, of->poses[p], up)) < 0.35f * rig->leg_length;
-        sum += weight * v3_dot(v3_unit(up_the_legs(rig, of->poses[p])), up) * (grounded ? 1.5f : 0.6f);
+        sum += weight * v3_dot(v3_unit(skeleton_up_the_legs(rig, of->poses[p])), up) * (grounded ? 1.5f : 0.6f);
         weights += weight;
     }
     bool saved_so = stance_stands(rig, of->saved) && v3_dot(up_the_body(rig, of->saved), up) > 0.9f;
@@ -92,20 +61,20 @@ static float worth_as_up(const survey *of, const skeleton *rig, vec3 up)
 
 static quat find_upright(const survey *of, const skeleton *rig)
 {
-    vec3 up = axes[0];
+    vec3 up = principal_axes[0];
     for (uint32_t a = 1; a < 6; a++)
-        up = worth_as_up(of, rig, axes[a]) > worth_as_up(of, rig, up) ? axes[a] : up;
+        up = worth_as_up(of, rig, principal_axes[a]) > worth_as_up(of, rig, up) ? principal_axes[a] : up;
     const joint_pose *faced[] = {of->saved, of->bind};
     for (uint32_t i = 0; i < COUNT_OF(faced); i++)
         if (stance_stands(rig, faced[i]) && v3_dot(up_the_body(rig, faced[i]), up) > 0.9f)
-            return quat_inverse(stance_frame(up, snapped(leftward(rig, faced[i]), 3 * DEGREE)));
-    return quat_inverse(stance_frame(up, snapped(v3_across(leftward(rig, of->poses[0]), up), 45 * DEGREE)));
+            return quat_inverse(axes_frame(up, axes_snap(leftward(rig, faced[i]), 3 * DEGREE)));
+    return quat_inverse(axes_frame(up, axes_snap(v3_across(leftward(rig, of->poses[0]), up), 45 * DEGREE)));
 }
 
 static void rest_from_pose(const survey *of, const skeleton *rig, const joint_pose *shot, stance *into)
 {
-    vec3 up = snapped(up_the_body(rig, shot), 25 * DEGREE);
-    quat to_front = quat_inverse(stance_frame(up, snapped(leftward(rig, shot), 3 * DEGREE)));
+    vec3 up = axes_snap(up_the_body(rig, shot), 25 * DEGREE);
+    quat to_front = quat_inverse(axes_frame(up, axes_snap(leftward(rig, shot), 3 * DEGREE)));
     for (uint32_t j = 0; j < of->joint_count; j++)
         into->rests[j] = quat_mul(to_front, shot[j].turn);
 }
@@ -128,9 +97,9 @@ static void rest_from_motion(const survey *of, const skeleton *rig, stance *into
             own_left = v3_step(own_left, pose_local(shot, j, leftward(rig, shot)), uprightness(rig, shot, up));
         }
         bool on_axis = j != rig->girdles[LEFT] && j != rig->girdles[RIGHT] && j != rig->jaw &&
-                       v3_angle(snapped(own_left, 15 * DEGREE), own_left) > 0;
-        own_up = snapped(own_up, on_axis ? 25 * DEGREE : 0);
-        into->rests[j] = quat_inverse(stance_frame(own_up, snapped(own_left, on_axis ? 15 * DEGREE : 0)));
+                       v3_angle(axes_snap(own_left, 15 * DEGREE), own_left) > 0;
+        own_up = axes_snap(own_up, on_axis ? 25 * DEGREE : 0);
+        into->rests[j] = quat_inverse(axes_frame(own_up, axes_snap(own_left, on_axis ? 15 * DEGREE : 0)));
     }
 }
 
@@ -172,8 +141,8 @@ static quat mean_against(const survey *of, const skeleton *rig, const stance *st
     chain arm = rig->limbs[ARMS].sides[side];
     quat sum = {0};
     for (uint32_t p = 0; p < count; p++) {
-        quat base = joint == arm.end ? stance_frame(pose_span(poses[p], arm.lower, arm.end),
-                                                    stance_hinge(standing, rig, poses[p], ARMS, side))
+        quat base = joint == arm.end ? axes_frame(pose_span(poses[p], arm.lower, arm.end),
+                                                  stance_hinge(standing, rig, poses[p], ARMS, side))
                                      : poses[p][of->joints[joint].parent].turn;
         quat own = quat_mul(quat_inverse(base), poses[p][joint].turn);
         own = quat_scale(own, quat_dot(own, sum) < 0 ? -1 : 1);
@@ -224,15 +193,41 @@ static void level_foot(context *ctx, const survey *of, const skeleton *rig, stan
     into->balls[side] = v3(0, clamp(ball.y - 0.015f, -0.4f, -0.03f), clamp(ball.z, 0.08f, 0.4f));
 }
 
+/* A bind pose may be at another scale than the clips. */
+static float modelled_scale(const survey *of, chain leg)
+{
+    uint32_t above = of->joints[leg.lower].parent;
+    float modelled = above == NONE ? 0 : v3_length(pose_span(survey_modelled(of), above, leg.lower));
+    return modelled > 0 ? survey_distance(of, above, leg.lower, NULL) / modelled : 1;
+}
+
+/* A beast is taken to be modelled as it stands. */
+static stance stand_level(context *ctx, const survey *of, const skeleton *rig)
+{
+    const joint_pose *modelled = survey_modelled(of);
+    stance made = {of->bind ? REST_BIND : REST_SAVED, find_upright(of, rig), TEMP(ctx, quat, of->joint_count)};
+    for (uint32_t j = 0; j < of->joint_count; j++)
+        made.rests[j] = quat_mul(rig->to_front, modelled[j].turn);
+    for (uint32_t i = 0; i < 4; i++) {
+        chain leg = rig->limbs[i / 2].sides[i % 2];
+        made.reaches[i / 2][i % 2] = v3_scale(quat_rotate(rig->to_front, pose_span(modelled, leg.upper, leg.end)),
+                                              modelled_scale(of, leg) / rig->leg_length);
+        made.shanks[i / 2][i % 2] = v3_unit(quat_rotate(rig->to_front, pose_span(modelled, leg.lower, leg.end)));
+    }
+    return made;
+}
+
 stance stance_find(context *ctx, const survey *of, const skeleton *rig)
 {
+    if (rig->is_level)
+        return stand_level(ctx, of, rig);
     const joint_pose *const rests[] = {
         [REST_BIND] = of->bind, [REST_FIRST_FRAME] = of->calibration, [REST_SAVED] = of->saved};
     stance made = {.upright = find_upright(of, rig), .rests = TEMP(ctx, quat, of->joint_count)};
     while (made.source < REST_MOTION && !stance_stands(rig, rests[made.source]))
         made.source++;
     bool posed = made.source != REST_MOTION;
-    made.is_level = !posed && lies_level(of, rig);
+
     if (posed)
         rest_from_pose(of, rig, rests[made.source], &made);
     else

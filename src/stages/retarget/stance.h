@@ -14,13 +14,14 @@ typedef struct hinge {
 
 typedef struct stance {
     rest_source source;
-    bool is_level; /* the trunk lies along the ground, as a four-legged beast's or a bird's does */
-    quat upright;  /* turns the file's world so that +Y is up and the rest pose faces +Z */
+    quat upright; /* turns the file's world so that +Y is up and the rest pose faces +Z */
     /* For each joint, its rotation when the figure stands at ease facing +Z. For a hand it is against the forearm's
      * frame instead, and for a finger against its parent, so that T, A and hanging arms all give the same. */
     quat *rests;
     hinge hinges[LIMB_KINDS][2];
-    vec3 balls[2]; /* from each ankle to the sole under the ball of the foot, at rest, in leg lengths */
+    vec3 balls[2];               /* from each ankle to the sole under the ball of the foot, at rest, in leg lengths */
+    vec3 reaches[LIMB_KINDS][2]; /* a level body's: from each leg's root to its paw, at rest, in leg lengths */
+    vec3 shanks[LIMB_KINDS][2];  /* and the direction from its hock to its paw */
 } stance;
 
 stance stance_find(context *ctx, const survey *of, const skeleton *rig);
@@ -28,8 +29,6 @@ stance stance_find(context *ctx, const survey *of, const skeleton *rig);
 /* Whether a pose could be a rest pose: upright, straight-legged and the same on both sides. False for NULL. */
 bool stance_stands(const skeleton *rig, const joint_pose *shot);
 
-/* A rotation whose +Y is `along` and whose +X is as near to `across` as can be. */
-quat stance_frame(vec3 along, vec3 across);
 /* The axis that a limb bends about in this pose, which stays steady as the limb straightens. */
 vec3 stance_hinge(const stance *of, const skeleton *rig, const joint_pose *shot, limb_kind kind, uint32_t side);
 

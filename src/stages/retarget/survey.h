@@ -57,6 +57,10 @@ bool survey_descends(const survey *of, uint32_t lower, uint32_t upper);
 /* The nearest ancestor that both share, or NONE. */
 uint32_t survey_fork(const survey *of, uint32_t a, uint32_t b);
 
+static inline const joint_pose *survey_modelled(const survey *of)
+{
+    return of->bind ? of->bind : of->saved;
+}
 static inline vec3 pose_span(const joint_pose *shot, uint32_t from, uint32_t to)
 {
     return v3_sub(shot[to].at, shot[from].at);
