@@ -114,7 +114,10 @@ static void put_shape(json_writer *to, const key *entry)
 
 static void put_table(json_writer *to, const key_table *table)
 {
-    put_types(to, table->shorthand ? "[\"object\",\"string\",\"number\",\"null\"]" : "[\"object\",\"null\"]");
+    const key *alone = key_named(table, table->shorthand);
+    put_types(to, !alone                      ? "[\"object\",\"null\"]"
+                  : alone->type == KEY_NUMBER ? "[\"object\",\"number\",\"null\"]"
+                                              : "[\"object\",\"string\",\"null\"]");
     json_put_bool(to, "additionalProperties", false);
     json_begin_object(to, "properties");
     for (const key *entry = table->keys; entry->name; entry++) {
