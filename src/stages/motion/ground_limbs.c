@@ -2,7 +2,8 @@
 #include "stages/motion/ground.h"
 
 enum { LIFTS = 24 };
-static const float MOST_LIFT = 12 * DEGREE;
+static const float MOST_LIFT = 12 * DEGREE, MOST_NECK_DROP = 24 * DEGREE;
+static const float NECK_LATENESS = 0.12f;   /* of the clip */
 static const float PASSING_HEIGHT = 0.022f; /* of the body's size */
 
 /* Bones in a row that bend together. */
@@ -13,11 +14,11 @@ typedef struct free_chain {
 } free_chain;
 
 /* From the root outward, each bone swings down until its end lies on the floor. */
-static void lie_down(const body *of, uint32_t l, float slack, pose *to)
+static void lie_down(const body *of, uint32_t first, uint32_t last, float slack, pose *to)
 {
     posed at;
     kinematics_place(of, to, &at);
-    for (uint32_t b = of->limbs[l].first; b <= limb_last(&of->limbs[l]); b++) {
+    for (uint32_t b = first; b <= last; b++) {
         const bone *each = &of->bones[b];
         vec3 pointing = quat_rotate(at.turns[b], each->frame.y), level = v3_across(pointing, AXIS_Y);
         float rest_height = 1.15f * lesser(each->end_radius.x, each->end_radius.y);
@@ -25,8 +26,38 @@ static void lie_down(const body *of, uint32_t l, float slack, pose *to)
         /* A bone that points straight up or down has no side to fall to. */
         float sure = smoothstep(0.05f, 0.4f, v3_length(level));
         quat down = quat_between(pointing, v3_step(v3_scale(v3_unit(level), sqrtf(1 - square(fall))), AXIS_Y, fall));
+        /* A neck is thick, so it spreads the bend over its joints. */
+        if (each->kind == BONE_NECK)
+            sure *= lesser(MOST_NECK_DROP / greater(quat_angle(NO_TURN, down), 1e-6f), 1);
         kinematics_aim(of, to, &at, b, quat_mul(quat_share(down, slack * sure), at.turns[b]));
-        kinematics_place_limb(of, to, l, &at);
+        kinematics_place_limb(of, to, each->limb, &at);
+    }
+}
+
+static uint32_t first_of_neck(const body *of, const head *on)
+{
+    uint32_t first = on->bone;
+    while (of->bones[first].parent + 1 == first && of->bones[first - 1].kind == BONE_NECK)
+        first--;
+    return first;
+}
+
+/* A long neck comes down a moment after the body, and the head keeps the way that it faces. */
+static void drop_neck(const body *of, const head *on, take *to)
+{
+    uint32_t first = first_of_neck(of, on);
+    int late = (int)roundf(NECK_LATENESS * (float)to->frame_count);
+    for (uint32_t f = 0; on->bone - first >= 3 && f < to->frame_count; f++) {
+        pose *frame = &to->frames[f];
+        float slack = lesser(frame->lie, to->frames[frame_within(to, (int)f - late)].lie);
+        if (slack <= 0)
+            continue;
+        posed at;
+        kinematics_place(of, frame, &at);
+        quat facing = at.turns[on->bone];
+        lie_down(of, first, on->bone - 1, slack, frame);
+        kinematics_place(of, frame, &at);
+        kinematics_aim(of, frame, &at, on->bone, quat_slerp(facing, at.turns[on->bone], 0.25f));
     }
 }
 
@@ -105,12 +136,8 @@ static bool is_ever_free(const take *in, uint32_t l)
 static uint32_t find_chains(const body *of, const take *in, bool extra, free_chain *chains)
 {
     uint32_t count = 0;
-    for (uint32_t h = 0; !extra && h < of->head_count; h++) {
-        uint32_t first = of->heads[h].bone;
-        while (of->bones[first].parent + 1 == first && of->bones[first - 1].kind == BONE_NECK)
-            first--;
-        chains[count++] = (free_chain){first, of->heads[h].bone, NONE, 1 << PATCH_HEAD, h};
-    }
+    for (uint32_t h = 0; !extra && h < of->head_count; h++)
+        chains[count++] = (free_chain){first_of_neck(of, &of->heads[h]), of->heads[h].bone, NONE, 1 << PATCH_HEAD, h};
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *each = &of->limbs[l];
         if (each->role != LIMB_LEG && limb_is_extra(each) == extra)
@@ -128,9 +155,11 @@ void ground_slack_limbs(const performer *who, bool extra, take *to)
         for (uint32_t f = 0; each->role != LIMB_LEG && limb_is_extra(each) == extra && f < to->frame_count; f++) {
             float slack = greater(to->frames[f].goals[l].slack, extra ? square(to->frames[f].lie) : 0);
             if (slack > 0)
-                lie_down(who->body, l, slack, &to->frames[f]);
+                lie_down(who->body, each->first, limb_last(each), slack, &to->frames[f]);
         }
     }
+    for (uint32_t h = 0; !extra && to->contact == CONTACT_END && h < who->body->head_count; h++)
+        drop_neck(who->body, &who->body->heads[h], to);
 }
 
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)

@@ -17,6 +17,11 @@ static patch classify(const body *of, uint32_t b, vec3 point)
     for (uint32_t h = 0; h < of->head_count; h++)
         if (of->heads[h].bone == b && of->bones[each->parent].kind == BONE_NECK)
             return (patch){PATCH_HEAD, h, b};
+    /* Past its first bone, a neck is lifted by bending it and not by the trunk. */
+    for (uint32_t h = 0; each->kind == BONE_NECK && of->bones[each->parent].kind == BONE_NECK && h < of->head_count;
+         h++)
+        if (body_descends(of, of->heads[h].bone, b))
+            return (patch){PATCH_HEAD, h, b};
     if (each->limb == NONE || each->kind == BONE_GIRDLE)
         return (patch){PATCH_TRUNK, NONE, b};
     const limb *in = &of->limbs[each->limb];
