@@ -6,7 +6,7 @@
 enum { MOST_CHART_TRIANGLES = 4000, FEW_TRIANGLES = 40, SMOOTHING_PASSES = 3 };
 static const float LEAST_FLATNESS = 0.5f;      /* length of the mean normal: 0 for a tube, 0.64 for half of one */
 static const float MOST_AREA_SHARE = 0.11f;    /* larger charts pack badly */
-static const float MOST_HOLLOW_SHARE = 0.025f; /* of the mesh's area: what a chart's hull may hold besides the chart */
+static const float MOST_HOLLOW_SHARE = 0.008f; /* of the mesh's area: what a chart's hull may hold besides the chart */
 static const float MOST_LENGTH = 0.75f;        /* of a chart, in sides of a square with the whole mesh's area */
 static const float LEAST_EDGE = 0.03f, LEAST_HEIGHT = 0.05f; /* in mean edges; in the triangle's longest edge */
 static const float LEAST_DENSITY = 1.0f / 32;                /* of the greatest */

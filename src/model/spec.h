@@ -190,6 +190,7 @@ typedef struct head_spec {
     LIST(eye_spec) eyes;
     flesh_specs flesh;
     piece_specs pieces;
+    LIST(struct layer_spec) layers;
 } head_spec;
 
 typedef enum pattern {
@@ -223,6 +224,8 @@ typedef struct layer_spec {
     vec3 colour, stretch;
     float size, cover, soft, strength, roughness, relief, patchy;
 } layer_spec;
+
+enum { MOST_LAYERS = 24 };
 
 typedef struct skin_spec {
     origin from;

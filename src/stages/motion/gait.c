@@ -28,30 +28,50 @@ static float sole_height(const body *of, const limb *leg)
     return foot->end.y - 0.75f * lesser(foot->end_radius.x, foot->end_radius.y);
 }
 
-/* The line that best fits the soles, as modelled, is laid on the floor. */
-void gait_level(const performer *who, float share, vec3 *controls)
+/* The pitch that lays the line of best fit through the soles, as modelled, on the floor. */
+static float slope_of_soles(const performer *who, vec3 middle)
 {
     const body *of = who->body;
-    if (who->leg_count < 3)
-        return;
-    float middle = 0, height = 0, rise = 0, spread = 0;
+    float rise = 0, spread = 0;
     for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
-        middle += is_leg(leg) ? of->bones[leg->end].end.z / (float)who->leg_count : 0;
-        height += is_leg(leg) ? sole_height(of, leg) / (float)who->leg_count : 0;
-    }
-    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
-        float ahead = is_leg(leg) ? of->bones[leg->end].end.z - middle : 0;
-        rise += is_leg(leg) ? ahead * (sole_height(of, leg) - height) : 0;
+        if (!is_leg(leg))
+            continue;
+        float ahead = of->bones[leg->end].end.z - middle.z;
+        rise += ahead * (sole_height(of, leg) - middle.y);
         spread += square(ahead);
     }
     /* Feet that stand nearly abreast say nothing of the slope. */
-    float pitch =
-        clamp(arc_tangent(rise, greater(spread, square(0.5f * who->leg_length))), -STEEPEST_TRUNK, STEEPEST_TRUNK);
-    vec3 hips = of->bones[HIPS_BONE].start, sole = v3(0, height, middle);
-    vec3 tipped = v3_add(hips, quat_rotate(quat_about(AXIS_X, pitch), v3_sub(sole, hips)));
+    return clamp(arc_tangent(rise, greater(spread, square(0.5f * who->leg_length))), -STEEPEST_TRUNK, STEEPEST_TRUNK);
+}
+
+void gait_level(const performer *who, float share, vec3 *controls, pose *to)
+{
+    const body *of = who->body;
+    vec3 middle = {0}, hips = of->bones[HIPS_BONE].start;
+    float lowest = FAR;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
+        if (!is_leg(leg))
+            continue;
+        middle = v3_step(middle, v3(0, sole_height(of, leg), of->bones[leg->end].end.z), 1 / (float)who->leg_count);
+        lowest = lesser(lowest, sole_height(of, leg));
+    }
+    if (!who->leg_count || middle.y - lowest < 1e-4f * who->leg_length)
+        return;
+    float pitch = slope_of_soles(who, middle), sink = 0;
+    quat tip = quat_about(AXIS_X, pitch);
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *leg = &of->limbs[l];
+        if (!is_leg(leg))
+            continue;
+        /* Each foot comes down to the floor, and stays under its own hip as that moves. */
+        vec3 root = v3_sub(of->bones[leg->first].start, hips), moved = v3_sub(quat_rotate(tip, root), root);
+        float height = sole_height(of, leg) - lowest;
+        to->goals[l].ankle = v3_step(to->goals[l].ankle, v3(0, -height, moved.z), share);
+        sink += (height + moved.y) / (float)who->leg_count;
+    }
     controls[HIPS_TURN].x += share * pitch / DEGREE;
     controls[HEAD_TURN].x -= share * 0.7f * pitch / DEGREE;
-    controls[HIPS_SHIFT].y -= share * tipped.y / who->hip_height;
+    controls[HIPS_SHIFT].y -= share * sink / who->hip_height;
 }
 
 /* Each side is counted by itself, since legs need not come in pairs. A leg on the midline counts along the left. */
@@ -177,6 +197,8 @@ static void add_foot(const body *on, const limb *leg, const gait *of, footfall n
     float fold = of->spec->fold * now.fold, raised = greater(now.pitch, 0);
     float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
     float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
+    /* The foot rolls about its ball, which would let a folding wrist sink. */
+    own[PLACE].y += wrist ? upright * bone_length(&on->bones[leg->end]) * (1 - cosine(fold * DEGREE)) / leg->length : 0;
     own[FOOT].x += mix(now.pitch, pitch, upright);
     own[TOES].x += mix(now.toes, toes, upright);
 }

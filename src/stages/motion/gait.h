@@ -12,7 +12,7 @@ typedef struct gait {
 } gait;
 
 /* Tips and lowers the trunk, by a share, so that legs of unequal length all stand as they are modelled. */
-void gait_level(const performer *who, float share, vec3 *controls);
+void gait_level(const performer *who, float share, vec3 *controls, pose *to);
 
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written);
 /* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */

@@ -152,8 +152,10 @@ void ground_slack_limbs(const performer *who, bool extra, take *to)
 {
     for (uint32_t l = 0; l < who->body->limb_count && to->contact != CONTACT_NONE; l++) {
         const limb *each = &who->body->limbs[l];
+        /* An ear or a fang is stiff, and would fall through the face. */
+        bool flops = extra && who->body->bones[who->body->bones[each->first].parent].kind != BONE_HEAD;
         for (uint32_t f = 0; each->role != LIMB_LEG && limb_is_extra(each) == extra && f < to->frame_count; f++) {
-            float slack = greater(to->frames[f].goals[l].slack, extra ? square(to->frames[f].lie) : 0);
+            float slack = greater(to->frames[f].goals[l].slack, flops ? square(to->frames[f].lie) : 0);
             if (slack > 0)
                 lie_down(who->body, each->first, limb_last(each), slack, &to->frames[f]);
         }

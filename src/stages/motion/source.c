@@ -224,7 +224,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
         add_style(who->body, &played.stance, progress, 1, controls);
         add_style(who->body, &played.manner, progress, alive, controls);
         if (!changes)
-            gait_level(who, alive, controls);
+            gait_level(who, alive, controls, &made.frames[f]);
         if (walks)
             gait_add(who, &steps, progress, controls);
         if (!changes)

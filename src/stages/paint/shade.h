@@ -6,8 +6,6 @@
 #include "field/field.h"
 #include "model/spec.h"
 
-enum { MOST_LAYERS = 24 };
-
 /* What is known at each vertex and blended across a triangle; a mask for each layer follows. */
 enum {
     TRAIT_OPENNESS,

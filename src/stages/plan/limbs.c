@@ -163,7 +163,9 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
     body *to = &b->out->body;
     mount socket = builder_mount(b, builder_find(b, (scope){in.side, "", HIPS_BONE, 1}, written->on, written->from.at),
                                  written->along, in.side);
-    if (socket.bone == ROOT_BONE)
+    /* A head that is a file of its own takes its ears with it. */
+    if (socket.bone == ROOT_BONE ||
+        (b->spec->motion.jaw == JAW_HEAD && b->spec->spine.count && socket.bone == body_find_bone(to, "Head")))
         return;
     uint32_t index = to->limb_count++;
     limb *made = &to->limbs[index];

@@ -15,7 +15,10 @@ static void add_spine(builder *b)
             .name = "Root", .at = creature->from.at, .parent = NONE, .limb = NONE, .frame = upright, .hinge = AXIS_X},
         NONE);
     if (!creature->spine.count) {
-        if (!creature->head.from.name || creature->heads.count || creature->limbs.count)
+        bool only_ears = true;
+        for (uint32_t i = 0; i < creature->limbs.count; i++)
+            only_ears &= creature->limbs.items[i].role == LIMB_TAIL;
+        if (!creature->head.from.name || creature->heads.count || !only_ears)
             fail(b->ctx, creature->from.at, "body.empty",
                  "this file has no spine and is not one head alone; add \"extends\": \"humanoid\", or write a spine");
         return;

@@ -216,6 +216,7 @@ const key_table head_keys = {"head", sizeof(OWNER), (const key[]){
     MAP(eyes, eye_keys, 32, "Each with a socket, lids and a brow."),
     MAP(flesh, flesh_keys, 256, "Nose, nostrils, ears, cheeks and the like, in skull radii."),
     MAP(pieces, piece_keys, 64, "Horns and the like."),
+    MAP(layers, layer_keys, 8, "Paint that goes with the head on any skin, such as a black nose. It comes after the skin's layers."),
     FLAG(mirror, NULL, "Also makes it on the right. By default true if it stands off the midline."),
     {0}}};
 #undef OWNER

@@ -21,7 +21,7 @@ static const key_table anatomy_keys = {"anatomy", sizeof(OWNER), (const key[]){
 #define OWNER layer_spec
 static const char *const patterns[] = {"plain", "mottling", "veins", "stripes", "spots", "scales", "wrinkles", "grain", NULL};
 static const char *const regions[] = {"all", "belly", "back", "hollow", "ridge", "pieces", "lips", "eyes", "membrane", NULL};
-static const key_table layer_keys = {"layer", sizeof(OWNER), (const key[]){
+const key_table layer_keys = {"layer", sizeof(OWNER), (const key[]){
     LIKE,
     CHOICE(pattern, patterns, "\"plain\"", "Worked out in space, so that no seam shows. Large scales are plates; raised spots are warts."),
     NUMBER(size, "body sizes", 0.001, 2, "0.05", "Of one spot, scale or patch."),
@@ -43,7 +43,7 @@ static const key_table skin_keys = {"skin", sizeof(OWNER), (const key[]){
     COLOUR(colour, "[0.55, 0.36, 0.26]", "Under all layers."),
     NUMBER(roughness, "share", 0, 1, "0.6", "Low is wet."),
     COLOUR(mouth, "[0.4, 0.065, 0.055]", "Gums, palate and tongue."),
-    MAP(layers, layer_keys, 24, "Painted in order."),
+    MAP(layers, layer_keys, MOST_LAYERS, "Painted in order."),
     {0}}};
 #undef OWNER
 

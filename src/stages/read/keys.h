@@ -123,7 +123,7 @@ static inline const key *key_named(const key_table *table, const char *name)
     }
 
 extern const key_table creature_keys, clip_keys, manner_keys, more_keys;
-extern const key_table bone_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
+extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
     clip_choice_keys;
 
 #endif

@@ -23,6 +23,21 @@ static void refuse_contradictions(context *ctx, const spec *creature)
              "height and length each set the scale; keep one, and write null for the other");
 }
 
+/* A layer that is there by name already wins, so heads that are alike share theirs. */
+static void add_head_layers(context *ctx, const head_spec *from, skin_spec *to)
+{
+    for (uint32_t i = 0; i < from->layers.count; i++) {
+        const layer_spec *layer = &from->layers.items[i];
+        if (FIND(to->layers, layer->from.name))
+            continue;
+        if (to->layers.count >= MOST_LAYERS)
+            fail(ctx, layer->from.at, "limit.count",
+                 "the skin and the heads have over %d layers between them; write null for some", MOST_LAYERS);
+        to->layers.items = WIDEN(ctx, layer_spec, to->layers.items, to->layers.count, to->layers.count + 1);
+        to->layers.items[to->layers.count++] = *layer;
+    }
+}
+
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged)
 {
     documents open = {.ctx = ctx, .files = &creature->files};
@@ -44,5 +59,8 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     creature->draft = options->draft != 0;
     record_read(ctx, &creature_keys, &root, creature->name, creature);
     refuse_contradictions(ctx, creature);
+    add_head_layers(ctx, &creature->head, &creature->skin);
+    for (uint32_t i = 0; i < creature->heads.count; i++)
+        add_head_layers(ctx, &creature->heads.items[i], &creature->skin);
     motion_files_load(&open, options, &creature->motion);
 }
