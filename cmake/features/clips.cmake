@@ -10,6 +10,10 @@ if(SINEW_FBX AND TARGET assimp::assimp)
   target_include_directories(sinew_library SYSTEM PRIVATE ${assimp_headers})
   set_source_files_properties(src/codec/fbx.c PROPERTIES
     COMPILE_DEFINITIONS SINEW_ASSIMP_LIBRARY="libassimp.so.${assimp_VERSION_MAJOR}")
+  # ASan can follow Assimp's exceptions only if the C++ runtime is there when the program starts.
+  if(SINEW_SANITIZE)
+    target_link_libraries(sinew_library PUBLIC -Wl,--no-as-needed -l:libstdc++.so.6)
+  endif()
   if(TARGET test_support)
     target_compile_definitions(test_support PUBLIC SINEW_HAS_FBX)
   endif()

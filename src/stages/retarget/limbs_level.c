@@ -67,7 +67,8 @@ static uint32_t farthest_in(const model *in, uint32_t branch, vec3 way)
 /* The hip or shoulder, the hock or wrist, and the paw. */
 static chain leg_in(const model *in, uint32_t branch)
 {
-    uint32_t path[LONGEST_PATH], lowest = farthest_in(in, branch, v3(0, -1, 0)), last = path_to(in, lowest, path) - 1;
+    uint32_t path[LONGEST_PATH] = {0}, lowest = farthest_in(in, branch, v3(0, -1, 0)),
+             last = path_to(in, lowest, path) - 1;
     uint32_t top = 0, paw = 0;
     while (paw < last && in->at[path[paw]].y > in->at[lowest].y + 0.06f)
         paw++;
@@ -85,7 +86,7 @@ static chain leg_in(const model *in, uint32_t branch)
 static chain wing_in(const model *in, uint32_t branch)
 {
     static const float shares[] = {0.12f, 0.35f, 0.65f};
-    uint32_t path[LONGEST_PATH], tip = branch, found[3] = {0};
+    uint32_t path[LONGEST_PATH] = {0}, tip = branch, found[3] = {0};
     for (uint32_t j = 0; j < in->of->joint_count; j++)
         if (in->branches[j] == branch && fabsf(in->at[j].x) > fabsf(in->at[tip].x))
             tip = j;
