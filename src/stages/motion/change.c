@@ -44,3 +44,22 @@ void change_between(context *ctx, const performer *who, const take *first, const
     }
     to->rippled = first->rippled || second->rippled;
 }
+
+void change_match_ends(const body *of, const take *first, const take *second, take *to)
+{
+    float last = (float)(to->frame_count - 1);
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        bool extra = of->bones[b].limb != NONE && limb_is_extra(&of->limbs[of->bones[b].limb]);
+        /* On the floor, the rest must stay as they were grounded. */
+        float start_share = extra || first->contact == CONTACT_NONE,
+              end_share = extra || second->contact == CONTACT_NONE;
+        quat at_start = quat_mul(first->frames[0].turns[b], quat_inverse(to->frames[0].turns[b]));
+        quat at_end = quat_mul(second->frames[0].turns[b], quat_inverse(to->frames[to->frame_count - 1].turns[b]));
+        for (uint32_t f = 0; f < to->frame_count; f++) {
+            quat both =
+                quat_mul(quat_share(at_start, start_share * smoothstep(extra ? 0.4f : 0.12f, 0, (float)f / last)),
+                         quat_share(at_end, end_share * smoothstep(extra ? 0.6f : 0.88f, 1, (float)f / last)));
+            to->frames[f].turns[b] = quat_mul(both, to->frames[f].turns[b]);
+        }
+    }
+}

@@ -1,8 +1,11 @@
 #include "stages/motion/grasp.h"
 
 #include "base/text.h"
+#include "stages/motion/clear.h"
 
-enum { REACH_ROUNDS = 6 };
+#include <string.h>
+
+enum { REACH_ROUNDS = 8 };
 static const float MOST_CURL = 100 * DEGREE, MOST_SPREAD = -20 * DEGREE;
 
 /* The thing is a bar across the palm, as modelled. */
@@ -18,6 +21,18 @@ static bar bar_in_hand(const performer *who, const clip_choice *choice, const bo
                  hand->frame.x, radius};
 }
 
+/* Where a point of the hand will be once the shoulder has taken its share. */
+static vec3 held_point(const performer *who, const pose *in, uint32_t hand, vec3 point)
+{
+    quat turns[MOST_BONES];
+    pose shared = *in;
+    posed at;
+    shared.turns = memcpy(turns, in->turns, who->body->bone_count * sizeof *turns);
+    clear_share_shoulders(who, 1, &shared);
+    kinematics_place(who->body, &shared, &at);
+    return posed_point(who->body, &at, hand, point);
+}
+
 static void reach_for(context *ctx, const performer *who, const clip_choice *choice, uint32_t l, float reach, pose *to)
 {
     const body *of = who->body;
@@ -28,12 +43,12 @@ static void reach_for(context *ctx, const performer *who, const clip_choice *cho
                       : v3_step(of->bones[arm->first].start, v3(-0.12f * arm->side, -0.42f, 1.05f), arm->length);
     posed at;
     kinematics_place(of, to, &at);
-    target = v3_mix(posed_point(of, &at, arm->end, held), target, reach);
+    target = v3_mix(held_point(who, to, arm->end, held), target, reach);
     float miss = 0;
     for (uint32_t round = 0; round < REACH_ROUNDS; round++) {
-        kinematics_reach(of, to, &at, l,
-                         v3_add(at.starts[arm->end], v3_sub(target, posed_point(of, &at, arm->end, held))));
-        miss = v3_distance(target, posed_point(of, &at, arm->end, held));
+        vec3 short_by = v3_sub(target, held_point(who, to, arm->end, held));
+        kinematics_reach(of, to, &at, l, v3_add(at.starts[arm->end], short_by));
+        miss = v3_length(short_by);
     }
     if (reach >= 1 && miss > 0.08f * arm->length && origin_has(&choice->from, "target"))
         fail(ctx, origin_place(&choice->from, "target"), "limb.short",

@@ -1,6 +1,7 @@
 #include "base/jobs.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "stages/motion/change.h"
 #include "stages/motion/clear.h"
 #include "stages/motion/ground.h"
 #include "stages/motion/more.h"
@@ -102,6 +103,25 @@ static void perform_clip(context *worker, void *data, uint32_t nth)
     work->takes[index] = perform(worker, work, choice, from_source);
 }
 
+static void join_changes(context *ctx, const rehearsal *work)
+{
+    const motion_spec *set = work->who.of.spec;
+    for (uint32_t i = 0; i < set->clips.count; i++) {
+        const clip_spec *clip = source_clip(ctx, &work->who, &set->clips.items[i]);
+        if (!clip || !clip->between.count)
+            continue;
+        const clip_choice *first = FIND(set->clips, clip->between.items[0]),
+                          *second = FIND(set->clips, clip->between.items[1]);
+        take *change = &work->takes[i];
+        change_match_ends(work->who.body, &work->takes[first - set->clips.items],
+                          &work->takes[second - set->clips.items], change);
+        raise_by_travel(work->who.body, 1, change);
+        ground_free_limbs(ctx, &work->who, true, change);
+        raise_by_travel(work->who.body, -1, change);
+        finish(ctx, work->who.body, change);
+    }
+}
+
 take *motion_perform(context *ctx, const motion_subject *of, const take *from_files)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -121,6 +141,7 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     }
     work.order = sort_order(ctx, shortness, count);
     jobs_run(ctx, count, perform_clip, &work);
+    join_changes(ctx, &work);
     scratch_rewind(ctx, mark);
     return work.takes;
 }
