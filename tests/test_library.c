@@ -1,0 +1,116 @@
+/* The built-in plans, heads and skins, as a creature file takes them. */
+#include "support/specimen.h"
+#include "support/testing.h"
+
+static void every_plan_passes_its_checks_with_nothing_changed(context *ctx)
+{
+    const char *plans[] = {"quadruped", "hexapod", "arachnid", "blob"},
+               *clips[] = {"idle", "walk", "attack", "hit", "death"};
+    for (uint32_t p = 0; p < COUNT_OF(plans); p++) {
+        specimen plain = specimen_build(ctx, "'extends': '%s'", plans[p]);
+        require_status(&plain.built, SINEW_OK);
+        for (uint32_t c = 0; c < COUNT_OF(clips); c++)
+            assert_non_null(specimen_clip(&plain, clips[c]));
+    }
+}
+
+static void a_level_body_dies_on_its_side_and_a_spider_on_its_back_with_its_feet_drawn_in(context *ctx)
+{
+    specimen dog = specimen_build(ctx, "'extends': 'quadruped', 'budget': {'triangles': 4000}"),
+             spider = specimen_build(ctx, "'extends': 'arachnid', 'budget': {'triangles': 4000}");
+    const char *paws[] = {"LeftToes", "RightToes", "LeftFrontToes", "RightFrontToes"},
+               *ankles[] = {"LeftHindFoot", "LeftFrontFoot", "RightThirdFoot", "RightSecondFoot"};
+    float end = (float)specimen_last_frame(&dog, "death");
+    assert_between(fabsf(specimen_pose(ctx, &dog, "death", end)[specimen_node(&dog, "Chest")].x.y), 0.85, 1.001);
+    for (uint32_t i = 0; i < COUNT_OF(paws); i++)
+        assert_between(specimen_joint(ctx, &dog, paws[i], "death", end).y, 0, 0.1);
+    end = (float)specimen_last_frame(&spider, "death");
+    vec3 chest = specimen_joint(ctx, &spider, "Chest", "death", end);
+    for (uint32_t i = 0; i < COUNT_OF(ankles); i++) {
+        vec3 ankle = v3_sub(specimen_joint(ctx, &spider, ankles[i], "death", end), chest);
+        assert_between(ankle.y, 0.25, 0.7);
+        assert_between(fabsf(ankle.x), 0, 0.3);
+    }
+}
+
+static void a_later_built_in_head_or_skin_takes_the_place_of_the_plans(context *ctx)
+{
+    specimen swapped = specimen_draft(ctx, "'extends': ['quadruped', 'lizard', 'scales']"),
+             fresh = specimen_draft(ctx, "'extends': ['quadruped', 'beak', 'chitin', 'lizard', 'scales']"),
+             plain = specimen_draft(ctx, "'extends': 'quadruped'");
+    assert_int_equal(swapped.skin.mesh.vertex_count, fresh.skin.mesh.vertex_count);
+    assert_memory_equal(swapped.skin.mesh.positions, fresh.skin.mesh.positions,
+                        fresh.skin.mesh.vertex_count * sizeof(vec3));
+    assert_int_not_equal(swapped.skin.mesh.vertex_count, plain.skin.mesh.vertex_count);
+}
+
+/* In a draft, the colour of the vertex that lies furthest this way. */
+static vec3 colour_furthest(const specimen *of, vec3 way)
+{
+    const scene_primitive *skin = of->skin.source;
+    size_t best = 0;
+    for (size_t v = 1; v < skin->vertex_count; v++)
+        best = v3_dot(skin->positions[v], way) > v3_dot(skin->positions[best], way) ? v : best;
+    return v3(skin->colours[4 * best], skin->colours[4 * best + 1], skin->colours[4 * best + 2]);
+}
+
+static void a_head_keeps_its_own_paint_on_any_skin_unless_the_skin_names_it(context *ctx)
+{
+    specimen dog = specimen_draft(ctx, "'extends': ['quadruped', 'amphibian']"),
+             clown = specimen_draft(ctx, "'extends': 'quadruped', "
+                                         "'skin': {'layers': {'nose': {'parts': 'nose', 'colour': [1, 0, 0]}}}");
+    assert_between(v3_most(colour_furthest(&dog, v3(0, 0.5f, 1))), 0, 0.03);
+    assert_between(colour_furthest(&clown, v3(0, 0.5f, 1)).x, 0.5, 1);
+}
+
+static void too_many_layers_between_skin_and_head_are_refused(context *ctx)
+{
+    buffer members = {0};
+    buffer_format(ctx, &members, "'extends': 'humanoid', 'head': {'layers': {^'more': {}}}, 'skin': {'layers': {");
+    for (uint32_t i = 0; i < 24; i++)
+        buffer_format(ctx, &members, "'coat%u': {},", i);
+    buffer_format(ctx, &members, "}}");
+    require_refusal(ctx, buffer_text(&members), "limit.count", "24 layers");
+}
+
+static void one_colour_recolours_every_skin(context *ctx)
+{
+    const char *skins[] = {"hide", "scales", "chitin", "amphibian"};
+    for (uint32_t i = 0; i < COUNT_OF(skins); i++) {
+        specimen blue = specimen_draft(ctx, "'extends': ['blob', '%s'], 'skin': {'colour': [0, 0, 0.8]}", skins[i]);
+        const scene_primitive *skin = blue.skin.source;
+        uint32_t bluish = 0;
+        for (const float *colour = skin->colours; colour < skin->colours + 4 * (size_t)skin->vertex_count; colour += 4)
+            bluish += colour[2] > 1.5f * greater(colour[0], colour[1]);
+        assert_between((double)bluish / skin->vertex_count, 0.4, 1);
+    }
+}
+
+static void every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears(context *ctx)
+{
+    const char *heads[] = {"hound", "lizard", "beak", "insect", "spider"};
+    for (uint32_t i = 0; i < COUNT_OF(heads); i++) {
+        specimen worn = specimen_build(ctx,
+                                       "'extends': ['quadruped', '%s'], 'motion': {'clips': {"
+                                       "'walk': null, 'trot': null, 'run': null, 'death': null}}",
+                                       heads[i]);
+        require_status(&worn.built, SINEW_OK);
+    }
+    specimen alone = specimen_build(ctx, "'extends': 'hound'");
+    require_status(&alone.built, SINEW_OK);
+    assert_between(specimen_joint(ctx, &alone, "LeftEar", NULL, 0).x, 0.02, 0.08);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(every_plan_passes_its_checks_with_nothing_changed),
+        TEST(a_level_body_dies_on_its_side_and_a_spider_on_its_back_with_its_feet_drawn_in),
+        TEST(a_later_built_in_head_or_skin_takes_the_place_of_the_plans),
+        TEST(a_head_keeps_its_own_paint_on_any_skin_unless_the_skin_names_it),
+        TEST(too_many_layers_between_skin_and_head_are_refused),
+        TEST(one_colour_recolours_every_skin),
+        TEST(every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
