@@ -6,8 +6,10 @@
 enum { MOST_CHART_TRIANGLES = 4000, FEW_TRIANGLES = 40, SMOOTHING_PASSES = 3 };
 static const float LEAST_FLATNESS = 0.5f;      /* length of the mean normal: 0 for a tube, 0.64 for half of one */
 static const float MOST_AREA_SHARE = 0.11f;    /* larger charts pack badly */
-static const float MOST_HOLLOW_SHARE = 0.008f; /* of the mesh's area: what a chart's hull may hold besides the chart */
-static const float MOST_LENGTH = 0.75f;        /* of a chart, in sides of a square with the whole mesh's area */
+static const float MOST_HOLLOW_SHARE = 0.025f; /* of the mesh's area: what a chart's hull may hold besides the chart */
+/* Less for a spindly chart, whose hollow is over this share of its own area: a cut across it is short. */
+static const float SPINDLY = 0.45f, MOST_SPINDLY_HOLLOW_SHARE = 0.003f;
+static const float MOST_LENGTH = 0.75f; /* of a chart, in sides of a square with the whole mesh's area */
 static const float LEAST_EDGE = 0.03f, LEAST_HEIGHT = 0.05f; /* in mean edges; in the triangle's longest edge */
 static const float LEAST_DENSITY = 1.0f / 32;                /* of the greatest */
 
@@ -97,8 +99,8 @@ static void measure_faces(context *ctx, unwrapping *work)
 /* Whether a chart is too long, or too hollow, to pack well. Its reach in each direction stands in for its hull. */
 static bool is_awkward(const unwrapping *work, const atlas_chart *chart)
 {
-    enum { DIRECTIONS = 16 };
-    const vec2 step = {0.9238795f, 0.3826834f}; /* a sixteenth of a turn */
+    enum { DIRECTIONS = 64 };
+    const vec2 step = {cosine(2 * PI / DIRECTIONS), sine(2 * PI / DIRECTIONS)};
     vec2 direction = {1, 0};
     float reaches[DIRECTIONS], hull = 0, length = 0;
     for (uint32_t i = 0; i < DIRECTIONS; i++) {
@@ -113,7 +115,9 @@ static bool is_awkward(const unwrapping *work, const atlas_chart *chart)
         hull += reaches[i] * (reaches[(i + 1) % DIRECTIONS] - reaches[i] * step.x) / step.y;
         length = greater(length, reaches[i] + reaches[(i + DIRECTIONS / 2) % DIRECTIONS]);
     }
-    return square(length) > square(MOST_LENGTH) * work->area || hull - chart->area > MOST_HOLLOW_SHARE * work->area;
+    float hollow = hull - chart->area;
+    float most_hollow = (hollow > chart->area * SPINDLY ? MOST_SPINDLY_HOLLOW_SHARE : MOST_HOLLOW_SHARE) * work->area;
+    return square(length) > square(MOST_LENGTH) * work->area || hollow > most_hollow;
 }
 
 static atlas_chart kept_chart(context *ctx, atlas_chart chart)
@@ -129,14 +133,17 @@ static atlas_chart kept_chart(context *ctx, atlas_chart chart)
 static void add_charts(context *ctx, const unwrapping *work, const atlas_patch *patch, chart_list *charts)
 {
     vec3 facing = {0};
+    bounds box = NO_BOUNDS;
     float area = 0;
     for (uint32_t i = 0; i < patch->count; i++) {
         const atlas_face *face = &work->faces[patch->triangles[i]];
         facing = v3_step(facing, face->normal, face->area);
+        box = bounds_with(box, face->centre);
         area += face->area;
     }
     bool curled = patch->count > FEW_TRIANGLES && v3_length(facing) < LEAST_FLATNESS * area;
     bool large = area > MOST_AREA_SHARE * work->area || patch->count > MOST_CHART_TRIANGLES;
+    bool rambling = v3_most(bounds_size(box)) > MOST_LENGTH * sqrtf(work->area);
     bool flat = false;
     scratch_mark mark = scratch_begin(ctx);
     if (patch->count == 1 || (!curled && !large)) {
@@ -149,9 +156,10 @@ static void add_charts(context *ctx, const unwrapping *work, const atlas_patch *
     }
     if (flat && !large)
         return;
-    /* Cutting an open patch along its ridge would flatten it more, but leaves long strips: more seam, and less cover.
+    /* Cutting an open or a long patch along its ridge would flatten it more, but leaves long strips: more seam, and
+     * less cover.
      */
-    atlas_patches parts = atlas_split(ctx, work->faces, patch, !curled);
+    atlas_patches parts = atlas_split(ctx, work->faces, patch, !curled || rambling);
     for (uint32_t i = 0; i < parts.count; i++)
         add_charts(ctx, work, &parts.items[i], charts);
     scratch_rewind(ctx, mark);
