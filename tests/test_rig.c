@@ -103,6 +103,35 @@ static void a_symmetric_file_gives_symmetric_weights(context *ctx)
     }
 }
 
+static float share_of_any(const specimen *of, uint32_t v, const char *const *words)
+{
+    float share = 0;
+    for (; *words; words++)
+        share += specimen_share(of, &of->skin, v, *words);
+    return share;
+}
+
+static void no_vertex_has_weight_from_an_unrelated_limb(context *ctx)
+{
+    /* The arms hang down the flanks, with the fingers at the thighs. */
+    specimen made = specimen_build(
+        ctx, "'extends': 'humanoid', 'budget': {'triangles': 4000}, 'limbs': {'arm': {'bones': {"
+             "'UpperArm': {'aim': [0.05, -1, 0]}, 'LowerArm': {'aim': [0, -1, 0.1]}, 'Hand': {'aim': [0, -1, 0.1]}}},"
+             "'leg': {'bones': {'UpperLeg': {'aim': [0, -1, 0.06]}, 'LowerLeg': {'aim': [0, -1, -0.1]}}}}");
+    static const char *const forearm[] = {"LowerArm", "Hand", "Proximal", "Distal", NULL},
+                             *const trunk_and_legs[] = {"Hips", "Spine", "Chest", "Leg", NULL},
+                             *const left_shin[] = {"LeftLowerLeg", "LeftFoot", "LeftToes", NULL};
+    float elbow = specimen_joint(ctx, &made, "LeftLowerArm", NULL, 0).y;
+    for (uint32_t v = 0; v < made.skin.mesh.vertex_count; v++) {
+        if (share_of_any(&made, v, forearm) > 0)
+            assert_near(share_of_any(&made, v, trunk_and_legs), 0, 0);
+        if (share_of_any(&made, v, left_shin) > 0)
+            assert_near(specimen_share(&made, &made.skin, v, "Right"), 0, 0);
+        if (made.skin.mesh.positions[v].y < elbow && share_of_any(&made, v, trunk_and_legs) > 0)
+            assert_between(specimen_share(&made, &made.skin, v, "Arm"), 0, 0.15);
+    }
+}
+
 static void helpers_can_be_switched_off(context *ctx)
 {
     specimen with = specimen_draft(ctx, STILL_HUMANOID),
@@ -140,6 +169,7 @@ int main(void)
         TEST(a_name_that_an_importer_acts_on_gets_a_warning),
         TEST(weights_are_one_set_of_four_largest_first_summing_to_one),
         TEST(a_symmetric_file_gives_symmetric_weights),
+        TEST(no_vertex_has_weight_from_an_unrelated_limb),
         TEST(helpers_can_be_switched_off),
         TEST(a_limb_has_any_number_of_segments_and_digits),
     };

@@ -108,6 +108,16 @@ static void legs_side_by_side_stay_two(context *ctx)
     assert_int_equal(surface_crossings(&made.skin.mesh, knee, v3_mirror(knee)), 2);
 }
 
+static void a_hand_that_hangs_against_a_thigh_does_not_grow_into_it(context *ctx)
+{
+    specimen made = specimen_draft(
+        ctx, STILL_HUMANOID
+        "'head': null, 'limbs': {'leg': {'digits': null}, 'arm': {'digits': null, 'bones': "
+        "{'UpperArm': {'aim': [0.05, -1, 0]}, 'LowerArm': {'aim': [-0.05, -1, 0.1]}, 'Hand': {'aim': [0, -1, 0.1]}}}}");
+    require_sound_surface(ctx, &made.skin.mesh);
+    assert_int_equal(surface_genus(&made.skin.mesh), 0);
+}
+
 static void a_limb_that_leaves_the_body_far_from_its_socket_stays_on(context *ctx)
 {
     specimen made = specimen_draft(
@@ -243,6 +253,7 @@ int main(void)
         TEST(carving_the_body_away_or_in_two_is_refused_at_the_carver),
         TEST(limbs_that_nearly_touch_do_not_web),
         TEST(legs_side_by_side_stay_two),
+        TEST(a_hand_that_hangs_against_a_thigh_does_not_grow_into_it),
         TEST(a_limb_that_leaves_the_body_far_from_its_socket_stays_on),
         TEST(a_thin_fin_survives_at_any_angle),
         TEST(fingers_and_toes_survive_a_small_budget),

@@ -10,6 +10,7 @@ typedef struct value {
     lanes distance;
     lanes3 normal;
     lanes crease, owner;
+    lanes reaches; /* where a child part is nearest, how many reaches from its socket; else 0 */
 } value;
 
 static void choose_part(const field *of, uint32_t open, uint64_t *chosen)
@@ -112,15 +113,17 @@ LANE_FUNCTION value smooth_difference(value a, lanes distance, lanes3 normal, co
                    lanes_mix(a.crease, lanes_of(s->kind == STEP_CARVE ? 0.12f : 0), share), a.owner};
 }
 
+/* Two children of one part merge only near both their sockets, or a hanging hand would grow into a thigh. */
 LANE_FUNCTION value join_part(value parent, value child, const step *s, lanes3 p, float gap)
 {
-    lanes reaches = lanes3_length(lanes3_sub(p, lanes3_of(s->frame.origin))) * (1 / s->reach);
-    lanes near = lanes_share(2.0f - 2.0f * reaches);
+    lanes own = lanes3_length(lanes3_sub(p, lanes3_of(s->frame.origin))) * (1 / s->reach);
+    lanes reaches = lanes_max(own, parent.reaches), near = lanes_share(2.0f - 2.0f * reaches);
     lanes blend = s->blend * lanes_above(near * near * (3.0f - 2.0f * near), 0.02f);
     value joined = smooth_union(parent, child, blend, 1.0f / blend);
     lanes slot = lesser(gap, 0.25f * s->reach) - lanes_abs(parent.distance - child.distance) -
                  s->reach * lanes_above(1.25f - reaches, 0);
     joined.distance = lanes_max(joined.distance, slot);
+    joined.reaches = lanes_pick(child.distance < parent.distance, own, parent.reaches);
     return joined;
 }
 
@@ -138,7 +141,7 @@ LANE_FUNCTION void run_steps(const field *of, const uint16_t *list, uint32_t cou
             if (s->kind == STEP_ADD) {
                 top = smooth_union(top, shape_value(s, p), lanes_of(s->blend), lanes_of(s->inverse_blend));
             } else if (s->kind == STEP_OPEN) {
-                stack[depth++] = probing ? top : (value){.distance = top.distance};
+                stack[depth++] = probing ? top : (value){.distance = top.distance, .reaches = top.reaches};
                 top = empty;
             } else if (s->kind == STEP_JOIN) {
                 top = depth ? join_part(stack[--depth], top, s, p, of->gap) : top;
