@@ -49,6 +49,12 @@ static void a_hinge_behind_the_skull_gets_depths_that_work(context *ctx)
     require_working_range(ctx, "'hinge_depth': ", "0.003", "", "mouth.hinge", "hinge_depth");
 }
 
+static void a_hinge_s_range_allows_for_the_opening(context *ctx)
+{
+    require_working_range(ctx, "'opening_depth': 0.06, 'hinge_depth': ", "0.5", "", "mouth.hinge", "behind the skull");
+    require_working_range(ctx, "'opening_depth': 0.012, 'hinge_depth': ", "0.5", "", "mouth.hinge", "behind the skull");
+}
+
 static void more_teeth_than_fit_get_a_count_that_works(context *ctx)
 {
     require_working_range(ctx, "'upper_teeth': {'count': ", "200", "}", "mouth.teeth", "count");
@@ -238,6 +244,19 @@ static void a_ridge_thickens_the_neck_s_seam(context *ctx)
     assert_between(volumes[1] - volumes[0], 0.0001, 0.0006);
 }
 
+static void a_head_file_has_only_jaw_open_from_shut_to_wide(context *ctx)
+{
+    specimen made = specimen_build(ctx, HEAD "'mouth': {'gape': 30}}");
+    assert_int_equal(made.scene->animation_count, 1);
+    assert_near(specimen_clip(&made, "jaw_open")->end, 1, 1e-6);
+    assert_near(v3_length(specimen_joint(ctx, &made, "Head", "jaw_open", 12)), 0, 1e-6);
+    for (int frame = 0; frame <= 30; frame += 6)
+        assert_near(quat_angle(specimen_turn(ctx, &made, "Jaw", "jaw_open", 0),
+                               specimen_turn(ctx, &made, "Jaw", "jaw_open", (float)frame)) /
+                        DEGREE,
+                    frame, 0.1);
+}
+
 static void a_body_has_either_sockets_or_a_bench_block(context *ctx)
 {
     specimen socketed = specimen_draft(ctx, STILL_HUMANOID "'motion': {'jaw': 'head'}"),
@@ -264,6 +283,7 @@ int main(void)
         TEST(a_plane_that_misses_the_head_gets_heights_that_work),
         TEST(an_opening_past_the_hinge_gets_depths_that_work),
         TEST(a_hinge_behind_the_skull_gets_depths_that_work),
+        TEST(a_hinge_s_range_allows_for_the_opening),
         TEST(more_teeth_than_fit_get_a_count_that_works),
         TEST(upper_teeth_stay_while_lower_teeth_and_tongue_follow_the_jaw),
         TEST(shut_teeth_and_tongue_pierce_no_lip_or_cheek),
@@ -276,6 +296,7 @@ int main(void)
         TEST(heights_can_be_measured_from_the_mouth),
         TEST(any_number_of_eyes_sit_in_sockets),
         TEST(a_ridge_thickens_the_neck_s_seam),
+        TEST(a_head_file_has_only_jaw_open_from_shut_to_wide),
         TEST(a_body_has_either_sockets_or_a_bench_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

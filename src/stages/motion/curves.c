@@ -104,6 +104,8 @@ vec3 curves_keys(const track_spec *track, float frame, float period)
     float span = to.frame - from.frame, t = (frame - from.frame) / span;
     vec3 rise = v3_sub(to.value, from.value),
          leave = v3_scale(slope_at(knot_at(keys, count, low - 1, period), from, to), span);
+    if (from.hard && !knot_at(keys, count, low - 1, period).exists)
+        leave = rise;
     /* Toward a hard key the curve is a parabola, as a fall is; between two it is a straight line. */
     leave = from.hard && to.hard ? rise : leave;
     vec3 arrive = to.hard ? v3_sub(v3_scale(rise, 2), leave)

@@ -54,11 +54,14 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
     float to_skull = -affine_local(&made->frame, b->out->shapes.all.items[of->skull].frame.origin).z;
     made->hinge_depth = origin_has(&written->from, "hinge_depth") ? written->hinge_depth * scale
                                                                   : clamp(0.95f * to_skull, least, 0.72f * through);
+    /* The range that is offered must also suit a written opening, if any hinge does. */
+    float asked = written->opening_depth * scale, from = greater(least, asked),
+          to = lesser(most, asked / LEAST_OPENING);
     if (made->hinge_depth > most || made->hinge_depth < least)
         fail(b->ctx, origin_place(&written->from, "hinge_depth"), "mouth.hinge", "hinge_depth %s %s; use %s",
              text_number(b->ctx, written->hinge_depth),
              made->hinge_depth > most ? "puts the hinge behind the skull" : "leaves no room for a jaw",
-             range_in_words(b->ctx, least / scale, most / scale));
+             range_in_words(b->ctx, (from < to ? from : least) / scale, (from < to ? to : most) / scale));
     float hinge = made->hinge_depth,
           opening = origin_has(&written->from, "opening_depth") ? written->opening_depth * scale : 0.55f * hinge;
     const char *range = range_in_words(b->ctx, LEAST_OPENING * hinge / scale, hinge / scale);
