@@ -14,7 +14,7 @@ all:
 demo: all
 	@set -e; for example in $(EXAMPLES:examples/%.jsonc=%); do \
 	    build/sinew build examples/$$example.jsonc -o out/$$example.glb; \
-	    build/sinew sheet out/$$example.glb -o out/$$example.png; \
+	    build/sinew sheet examples/$$example.jsonc -o out/$$example.png; \
 	done
 
 test-programs:

@@ -35,7 +35,8 @@ void change_between(context *ctx, const performer *who, const take *first, const
         frame->travel =
             f ? v3_step(frame[-1].travel, v3_mix(from_speed, to_speed, share), take_time(to, 1)) : v3(0, 0, 0);
         /* Feet stay clear of the floor until the change is over, since nothing holds them still before that. */
-        float afloat = mix(first->contact == CONTACT_NONE, second->contact == CONTACT_NONE, share);
+        float afloat =
+            mix(first->contact == CONTACT_NONE ? 1.0f : 0.0f, second->contact == CONTACT_NONE ? 1.0f : 0.0f, share);
         for (uint32_t l = 0; l < of->limb_count; l++) {
             float hover = 0.3f * of->limbs[l].length * sqrtf(frame->goals[l].free) * (1 - afloat);
             frame->goals[l].clearance += hover;
@@ -51,8 +52,8 @@ void change_match_ends(const body *of, const take *first, const take *second, ta
     for (uint32_t b = 0; b < of->bone_count; b++) {
         bool extra = of->bones[b].limb != NONE && limb_is_extra(&of->limbs[of->bones[b].limb]);
         /* On the floor, the rest must stay as they were grounded. */
-        float start_share = extra || first->contact == CONTACT_NONE,
-              end_share = extra || second->contact == CONTACT_NONE;
+        float start_share = extra || first->contact == CONTACT_NONE ? 1.0f : 0.0f;
+        float end_share = extra || second->contact == CONTACT_NONE ? 1.0f : 0.0f;
         quat at_start = quat_mul(first->frames[0].turns[b], quat_inverse(to->frames[0].turns[b]));
         quat at_end = quat_mul(second->frames[0].turns[b], quat_inverse(to->frames[to->frame_count - 1].turns[b]));
         for (uint32_t f = 0; f < to->frame_count; f++) {

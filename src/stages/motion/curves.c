@@ -64,7 +64,7 @@ vec3 curves_hold(const track_spec *track)
 
 static knot knot_at(const rows *keys, int count, int index, float period)
 {
-    if (period <= 0 && (index < 0 || index >= count))
+    if (count < 1 || (period <= 0 && (index < 0 || index >= count)))
         return (knot){0};
     int laps = (index + 2 * count) / count - 2;
     const row *key = &keys->items[index - laps * count];

@@ -133,7 +133,10 @@ static void mark_jaw(const opening *at)
                 v3_distance(at->skin->mesh.positions[v], at->plan->mouths.items[mark->mouth].frame.origin))
             continue;
         mark->mouth = at->index;
-        mark->jaw = lining_jaw_share(mouth, point, point.y) * smoothstep(1.3f, 0.75f, point.z / mouth->hinge_depth);
+        /* Well under the plane the jaw ends sooner, since what lies there is the neck. */
+        float back = point.z / mouth->hinge_depth, under = greater(-point.y / mouth_unit(mouth) - 1.2f, 0);
+        mark->jaw = lining_jaw_share(mouth, point, point.y) *
+                    smoothstep(1.3f, 0.75f, back + 0.6f * under * smoothstep(0.3f, 0.75f, back));
     }
 }
 

@@ -42,16 +42,19 @@ static void empty_tray(const oven *in, tray *from)
     from->batch.field.count = 0;
 }
 
+static int64_t least_of(int64_t a, int64_t b, int64_t c)
+{
+    int64_t least = a < b ? a : b;
+    return least < c ? least : c;
+}
+
 /* Whole numbers, and a rule for texels right on an edge, give each texel to one triangle whichever job comes first. */
 static void bake_triangle(const oven *in, tray *with, const fixed at[3])
 {
-    int64_t side = in->work->into->map_side, low_x = INT64_MAX, high_x = 0, low_y = INT64_MAX, high_y = 0, step_x[3],
-            step_y[3], start[3], least[3];
+    int64_t side = in->work->into->map_side, step_x[3], step_y[3], start[3], least[3];
+    int64_t low_x = least_of(at[0].x, at[1].x, at[2].x), high_x = -least_of(-at[0].x, -at[1].x, -at[2].x);
+    int64_t low_y = least_of(at[0].y, at[1].y, at[2].y), high_y = -least_of(-at[0].y, -at[1].y, -at[2].y);
     for (uint32_t k = 0; k < 3; k++) {
-        low_x = at[k].x < low_x ? at[k].x : low_x;
-        high_x = at[k].x > high_x ? at[k].x : high_x;
-        low_y = at[k].y < low_y ? at[k].y : low_y;
-        high_y = at[k].y > high_y ? at[k].y : high_y;
         fixed from = at[(k + 1) % 3], to = at[(k + 2) % 3];
         step_x[k] = to.y - from.y;
         step_y[k] = from.x - to.x;

@@ -56,7 +56,7 @@ static void find_openness(context *ctx, const paint_subject *of, const vec3 *nor
 static void set_mouth_traits(const paint_subject *of, uint32_t v, float *traits)
 {
     const skin_mark *mark = &of->skin->marks[v];
-    traits[TRAIT_SCULPTED] = mark->zone <= ZONE_CHEEK;
+    traits[TRAIT_SCULPTED] = mark->zone <= ZONE_CHEEK ? 1.0f : 0.0f;
     if (mark->zone <= ZONE_CHEEK || mark->zone == ZONE_MEMBRANE)
         return;
     const mouth_plan *mouth = &of->plan->mouths.items[mark->mouth];
@@ -156,7 +156,7 @@ static float region_mask(const paint_subject *of, region where, uint32_t v, vec3
     vec3 point = of->skin->mesh.positions[v];
     /* A membrane is too thin for scales or a belly, and takes only the layers that are meant for it. */
     if (where == REGION_MEMBRANE || mark->zone == ZONE_MEMBRANE)
-        return where == REGION_MEMBRANE && mark->zone == ZONE_MEMBRANE;
+        return where == REGION_MEMBRANE && mark->zone == ZONE_MEMBRANE ? 1.0f : 0.0f;
     if (where == REGION_BELLY)
         return smoothstep(0.05f, 0.75f, bellyness(&of->plan->body, &of->weights[v], normal));
     if (where == REGION_BACK)

@@ -12,7 +12,7 @@ static void add_ridge(builder *b, const placed_head *made, uint32_t body_part)
     vec3 centre = v3_mix(neck->start, head_bone->start, 0.55f), ring[RIDGE_LINKS];
     for (uint32_t i = 0; i < RIDGE_LINKS; i++) {
         /* Counted from the front both ways, so that the two sides mirror exactly. */
-        float angle = 2 * PI * ((float)i - (i > RIDGE_LINKS / 2 ? RIDGE_LINKS : 0)) / RIDGE_LINKS;
+        float angle = 2 * PI * ((float)i - (i > RIDGE_LINKS / 2 ? (float)RIDGE_LINKS : 0)) / RIDGE_LINKS;
         vec3 out = affine_direction(&neck->frame, v3(sine(angle), 0, cosine(angle)));
         float reach = i > RIDGE_LINKS / 2 ? v3_distance(ring[RIDGE_LINKS - i], centre)
                                           : clamp(field_exit(skin, centre, out, girth / 4), girth / 2, 1.45f * girth);
