@@ -2,7 +2,7 @@
 
 #include "stages/mouth/mouth.h"
 
-enum { RINGS = 5, TONGUE_SIDES = 6, TONGUE_RINGS = 4 };
+enum { RINGS = 5, TONGUE_SIDES = 6, MOST_TONGUE_RINGS = 16 };
 
 typedef struct ring_shape {
     float reach[2];            /* along the outline: left, right */
@@ -112,7 +112,6 @@ static void add_cavity(lining *to, uint32_t mouth, uint32_t steps)
 /* A flat loaf that rises out of the floor at the back, and lies behind the lower teeth. */
 static void add_tongue(lining *to, uint32_t mouth)
 {
-    static const float places[TONGUE_RINGS] = {0, 0.33f, 0.62f, 0.86f}, widths[TONGUE_RINGS] = {0.7f, 1, 0.9f, 0.55f};
     const mouth_plan *of = to->plan;
     mesh *m = &to->cavity.mesh;
     float unit = mouth_unit(of), size = of->spec->tongue,
@@ -122,18 +121,24 @@ static void add_tongue(lining *to, uint32_t mouth)
     uint32_t root =
                  add_vertex(to, mouth, kept_inside(to, v3(0, level - 0.2f * unit, back + 0.1f * unit)), ZONE_TONGUE, 1),
              first = m->vertex_count;
-    for (uint32_t r = 0; r < TONGUE_RINGS; r++) {
-        float depth = mix(back, tip, places[r]), room = mouth_inset(of, mouth_reach(of, 1, depth), inset, 0).x;
+    /* A long tongue has more rings, or its triangles would be slivers. */
+    uint32_t rings = (uint32_t)clamp(ceilf((back - tip) / (3.6f * thickness)), 4, MOST_TONGUE_RINGS);
+    for (uint32_t r = 0; r < rings; r++) {
+        float place_along = (float)r / ((float)rings - 0.5f);
+        float width =
+            mix(0.7f, 1, smoothstep(0, 0.3f, place_along)) * mix(1, 0.55f, smoothstep(0.45f, 0.95f, place_along));
+        float depth = mix(back, tip, place_along), room = mouth_inset(of, mouth_reach(of, 1, depth), inset, 0).x;
         for (uint32_t i = 0; i < TONGUE_SIDES; i++) {
             float angle = 2 * PI * (float)i / TONGUE_SIDES, groove = i == 0 ? 0.45f : 1;
-            float height = level - (r ? 0 : 0.12f * unit) + thickness * widths[r] * groove * cosine(angle) * 1.6f;
+            float height =
+                level - (r ? 0 : 0.12f * unit) + thickness * greater(width, 0.7f) * groove * cosine(angle) * 1.6f;
             add_vertex(to, mouth,
-                       kept_inside(to, v3(0.92f * lesser(size, 1.1f) * widths[r] * room * sine(angle), height, depth)),
+                       kept_inside(to, v3(0.92f * lesser(size, 1.1f) * width * room * sine(angle), height, depth)),
                        ZONE_TONGUE, 1);
         }
     }
     uint32_t point = add_vertex(to, mouth, v3(0, level, tip), ZONE_TONGUE, 1),
-             last = first + (TONGUE_RINGS - 1) * TONGUE_SIDES;
+             last = first + (rings - 1) * TONGUE_SIDES;
     for (uint32_t i = 0; i < TONGUE_SIDES; i++) {
         uint32_t next = (i + 1) % TONGUE_SIDES;
         mesh_add_triangle(m, root, first + i, first + next);
@@ -147,7 +152,7 @@ static void add_tongue(lining *to, uint32_t mouth)
 
 linings mouth_furnish(context *ctx, const spec *creature, const plan *of, uint32_t budget, piece_list *pieces)
 {
-    enum { MOST_VERTICES = RINGS * QUARTERS * MOST_STEPS_A_QUARTER + TONGUE_RINGS * TONGUE_SIDES + 3 };
+    enum { MOST_VERTICES = RINGS * QUARTERS * MOST_STEPS_A_QUARTER + MOST_TONGUE_RINGS * TONGUE_SIDES + 3 };
     linings made = {NEW(ctx, lining, of->mouths.count)};
     for (uint32_t i = 0; i < of->mouths.count; i++) {
         lining *each = &made.each[i];

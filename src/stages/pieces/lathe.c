@@ -33,11 +33,22 @@ static vec3 ring_point(const piece *of, float height, float radius, uint32_t sid
                    radius * sine(angle));
 }
 
-vec3 lathe_root_point(const piece *of, uint32_t side)
+static vec3 profile_point(const piece *of, uint32_t ring, uint32_t side, vec3 *outward)
 {
+    const float *outline = of->profile->outline.items[ring].values;
+    return ring_point(of, ring ? outline[0] : -of->root / of->length,
+                      of->width * outline[1] * (ring ? 1 : 1 - of->pinch), side, outward);
+}
+
+uint32_t lathe_points(const piece *of, vec3 points[MOST_LATHE_POINTS])
+{
+    uint32_t count = 0;
     vec3 outward;
-    return ring_point(of, -of->root / of->length, of->width * of->profile->outline.items[0].values[1] * (1 - of->pinch),
-                      side, &outward);
+    for (uint32_t ring = 0; ring < ring_count(of); ring++)
+        for (uint32_t side = 0; side < of->sides; side++)
+            points[count++] = profile_point(of, ring, side, &outward);
+    points[count++] = piece_spine(of, 1);
+    return count;
 }
 
 static uint32_t add_vertex(piece_meshes *to, vec3 position, vec3 normal, vec2 in_swatch)
@@ -59,8 +70,7 @@ static vec3 add_profile_rings(piece_meshes *to, const piece *of)
         vec3 along = v3_step(v3_scale(of->axis, cosine(of->curve * outline[r].values[0])), of->bend,
                              sine(of->curve * outline[r].values[0]));
         for (uint32_t side = 0; side < of->sides; side++) {
-            vec3 outward, point = ring_point(of, height, of->width * outline[r].values[1] * (r ? 1 : 1 - of->pinch),
-                                             side, &outward);
+            vec3 outward, point = profile_point(of, r, side, &outward);
             /* Across the swatch and back again, so that the ring needs no seam. */
             vec2 in_swatch = {fabsf(2 * (float)side / (float)of->sides - 1), 0.75f - 0.75f * greater(height, -0.33f)};
             add_vertex(to, point, v3_unit(v3_step(outward, along, narrowing)), in_swatch);

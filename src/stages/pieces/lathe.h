@@ -4,12 +4,12 @@
 #include "model/plan.h"
 #include "model/skin.h"
 
-enum { MOST_SIDES = 16 };
+enum { MOST_SIDES = 16, MOST_LATHE_POINTS = 16 * MOST_SIDES };
 
 uint32_t lathe_vertex_count(const piece *of);
 uint32_t lathe_triangle_count(const piece *of);
-/* A corner of the ring that lies under the skin. */
-vec3 lathe_root_point(const piece *of, uint32_t side);
+/* The vertices of a piece with a profile, starting with the ring that lies under the skin. Gives their count. */
+uint32_t lathe_points(const piece *of, vec3 points[MOST_LATHE_POINTS]);
 /* Appends the piece. Its root is left open, since the skin hides it. */
 void lathe_add(piece_meshes *to, const piece *of);
 

@@ -1,0 +1,261 @@
+#include "stages/pieces/seat.h"
+
+#include "geom/adjacency.h"
+#include "pose/skinning.h"
+#include "stages/pieces/lathe.h"
+
+enum { MENDS = 7, SHARPENINGS = 8 };
+static const float LEAST_VOLUME = 0.76f; /* blending two turns squashes two axes alike: this is 13 % on each */
+static const float ROOT_SHARE = 0.36f;   /* what lies this deep, against the deepest, is seen as the root */
+
+typedef struct foothold {
+    uint32_t triangle;
+    vec3 shares;
+    float depth; /* under the skin; below 0 outside */
+} foothold;
+
+typedef struct near_triangle {
+    uint32_t index;
+    vec3 corners[3], centre, normal;
+    float radius, jaw;
+} near_triangle;
+
+typedef struct neighbourhood {
+    near_triangle *triangles;
+    near_triangle *gaping; /* the same with the mouth wide open; NULL where it moves nothing */
+    uint32_t count;
+} neighbourhood;
+
+/* One way to seat a piece. */
+typedef struct seat {
+    piece piece;
+    weights weights;
+    float fault;     /* how far its root comes out, or too near to it, summed over its points; 0 if it is sound */
+    float rise;      /* of the worst point toward the skin, in the worst pose; below 0 while it stays under */
+    bool far_end_in; /* some of the fault is on the part that should stand free */
+    vec3 outward;    /* of the skin at the worst point */
+} seat;
+
+static near_triangle *place_triangles(context *ctx, const bound_skin *on, const affine *matrices,
+                                      const uint32_t *indices, uint32_t count)
+{
+    near_triangle *placed = TEMP(ctx, near_triangle, count);
+    for (uint32_t i = 0; i < count; i++) {
+        near_triangle *made = &placed[i];
+        made->index = indices[i];
+        for (uint32_t k = 0; k < 3; k++) {
+            uint32_t v = mesh_triangle(&on->skin->mesh, indices[i])[k];
+            made->corners[k] = skinning_point(matrices, &on->weights[v], on->skin->mesh.positions[v]);
+            made->centre = v3_step(made->centre, made->corners[k], 1.0f / 3);
+            made->jaw += on->skin->marks[v].jaw / 3;
+        }
+        made->normal = v3_unit(triangle_normal(made->corners[0], made->corners[1], made->corners[2]));
+        for (uint32_t k = 0; k < 3; k++)
+            made->radius = greater(made->radius, v3_distance(made->centre, made->corners[k]));
+    }
+    return placed;
+}
+
+static neighbourhood find_near(context *ctx, const moving_skin *work, const piece *of)
+{
+    const skin *on = work->on->skin;
+    neighbourhood near = {0};
+    uint32_t *found = TEMP(ctx, uint32_t, on->closed_triangles);
+    vec3 middle = v3_step(of->base, of->axis, 0.4f * of->length);
+    for (float reach = 0.7f * of->length + 2 * (of->width + of->root); !near.count; reach *= 2) {
+        for (uint32_t t = 0; t < on->closed_triangles; t++) {
+            const uint32_t *corners = mesh_triangle(&on->mesh, t);
+            vec3 a = on->mesh.positions[corners[0]], from = v3_sub(a, middle);
+            vec3 ab = v3_sub(on->mesh.positions[corners[1]], a), ac = v3_sub(on->mesh.positions[corners[2]], a);
+            if (v3_dot(from, from) <= 1.5f * reach * reach + 3 * greater(v3_dot(ab, ab), v3_dot(ac, ac)))
+                found[near.count++] = t;
+        }
+    }
+    near.triangles = place_triangles(ctx, work->on, work->bind, found, near.count);
+    for (uint32_t i = 0; i < near.count && !near.gaping; i++)
+        if (near.triangles[i].jaw > 0.02f && near.triangles[i].jaw < 0.98f)
+            near.gaping = place_triangles(ctx, work->on, work->gaping, found, near.count);
+    return near;
+}
+
+/* A tusk stands where two lips touch, and belongs only to the one that `lip` names. */
+static foothold find_foothold(const neighbourhood *near, vec3 point, float lip)
+{
+    foothold best = {NONE};
+    float nearest = 1e15f, squarest = 0;
+    for (const near_triangle *each = near->triangles; each < near->triangles + near->count; each++) {
+        vec3 from = v3_sub(point, each->centre);
+        if (v3_dot(from, from) > square(1.001f * nearest + each->radius) || lip * (each->jaw - 0.5f) > 0)
+            continue;
+        const vec3 *at = each->corners;
+        vec3 shares = triangle_nearest(at[0], at[1], at[2], point);
+        float distance =
+            v3_distance(v3_step(v3_step(v3_scale(at[0], shares.x), at[1], shares.y), at[2], shares.z), point);
+        float height = v3_dot(from, each->normal);
+        /* Of triangles that share the nearest edge, the one that faces the point tells its side. */
+        if (distance < 0.999f * nearest || (distance < 1.001f * nearest && fabsf(height) > squarest)) {
+            best = (foothold){each->index, shares, height < 0 ? distance : -distance};
+            nearest = distance;
+            squarest = fabsf(height);
+        }
+    }
+    return best.triangle == NONE ? find_foothold(near, point, 0) : best;
+}
+
+static float least_volume(const moving_skin *work, const weights *of)
+{
+    float least = 1;
+    for (uint32_t p = 0; p < work->pose_count && of->shares[1] > 0; p++) {
+        affine blend = skinning_blend(work->matrices + (size_t)p * work->on->body->bone_count, of);
+        least = lesser(least, v3_dot(blend.x, v3_cross(blend.y, blend.z)));
+    }
+    return least;
+}
+
+/* Where the skin's bones part so far that their blend would squash the piece, it leans on the strongest. */
+static weights ride_skin(const moving_skin *work, foothold at)
+{
+    float shares[MOST_BONES] = {0};
+    for (uint32_t k = 0; k < 3; k++) {
+        const weights *corner = &work->on->weights[mesh_triangle(&work->on->skin->mesh, at.triangle)[k]];
+        for (uint32_t i = 0; i < 4; i++)
+            shares[corner->bones[i]] += v3_at(at.shares, k) * corner->shares[i];
+    }
+    weights riding = weights_from_shares(shares, work->on->body->bone_count);
+    for (uint32_t round = 0; round < SHARPENINGS && least_volume(work, &riding) < LEAST_VOLUME; round++) {
+        for (uint32_t i = 1; i < 4; i++) {
+            riding.shares[0] += 0.25f * riding.shares[i];
+            riding.shares[i] *= 0.75f;
+        }
+    }
+    return riding;
+}
+
+static bool moves_as(const weights *a, const weights *b)
+{
+    return a->bones[0] == b->bones[0] && a->shares[0] > 0.995f && b->shares[0] > 0.995f;
+}
+
+/* How far the point comes toward or through the skin over it, in the worst pose; below 0 while it stays under. */
+static float worst_rise(const moving_skin *work, const weights *riding, vec3 point, foothold at)
+{
+    const mesh *on = &work->on->skin->mesh;
+    const uint32_t *corners = mesh_triangle(on, at.triangle);
+    const weights *bound = work->on->weights;
+    float worst = -at.depth;
+    if (moves_as(riding, &bound[corners[0]]) && moves_as(riding, &bound[corners[1]]) &&
+        moves_as(riding, &bound[corners[2]]))
+        return worst;
+    for (uint32_t p = 0; p < work->pose_count; p++) {
+        const affine *matrices = work->matrices + (size_t)p * work->on->body->bone_count;
+        vec3 moved[3], carried = skinning_point(matrices, riding, point);
+        for (uint32_t k = 0; k < 3; k++)
+            moved[k] = skinning_point(matrices, &bound[corners[k]], on->positions[corners[k]]);
+        vec3 over = v3_step(v3_step(v3_scale(moved[0], at.shares.x), moved[1], at.shares.y), moved[2], at.shares.z);
+        float height = v3_dot(v3_sub(carried, over), v3_unit(triangle_normal(moved[0], moved[1], moved[2])));
+        /* Skin that slides far over the point may have left it, whichever way that triangle faces. */
+        float slid = v3_length(v3_sub(carried, over)) - 2.5f * fabsf(at.depth);
+        worst = greater(worst, greater(height, 0.5f * slid));
+    }
+    return worst;
+}
+
+static void try_seat(const moving_skin *work, const neighbourhood *near, float margin, seat *tried)
+{
+    const piece *of = &tried->piece;
+    vec3 points[MOST_LATHE_POINTS];
+    foothold holds[MOST_LATHE_POINTS];
+    uint32_t count = lathe_points(of, points);
+    float deepest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        holds[i] = find_foothold(near, skinning_point(work->bind, &tried->weights, points[i]), 0);
+        deepest = greater(deepest, holds[i].depth);
+    }
+    *tried = (seat){*of, tried->weights, deepest > 0.05f * of->width ? 0 : of->width, -FAR};
+    for (uint32_t i = 0; i < count; i++) {
+        bool at_foot = i < of->sides, is_root = deepest <= 0 ? at_foot : holds[i].depth > ROOT_SHARE * deepest;
+        if (!at_foot && !is_root)
+            continue;
+        float rise = worst_rise(work, &tried->weights, points[i], holds[i]);
+        /* A cheek that is drawn thin can bare a root on another side than the nearest. */
+        if (is_root && near->gaping)
+            rise = greater(rise, -find_foothold(&(neighbourhood){near->gaping, NULL, near->count},
+                                                skinning_point(work->gaping, &tried->weights, points[i]), 0)
+                                      .depth);
+        /* The foot of a piece should be hidden all round, but what matters most is that no deep part comes out. */
+        float fault = !is_root ? 0.05f * clamp(rise, 0, of->width) : rise + (at_foot ? margin : 0.3f * margin);
+        if (fault <= 0)
+            continue;
+        tried->fault += fault * (at_foot ? 1 : 1 + holds[i].depth / deepest);
+        tried->far_end_in |= !at_foot;
+        if (rise > tried->rise) {
+            tried->rise = rise;
+            tried->outward = v3_unit(mesh_normal(&work->on->skin->mesh, holds[i].triangle));
+        }
+    }
+}
+
+static weights ride_at(const moving_skin *work, const neighbourhood *near, const piece *of, vec3 point)
+{
+    const body *on = work->on->body;
+    uint32_t carrier = of->bone;
+    /* A lower tusk's place has moved with the jaw that is nearest to it. */
+    for (const head *each = on->heads; of->lip < 0 && each < on->heads + on->head_count; each++)
+        if (each->jaw != NONE && (carrier == NONE || v3_distance(on->bones[each->jaw].end, point) <
+                                                         v3_distance(on->bones[carrier].end, point)))
+            carrier = each->jaw;
+    point = carrier == NONE ? point : affine_point(&work->bind[carrier], point);
+    return ride_skin(work, find_foothold(near, point, of->lip));
+}
+
+typedef enum mend { DEEPEN, RAISE, PINCH, SINK, RIDE, RIDE_ROOT, SHORTEN, LEAN, MEND_KINDS } mend;
+
+/* False if that mend does not apply. */
+static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend which, seat *to)
+{
+    piece *of = &to->piece;
+    float wanted = greater(to->rise, 0) + 0.3f * of->width * (1 - of->pinch);
+    if (which == DEEPEN)
+        of->root += lesser(1.3f * wanted, 1.5f * of->width);
+    else if (which == RAISE)
+        of->root *= 0.65f;
+    else if (which == PINCH)
+        of->pinch = mix(of->pinch, 0.85f, 0.45f);
+    else if (which == SINK)
+        of->base = v3_step(of->base, to->outward, -lesser(wanted, 0.5f * of->width));
+    else if (which == RIDE)
+        to->weights = ride_at(work, near, of, of->base);
+    else if (which == RIDE_ROOT)
+        to->weights = ride_at(work, near, of, v3_step(of->base, of->axis, -of->root));
+    else if (which == SHORTEN)
+        of->length *= 0.75f;
+    else
+        of->axis = v3_unit(v3_step(of->axis, to->outward, 0.25f));
+    of->bend = v3_unit_or(v3_across(of->bend, of->axis), v3_perpendicular(of->axis));
+    return which < RIDE || (which < SHORTEN ? to->rise > 0 : to->far_end_in);
+}
+
+weights seat_piece(context *ctx, const moving_skin *work, piece *of)
+{
+    if (!of->profile)
+        return weights_of_bone(of->bone);
+    neighbourhood near = find_near(ctx, work, of);
+    seat best = {*of, of->bone != NONE ? weights_of_bone(of->bone) : ride_at(work, &near, of, of->base)};
+    /* What rides the skin needs room to move in. */
+    float margin = of->bone == NONE && of->digit == ROOT_BONE ? 0.12f * of->width * (1 - of->pinch) : 0.05f * of->width;
+    try_seat(work, &near, margin, &best);
+    for (uint32_t round = 0; round < MENDS && best.fault > 0; round++) {
+        seat from = best;
+        for (uint32_t which = 0; which < MEND_KINDS && best.fault > 0; which++) {
+            seat tried = from;
+            if (!apply_mend(work, &near, (mend)which, &tried))
+                continue;
+            try_seat(work, &near, margin, &tried);
+            best = tried.fault < best.fault ? tried : best;
+        }
+        if (best.fault > 0.97f * from.fault)
+            break;
+    }
+    *of = best.piece;
+    return best.weights;
+}
