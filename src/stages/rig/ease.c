@@ -7,17 +7,36 @@
 
 #include <string.h>
 
-enum { KEY_POSES = 14, ROUNDS = 48, TRIANGLES_A_JOB = 1024 };
+enum {
+    KEY_POSES = 14,
+    ROUNDS = 48,
+    LATER_ROUNDS = 160,
+    LATER_PASSES = 2,
+    TRIANGLES_A_JOB = 1024,
+    MOST_FRAMES_STUDIED = 900
+};
 static const float COMFORTABLE = 1.72f; /* stretch; skin past 2 is seen as a sheet */
 static const float WATCHED = 1.3f;      /* a pose that stretches a triangle this much is watched there */
+static const float STRAINED = 1.95f;    /* a frame that still stretches much skin this far is eased for again */
 static const float SOLE_HEIGHT = 0.012f;
+
+typedef enum footing { FOOTING_UNKNOWN, FOOTING_CLEAR, FOOTING_TOUCHES } footing;
+
+typedef struct frame {
+    const pose *pose;
+    const affine *matrices;
+    bool stands; /* the floor is met exactly in it */
+} frame;
 
 typedef struct easing {
     const plan *plan;
     const skin *skin;
     weights *weights;
     adjacency around;
-    affine *matrices; /* bone_count for each pose */
+    frame *frames; /* of every clip */
+    uint32_t frame_count;
+    footing *footings; /* for each vertex */
+    affine *matrices;  /* bone_count for each pose */
     uint32_t pose_count;
     uint32_t *watched; /* for each triangle, a bit for each pose */
     float **shares;    /* for each vertex that has been eased, one for each bone */
@@ -52,29 +71,44 @@ static void add_pose(easing *work, const pose *chosen)
     work->pose_count += work->plan->shapes.symmetric;
 }
 
-/* Again and again, the frame that is furthest from the modelled pose and from those already taken. */
-static void choose_poses(context *ctx, easing *work, const take *takes, uint32_t take_count)
+static void gather_frames(context *ctx, easing *work, const take *takes, uint32_t take_count)
 {
     const body *of = &work->plan->body;
     uint32_t count = 0;
     for (uint32_t t = 0; t < take_count; t++)
         count += takes[t].frame_count;
-    const pose **frames = TEMP(ctx, const pose *, count), modelled = pose_make(ctx, of), *last = &modelled;
-    float *distances = TEMP(ctx, float, count);
-    for (uint32_t t = 0, n = 0; t < take_count; t++) {
-        for (uint32_t f = 0; f < takes[t].frame_count; f++, n++) {
-            frames[n] = &takes[t].frames[f];
-            distances[n] = FAR;
+    uint32_t stride = 1 + count / MOST_FRAMES_STUDIED;
+    work->frames = TEMP(ctx, frame, count / stride + take_count);
+    for (const take *each = takes; each < takes + take_count; each++) {
+        for (uint32_t f = 0; f < each->frame_count; f += stride) {
+            affine *matrices = TEMP(ctx, affine, of->bone_count);
+            skinning_of_pose(of, &each->frames[f], matrices);
+            work->frames[work->frame_count++] =
+                (frame){&each->frames[f], matrices, each->contact != CONTACT_END && each->contact != CONTACT_NONE};
         }
     }
-    work->matrices = TEMP(ctx, affine, 2 * (size_t)KEY_POSES * of->bone_count);
-    for (uint32_t k = 0; k < KEY_POSES && k < count; k++) {
-        uint32_t furthest = 0;
-        for (uint32_t n = 0; n < count; n++) {
-            distances[n] = lesser(distances[n], pose_distance(of, frames[n], last));
-            furthest = distances[n] > distances[furthest] ? n : furthest;
+}
+
+/* Again and again, the frame that is furthest from the modelled pose and from those already taken, as weighted by
+ * each frame's `urgency`. */
+static void choose_poses(context *ctx, easing *work, const float *urgency)
+{
+    const body *of = &work->plan->body;
+    const pose modelled = pose_make(ctx, of), *last = &modelled;
+    float *merits = TEMP(ctx, float, work->frame_count);
+    for (uint32_t n = 0; n < work->frame_count; n++)
+        merits[n] = FAR;
+    work->pose_count = 0;
+    for (uint32_t k = 0; k < KEY_POSES && k < work->frame_count; k++) {
+        uint32_t best = 0;
+        for (uint32_t n = 0; n < work->frame_count; n++) {
+            float distance = merits[n] > 0 ? pose_distance(of, work->frames[n].pose, last) : 0;
+            merits[n] = lesser(merits[n], urgency ? urgency[n] * sqrtf(sqrtf(distance)) : distance);
+            best = merits[n] > merits[best] ? n : best;
         }
-        last = frames[furthest];
+        if (urgency && merits[best] <= 0)
+            return;
+        last = work->frames[best].pose;
         add_pose(work, last);
     }
 }
@@ -123,6 +157,25 @@ static bool is_pinned(const easing *work, uint32_t v)
            work->skin->mesh.positions[v].y < SOLE_HEIGHT * work->plan->body.size;
 }
 
+static bool ever_touches(const easing *work, uint32_t v)
+{
+    if (work->plan->body.bones[work->weights[v].bones[0]].limb != NONE)
+        return false;
+    for (const frame *each = work->frames; each < work->frames + work->frame_count; each++)
+        if (each->stands && skinning_point(each->matrices, &work->weights[v], work->skin->mesh.positions[v]).y <
+                                0.5f * SOLE_HEIGHT * work->plan->body.size)
+            return true;
+    return false;
+}
+
+/* The same goes for a belly that only meets the floor in some frame. */
+static bool stays_as_it_is(const easing *work, uint32_t v)
+{
+    if (work->footings[v] == FOOTING_UNKNOWN)
+        work->footings[v] = is_pinned(work, v) || ever_touches(work, v) ? FOOTING_TOUCHES : FOOTING_CLEAR;
+    return work->footings[v] == FOOTING_TOUCHES;
+}
+
 static bool corners_differ(const weights *a, const weights *b)
 {
     float apart = 0;
@@ -167,7 +220,7 @@ static void trade(context *ctx, const easing *work, uint32_t t, float strength, 
                 *c = shares_of(ctx, work, corners[2]);
     for (uint32_t k = 0; k < 3; k++) {
         float *sum = work->traded[corners[k]];
-        if (is_pinned(work, corners[k]))
+        if (stays_as_it_is(work, corners[k]))
             continue;
         if (sum[bones] == 0)
             pulled[(*pulled_count)++] = corners[k];
@@ -221,36 +274,90 @@ static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t
     return count;
 }
 
+static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
+{
+    uint32_t triangles = work->skin->mesh.triangle_count, count = 0;
+    memset(work->watched, 0, triangles * sizeof *work->watched);
+    memset(work->stamps, 0, triangles * sizeof *work->stamps);
+    jobs_run(ctx, (triangles + TRIANGLES_A_JOB - 1) / TRIANGLES_A_JOB, watch_triangles, work);
+    uint32_t *listed = TEMP(ctx, uint32_t, triangles), *pulled = TEMP(ctx, uint32_t, work->skin->mesh.vertex_count),
+             *poses = TEMP(ctx, uint32_t, triangles);
+    memcpy(poses, work->watched, triangles * sizeof *poses);
+    for (uint32_t t = 0; t < triangles; t++)
+        if (work->stamps[t])
+            listed[count++] = t;
+    for (uint32_t round = 0; round < rounds && count; round++) {
+        uint32_t pulled_count = 0;
+        for (uint32_t n = 0; n < count; n++) {
+            float excess = stretch_of(work, listed[n], poses[listed[n]]) - COMFORTABLE;
+            if (excess > 0.04f)
+                trade(ctx, work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);
+        }
+        for (uint32_t n = 0; n < pulled_count; n++)
+            settle_vertex(work, pulled[n]);
+        count = list_around(work, pulled, pulled_count, round + 2, listed, poses);
+    }
+}
+
+/* Adds how far each frame is from sound, in one stretch of triangles. Only those that were eased are looked at. */
+static bool add_urgency(context *ctx, const easing *work, uint32_t first, uint32_t end, float *urgency)
+{
+    const mesh *on = &work->skin->mesh;
+    float *sheets = TEMP(ctx, float, work->frame_count), *tears = TEMP(ctx, float, work->frame_count), whole = 1e-20f;
+    for (uint32_t t = first; t < end; t++) {
+        const uint32_t *corners = mesh_triangle(on, t);
+        const vec3 before[3] = {on->positions[corners[0]], on->positions[corners[1]], on->positions[corners[2]]};
+        float area = v3_length(v3_cross(v3_sub(before[1], before[0]), v3_sub(before[2], before[0])));
+        whole += area;
+        for (uint32_t n = 0; work->stamps[t] && n < work->frame_count; n += 2) {
+            vec3 after[3];
+            for (uint32_t k = 0; k < 3; k++)
+                after[k] = skinning_point(work->frames[n].matrices, &work->weights[corners[k]], before[k]);
+            float stretch = squared_stretch(before, after);
+            sheets[n] += stretch > square(STRAINED) ? area : 0;
+            tears[n] += stretch > square(1.2f * STRAINED) ? area : 0;
+        }
+    }
+    bool any = false;
+    /* The checks forgive a sheet of 0.5 % of the skin, and any stretch of 0.1 %. */
+    for (uint32_t n = 0; n < work->frame_count; n++) {
+        urgency[n] += greater(greater(sheets[n] / 0.004f, tears[n] / 0.0007f) / whole - 1, 0);
+        any |= urgency[n] > 0;
+    }
+    return any;
+}
+
+/* NULL if every frame is sound. Skin and membranes are each held to their own area. */
+static const float *find_urgency(context *ctx, const easing *work)
+{
+    const skin *on = work->skin;
+    float *urgency = TEMP(ctx, float, work->frame_count);
+    bool any = add_urgency(ctx, work, 0, on->closed_triangles, urgency);
+    any |= add_urgency(ctx, work, on->mesh.triangle_count - on->membrane_triangles, on->mesh.triangle_count, urgency);
+    return any ? urgency : NULL;
+}
+
 weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
                   uint32_t take_count)
 {
     scratch_mark mark = scratch_begin(ctx);
-    uint32_t vertices = on->mesh.vertex_count, triangles = on->mesh.triangle_count, count = 0;
+    uint32_t vertices = on->mesh.vertex_count, triangles = on->mesh.triangle_count;
     easing work = {of,
                    on,
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
                    adjacency_build(ctx, &on->mesh),
+                   .footings = TEMP(ctx, footing, vertices),
+                   .matrices = TEMP(ctx, affine, 2 * (size_t)KEY_POSES * of->body.bone_count),
                    .watched = TEMP(ctx, uint32_t, triangles),
                    .shares = TEMP(ctx, float *, vertices),
                    .traded = TEMP(ctx, float *, vertices),
                    .stamps = TEMP(ctx, uint32_t, triangles)};
-    choose_poses(ctx, &work, takes, take_count);
-    jobs_run(ctx, take_count ? (triangles + TRIANGLES_A_JOB - 1) / TRIANGLES_A_JOB : 0, watch_triangles, &work);
-    uint32_t *listed = TEMP(ctx, uint32_t, triangles), *pulled = TEMP(ctx, uint32_t, vertices),
-             *poses = CLONE(ctx, uint32_t, work.watched, triangles);
-    for (uint32_t t = 0; t < triangles; t++)
-        if (work.stamps[t])
-            listed[count++] = t;
-    for (uint32_t round = 0; round < ROUNDS && count; round++) {
-        uint32_t pulled_count = 0;
-        for (uint32_t n = 0; n < count; n++) {
-            float excess = stretch_of(&work, listed[n], poses[listed[n]]) - COMFORTABLE;
-            if (excess > 0.04f)
-                trade(ctx, &work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);
-        }
-        for (uint32_t n = 0; n < pulled_count; n++)
-            settle_vertex(&work, pulled[n]);
-        count = list_around(&work, pulled, pulled_count, round + 2, listed, poses);
+    gather_frames(ctx, &work, takes, take_count);
+    const float *urgency = NULL;
+    for (uint32_t pass = 0; take_count && (!pass || urgency); pass++) {
+        choose_poses(ctx, &work, urgency);
+        ease_for_poses(ctx, &work, pass ? LATER_ROUNDS : ROUNDS);
+        urgency = pass < LATER_PASSES ? find_urgency(ctx, &work) : NULL;
     }
     scratch_rewind(ctx, mark);
     return work.weights;
