@@ -1,8 +1,9 @@
 /* Heads, arms and tails against the floor. */
+#include "base/text.h"
 #include "stages/motion/ground.h"
 
 enum { LIFTS = 24 };
-static const float MOST_LIFT = 12 * DEGREE, MOST_NECK_DROP = 24 * DEGREE;
+static const float MOST_LIFT = 12 * DEGREE, MOST_NECK_DROP = 24 * DEGREE, MOST_STEP = 35 * DEGREE;
 static const float NECK_LATENESS = 0.12f;   /* of the clip */
 static const float PASSING_HEIGHT = 0.022f; /* of the body's size */
 
@@ -65,11 +66,39 @@ static void drop_neck(const body *of, const head *on, take *to)
  */
 static float floor_for(const floor_work *on, const free_chain *chain)
 {
-    if (chain->limb == NONE || on->who->body->limbs[chain->limb].role == LIMB_TAIL)
+    const body *of = on->who->body;
+    if (chain->limb == NONE || text_starts_with(of->bones[chain->first].name, "Tail"))
         return 0;
     /* An arm's claws hang lower than its skin. */
-    float height = on->who->body->limbs[chain->limb].role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4;
-    return height * on->who->body->size * (1 - greater(on->pose->lie, on->pose->goals[chain->limb].slack));
+    float height = of->limbs[chain->limb].role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4;
+    return height * of->size * (1 - greater(on->pose->lie, on->pose->goals[chain->limb].slack));
+}
+
+/* The chain's lowest skin or claw if that is too low, and how far it must rise; else NONE for the bone. */
+static low_point find_too_low(const floor_work *on, const free_chain *chain, vec3 *point)
+{
+    const body *of = on->who->body;
+    float level = floor_for(on, chain), tolerance = floor_tolerance(on->who);
+    low_point lowest = performer_lowest(on->who, on->matrices, chain->kinds, chain->owner, level - tolerance);
+    if (lowest.vertex == NONE)
+        lowest = (low_point){tolerance, NONE, NONE};
+    else
+        *point = performer_point(on->who, on->matrices, lowest.vertex);
+    lowest.height = lowest.vertex == NONE ? tolerance : level - lowest.height;
+    float claw_level = lesser(level, PASSING_HEIGHT / 4 * of->size);
+    for (uint32_t i = 0; level > 0 && i < on->who->claws.count; i++) {
+        const claw_tip *claw = &on->who->claws.items[i];
+        if (of->bones[claw->bone].limb != chain->limb)
+            continue;
+        vec3 tip = affine_point(&on->matrices[claw->bone], claw->point);
+        /* The claws of a limb that lies down may dig in. */
+        float rise = (claw_level - tip.y) * (1 - on->pose->lie);
+        if (rise > lowest.height) {
+            lowest = (low_point){rise, NONE, claw->bone};
+            *point = tip;
+        }
+    }
+    return lowest;
 }
 
 static void refresh_chain(floor_work *on, const free_chain *chain)
@@ -102,11 +131,10 @@ static void lift_out(floor_work *on, const free_chain *chain)
     if (chain->kinds & 1 << PATCH_FOOT && on->pose->goals[chain->limb].free <= 0)
         return;
     for (uint32_t round = 0; round < LIFTS; round++) {
-        low_point lowest = performer_lowest(on->who, on->matrices, chain->kinds, chain->owner,
-                                            floor_for(on, chain) - floor_tolerance(on->who));
-        if (lowest.vertex == NONE)
+        vec3 point = {0}, lifts[MOST_BONES];
+        low_point lowest = find_too_low(on, chain, &point);
+        if (lowest.bone == NONE)
             return;
-        vec3 point = performer_point(on->who, on->matrices, lowest.vertex), lifts[MOST_BONES];
         float whole = 1e-12f, longest = 1e-12f, ease;
         uint32_t last = lesser_count(chain->last, lowest.bone);
         for (uint32_t b = chain->first; b <= last; b++) {
@@ -115,7 +143,7 @@ static void lift_out(floor_work *on, const free_chain *chain)
             whole += v3_dot(lift, lifts[b]);
             longest = greater(longest, v3_length(lifts[b]));
         }
-        float amount = lesser((floor_for(on, chain) - lowest.height) / whole, MOST_LIFT / longest);
+        float amount = lesser(lowest.height / whole, MOST_LIFT / longest);
         for (uint32_t b = chain->first; b <= last; b++) {
             quat turn = quat_carry(quat_inverse(on->at.turns[of->bones[b].parent]),
                                    quat_from_vector(v3_scale(lifts[b], amount)));
@@ -164,6 +192,16 @@ void ground_slack_limbs(const performer *who, bool extra, take *to)
         drop_neck(who->body, &who->body->heads[h], to);
 }
 
+/* A limb that points at the floor could leave it either way. Starting near the frame before, it keeps to one. */
+static void keep_to_one_side(const free_chain *chain, const pose *before, pose *now)
+{
+    for (uint32_t b = chain->first; b <= chain->last; b++) {
+        float step = quat_angle(before->turns[b], now->turns[b]);
+        if (step > MOST_STEP)
+            now->turns[b] = quat_slerp(before->turns[b], now->turns[b], MOST_STEP / step);
+    }
+}
+
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
 {
     const body *of = who->body;
@@ -180,10 +218,8 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
         floor_refresh(on);
         for (const free_chain *chain = chains; chain < chains + count; chain++) {
             quat before[MOST_BONES];
-
-            if (performer_lowest(who, on->matrices, chain->kinds, chain->owner,
-                                 floor_for(on, chain) - floor_tolerance(who))
-                    .vertex == NONE)
+            vec3 point;
+            if (find_too_low(on, chain, &point).bone == NONE)
                 continue;
             for (uint32_t b = chain->first; b <= chain->last; b++)
                 before[b] = on->pose->turns[b];
@@ -204,8 +240,10 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
                         quat_mul(quat_from_vector(lifts[(size_t)b * frames + f]), to->frames[f].turns[b]);
         }
     }
-    for (uint32_t f = 0; any && f < frames; f++) {
+    for (uint32_t f = 0; count && (any || to->contact == CONTACT_END) && f < frames; f++) {
         on->pose = &to->frames[f];
+        for (const free_chain *chain = chains; f && to->contact == CONTACT_END && chain < chains + count; chain++)
+            keep_to_one_side(chain, on->pose - 1, on->pose);
         floor_refresh(on);
         for (const free_chain *chain = chains; chain < chains + count; chain++)
             lift_out(on, chain);

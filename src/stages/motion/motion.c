@@ -9,7 +9,7 @@
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
-static const float PRESSED_FLAT = 0.002f; /* of the body's size: flesh that lies on the floor gives this much */
+static const float PRESSED_FLAT = 0.006f; /* of the body's size: flesh that lies on the floor gives this much */
 
 typedef struct rehearsal {
     performer who;

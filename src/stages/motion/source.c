@@ -13,6 +13,7 @@ typedef struct score {
     channels clip, manner, stance;
     float frames, period;
     float strength, wave_strength;
+    bool falls;
     const float *phases; /* for each limb; NULL without a gait */
 } score;
 
@@ -66,8 +67,10 @@ static void add_clip(const performer *who, const score *of, float progress, vec3
         float strength = each->timing == TIMING_WAVES  ? of->wave_strength
                          : each->timing == TIMING_KEYS ? of->strength
                                                        : 1;
-        controls[each->control] =
-            v3_step(controls[each->control], value, is_a_state(who->body, each->control) ? 1 : strength);
+        /* However gentle a fall is, it ends on the floor. */
+        bool whole = is_a_state(who->body, each->control) ||
+                     (of->falls && (each->control == HIPS_SHIFT || each->control == HIPS_TURN));
+        controls[each->control] = v3_step(controls[each->control], value, whole ? 1 : strength);
     }
 }
 
@@ -202,6 +205,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
     score played = changes ? (score){.strength = choice->strength, .wave_strength = choice->strength}
                            : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
+    played.falls = clip->contact == CONTACT_END;
     played.period = clip->loop ? clip->frames : 0;
     controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
     controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
