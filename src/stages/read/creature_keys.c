@@ -1,5 +1,5 @@
 /* The top of a creature file, and the keys for its paint and its checks. */
-#include "stages/read/keys.h"
+#include "stages/read/balls.h"
 
 /* clang-format off */
 #define OWNER budget_spec
@@ -97,6 +97,7 @@ const key_table creature_keys = {"creature", sizeof(OWNER), (const key[]){
     COUNT(seed, 0, 4294967295.0, "1", "For patterns, scatters and unevenness."),
     RECORD(budget, budget_keys, "What the creature may cost."),
     RECORD(anatomy, anatomy_keys, "The build of the whole body."),
+    {"balls", KEY_MAP, NOT_STORED, NULL, 0, 512, NULL, "A bare ball tree, by name or as a list. It stands for spine, head, limbs and flesh, and the other keys merge over those.", &ball_keys},
     MAP(spine, bone_keys, 64, "In order from Hips. Names that start with Neck are the neck. A head file has none."),
     RECORD(head, head_keys, "The main head."),
     MAP(heads, head_keys, 16, "Further heads."),

@@ -195,7 +195,7 @@ static json with_path(context *ctx, const json *root, const key *within, const c
         fail(ctx, value.at, "set.syntax", "this is no path of keys; write KEY.KEY=VALUE, as in budget.triangles=5000");
     const char *name = text_copy(ctx, path, length);
     const key *entry = key_inside(ctx, within, name);
-    if (entry && entry->offset == NOT_STORED)
+    if (entry && entry->offset == NOT_STORED && !entry->table)
         fail(ctx, value.at, "set.syntax", "%s acts while files are read, before any override; write it in the file",
              name);
     double index = -1;

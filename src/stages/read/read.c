@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "stages/read/balls.h"
 #include "stages/read/document.h"
 #include "stages/read/motion_files.h"
 #include "stages/read/record.h"
@@ -38,6 +39,19 @@ static void add_head_layers(context *ctx, const head_spec *from, skin_spec *to)
     }
 }
 
+/* Overrides may change the balls as well as what is made of them, so they are applied before and after. */
+static json with_balls(documents *open, const sinew_options *options, const json *basics, const json *own)
+{
+    json root = document_merge(open->ctx, basics, own), changed = root;
+    for (uint32_t i = 0; i < options->set_count; i++)
+        changed = document_set(open->ctx, &changed, options->sets[i]);
+    const json *balls = json_get(&changed, "balls");
+    if (!balls || balls->type == JSON_NULL)
+        return root;
+    json body = balls_expand(open, &changed), under = document_merge(open->ctx, basics, &body);
+    return document_merge(open->ctx, &under, own);
+}
+
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged)
 {
     documents open = {.ctx = ctx, .files = &creature->files};
@@ -47,7 +61,7 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     *PUSH(ctx, creature->files) = path;
     json basics = document_load(&open, "basics", NOWHERE, SHELF_BASICS),
          own = document_from_text(&open, text, path, SHELF_CREATURES);
-    json root = document_merge(ctx, &basics, &own);
+    json root = with_balls(&open, options, &basics, &own);
     if (!json_get(&root, "spine") && json_get(json_get(&root, "head"), "mouth"))
         root = document_with(ctx, &root, "motion.clips.jaw_open", (json){.type = JSON_OBJECT, .at = root.at});
     for (uint32_t i = 0; i < options->set_count; i++)

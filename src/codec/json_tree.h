@@ -1,0 +1,30 @@
+/* Makes JSON trees in memory. */
+#ifndef SINEW_CODEC_JSON_TREE_H
+#define SINEW_CODEC_JSON_TREE_H
+
+#include "base/maths.h"
+#include "codec/json.h"
+
+static inline json json_object(place at)
+{
+    return (json){.type = JSON_OBJECT, .at = at};
+}
+static inline json json_number(double value)
+{
+    return (json){.type = JSON_NUMBER, .number = value};
+}
+static inline json json_text(const char *text)
+{
+    return (json){.type = JSON_STRING, .text = text};
+}
+static inline json json_flag(bool value)
+{
+    return (json){.type = JSON_BOOL, .number = value};
+}
+json json_vector(context *ctx, vec3 value);
+
+/* Appends to an object or, with a NULL key, to a list, either of which only json_add has filled.
+ * A value that has no place takes its holder's. */
+void json_add(context *ctx, json *to, const char *key, json value);
+
+#endif

@@ -1,0 +1,13 @@
+/* A bare ball tree, as a creature editor saves it, becomes the ordinary keys of a creature file. */
+#ifndef SINEW_STAGES_READ_BALLS_H
+#define SINEW_STAGES_READ_BALLS_H
+
+#include "stages/read/document.h"
+#include "stages/read/keys.h"
+
+extern const key_table ball_keys;
+
+/* Gives the keys that `root`'s balls stand for, to be merged under the file's own. */
+json balls_expand(documents *open, const json *root);
+
+#endif

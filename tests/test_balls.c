@@ -1,0 +1,235 @@
+/* A bare ball tree becomes a creature. */
+#include "field/field.h"
+#include "stages/plan/plan.h"
+#include "stages/read/read.h"
+#include "support/building.h"
+
+#include "base/random.h"
+
+typedef struct found {
+    spec spec;
+    json values;
+    const plan *plan;
+} found;
+
+static const found *plan_with(context *ctx, sinew_options options)
+{
+    found *made = NEW(ctx, found, 1);
+    read_creature(ctx, &options, &made->spec, &made->values);
+    made->plan = plan_creature(ctx, &made->spec);
+    return made;
+}
+
+static const char *sample(context *ctx, const char *name)
+{
+    return text_format(ctx, "tests/data/balls/%s.jsonc", name);
+}
+
+static const found *plan_text(context *ctx, const char *text)
+{
+    return plan_with(ctx, (sinew_options){.data = text, .data_size = strlen(text)});
+}
+
+static uint32_t count_limbs(const body *of, limb_role role)
+{
+    uint32_t count = 0;
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        count += of->limbs[l].role == role;
+    return count;
+}
+
+static void it_finds_the_legs_arms_tail_and_heads_of_any_body(context *ctx)
+{
+    const struct {
+        const char *name, *bone;
+        uint32_t legs, arms, tails, heads;
+    } cases[] = {{"biped", "RightHand", 2, 2, 0, 1},
+                 {"bug", "RightLeg3Foot", 6, 0, 1, 1},
+                 {"snake", "Tail1", 0, 0, 1, 1},
+                 {"heap", "Jaw", 0, 0, 0, 1},
+                 {"lopsided", "RightHand", 3, 2, 0, 1},
+                 {"beads", "LeftLeg2Foot", 4, 0, 1, 1},
+                 {"walking_head", "RightFoot", 2, 0, 0, 1},
+                 {"two_heads", "Head2Jaw", 4, 0, 1, 2}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        const body *of = &plan_with(ctx, (sinew_options){.path = sample(ctx, cases[i].name)})->plan->body;
+        if (count_limbs(of, LIMB_LEG) != cases[i].legs || count_limbs(of, LIMB_ARM) != cases[i].arms ||
+            count_limbs(of, LIMB_TAIL) != cases[i].tails || of->head_count != cases[i].heads ||
+            body_find_bone(of, cases[i].bone) == NONE)
+            fail_msg("%s has %u legs, %u arms, %u tails and %u heads, or lacks %s", cases[i].name,
+                     count_limbs(of, LIMB_LEG), count_limbs(of, LIMB_ARM), count_limbs(of, LIMB_TAIL), of->head_count,
+                     cases[i].bone);
+    }
+}
+
+static void the_example_has_its_digits_and_its_clips_and_no_fault(context *ctx)
+{
+    const found *made = plan_with(ctx, (sinew_options){.path = "examples/balls.jsonc"});
+    assert_int_equal(count_limbs(&made->plan->body, LIMB_LEG), 4);
+    assert_int_equal(count_limbs(&made->plan->body, LIMB_ARM), 2);
+    for (uint32_t l = 0; l < made->spec.limbs.count; l++)
+        assert_int_equal(made->spec.limbs.items[l].digits.count, made->spec.limbs.items[l].role == LIMB_TAIL ? 0 : 3);
+    const char *const clips[] = {"idle", "walk", "attack", "hit", "death"};
+    for (uint32_t i = 0; i < COUNT_OF(clips); i++)
+        assert_non_null(FIND(made->spec.motion.clips, clips[i]));
+    built whole = build_with(ctx, (sinew_options){.path = "examples/balls.jsonc", .texture = 128});
+    require_status(&whole, SINEW_OK);
+}
+
+static void odd_bodies_build_with_no_fault(context *ctx)
+{
+    const char *const samples[] = {"bug", "snake", "lopsided"};
+    for (uint32_t i = 0; i < COUNT_OF(samples); i++) {
+        built whole = build_with(ctx, (sinew_options){.path = sample(ctx, samples[i]), .texture = 128});
+        require_status(&whole, SINEW_OK);
+    }
+}
+
+static vec3 centre_of(const json *ball)
+{
+    const json *at = json_get(ball, "at");
+    return v3((float)at->items[0].number, (float)at->items[1].number, (float)at->items[2].number);
+}
+
+/* Every ball's centre is about its radius under the skin. */
+static void the_skin_follows_the_balls(context *ctx)
+{
+    const char *const paths[] = {"examples/balls.jsonc", sample(ctx, "beads"), sample(ctx, "biped"),
+                                 sample(ctx, "snake")};
+    for (uint32_t i = 0; i < COUNT_OF(paths); i++) {
+        const found *made = plan_with(ctx, (sinew_options){.path = paths[i]});
+        const field *skin = field_compile(ctx, &made->plan->shapes, NONE, 0);
+        const json *balls = json_get(&made->values, "balls");
+        vec3 shift = {0};
+        for (const shape *each = made->plan->shapes.all.items; v3_length(shift) == 0; each++)
+            if (text_equal(each->name, "head"))
+                shift = v3_sub(each->frame.origin, centre_of(json_get(balls, "head")));
+        for (const json *each = balls->items; each < balls->items + balls->count; each++) {
+            float size = (float)json_get(each, "size")->number, nearest = FAR;
+            vec3 centre = v3_add(centre_of(each), shift);
+            for (uint32_t way = 0; way < 5; way++) {
+                vec3 direction = (vec3[]){AXIS_X, {-1, 0, 0}, AXIS_Z, {0, 0, -1}, AXIS_Y}[way];
+                nearest = lesser(nearest, field_exit(skin, centre, direction, size / 8));
+            }
+            if (nearest < 0.55f * size || nearest > 1.7f * size)
+                fail_msg("%s: the skin is %g radii from \"%s\"", paths[i], (double)(nearest / size), each->key);
+        }
+    }
+}
+
+#define TRUNK                                                                  \
+    "{\"sinew\": 1, \"balls\": {\"body\": {\"at\": [0, 1, 0], \"size\": 0.3}," \
+    "\"head\": {\"at\": [0, 1.45, 0.1], \"size\": 0.2, \"parent\": \"body\", \"mark\": \"head\"},"
+#define LEG(name, x, more)                                                                  \
+    "\"" name "\": {\"at\": [" x ", 0.8, 0], \"size\": 0.1, \"parent\": \"body\"" more "}," \
+    "\"" name " foot\": {\"at\": [" x ", 0.07, 0], \"size\": 0.07, \"parent\": \"" name "\"},"
+
+static void either_side_or_both_give_the_same_body(context *ctx)
+{
+    const body *left = &plan_text(ctx, TRUNK LEG("l", "0.2", "") "}}")->plan->body;
+    const char *const others[] = {TRUNK LEG("r", "-0.2", "") "}}", TRUNK LEG("r", "-0.2", "") LEG("l", "0.2", "") "}}"};
+    for (uint32_t i = 0; i < COUNT_OF(others); i++) {
+        const body *other = &plan_text(ctx, others[i])->plan->body;
+        assert_int_equal(other->bone_count, left->bone_count);
+        for (uint32_t b = 0; b < left->bone_count; b++)
+            assert_near(v3_distance(other->bones[b].end, left->bones[b].end), 0, 1e-5);
+    }
+    assert_int_equal(count_limbs(left, LIMB_LEG), 2);
+    assert_int_equal(plan_text(ctx, TRUNK LEG("l", "0.2", ", \"mirror\": false") "}}")->plan->body.limb_count, 1);
+}
+
+static void other_keys_merge_over_what_was_found(context *ctx)
+{
+    const found *made =
+        plan_text(ctx, TRUNK LEG("l", "0.2",
+                                 "") "}, \"limbs\": {\"leg1\": {\"girth\": 1.5}},"
+                                     "\"skin\": {\"colour\": [1, 0, 0]}, \"motion\": {\"clips\": {\"death\": null}}}");
+    assert_near(made->spec.limbs.items[0].girth, 1.5, 0);
+    assert_int_equal(made->spec.limbs.items[0].bones.count, 3);
+    assert_near(made->spec.skin.colour.x, 1, 0);
+    assert_true(made->spec.skin.layers.count > 0);
+    assert_null(FIND(made->spec.motion.clips, "death"));
+    made = plan_with(ctx, (sinew_options){.path = sample(ctx, "heap"),
+                                          .sets = (const char *[]){"balls.head.size=0.25", "head.mouth.gape=20"},
+                                          .set_count = 2});
+    assert_near(made->spec.head.size.x, 0.25, 1e-6);
+    assert_near(made->spec.head.mouth.gape, 20, 0);
+}
+
+static void what_is_no_tree_is_refused_with_the_ball_and_the_mend(context *ctx)
+{
+#define BALL(name, more) "\"" name "\": {\"at\": [0, 1, 0], \"size\": 0.2" more "},"
+    const char *const cases[][4] = {
+        {TRUNK BALL("a", ", \"parent\": \"b\"") BALL("b", ", \"parent\": \"a\"") "}}", "balls.cycle",
+         "\"a\" hangs from \"b\"", "give one"},
+        {TRUNK BALL("a", ", \"parent\": \"a\"") "}}", "balls.cycle", "\"a\" hangs from \"a\"", "give one"},
+        {TRUNK BALL("a", ", \"parent\": \"bdy\"") "}}", "name.unknown", "\"a\"", "\"body\"?"},
+        {TRUNK BALL("stray", "") "}}", "balls.roots", "\"stray\"", "a parent"},
+        {"{\"sinew\": 1, \"balls\": {" BALL("only", "") "}}", "balls.head", "\"only\"", "\"mark\": \"head\""},
+        {"{\"sinew\": 1, \"balls\": []}", "balls.head", "no balls", "add one"},
+        {"{\"sinew\": 1, \"balls\": 3}", "value.type", "a number", "or a list"},
+        {"{\"sinew\": 1, \"balls\": [{\"at\": [0, 0, 0], \"size\": 1, \"parent\": 7}]}", "name.unknown", "\"7\"",
+         "\"0\""},
+        {TRUNK "\"a\": {\"at\": [0, 0, 0], \"parent\": \"body\"}}}", "key.missing", "\"a\"", "radius"},
+        {TRUNK BALL("a", ", \"parent\": \"head\", \"mark\": \"muzzle\"")
+             BALL("b", ", \"parent\": \"head\", \"mark\": \"muzzle\"") "}}",
+         "balls.muzzle", "\"b\"", "unmark"},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        built refused = build_text(ctx, cases[i][0]);
+        require_status(&refused, SINEW_BAD_INPUT);
+        sinew_finding why = require_finding(&refused, cases[i][1]);
+        assert_contains(why.message, cases[i][2]);
+        assert_contains(why.message, cases[i][3]);
+        assert_int_equal(why.line, 1);
+    }
+}
+
+static void plan_tangle(context *ctx, void *text)
+{
+    plan_text(ctx, text);
+}
+
+/* Balls thrown anywhere, also on top of each other. Nearly all such trees still give a body. */
+static void any_tangle_gives_a_body_or_an_error(context *ctx)
+{
+    uint32_t bodies = 0;
+    for (uint32_t seed = 0; seed < 200; seed++) {
+        dice luck = dice_for(seed, "tangle");
+        buffer text = {0};
+        vec3 places[24] = {{0}};
+        buffer_add_text(ctx, &text,
+                        "{\"sinew\": 1, \"balls\": [{\"at\": [0, 0, 0], \"size\": 20, \"mark\": \"head\"},");
+        for (uint32_t i = 1; i <= seed % COUNT_OF(places); i++) {
+            uint32_t parent = i - 1 - dice_bits(&luck) % lesser_count(i, 4), size = 3 + dice_bits(&luck) % 20;
+            float steps[3];
+            for (uint32_t k = 0; k < 3; k++)
+                steps[k] = 15 * ((float)(dice_bits(&luck) % 5) - 2) * (float)(seed % 7 != 0);
+            places[i] = v3_add(places[parent], v3(steps[0], steps[1], steps[2]));
+            buffer_format(ctx, &text, "{\"at\": [%d, %d, %d], \"size\": %u, \"parent\": %u},", (int)places[i].x,
+                          (int)places[i].y, (int)places[i].z, size, parent);
+        }
+        buffer_add_text(ctx, &text, "]}");
+        if (context_try(ctx, plan_tangle, text.data))
+            bodies++;
+        else
+            print_message("seed %u: %s\n", seed, ctx->failure.message);
+        ctx->status = SINEW_OK;
+    }
+    assert_between(bodies, 196, 200);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(it_finds_the_legs_arms_tail_and_heads_of_any_body),
+        TEST(the_example_has_its_digits_and_its_clips_and_no_fault),
+        TEST(odd_bodies_build_with_no_fault),
+        TEST(the_skin_follows_the_balls),
+        TEST(either_side_or_both_give_the_same_body),
+        TEST(other_keys_merge_over_what_was_found),
+        TEST(what_is_no_tree_is_refused_with_the_ball_and_the_mend),
+        TEST(any_tangle_gives_a_body_or_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
