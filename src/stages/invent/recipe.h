@@ -1,0 +1,29 @@
+/* A recipe is a creature file with choices and formulas in it. docs/new-bodies.md gives the language. */
+#ifndef SINEW_STAGES_INVENT_RECIPE_H
+#define SINEW_STAGES_INVENT_RECIPE_H
+
+#include "base/embedded.h"
+#include "base/random.h"
+#include "codec/json_tree.h"
+
+typedef struct drawing {
+    context *ctx;
+    const embedded_file *files; /* where "@use" looks, under random/ */
+    dice luck;
+    json variables;
+    uint32_t depth;
+} drawing;
+
+/* Parses a built-in file. */
+const json *recipe_parse(context *ctx, const embedded_file *file);
+/* Gives the index of one of the options, by their "@weight" and "@if"; NONE if none may be had. */
+uint32_t recipe_pick(drawing *now, const json *options);
+json recipe_draw(drawing *now, const json *recipe);
+
+/* A number, a list of numbers or a text. */
+json formula_value(drawing *now, const char *text, place at);
+
+/* As a person would lay it out, with numbers to three digits. Empty objects are left out. */
+bytes layout_creature(context *ctx, const char *comment, const json *root);
+
+#endif
