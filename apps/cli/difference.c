@@ -96,23 +96,22 @@ static void compare_primitives(comparison *in, const char *name, const scene_pri
     }
 }
 
-static const scene_mesh *mesh_shown_by(const scene *in, const char *node_name)
+static const scene_mesh *mesh_shown_by(const scene *in, uint32_t node)
 {
-    uint32_t node = scene_find_node(in, node_name);
     return node == NONE || in->nodes[node].mesh == NONE ? NULL : &in->meshes[in->nodes[node].mesh];
 }
 
 static void compare_meshes(comparison *in, const scene *before, const scene *after)
 {
     for (uint32_t n = 0; n < before->node_count; n++)
-        if (before->nodes[n].mesh != NONE && !mesh_shown_by(after, before->nodes[n].name))
+        if (mesh_shown_by(before, n) && !mesh_shown_by(after, scene_find_node(after, before->nodes[n].name)))
             say(in, "mesh %s: gone", before->nodes[n].name);
     for (uint32_t n = 0; n < after->node_count; n++) {
-        if (after->nodes[n].mesh == NONE)
+        const scene_mesh *now = mesh_shown_by(after, n);
+        if (!now)
             continue;
         const char *name = after->nodes[n].name;
-        const scene_mesh *was = mesh_shown_by(before, name);
-        const scene_mesh *now = &after->meshes[after->nodes[n].mesh];
+        const scene_mesh *was = mesh_shown_by(before, scene_find_node(before, name));
         if (!was)
             say(in, "mesh %s: new", name);
         else if (was->primitive_count != now->primitive_count)
