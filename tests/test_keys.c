@@ -1,4 +1,4 @@
-/* The schema and the reference page say what the reader does. */
+/* The schema, the reference page and the manual's examples say what the reader does. */
 #include "base/file.h"
 #include "support/program.h"
 #include "support/specimen.h"
@@ -123,12 +123,37 @@ static void every_key_has_a_meaning_and_a_default_within_its_range(context *ctx)
     }
 }
 
+/* Each example starts with its name in a comment. Those in a folder are parts of the others. */
+static void the_manual_s_examples_build_and_pass_their_checks(context *ctx)
+{
+    static const char *const pages[] = {"docs/creature-file.md", "docs/mouths.md"};
+    static const char opening[] = "```jsonc\n// ";
+    const char *folder = temporary_folder(ctx);
+    LIST(const char *) creatures = {0};
+    for (uint32_t p = 0; p < COUNT_OF(pages); p++) {
+        for (const char *at = (const char *)read_file(ctx, pages[p]).data; (at = strstr(at, opening));) {
+            at += strlen(opening);
+            const char *name = text_copy(ctx, at, strcspn(at, "\n")), *start = at + strlen(name);
+            const char *path =
+                write_file(ctx, folder, name, (bytes){(const uint8_t *)start, (size_t)(strstr(start, "```") - start)});
+            if (!strchr(name, '/'))
+                *PUSH(ctx, creatures) = path;
+        }
+    }
+    assert_true(creatures.count >= 4);
+    for (uint32_t i = 0; i < creatures.count; i++) {
+        built result = build_with(ctx, (sinew_options){.path = creatures.items[i], .texture = 512});
+        require_status(&result, SINEW_OK);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_reference_page_is_what_sinew_keys_prints),
         TEST(every_example_and_library_file_fits_the_schema_of_its_kind),
         TEST(the_schema_refuses_what_the_reader_refuses),
+        TEST(the_manual_s_examples_build_and_pass_their_checks),
         TEST(every_key_has_a_meaning_and_a_default_within_its_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

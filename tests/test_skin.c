@@ -226,7 +226,8 @@ static const char *random_heap(context *ctx, uint32_t seed, uint32_t budget)
 
 static void random_heaps_of_shapes_are_closed_and_within_budget(context *ctx)
 {
-    uint32_t count = getenv("SINEW_SWEEP") ? 1000 : 40, refused = 0;
+    const char *sweep = getenv("SINEW_SWEEP");
+    uint32_t count = sweep ? (uint32_t)strtoul(sweep, NULL, 10) : 40, refused = 0;
     for (uint32_t seed = 0; seed < count; seed++) {
         uint32_t budget = 300 + seed * 331 % 2500;
         const char *members = random_heap(ctx, seed, budget);
