@@ -323,6 +323,23 @@ static void a_stride_is_cut_to_what_the_legs_can_reach(context *ctx)
     require_pushing(&walk, AXIS_Z, 0.15f);
 }
 
+static void stout_legs_and_a_short_body_take_shorter_strides(context *ctx)
+{
+    const char *bodies[] = {"'extends': 'quadruped'",
+                            "'extends': 'quadruped', 'limbs': {'hind': {'girth': 1.6}, 'front': {'girth': 1.6}}",
+                            "'extends': 'quadruped', 'spine': {'Spine': {'length': 0.08}, 'Chest': {'length': 0.1}}"};
+    double speeds[COUNT_OF(bodies)];
+    for (uint32_t i = 0; i < COUNT_OF(bodies); i++) {
+        specimen creature = specimen_build(ctx,
+                                           "%s, 'budget': {'triangles': 3000}, "
+                                           "'motion': {'clips': {'run': {'frames': 20}}}",
+                                           bodies[i]);
+        speeds[i] = number_at(ctx, specimen_clip(&creature, "run")->extras, "speed");
+    }
+    assert_between(speeds[1] / speeds[0], 0.55, 0.92);
+    assert_between(speeds[2] / speeds[0], 0.55, 0.92);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -341,6 +358,7 @@ int main(void)
         TEST(a_hop_lands_both_sides_at_once_and_clears_the_floor),
         TEST(a_sidle_pushes_across_the_body_and_travels_to_its_left),
         TEST(a_stride_is_cut_to_what_the_legs_can_reach),
+        TEST(stout_legs_and_a_short_body_take_shorter_strides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

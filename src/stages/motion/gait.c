@@ -143,6 +143,17 @@ static float room_to_step(const body *of, uint32_t l, vec3 heading)
     return greater(room - fabsf(along), 0.12f * reach);
 }
 
+/* Under the body, a stout leg swings less far than a slender one, and no foot passes the middle to the next leg. */
+static float room_under_body(const body *of, const limb *leg, float room)
+{
+    const bone *root = &of->bones[leg->first];
+    float less = room * mix(1, 0.52f, smoothstep(0.115f, 0.2f, bone_girth(root) / leg->length));
+    for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++)
+        if (is_leg(other) && other != leg && other->side == leg->side)
+            less = lesser(less, greater(0.5f * v3_distance(root->start, of->bones[other->first].start), 0.4f * room));
+    return mix(room, less, uprightness(of, leg));
+}
+
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written)
 {
     const body *of = who->body;
@@ -153,7 +164,7 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
         if (!is_leg(&of->limbs[l]))
             continue;
         shortest = lesser(shortest, of->limbs[l].length);
-        room = lesser(room, room_to_step(of, l, made.heading));
+        room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(of, l, made.heading)));
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     made.stride = lesser(written->stride * choice->stride * choice->style->stride * shortest, 2 * room / written->duty);
