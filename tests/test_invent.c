@@ -34,7 +34,6 @@ static void every_starter_is_short_and_commented_and_builds_as_it_is(context *ct
         assert_contains(text_of(text), "// ");
         built made = build_small(ctx, text);
         require_status(&made, SINEW_OK);
-        assert_null(find_finding(&made, "clip.tempered"));
     }
 }
 

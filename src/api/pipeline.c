@@ -1,7 +1,6 @@
 #include "api/pipeline.h"
 
 #include "api/built.h"
-#include "api/temper.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "stages/check/check.h"
@@ -28,12 +27,7 @@ typedef struct run {
 static void end_stage(context *ctx, run *now, const char *name)
 {
     double ended = os_seconds();
-    uint32_t at = 0;
-    while (at < now->out->stages.count && !text_equal(now->out->stages.items[at].name, name))
-        at++;
-    if (at == now->out->stages.count)
-        *PUSH(ctx, now->out->stages) = (stage_time){name, 0};
-    now->out->stages.items[at].seconds += ended - now->stage_began;
+    *PUSH(ctx, now->out->stages) = (stage_time){name, ended - now->stage_began};
     now->stage_began = ended;
 }
 
@@ -152,51 +146,6 @@ static void pack_and_check(context *ctx, run *now)
     out->manifest = pack_manifest(ctx, &made->packing, checked.clip_bounds);
 }
 
-/* Everything that depends on the clips. */
-static void perform(context *ctx, run *now, const field *form, const skin *grown, const weights *bound)
-{
-    built *made = &now->made;
-    const plan *planned = made->plan;
-    made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
-    bound = pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, grown, bound, &made->pieces});
-
-    made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){&planned->body, grown, bound},
-                                     made->packing.takes, made->packing.take_count);
-    end_stage(ctx, now, "pieces");
-    const paint_subject subject = {&made->spec, planned, form, grown, bound, &made->pieces, &made->piece_meshes};
-    atlas unwrapped = made->spec.draft ? (atlas){0} : paint_unwrap(ctx, &subject);
-    end_stage(ctx, now, "unwrap");
-    look painted = paint_creature(ctx, &subject, made->spec.draft ? NULL : &unwrapped);
-    made->packing.look = &painted;
-    end_stage(ctx, now, "paint");
-    pack_and_check(ctx, now);
-}
-
-/* If gentler clips do not pass either, the result is that of the clips as written. */
-static void perform_as_it_can(context *ctx, run *now, const field *form, const skin *grown, const weights *bound)
-{
-    uint32_t first = ctx->finding_count;
-    sinew_status before = ctx->status;
-    perform(ctx, now, form, grown, bound);
-    uint32_t written_count = ctx->finding_count;
-    sinew_finding *written_findings = CLONE(ctx, sinew_finding, ctx->findings, written_count);
-    product as_written = *now->out;
-    uint32_t rounds = 0;
-    for (; rounds < MOST_TEMPERINGS && temper_clips(ctx, first, &now->made.spec.motion); rounds++) {
-        ctx->finding_count = first;
-        ctx->status = before;
-        perform(ctx, now, form, grown, bound);
-    }
-    if (rounds && ctx->status != before) {
-        as_written.stages = now->out->stages;
-        *now->out = as_written;
-        memcpy(ctx->findings, written_findings, written_count * sizeof *written_findings);
-        ctx->finding_count = written_count;
-    } else {
-        temper_report(ctx, &now->made.spec.motion);
-    }
-}
-
 static void run_stages(context *ctx, void *data)
 {
     run *now = data;
@@ -210,7 +159,20 @@ static void run_stages(context *ctx, void *data)
     const weights *bound = rig_bind(ctx, planned, &grown);
     membrane_add(ctx, planned, detail_of(&made->spec), &grown, &bound);
     end_stage(ctx, now, "rig");
-    perform_as_it_can(ctx, now, form, &grown, bound);
+    made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
+    bound =
+        pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound, &made->pieces});
+
+    made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){&planned->body, &grown, bound},
+                                     made->packing.takes, made->packing.take_count);
+    end_stage(ctx, now, "pieces");
+    const paint_subject subject = {&made->spec, planned, form, &grown, bound, &made->pieces, &made->piece_meshes};
+    atlas unwrapped = made->spec.draft ? (atlas){0} : paint_unwrap(ctx, &subject);
+    end_stage(ctx, now, "unwrap");
+    look painted = paint_creature(ctx, &subject, made->spec.draft ? NULL : &unwrapped);
+    made->packing.look = &painted;
+    end_stage(ctx, now, "paint");
+    pack_and_check(ctx, now);
 }
 
 void pipeline_build(context *ctx, const sinew_options *options, product *out)
