@@ -90,16 +90,6 @@ static void slivers_and_a_wasted_atlas_only_warn(context *ctx)
     assert_between(require_as(puppet_check(ctx, figure), "skin.slivers", SINEW_WARNING).measured, 2, 50);
 }
 
-static void a_handful_of_slivers_on_a_tongue_is_let_pass(context *ctx)
-{
-    puppet *figure = puppet_make(ctx);
-    figure->extra.name = "tongue";
-    puppet_add_box(ctx, &figure->extra, v3(0, 1.8f, 0), v3(0.01f, 1.81f, 0.2f), PUPPET_TONGUE);
-    assert_int_equal(puppet_check(ctx, figure).finding_count, 0);
-    puppet_add_box(ctx, &figure->extra, v3(0.02f, 1.8f, 0), v3(0.03f, 1.81f, 0.2f), PUPPET_TONGUE);
-    assert_contains(require_as(puppet_check(ctx, figure), "skin.slivers", SINEW_WARNING).message, "tongue");
-}
-
 static void a_piece_that_touches_no_skin_is_found(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
@@ -285,7 +275,6 @@ int main(void)
         TEST(a_skin_inside_out_is_found),
         TEST(weights_that_do_not_sum_to_one_are_found),
         TEST(slivers_and_a_wasted_atlas_only_warn),
-        TEST(a_handful_of_slivers_on_a_tongue_is_let_pass),
         TEST(a_piece_that_touches_no_skin_is_found),
         TEST(each_budget_holds_to_the_last_unit),
         TEST(a_hold_must_be_within_the_arm_s_reach),

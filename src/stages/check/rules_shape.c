@@ -1,8 +1,6 @@
 /* The checks that look at no clip. */
 #include "stages/check/verdict.h"
 
-enum { FEWEST_SLIVERS = 10 };
-
 #define MOST_SLIVER_PERCENT 2.0
 #define LEAST_ATLAS_PERCENT 55.0
 #define LEAST_CONTRAST 15.0
@@ -35,8 +33,7 @@ static void judge_layer(verdict *to, const shape_measures *shape, layer which)
                 "thicken or part the shapes that meet there", .measured = edges.count},
             edges.vertex);
     double percent = 100.0 * shape->slivers[which].count / greater_count(to->of->subject.facets[which].count, 1);
-    /* A tongue has so few triangles that one sliver at its tip would break the limit. */
-    if (percent > MOST_SLIVER_PERCENT && (which == LAYER_SKIN || shape->slivers[which].count >= FEWEST_SLIVERS))
+    if (percent > MOST_SLIVER_PERCENT)
         give_at_vertex(
             to,
             (fault){"skin.slivers", true,
