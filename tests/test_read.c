@@ -184,9 +184,34 @@ static void removing_a_name_that_was_never_there_gets_a_warning(context *ctx)
                                  "'extends': 'humanoid',\n'limbs': {'arm': {'digits': {'Litle': null, 'Ring': null}}}");
     require_status(&result, SINEW_OK);
     assert_int_equal(result.finding_count, 1);
-    sinew_finding found = require_finding(&result, "name.nothing_removed");
+    sinew_finding found = require_finding(&result, "name.near_miss");
     assert_int_equal(found.line, 3);
     assert_contains(found.message, "did you mean \"Little\"");
+}
+
+static void a_misspelt_part_gets_a_warning_and_a_new_one_does_not(context *ctx)
+{
+    read_members(ctx, "'extends': 'humanoid', 'flesh': {'belly': {'size': 1}, 'jelly': {'on': 'Spine'}, 'abs2': {}}, "
+                      "'limbs': {'arms': {'like': 'arm'}}");
+    assert_int_equal(ctx->finding_count, 0);
+    read_members(ctx, "'extends': 'humanoid', 'flesh': {'bely': {'size': 2}}, 'limbs': {'arm': {'bones': {'UperArm': "
+                      "{'length': 1}}}}");
+    assert_int_equal(ctx->finding_count, 2);
+    assert_contains(ctx->findings[0].message, "did you mean \"UpperArm\"");
+    assert_contains(ctx->findings[1].message, "did you mean \"belly\"");
+}
+
+static void a_clip_s_idle_keys_and_importer_s_endings_get_warnings(context *ctx)
+{
+    static const char *const clips[][2] = {{"'hit': {'loop': true}", "key.no_effect"},
+                                           {"'hit': {'seconds': 1, 'frames': 9}", "key.no_effect"},
+                                           {"'walk_Cycle': 'walk'", "name.import_hint"}};
+    for (uint32_t i = 0; i < COUNT_OF(clips); i++) {
+        read_members(ctx, text_format(ctx, "'motion': {'clips': {'idle': {'frames': 9}, %s}}", clips[i][0]));
+        assert_int_equal(ctx->finding_count, i + 1);
+        assert_string_equal(ctx->findings[i].code, clips[i][1]);
+        assert_int_equal(ctx->findings[i].severity, SINEW_WARNING);
+    }
 }
 
 static void an_entry_starts_from_the_one_that_it_is_like(context *ctx)
@@ -275,6 +300,8 @@ int main(void)
         TEST(later_files_win_and_objects_merge_by_key),
         TEST(null_removes_an_entry_or_brings_back_a_default),
         TEST(removing_a_name_that_was_never_there_gets_a_warning),
+        TEST(a_misspelt_part_gets_a_warning_and_a_new_one_does_not),
+        TEST(a_clip_s_idle_keys_and_importer_s_endings_get_warnings),
         TEST(an_entry_starts_from_the_one_that_it_is_like),
         TEST(set_overrides_one_value_at_any_depth),
         TEST(set_reaches_a_channel_that_no_file_has_yet),

@@ -145,7 +145,7 @@ json document_merge(context *ctx, const json *under, const json *over)
 {
     if (over->type != JSON_OBJECT) {
         json value = *over;
-        if (over->type == JSON_NULL && (under->type != JSON_NULL || document_null_removed(under)))
+        if (over->type == JSON_NULL && (under->type != JSON_NULL || document_was_merged(under)))
             value.number = 1;
         return value;
     }
@@ -156,6 +156,7 @@ json document_merge(context *ctx, const json *under, const json *over)
     if (base.count + over->count > MOST_MEMBERS)
         fail(ctx, over->at, "limit.count", "this object has over %d keys; use fewer", MOST_MEMBERS);
     json merged = *over;
+    merged.number = 1;
     merged.items = WIDEN(ctx, json, base.items, base.count, base.count + over->count);
     merged.count = base.count;
     for (uint32_t i = 0; i < over->count; i++) {

@@ -22,8 +22,8 @@ bool document_is_built_in(context *ctx, const char *name, shelf kind);
 
 /* Objects merge by key; anything else in `over` replaces what is under it. */
 json document_merge(context *ctx, const json *under, const json *over);
-/* True for a null that a merge has put in a value's place. */
-static inline bool document_null_removed(const json *value)
+/* True for a null or an object that was written over something. */
+static inline bool document_was_merged(const json *value)
 {
     return value->number != 0;
 }

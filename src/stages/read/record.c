@@ -123,18 +123,36 @@ static const char *suggest_sibling(context *ctx, const char *name, const json *m
     return known.count ? text_suggest(ctx, name, known.items, known.count) : "there is no other entry, so remove it";
 }
 
-/* A file that many creatures extend may remove what only some of them have, so only a near miss is reported. */
-static void warn_of_misspelt_removal(context *ctx, const json *member, const json *map)
+/* A part that is meant to be new says where it goes, or is numbered after its kin. */
+static bool reads_as_a_change(const key_table *table, const json *member)
+{
+    static const char *const placing[] = {"like", "on", "after", "at", "offset", "aim", "across", "toward", "role"};
+    bool is_part = key_named(table, "along") || key_named(table, "after");
+    for (uint32_t i = 0; i < COUNT_OF(placing); i++)
+        is_part &= !json_get(member, placing[i]);
+    return is_part && member->type == JSON_OBJECT && !strpbrk(member->key, "0123456789");
+}
+
+/* Any name is allowed in a map, so a misspelt one would add a part, or remove none, without a word. Only a near miss
+ * of a name from another file is reported. */
+static void warn_of_misspelt_name(context *ctx, const key_table *table, const json *member, const json *map)
 {
     place at = member->key_at;
-    if (document_null_removed(member) || place_is_built_in(at))
+    bool removes = member->type == JSON_NULL;
+    if (document_was_merged(member) || place_is_built_in(at) || !(removes || reads_as_a_change(table, member)))
         return;
-    for (const sinew_finding *old = ctx->findings; old && old < ctx->findings + ctx->finding_count; old++)
-        if (old->line == at.line && old->column == at.column && text_equal(old->file, at.file))
+    for (uint32_t i = 0; i < ctx->finding_count; i++)
+        if (ctx->findings[i].line == at.line && ctx->findings[i].column == at.column &&
+            text_equal(ctx->findings[i].file, at.file))
             return;
-    const char *mend = suggest_sibling(ctx, member->key, member, map);
+    names known = {0};
+    for (const json *other = map->items; other < map->items + map->count; other++)
+        if (other->type != JSON_NULL && (document_was_merged(other) || !text_equal(other->key_at.file, at.file)))
+            *PUSH(ctx, known) = other->key;
+    const char *mend = known.count ? text_suggest(ctx, member->key, known.items, known.count) : "";
     if (text_starts_with(mend, "did you mean"))
-        report(ctx, SINEW_WARNING, at, "name.nothing_removed", "there is no \"%s\" to remove; %s", member->key, mend);
+        report(ctx, SINEW_WARNING, at, "name.near_miss", "there is no \"%s\" to %s; %s", member->key,
+               removes ? "remove" : "change, so this adds one", mend);
 }
 
 /* An entry may be like another of its map, or like a record of the same kind beside the map. */
@@ -164,10 +182,9 @@ static any_list read_map(context *ctx, const key *entry, const json *value, hold
     refuse_long(ctx, entry, value);
     any_list list = {arena_take(ctx, &ctx->kept, value->count, entry->table->size), 0, value->count};
     for (uint32_t i = 0; i < value->count; i++) {
-        if (value->items[i].type == JSON_NULL) {
-            warn_of_misspelt_removal(ctx, &value->items[i], value);
+        warn_of_misspelt_name(ctx, entry->table, &value->items[i], value);
+        if (value->items[i].type == JSON_NULL)
             continue;
-        }
         if (!*value->items[i].key || strlen(value->items[i].key) > LONGEST_NAME)
             fail(ctx, value->items[i].key_at, "value.range", "this name is empty or too long; use 1 to %d letters",
                  LONGEST_NAME);
