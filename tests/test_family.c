@@ -1,5 +1,6 @@
 /* Shared files can be changed without fear: verify shows exactly whom a change reaches, and the checks what it broke.
  */
+#include "codec/gltf.h"
 #include "support/building.h"
 #include "support/program.h"
 
@@ -83,19 +84,38 @@ static void the_family_s_old_raw_red_is_lost_against_meat_walls_and_its_pink_is_
     require_finding(&result, "skin.contrast");
 }
 
-static void spikes_on_a_bone_gap_and_the_same_spikes_riding_the_skin_do_not(context *ctx)
+/* A copy of a built GLB in which every piece is held by the first bone alone. */
+static bytes with_rigid_pieces(context *ctx, bytes glb)
 {
-    built result = build_file(ctx, "tests/data/faulty.jsonc");
-    require_status(&result, SINEW_CHECK_FAILED);
-    sinew_finding gap = require_finding(&result, "piece.gap");
-    assert_string_equal(gap.file, "tests/data/faulty.jsonc");
-    assert_int_equal(gap.line, 10);
-    assert_contains(gap.part, "spikes[");
+    enum { JSON_SIZE_AT = 12, HEADERS = 28 };
+    const scene *read = gltf_read(ctx, glb, NULL, GLTF_EVERYTHING);
+    const json *mesh = json_at(json_get(read->document, "meshes"), read->nodes[scene_find_node(read, "pieces")].mesh);
+    const json *joints = json_get(json_get(json_at(json_get(mesh, "primitives"), 0), "attributes"), "JOINTS_0");
+    const json *accessor = json_at(json_get(read->document, "accessors"), (uint32_t)json_number_or(joints, 0));
+    const json *view =
+        json_at(json_get(read->document, "bufferViews"), (uint32_t)json_number_or(json_get(accessor, "bufferView"), 0));
+    uint32_t json_size = 0;
+    memcpy(&json_size, glb.data + JSON_SIZE_AT, sizeof json_size);
+    uint8_t *copy = CLONE(ctx, uint8_t, glb.data, glb.size);
+    memset(copy + HEADERS + json_size + (size_t)json_number_or(json_get(view, "byteOffset"), 0), 0,
+           (size_t)json_number_or(json_get(view, "byteLength"), 0));
+    return (bytes){copy, glb.size};
+}
+
+static built check_bytes(context *ctx, bytes glb)
+{
+    return built_from(ctx, sinew_check(&(sinew_options){sizeof(sinew_options), NULL, glb.data, glb.size}));
+}
+
+static void the_monster_s_spikes_gap_once_they_are_rigid_on_a_bone(context *ctx)
+{
+    built monster = build_with(ctx, (sinew_options){.path = "examples/monster.jsonc", .texture = 256});
+    built riding = check_bytes(ctx, monster.glb);
+    require_status(&riding, SINEW_OK);
+    built rigid = check_bytes(ctx, with_rigid_pieces(ctx, monster.glb));
+    require_status(&rigid, SINEW_CHECK_FAILED);
+    sinew_finding gap = require_finding(&rigid, "piece.gap");
     assert_true(gap.measured > gap.limit);
-    const char *ride = "pieces.spikes.bone=null";
-    result = build_with(ctx, (sinew_options){.path = "tests/data/faulty.jsonc", .sets = &ride, .set_count = 1});
-    assert_non_null(result.glb.data);
-    assert_null(find_finding(&result, "piece.gap"));
 }
 
 int main(void)
@@ -103,7 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_creature_s_file_reaches_only_itself_and_the_family_s_its_four_members),
         TEST(the_family_s_old_raw_red_is_lost_against_meat_walls_and_its_pink_is_not),
-        TEST(spikes_on_a_bone_gap_and_the_same_spikes_riding_the_skin_do_not),
+        TEST(the_monster_s_spikes_gap_once_they_are_rigid_on_a_bone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
