@@ -5,7 +5,8 @@ static const float KEPT_SPREAD = 0.35f;      /* of how far the feet are modelled
 static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
 static const float USUAL_FOOT = 0.2f;        /* from ankle to ball, in legs */
 static const float MOST_ANKLE_BEND = 32 * DEGREE;
-static const float LONGEST_REACH = 0.985f; /* of a leg */
+static const float GENTLE_LANDING = 7 * DEGREE; /* in a frame */
+static const float LONGEST_REACH = 0.985f;      /* of a leg */
 static const float FOOT_WOBBLE = 4 * DEGREE,
                    FOOT_WANDER = 8 * DEGREE; /* a planted foot's tilt and yaw that are only noise */
 static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
@@ -345,10 +346,24 @@ static void soften_kicks(const track *of, posed *at)
     }
 }
 
+/* A sole that slaps down within a frame shares no skin on the floor with the frame before, and is seen to skid. */
+static void land_gently(const track *of, uint32_t start, uint32_t length)
+{
+    float later = FAR;
+    for (uint32_t i = length; !of->on_toes && of->job->ground->contact != CONTACT_END && i--;) {
+        limb_goal *goal = goal_at(of, (start + i) % of->period);
+        float raised = greater(arc_tangent(quat_rotate(goal->foot, AXIS_Z).y, quat_rotate(goal->foot, AXIS_Y).y), 0);
+        later = lesser(raised, later + GENTLE_LANDING);
+        goal->foot = quat_mul(goal->foot, quat_about(AXIS_X, raised - later));
+        goal->toes = quat_mul(goal->toes, quat_about(AXIS_X, raised - later));
+    }
+}
+
 static void turn_feet(const track *of)
 {
     for (uint32_t f = 0; f < of->period; f++)
         turn_foot(of, f, goal_at(of, f));
+    for_each_run(of, true, land_gently);
     for_each_run(of, true, hold_heading);
     for_each_run(of, false, bridge_swing);
     for (uint32_t f = 0; f < of->period; f++) {
