@@ -55,6 +55,11 @@ static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pos
     /* Freed, an arm goes back to how it is modelled, whatever pose it was in. */
     for (uint32_t b = arm->first; own[FREE].x > 0 && b < of->bone_count && of->bones[b].limb == l; b++)
         to->turns[b] = quat_share(to->turns[b], 1 - lesser(own[FREE].x, 1));
+    /* A fin, though, rows from nearly straight out, or one that is modelled swept back would row into the flank. */
+    if (own[FREE].x > 0 && arm->side != 0 && limb_has_mode(arm, "swim")) {
+        quat out = quat_between(of->bones[arm->first].frame.y, v3_unit(v3(side, -0.35f, -0.1f)));
+        turn_bone(to, arm->first, quat_share(out, lesser(own[FREE].x, 1)));
+    }
     quat lifted =
         quat_mul(quat_about(AXIS_X, -raise.x), quat_mul(quat_about(AXIS_Z, raise.y), quat_about(AXIS_Y, raise.z)));
     to->turns[arm->first] =

@@ -131,7 +131,8 @@ static void stand_row(context *ctx, const spec *creature, const body *on, const 
         text_format(ctx, "%s %s", on->bones[owner->bone].name, written->from.name ? written->from.name : "");
     dice luck = dice_for(creature->seed, name);
     float lip = lip_thickness(of), parted = sine(head_bound_jaw(owner) * owner->gape), passed = 0;
-    for (uint32_t i = 0; written->from.name && i < written->count; passed += teeth->shares[i++]) {
+    for (uint32_t i = 0; written->from.name && i < written->count; i++) {
+        passed += i ? teeth->shares[i - 1] : 0;
         piece tooth = teeth->teeth[i];
         bool shows = tooth.profile->shows;
         float along = written->reach * (2 * passed + teeth->shares[i] - 1), wobble[3];

@@ -33,10 +33,8 @@ static void find_helpers(weighing *work)
 static void share_out(const weighing *work, uint32_t v, float *shares)
 {
     const body *of = &work->in.plan->body;
-    float below[MOST_BONES];
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        below[b] = shares[b] = 0;
-    for (uint32_t b = of->bone_count - 1; b > ROOT_BONE; b--) {
+    float below[MOST_BONES] = {0};
+    for (uint32_t b = of->bone_count; b-- > HIPS_BONE;) {
         float own = work->in.holds[(size_t)b * work->in.closed.vertex_count + v];
         for (uint32_t above = b; own > 0 && of->bones[above].kind == BONE_DIGIT && holds_continues(of, above);)
             own *= work->in.holds[(size_t)--above * work->in.closed.vertex_count + v];
@@ -81,7 +79,6 @@ static void weigh_vertices(context *worker, void *data, uint32_t index)
     const weighing *work = data;
     const plan *of = work->in.plan;
     const skin *on = work->in.skin;
-    float shares[MOST_BONES];
     for (uint32_t v = index * VERTICES_A_JOB; v < lesser_count(on->mesh.vertex_count, (index + 1) * VERTICES_A_JOB);
          v++) {
         const skin_mark *mark = &on->marks[v];
@@ -90,6 +87,7 @@ static void weigh_vertices(context *worker, void *data, uint32_t index)
             work->out[v] = weigh_tongue(&of->body, owner, on->mesh.positions[v]);
             continue;
         }
+        float shares[MOST_BONES] = {0};
         share_out(work, v, shares);
         if (owner) {
             shares[owner->jaw] = shares[owner->bone] * mark->jaw;
