@@ -6,8 +6,7 @@ enum { FOOT_ROUNDS = 6, HIP_ROUNDS = 8, SETTLE_ROUNDS = 14 };
 static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
 static const float TOUCH = 0.0032f;        /* of the body's size: a foot this near the floor is seen to be on it */
 static const float CLAW_DEPTH = 0.02f;
-static const float SHORTEST_SPAN = 0.33f;       /* of a leg, in a fall */
-static const float FASTEST_SWING = 28 * DEGREE; /* in a frame of a fall */
+static const float FASTEST_TURN = 36 * DEGREE; /* in a frame of a fall */
 static const float MOST_SETTLE = 28 * DEGREE;
 
 void floor_refresh(floor_work *on)
@@ -226,29 +225,16 @@ static void stand_frame(floor_work *on)
 }
 
 /* In a fall a foot's goal may pass close by its own hip, where the leg would whip round to follow it.
- * A leg has mass, so it folds only so far and swings only so fast. Gives false if all are within that. */
-static bool steady_falling_legs(floor_work *on, const pose *before, const posed *was)
+ * A leg has mass, so its joints turn only so fast. */
+static void steady_falling_legs(const body *of, const pose *before, pose *now)
 {
-    const body *of = on->who->body;
-    bool changed = false;
-    for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *leg = &of->limbs[l];
-        limb_goal *goal = &on->pose->goals[l];
-        if (leg->role != LIMB_LEG)
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+        if (of->bones[b].limb == NONE || of->limbs[of->bones[b].limb].role != LIMB_LEG)
             continue;
-        vec3 hip = on->at.starts[leg->first], span = v3_sub(goal->ankle, hip);
-        vec3 last = v3_unit(v3_sub(was->starts[leg->end], was->starts[leg->first]));
-        float swing = v3_angle(last, span), shortest = SHORTEST_SPAN * leg->length,
-              turn = quat_angle(before->goals[l].foot, goal->foot);
-        if (swing <= FASTEST_SWING && v3_length(span) >= shortest && turn <= FASTEST_SWING)
-            continue;
-        quat swung = quat_share(quat_between(last, v3_unit(span)), FASTEST_SWING / greater(swing, FASTEST_SWING));
-        goal->ankle = v3_step(hip, quat_rotate(swung, last), greater(v3_length(span), shortest));
-        goal->foot = quat_slerp(before->goals[l].foot, goal->foot, FASTEST_SWING / greater(turn, FASTEST_SWING));
-        goal->toes = quat_slerp(before->goals[l].toes, goal->toes, FASTEST_SWING / greater(turn, FASTEST_SWING));
-        changed = true;
+        float step = quat_angle(before->turns[b], now->turns[b]);
+        if (step > FASTEST_TURN)
+            now->turns[b] = quat_slerp(before->turns[b], now->turns[b], FASTEST_TURN / step);
     }
-    return changed;
 }
 
 /* One foot's frames, counted from `start`, which in a loop is a frame on which it lands. */
@@ -325,16 +311,15 @@ static vec3 *stand_and_find_drift(context *ctx, floor_work *on, take *to)
     const body *of = on->who->body;
     vec3 *drifts = TEMP(ctx, vec3, (size_t)of->limb_count * to->frame_count);
     affine *before = TEMP(ctx, affine, of->bone_count);
-    posed *was = TEMP(ctx, posed, 1);
+
     for (uint32_t f = 0; f < to->frame_count; f++) {
         on->pose = &to->frames[f];
         rest_trunk(on);
         stretch_slack_legs(on);
         carry_feet(on);
         stand_frame(on);
-        if (f && to->contact == CONTACT_END && steady_falling_legs(on, on->pose - 1, was))
-            stand_frame(on);
-        *was = on->at;
+        if (f && to->contact == CONTACT_END)
+            steady_falling_legs(of, on->pose - 1, on->pose);
         for (uint32_t l = 0; f && l < of->limb_count; l++) {
             uint32_t v = of->limbs[l].role == LIMB_LEG && on->pose->goals[l].clearance < TOUCH * of->size
                              ? performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR).vertex
