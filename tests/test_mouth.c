@@ -118,7 +118,7 @@ static uint32_t count_showing(context *ctx, const specimen *of, const shell *par
 static void shut_teeth_and_tongue_pierce_no_lip_or_cheek(context *ctx)
 {
     static const char *const muzzles[] = {"", "'offset': [0, -0.3, 1.6], 'size': [0.4, 0.3, 0.5]"};
-    for (uint32_t i = 0; i < 2 * COUNT_OF(rows_of_teeth) - 1; i++) {
+    for (uint32_t i = 0; i < 2 * COUNT_OF(rows_of_teeth); i++) {
         specimen made =
             specimen_build(ctx, HEAD "'muzzle': {%s}, 'mouth': {%s}}", muzzles[i % 2], rows_of_teeth[i / 2]);
         uint32_t showing = count_showing(ctx, &made, &made.pieces) + count_showing(ctx, &made, &made.tongue);
