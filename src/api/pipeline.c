@@ -119,7 +119,7 @@ static const weights *pose_creature(context *ctx, run *now, motion_subject *subj
         to->takes = takes;
         to->take_count = subject->spec->clips.count;
         subject->weights = rig_ease(ctx, now->made.plan, subject->skin, subject->weights, takes, to->take_count);
-        motion_lift_falls(ctx, subject, takes);
+        motion_meet_floor(ctx, subject, takes);
     }
     to->standing = idle && to->takes ? to->takes[idle - subject->spec->clips.items].frames
                                      : motion_first_idle_frame(ctx, subject).frames;

@@ -20,6 +20,7 @@ typedef struct piece {
     float pinch;               /* the share by which the root is narrower, to fit a thin digit */
     float curve;               /* radians */
     uint32_t bone;             /* NONE if it rides the skin */
+    bool fixed;                /* its file names that bone */
     uint32_t digit;            /* for a claw, the bone that it tips; else ROOT_BONE */
     float lip;                 /* for a tusk, the lip that it stands in: 1 upper, -1 lower */
     uint32_t sides;

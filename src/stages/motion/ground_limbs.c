@@ -4,7 +4,8 @@
 
 enum { LIFTS = 24 };
 static const float MOST_LIFT = 12 * DEGREE, MOST_NECK_DROP = 24 * DEGREE, MOST_STEP = 35 * DEGREE;
-static const float NECK_LATENESS = 0.12f;   /* of the clip */
+static const float NECK_LATENESS = 0.12f; /* of the clip */
+static const float TAIL_BEND = 22 * DEGREE;
 static const float PASSING_HEIGHT = 0.022f; /* of the body's size */
 
 /* Bones in a row that bend together. */
@@ -13,6 +14,12 @@ typedef struct free_chain {
     uint32_t limb; /* NONE for a neck and head */
     uint32_t kinds, owner;
 } free_chain;
+
+static quat at_most(quat turn, float most)
+{
+    float angle = quat_angle(NO_TURN, turn);
+    return angle > most ? quat_share(turn, most / angle) : turn;
+}
 
 /* From the root outward, each bone swings down until its end lies on the floor. */
 static void lie_down(const body *of, uint32_t first, uint32_t last, float slack, pose *to)
@@ -31,6 +38,10 @@ static void lie_down(const body *of, uint32_t first, uint32_t last, float slack,
         if (each->kind == BONE_NECK)
             sure *= lesser(MOST_NECK_DROP / greater(quat_angle(NO_TURN, down), 1e-6f), 1);
         kinematics_aim(of, to, &at, b, quat_mul(quat_share(down, slack * sure), at.turns[b]));
+        /* A tail bends no more sharply than its thickness lets it, and the next joint does the rest. */
+        if (each->limb != NONE && of->limbs[each->limb].role == LIMB_TAIL)
+            to->turns[b] = at_most(to->turns[b],
+                                   clamp(TAIL_BEND * bone_length(each) / bone_girth(each), TAIL_BEND, 3 * TAIL_BEND));
         kinematics_place_limb(of, to, each->limb, &at);
     }
 }

@@ -9,6 +9,7 @@
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
+static const float UNSEEN_GAP = 0.001f;
 static const float PRESSED_FLAT = 0.006f; /* of the body's size: flesh that lies on the floor gives this much */
 
 typedef struct rehearsal {
@@ -146,22 +147,34 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     return work.takes;
 }
 
-void motion_lift_falls(context *ctx, const motion_subject *of, take *takes)
+/* How far the whole body must rise, or sink, to come within a hair of the floor. */
+static float way_to_floor(const performer *who, const take *clip, const pose *frame)
+{
+    affine matrices[MOST_BONES];
+    bool falls = clip->contact == CONTACT_END;
+    float give = (falls ? PRESSED_FLAT : UNSEEN_GAP) * who->body->size, level = -frame->travel.y;
+    skinning_of_pose(who->body, frame, matrices);
+    float lowest = performer_lowest(who, matrices, falls ? ~(1U << PATCH_LIMB) : ~0U, NONE,
+                                    clip->contact == CONTACT_ALWAYS ? FAR : level - give)
+                       .height;
+    float way = lowest == FAR ? 0 : clamp(lowest, level - give, level + give) - lowest;
+    /* A limb that is trapped under the body props it up. */
+    float trapped = performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, level - 1.4f * give - way).height;
+    return falls && trapped < FAR ? level - 1.4f * give - trapped : way;
+}
+
+void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)
 {
     scratch_mark mark = scratch_begin(ctx);
     performer who = {0};
-    affine matrices[MOST_BONES];
     for (take *clip = takes; clip < takes + of->spec->clips.count; clip++) {
-        if (clip->contact == CONTACT_END && !who.body)
+        if (clip->contact == CONTACT_NONE)
+            continue;
+        if (!who.body)
             who = performer_study(ctx, of);
-        for (pose *frame = clip->frames; clip->contact == CONTACT_END && frame < clip->frames + clip->frame_count;
-             frame++) {
-            skinning_of_pose(of->body, frame, matrices);
-            float lowest = performer_lowest(&who, matrices, ~(1U << PATCH_LIMB), NONE,
-                                            -frame->travel.y - PRESSED_FLAT * of->body->size)
-                               .height;
-            frame->shift.y += greater(-frame->travel.y - PRESSED_FLAT * of->body->size - lowest, 0);
-        }
+        /* Soles keep their weights, so a body that is on its feet stands as it did. */
+        for (uint32_t f = 0; (clip->contact == CONTACT_END || !who.leg_count) && f < clip->frame_count; f++)
+            clip->frames[f].shift.y += way_to_floor(&who, clip, &clip->frames[f]);
     }
     scratch_rewind(ctx, mark);
 }

@@ -21,8 +21,8 @@ typedef struct motion_subject {
  */
 take *motion_perform(context *ctx, const motion_subject *of, const take *from_files);
 
-/* For when the weights have changed since: raises a falling body by whatever now lies under the floor. */
-void motion_lift_falls(context *ctx, const motion_subject *of, take *takes);
+/* For when the weights have changed since: brings a falling or legless body back to the floor. */
+void motion_meet_floor(context *ctx, const motion_subject *of, take *takes);
 
 /* Only the first frame of the idle, which is what a creature is measured in; the modelled pose if it has none. */
 take motion_first_idle_frame(context *ctx, const motion_subject *of);

@@ -40,14 +40,27 @@ static vec3 profile_point(const piece *of, uint32_t ring, uint32_t side, vec3 *o
                       of->width * outline[1] * (ring ? 1 : 1 - of->pinch), side, outward);
 }
 
+/* On a ball of radius 1: left, up and along the gaze. */
+static vec3 eye_point(const piece *of, uint32_t ring, uint32_t side)
+{
+    float angle = side_angle(of, side), out = sine(EYE_RINGS[ring]);
+    return v3(-out * sine(angle), out * cosine(angle), cosine(EYE_RINGS[ring]));
+}
+
+static vec3 eye_normal(const piece *of, vec3 point)
+{
+    return v3_step(v3_step(v3_scale(of->axis, point.z), v3_cross(of->bend, of->axis), point.x), of->bend, point.y);
+}
+
 uint32_t lathe_points(const piece *of, vec3 points[MOST_LATHE_POINTS])
 {
     uint32_t count = 0;
     vec3 outward;
     for (uint32_t ring = 0; ring < ring_count(of); ring++)
         for (uint32_t side = 0; side < of->sides; side++)
-            points[count++] = profile_point(of, ring, side, &outward);
-    points[count++] = piece_spine(of, 1);
+            points[count++] = of->profile ? profile_point(of, ring, side, &outward)
+                                          : v3_step(of->base, eye_normal(of, eye_point(of, ring, side)), of->width);
+    points[count++] = of->profile ? piece_spine(of, 1) : v3_step(of->base, of->axis, -of->width);
     return count;
 }
 
@@ -81,14 +94,12 @@ static vec3 add_profile_rings(piece_meshes *to, const piece *of)
 
 static void add_eye_rings(piece_meshes *to, const piece *of)
 {
-    vec3 left = v3_cross(of->bend, of->axis);
     for (uint32_t r = 0; r < COUNT_OF(EYE_RINGS); r++) {
         for (uint32_t side = 0; side < of->sides; side++) {
-            float angle = side_angle(of, side), out = sine(EYE_RINGS[r]), x = -out * sine(angle),
-                  y = out * cosine(angle);
-            vec3 normal = v3_step(v3_step(v3_scale(of->axis, cosine(EYE_RINGS[r])), left, x), of->bend, y);
-            float spread = r ? 0.5f : 0.5f / out;
-            add_vertex(to, v3_step(of->base, normal, of->width), normal, (vec2){0.5f + spread * x, 0.5f - spread * y});
+            vec3 point = eye_point(of, r, side), normal = eye_normal(of, point);
+            float spread = r ? 0.5f : 0.5f / sine(EYE_RINGS[r]);
+            add_vertex(to, v3_step(of->base, normal, of->width), normal,
+                       (vec2){0.5f + spread * point.x, 0.5f - spread * point.y});
         }
     }
 }

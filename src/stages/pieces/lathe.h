@@ -8,7 +8,7 @@ enum { MOST_SIDES = 16, MOST_LATHE_POINTS = 16 * MOST_SIDES };
 
 uint32_t lathe_vertex_count(const piece *of);
 uint32_t lathe_triangle_count(const piece *of);
-/* The vertices of a piece with a profile, starting with the ring that lies under the skin. Gives their count. */
+/* The vertices that may lie under the skin, starting with the rearmost ring. Gives their count. */
 uint32_t lathe_points(const piece *of, vec3 points[MOST_LATHE_POINTS]);
 /* Appends the piece. Its root is left open, since the skin hides it. */
 void lathe_add(piece_meshes *to, const piece *of);

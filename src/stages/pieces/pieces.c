@@ -56,7 +56,7 @@ static void gather_poses(context *ctx, moving_skin *work, const take *takes, uin
     uint32_t frames = 0;
     for (uint32_t t = 0; t < take_count; t++)
         frames += takes[t].frame_count;
-    uint32_t stride = 3 + frames / MOST_POSES;
+    uint32_t stride = 2 + frames / MOST_POSES;
     affine *matrices = TEMP(ctx, affine, ((size_t)frames / stride + take_count) * on->bone_count);
     for (uint32_t t = 0; t < take_count; t++)
         for (uint32_t f = (takes[t].frame_count - 1) % stride; f < takes[t].frame_count; f += stride)

@@ -4,7 +4,7 @@
 #include "pose/skinning.h"
 #include "stages/pieces/lathe.h"
 
-enum { MENDS = 7, SHARPENINGS = 8 };
+enum { MENDS = 9, SHARPENINGS = 8 };
 static const float LEAST_VOLUME = 0.76f; /* blending two turns squashes two axes alike: this is 13 % on each */
 static const float ROOT_SHARE = 0.36f;   /* what lies this deep, against the deepest, is seen as the root */
 
@@ -173,7 +173,8 @@ static void try_seat(const moving_skin *work, const neighbourhood *near, float m
     }
     *tried = (seat){*of, tried->weights, deepest > 0.05f * of->width ? 0 : of->width, -FAR};
     for (uint32_t i = 0; i < count; i++) {
-        bool at_foot = i < of->sides, is_root = deepest <= 0 ? at_foot : holds[i].depth > ROOT_SHARE * deepest;
+        bool at_foot = of->profile && i < of->sides,
+             is_root = deepest <= 0 ? at_foot : holds[i].depth > ROOT_SHARE * deepest;
         if (!at_foot && !is_root)
             continue;
         float rise = worst_rise(work, &tried->weights, points[i], holds[i]);
@@ -208,12 +209,15 @@ static weights ride_at(const moving_skin *work, const neighbourhood *near, const
     return ride_skin(work, find_foothold(near, point, of->lip));
 }
 
-typedef enum mend { DEEPEN, RAISE, PINCH, SINK, RIDE, RIDE_ROOT, SHORTEN, LEAN, MEND_KINDS } mend;
+typedef enum mend { DEEPEN, RAISE, PINCH, SINK, RIDE, RIDE_ROOT, SHRINK, SHORTEN, LEAN, MEND_KINDS } mend;
 
 /* False if that mend does not apply. */
 static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend which, seat *to)
 {
     piece *of = &to->piece;
+    /* An eye must stay in its socket, and a piece on the bone that its file names. */
+    if ((!of->profile && which != RIDE) || (of->fixed && (which == RIDE || which == RIDE_ROOT)))
+        return false;
     float wanted = greater(to->rise, 0) + 0.3f * of->width * (1 - of->pinch);
     if (which == DEEPEN)
         of->root += lesser(1.3f * wanted, 1.5f * of->width);
@@ -227,6 +231,8 @@ static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend 
         to->weights = ride_at(work, near, of, of->base);
     else if (which == RIDE_ROOT)
         to->weights = ride_at(work, near, of, v3_step(of->base, of->axis, -of->root));
+    else if (which == SHRINK)
+        of->width *= 0.8f;
     else if (which == SHORTEN)
         of->length *= 0.75f;
     else
@@ -237,12 +243,10 @@ static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend 
 
 weights seat_piece(context *ctx, const moving_skin *work, piece *of)
 {
-    if (!of->profile)
-        return weights_of_bone(of->bone);
     neighbourhood near = find_near(ctx, work, of);
     seat best = {*of, of->bone != NONE ? weights_of_bone(of->bone) : ride_at(work, &near, of, of->base)};
     /* What rides the skin needs room to move in. */
-    float margin = of->bone == NONE && of->digit == ROOT_BONE ? 0.12f * of->width * (1 - of->pinch) : 0.05f * of->width;
+    float margin = of->width * (of->bone == NONE ? 0.12f * (1 - 0.5f * of->pinch) : of->profile ? 0.05f : 0);
     try_seat(work, &near, margin, &best);
     for (uint32_t round = 0; round < MENDS && best.fault > 0; round++) {
         seat from = best;

@@ -90,6 +90,7 @@ static void stand_piece(const region_search *in, const site *at, dice *luck, uin
         bone_run run = builder_find(b, (scope){side, in->in.prefix, in->in.home, 1}, written->bone,
                                     origin_place(&written->from, "bone"));
         made.bone = run.count ? run.first : NONE;
+        made.fixed = run.count && !place_is_built_in(origin_place(&written->from, "bone"));
     }
     builder_add_piece(b, made);
 }

@@ -20,12 +20,9 @@ static const float WATCHED = 1.3f;      /* a pose that stretches a triangle this
 static const float STRAINED = 1.95f;    /* a frame that still stretches much skin this far is eased for again */
 static const float SOLE_HEIGHT = 0.012f;
 
-typedef enum footing { FOOTING_UNKNOWN, FOOTING_CLEAR, FOOTING_TOUCHES } footing;
-
 typedef struct frame {
     const pose *pose;
     const affine *matrices;
-    bool stands; /* the floor is met exactly in it */
 } frame;
 
 typedef struct easing {
@@ -35,8 +32,7 @@ typedef struct easing {
     adjacency around;
     frame *frames; /* of every clip */
     uint32_t frame_count;
-    footing *footings; /* for each vertex */
-    affine *matrices;  /* bone_count for each pose */
+    affine *matrices; /* bone_count for each pose */
     uint32_t pose_count;
     uint32_t *watched; /* for each triangle, a bit for each pose */
     float **shares;    /* for each vertex that has been eased, one for each bone */
@@ -83,8 +79,7 @@ static void gather_frames(context *ctx, easing *work, const take *takes, uint32_
         for (uint32_t f = 0; f < each->frame_count; f += stride) {
             affine *matrices = TEMP(ctx, affine, of->bone_count);
             skinning_of_pose(of, &each->frames[f], matrices);
-            work->frames[work->frame_count++] =
-                (frame){&each->frames[f], matrices, each->contact != CONTACT_END && each->contact != CONTACT_NONE};
+            work->frames[work->frame_count++] = (frame){&each->frames[f], matrices};
         }
     }
 }
@@ -153,27 +148,11 @@ static bool is_pinned(const easing *work, uint32_t v)
     for (uint32_t k = 0; k < 4; k++)
         with_jaw |=
             work->weights[v].shares[k] > 0 && work->plan->body.bones[work->weights[v].bones[k]].kind == BONE_JAW;
+    const body *of = &work->plan->body;
+    uint32_t own = of->bones[work->weights[v].bones[0]].limb;
+    bool on_leg = own != NONE && of->limbs[own].role == LIMB_LEG;
     return with_jaw || work->skin->marks[v].zone != ZONE_SKIN ||
-           work->skin->mesh.positions[v].y < SOLE_HEIGHT * work->plan->body.size;
-}
-
-static bool ever_touches(const easing *work, uint32_t v)
-{
-    if (work->plan->body.bones[work->weights[v].bones[0]].limb != NONE)
-        return false;
-    for (const frame *each = work->frames; each < work->frames + work->frame_count; each++)
-        if (each->stands && skinning_point(each->matrices, &work->weights[v], work->skin->mesh.positions[v]).y <
-                                0.5f * SOLE_HEIGHT * work->plan->body.size)
-            return true;
-    return false;
-}
-
-/* The same goes for a belly that only meets the floor in some frame. */
-static bool stays_as_it_is(const easing *work, uint32_t v)
-{
-    if (work->footings[v] == FOOTING_UNKNOWN)
-        work->footings[v] = is_pinned(work, v) || ever_touches(work, v) ? FOOTING_TOUCHES : FOOTING_CLEAR;
-    return work->footings[v] == FOOTING_TOUCHES;
+           (on_leg && work->skin->mesh.positions[v].y < SOLE_HEIGHT * of->size);
 }
 
 static bool corners_differ(const weights *a, const weights *b)
@@ -220,7 +199,7 @@ static void trade(context *ctx, const easing *work, uint32_t t, float strength, 
                 *c = shares_of(ctx, work, corners[2]);
     for (uint32_t k = 0; k < 3; k++) {
         float *sum = work->traded[corners[k]];
-        if (stays_as_it_is(work, corners[k]))
+        if (is_pinned(work, corners[k]))
             continue;
         if (sum[bones] == 0)
             pulled[(*pulled_count)++] = corners[k];
@@ -346,7 +325,6 @@ weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *b
                    on,
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
                    adjacency_build(ctx, &on->mesh),
-                   .footings = TEMP(ctx, footing, vertices),
                    .matrices = TEMP(ctx, affine, 2 * (size_t)KEY_POSES * of->body.bone_count),
                    .watched = TEMP(ctx, uint32_t, triangles),
                    .shares = TEMP(ctx, float *, vertices),
