@@ -204,12 +204,23 @@ void ground_slack_limbs(const performer *who, bool extra, take *to)
 }
 
 /* A limb that points at the floor could leave it either way. Starting near the frame before, it keeps to one. */
-static void keep_to_one_side(const free_chain *chain, const pose *before, pose *now)
+static void keep_to_one_side(const free_chain *chain, const pose *before, pose *now, float most)
 {
     for (uint32_t b = chain->first; b <= chain->last; b++) {
         float step = quat_angle(before->turns[b], now->turns[b]);
-        if (step > MOST_STEP)
-            now->turns[b] = quat_slerp(before->turns[b], now->turns[b], MOST_STEP / step);
+        if (step > most)
+            now->turns[b] = quat_slerp(before->turns[b], now->turns[b], most / step);
+    }
+}
+
+/* What the floor still whips round in a fall is held back, and the body is propped on it afterwards. */
+static void steady_limbs(const body *of, bool extra, take *to)
+{
+    for (const limb *each = of->limbs; to->contact == CONTACT_END && each < of->limbs + of->limb_count; each++) {
+        for (pose *frame = to->frames + 1;
+             each->role != LIMB_LEG && limb_is_extra(each) == extra && frame < to->frames + to->frame_count; frame++) {
+            keep_to_one_side(&(free_chain){each->first, limb_last(each)}, frame - 1, frame, 1.6f * MOST_STEP);
+        }
     }
 }
 
@@ -254,10 +265,11 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
     for (uint32_t f = 0; count && (any || to->contact == CONTACT_END) && f < frames; f++) {
         on->pose = &to->frames[f];
         for (const free_chain *chain = chains; f && to->contact == CONTACT_END && chain < chains + count; chain++)
-            keep_to_one_side(chain, on->pose - 1, on->pose);
+            keep_to_one_side(chain, on->pose - 1, on->pose, MOST_STEP);
         floor_refresh(on);
         for (const free_chain *chain = chains; chain < chains + count; chain++)
             lift_out(on, chain);
     }
+    steady_limbs(of, extra, to);
     scratch_rewind(ctx, mark);
 }

@@ -4,7 +4,7 @@
 #include "pose/skinning.h"
 #include "stages/pieces/lathe.h"
 
-enum { MENDS = 9, SHARPENINGS = 8 };
+enum { MENDS = 9, SHARPENINGS = 8, STRAIN_SAMPLES = 5 };
 static const float LEAST_VOLUME = 0.76f; /* blending two turns squashes two axes alike: this is 13 % on each */
 static const float ROOT_SHARE = 0.36f;   /* what lies this deep, against the deepest, is seen as the root */
 
@@ -22,7 +22,8 @@ typedef struct near_triangle {
 
 typedef struct neighbourhood {
     near_triangle *triangles;
-    near_triangle *gaping; /* the same with the mouth wide open; NULL where it moves nothing */
+    near_triangle *strained; /* the same in the pose that moves them most against the piece; NULL if none does */
+    const affine *strain;    /* that pose */
     uint32_t count;
 } neighbourhood;
 
@@ -56,6 +57,36 @@ static near_triangle *place_triangles(context *ctx, const bound_skin *on, const 
     return placed;
 }
 
+/* The pose in which the skin round the piece's foot is most unlike the skin at it; NULL if it all moves as one. */
+static const affine *find_strain(const moving_skin *work, const neighbourhood *near, const piece *of)
+{
+    const mesh *on = &work->on->skin->mesh;
+    uint32_t samples[STRAIN_SAMPLES];
+    for (uint32_t k = 0; k < STRAIN_SAMPLES; k++) {
+        vec3 way = k < 3 ? of->bend : v3_cross(of->axis, of->bend);
+        vec3 point = v3_step(of->base, k ? way : AXIS_Y, !k ? 0 : (k & 1 ? 1.0f : -1.0f) * (2 * of->width + of->root));
+        const near_triangle *nearest = near->triangles;
+        for (const near_triangle *each = nearest; each < near->triangles + near->count; each++)
+            nearest = v3_distance(each->centre, point) < v3_distance(nearest->centre, point) ? each : nearest;
+        samples[k] = mesh_triangle(on, nearest->index)[0];
+    }
+    const affine *worst = NULL;
+    float most = square(0.1f * of->width);
+    for (uint32_t p = 0; p < work->pose_count; p++) {
+        const affine *matrices = work->matrices + (size_t)p * work->on->body->bone_count;
+        affine middle = skinning_blend(matrices, &work->on->weights[samples[0]]);
+        float sum = 0;
+        for (uint32_t k = 1; k < STRAIN_SAMPLES; k++) {
+            vec3 point = on->positions[samples[k]];
+            sum += square(v3_distance(skinning_point(matrices, &work->on->weights[samples[k]], point),
+                                      affine_point(&middle, point)));
+        }
+        worst = sum > most ? matrices : worst;
+        most = greater(sum, most);
+    }
+    return worst;
+}
+
 static neighbourhood find_near(context *ctx, const moving_skin *work, const piece *of)
 {
     const skin *on = work->on->skin;
@@ -72,9 +103,10 @@ static neighbourhood find_near(context *ctx, const moving_skin *work, const piec
         }
     }
     near.triangles = place_triangles(ctx, work->on, work->bind, found, near.count);
-    for (uint32_t i = 0; i < near.count && !near.gaping; i++)
-        if (near.triangles[i].jaw > 0.02f && near.triangles[i].jaw < 0.98f)
-            near.gaping = place_triangles(ctx, work->on, work->gaping, found, near.count);
+    for (uint32_t i = 0; i < near.count && (of->bone != NONE || of->lip != 0); i++)
+        near.strain = near.triangles[i].jaw > 0.02f && near.triangles[i].jaw < 0.98f ? work->gaping : near.strain;
+    near.strain = near.strain ? near.strain : find_strain(work, &near, of);
+    near.strained = near.strain ? place_triangles(ctx, work->on, near.strain, found, near.count) : NULL;
     return near;
 }
 
@@ -178,10 +210,10 @@ static void try_seat(const moving_skin *work, const neighbourhood *near, float m
         if (!at_foot && !is_root)
             continue;
         float rise = worst_rise(work, &tried->weights, points[i], holds[i]);
-        /* A cheek that is drawn thin can bare a root on another side than the nearest. */
-        if (is_root && near->gaping)
-            rise = greater(rise, -find_foothold(&(neighbourhood){near->gaping, NULL, near->count},
-                                                skinning_point(work->gaping, &tried->weights, points[i]), 0)
+        /* A cheek that is drawn thin, or skin that folds, can bare a root on another side than the nearest. */
+        if (is_root && near->strained)
+            rise = greater(rise, -find_foothold(&(neighbourhood){near->strained, .count = near->count},
+                                                skinning_point(near->strain, &tried->weights, points[i]), 0)
                                       .depth);
         /* The foot of a piece should be hidden all round, but what matters most is that no deep part comes out. */
         float fault = !is_root ? 0.05f * clamp(rise, 0, of->width) : rise + (at_foot ? margin : 0.3f * margin);

@@ -11,7 +11,7 @@ enum {
     KEY_POSES = 14,
     ROUNDS = 48,
     LATER_ROUNDS = 160,
-    LATER_PASSES = 2,
+    LATER_PASSES = 3,
     TRIANGLES_A_JOB = 1024,
     MOST_FRAMES_STUDIED = 900
 };
@@ -288,7 +288,7 @@ static bool add_urgency(context *ctx, const easing *work, uint32_t first, uint32
         const vec3 before[3] = {on->positions[corners[0]], on->positions[corners[1]], on->positions[corners[2]]};
         float area = v3_length(v3_cross(v3_sub(before[1], before[0]), v3_sub(before[2], before[0])));
         whole += area;
-        for (uint32_t n = 0; work->stamps[t] && n < work->frame_count; n += 2) {
+        for (uint32_t n = 0; work->stamps[t] && n < work->frame_count; n++) {
             vec3 after[3];
             for (uint32_t k = 0; k < 3; k++)
                 after[k] = skinning_point(work->frames[n].matrices, &work->weights[corners[k]], before[k]);

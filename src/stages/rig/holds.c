@@ -124,6 +124,20 @@ static bool is_face(const binding *in, uint32_t b, uint32_t v)
     return mark->zone != ZONE_SKIN || (at.z < 0.7f * mouth->hinge_depth && at.y > -0.5f * mouth_unit(mouth));
 }
 
+/* An eye turns with the skull, so neither the neck nor a limb that grows near it may pull its socket. */
+static bool is_by_eye(const binding *in, uint32_t v)
+{
+    const body *of = &in->plan->body;
+    if (of->bones[in->owners[v]].kind != BONE_HEAD)
+        return false;
+    for (uint32_t i = 0; i < in->plan->pieces.count; i++) {
+        const piece *each = &in->plan->pieces.items[i];
+        if (!each->profile && v3_distance(each->base, in->closed.positions[v]) < 1.35f * each->width)
+            return true;
+    }
+    return false;
+}
+
 static float blend_width(const body *of, const bone *own)
 {
     if (own->kind != BONE_SEGMENT)
@@ -148,10 +162,11 @@ static void hold_of_branch(context *ctx, const binding *in, uint32_t b, float *h
         apart[i] = !under[i] && !own_trunk && !body_descends(of, b, i) &&
                    !(other->limb == own->limb && other->kind != BONE_DIGIT && own->limb != NONE);
     }
+    bool on_head = of->bones[own->parent].kind == BONE_HEAD;
     for (uint32_t v = 0; v < count; v++) {
         inside[v] = under[in->owners[v]];
-        foreign[v] = apart[in->owners[v]];
-        face[v] = own->kind == BONE_HEAD && is_face(in, b, v);
+        foreign[v] = apart[in->owners[v]] || (on_head && is_by_eye(in, v));
+        face[v] = own->kind == BONE_HEAD && (is_face(in, b, v) || (inside[v] && is_by_eye(in, v)));
     }
     float girth = bone_girth(own), share = blend_width(of, own), most = 2.2f * girth, apart_by = 1.4f * share * girth;
     const float *to_border = geodesic_to_border(ctx, &in->closed, &in->around, inside, share * most);
