@@ -5,8 +5,8 @@ static const float KEPT_SPREAD = 0.35f;      /* of how far the feet are modelled
 static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
 static const float USUAL_FOOT = 0.2f;        /* from ankle to ball, in legs */
 static const float MOST_ANKLE_BEND = 32 * DEGREE;
-static const float GENTLE_LANDING = 7 * DEGREE; /* in a frame */
-static const float LONGEST_REACH = 0.985f;      /* of a leg */
+static const float GENTLE_LANDING = 7 * DEGREE;                    /* in a frame */
+static const float LONGEST_REACH = 0.985f, SHORTEST_REACH = 0.42f; /* of a leg */
 static const float FOOT_WOBBLE = 4 * DEGREE,
                    FOOT_WANDER = 8 * DEGREE; /* a planted foot's tilt and yaw that are only noise */
 static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
@@ -57,7 +57,8 @@ static vec3 measure_legs(fitting *job, float *ankle_height)
     float count = 0;
     job->scale = *ankle_height = 0;
     for (const limb *leg = on->limbs; leg < on->limbs + on->limb_count; leg++) {
-        if (leg->role != LIMB_LEG)
+        uint32_t side = LEFT;
+        if (leg->role != LIMB_LEG || fit_source_of(job, leg, &side) != job)
             continue;
         vec3 hip = on->bones[leg->first].start, ankle = ankle_of(on, leg), spread = spread_of(on, leg);
         job->scale += job->reaches ? hip.y / greater(-job->reaches->y, 0.1f)
@@ -277,6 +278,12 @@ static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
         goal->clearance += greater(nearer.y - goal->ankle.y, 0);
         goal->ankle = v3(nearer.x, greater(nearer.y, goal->ankle.y), nearer.z);
     }
+    /* Nor may a raised foot pass through its own hip, where the leg would whip round. */
+    vec3 span = v3_sub(goal->ankle, hip);
+    float room = square(SHORTEST_REACH * reach) - square(span.x) - square(span.z);
+    float drop = room > 0 ? clamp(span.y + sqrtf(room), 0, 0.7f * goal->clearance) : 0;
+    goal->ankle.y -= drop;
+    goal->clearance -= drop;
     float behind = v3_dot(v3_sub(hip, goal->ankle), along_ground(quat_rotate(goal->toes, AXIS_Z)));
     int degrees = goal->clearance > 0 ? 0 : (int)(MOST_HEEL_LIFT * smoothstep(0, 0.2f * reach, behind));
     while (degrees-- > 0 && v3_distance(hip, goal->ankle) > reach && raise_heel(of, goal, DEGREE)) {

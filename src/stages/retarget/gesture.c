@@ -1,5 +1,7 @@
 #include "stages/retarget/gesture.h"
 
+static const float MOST_PAW_FOLD = 110 * DEGREE;
+
 static quat turn_of(const performer *who, const joint_pose *shot, uint32_t joint)
 {
     return quat_mul(shot[joint].turn, quat_inverse(who->standing.rests[joint]));
@@ -77,8 +79,11 @@ static void read_level_side(const performer *who, const joint_pose *shot, uint32
         chain leg = who->rig.limbs[kind].sides[side];
         quat trunk = into->turns[kind == LEGS ? TURN_SPINE : TURN_CHEST];
         vec3 shank = quat_rotate(quat_inverse(trunk), v3_unit(pose_span(shot, leg.lower, leg.end)));
-        into->turns[(kind == LEGS ? TURN_FOOT : TURN_FOREFOOT) + side] =
-            quat_mul(trunk, quat_between(who->standing.shanks[kind][side], shank));
+        /* Only its pitch: a paw folded right back has no one shortest turn. */
+        vec3 rest = who->standing.shanks[kind][side];
+        float pitch = arc_tangent(rest.y * shank.z - rest.z * shank.y, rest.y * shank.y + rest.z * shank.z);
+        pitch = clamp(pitch < -0.75f * PI ? PI : pitch, -PI / 2, MOST_PAW_FOLD);
+        into->turns[(kind == LEGS ? TURN_FOOT : TURN_FOREFOOT) + side] = quat_mul(trunk, quat_about(AXIS_X, pitch));
     }
     chain wing = who->rig.wings.sides[side];
     const uint32_t parts[] = {wing.upper, wing.lower, wing.end};

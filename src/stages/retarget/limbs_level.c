@@ -64,6 +64,12 @@ static uint32_t farthest_in(const model *in, uint32_t branch, vec3 way)
     return best;
 }
 
+/* Whether a bone, such as half a pelvis, only carries the leg out from the spine. */
+static bool only_leads_out(vec3 start, vec3 end, vec3 paw)
+{
+    return fabsf(start.x) < 0.03f || (fabsf(start.x) < 0.6f * fabsf(paw.x) && end.y > 0.8f * start.y);
+}
+
 /* The hip or shoulder, the hock or wrist, and the paw. */
 static chain leg_in(const model *in, uint32_t branch)
 {
@@ -72,7 +78,7 @@ static chain leg_in(const model *in, uint32_t branch)
     uint32_t top = 0, paw = 0;
     while (paw < last && in->at[path[paw]].y > in->at[lowest].y + 0.06f)
         paw++;
-    while (top + 2 < paw && fabsf(in->at[path[top]].x) < 0.6f * fabsf(in->at[lowest].x))
+    while (top + 2 < paw && only_leads_out(in->at[path[top]], in->at[path[top + 1]], in->at[lowest]))
         top++;
     if (paw < 2 || in->at[lowest].y > 0.25f || in->at[path[top]].y < 0.5f)
         return NO_CHAIN;
