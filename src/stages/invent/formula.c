@@ -82,9 +82,11 @@ static json combine(reader *in, char sign, json a, json b)
         double left = item_of(in, &a, i), right = item_of(in, &b, i), result = operate(sign, left, right, luck);
         if (!isfinite(result))
             fail_formula(in, "a division by zero");
+        if (!a.count && !b.count)
+            return json_number(result);
         json_add(in->now->ctx, &list, NULL, json_number(result));
     }
-    return a.count || b.count ? list : list.items[0];
+    return list;
 }
 
 static json call(reader *in, const char *name, const json *given)

@@ -1,5 +1,6 @@
 #include "stages/motion/gait.h"
 
+static const float FOLD_A_FRAME = 6.5f;   /* degrees, for each frame of a swing */
 static const float LOWEST_CROUCH = 0.78f; /* of the hip's height: a longer stride would be a lunge */
 static const float FOOT_LEAN = 0.9f;      /* of its leg's swing, which an upright foot takes too */
 static const float GIRDLE_SWING = 0.55f;  /* the same for a shoulder blade */
@@ -154,7 +155,7 @@ static float room_under_body(const body *of, const limb *leg, float room)
     return mix(room, less, uprightness(of, leg));
 }
 
-gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written)
+gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames)
 {
     const body *of = who->body;
     float shortest = who->leg_length, room = FAR;
@@ -169,6 +170,8 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     /* All feet cover the same ground, so the leg that can do least sets it. */
     made.stride = lesser(written->stride * choice->stride * choice->style->stride * shortest, 2 * room / written->duty);
     made.lift = written->lift * choice->style->lift * shortest;
+    /* A small body's swing is over in a few frames, too few for a whole fold. */
+    made.fold = lesser(written->fold, FOLD_A_FRAME * frames * (1 - written->duty));
     made.sway = written->sway * choice->style->sway;
     return made;
 }
@@ -205,7 +208,7 @@ static void add_foot(const body *on, const limb *leg, const gait *of, footfall n
     float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
     /* Under an elbow, which points back, the joint is a wrist and folds; under a knee it is a hock and cannot. */
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
-    float fold = of->spec->fold * now.fold, raised = greater(now.pitch, 0);
+    float fold = of->fold * now.fold, raised = greater(now.pitch, 0);
     float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
     float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
     /* The foot rolls about its ball, which would let a folding wrist sink. */

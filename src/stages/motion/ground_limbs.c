@@ -224,6 +224,18 @@ static void steady_limbs(const body *of, bool extra, take *to)
     }
 }
 
+static void lift_exactly(floor_work *on, const free_chain *chains, uint32_t count, take *to)
+{
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        on->pose = &to->frames[f];
+        for (const free_chain *chain = chains; f && to->contact == CONTACT_END && chain < chains + count; chain++)
+            keep_to_one_side(chain, on->pose - 1, on->pose, MOST_STEP);
+        floor_refresh(on);
+        for (const free_chain *chain = chains; chain < chains + count; chain++)
+            lift_out(on, chain);
+    }
+}
+
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
 {
     const body *of = who->body;
@@ -262,14 +274,8 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
                         quat_mul(quat_from_vector(lifts[(size_t)b * frames + f]), to->frames[f].turns[b]);
         }
     }
-    for (uint32_t f = 0; count && (any || to->contact == CONTACT_END) && f < frames; f++) {
-        on->pose = &to->frames[f];
-        for (const free_chain *chain = chains; f && to->contact == CONTACT_END && chain < chains + count; chain++)
-            keep_to_one_side(chain, on->pose - 1, on->pose, MOST_STEP);
-        floor_refresh(on);
-        for (const free_chain *chain = chains; chain < chains + count; chain++)
-            lift_out(on, chain);
-    }
+    if (count && (any || to->contact == CONTACT_END))
+        lift_exactly(on, chains, count, to);
     steady_limbs(of, extra, to);
     scratch_rewind(ctx, mark);
 }

@@ -217,7 +217,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
              clip->from.name);
     if (changes)
         start_from_change(ctx, who, choice, clip, &made);
-    gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait) : (gait){0};
+    gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, (float)(made.frame_count - 1)) : (gait){0};
     played.phases = steps.phases;
     vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
     for (uint32_t f = 0; f < made.frame_count; f++) {

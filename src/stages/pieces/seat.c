@@ -93,7 +93,8 @@ static neighbourhood find_near(context *ctx, const moving_skin *work, const piec
     neighbourhood near = {0};
     uint32_t *found = TEMP(ctx, uint32_t, on->closed_triangles);
     vec3 middle = v3_step(of->base, of->axis, 0.4f * of->length);
-    for (float reach = 0.7f * of->length + 2 * (of->width + of->root); !near.count; reach *= 2) {
+    for (uint32_t widening = 1; !near.count; widening *= 2) {
+        float reach = (float)widening * (0.7f * of->length + 2 * (of->width + of->root));
         for (uint32_t t = 0; t < on->closed_triangles; t++) {
             const uint32_t *corners = mesh_triangle(&on->mesh, t);
             vec3 a = on->mesh.positions[corners[0]], from = v3_sub(a, middle);
@@ -252,7 +253,7 @@ static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend 
         return false;
     float wanted = greater(to->rise, 0) + 0.3f * of->width * (1 - of->pinch);
     if (which == DEEPEN)
-        of->root += lesser(1.3f * wanted, 1.5f * of->width);
+        of->root += lesser(1.3f * wanted, 1.5f * of->width * greater(of->profile->flat, 1));
     else if (which == RAISE)
         of->root *= 0.65f;
     else if (which == PINCH)
@@ -289,7 +290,7 @@ weights seat_piece(context *ctx, const moving_skin *work, piece *of)
             try_seat(work, &near, margin, &tried);
             best = tried.fault < best.fault ? tried : best;
         }
-        if (best.fault > 0.97f * from.fault)
+        if (best.fault > 0.995f * from.fault)
             break;
     }
     *of = best.piece;

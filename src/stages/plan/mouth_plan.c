@@ -54,6 +54,9 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
     float to_skull = -affine_local(&made->frame, b->out->shapes.all.items[of->skull].frame.origin).z;
     made->hinge_depth = origin_has(&written->from, "hinge_depth") ? written->hinge_depth * scale
                                                                   : clamp(0.95f * to_skull, least, 0.72f * through);
+    /* A built-in head's depths give way to the size that a file gives the head. */
+    if (origin_has(&written->from, "hinge_depth") && place_is_built_in(origin_place(&written->from, "hinge_depth")))
+        made->hinge_depth = clamp(made->hinge_depth, least, most);
     /* The range that is offered must also suit a written opening, if any hinge does. */
     float asked = written->opening_depth * scale, from = greater(least, asked),
           to = lesser(most, asked / LEAST_OPENING);
@@ -64,6 +67,8 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
              range_in_words(b->ctx, (from < to ? from : least) / scale, (from < to ? to : most) / scale));
     float hinge = made->hinge_depth,
           opening = origin_has(&written->from, "opening_depth") ? written->opening_depth * scale : 0.55f * hinge;
+    if (origin_has(&written->from, "opening_depth") && place_is_built_in(origin_place(&written->from, "opening_depth")))
+        opening = clamp(opening, LEAST_OPENING * hinge, hinge);
     const char *range = range_in_words(b->ctx, LEAST_OPENING * hinge / scale, hinge / scale);
     if (opening > hinge)
         fail(b->ctx, origin_place(&written->from, "opening_depth"), "mouth.opening",

@@ -90,7 +90,8 @@ static ball_joints joints_of(const branch *made)
             root.x = trunk->at.x + clamp(first->at.x - trunk->at.x, -0.6f * trunk->size, 0.6f * trunk->size);
         *PUSH(made->ctx, all) = (ball_joint){root, lesser(1.2f * first->size, 0.7f * trunk->size), first};
     }
-    for (uint32_t i = 0; i < made->path.count; i++)
+    *PUSH(made->ctx, all) = ball_as_joint(first);
+    for (uint32_t i = 1; i < made->path.count; i++)
         *PUSH(made->ctx, all) = ball_as_joint(made->path.items[i]);
     return all;
 }

@@ -151,7 +151,7 @@ static void add_other_head(ball_body *body, const ball_bone *on, ball *first, ba
         joints_insert(ctx, &all, 0, ball_as_joint(each));
         each->used = true;
     }
-    ball_joint root = joint_between(ball_as_joint(first->above), all.items[0], 0.3f);
+    ball_joint root = joint_between(ball_as_joint(first->above), ball_as_joint(first), 0.3f);
     root.size = lesser(0.7f * first->above->size, (first == skull ? 0.7f : 1.2f) * first->size);
     joints_insert(ctx, &all, 0, root);
     ball_joints joints = joints_simplify(ctx, all.items, all.count, MOST_NECK_JOINTS);
