@@ -2,7 +2,7 @@
  * frames where the sample is anywhere near the limit. */
 #include "stages/check/study.h"
 
-enum { SAMPLE_SIZE = 128, SAMPLE_ALARM = SAMPLE_SIZE / 12 };
+enum { SAMPLE_SIZE = 128, SAMPLE_ALARM = SAMPLE_SIZE * 18 / 100 };
 
 static vec3 twice_normal(vec3 a, vec3 b, vec3 c)
 {

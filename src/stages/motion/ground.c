@@ -267,15 +267,13 @@ static uint32_t hold_stretch(const footwork *of, const vec3 *drifts, uint32_t fi
 /* Fades from one stretch's offset to the next one's over the frames in the air that begin at `first`. */
 static uint32_t bridge_swing(const footwork *of, uint32_t first)
 {
-    uint32_t end = first, count = 0;
-    while (count < of->span && (of->take->loop || end < of->span) && !of->down[end % of->span]) {
+    uint32_t end = first;
+    while (end < of->span && !of->down[end])
         end++;
-        count++;
-    }
     vec3 from = first ? of->offsets[first - 1] : v3(0, 0, 0);
-    vec3 to = of->take->loop || end < of->span ? of->offsets[end % of->span] : v3(0, 0, 0);
+    vec3 to = end < of->span ? of->offsets[end] : of->take->loop ? of->offsets[0] : v3(0, 0, 0);
     for (uint32_t n = first; n < end; n++)
-        of->offsets[n % of->span] = v3_mix(from, to, smoothstep(0, (float)count + 1, (float)(n - first) + 1));
+        of->offsets[n] = v3_mix(from, to, smoothstep(0, (float)(end - first) + 1, (float)(n - first) + 1));
     return end;
 }
 

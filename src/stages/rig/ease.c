@@ -1,22 +1,14 @@
 /* Relaxes weights against the poses that a creature really takes. Wherever a triangle is stretched too far, its corners
  * trade weight until the stretch is shared with their neighbours; everywhere else the joints stay crisp. */
-#include "base/jobs.h"
 #include "geom/adjacency.h"
 #include "pose/skinning.h"
 #include "stages/rig/rig.h"
+#include "stages/rig/strain.h"
 
 #include <string.h>
 
-enum {
-    KEY_POSES = 14,
-    ROUNDS = 48,
-    LATER_ROUNDS = 160,
-    LATER_PASSES = 3,
-    TRIANGLES_A_JOB = 1024,
-    MOST_FRAMES_STUDIED = 900
-};
+enum { KEY_POSES = STRAIN_POSES / 2, ROUNDS = 48, LATER_ROUNDS = 160, LATER_PASSES = 3, MOST_FRAMES_STUDIED = 900 };
 static const float COMFORTABLE = 1.72f; /* stretch; skin past 2 is seen as a sheet */
-static const float WATCHED = 1.3f;      /* a pose that stretches a triangle this much is watched there */
 static const float STRAINED = 1.95f;    /* a frame that still stretches much skin this far is eased for again */
 static const float SOLE_HEIGHT = 0.012f;
 
@@ -32,12 +24,15 @@ typedef struct easing {
     adjacency around;
     frame *frames; /* of every clip */
     uint32_t frame_count;
-    affine *matrices; /* bone_count for each pose */
+    bone_poses *bones; /* the poses now in hand */
     uint32_t pose_count;
-    uint32_t *watched; /* for each triangle, a bit for each pose */
-    float **shares;    /* for each vertex that has been eased, one for each bone */
-    float **traded;    /* this round's sum of pulls, with their total strength after the last bone's */
-    uint32_t *stamps;  /* the round in which a triangle was last listed */
+    point_poses *posed; /* for each vertex */
+    bool *is_posed;
+    void (*skin_point)(const bone_poses *bones, const weights *bound, vec3 point, point_poses *out);
+    float (*stretch)(const vec3 before[3], const point_poses *const after[3], float *each);
+    float **shares;   /* for each vertex that has been eased, one for each bone */
+    float **traded;   /* this round's sum of pulls, with their total strength after the last bone's */
+    uint32_t *stamps; /* the round in which a triangle was last listed */
 } easing;
 
 static float pose_distance(const body *of, const pose *a, const pose *b)
@@ -54,17 +49,24 @@ static float pose_distance(const body *of, const pose *a, const pose *b)
     return sum;
 }
 
-static void add_pose(easing *work, const pose *chosen)
+/* Lanes that get no pose stay zero, where nothing is stretched. */
+static void drop_poses(easing *work)
+{
+    work->pose_count = 0;
+    memset(work->bones, 0, work->plan->body.bone_count * sizeof *work->bones);
+    memset(work->is_posed, 0, work->skin->mesh.vertex_count);
+}
+
+static void add_pose(easing *work, const affine *matrices, bool mirrored)
 {
     const body *of = &work->plan->body;
-    affine *own = work->matrices + (size_t)work->pose_count++ * of->bone_count;
-    skinning_of_pose(of, chosen, own);
-    /* Both sides learn from every pose, so that a symmetric body keeps symmetric weights. */
-    for (uint32_t b = 0; work->plan->shapes.symmetric && b < of->bone_count; b++) {
-        own[of->bone_count + b] = affine_mirror(&own[of->bones[b].mirror]);
-        own[of->bone_count + b].x = v3_scale(own[of->bone_count + b].x, -1);
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        affine m = mirrored ? affine_mirror(&matrices[of->bones[b].mirror]) : matrices[b];
+        const vec3 columns[] = {v3_scale(m.x, mirrored ? -1.0f : 1.0f), m.y, m.z, m.origin};
+        for (uint32_t i = 0; i < COUNT_OF(work->bones->rows); i++)
+            work->bones[b].rows[i][work->pose_count] = v3_at(columns[i / 3], i % 3);
     }
-    work->pose_count += work->plan->shapes.symmetric;
+    work->pose_count++;
 }
 
 static void gather_frames(context *ctx, easing *work, const take *takes, uint32_t take_count)
@@ -93,7 +95,7 @@ static void choose_poses(context *ctx, easing *work, const float *urgency)
     float *merits = TEMP(ctx, float, work->frame_count);
     for (uint32_t n = 0; n < work->frame_count; n++)
         merits[n] = FAR;
-    work->pose_count = 0;
+    drop_poses(work);
     for (uint32_t k = 0; k < KEY_POSES && k < work->frame_count; k++) {
         uint32_t best = 0;
         for (uint32_t n = 0; n < work->frame_count; n++) {
@@ -104,39 +106,28 @@ static void choose_poses(context *ctx, easing *work, const float *urgency)
         if (urgency && merits[best] <= 0)
             return;
         last = work->frames[best].pose;
-        add_pose(work, last);
+        add_pose(work, work->frames[best].matrices, false);
+        /* Both sides learn from every pose, so that a symmetric body keeps symmetric weights. */
+        if (work->plan->shapes.symmetric)
+            add_pose(work, work->frames[best].matrices, true);
     }
 }
 
-/* The square of the most that any direction in a triangle grows. */
-static float squared_stretch(const vec3 before[3], const vec3 after[3])
-{
-    vec3 u = v3_sub(before[1], before[0]), v = v3_sub(before[2], before[0]), p = v3_sub(after[1], after[0]),
-         q = v3_sub(after[2], after[0]);
-    float uu = v3_dot(u, u), uv = v3_dot(u, v), vv = v3_dot(v, v), pp = v3_dot(p, p), pq = v3_dot(p, q),
-          qq = v3_dot(q, q);
-    float per = 1 / greater(uu * vv - uv * uv, 1e-30f), mean = (vv * pp - 2 * uv * pq + uu * qq) * per / 2;
-    return mean + sqrtf(greater(mean * mean - (pp * qq - pq * pq) * per, 0));
-}
-
-/* The worst of the given poses. Those worth watching are marked. */
-static float stretch_of(const easing *work, uint32_t t, uint32_t poses)
+/* The triangle's worst stretch in the poses in hand; `squares` receives the square of its stretch in each. */
+static float stretch_of(const easing *work, uint32_t t, float *squares)
 {
     const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
-    const vec3 before[3] = {work->skin->mesh.positions[corners[0]], work->skin->mesh.positions[corners[1]],
-                            work->skin->mesh.positions[corners[2]]};
-    float worst = 0;
-    for (; poses; poses &= poses - 1) {
-        uint32_t p = (uint32_t)__builtin_ctz(poses);
-        vec3 after[3];
-        for (uint32_t k = 0; k < 3; k++)
-            after[k] = skinning_point(work->matrices + (size_t)p * work->plan->body.bone_count,
-                                      &work->weights[corners[k]], before[k]);
-        float stretch = squared_stretch(before, after);
-        work->watched[t] |= (uint32_t)(stretch > square(WATCHED)) << p;
-        worst = greater(worst, stretch);
+    const point_poses *after[3];
+    vec3 before[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t v = corners[k];
+        before[k] = work->skin->mesh.positions[v];
+        after[k] = &work->posed[v];
+        if (!work->is_posed[v])
+            work->skin_point(work->bones, &work->weights[v], before[k], &work->posed[v]);
+        work->is_posed[v] = true;
     }
-    return sqrtf(worst);
+    return sqrtf(work->stretch(before, after, squares));
 }
 
 /* Cheeks stretch by design, and the floor was met with the soles' weights as they are. */
@@ -163,19 +154,14 @@ static bool corners_differ(const weights *a, const weights *b)
     return apart > 0.04f;
 }
 
-static void watch_triangles(context *worker, void *data, uint32_t index)
+static bool is_overstretched(const easing *work, uint32_t t)
 {
-    (void)worker;
-    const easing *work = data;
-    for (uint32_t t = index * TRIANGLES_A_JOB;
-         t < lesser_count(work->skin->mesh.triangle_count, (index + 1) * TRIANGLES_A_JOB); t++) {
-        const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
-        const weights *first = &work->weights[corners[0]];
-        bool bends =
-            corners_differ(first, &work->weights[corners[1]]) || corners_differ(first, &work->weights[corners[2]]);
-        if (bends && !(is_pinned(work, corners[0]) && is_pinned(work, corners[1]) && is_pinned(work, corners[2])))
-            work->stamps[t] = stretch_of(work, t, (1U << work->pose_count) - 1) > COMFORTABLE;
-    }
+    const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
+    const weights *first = &work->weights[corners[0]];
+    float squares[STRAIN_POSES];
+    bool bends = corners_differ(first, &work->weights[corners[1]]) || corners_differ(first, &work->weights[corners[2]]);
+    return bends && stretch_of(work, t, squares) > COMFORTABLE &&
+           !(is_pinned(work, corners[0]) && is_pinned(work, corners[1]) && is_pinned(work, corners[2]));
 }
 
 static float *shares_of(context *ctx, const easing *work, uint32_t v)
@@ -231,20 +217,16 @@ static void settle_vertex(const easing *work, uint32_t v)
             shares[b] = mix(shares[b], sum[b] / whole, pull);
     memset(sum, 0, (of->bone_count + 1) * sizeof *sum);
     work->weights[v] = weights_from_shares(shares, of->bone_count);
+    work->is_posed[v] = false;
 }
 
-/* The triangles round the pulled vertices, which watch every pose that their neighbours there do. */
 static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t pulled_count, uint32_t stamp,
-                            uint32_t *listed, uint32_t *poses)
+                            uint32_t *listed)
 {
     uint32_t count = 0;
     for (uint32_t n = 0; n < pulled_count; n++) {
-        uint32_t first = work->around.starts[pulled[n]], end = work->around.starts[pulled[n] + 1], watched = 0;
-        for (uint32_t i = first; i < end; i++)
-            watched |= work->watched[work->around.corners[i] / 3];
-        for (uint32_t i = first; i < end; i++) {
+        for (uint32_t i = work->around.starts[pulled[n]]; i < work->around.starts[pulled[n] + 1]; i++) {
             uint32_t t = work->around.corners[i] / 3;
-            poses[t] = (work->stamps[t] == stamp ? poses[t] : 0) | watched;
             if (work->stamps[t] != stamp)
                 listed[count++] = t;
             work->stamps[t] = stamp;
@@ -256,64 +238,69 @@ static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t
 static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
 {
     uint32_t triangles = work->skin->mesh.triangle_count, count = 0;
-    memset(work->watched, 0, triangles * sizeof *work->watched);
-    memset(work->stamps, 0, triangles * sizeof *work->stamps);
-    jobs_run(ctx, (triangles + TRIANGLES_A_JOB - 1) / TRIANGLES_A_JOB, watch_triangles, work);
-    uint32_t *listed = TEMP(ctx, uint32_t, triangles), *pulled = TEMP(ctx, uint32_t, work->skin->mesh.vertex_count),
-             *poses = TEMP(ctx, uint32_t, triangles);
-    memcpy(poses, work->watched, triangles * sizeof *poses);
-    for (uint32_t t = 0; t < triangles; t++)
+    uint32_t *listed = TEMP(ctx, uint32_t, triangles), *pulled = TEMP(ctx, uint32_t, work->skin->mesh.vertex_count);
+    float squares[STRAIN_POSES];
+    for (uint32_t t = 0; t < triangles; t++) {
+        work->stamps[t] = is_overstretched(work, t);
         if (work->stamps[t])
             listed[count++] = t;
+    }
     for (uint32_t round = 0; round < rounds && count; round++) {
         uint32_t pulled_count = 0;
         for (uint32_t n = 0; n < count; n++) {
-            float excess = stretch_of(work, listed[n], poses[listed[n]]) - COMFORTABLE;
+            float excess = stretch_of(work, listed[n], squares) - COMFORTABLE;
             if (excess > 0.04f)
                 trade(ctx, work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);
         }
         for (uint32_t n = 0; n < pulled_count; n++)
             settle_vertex(work, pulled[n]);
-        count = list_around(work, pulled, pulled_count, round + 2, listed, poses);
+        count = list_around(work, pulled, pulled_count, round + 2, listed);
     }
 }
 
-/* Adds how far each frame is from sound, in one stretch of triangles. Only those that were eased are looked at. */
-static bool add_urgency(context *ctx, const easing *work, uint32_t first, uint32_t end, float *urgency)
+/* Adds how far each pose in hand is from sound, in one run of triangles. Only those that were eased are looked at. */
+static void add_urgency(const easing *work, uint32_t first, uint32_t end, float whole, float *urgency)
 {
-    const mesh *on = &work->skin->mesh;
-    float *sheets = TEMP(ctx, float, work->frame_count), *tears = TEMP(ctx, float, work->frame_count), whole = 1e-20f;
+    float sheets[STRAIN_POSES] = {0}, tears[STRAIN_POSES] = {0}, squares[STRAIN_POSES];
     for (uint32_t t = first; t < end; t++) {
-        const uint32_t *corners = mesh_triangle(on, t);
-        const vec3 before[3] = {on->positions[corners[0]], on->positions[corners[1]], on->positions[corners[2]]};
-        float area = v3_length(v3_cross(v3_sub(before[1], before[0]), v3_sub(before[2], before[0])));
-        whole += area;
-        for (uint32_t n = 0; work->stamps[t] && n < work->frame_count; n++) {
-            vec3 after[3];
-            for (uint32_t k = 0; k < 3; k++)
-                after[k] = skinning_point(work->frames[n].matrices, &work->weights[corners[k]], before[k]);
-            float stretch = squared_stretch(before, after);
-            sheets[n] += stretch > square(STRAINED) ? area : 0;
-            tears[n] += stretch > square(1.2f * STRAINED) ? area : 0;
+        if (!work->stamps[t] || stretch_of(work, t, squares) <= STRAINED)
+            continue;
+        float area = v3_length(mesh_normal(&work->skin->mesh, t));
+        for (uint32_t n = 0; n < work->pose_count; n++) {
+            sheets[n] += squares[n] > square(STRAINED) ? area : 0;
+            tears[n] += squares[n] > square(1.2f * STRAINED) ? area : 0;
         }
     }
-    bool any = false;
     /* The checks forgive a sheet of 0.5 % of the skin, and any stretch of 0.1 %. */
-    for (uint32_t n = 0; n < work->frame_count; n++) {
+    for (uint32_t n = 0; n < work->pose_count; n++)
         urgency[n] += greater(greater(sheets[n] / 0.004f, tears[n] / 0.0007f) / whole - 1, 0);
-        any |= urgency[n] > 0;
-    }
-    return any;
+}
+
+static float area_of(const mesh *on, uint32_t first, uint32_t end)
+{
+    float whole = 1e-20f;
+    for (uint32_t t = first; t < end; t++)
+        whole += v3_length(mesh_normal(on, t));
+    return whole;
 }
 
 /* NULL if every frame is sound. Skin and membranes are each held to their own area. */
-static const float *find_urgency(context *ctx, const easing *work)
+static const float *find_urgency(context *ctx, easing *work)
 {
     const skin *on = work->skin;
-    float *urgency = TEMP(ctx, float, work->frame_count);
-    bool any = add_urgency(ctx, work, 0, on->closed_triangles, urgency);
-    any |= add_urgency(ctx, work, on->mesh.triangle_count - on->membrane_triangles, on->mesh.triangle_count, urgency);
-    return any ? urgency : NULL;
+    uint32_t end = on->mesh.triangle_count, membranes = end - on->membrane_triangles;
+    float *urgency = TEMP(ctx, float, work->frame_count), sum = 0;
+    float skin_area = area_of(&on->mesh, 0, on->closed_triangles), membrane_area = area_of(&on->mesh, membranes, end);
+    for (uint32_t first = 0; first < work->frame_count; first += STRAIN_POSES) {
+        drop_poses(work);
+        for (uint32_t n = first; n < lesser_count(first + STRAIN_POSES, work->frame_count); n++)
+            add_pose(work, work->frames[n].matrices, false);
+        add_urgency(work, 0, on->closed_triangles, skin_area, urgency + first);
+        add_urgency(work, membranes, end, membrane_area, urgency + first);
+    }
+    for (uint32_t n = 0; n < work->frame_count; n++)
+        sum += urgency[n];
+    return sum > 0 ? urgency : NULL;
 }
 
 weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
@@ -325,8 +312,11 @@ weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *b
                    on,
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
                    adjacency_build(ctx, &on->mesh),
-                   .matrices = TEMP(ctx, affine, 2 * (size_t)KEY_POSES * of->body.bone_count),
-                   .watched = TEMP(ctx, uint32_t, triangles),
+                   .bones = TEMP(ctx, bone_poses, of->body.bone_count),
+                   .posed = TEMP(ctx, point_poses, vertices),
+                   .is_posed = TEMP(ctx, bool, vertices),
+                   .skin_point = CHOOSE_KERNEL(ctx, strain_skin),
+                   .stretch = CHOOSE_KERNEL(ctx, strain_stretch),
                    .shares = TEMP(ctx, float *, vertices),
                    .traded = TEMP(ctx, float *, vertices),
                    .stamps = TEMP(ctx, uint32_t, triangles)};

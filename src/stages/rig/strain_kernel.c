@@ -1,0 +1,38 @@
+#include "base/lanes.h"
+#include "stages/rig/strain.h"
+
+void KERNEL(strain_skin)(const bone_poses *bones, const weights *bound, vec3 point, point_poses *out)
+{
+    for (uint32_t i = 0; i < STRAIN_POSES; i += LANES) {
+        lanes3 sum = lanes3_of(v3(0, 0, 0));
+        for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++) {
+            const bone_poses *m = &bones[bound->bones[k]];
+            lanes3 moved = lanes3_step(LANES3_LOAD(m->rows + 9, i), LANES3_LOAD(m->rows, i), lanes_of(point.x));
+            moved = lanes3_step(moved, LANES3_LOAD(m->rows + 3, i), lanes_of(point.y));
+            moved = lanes3_step(moved, LANES3_LOAD(m->rows + 6, i), lanes_of(point.z));
+            sum = lanes3_step(sum, moved, lanes_of(bound->shares[k]));
+        }
+        LANES3_STORE(out->rows, i, sum);
+    }
+}
+
+float KERNEL(strain_stretch)(const vec3 before[3], const point_poses *const after[3], float *each)
+{
+    vec3 u = v3_sub(before[1], before[0]), v = v3_sub(before[2], before[0]);
+    float uu = v3_dot(u, u), uv = v3_dot(u, v), vv = v3_dot(v, v), per = 1 / greater(uu * vv - uv * uv, 1e-30f),
+          most = 0;
+    lanes worst = lanes_of(0);
+    for (uint32_t i = 0; i < STRAIN_POSES; i += LANES) {
+        lanes3 first = LANES3_LOAD(after[0]->rows, i);
+        lanes3 p = lanes3_sub(LANES3_LOAD(after[1]->rows, i), first),
+               q = lanes3_sub(LANES3_LOAD(after[2]->rows, i), first);
+        lanes pp = lanes3_dot(p, p), pq = lanes3_dot(p, q), qq = lanes3_dot(q, q);
+        lanes mean = (vv * pp - 2 * uv * pq + uu * qq) * (per / 2);
+        lanes stretch = mean + lanes_sqrt(lanes_above(mean * mean - (pp * qq - pq * pq) * per, 0));
+        lanes_store(each + i, stretch);
+        worst = lanes_max(worst, stretch);
+    }
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        most = greater(most, worst[lane]);
+    return most;
+}
