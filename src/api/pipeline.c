@@ -1,6 +1,7 @@
 #include "api/pipeline.h"
 
 #include "api/built.h"
+#include "base/jobs.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "stages/check/check.h"
@@ -22,6 +23,11 @@ typedef struct run {
     product *out;
     built made;
     double stage_began;
+    /* Made side by side: */
+    const field *form;
+    skin grown;
+    const weights *bound;
+    const take *from_files;
 } run;
 
 static void end_stage(context *ctx, run *now, const char *name)
@@ -113,9 +119,7 @@ static const weights *pose_creature(context *ctx, run *now, motion_subject *subj
     packing *to = &now->made.packing;
     const clip_choice *idle = FIND(subject->spec->clips, "idle");
     if (!now->made.spec.draft) {
-        const take *from_files = read_clip_files(ctx, subject->spec, subject->body);
-        end_stage(ctx, now, "clip files");
-        take *takes = motion_perform(ctx, subject, from_files);
+        take *takes = motion_perform(ctx, subject, now->from_files);
         to->takes = takes;
         to->take_count = subject->spec->clips.count;
         subject->weights = rig_ease(ctx, now->made.plan, subject->skin, subject->weights, takes, to->take_count);
@@ -146,6 +150,24 @@ static void pack_and_check(context *ctx, run *now)
     out->manifest = pack_manifest(ctx, &made->packing, checked.clip_bounds);
 }
 
+static void grow_and_bind(context *ctx, void *data)
+{
+    run *now = data;
+    now->grown = grow_skin(ctx, now, now->form);
+    now->bound = rig_bind(ctx, now->made.plan, &now->grown);
+    membrane_add(ctx, now->made.plan, detail_of(&now->made.spec), &now->grown, &now->bound);
+    end_stage(ctx, now, "rig");
+}
+
+/* Clip files need only the skeleton, so they are read while the skin leaves a core idle. */
+static void read_files_beside(context *worker, void *data, uint32_t index)
+{
+    (void)index;
+    run *now = data;
+    if (!now->made.spec.draft)
+        now->from_files = read_clip_files(worker, &now->made.spec.motion, &now->made.plan->body);
+}
+
 static void run_stages(context *ctx, void *data)
 {
     run *now = data;
@@ -153,12 +175,12 @@ static void run_stages(context *ctx, void *data)
     read_creature(ctx, now->options, &made->spec, &made->values);
     end_stage(ctx, now, "read");
     const plan *planned = made->plan = plan_creature(ctx, &made->spec);
-    const field *form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
+    const field *form = now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
     end_stage(ctx, now, "plan");
-    skin grown = grow_skin(ctx, now, form);
-    const weights *bound = rig_bind(ctx, planned, &grown);
-    membrane_add(ctx, planned, detail_of(&made->spec), &grown, &bound);
-    end_stage(ctx, now, "rig");
+    jobs_run_beside(ctx, grow_and_bind, read_files_beside, now);
+    end_stage(ctx, now, "clip files");
+    const skin grown = now->grown;
+    const weights *bound = now->bound;
     made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
     bound =
         pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound, &made->pieces});

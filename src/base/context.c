@@ -73,7 +73,7 @@ void context_open(context *ctx, const sinew_host *host, uint32_t threads)
 
 void context_trim(context *ctx)
 {
-    for (uint32_t i = 0; ctx->workers && i < ctx->threads; i++)
+    for (uint32_t i = 0; ctx->workers && i <= ctx->threads; i++)
         release_arena(ctx, &ctx->workers[i].scratch);
     release_arena(ctx, &ctx->scratch);
 }
@@ -81,7 +81,7 @@ void context_trim(context *ctx)
 void context_close(context *ctx)
 {
     context_trim(ctx);
-    for (uint32_t i = 0; ctx->workers && i < ctx->threads; i++)
+    for (uint32_t i = 0; ctx->workers && i <= ctx->threads; i++)
         release_arena(ctx, &ctx->workers[i].kept);
     release_arena(ctx, &ctx->kept);
     ctx->workers = NULL;

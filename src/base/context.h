@@ -51,8 +51,8 @@ typedef struct context {
     sinew_status status; /* the gravest so far */
     sinew_finding *findings;
     uint32_t finding_count, finding_capacity;
-    sinew_finding failure; /* why work stopped; valid while status is bad input or worse */
-    struct context *workers;
+    sinew_finding failure;   /* why work stopped; valid while status is bad input or worse */
+    struct context *workers; /* one for each thread, and one for a job beside them */
 } context;
 
 /* `host` may be NULL; 0 threads means one for each core. */

@@ -37,6 +37,33 @@ static void work_shift(void *data)
         atomic_store(&mine->jobs->next, mine->jobs->count);
 }
 
+static void hire_workers(context *ctx)
+{
+    if (ctx->workers)
+        return;
+    ctx->workers = NEW(ctx, context, ctx->threads + 1);
+    for (uint32_t i = 0; i <= ctx->threads; i++)
+        ctx->workers[i] = (context){.host = ctx->host, .threads = 1, .vectors = ctx->vectors};
+}
+
+void jobs_run_beside(context *ctx, void (*work)(context *ctx, void *data), job aside, void *data)
+{
+    hire_workers(ctx);
+    batch jobs = {.work = aside, .data = data, .count = 1};
+    atomic_init(&jobs.next, 0);
+    shift other = {.jobs = &jobs, .worker = &ctx->workers[ctx->threads]};
+    os_thread *thread = ctx->threads > 1 ? os_thread_start(work_shift, &other) : NULL;
+    bool done = context_try(ctx, work, data);
+    if (thread)
+        os_thread_join(thread);
+    else if (done)
+        work_shift(&other);
+    if (!done)
+        fail_again(ctx, ctx->status, &ctx->failure);
+    if (other.failed)
+        fail_again(ctx, other.worker->status, &other.worker->failure);
+}
+
 void jobs_run(context *ctx, uint32_t count, job work, void *data)
 {
     batch jobs = {.work = work, .data = data, .count = count};
@@ -46,11 +73,7 @@ void jobs_run(context *ctx, uint32_t count, job work, void *data)
         take_jobs(ctx, &(shift){.jobs = &jobs});
         return;
     }
-    if (!ctx->workers) {
-        ctx->workers = NEW(ctx, context, ctx->threads);
-        for (uint32_t i = 0; i < ctx->threads; i++)
-            ctx->workers[i] = (context){.host = ctx->host, .threads = 1, .vectors = ctx->vectors};
-    }
+    hire_workers(ctx);
     shift *shifts = TEMP(ctx, shift, hands);
     for (uint32_t i = 0; i < hands; i++)
         shifts[i] = (shift){.jobs = &jobs, .worker = &ctx->workers[i]};

@@ -10,4 +10,8 @@ typedef void (*job)(context *worker, void *data, uint32_t index);
  * raised. For the same bytes everywhere, `count` and each job's share must not depend on the number of threads. */
 void jobs_run(context *ctx, uint32_t count, job work, void *data);
 
+/* Runs `work` here, with all its threads, while `aside` runs on one more. If both fail, the failure of `work` is
+ * raised. */
+void jobs_run_beside(context *ctx, void (*work)(context *ctx, void *data), job aside, void *data);
+
 #endif

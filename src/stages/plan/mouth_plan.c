@@ -57,9 +57,6 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
     /* A built-in head's depths give way to the size that a file gives the head. */
     if (origin_has(&written->from, "hinge_depth") && place_is_built_in(origin_place(&written->from, "hinge_depth")))
         made->hinge_depth = clamp(made->hinge_depth, least, most);
-    /* A file that resizes a built-in head did not write its depths, so they give way. */
-    if (place_is_built_in(origin_place(&written->from, "hinge_depth")))
-        made->hinge_depth = clamp(made->hinge_depth, least, most);
     /* The range that is offered must also suit a written opening, if any hinge does. */
     float asked = written->opening_depth * scale, from = greater(least, asked),
           to = lesser(most, asked / LEAST_OPENING);
@@ -71,8 +68,6 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
     float hinge = made->hinge_depth,
           opening = origin_has(&written->from, "opening_depth") ? written->opening_depth * scale : 0.55f * hinge;
     if (origin_has(&written->from, "opening_depth") && place_is_built_in(origin_place(&written->from, "opening_depth")))
-        opening = clamp(opening, LEAST_OPENING * hinge, hinge);
-    if (place_is_built_in(origin_place(&written->from, "opening_depth")))
         opening = clamp(opening, LEAST_OPENING * hinge, hinge);
     const char *range = range_in_words(b->ctx, LEAST_OPENING * hinge / scale, hinge / scale);
     if (opening > hinge)
