@@ -155,6 +155,21 @@ static float room_under_body(const body *of, const limb *leg, float room)
     return mix(room, less, uprightness(of, leg));
 }
 
+/* A long foot that tips or folds as it swings raises its ankle, which must not come up to the hip. */
+static float room_to_lift(const body *of)
+{
+    float room = FAR;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
+        if (!is_leg(leg) || leg->toes == NONE)
+            continue;
+        const bone *foot = &of->bones[leg->end];
+        float height = of->bones[leg->first].start.y - foot->start.y;
+        bool hock = uprightness(of, leg) > 0 && foot[-1].hinge.x >= 0;
+        room = lesser(room, greater(0.55f * height - (hock ? 0 : 0.9f * bone_length(foot)), 0.06f * leg->length));
+    }
+    return room;
+}
+
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames)
 {
     const body *of = who->body;
@@ -169,7 +184,7 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     made.stride = lesser(written->stride * choice->stride * choice->style->stride * shortest, 2 * room / written->duty);
-    made.lift = written->lift * choice->style->lift * shortest;
+    made.lift = lesser(written->lift * choice->style->lift * shortest, room_to_lift(of));
     /* A small body's swing is over in a few frames, too few for a whole fold. */
     made.fold = lesser(written->fold, FOLD_A_FRAME * frames * (1 - written->duty));
     made.sway = written->sway * choice->style->sway;
@@ -208,7 +223,11 @@ static void add_foot(const body *on, const limb *leg, const gait *of, footfall n
     float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
     /* Under an elbow, which points back, the joint is a wrist and folds; under a knee it is a hock and cannot. */
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
-    float fold = of->fold * now.fold, raised = greater(now.pitch, 0);
+    /* A great paw on a short leg would have to be raised to the elbow to fold. */
+    float paw =
+        leg->toes == NONE ? 0 : (bone_length(&on->bones[leg->end]) + 2 * on->bones[leg->toes].radius.x) / leg->length;
+    float fold = of->fold * now.fold * (wrist ? mix(0.15f, 1, smoothstep(0.8f, 0.38f, paw)) : 1),
+          raised = greater(now.pitch, 0);
     float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
     float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
     /* The foot rolls about its ball, which would let a folding wrist sink. */

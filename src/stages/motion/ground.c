@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FOOT_ROUNDS = 6, HIP_ROUNDS = 8, SETTLE_ROUNDS = 14 };
+enum { FOOT_ROUNDS = 6, HIP_ROUNDS = 8, PULL_ROUNDS = 3, SETTLE_ROUNDS = 14 };
 static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
 static const float TOUCH = 0.0032f;        /* of the body's size: a foot this near the floor is seen to be on it */
 static const float CLAW_DEPTH = 0.02f;
@@ -124,6 +124,38 @@ static void lower_hips(context *ctx, floor_work *on, take *to)
     }
     for (uint32_t f = 0; f < to->frame_count; f++)
         to->frames[f].shift.y -= greater(drops[f].y, needed[f]);
+}
+
+/* A leg that is stretched out flat gains no reach as the hips sink; they must stay nearer to its foot. */
+static vec3 pull_needed(const floor_work *on)
+{
+    const body *of = on->who->body;
+    vec3 most = {0};
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb_goal *goal = &on->pose->goals[l];
+        if (of->limbs[l].role != LIMB_LEG || goal->free > 0 || goal->clearance > TOUCH * of->size)
+            continue;
+        vec3 span = v3_sub(goal->ankle, on->at.starts[of->limbs[l].first]), level = v3_across(span, AXIS_Y);
+        float reach = 0.97f * LONGEST_REACH * kinematics_longest_span(of, l);
+        float over = v3_length(level) - sqrtf(square(reach) - lesser(square(span.y), square(0.5f * reach)));
+        most = over > v3_length(most) ? v3_scale(v3_unit(level), over) : most;
+    }
+    return most;
+}
+
+static void hold_hips_back(context *ctx, floor_work *on, take *to)
+{
+    vec3 *pulls = TEMP(ctx, vec3, to->frame_count);
+    for (uint32_t round = 0; round < PULL_ROUNDS; round++) {
+        for (uint32_t f = 0; f < to->frame_count; f++) {
+            on->pose = &to->frames[f];
+            kinematics_place(on->who->body, on->pose, &on->at);
+            pulls[f] = pull_needed(on);
+        }
+        smooth_over_frames(ctx, to, pulls, 1);
+        for (uint32_t f = 1; f + 1 < to->frame_count; f++)
+            to->frames[f].shift = v3_add(to->frames[f].shift, pulls[f]);
+    }
 }
 
 static float trunk_lowest(const floor_work *on)
@@ -355,6 +387,8 @@ void ground_trunk_and_legs(context *ctx, const performer *who, take *to)
     on->who = who;
     if (to->contact != CONTACT_NONE) {
         settle_trunk(on, to);
+        if (!to->loop && to->contact != CONTACT_END && who->leg_count > 2)
+            hold_hips_back(ctx, on, to);
         lower_hips(ctx, on, to);
         const vec3 *drifts = stand_and_find_drift(ctx, on, to);
         bool holds_feet = to->contact != CONTACT_END && who->leg_count;

@@ -213,12 +213,14 @@ static void keep_to_one_side(const free_chain *chain, const pose *before, pose *
     }
 }
 
-/* What the floor still whips round in a fall is held back, and the body is propped on it afterwards. */
+/* What is still whipped round is held back; in a fall, the body is propped on it afterwards. */
 static void steady_limbs(const body *of, bool extra, take *to)
 {
-    for (const limb *each = of->limbs; to->contact == CONTACT_END && each < of->limbs + of->limb_count; each++) {
+    for (const limb *each = of->limbs; !to->loop && each < of->limbs + of->limb_count; each++) {
         for (pose *frame = to->frames + 1;
-             each->role != LIMB_LEG && limb_is_extra(each) == extra && frame < to->frames + to->frame_count; frame++) {
+             (each->role == LIMB_TAIL || (each->role == LIMB_ARM && to->contact == CONTACT_END)) &&
+             limb_is_extra(each) == extra && frame < to->frames + to->frame_count;
+             frame++) {
             keep_to_one_side(&(free_chain){each->first, limb_last(each)}, frame - 1, frame, 1.6f * MOST_STEP);
         }
     }

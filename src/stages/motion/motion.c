@@ -10,7 +10,7 @@
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
 static const float UNSEEN_GAP = 0.001f;
-static const float PRESSED_FLAT = 0.006f; /* of the body's size: flesh that lies on the floor gives this much */
+static const float PRESSED_FLAT = 0.005f; /* of the body's size: flesh that lies on the floor gives this much */
 
 typedef struct rehearsal {
     performer who;
@@ -159,8 +159,8 @@ static float way_to_floor(const performer *who, const take *clip, const pose *fr
                        .height;
     float way = lowest == FAR ? 0 : clamp(lowest, level - give, level + give) - lowest;
     /* A limb that is trapped under the body props it up. */
-    float trapped = performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, level - 1.4f * give - way).height;
-    return falls && trapped < FAR ? level - 1.4f * give - trapped : way;
+    float trapped = performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, level - 1.2f * give - way).height;
+    return falls && trapped < FAR ? level - 1.2f * give - trapped : way;
 }
 
 void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)

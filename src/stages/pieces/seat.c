@@ -4,7 +4,7 @@
 #include "pose/skinning.h"
 #include "stages/pieces/lathe.h"
 
-enum { MENDS = 9, SHARPENINGS = 8, STRAIN_SAMPLES = 5 };
+enum { MENDS = 9, RESTARTS = 3, SHARPENINGS = 8, STRAIN_SAMPLES = 5 };
 static const float LEAST_VOLUME = 0.76f; /* blending two turns squashes two axes alike: this is 13 % on each */
 static const float ROOT_SHARE = 0.36f;   /* what lies this deep, against the deepest, is seen as the root */
 
@@ -274,24 +274,41 @@ static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend 
     return which < RIDE || (which < SHORTEN ? to->rise > 0 : to->far_end_in);
 }
 
-weights seat_piece(context *ctx, const moving_skin *work, piece *of)
+static seat best_seat(const moving_skin *work, const neighbourhood *near, const piece *of)
 {
-    neighbourhood near = find_near(ctx, work, of);
-    seat best = {*of, of->bone != NONE ? weights_of_bone(of->bone) : ride_at(work, &near, of, of->base)};
+    seat best = {*of, of->bone != NONE ? weights_of_bone(of->bone) : ride_at(work, near, of, of->base)};
     /* What rides the skin needs room to move in. */
     float margin = of->width * (of->bone == NONE ? 0.12f * (1 - 0.5f * of->pinch) : of->profile ? 0.05f : 0);
-    try_seat(work, &near, margin, &best);
+    try_seat(work, near, margin, &best);
     for (uint32_t round = 0; round < MENDS && best.fault > 0; round++) {
         seat from = best;
         for (uint32_t which = 0; which < MEND_KINDS && best.fault > 0; which++) {
             seat tried = from;
-            if (!apply_mend(work, &near, (mend)which, &tried))
+            if (!apply_mend(work, near, (mend)which, &tried))
                 continue;
-            try_seat(work, &near, margin, &tried);
+            try_seat(work, near, margin, &tried);
             best = tried.fault < best.fault ? tried : best;
         }
         if (best.fault > 0.995f * from.fault)
             break;
+    }
+    return best;
+}
+
+weights seat_piece(context *ctx, const moving_skin *work, piece *of)
+{
+    neighbourhood near = find_near(ctx, work, of);
+    seat best = best_seat(work, &near, of);
+    /* A back tooth may have too little jaw under it for any root; it starts again smaller, and further along. */
+    piece smaller = *of;
+    bool is_tooth = of->profile && of->bone != NONE && near.strain == work->gaping && !of->fixed;
+    for (uint32_t round = 0; is_tooth && round < RESTARTS && best.fault > 0.1f * of->width; round++) {
+        smaller.base = v3_step(smaller.base, smaller.axis, 0.15f * smaller.root);
+        smaller.width *= 0.75f;
+        smaller.length *= 0.85f;
+        smaller.root *= 0.6f;
+        seat tried = best_seat(work, &near, &smaller);
+        best = tried.fault < best.fault ? tried : best;
     }
     *of = best.piece;
     return best.weights;
