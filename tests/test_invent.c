@@ -114,6 +114,19 @@ static void a_seed_of_each_plan_builds_with_no_fault(context *ctx)
     }
 }
 
+/* Kinds of body that the sweeps found faults in. */
+static void tails_short_legs_and_flat_heads_build_with_no_fault(context *ctx)
+{
+    const char *const bodies[] = {
+        "\"extends\": \"humanoid\", \"limbs\": {\"tail\": {\"role\": \"tail\", \"offset\": [0, 0, -0.7], \"bones\": "
+        "{\"Tail\": {\"length\": 0.6, \"end_radius\": 0.015, \"split\": 4, \"aim\": [0, -0.3, -1]}}}}",
+        "\"extends\": [\"quadruped\", \"lizard\"], \"length\": 0.6, \"head\": {\"size\": [0.1, 0.05, 0.1]}"};
+    for (uint32_t i = 0; i < COUNT_OF(bodies); i++) {
+        built made = build_small(ctx, bytes_of(text_format(ctx, "{\"sinew\": 1, %s}", bodies[i])));
+        require_status(&made, SINEW_OK);
+    }
+}
+
 static const char *draw_text(context *ctx, const char *recipe, uint32_t seed)
 {
     const embedded_file files[] = {
@@ -193,6 +206,7 @@ int main(void)
         TEST(a_file_says_how_to_draw_it_again),
         TEST(seeds_differ_in_plan_size_and_parts),
         TEST(a_seed_of_each_plan_builds_with_no_fault),
+        TEST(tails_short_legs_and_flat_heads_build_with_no_fault),
         TEST(formulas_follow_the_usual_order_and_work_on_lists),
         TEST(orders_merge_repeat_and_leave_out),
         TEST(picks_follow_their_weights_and_ranges_their_ends),
