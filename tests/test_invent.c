@@ -115,7 +115,7 @@ static void a_seed_of_each_plan_builds_with_no_fault(context *ctx)
 }
 
 /* Kinds of body that the sweeps found faults in. */
-static void tails_short_legs_and_flat_heads_build_with_no_fault(context *ctx)
+static void tailed_bipeds_and_small_flat_heads_build_with_no_fault(context *ctx)
 {
     const char *const bodies[] = {
         "\"extends\": \"humanoid\", \"limbs\": {\"tail\": {\"role\": \"tail\", \"offset\": [0, 0, -0.7], \"bones\": "
@@ -206,7 +206,7 @@ int main(void)
         TEST(a_file_says_how_to_draw_it_again),
         TEST(seeds_differ_in_plan_size_and_parts),
         TEST(a_seed_of_each_plan_builds_with_no_fault),
-        TEST(tails_short_legs_and_flat_heads_build_with_no_fault),
+        TEST(tailed_bipeds_and_small_flat_heads_build_with_no_fault),
         TEST(formulas_follow_the_usual_order_and_work_on_lists),
         TEST(orders_merge_repeat_and_leave_out),
         TEST(picks_follow_their_weights_and_ranges_their_ends),

@@ -10,4 +10,4 @@ for seed in {1..48}; do
     build/sinew sheet "$work/$seed.jsonc" -o "$work/$seed.png" --texture 512 --angle 50,12 --size 300 >/dev/null
 done
 mkdir -p docs/pictures
-ffmpeg -v error -y -start_number 1 -i "$work/%d.png" -vf tile=8x6 -frames:v 1 -q:v 4 docs/pictures/random.jpg
+ffmpeg -v error -y -start_number 1 -i "$work/%d.png" -vf tile=8x6 -frames:v 1 -pix_fmt yuvj420p -q:v 5 docs/pictures/random.jpg

@@ -12,7 +12,7 @@ mkdir -p $work
 try_seed() {
     local name=build/random/$1 status=0 judge=../shared/judge/judge
     build/sinew random --seed "$1" >"$name.jsonc"
-    build/sinew build "$name.jsonc" -o "$name.glb" --texture 256 --threads 1 >"$name.log" 2>&1 || status=$?
+    build/sinew build "$name.jsonc" -o "$name.glb" --threads 1 >"$name.log" 2>&1 || status=$?
     if ((status == 0)) && [[ -x $judge ]]; then
         $judge "$name.glb" >>"$name.log" 2>&1 || status=1
     fi
