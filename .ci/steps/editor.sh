@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The editor's tests, in headless Chromium. They use the build that the `test` step makes.
+# The editor's tests, in headless Chromium.
 set -euo pipefail
 make
 npm ci --prefix tests/editor --silent --no-audit --no-fund
