@@ -67,6 +67,13 @@ static void a_bad_written_clip_is_refused_in_its_own_file(context *ctx)
                            cases[i][2]);
 }
 
+static void a_clip_that_ends_on_half_a_frame_passes_the_export_check(context *ctx)
+{
+    specimen made = perform(ctx, "'clips': {'a': {'use': 'hit', 'seconds': 0.35}, 'b': {'use': 'hit', 'seconds': 0.45},"
+                                 "'c': {'use': 'hit', 'seconds': 0.41666666}, 'd': {'use': 'hit', 'seconds': 0.95}}");
+    assert_null(find_finding(&made.built, "export.bone"));
+}
+
 static void a_written_clip_meets_its_keys_at_any_length_and_strength(context *ctx)
 {
     write_beside(ctx, "nod.jsonc",
@@ -363,6 +370,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(an_unknown_clip_manner_or_bone_is_refused),
         TEST(a_bad_written_clip_is_refused_in_its_own_file),
+        TEST(a_clip_that_ends_on_half_a_frame_passes_the_export_check),
         TEST(a_written_clip_meets_its_keys_at_any_length_and_strength),
         TEST(every_library_clip_fits_short_and_long_legs),
         TEST(a_planted_foot_holds_its_place_at_the_clip_s_speed),

@@ -31,9 +31,14 @@ limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
                        mix(a->carried, b->carried, share)};
 }
 
+uint32_t take_steps(float seconds)
+{
+    return (uint32_t)clamp(roundf(seconds * FRAMES_A_SECOND), 1, MOST_FRAMES);
+}
+
 take take_make(context *ctx, const body *on, const char *name, float seconds)
 {
-    uint32_t steps = (uint32_t)clamp(roundf(seconds * FRAMES_A_SECOND), 1, MOST_FRAMES);
+    uint32_t steps = take_steps(seconds);
     take made = {.name = name, .seconds = seconds, .frame_count = steps + 1, .frames = NEW(ctx, pose, steps + 1)};
     for (uint32_t f = 0; f < made.frame_count; f++)
         made.frames[f] = pose_make(ctx, on);

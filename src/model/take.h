@@ -54,6 +54,8 @@ typedef struct take {
 pose pose_make(context *ctx, const body *on);
 pose pose_clone(context *ctx, const body *on, const pose *from);
 limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share);
+/* The steps between a clip's frames. Posing and checking share this, so that half a frame rounds one way. */
+uint32_t take_steps(float seconds);
 take take_make(context *ctx, const body *on, const char *name, float seconds);
 
 static inline float take_time(const take *of, uint32_t frame)

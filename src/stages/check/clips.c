@@ -60,7 +60,7 @@ static played_clip describe(context *ctx, const study *of, uint32_t index)
         fail(ctx, (place){of->subject.scene->path, 0, 0}, "limit.frames",
              "the clip \"%s\" lasts %s s, over the limit of %d s; cut it shorter", clip.name,
              text_number(ctx, clip.seconds), MOST_FRAMES / FRAMES_A_SECOND);
-    clip.last_frame = greater_count((uint32_t)((double)clip.seconds * FRAMES_A_SECOND + 0.5), 1);
+    clip.last_frame = take_steps(clip.seconds);
     read_extras(ctx, animation->extras, &clip);
     for (uint32_t c = 0; c < of->expected->clip_count; c++)
         if (text_equal(of->expected->clips[c].name, clip.name))

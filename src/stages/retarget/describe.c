@@ -48,7 +48,7 @@ static void describe_playing(context *ctx, description *of, const scene_animatio
     clip_request request = {.name = "", .path = of->file->path, .loop = NONE, .contact = NONE, .seconds = 1};
     scratch_mark mark = scratch_begin(ctx);
     cut chosen = cut_choose(ctx, &of->who, clip, &request);
-    uint32_t steps = (uint32_t)clamp(roundf((chosen.to - chosen.from) * FRAMES_A_SECOND), 1, MOST_FRAMES);
+    uint32_t steps = take_steps(chosen.to - chosen.from);
     gesture motion = gesture_sample(ctx, &of->who, clip, chosen.from, chosen.to, steps + 1);
     if (chosen.loop)
         gesture_close(&motion);
