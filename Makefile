@@ -3,7 +3,7 @@ CMAKE_FLAGS ?=
 EXAMPLES := $(sort $(wildcard examples/*.jsonc examples/heads/*.jsonc))
 CONFIGURE := cmake -S . -B build -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test test-programs bench long clean
+.PHONY: all demo test test-programs bench long package package-windows clean
 .NOTPARALLEL:
 
 all:
@@ -37,6 +37,21 @@ long: test-programs
 	@failed=0; for sweep in tests/long/*.sh; do \
 	    echo "== $$sweep"; $$sweep || { echo "FAILED: $$sweep"; failed=1; }; \
 	done; exit $$failed
+
+package: all
+	@tools/install_packages.sh package
+	@$(CONFIGURE)
+	@cmake --build build --target sinew_installables
+	@rm -f build/sinew_*.deb build/sinew-*.tar.gz
+	@cd build && umask 022 && cpack
+
+package-windows: all
+	@tools/install_packages.sh windows
+	@CMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/mingw.cmake" cmake -S . -B build/windows -G Ninja --log-level=WARNING \
+	    -DSINEW_HOST_PROGRAM="$(CURDIR)/build/sinew" $(CMAKE_FLAGS)
+	@cmake --build build/windows --target sinew_installables
+	@rm -f build/sinew-*.zip
+	@cd build && cpack --config windows/CPackConfig.cmake
 
 clean:
 	rm -rf build build-sanitized out

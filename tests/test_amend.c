@@ -76,7 +76,7 @@ static void in_any_layout_adding_or_removing_a_key_changes_only_that_key_and_los
         const char *key = text_format(ctx, "k%u", members ? seed / 8 % members : 0);
         const char *removed = amended(ctx, added, text_format(ctx, "[\"%s\"]", key), NULL);
         const json *after = parsed(ctx, removed);
-        assert_true(amend_same(parsed(ctx, amended(ctx, added, "[\"new\"]", NULL)), parsed(ctx, text)));
+        assert_true(json_equal(parsed(ctx, amended(ctx, added, "[\"new\"]", NULL)), parsed(ctx, text)));
         assert_int_equal(after->count, members ? members : 1);
         assert_true(!json_get(after, key) && json_number_or(json_get(after, "new"), 0) == 7);
         assert_int_equal(count_comments(removed), count_comments(text));

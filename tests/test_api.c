@@ -138,6 +138,9 @@ static void starve(context *ctx, sinew_result *(*call)(const sinew_options *), s
             assert_true(turn > 2);
             return;
         }
+        /* The last allocations only let a finished result hold less. */
+        if (result.status == SINEW_OK && result.glb.size && atomic_load(&books.asked) == turn + 1)
+            continue;
         require_status(&result, SINEW_MACHINE_FAILED);
         require_finding(&result, "machine.memory");
         assert_null(result.glb.data);
@@ -157,6 +160,23 @@ static void a_check_survives_each_allocation_failing_and_leaks_nothing(context *
     starve(ctx, sinew_check, (sinew_options){sizeof(sinew_options), NULL, glb.data, glb.size, .threads = 3});
 }
 
+static void a_fault_in_a_built_in_points_at_the_line_that_brought_it_in(context *ctx)
+{
+    built result = build_text(ctx, "{\"sinew\": 1,\n\"extends\": \"humanoid\",\n"
+                                   "\"spine\": {\"Chest\": null, \"UpperChest\": null}}");
+    sinew_finding found = require_finding(&result, "name.unknown");
+    assert_string_equal(found.file, "examples/test.jsonc");
+    assert_int_equal(found.line, 2);
+    assert_contains(found.message, "(from built-in/plans/humanoid.jsonc:");
+}
+
+static void a_small_atlas_is_not_blamed_for_its_padding(context *ctx)
+{
+    built result = build_text(ctx, small_creature(ctx, ""));
+    assert_between(json_get(json_get(result.report, "measures"), "atlas_percent")->number, 20, 55);
+    assert_null(find_finding(&result, "atlas.use"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +184,8 @@ int main(void)
         TEST(a_build_leaves_nothing_behind_for_the_next),
         TEST(several_threads_can_build_at_once),
         TEST(options_of_an_older_or_newer_size_are_read_as_far_as_both_know),
+        TEST(a_fault_in_a_built_in_points_at_the_line_that_brought_it_in),
+        TEST(a_small_atlas_is_not_blamed_for_its_padding),
         TEST(null_is_an_error_and_never_a_crash),
         TEST(a_build_survives_each_allocation_failing_and_leaks_nothing),
         TEST(a_check_survives_each_allocation_failing_and_leaks_nothing),

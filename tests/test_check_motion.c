@@ -11,7 +11,7 @@ static sinew_finding require_fault(context *ctx, const puppet *harmed, const cha
     built result = puppet_check(ctx, harmed);
     sinew_finding found = require_finding(&result, code);
     require_status(&result, SINEW_CHECK_FAILED);
-    assert_int_equal(found.severity, SINEW_FAILED_CHECK);
+    assert_int_equal(found.severity, SINEW_SEVERITY_CHECK);
     return found;
 }
 

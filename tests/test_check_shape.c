@@ -7,13 +7,13 @@ static sinew_finding require_as(built result, const char *code, sinew_severity s
 {
     sinew_finding found = require_finding(&result, code);
     assert_int_equal(found.severity, severity);
-    require_status(&result, severity == SINEW_FAILED_CHECK ? SINEW_CHECK_FAILED : SINEW_OK);
+    require_status(&result, severity == SINEW_SEVERITY_CHECK ? SINEW_CHECK_FAILED : SINEW_OK);
     return found;
 }
 
 static sinew_finding require_fault(built result, const char *code)
 {
-    return require_as(result, code, SINEW_FAILED_CHECK);
+    return require_as(result, code, SINEW_SEVERITY_CHECK);
 }
 
 static void require_sound(built result)
@@ -83,11 +83,11 @@ static void slivers_and_a_wasted_atlas_only_warn(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
     figure->uv_reach = 0.5f;
-    assert_near(require_as(puppet_check(ctx, figure), "atlas.use", SINEW_WARNING).measured, 25, 0.01);
+    assert_near(require_as(puppet_check(ctx, figure), "atlas.use", SINEW_SEVERITY_WARNING).measured, 25, 0.01);
     for (uint32_t v = 0; v < figure->skin.vertices.count; v++)
         if (fabsf(figure->skin.vertices.items[v].position.z) < 0.01f)
             figure->skin.vertices.items[v].position.z = 0.09f;
-    assert_between(require_as(puppet_check(ctx, figure), "skin.slivers", SINEW_WARNING).measured, 2, 50);
+    assert_between(require_as(puppet_check(ctx, figure), "skin.slivers", SINEW_SEVERITY_WARNING).measured, 2, 50);
 }
 
 static void a_piece_that_touches_no_skin_is_found(context *ctx)
@@ -178,13 +178,14 @@ static void a_waiver_covers_one_check_on_one_clip(context *ctx)
     waiver waived = {"floor.float", "hop", "it looks right in the game"};
     expectation expected = {.waivers = &waived, .waiver_count = 1};
     bytes glb = puppet_glb(ctx, figure);
-    assert_contains(require_as(check_as_built(ctx, glb, &expected), "floor.float", SINEW_NOTE).message, waived.reason);
+    assert_contains(require_as(check_as_built(ctx, glb, &expected), "floor.float", SINEW_SEVERITY_NOTE).message,
+                    waived.reason);
     const waiver misses[] = {{"floor.float", "idle", "why"}, {"floor.sink", "hop", "why"}};
     for (uint32_t i = 0; i < COUNT_OF(misses); i++) {
         waived = misses[i];
         built result = check_as_built(ctx, glb, &expected);
         require_fault(result, "floor.float");
-        assert_int_equal(require_finding(&result, "waiver.unused").severity, SINEW_WARNING);
+        assert_int_equal(require_finding(&result, "waiver.unused").severity, SINEW_SEVERITY_WARNING);
     }
 }
 

@@ -24,7 +24,7 @@ static void require_no_fault_in(const specimen *of, const char *clip)
 {
     specimen_clip(of, clip);
     for (const sinew_finding *each = of->built.findings; each < of->built.findings + of->built.finding_count; each++)
-        if (each->severity == SINEW_FAILED_CHECK && text_equal(each->clip, clip))
+        if (each->severity == SINEW_SEVERITY_CHECK && text_equal(each->clip, clip))
             fail_msg("%s", each->message);
 }
 

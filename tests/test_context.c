@@ -59,9 +59,9 @@ static void a_failure_returns_to_the_nearest_try_with_its_place_and_message(cont
 
 static void only_a_failed_check_among_findings_changes_the_status(context *ctx)
 {
-    report(ctx, SINEW_WARNING, NOWHERE, "test.warning", "first");
+    report(ctx, SINEW_SEVERITY_WARNING, NOWHERE, "test.warning", "first");
     assert_int_equal(ctx->status, SINEW_OK);
-    report(ctx, SINEW_FAILED_CHECK, NOWHERE, "test.check", "second");
+    report(ctx, SINEW_SEVERITY_CHECK, NOWHERE, "test.check", "second");
     assert_int_equal(ctx->status, SINEW_CHECK_FAILED);
     assert_int_equal(ctx->finding_count, 2);
     assert_string_equal(ctx->findings[0].message, "first");
@@ -154,6 +154,54 @@ static void the_lowest_failing_job_is_the_one_reported_and_the_context_works_on(
     }
 }
 
+static void fail_at_once(context *ctx, void *unused)
+{
+    (void)unused;
+    fail(ctx, NOWHERE, "test.work", "the work");
+}
+
+static void run_errand_aside(context *worker, void *data, uint32_t index)
+{
+    run_errand(worker, (errand *)data + 1 + index);
+}
+
+static void run_two_errands(context *ctx, void *data)
+{
+    jobs_run_beside(ctx, run_errand, run_errand_aside, data);
+}
+
+static void fail_beside_an_errand(context *ctx, void *data)
+{
+    jobs_run_beside(ctx, fail_at_once, run_errand_aside, data);
+}
+
+static void work_and_its_aside_both_run_their_jobs_and_the_work_fails_first(context *ctx)
+{
+    for (uint32_t i = 0; i < COUNT_OF(THREAD_COUNTS); i++) {
+        context own;
+        context_open(&own, NULL, THREAD_COUNTS[i]);
+        errand sound[] = {{.first_to_fail = NONE}, {.first_to_fail = NONE}};
+        assert_true(context_try(&own, run_two_errands, sound));
+        assert_true(sound[0].runs == 2 * JOBS && sound[1].runs == 2 * JOBS);
+        errand faulty[] = {{.first_to_fail = NONE}, {.first_to_fail = 9}};
+        assert_string_equal(require_failure(&own, run_two_errands, faulty, "test.job").message, "job 9");
+        require_failure(&own, fail_beside_an_errand, faulty, "test.work");
+        context_close(&own);
+    }
+    (void)ctx;
+}
+
+static void scratch_that_was_given_back_in_pieces_is_kept_whole(context *ctx)
+{
+    enum { PIECE = 1 << 20, PIECES = 6 };
+    scratch_mark mark = scratch_begin(ctx);
+    const uint8_t *first = TEMP(ctx, uint8_t, PIECE);
+    for (uint32_t i = 1; i < PIECES; i++)
+        TEMP(ctx, uint8_t, PIECE);
+    scratch_rewind(ctx, mark);
+    assert_ptr_equal(NEW(ctx, uint8_t, (size_t)PIECES * PIECE), first);
+}
+
 typedef struct ration {
     atomic_int left, held;
 } ration;
@@ -208,6 +256,8 @@ int main(void)
         TEST(dice_follow_their_seed_and_name_and_roll_evenly),
         TEST(every_job_runs_once_may_start_more_and_keeps_its_memory),
         TEST(the_lowest_failing_job_is_the_one_reported_and_the_context_works_on),
+        TEST(work_and_its_aside_both_run_their_jobs_and_the_work_fails_first),
+        TEST(scratch_that_was_given_back_in_pieces_is_kept_whole),
         TEST(running_out_of_memory_at_any_point_fails_cleanly_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

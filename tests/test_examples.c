@@ -122,6 +122,12 @@ static void the_monster_s_fall_on_its_back_is_one_word_away(context *ctx)
     assert_between(specimen_pose(ctx, &monster, "death", 1000)[specimen_node(&monster, "Chest")].z.y, 0.85, 1);
 }
 
+static void sprawled_legs_keel_over_without_a_flip(context *ctx)
+{
+    specimen fish = example_with(ctx, "tiktaalik", "motion.clips.death=death_keel");
+    require_status(&fish.built, SINEW_OK);
+}
+
 static void the_sack_is_a_low_neckless_slab_that_heaves_itself_along(context *ctx)
 {
     specimen sack = example(ctx, "sack");
@@ -316,13 +322,16 @@ static void in_the_hit_they_snatch_in_and_in_death_are_flung_out_and_laid_down(c
             nearest = lesser(nearest, out * on_chest(ctx, &beast, hand, "Chest", "hit", f).x);
         for (uint32_t f = 0; f <= last; f++)
             flung = greater(flung, out * on_chest(ctx, &beast, hand, "Chest", "death", f).x);
-        vec3 laid = v3_unit(on_chest(ctx, &beast, hand, root, "death", last));
+        /* The trunk may rest tipped on its hump, so the arm is measured on the floor, where the feet are toward +Z. */
+        vec3 wrist = specimen_joint(ctx, &beast, hand, "death", (float)last);
+        vec3 laid = v3_unit(v3_across(v3_sub(wrist, specimen_joint(ctx, &beast, root, "death", (float)last)), AXIS_Y));
         print_message("%s: stands %.2f m out, snatches to %.2f, is flung to %.2f, lies along (%.2f, %.2f, %.2f)\n",
                       hand, stood, nearest, flung, laid.x, laid.y, laid.z);
         assert_true(nearest < 0.5f * stood);
         assert_true(flung > stood + 0.12f &&
                     flung > out * on_chest(ctx, &beast, hand, "Chest", "death", last).x + 0.12f);
-        assert_between(laid.y, -1, -0.8);
+        assert_between(laid.z, 0.8, 1);
+        assert_between(wrist.y, 0, 0.12);
     }
 }
 
@@ -332,6 +341,7 @@ int main(void)
         TEST(the_monster_has_its_size_spikes_and_timings),
         TEST(the_monster_slams_from_overhead_and_dies_on_its_face),
         TEST(the_monster_s_fall_on_its_back_is_one_word_away),
+        TEST(sprawled_legs_keel_over_without_a_flip),
         TEST(the_sack_is_a_low_neckless_slab_that_heaves_itself_along),
         TEST(the_boy_s_idle_and_hit_stand_on_the_same_feet),
         TEST(the_human_wears_either_head_with_no_hole_at_the_neck),

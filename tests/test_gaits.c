@@ -192,7 +192,8 @@ static void a_gallop_goes_round_the_body_and_the_back_gathers_and_stretches(cont
 
 static void a_gallop_with_one_lead_for_both_pairs_is_transverse(context *ctx)
 {
-    write_beside(ctx, "transverse.jsonc", "'extends': 'gallop', 'gait': {'front_sides': null, 'pairs': 0.45}");
+    write_beside(ctx, "transverse.jsonc",
+                 "'extends': 'gallop', 'gait': {'front_side_delay': null, 'pair_delay': 0.45}");
     footprints gallop = footprints_of(ctx, "'extends': 'quadruped'", "transverse.jsonc", FOUR);
     require_order(&gallop, FEET("Left", "Right", "LeftFront", "RightFront"));
 }
@@ -298,8 +299,39 @@ static void a_hop_lands_both_sides_at_once_and_clears_the_floor(context *ctx)
         footprints hop = track(ctx, &hopper, FEET("Left", "Right"));
         require_together(&hop, FEET("Left", "Right"));
         require_pushing(&hop, AXIS_Z, 0.2f);
-        mesh flying = skin_at(ctx, &hopper, "gait", CYCLE * 3 / 4);
+        mesh flying = skin_at(ctx, &hopper, "gait", 22);
         assert_between(lowest_of(&flying, NULL), 0.1, 0.5);
+    }
+}
+
+static void a_leap_crouches_flies_on_a_parabola_and_lands_on_its_forelegs(context *ctx)
+{
+    specimen hopper = walker(ctx, "'extends': 'quadruped'", "hop");
+    footprints hop = track(ctx, &hopper, FOUR);
+    assert_between(wait_between(&hop, "LeftFront", "Left"), SAME_BEAT, 0.2);
+    float hips[CYCLE];
+    for (uint32_t f = 0; f < CYCLE; f++)
+        hips[f] = specimen_joint(ctx, &hopper, "Hips", "gait", (float)f).y;
+    assert_between(hips[8] / hips[0], 0.6, 0.85);
+    float fall = hips[19] - 2 * hips[20] + hips[21];
+    assert_true(fall < -0.003f);
+    for (uint32_t f = 21; f < 25; f++)
+        assert_near(hips[f - 1] - 2 * hips[f] + hips[f + 1], fall, 0.001);
+    const json *travel = json_get(specimen_clip(&hopper, "gait")->extras, "travel");
+    for (const json *key = travel->items; key->items[0].number < 8.0 / 30; key++)
+        assert_near(key->items[3].number, 0, 1e-4);
+    assert_between(travel->items[travel->count - 1].items[3].number, 1, 2.5);
+    require_refusal_in(ctx, "'extends': 'quadruped', 'motion': {'clips': {'walk': 'late.jsonc'}}", "late.jsonc",
+                       "^'leap': {'launch': [8, 24], 'landing': [20, 28]}", "clip.key_order", "out of order");
+}
+
+static void feet_pass_beside_each_other_as_a_gallop_gathers(context *ctx)
+{
+    specimen runner = walker(ctx, "'extends': 'quadruped'", "gallop");
+    for (uint32_t f = 0; f < CYCLE; f++) {
+        vec3 apart = v3_sub(specimen_joint(ctx, &runner, "LeftToes", "gait", (float)f),
+                            specimen_joint(ctx, &runner, "LeftFrontToes", "gait", (float)f));
+        assert_between(apart.z > -0.05f ? apart.x : FAR, 0.045, FAR);
     }
 }
 
@@ -340,6 +372,15 @@ static void stout_legs_and_a_short_body_take_shorter_strides(context *ctx)
     assert_between(speeds[2] / speeds[0], 0.55, 0.92);
 }
 
+static void a_small_body_keeps_each_foot_down_for_three_frames_and_snaps_no_knee(context *ctx)
+{
+    specimen small = specimen_build(ctx, "'extends': 'quadruped', 'height': 0.2, 'budget': {'triangles': 4000}");
+    require_status(&small.built, SINEW_OK);
+    /* By size alone a gallop would take 9 frames, and a foot is down for 27 % of it. */
+    assert_between(specimen_clip(&small, "run")->end * 30, 11.9, 12.1);
+    assert_between(specimen_clip(&small, "walk")->end * 30, 17.9, 18.1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,9 +397,12 @@ int main(void)
         TEST(one_short_leg_still_takes_its_turn),
         TEST(hooves_stand_on_their_tips_and_a_wrist_folds_as_it_swings),
         TEST(a_hop_lands_both_sides_at_once_and_clears_the_floor),
+        TEST(a_leap_crouches_flies_on_a_parabola_and_lands_on_its_forelegs),
+        TEST(feet_pass_beside_each_other_as_a_gallop_gathers),
         TEST(a_sidle_pushes_across_the_body_and_travels_to_its_left),
         TEST(a_stride_is_cut_to_what_the_legs_can_reach),
         TEST(stout_legs_and_a_short_body_take_shorter_strides),
+        TEST(a_small_body_keeps_each_foot_down_for_three_frames_and_snaps_no_knee),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* `sinew new`, `sinew random` and the recipe language. */
+#include "stages/invent/layout.h"
 #include "stages/invent/recipe.h"
 #include "support/building.h"
 #include "support/program.h"
@@ -18,7 +19,7 @@ static built build_small(context *ctx, bytes text)
 
 static bytes drawn(context *ctx, uint32_t seed, const char *plan)
 {
-    built made = built_from(ctx, sinew_random(seed, plan));
+    built made = built_from(ctx, sinew_random(seed, plan, NULL));
     require_status(&made, SINEW_OK);
     return made.text;
 }

@@ -66,14 +66,15 @@ static void every_example_and_library_file_fits_the_schema_of_its_kind(context *
 {
     const json *schema = read_schema(ctx), *kinds = json_get(schema, "$defs");
     const json *rules[] = {schema, json_get(kinds, "clip-file"), json_get(kinds, "manner-file"),
-                           json_get(kinds, "more-file")};
+                           json_get(kinds, "more-file"), json_get(kinds, "limb-file")};
     static const struct {
         const char *pattern;
         uint32_t first_rule, last_rule;
     } folders[] = {
-        {"examples/*.jsonc", 0, 0},      {"examples/heads/*.jsonc", 0, 0}, {"examples/family/*.jsonc", 0, 3},
-        {"library/basics.jsonc", 0, 0},  {"library/plans/*.jsonc", 0, 0},  {"library/heads/*.jsonc", 0, 0},
-        {"library/skins/*.jsonc", 0, 0}, {"library/clips/*.jsonc", 1, 1},  {"library/manners/*.jsonc", 2, 2}};
+        {"examples/*.jsonc", 0, 0},      {"examples/heads/*.jsonc", 0, 0},   {"examples/family/*.jsonc", 0, 3},
+        {"library/basics.jsonc", 0, 0},  {"library/plans/*.jsonc", 0, 0},    {"library/heads/*.jsonc", 0, 0},
+        {"library/skins/*.jsonc", 0, 0}, {"library/clips/*.jsonc", 1, 1},    {"library/manners/*.jsonc", 2, 2},
+        {"library/limbs/*.jsonc", 4, 4}, {"library/starters/*.jsonc", 0, 0}, {"tests/data/balls/*.jsonc", 0, 0}};
     for (uint32_t f = 0; f < COUNT_OF(folders); f++) {
         glob_t found;
         assert_int_equal(glob(folders[f].pattern, 0, NULL, &found), 0);
@@ -88,12 +89,22 @@ static void every_example_and_library_file_fits_the_schema_of_its_kind(context *
     }
 }
 
+static void a_limb_file_may_name_its_schema(context *ctx)
+{
+    write_beside(ctx, "stump.jsonc", "'$schema': 'sinew.schema.json', 'extends': 'pincer'");
+    built result = build_members(ctx, (sinew_options){.draft = true},
+                                 "'extends': 'humanoid', 'limbs': {'arm': {'extends': 'stump.jsonc'}}");
+    require_status(&result, SINEW_OK);
+}
+
 static void the_schema_refuses_what_the_reader_refuses(context *ctx)
 {
     static const char *const faults[] = {"'hieght': 2",
                                          "'height': '2'",
                                          "'height': 999",
                                          "'seed': 1.5",
+                                         "'limbs': [{}]",
+                                         "'balls': [{'at': [0, 0, 0], 'size': 1, 'parent': true}]",
                                          "'skin': {'colour': 1}",
                                          "'skin': {'colour': [1, 1]}",
                                          "'skin': {'colour': [1, 1, 2]}",
@@ -126,7 +137,7 @@ static void every_key_has_a_meaning_and_a_default_within_its_range(context *ctx)
 /* Each example starts with its name in a comment. Those in a folder are parts of the others. */
 static void the_manual_s_examples_build_and_pass_their_checks(context *ctx)
 {
-    static const char *const pages[] = {"docs/creature-file.md", "docs/mouths.md"};
+    static const char *const pages[] = {"docs/creature-file.md", "docs/mouths.md", "docs/skins.md"};
     static const char opening[] = "```jsonc\n// ";
     const char *folder = temporary_folder(ctx);
     LIST(const char *) creatures = {0};
@@ -152,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_reference_page_is_what_sinew_keys_prints),
         TEST(every_example_and_library_file_fits_the_schema_of_its_kind),
+        TEST(a_limb_file_may_name_its_schema),
         TEST(the_schema_refuses_what_the_reader_refuses),
         TEST(the_manual_s_examples_build_and_pass_their_checks),
         TEST(every_key_has_a_meaning_and_a_default_within_its_range),

@@ -67,15 +67,15 @@ static void too_many_layers_between_skin_and_head_are_refused(context *ctx)
 {
     buffer members = {0};
     buffer_format(ctx, &members, "'extends': 'humanoid', 'head': {'layers': {^'more': {}}}, 'skin': {'layers': {");
-    for (uint32_t i = 0; i < 24; i++)
+    for (uint32_t i = 0; i < 40; i++)
         buffer_format(ctx, &members, "'coat%u': {},", i);
     buffer_format(ctx, &members, "}}");
-    require_refusal(ctx, buffer_text(&members), "limit.count", "24 layers");
+    require_refusal(ctx, buffer_text(&members), "limit.count", "40 layers");
 }
 
 static void one_colour_recolours_every_skin(context *ctx)
 {
-    const char *skins[] = {"hide", "scales", "chitin", "amphibian"};
+    const char *skins[] = {"hide", "scales", "chitin", "amphibian", "sleek"};
     for (uint32_t i = 0; i < COUNT_OF(skins); i++) {
         specimen blue = specimen_draft(ctx, "'extends': ['blob', '%s'], 'skin': {'colour': [0, 0, 0.8]}", skins[i]);
         const scene_primitive *skin = blue.skin.source;
@@ -88,7 +88,7 @@ static void one_colour_recolours_every_skin(context *ctx)
 
 static void every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears(context *ctx)
 {
-    const char *heads[] = {"hound", "lizard", "beak", "insect", "spider"};
+    const char *heads[] = {"hound", "lizard", "beak", "insect", "spider", "toad", "crustacean"};
     for (uint32_t i = 0; i < COUNT_OF(heads); i++) {
         specimen worn = specimen_build(ctx,
                                        "'extends': ['quadruped', '%s'], 'motion': {'clips': {"
@@ -101,6 +101,52 @@ static void every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears(
     assert_between(specimen_joint(ctx, &alone, "LeftEar", NULL, 0).x, 0.02, 0.08);
 }
 
+static void turn_swings_a_whole_limb_and_its_mirror_image(context *ctx)
+{
+    specimen swept = specimen_draft(ctx, "'spine': {'Hips': {'radius': 0.1, 'aim': [0, 0, 1]}}, 'limbs': {'leg': "
+                                         "{'extends': 'jointed_leg', 'offset': [1, 0, 0], 'turn': [0, 45, 0]}}");
+    for (uint32_t right = 0; right < 2; right++) {
+        vec3 reach = v3_sub(specimen_joint(ctx, &swept, right ? "RightFoot" : "LeftFoot", NULL, 0),
+                            specimen_joint(ctx, &swept, right ? "RightUpperLeg" : "LeftUpperLeg", NULL, 0));
+        assert_between(reach.z, -0.35, -0.2);
+        assert_near(reach.x, right ? reach.z : -reach.z, 1e-4);
+    }
+}
+
+static void the_underside_reaches_further_up_than_the_belly(context *ctx)
+{
+    static const char *const masks[] = {"belly", "underside"};
+    for (uint32_t i = 0; i < COUNT_OF(masks); i++) {
+        specimen ball =
+            specimen_draft(ctx,
+                           "'spine': {'Hips': {'radius': 0.2, 'aim': [0, 0, 1]}}, 'skin': {'colour': [0, 0, 0], "
+                           "'layers': {'pale': {'where': '%s', 'colour': [1, 1, 1]}}}",
+                           masks[i]);
+        assert_near(colour_furthest(&ball, v3(1, -0.28f, 0)).x, i, 0.35);
+        assert_near(colour_furthest(&ball, v3(1, 0.2f, 0)).x, 0, 0.02);
+    }
+}
+
+static void a_layer_on_a_misspelt_flesh_is_told_its_name(context *ctx)
+{
+    require_refusal(
+        ctx, "'extends': 'blob', 'flesh': {'dewlaps': {}}, 'skin': {'layers': {'a': {'tint': 2, 'parts': ^'dewlapz'}}}",
+        "name.unknown", "did you mean \"dewlaps\"");
+}
+
+static void limb_files_pass_their_checks_on_plans_that_they_were_not_made_for(context *ctx)
+{
+    static const char *const bodies[][2] = {
+        {"quadruped", "'hind': {'extends': 'hoofed_hind', 'scale': 0.5}, 'front': {'extends': 'hoofed_front', 'scale': "
+                      "0.55, 'offset': [0.8, 0, 0.4]}, 'tail': {'extends': 'tufted_tail'}"},
+        {"hexapod", "'front': {'extends': 'pincer', 'scale': 0.8}"},
+        {"fish", "'fin': {'extends': 'flipper', 'scale': 0.7}, 'tail': {'extends': 'crescent_tail', 'girth': 0.9}"}};
+    for (uint32_t i = 0; i < COUNT_OF(bodies); i++) {
+        specimen made = specimen_build(ctx, "'extends': '%s', 'limbs': {%s}", bodies[i][0], bodies[i][1]);
+        require_status(&made.built, SINEW_OK);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +155,10 @@ int main(void)
         TEST(a_later_built_in_head_or_skin_takes_the_place_of_the_plans),
         TEST(a_head_keeps_its_own_paint_on_any_skin_unless_the_skin_names_it),
         TEST(too_many_layers_between_skin_and_head_are_refused),
+        TEST(turn_swings_a_whole_limb_and_its_mirror_image),
+        TEST(the_underside_reaches_further_up_than_the_belly),
+        TEST(a_layer_on_a_misspelt_flesh_is_told_its_name),
+        TEST(limb_files_pass_their_checks_on_plans_that_they_were_not_made_for),
         TEST(one_colour_recolours_every_skin),
         TEST(every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears),
     };

@@ -94,7 +94,8 @@ static void a_serpent_follows_its_own_track(context *ctx)
 
 static specimen grasping(context *ctx, const char *thing)
 {
-    return specimen_build(ctx, "%s, 'motion': {'clips': {%s, 'grasp': {'target': [-0.15, 1.2, 0.5], 'thing': %s}}}",
+    return specimen_build(ctx,
+                          "%s, 'motion': {'clips': {%s, 'grasp': {'target': [-0.15, 1.2, 0.5], 'target_radius': %s}}}",
                           PLAIN_HUMANOID, NO_USUAL_CLIPS, thing);
 }
 
@@ -154,6 +155,8 @@ static void a_body_that_cannot_do_what_its_file_asks_is_refused(context *ctx)
         ctx,
         text_format(ctx, "%s, 'limbs': {^'stub': {'like': 'leg', 'on': 'UpperChest', 'scale': 0.3}}", PLAIN_HUMANOID),
         "limb.short", "cannot reach the floor");
+    require_refusal(ctx, text_format(ctx, "%s, 'limbs': {^'arms': {'on': 'Chest'}}", PLAIN_HUMANOID), "limb.bones",
+                    "has no bones");
     require_refusal(ctx, text_format(ctx, "%s, 'limbs': {'arm': {'modes': ^'planted'}}", PLAIN_HUMANOID), "limb.modes",
                     "only a leg");
     require_refusal(ctx, text_format(ctx, "%s, 'limbs': {'leg': {'digits': null, ^'membrane': {}}}", PLAIN_HUMANOID),

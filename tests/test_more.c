@@ -10,7 +10,7 @@
 #define TAIL_AND_EARS                                                                                                  \
     "'tail': {'role': 'tail', 'offset': [0, 0, -0.7], 'bones': {'Tail': {'length': 1.3, 'radius': 0.03, 'split': 6, "  \
     "'aim': [0, -0.5, -1]}}}, "                                                                                        \
-    "'ear': {'role': 'tail', 'mirror': true, 'name': 'Ear', 'on': 'Head', 'offset': [0.8, 0.3, 0], 'bones': {'Flap': " \
+    "'ear': {'role': 'tail', 'side': 'both', 'name': 'Ear', 'on': 'Head', 'offset': [0.8, 0.3, 0], 'bones': {'Flap': " \
     "{'length': 0.15, 'radius': "                                                                                      \
     "0.015, 'aim': [1, 0.5, 0]}}}"
 #define NO_USUAL_CLIPS "'idle': null, 'walk': null, 'run': null, 'attack': null, 'hit': null, 'death': null"
@@ -63,7 +63,7 @@ static void a_bad_table_is_refused_in_its_own_file(context *ctx)
 static void a_follower_takes_its_share_late_about_the_same_world_axis(context *ctx)
 {
     specimen made = with_table(ctx, "'keys': {'left_arm.raise': [[5, 0, 0, 0], [20, -30, 0, 0], [40, 0, 0, 0]]}",
-                               "'RibUpperArm': {'follow': {'bone': 'UpperArm', 'share': 0.5, 'late': 7}}");
+                               "'RibUpperArm': {'follow': {'bone': 'UpperArm', 'share': 0.5, 'delay': 7}}");
     for (int frame = 10; frame <= 30; frame += 5) {
         vec3 led = degrees_turned(ctx, &made, "LeftUpperArm", (float)frame),
              followed = degrees_turned(ctx, &made, "LeftRibUpperArm", (float)frame + 7);
@@ -78,7 +78,7 @@ static void following_and_delayed_keys_run_through_a_loop_s_seam(context *ctx)
 {
     specimen made = with_table(
         ctx, "'loop': true, 'waves': {'arm.bend': [[1, 0.25, 20]]}",
-        "'RibLowerArm': {'follow': {'bone': 'LowerArm', 'late': 8.5}},"
+        "'RibLowerArm': {'follow': {'bone': 'LowerArm', 'delay': 8.5}},"
         "'RibHand': {'keys': {'own': [[10, 0, 0, 0], [30, 20, 0, 0], [50, 0, 0, 0]]}, 'right_delay': {'own': 22}}");
     static const char *const bones[] = {"LeftRibLowerArm", "RightRibHand"};
     for (uint32_t i = 0; i < COUNT_OF(bones); i++) {

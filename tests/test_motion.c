@@ -233,8 +233,12 @@ static void extras_and_manifest_tell_a_game_the_same(context *ctx)
             assert_near(degrees_from_start(ctx, &made, made.scene->nodes[n].name, usual[i].name, 30 * clip->end), 0,
                         0.05);
     }
-    const json *blow = json_at(json_path(ctx, made.manifest, "clips.attack.events"), 0);
-    assert_string_equal(json_get(blow, "name")->text, "blow");
+    const json *events = json_path(ctx, made.manifest, "clips.attack.events");
+    assert_string_equal(json_get(json_at(events, 0), "name")->text, "step");
+    assert_string_equal(json_get(json_at(events, 1), "name")->text, "blow");
+    double blow = json_get(json_at(events, 1), "time")->number / number_at(ctx, made.manifest, "clips.attack.seconds") *
+                  number_at(ctx, made.manifest, "clips.attack.frames");
+    assert_near(blow, round(blow), 0.01);
     assert_true(number_at(ctx, made.manifest, "clips.run.speed") >
                 1.5 * number_at(ctx, made.manifest, "clips.walk.speed"));
 }
@@ -328,6 +332,77 @@ static void a_limb_swept_over_the_whole_sphere_never_flips(context *ctx)
     assert_int_equal(flips, 0);
 }
 
+static void a_shoulder_that_is_twisted_past_a_half_turn_never_flips(context *ctx)
+{
+    write_beside(ctx, "wring.jsonc",
+                 "'frames': 120, 'hold': {'arm.raise': [0, 60, 0]},"
+                 "'keys': {'arm.raise': [[0, 0, 0, 0], [40, 0, 0, -200], [120, 0, 0, 230]]}");
+    specimen made = perform(ctx, "'clips': {'wring': {'use': 'wring.jsonc', 'frames': 120}}");
+    const char *where = "";
+    assert_between(largest_step(ctx, &made, "wring", &where), 1, 20);
+}
+
+static void a_slam_reaches_the_floor_on_long_and_short_arms(context *ctx)
+{
+    static const char *const scales[] = {"1", "1.35"};
+    write_figure(ctx);
+    for (uint32_t i = 0; i < COUNT_OF(scales); i++) {
+        specimen made = specimen_build(
+            ctx, BODY "'limbs': {'arm': {'scale': %s}}, 'motion': {'clips': {'slam': {'frames': 44}}}", scales[i]);
+        mesh blow = specimen_deform(ctx, &made, &made.skin, specimen_pose(ctx, &made, "slam", 25));
+        float lowest = FAR;
+        for (uint32_t v = 0; v < blow.vertex_count; v++)
+            lowest = specimen_share(&made, &made.skin, v, "Hand") > 0.5f ? lesser(lowest, blow.positions[v].y) : lowest;
+        assert_between(lowest, 0, 0.03);
+    }
+}
+
+static void heft_sinks_the_body_onto_each_foot_after_it_lands(context *ctx)
+{
+    write_beside(ctx, "heavy.jsonc", "'heft': 1");
+    specimen made = perform(ctx, "'clips': {'light': {'use': 'walk', 'frames': 40},"
+                                 "'heavy': {'use': 'walk', 'frames': 40, 'manner': 'heavy.jsonc'}}");
+    for (uint32_t step = 0; step < 2; step++) {
+        float landed = 20.0f * (float)step + 4, swinging = landed + 11;
+        assert_between(specimen_joint(ctx, &made, "Hips", "light", landed).y -
+                           specimen_joint(ctx, &made, "Hips", "heavy", landed).y,
+                       0.02, 0.06);
+        assert_near(specimen_joint(ctx, &made, "Hips", "light", swinging).y,
+                    specimen_joint(ctx, &made, "Hips", "heavy", swinging).y, 0.012);
+    }
+}
+
+static void a_tail_swings_on_after_the_body_stops_and_then_settles(context *ctx)
+{
+    write_beside(ctx, "drop.jsonc", "'frames': 70, 'keys': {'hips.shift': [[0, 0, 0, 0], [6, 0, -0.2, 0, 'hard']]}");
+    write_beside(ctx, "still.jsonc", "'frames': 70, 'keys': {'jaw': [[0, 0], [70, 1]]}");
+    specimen made = specimen_build(
+        ctx, "'extends': 'quadruped', 'budget': {'triangles': 2000}, 'motion': {'clips': {"
+             "'drop': {'use': 'drop.jsonc', 'frames': 70}, 'still': {'use': 'still.jsonc', 'frames': 70}}}");
+    float most = 0, least = 0, pitch = 0;
+    for (uint32_t f = 7; f <= 70; f++) {
+        pitch = quat_to_vector(quat_mul(quat_inverse(specimen_turn(ctx, &made, "Tail3", "still", (float)f)),
+                                        specimen_turn(ctx, &made, "Tail3", "drop", (float)f)))
+                    .x /
+                DEGREE;
+        most = greater(most, pitch);
+        least = lesser(least, pitch);
+    }
+    assert_between(lesser(most, -least), 0.5, 9);
+    assert_near(pitch, 0, 0.1);
+}
+
+static void an_upright_clip_turns_only_the_torso_over_forelegs(context *ctx)
+{
+    write_beside(ctx, "bow.jsonc", "'upright': true, 'keys': {'spine.turn': [[0, 0, 0, 0], [30, 30, 0, 0]]}");
+    specimen made = specimen_build(
+        ctx, "'extends': 'quadruped', 'budget': {'triangles': 2000},"
+             "'spine': {'Torso': {'after': 'UpperChest', 'length': 0.3, 'radius': 0.08, 'aim': [0, 1, 0.1]}},"
+             "'motion': {'clips': {'bow': 'bow.jsonc'}}");
+    assert_near(widest_turn(ctx, &made, "Torso", "bow"), 30, 0.1);
+    assert_near(widest_turn(ctx, &made, "Chest", "bow"), 0, 0.1);
+}
+
 static void a_straight_leg_swept_round_its_hip_never_flips(context *ctx)
 {
     write_beside(ctx, "circle.jsonc",
@@ -381,6 +456,11 @@ int main(void)
         TEST(the_manifest_s_sizes_counts_and_bounds_are_the_glb_s),
         TEST(root_motion_puts_the_travel_on_root_and_changes_nothing_else),
         TEST(a_limb_swept_over_the_whole_sphere_never_flips),
+        TEST(a_shoulder_that_is_twisted_past_a_half_turn_never_flips),
+        TEST(a_slam_reaches_the_floor_on_long_and_short_arms),
+        TEST(heft_sinks_the_body_onto_each_foot_after_it_lands),
+        TEST(a_tail_swings_on_after_the_body_stops_and_then_settles),
+        TEST(an_upright_clip_turns_only_the_torso_over_forelegs),
         TEST(a_straight_leg_swept_round_its_hip_never_flips),
         TEST(a_limb_modelled_along_any_axis_stands_the_same),
     };

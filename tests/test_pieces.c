@@ -41,7 +41,7 @@ static void pieces_are_mirrored_but_for_those_on_the_midline(context *ctx)
 {
     specimen made = specimen_draft(
         ctx, BALL "'pieces': {" SPIKES ", 'crest': {'count': 3, 'layout': 'row', 'along': [0, 1], 'toward': [0, 0, 1]},"
-                  "'lone': {'toward': [1, 0, 1], 'mirror': false}}");
+                  "'lone': {'toward': [1, 0, 1], 'side': 'left'}}");
     assert_int_equal(count_pieces(ctx, &made), 2 * 9 + 3 + 1);
     assert_int_equal(number_at(ctx, made.manifest, "pieces"), 2 * 9 + 3 + 1);
 }
@@ -84,6 +84,17 @@ static void a_piece_rides_the_skin_whole_and_stays_rooted_in_every_frame(context
     assert_null(find_finding(&made.built, "piece.gap"));
 }
 
+static void a_piece_steps_out_of_a_crease_that_would_uproot_it(context *ctx)
+{
+    specimen made = specimen_build(
+        ctx, "'extends': 'humanoid', 'anatomy': {'fat': 1.5}, 'head': {'mouth': null, 'eyes': null},"
+             "'budget': {'triangles': 3000},"
+             "'motion': {'clips': {'attack': null, 'walk': null, 'run': null, 'hit': null}},"
+             "'pieces': {'a': {'on': 'Hips', 'along': [0.8, 1.1], 'count': 12, 'toward': [0, 0, 1], 'length': 0.02}}");
+    assert_true(count_pieces(ctx, &made) >= 12);
+    assert_null(find_finding(&made.built, "piece.gap"));
+}
+
 static void a_piece_with_a_bone_is_fixed_to_it(context *ctx)
 {
     specimen made = specimen_draft(
@@ -111,6 +122,20 @@ static void a_file_s_own_profile_is_lathed_or_refused(context *ctx)
         "profile.outline", "rise from height 0");
 }
 
+static void a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning(context *ctx)
+{
+    for (int thin = 0; thin < 2; thin++) {
+        specimen made = specimen_draft(ctx,
+                                       "'spine': {'Hips': {'length': 0.2, 'radius': [0.3, %s]}},\n'pieces': {'a': "
+                                       "{'toward': [1, 0, 0], 'length': 0.3}}",
+                                       thin ? "0.012" : "0.3");
+        uint32_t warnings = 0;
+        for (uint32_t i = 0; i < made.built.finding_count; i++)
+            warnings += text_equal(made.built.findings[i].code, "piece.reshaped") && made.built.findings[i].line == 3;
+        assert_int_equal(warnings, thin);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,7 +143,9 @@ int main(void)
         TEST(pieces_are_mirrored_but_for_those_on_the_midline),
         TEST(adding_a_horn_does_not_move_the_spikes_but_a_new_seed_does),
         TEST(a_piece_rides_the_skin_whole_and_stays_rooted_in_every_frame),
+        TEST(a_piece_steps_out_of_a_crease_that_would_uproot_it),
         TEST(a_piece_with_a_bone_is_fixed_to_it),
+        TEST(a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning),
         TEST(claws_come_one_to_a_digit),
         TEST(a_file_s_own_profile_is_lathed_or_refused),
     };

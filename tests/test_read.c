@@ -45,6 +45,8 @@ static void a_wrong_type_says_what_to_write(context *ctx)
     require_refusal(ctx, BALL "'skin': {'colour': ^[0,5, 0,5, 0,5]}", "value.type", "decimal comma");
     require_refusal(ctx, BALL "'skin': {'colour': [0.5, ^true, 0.5]}", "value.type", "a number");
     require_refusal(ctx, BALL "'flesh': ^[{}]", "value.type", "named entries");
+    require_refusal(ctx, BALL "'flesh': {'size': ^2}", "value.type", "as in flesh.NAME.size");
+    require_refusal(ctx, BALL "'skin': {'colour': ^'#ff0000'}", "value.type", "from 0 to 1 (linear RGB)");
     require_refusal(ctx, BALL "'anatomy': ^2", "value.type", "an object");
     require_refusal(ctx, BALL "'flesh': {'a': {'on': ^3}}", "value.type", "text in double quotes");
     require_refusal(ctx, "'extends': ['humanoid', ^7]", "value.type", "a name or a path");
@@ -63,11 +65,13 @@ static void a_value_out_of_range_gives_the_range(context *ctx)
 
 static void an_unknown_name_is_refused_with_the_nearest_real_one(context *ctx)
 {
+    require_refusal(ctx, "'extends': ^'pincer'", "name.unknown", "but a built-in limb");
+    require_refusal(ctx, BALL "'motion': {'manner': ^'gallop'}", "name.unknown", "name it in motion.clips");
     require_refusal(ctx, "'extends': ^'humaniod'", "name.unknown", "did you mean \"humanoid\"");
     require_refusal(ctx, BALL "'flesh': {'a': {'on': ^'Hip'}}", "name.unknown", "did you mean \"Hips\"");
     require_refusal(ctx, BALL "'pieces': {'a': {'profile': ^'spoke'}}", "name.unknown", "did you mean \"spike\"");
     require_refusal(ctx, BALL "'pieces': {'a': {'material': ^'bones'}}", "name.unknown", "did you mean \"bone\"");
-    require_refusal(ctx, BALL "'skin': {'layers': {'a': {'parts': ^'Hip'}}}", "name.unknown", "Hips");
+    require_refusal(ctx, BALL "'skin': {'layers': {'a': {'tint': 2, 'parts': ^'Hip'}}}", "name.unknown", "Hips");
 }
 
 static void a_file_states_its_version(context *ctx)
@@ -210,7 +214,7 @@ static void a_clip_s_idle_keys_and_importer_s_endings_get_warnings(context *ctx)
         read_members(ctx, text_format(ctx, "'motion': {'clips': {'idle': {'frames': 9}, %s}}", clips[i][0]));
         assert_int_equal(ctx->finding_count, i + 1);
         assert_string_equal(ctx->findings[i].code, clips[i][1]);
-        assert_int_equal(ctx->findings[i].severity, SINEW_WARNING);
+        assert_int_equal(ctx->findings[i].severity, SINEW_SEVERITY_WARNING);
     }
 }
 
@@ -221,7 +225,7 @@ static void an_entry_starts_from_the_one_that_it_is_like(context *ctx)
              "'b': {'like': 'a', 'carve': null}}, 'head': {'ridge': 0.5}, 'heads': {'x': {'like': 'head'}}");
     const flesh_spec *last = FIND(read->flesh, "c");
     assert_near(last->blend, 2, 0);
-    assert_near(last->along, 1, 0);
+    assert_near(last->along.x, 1, 0);
     assert_false(last->carve);
     assert_near(read->heads.items[0].ridge, 0.5, 0);
     require_refusal(ctx, "'flesh': {'bump': {}, 'b': {'like': ^'bumb'}}", "name.unknown", "did you mean \"bump\"");
@@ -283,6 +287,33 @@ static void a_bad_set_is_refused_as_the_flag_s_fault(context *ctx)
     }
 }
 
+static void a_limb_that_extends_a_file_replaces_the_plan_s_and_brings_its_paint(context *ctx)
+{
+    write_beside(ctx, "peg.jsonc",
+                 "'role': 'leg', 'girth': 2, 'bones': {'Peg': {}}, 'layers': {'tar': {'parts': 'Peg'}}");
+    write_beside(ctx, "pirate.jsonc", "'limbs': {'leg': {'extends': 'peg.jsonc', 'scale': 3}}");
+    const spec *read = read_members(ctx, "'extends': ['humanoid', 'pirate.jsonc'], 'limbs': {'leg': {'blend': 1}}");
+    const limb_spec *leg = FIND(read->limbs, "leg");
+    assert_int_equal(leg->bones.count, 1);
+    assert_string_equal(leg->on, "Hips");
+    assert_true(leg->offset.x > 0.3f);
+    assert_int_equal(leg->digits.count + leg->flesh.count, 0);
+    assert_near(leg->girth * leg->scale * leg->blend, 6, 1e-6);
+    assert_non_null(FIND(read->skin.layers, "tar"));
+    require_refusal(ctx, BALL "'limbs': {'arm': {'extends': ^'pinser'}}", "name.unknown", "did you mean \"pincer\"");
+    require_refusal_in(ctx, BALL "'limbs': {'arm': {'extends': 'loop.jsonc'}}", "loop.jsonc",
+                       "'extends': ^'loop.jsonc'", "extends.circle", "circle");
+}
+
+static void a_second_plan_gets_a_warning_and_a_head_or_skin_does_not(context *ctx)
+{
+    read_members(ctx, "'extends': ['quadruped', 'lizard', 'scales']");
+    assert_int_equal(ctx->finding_count, 0);
+    read_members(ctx, "'extends': ['humanoid', 'quadruped']");
+    assert_int_equal(ctx->finding_count, 1);
+    assert_string_equal(ctx->findings[0].code, "extends.plans");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -303,6 +334,8 @@ int main(void)
         TEST(a_misspelt_part_gets_a_warning_and_a_new_one_does_not),
         TEST(a_clip_s_idle_keys_and_importer_s_endings_get_warnings),
         TEST(an_entry_starts_from_the_one_that_it_is_like),
+        TEST(a_limb_that_extends_a_file_replaces_the_plan_s_and_brings_its_paint),
+        TEST(a_second_plan_gets_a_warning_and_a_head_or_skin_does_not),
         TEST(set_overrides_one_value_at_any_depth),
         TEST(set_reaches_a_channel_that_no_file_has_yet),
         TEST(a_bad_set_is_refused_as_the_flag_s_fault),

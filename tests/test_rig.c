@@ -71,7 +71,7 @@ static void there_is_one_root_and_names_are_unique(context *ctx)
 static void a_name_that_an_importer_acts_on_gets_a_warning(context *ctx)
 {
     specimen made = specimen_draft(ctx, "'spine': {'Hips': {}, 'Back-col': {}}");
-    assert_int_equal(require_finding(&made.built, "name.import_hint").severity, SINEW_WARNING);
+    assert_int_equal(require_finding(&made.built, "name.import_hint").severity, SINEW_SEVERITY_WARNING);
 }
 
 static void weights_are_one_set_of_four_largest_first_summing_to_one(context *ctx)

@@ -143,7 +143,7 @@ static void past_a_limit_the_refusal_names_it_and_needs_little_memory(context *c
         {filled(ctx, ' ', (size_t)16 << 20), "16 MiB"},
         {text_format(ctx, "\"seed\": %s", filled(ctx, '[', 100000)), "64"},
         {text_format(ctx, "\"flesh\": {%s}", repeated(ctx, "\"b", "\": {},", 100000)), "use fewer"},
-        {text_format(ctx, "\"flesh\": {%s}", repeated(ctx, "\"b", "\": {\"repeat\": 64},", 900)), "shapes"},
+        {text_format(ctx, "\"flesh\": {%s}", repeated(ctx, "\"b", "\": {\"count\": 64},", 900)), "shapes"},
         {text_format(ctx, "\"spine\": {%s}", repeated(ctx, "\"S", "x\": {\"split\": 48},", 40)), "255"},
         {text_format(ctx, "\"pieces\": {%s}", repeated(ctx, "\"p", "\": {\"count\": 500},", 200)), "pieces"},
         {text_format(ctx, "\"%s\": 1", filled(ctx, 'x', (size_t)1 << 20)), "xx [...] xx"},

@@ -24,7 +24,7 @@ layers_with() {
 }
 
 includes_that_go_down_the_layers_pass() {
-    expect 0 '' layers_with src/codec/a.c '"model/scene.h"'
+    expect 0 '' layers_with src/codec/a.c '"codec/scene.h"'
     expect 0 '' layers_with src/stages/skin/a.c '"stages/skin/b.h"'
     expect 0 '' layers_with src/api/a.c '"stages/skin/b.h"'
     expect 0 '' layers_with src/geom/a.c '<stdarg.h>'

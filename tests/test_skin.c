@@ -86,7 +86,7 @@ static void limbs_that_nearly_touch_do_not_web(context *ctx)
         double gap = strtod(gaps[i], NULL);
         specimen made = specimen_draft(
             ctx,
-            "'spine': {'Hips': {'length': 1, 'radius': 0.1}}, 'limbs': {'feeler': {'role': 'tail', 'mirror': true, "
+            "'spine': {'Hips': {'length': 1, 'radius': 0.1}}, 'limbs': {'feeler': {'role': 'tail', 'side': 'both', "
             "'along': 0.95, 'offset': [0.5, 0, 0], 'bones': {'Out': {'length': 0.3, 'radius': 0.04, 'aim': [1, 0, 0]}, "
             "'Down': {'length': 0.4, 'radius': 0.04, 'aim': [0, -1, 0]}, "
             "'Back': {'length': %s, 'radius': 0.04, 'aim': [-1, 0, 0]}, "
@@ -132,7 +132,7 @@ static void a_thin_fin_survives_at_any_angle(context *ctx)
     for (int degrees = 0; degrees <= 90; degrees += 15) {
         specimen made = specimen_draft(ctx,
                                        BALL "'flesh': {'fin': {'offset': [0, 0, -1], 'size': [0.005, 0.8, 1.5], "
-                                            "'turn': [0, 0, %d], 'mirror': false}}",
+                                            "'turn': [0, 0, %d], 'side': 'left'}}",
                                        degrees);
         require_sound_surface(ctx, &made.skin.mesh);
         vec3 root = v3_add(specimen_joint(ctx, &made, "Hips", NULL, 0), v3(0, 0.1f, 0));
@@ -180,8 +180,8 @@ static void flesh_is_mirrored_unless_it_says_not(context *ctx)
 {
     for (int mirrored = 0; mirrored < 2; mirrored++) {
         specimen made =
-            specimen_draft(ctx, BALL "'flesh': {'hollow': {'offset': [1, 0, 0], 'carve': true, 'mirror': %s}}",
-                           mirrored ? "true" : "false");
+            specimen_draft(ctx, BALL "'flesh': {'hollow': {'offset': [1, 0, 0], 'carve': true, 'side': '%s'}}",
+                           mirrored ? "both" : "left");
         vec3 left = v3_add(specimen_joint(ctx, &made, "Hips", NULL, 0), v3(0.16f, 0.1f, 0));
         require_sound_surface(ctx, &made.skin.mesh);
         assert_false(surface_holds(&made.skin.mesh, left));
@@ -217,8 +217,8 @@ static const char *random_heap(context *ctx, uint32_t seed, uint32_t budget)
         const char *offset = random_three(ctx, &luck, -0.8f, 0.8f), *size = random_three(ctx, &luck, 0.03f, 0.8f);
         const char *turn = random_three(ctx, &luck, -90, 90), *blend = text_number(ctx, dice_between(&luck, 0, 1));
         buffer_format(ctx, &text,
-                      "'s%u': {%s, 'offset': %s, 'size': %s, 'turn': %s, 'blend': %s, 'carve': %s, 'mirror': %s},\n", i,
-                      kind, offset, size, turn, blend, i % 3 == 1 ? "true" : "false", seed % 2 ? "true" : "false");
+                      "'s%u': {%s, 'offset': %s, 'size': %s, 'turn': %s, 'blend': %s, 'carve': %s, 'side': '%s'},\n", i,
+                      kind, offset, size, turn, blend, i % 3 == 1 ? "true" : "false", seed % 2 ? "both" : "left");
     }
     buffer_add_text(ctx, &text, "}");
     return buffer_text(&text);

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/maths.h"
 #include "base/random.h"
 #include "support/testing.h"
 
@@ -48,6 +49,22 @@ static void any_float_printed_with_nine_digits_reads_back_the_same(context *ctx)
         double read;
         assert_true(parse(number_print(text, number, 9), &read) > 0);
         assert_true((float)read == number);
+    }
+}
+
+static void numbers_print_as_the_c_library_prints_them(context *ctx)
+{
+    static const double edges[] = {1,   0.5, 2.5, 0.125, 9.9999995, 999999.5, 0.0001, 0.00010011, 0.99999999999999989,
+                                   1e15};
+    dice luck = dice_for(1, "numbers");
+    for (uint32_t i = 0; i < 60000; i++) {
+        int digits = 1 + (int)(i % 17);
+        double number = i < 17 * COUNT_OF(edges)
+                            ? edges[i / 17]
+                            : dice_between(&luck, -1, 1) * (double)power(10, dice_between(&luck, -6, 17));
+        number = i % 3 == 2 ? round(number * 1000) / 1000 + 0.0 : number;
+        char text[NUMBER_TEXT_SIZE];
+        assert_string_equal(number_print(text, number, digits), text_format(ctx, "%.*g", digits, number));
     }
 }
 
@@ -161,6 +178,7 @@ int main(void)
         TEST(numbers_read_as_strtod_reads_them_and_stop_where_it_stops),
         TEST(text_with_no_digits_is_not_a_number),
         TEST(any_float_printed_with_nine_digits_reads_back_the_same),
+        TEST(numbers_print_as_the_c_library_prints_them),
         TEST(numbers_print_short),
         TEST(a_buffer_keeps_its_text_and_its_zero_as_it_grows),
         TEST(only_well_formed_utf8_has_a_character_size),

@@ -13,12 +13,13 @@ folders_for() {
     src/base/*) echo base ;;
     src/geom/*) echo base geom ;;
     src/model/*) echo base model ;;
-    src/codec/*) echo base model codec ;;
+    src/codec/*) echo base codec ;;
     src/field/*) echo base model field ;;
     src/pose/*) echo base model pose ;;
+    src/runtime/*) echo base codec runtime ;;
     src/stages/*/*) echo base geom model codec field pose "$(cut -d/ -f2,3 <<<"$1")" ;;
-    src/api/*) echo base geom model codec field pose stages api ;;
-    apps/*) echo base model codec cli film view ;;
+    src/api/*) echo base geom model codec field pose stages runtime api ;;
+    apps/*) echo base codec cli film view ;;
     esac
 }
 

@@ -1,32 +1,62 @@
 #!/usr/bin/env bash
-# Draws the pictures of the examples in docs/pictures again. Needs build/sinew and ImageMagick.
+# Draws the pictures of the examples and starters in docs/pictures again. Needs build/sinew and ffmpeg.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir -p docs/pictures
+mkdir -p docs/pictures/gallery
+
+# save FIRST_PNG_OR_PATTERN COLUMNSxROWS NAME
+save() {
+    ffmpeg -v error -y -i "$1" -vf "tile=$2" -frames:v 1 -pix_fmt yuvj420p -q:v 4 "docs/pictures/$3.jpg"
+}
+
+draw() {
+    build/sinew sheet "$1" -o "$2" "${@:3}" >/dev/null
+}
 
 build/sinew film examples/films/devlog.jsonc --stills -o "$work/film.mp4"
-convert "$work/film.line.png" -quality 90 docs/pictures/family.jpg
+save "$work/film.line.png" 1x1 family
 
-portraits=()
-portrait() {
-    portraits+=("$work/$1.png")
-    build/sinew sheet "examples/$1.jsonc" --size 400x340 -o "$work/$1.png" "${@:2}"
+# pair NAME ANGLE_AT_REST FLAGS_OF_THE_SECOND_PICTURE...
+pair() {
+    draw "examples/$1.jsonc" "$work/$1.1.png" --size 400x360 --angle "$2"
+    draw "examples/$1.jsonc" "$work/$1.2.png" --size 400x360 "${@:3}"
+    save "$work/$1.%d.png" 2x1 "gallery/$1"
 }
-portrait monster --face --jaw 0.8 --angle 25
-portrait wolf --pose trot@3 --angle 55
-portrait wyvern --pose fly@5 --angle 35,20
-portrait spider --angle 35,22
-portrait serpent --angle 35,15
-portrait tiktaalik --angle 40,25
-portrait balls --angle 45
-portrait human --pose walk@2 --angle 35
-montage "${portraits[@]}" -tile 4x -geometry +1+1 -background black -quality 86 docs/pictures/examples.jpg
+pair monster 25,6 --face --jaw 0.8 --angle 25
+pair beast 30,6 --pose run@3 --angle 60
+pair boy 25,6 --pose run@2 --angle 55
+pair sack 35,12 --jaw 1 --angle 20,8
+pair troll 35,6 --pose walk@2 --angle 70
+pair centaur 45,8 --pose run@4 --angle 70
+pair human 25,6 --pose run@1 --angle 65
+pair wolf 50,8 --pose run@4 --angle 70
+pair wyvern 50,8 --pose fly@5 --angle 35,20
+pair spider 35,22 --pose attack@9 --angle 50,12
+pair crab 20,18 --pose attack@10 --angle 15,8
+pair serpent 35,12 --pose walk@4 --angle 45,30
+pair frog 40,12 --pose walk@12 --angle 70
+pair tiktaalik 40,25 --pose swim@6 --angle 60,30
+pair shark 60,8 --jaw 1 --angle 30,-4
+pair balls 45,8 --pose walk@3 --angle 70
+
+cell=0
+for picture in monster.1 troll.1 centaur.1 wolf.1 wyvern.2 crab.1 frog.1 shark.1; do
+    cp "$work/$picture.png" "$work/front$((++cell)).png"
+done
+save "$work/front%d.png" 4x2 examples
+
+cell=0
+for plan in humanoid quadruped bird fish serpent hexapod arachnid blob; do
+    build/sinew new "$work/$plan.jsonc" --plan $plan >/dev/null
+    draw "$work/$plan.jsonc" "$work/starter$((++cell)).png" --size 400x360 --angle 45,10
+done
+save "$work/starter%d.png" 4x2 starters
 
 for name in monster beast boy sack human; do
     clips=idle,walk,run,attack,hit,death
     [[ $name == sack ]] && clips=idle,walk,attack,hit,death
-    build/sinew sheet "examples/$name.jsonc" --clips "$clips" --frames 8 --cell 170 -o "$work/strips.png"
-    convert "$work/strips.png" -quality 80 "docs/pictures/${name}_clips.jpg"
+    draw "examples/$name.jsonc" "$work/strips.png" --clips "$clips" --frames 8 --cell 170
+    save "$work/strips.png" 1x1 "${name}_clips"
 done

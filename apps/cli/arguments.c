@@ -131,9 +131,9 @@ static sinew_vectors chosen_vectors(context *ctx)
 sinew_options build_options(context *ctx, const arguments *given, const char *path)
 {
     /* The budgets' real ranges belong to the creature file's keys, and the library holds these to them. */
-    enum { MOST_THREADS = 1024, MOST_BUDGET = 1000000000 };
+    enum { MOST_THREADS_ASKED = 1024, MOST_BUDGET = 1000000000 };
     sinew_options options = {.size = sizeof options, .path = path, .draft = flag_given(given, "--draft")};
-    options.threads = flag_count(ctx, given, "--threads", 1, MOST_THREADS, 0);
+    options.threads = flag_count(ctx, given, "--threads", 1, MOST_THREADS_ASKED, 0);
     options.triangles = flag_count(ctx, given, "--triangles", 1, MOST_BUDGET, 0);
     options.texture = flag_count(ctx, given, "--texture", 1, MOST_BUDGET, 0);
     options.sets = flag_all(ctx, given, "--set", &options.set_count);

@@ -7,7 +7,7 @@ static sinew_status check_one(context *ctx, const arguments *given, const char *
     bool has_table = !flag_given(given, "--json") && sinew_result_output(result, SINEW_OUTPUT_TEXT, NULL);
     uint32_t faults = 0;
     for (uint32_t i = 0; i < sinew_result_finding_count(result); i++)
-        faults += sinew_result_finding(result, i)->severity == SINEW_FAILED_CHECK;
+        faults += sinew_result_finding(result, i)->severity == SINEW_SEVERITY_CHECK;
     print_output(result, flag_given(given, "--json") ? SINEW_OUTPUT_REPORT : SINEW_OUTPUT_TEXT);
     sinew_status status = print_findings(result);
     sinew_result_free(result);

@@ -19,7 +19,7 @@ static void write_starter(context *ctx, void *data)
 
 static sinew_status run(context *ctx, const arguments *given)
 {
-    starter made = {given->files.items[0], sinew_starter(flag_text(given, "--plan", NULL))};
+    starter made = {given->files.items[0], sinew_starter(flag_text(given, "--plan", NULL), NULL)};
     sinew_status status = print_findings(made.result);
     if (status == SINEW_OK)
         status = attempt(ctx, write_starter, &made);
@@ -33,6 +33,6 @@ const command command_new = {
     .summary = "Write a short, commented creature file to start from",
     .least_files = 1,
     .most_files = 1,
-    .flags = (const flag[]){{"--plan", "PLAN", "The body plan; leave it out to see them listed"}, {0}},
+    .flags = (const flag[]){{"--plan", "PLAN", "the body plan; leave it out to see them listed"}, {0}},
     .run = run,
 };

@@ -32,3 +32,9 @@ bytes outputs_content(const sinew_result *result, sinew_output which)
     content.data = sinew_result_output(result, which, &content.size);
     return content;
 }
+
+const json *outputs_tree(context *ctx, const sinew_result *result, sinew_output which)
+{
+    bytes text = outputs_content(result, which);
+    return text.size ? json_parse(ctx, text, NULL) : NULL;
+}

@@ -3,6 +3,7 @@
 #define SINEW_CLI_OUTPUTS_H
 
 #include "cli/command.h"
+#include "codec/json.h"
 
 typedef struct output_paths {
     const char *glb, *manifest;
@@ -16,5 +17,7 @@ bool outputs_is_glb(const char *path);
 output_paths outputs_for(context *ctx, const arguments *given, uint32_t index, const char *target);
 
 bytes outputs_content(const sinew_result *result, sinew_output which);
+/* An output that is JSON, or NULL if the result has none. */
+const json *outputs_tree(context *ctx, const sinew_result *result, sinew_output which);
 
 #endif

@@ -38,12 +38,12 @@ void print_finding(const sinew_finding *finding)
     put_plain(stderr, finding->file ? finding->file : "sinew");
     if (finding->file && finding->line)
         (void)fprintf(stderr, ":%u:%u", finding->line, finding->column);
-    if (finding->severity == SINEW_FAILED_CHECK)
+    if (finding->severity == SINEW_SEVERITY_CHECK)
         (void)fprintf(stderr, ": error: check %s: ", finding->code);
-    else if (finding->severity == SINEW_ERROR)
+    else if (finding->severity == SINEW_SEVERITY_ERROR)
         (void)fputs(": error: ", stderr);
     else
-        (void)fputs(finding->severity == SINEW_WARNING ? ": warning: " : ": note: ", stderr);
+        (void)fputs(finding->severity == SINEW_SEVERITY_WARNING ? ": warning: " : ": note: ", stderr);
     put_plain(stderr, finding->message);
     (void)fputc('\n', stderr);
     (void)fflush(stderr);

@@ -7,12 +7,16 @@
 typedef struct output_file {
     const char *path;
     bytes content;
+    bool can_be_remade; /* so it need not outlive a power cut */
 } output_file;
 
 /* Called once, first: makes a limit on file size an error to report, not a reason to die. */
 void system_begin(void);
 /* An environment variable, or NULL. */
 const char *system_variable(const char *name);
+
+/* True if a person is watching standard error. */
+bool system_errors_reach_a_terminal(void);
 
 bool system_exists(const char *path);
 bool system_is_folder(const char *path);

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: renameat2 needs it */
 #include "cli/system.h"
 
 #include "base/text.h"
@@ -20,6 +21,11 @@ void system_begin(void)
 const char *system_variable(const char *name)
 {
     return getenv(name);
+}
+
+bool system_errors_reach_a_terminal(void)
+{
+    return isatty(STDERR_FILENO) == 1;
 }
 
 bool system_exists(const char *path)
@@ -128,6 +134,23 @@ void system_replace(context *ctx, const char *temporary, const char *path)
     fail_to_write(ctx, path, error);
 }
 
+/* Renaming over a file makes some file systems write the new one out at once, which can take as long as a whole draft.
+ * Swapping the two is as atomic, and does not. */
+static bool swap_in(const char *temporary, const char *path)
+{
+#ifdef RENAME_EXCHANGE
+    struct stat facts;
+    if (lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
+        renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE) == 0) {
+        system_remove(temporary);
+        return true;
+    }
+#endif
+    (void)temporary;
+    (void)path;
+    return false;
+}
+
 typedef struct delivery {
     const output_file *files;
     const char **temporaries;
@@ -160,7 +183,8 @@ static void deliver(context *ctx, void *data)
     if (interrupt_waits())
         fail_machine(ctx, NOWHERE, "machine.interrupted", "interrupted before anything was replaced; run it again");
     for (uint32_t i = 0; i < all->count; i++) {
-        system_replace(ctx, all->temporaries[i], all->files[i].path);
+        if (!all->files[i].can_be_remade || !swap_in(all->temporaries[i], all->files[i].path))
+            system_replace(ctx, all->temporaries[i], all->files[i].path);
         all->temporaries[i] = NULL;
     }
 }

@@ -5,94 +5,11 @@
 
 static const float USUAL_GAPE = 25 * DEGREE; /* for a jaw that no clip opens */
 
-/* Whether `name` holds the lower-case `word`, in any case. */
-static bool mentions(const char *name, const char *word)
-{
-    for (; *name; name++) {
-        size_t same = 0;
-        while (word[same] && (name[same] | 0x20) == word[same])
-            same++;
-        if (!word[same])
-            return true;
-    }
-    return false;
-}
-
-bool clip_ends_fallen(const scene_animation *clip)
-{
-    const char *contact = json_text_or(json_get(clip->extras, "contact"), NULL);
-    return contact ? text_equal(contact, "end") : mentions(clip->name, "death");
-}
-
-bool clip_loops(const scene_animation *clip)
-{
-    const json *loop = clip ? json_get(clip->extras, "loop") : NULL;
-    if (loop)
-        return loop->number != 0 && clip_seconds(clip) > 0;
-    /* Other makers' files do not say, and their clips are most often cycles. */
-    return clip_seconds(clip) > 0 && !clip_ends_fallen(clip);
-}
-
-bool clip_leaves_floor(const scene_animation *clip)
-{
-    return clip && text_equal(json_text_or(json_get(clip->extras, "contact"), ""), "none");
-}
-
-static float time_within(moment at)
-{
-    float seconds = clip_seconds(at.clip);
-    if (at.time > seconds && clip_loops(at.clip))
-        return at.time - floorf(at.time / seconds) * seconds;
-    return clamp(at.time, 0, seconds);
-}
-
-/* A column of a table whose rows start with their time. */
-static float read_curve(const json *rows, float time, uint32_t column)
-{
-    float value = 0, earlier = 0;
-    for (uint32_t i = 0; json_at(rows, i); i++) {
-        float at = (float)json_number_or(json_at(json_at(rows, i), 0), 0);
-        float next = (float)json_number_or(json_at(json_at(rows, i), column), 0);
-        if (at > time)
-            return i ? mix(value, next, (time - earlier) / (at - earlier)) : next;
-        value = next;
-        earlier = at;
-    }
-    return value;
-}
-
-static vec3 read_travel(const json *rows, float time)
-{
-    return v3(read_curve(rows, time, 1), read_curve(rows, time, 2), read_curve(rows, time, 3));
-}
-
-vec3 clip_travel(moment at)
-{
-    if (!at.clip)
-        return v3(0, 0, 0);
-    const json *rows = json_get(at.clip->extras, "travel");
-    float seconds = clip_seconds(at.clip), within = time_within(at),
-          skipped = clip_loops(at.clip) ? at.time - within : 0;
-    if (!rows)
-        return v3(0, 0, (float)json_number_or(json_get(at.clip->extras, "speed"), 0) * (within + skipped));
-    return v3_step(read_travel(rows, within), read_travel(rows, seconds), skipped > 0 ? skipped / seconds : 0);
-}
-
-static void sample(const scene *from, moment at, transform *locals)
-{
-    scene_sample(from, at.clip, at.clip ? at.clip->start + time_within(at) : 0, locals);
-}
-
-static float jaw_value(moment at)
-{
-    return at.clip ? read_curve(json_get(at.clip->extras, "jaw"), time_within(at), 1) : 0;
-}
-
 static void mix_in(context *ctx, const puppet *body, moment before, float share)
 {
     scratch_mark mark = scratch_begin(ctx);
     transform *other = TEMP(ctx, transform, body->source->node_count);
-    sample(body->source, before, other);
+    clip_sample(body->source, before, other);
     for (uint32_t i = 0; i < body->source->node_count; i++) {
         transform *own = &body->locals[i];
         *own =
@@ -116,7 +33,7 @@ static moment jaw_moment(const scene *head, float jaw)
 
 void actor_pose(context *ctx, actor *who, const stance *how)
 {
-    sample(who->body.source, how->now, who->body.locals);
+    clip_sample(who->body.source, how->now, who->body.locals);
     if (how->lingering > 0)
         mix_in(ctx, &who->body, how->before, how->lingering);
     for (uint32_t i = 0; how->sets_jaw && i < who->jaws.count; i++) {
@@ -127,8 +44,8 @@ void actor_pose(context *ctx, actor *who, const stance *how)
     puppet_place(ctx, &who->body, &outer, &who->shape);
     if (!who->head.source)
         return;
-    float jaw = how->sets_jaw ? how->jaw : mix(jaw_value(how->now), jaw_value(how->before), how->lingering);
-    sample(who->head.source, jaw_moment(who->head.source, jaw), who->head.locals);
+    float jaw = how->sets_jaw ? how->jaw : mix(clip_jaw(how->now), clip_jaw(how->before), how->lingering);
+    clip_sample(who->head.source, jaw_moment(who->head.source, jaw), who->head.locals);
     puppet_place(ctx, &who->head, &who->body.worlds[who->socket], &who->shape);
 }
 
@@ -193,10 +110,10 @@ static void find_face(context *ctx, actor *who)
     bool jaws_are_known = who->jaws.count > 0;
     for (uint32_t i = 0; i < body->node_count; i++) {
         const scene_node *node = &body->nodes[body->order[i]];
-        if (node->mesh == NONE && who->face_node == NONE && mentions(node->name, "head"))
+        if (node->mesh == NONE && who->face_node == NONE && name_mentions(node->name, "head"))
             who->face_node = body->order[i];
-        if (!jaws_are_known && node->mesh == NONE && mentions(node->name, "jaw") &&
-            (node->parent == NONE || !mentions(body->nodes[node->parent].name, "jaw"))) {
+        if (!jaws_are_known && node->mesh == NONE && name_mentions(node->name, "jaw") &&
+            (node->parent == NONE || !name_mentions(body->nodes[node->parent].name, "jaw"))) {
             jaw_range range = measure_jaw(&who->body, body->order[i]);
             *PUSH(ctx, who->jaws) = range;
         }

@@ -2,9 +2,8 @@
 #ifndef SINEW_FILM_ACTOR_H
 #define SINEW_FILM_ACTOR_H
 
+#include "film/clip.h"
 #include "film/puppet.h"
-
-enum { FRAMES_A_SECOND = 30 };
 
 typedef struct jaw_range {
     uint32_t node;
@@ -22,11 +21,6 @@ typedef struct actor {
     float lift;      /* what raises it onto the floor: a lone head hangs about its socket */
     LIST(sinew_finding) failures;
 } actor;
-
-typedef struct moment {
-    const scene_animation *clip; /* NULL for the bind pose */
-    float time;                  /* from the clip's start; a loop goes round, and any other clip holds its end */
-} moment;
 
 typedef struct stance {
     moment now, before;
@@ -52,26 +46,5 @@ const char *actor_clip_name(context *ctx, const actor *who, const scene_animatio
 /* Appends the points of the head as last posed, or of the top of the body if it has none; gives how many. `into` has
  * room for every vertex. */
 uint32_t actor_face_points(context *ctx, const actor *who, vec3 *into);
-
-static inline float clip_seconds(const scene_animation *clip)
-{
-    return clip ? clip->end - clip->start : 0;
-}
-/* A clip is baked in this many equal steps, and findings count their frames in them. */
-static inline float clip_last_frame(const scene_animation *clip)
-{
-    return roundf(clip_seconds(clip) * FRAMES_A_SECOND);
-}
-static inline moment clip_frame(const scene_animation *clip, float frame)
-{
-    return (moment){clip, lesser(frame / greater(clip_last_frame(clip), 1), 1) * clip_seconds(clip)};
-}
-bool clip_loops(const scene_animation *clip);
-/* True for a clip wholly in water or air, which may dip below y = 0. */
-bool clip_leaves_floor(const scene_animation *clip);
-/* True for a death, which is not played twice or got up from. */
-bool clip_ends_fallen(const scene_animation *clip);
-/* How far a game has moved the creature by then, in its own axes. */
-vec3 clip_travel(moment at);
 
 #endif

@@ -44,15 +44,10 @@ font *font_open(context *ctx)
 /* Steps over one character. Control characters read as spaces. */
 static int next_character(const char **text)
 {
-    const uint8_t *at = (const uint8_t *)*text;
     size_t size = text_character_size(*text, *text + strnlen(*text, 4));
+    uint32_t character = size ? text_code_point(*text, size) : REPLACEMENT;
     *text += size ? size : 1;
-    if (size <= 1)
-        return !size ? REPLACEMENT : at[0] < ' ' ? ' ' : at[0];
-    int character = at[0] & (0xFF >> (size + 1));
-    for (size_t i = 1; i < size; i++)
-        character = character << 6 | (at[i] & 0x3F);
-    return character;
+    return character < ' ' ? ' ' : (int)character;
 }
 
 uint32_t font_lacks(const font *face, const char *text)

@@ -44,11 +44,11 @@ static void copy_out(context *ctx, void *data)
     bool builds = !from->glb.size;
     for (uint32_t i = 0; i < sinew_result_finding_count(from->result); i++) {
         sinew_finding finding = kept_finding(ctx, *sinew_result_finding(from->result, i));
-        if (finding.severity == SINEW_ERROR && builds)
+        if (finding.severity == SINEW_SEVERITY_ERROR && builds)
             fail_again(ctx, sinew_result_status(from->result), &finding);
-        if (finding.severity == SINEW_FAILED_CHECK)
+        if (finding.severity == SINEW_SEVERITY_CHECK)
             *PUSH(ctx, from->failures) = finding;
-        if (builds || finding.severity == SINEW_FAILED_CHECK)
+        if (builds || finding.severity == SINEW_SEVERITY_CHECK)
             print_finding(&finding);
     }
     from->listed_head = casting_listed_head(ctx, from->result, from->path);

@@ -48,7 +48,7 @@ static void aim_angle(context *ctx, actor *who, cell *first, const cell *end, fl
 
 static float range_of(const cell *what)
 {
-    return camera_project(&what->lens, v3_mix(what->subject.low, what->subject.high, 0.5f)).z;
+    return camera_project(&what->lens, bounds_middle(what->subject)).z;
 }
 
 void cells_aim(context *ctx, actor *who, cell *cells, uint32_t count, float aspect)

@@ -34,7 +34,7 @@ static void draw_view(context *ctx, renderer *with, const staging *in, uint32_t 
                       const image *into, frame_faults *faults)
 {
     float time = (float)frame / FRAMES_A_SECOND;
-    vec3 moved = v3_scale(in->drift, time);
+    vec3 moved = staging_followed(in, time);
     const figure **figures = TEMP(ctx, const figure *, end - first + 1);
     sign *signs = TEMP(ctx, sign, end - first);
     tableau view = {in->lens, in->set, figures, .signs = signs,
@@ -98,10 +98,10 @@ void frame_check_caption(context *ctx, font *face, const shot *plan)
     const char *caption = plan->caption ? plan->caption : "";
     uint32_t lines = pen_wrap(ctx, &(pen){face, CAPTION_SIZE}, caption, CAPTION_WIDTH).count;
     if (lines > CAPTION_LINES)
-        report(ctx, SINEW_FAILED_CHECK, plan->at, "film.caption",
+        report(ctx, SINEW_SEVERITY_CHECK, plan->at, "film.caption",
                "the caption takes %u lines and %u fit; shorten it, or split the shot", lines, CAPTION_LINES);
     if (font_lacks(face, caption))
-        report(ctx, SINEW_FAILED_CHECK, plan->at, "film.caption",
+        report(ctx, SINEW_SEVERITY_CHECK, plan->at, "film.caption",
                "the font cannot draw U+%04X in the caption; set SINEW_FONT to a TrueType file that can",
                font_lacks(face, caption));
 }
@@ -109,11 +109,11 @@ void frame_check_caption(context *ctx, font *face, const shot *plan)
 void frame_report_faults(context *ctx, const shot *plan, const frame_faults *faults)
 {
     if (faults->outside != NONE)
-        report(ctx, SINEW_FAILED_CHECK, plan->at, "film.frame",
+        report(ctx, SINEW_SEVERITY_CHECK, plan->at, "film.frame",
                "%s leaves the picture in frame %u of the shot; stand further off, widen the lens%s", faults->who,
                faults->outside, plan->crop ? "" : ", or allow it with \"crop\": true");
     if (faults->blank != NONE)
-        report(ctx, SINEW_FAILED_CHECK, plan->at, "film.blank",
+        report(ctx, SINEW_SEVERITY_CHECK, plan->at, "film.blank",
                "frame %u of the shot is blank; move the camera or the block in front of it, or lighten the colours",
                faults->blank);
 }

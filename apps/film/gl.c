@@ -69,10 +69,8 @@ const opengl *gl_open(context *ctx)
 
 static const char *shader_text(const char *name)
 {
-    const embedded_file *file = embedded_shaders;
-    while (file->name && !text_equal(file->name, name))
-        file++;
-    return file->name ? (const char *)file->content.data : "";
+    const embedded_file *file = embedded_find(embedded_shaders, name);
+    return file ? (const char *)file->content.data : "";
 }
 
 GLuint gl_program(context *ctx, const opengl *gl, const char *file, const char *defines)

@@ -23,8 +23,6 @@
     X(PFNGLCOMPILESHADERPROC, CompileShader)                                   \
     X(PFNGLCREATEPROGRAMPROC, CreateProgram)                                   \
     X(PFNGLCREATESHADERPROC, CreateShader)                                     \
-    X(PFNGLCULLFACEPROC, CullFace)                                             \
-    X(PFNGLDEPTHMASKPROC, DepthMask)                                           \
     X(PFNGLDISABLEPROC, Disable)                                               \
     X(PFNGLDISABLEVERTEXATTRIBARRAYPROC, DisableVertexAttribArray)             \
     X(PFNGLDRAWARRAYSPROC, DrawArrays)                                         \

@@ -5,6 +5,8 @@
 #include "film/gl.h"
 #include "film/renderer.h"
 
+enum { SHADOW_UNIT = MAP_KINDS, GROUND_UNIT, WEAR_UNIT }; /* texture units, after those of a finish's maps */
+
 typedef struct known_program {
     const char *file, *defines;
     GLuint name;
@@ -42,9 +44,18 @@ void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuin
 /* Smooth, without smaller copies, and held at its edges. It is left bound. */
 GLuint painter_new_texture(const renderer *with);
 
+/* OpenGL takes an offset into a buffer as a pointer. */
+static inline const void *painter_offset(size_t offset)
+{
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* The colour on screen where nothing is drawn. */
 #define HAZE ((vec3){0.125f, 0.137f, 0.16f})
 
 void room_draw(context *ctx, renderer *with, const tableau *what, float reach);
+void terrain_draw(context *ctx, renderer *with, const tableau *what, const float to_shadow[16]);
+/* Binds the stains and grit of a worn floor as "wear_map". */
+void painter_bind_wear(context *ctx, renderer *with);
 
 #endif

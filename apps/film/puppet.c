@@ -43,7 +43,7 @@ static const image *picture_of(context *ctx, const scene *source, image *picture
         ctx->status = before;
         job.result->width = 1; /* so that it is tried once */
         print_finding(
-            &(sinew_finding){.severity = SINEW_WARNING,
+            &(sinew_finding){.severity = SINEW_SEVERITY_WARNING,
                              .file = source->path,
                              .message = text_format(ctx, "image %u is not drawn: %s", index, ctx->failure.message)});
     }

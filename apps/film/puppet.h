@@ -2,8 +2,8 @@
 #ifndef SINEW_FILM_PUPPET_H
 #define SINEW_FILM_PUPPET_H
 
+#include "codec/scene.h"
 #include "film/figure.h"
-#include "model/scene.h"
 
 typedef struct puppet_part {
     const scene_primitive *source;

@@ -76,7 +76,7 @@ void reel_finish(context *ctx, reel *to, uint32_t rate)
     double seconds = (double)big_number(header, 16) / greater_count(big_number(header, 12), 1);
     double wanted = (double)to->frame_count / rate;
     if (frames != to->frame_count || fabs(seconds - wanted) > 1.0 / rate)
-        report(ctx, SINEW_FAILED_CHECK, (place){to->path, 0, 0}, "film.length",
+        report(ctx, SINEW_SEVERITY_CHECK, (place){to->path, 0, 0}, "film.length",
                "the film holds %u frames over %s s, but %u were drawn for %s s; try another build of ffmpeg", frames,
                text_number(ctx, seconds), to->frame_count, text_number(ctx, wanted));
     system_replace(ctx, to->temporary, to->path);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { SHADOW_UNIT = MAP_KINDS, SAMPLES = 4, ATTRIBUTES = 5 };
+enum { SAMPLES = 4, ATTRIBUTES = 5 };
 
 /* The key lamp's view, and the blur as skin.glsl takes it. */
 typedef struct shadow {
@@ -71,12 +71,6 @@ static void resize(context *ctx, renderer *with, uint32_t width, uint32_t height
                      height);
 }
 
-/* OpenGL takes an offset into a buffer as a pointer. */
-static const void *buffer_offset(size_t offset)
-{
-    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
-}
-
 static void upload(const renderer *with, const figure *what)
 {
     static const size_t offsets[ATTRIBUTES] = {offsetof(vertex, position), offsetof(vertex, normal),
@@ -89,13 +83,13 @@ static void upload(const renderer *with, const figure *what)
                    GL_STREAM_DRAW);
     for (GLuint i = 0; i < ATTRIBUTES; i++) {
         gl->EnableVertexAttribArray(i);
-        gl->VertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, sizeof(vertex), buffer_offset(offsets[i]));
+        gl->VertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, sizeof(vertex), painter_offset(offsets[i]));
     }
 }
 
 static void draw_triangles(const renderer *with, uint32_t first, uint32_t count)
 {
-    with->gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, buffer_offset(first * sizeof(uint32_t)));
+    with->gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, painter_offset(first * sizeof(uint32_t)));
 }
 
 /* The lamps go round with the camera, so that every side is seen in the same light. */
@@ -108,7 +102,7 @@ static vec3 lamp_direction(const camera *lens, float yaw_degrees, float pitch_de
 static shadow aim_shadow(const renderer *with, const tableau *what)
 {
     vec3 x = v3_unit(v3_cross(AXIS_Y, with->to_key)), y = v3_cross(with->to_key, x);
-    affine lamp = {x, y, with->to_key, v3_mix(what->subject.low, what->subject.high, 0.5f)};
+    affine lamp = {x, y, with->to_key, bounds_middle(what->subject)};
     float subject = greater(v3_length(bounds_size(what->subject)) / 2, 1e-6f), reach = 0, depth = subject;
     for (uint32_t i = 0; i < what->figure_count; i++)
         for (uint32_t j = 0; j < what->figures[i]->vertices.count; j++) {
@@ -247,8 +241,7 @@ void renderer_draw(context *ctx, renderer *with, const tableau *what, const imag
     resize(ctx, with, into->width * factor, into->height * factor);
     with->eye = what->lens.frame.origin;
     with->to_key = lamp_direction(&what->lens, -48, 44);
-    float distance = v3_distance(with->eye, v3_mix(what->subject.low, what->subject.high, 0.5f)) +
-                     v3_length(bounds_size(what->subject));
+    float distance = v3_distance(with->eye, bounds_middle(what->subject)) + v3_length(bounds_size(what->subject));
     camera_matrix(&what->lens, distance * 0.02f, distance * 40, with->to_screen);
     shadow cast = aim_shadow(with, what);
     draw_shadow(ctx, with, what, &cast);
@@ -262,7 +255,10 @@ void renderer_draw(context *ctx, renderer *with, const tableau *what, const imag
     gl->Flush(); /* the driver shades these while the floor's shade is worked out */
     for (GLuint i = 1; i < ATTRIBUTES; i++)
         gl->DisableVertexAttribArray(i);
-    room_draw(ctx, with, what, distance * 20);
+    if (what->room.land)
+        terrain_draw(ctx, with, what, cast.matrix);
+    else
+        room_draw(ctx, with, what, distance * 20);
     draw_signs(ctx, with, what, into);
     read_back(ctx, with, into);
     scratch_rewind(ctx, mark);

@@ -13,12 +13,21 @@ typedef struct block {
     vec3 colour;
 } block;
 
-/* Drawn pixel for pixel above `anchor`, behind whatever is nearer. Its pixels must not change once it has been drawn.
- */
+/* Drawn pixel for pixel above `anchor`, behind whatever is nearer. Its pixels must not change once drawn. */
 typedef struct sign {
     const image *picture;
     vec3 anchor;
 } sign;
+
+/* Heights on a grid, row by row along z. */
+typedef struct terrain {
+    const float *heights;
+    uint32_t width, depth;
+    vec2 corner; /* x and z */
+    float cell;  /* metres */
+    bool has_water;
+    float water; /* its height */
+} terrain;
 
 typedef struct room {
     float floor; /* its height */
@@ -28,6 +37,7 @@ typedef struct room {
     bool worn;  /* or else a clean studio, whose floor fades into the distance */
     const block *blocks;
     uint32_t block_count;
+    const terrain *land; /* NULL, or drawn in place of the floor and the blocks */
 } room;
 
 typedef struct tableau {

@@ -1,52 +1,15 @@
 /* Draws the floor with its shade, and the blocks that stand on it. */
-#include "film/ground.h"
+#include "film/floor_shade.h"
 #include "film/painter.h"
-
-enum { WEAR_SIZE = 512, GROUND_UNIT = 6, WEAR_UNIT = 7 };
-
-static float lattice(uint32_t x, uint32_t y, uint32_t cells)
-{
-    uint32_t hash = (x % cells) * 0x9E3779B1U + (y % cells) * 0x85EBCA77U + cells;
-    hash = (hash ^ (hash >> 15)) * 0x2C1B3C6DU;
-    hash = (hash ^ (hash >> 13)) * 0x297A2D39U;
-    return (float)(hash >> 8) / (float)(1 << 23) - 1;
-}
-
-/* Noise that repeats at the edges of the map. */
-static float stain(uint32_t x, uint32_t y, uint32_t cells)
-{
-    uint32_t span = WEAR_SIZE / cells, column = x / span, row = y / span;
-    float across = smoothstep(0, (float)span, (float)(x % span)), down = smoothstep(0, (float)span, (float)(y % span));
-    return mix(mix(lattice(column, row, cells), lattice(column + 1, row, cells), across),
-               mix(lattice(column, row + 1, cells), lattice(column + 1, row + 1, cells), across), down);
-}
-
-/* Eight tiles square, each of its own tone, with stains and grit that show a sliding foot. */
-static image make_wear(context *ctx)
-{
-    image wear = {WEAR_SIZE, WEAR_SIZE, NEW(ctx, uint8_t, (size_t)3 * WEAR_SIZE * WEAR_SIZE)};
-    for (uint32_t y = 0; y < WEAR_SIZE; y++)
-        for (uint32_t x = 0; x < WEAR_SIZE; x++) {
-            float tone = 0.5f + 0.04f * lattice(x * 8 / WEAR_SIZE, y * 8 / WEAR_SIZE, 8), strength = 0.075f;
-            for (uint32_t cells = 4; cells <= WEAR_SIZE; cells *= 2) {
-                tone += strength * stain(x + 37, y + 11, cells);
-                strength *= 0.85f;
-            }
-            wear.pixels[3 * ((size_t)y * WEAR_SIZE + x)] = (uint8_t)(clamp(tone, 0, 1) * 255);
-        }
-    return wear;
-}
 
 static void use_room(context *ctx, renderer *with, const tableau *what, bool is_ground)
 {
     static const char *const defines[] = {"", "#define GROUND\n", "#define WORN\n", "#define WORN\n#define GROUND\n"};
     bool worn = what->room.worn;
     painter_use(ctx, with, "room.glsl", defines[2 * worn + is_ground]);
-    if (worn && !with->wear.pixels)
-        with->wear = make_wear(ctx);
     if (worn)
-        painter_bind_image(ctx, with, "wear_map", WEAR_UNIT, &with->wear, false);
-    vec3 middle = v3_mix(what->subject.low, what->subject.high, 0.5f);
+        painter_bind_wear(ctx, with);
+    vec3 middle = bounds_middle(what->subject);
     float radius = v3_length(bounds_size(what->subject)) * (worn ? 1.6f : 1.1f);
     painter_set4(with, "pool", v3(middle.x, what->room.floor, middle.z), 1 / greater(radius, 1e-6f));
     painter_set3(with, "haze", HAZE);
@@ -72,7 +35,7 @@ static void draw_floor(context *ctx, renderer *with, const tableau *what, float 
 {
     const room *set = &what->room;
     uint32_t texels = lesser_count(with->width * with->height / 3, 120000) + 4096;
-    ground map = ground_shade(ctx, what->figures, what->figure_count, set->floor, with->to_key, texels);
+    floor_shade map = floor_shade_cast(ctx, what->figures, what->figure_count, set->floor, with->to_key, texels);
     use_room(ctx, with, what, true);
     painter_bind(with, "ground_map", GROUND_UNIT, with->ground_map);
     with->gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RG8, (GLsizei)map.width, (GLsizei)map.depth, 0, GL_RG, GL_UNSIGNED_BYTE,

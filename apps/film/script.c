@@ -20,17 +20,12 @@ void script_cast(context *ctx, const script *of)
             of->roles.items[i]->player = casting_load(ctx, &of->roles.items[i]->source);
 }
 
-static const char *rounded(context *ctx, float value)
-{
-    return text_number(ctx, round((double)value * 100) / 100);
-}
-
 static const char *describe(context *ctx, const role *who, const scene_animation *clip, const char *name)
 {
     float seconds = clip_seconds(clip);
     float speed = clip_loops(clip) ? v3_length(clip_travel((moment){clip, seconds})) / seconds : 0;
-    const char *pace = speed > 0.005f ? text_format(ctx, " at %s m/s", rounded(ctx, speed)) : "";
-    return text_format(ctx, "%.60s: %.60s, %s s%s", who->label, name, rounded(ctx, seconds), pace);
+    const char *pace = speed > 0.005f ? text_format(ctx, " at %s m/s", text_rounded(ctx, speed)) : "";
+    return text_format(ctx, "%.60s: %.60s, %s s%s", who->label, name, text_rounded(ctx, seconds), pace);
 }
 
 static void show_clips(context *ctx, script *of, role *who)
@@ -58,7 +53,7 @@ void script_show_everything(context *ctx, script *of)
         show_clips(ctx, of, who);
         *PUSH(ctx, line.roles) = who;
         buffer_format(ctx, &names, "%s%s %s m", i ? ", " : "", who->label,
-                      rounded(ctx, bounds_size(who->player->standing).y));
+                      text_rounded(ctx, bounds_size(who->player->standing).y));
     }
     line.caption = names.size <= MOST_NAMED ? buffer_text(&names) : text_format(ctx, "All %u", of->roles.count);
     line.angle = 18;

@@ -4,7 +4,7 @@
 
 #include "codec/json.h"
 #include "film/casting.h"
-#include "film/renderer.h"
+#include "film/recording.h"
 
 typedef struct role {
     const char *name, *label;
@@ -14,9 +14,10 @@ typedef struct role {
 
 typedef struct shot {
     place at, clip_at;
-    LIST(role *) roles; /* from left to right */
-    bool compares;      /* its two roles are before and after, each in half of the picture */
-    const char *clip;   /* NULL for idle, or the bind pose if there is none */
+    LIST(role *) roles;        /* from left to right */
+    bool compares;             /* its two roles are before and after, each in half of the picture */
+    const char *clip;          /* NULL for idle, or the bind pose if there is none */
+    const recording *recorded; /* NULL, or played in place of a clip */
     const char *caption, *still;
     float seconds;                    /* 0 to suit the clip */
     float distance, eye_height, lens; /* metres and degrees; 0 to fit the creatures */

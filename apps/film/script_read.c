@@ -36,6 +36,7 @@ static const shot_key keys[] = {
     {"before", KEY_OTHER},
     {"after", KEY_OTHER},
     {"blocks", KEY_OTHER},
+    {"recording", KEY_OTHER},
 };
 enum { SHARED_KEYS = 9 };
 
@@ -202,6 +203,20 @@ static void check_still(context *ctx, const script *in, const json *still)
             fail(ctx, still->at, "shots.still", "there is already a still named \"%s\"; rename one", still->text);
 }
 
+static void read_recording(context *ctx, const script *in, const json *path, shot *into)
+{
+    if (into->roles.count > 1 || into->clip)
+        fail(ctx, path->key_at, "shots.key",
+             "a recording is of one creature, in place of a clip; show one, with no \"clip\"");
+    const char *file = read_path(ctx, path);
+    for (uint32_t i = 0; i < in->shots.count; i++)
+        if (in->shots.items[i].recorded && text_equal(in->shots.items[i].recorded->bones->at.file, file))
+            into->recorded = in->shots.items[i].recorded;
+    if (!into->recorded)
+        into->recorded = recording_read(ctx, file, path->at);
+    into->labels = false;
+}
+
 static shot read_shot(context *ctx, const script *in, const json *entry, shot made)
 {
     const char *names[COUNT_OF(keys)];
@@ -217,6 +232,8 @@ static shot read_shot(context *ctx, const script *in, const json *entry, shot ma
         block one = read_block(ctx, &blocks->items[i], made.walls);
         *PUSH(ctx, made.blocks) = one;
     }
+    if (json_get(entry, "recording"))
+        read_recording(ctx, in, json_get(entry, "recording"), &made);
     if (made.still)
         check_still(ctx, in, json_get(entry, "still"));
     return made;

@@ -1,5 +1,4 @@
-/* The room of a film: plain enough to draw quickly, with enough upright things in it to show how fast a creature goes.
- */
+/* The room of a film: plain enough to draw quickly, with enough uprights to show how fast a creature goes. */
 #include "film/staging.h"
 
 typedef LIST(block) block_list;
@@ -9,7 +8,7 @@ typedef LIST(block) block_list;
 static void add_wall(context *ctx, block_list *blocks, vec3 from, vec3 to, vec3 inward, vec3 colour, float unit)
 {
     enum { MOST_PILLARS = 40 };
-    vec3 along = v3_unit(v3(to.x - from.x, 0, to.z - from.z)), up = v3(0, to.y, 0), foot = v3(to.x, 0, to.z);
+    vec3 along = v3_unit(v3_level(v3_sub(to, from))), up = v3(0, to.y, 0), foot = v3_level(to);
     float length = v3_distance(from, foot), spacing = greater(3.75f * unit, length / MOST_PILLARS);
     for (uint32_t i = 0; (float)i * spacing < length; i++) {
         vec3 at = v3_step(from, along, (float)i * spacing);

@@ -4,6 +4,16 @@
 
 enum { GAP = 2, WIDEST = 2600, MOST_STRIPS = 16, MOST_FAILURES = 6, MOST_PIXELS = 120000000 };
 
+typedef struct sheet_row {
+    cell *cells;
+    uint32_t count;
+} sheet_row;
+
+typedef struct sheet {
+    LIST(sheet_row) rows;
+    uint32_t clips_left_out;
+} sheet;
+
 static void add_row(context *ctx, sheet *to, actor *who, const cell *cells, uint32_t count)
 {
     sheet_row row = {CLONE(ctx, cell, cells, count), count};
@@ -73,12 +83,12 @@ static cell failure_cell(context *ctx, actor *who, const sinew_finding *failure)
     if (failure->has_position) {
         actor_pose(ctx, who, &made.pose);
         bounds box = figure_bounds(&who->shape, NO_BOUNDS);
-        vec3 middle = v3_mix(box.low, box.high, 0.5f);
+        vec3 middle = bounds_middle(box);
         made.yaw = arc_tangent(failure->position[0] - middle.x, failure->position[2] - middle.z) / DEGREE;
     }
     cells_aim(ctx, who, &made, 1, 1);
     /* Step back and down, to leave room for the note under the feet. */
-    float range = v3_distance(made.lens.frame.origin, v3_mix(made.subject.low, made.subject.high, 0.5f));
+    float range = v3_distance(made.lens.frame.origin, bounds_middle(made.subject));
     made.lens.frame.origin = affine_point(&made.lens.frame, v3(0, -0.036f * range, 0.24f * range));
     return made;
 }
@@ -99,7 +109,8 @@ static void add_failures(context *ctx, sheet *to, actor *who)
         *PUSH(ctx, to->rows) = row;
 }
 
-sheet sheet_lay_out(context *ctx, actor *who, const sheet_plan *plan)
+/* Chooses and aims the cells; draws nothing. */
+static sheet lay_out(context *ctx, actor *who, const sheet_plan *plan)
 {
     sheet made = {0};
     if (plan->rows & ROW_VIEWS)
@@ -136,18 +147,13 @@ static uint32_t choose_columns(const sheet *of, uint32_t cell_size)
     return lines_of(&longest, lines_of(&longest, greater_count(WIDEST / cell_size, 1)));
 }
 
-static const char *metres(context *ctx, float length)
-{
-    return text_number(ctx, round((double)length * 100) / 100);
-}
-
 static void write_title(context *ctx, const image *on, font *face, const actor *who, const sheet *of)
 {
     vec3 size = bounds_size(who->standing);
     const scene *body = who->body.source;
     buffer facts = {0};
-    buffer_format(ctx, &facts, "%s m tall, %s wide, %s long  ·  %u triangles  ·  %u bones", metres(ctx, size.y),
-                  metres(ctx, size.x), metres(ctx, size.z), who->shape.indices.count / 3,
+    buffer_format(ctx, &facts, "%s m tall, %s wide, %s long  ·  %u triangles  ·  %u bones", text_rounded(ctx, size.y),
+                  text_rounded(ctx, size.x), text_rounded(ctx, size.z), who->shape.indices.count / 3,
                   body->skin_count ? body->skins[0].joint_count : 0);
     if (of->clips_left_out)
         buffer_format(ctx, &facts, "  ·  %u more clips: name them with --clips", of->clips_left_out);
@@ -165,7 +171,7 @@ static void write_title(context *ctx, const image *on, font *face, const actor *
 image sheet_draw(context *ctx, renderer *with, font *face, actor *who, const sheet_plan *plan)
 {
     enum { TITLE_HEIGHT = 42 };
-    sheet laid = sheet_lay_out(ctx, who, plan);
+    sheet laid = lay_out(ctx, who, plan);
     uint32_t columns = plan->columns ? plan->columns : choose_columns(&laid, plan->cell_size);
     uint32_t pitch = plan->cell_size + GAP, lines = 0;
     for (uint32_t i = 0; i < laid.rows.count; i++)

@@ -14,18 +14,6 @@ typedef struct sheet_plan {
     uint32_t columns; /* 0 to choose */
 } sheet_plan;
 
-typedef struct sheet_row {
-    cell *cells;
-    uint32_t count;
-} sheet_row;
-
-typedef struct sheet {
-    LIST(sheet_row) rows;
-    uint32_t clips_left_out;
-} sheet;
-
-/* Chooses and aims the cells; draws nothing. */
-sheet sheet_lay_out(context *ctx, actor *who, const sheet_plan *plan);
 image sheet_draw(context *ctx, renderer *with, font *face, actor *who, const sheet_plan *plan);
 
 #endif

@@ -43,7 +43,15 @@ stance staging_stance(const staging *in, const performer *who, float time)
     else if (who->clip)
         how = play_once(in, who, time);
     how.position = v3_add(how.position, who->start);
+    how.position.y -= in->plan->recorded ? who->part->player->lift : 0;
     return how;
+}
+
+vec3 staging_followed(const staging *in, float time)
+{
+    if (!in->plan->recorded)
+        return v3_scale(in->drift, time);
+    return recording_followed(in->plan->recorded, in->plan->hold >= 0 ? in->plan->hold / FRAMES_A_SECOND : time);
 }
 
 vec3 staging_label_anchor(const performer *who, const stance *how)
@@ -74,12 +82,16 @@ static void choose_clips(context *ctx, font *face, staging *in)
         const role *part = plan->roles.items[i];
         const scene_animation *clip =
             plan->clip ? actor_clip(ctx, part->player, plan->clip, plan->clip_at) : actor_standing(part->player).clip;
+        if (plan->recorded)
+            clip = recording_clip(ctx, plan->recorded, part->player->body.source);
         float last = clip_last_frame(clip);
         if (plan->hold > last)
             fail(ctx, plan->at, "shots.range", "hold is past the end of this clip of %s; give a frame from 0 to %s",
                  part->name, text_number(ctx, last));
         in->performers[i] = (performer){part, clip, .label = make_label(ctx, face, part->label, plan->health)};
-        seconds = greater(seconds, plan->hold >= 0 ? 2 : usual_seconds(clip));
+        seconds = greater(seconds, plan->hold >= 0  ? 2
+                                   : plan->recorded ? lesser(clip_seconds(clip), 600)
+                                                    : usual_seconds(clip));
         if (clip_loops(clip) && plan->hold < 0)
             in->drift = v3_step(in->drift, clip_travel((moment){clip, clip_seconds(clip)}),
                                 1 / (clip_seconds(clip) * (float)plan->roles.count));
@@ -109,7 +121,7 @@ static point_list outline_of(context *ctx, const staging *in, const performer *w
     for (uint32_t sample = 0; sample < samples; sample++) {
         float time = (float)(sample * (in->frame_count - 1)) / (float)greater_count(samples - 1, 1) / FRAMES_A_SECOND;
         stance how = staging_stance(in, who, time);
-        how.position = v3_step(how.position, in->drift, -time);
+        how.position = v3_sub(how.position, staging_followed(in, time));
         actor_pose(ctx, who->part->player, &how);
         const figure *shape = &who->part->player->shape;
         for (uint32_t i = 0; i < shape->vertices.count; i++) {
@@ -222,14 +234,25 @@ staging staging_make(context *ctx, font *face, const shot *plan)
     point_list points = line_up(ctx, &made, &view, unit);
     made.lens = frame_points(plan, &view, &points, unit);
     made.subject = bounds_of(points.items, points.count);
+    for (uint32_t round = 0; plan->recorded && plan->eye_height == 0 && round < 2; round++) {
+        shot raised = *plan;
+        vec3 eye = made.lens.frame.origin;
+        raised.eye_height =
+            eye.y + recording_needed_rise(plan->recorded, eye, 0.45f * v3_most(bounds_size(made.subject)));
+        made.lens = frame_points(&raised, &view, &points, unit);
+    }
     bounds open = bounds_with(made.subject, made.lens.frame.origin);
-    vec3 way = v3_scale(made.drift, (float)made.frame_count / FRAMES_A_SECOND);
-    open = bounds_with(bounds_with(open, v3_add(open.low, way)), v3_add(open.high, way));
+    const bounds around = open;
+    for (uint32_t frame = 0; frame <= made.frame_count; frame++) {
+        vec3 way = staging_followed(&made, (float)frame / FRAMES_A_SECOND);
+        open = bounds_with(bounds_with(open, v3_add(around.low, way)), v3_add(around.high, way));
+    }
     /* A swimmer may dip below y = 0 and has the floor lowered for it. Any other creature that does is seen to. */
     bool swims = false;
     for (uint32_t i = 0; i < plan->roles.count; i++)
         swims |= clip_leaves_floor(made.performers[i].clip);
     open.low.y = swims ? open.low.y - 0.05f * unit : 0;
     made.set = set_build(ctx, plan, open, unit);
+    made.set.land = plan->recorded && plan->recorded->land.heights ? &plan->recorded->land : NULL;
     return made;
 }

@@ -29,6 +29,8 @@ typedef struct staging {
 /* Fails if a role lacks the shot's clip, or the shot asks for a moment past its end. */
 staging staging_make(context *ctx, font *face, const shot *plan);
 stance staging_stance(const staging *in, const performer *who, float time);
+/* How far the camera has followed by then. */
+vec3 staging_followed(const staging *in, float time);
 /* Where the performer's label stands, given its stance. */
 vec3 staging_label_anchor(const performer *who, const stance *how);
 

@@ -22,22 +22,6 @@ const json *amend_find(const json *root, const json *path)
     return follow(root, path, path->count);
 }
 
-bool amend_same(const json *a, const json *b)
-{
-    if (!a || !b || a->type != b->type)
-        return a == b;
-    if (a->type == JSON_STRING)
-        return text_equal(a->text, b->text);
-    /* A number that has been through a browser may differ in its last digits. */
-    if (a->type != JSON_ARRAY && a->type != JSON_OBJECT)
-        return (a->number > b->number ? a->number - b->number : b->number - a->number) <=
-               1e-12 * (a->number < 0 ? -a->number : a->number);
-    for (uint32_t i = 0; i < a->count; i++)
-        if (!amend_same(&a->items[i], a->type == JSON_ARRAY ? json_at(b, i) : json_get(b, a->items[i].key)))
-            return false;
-    return a->count == b->count;
-}
-
 static void write_value(context *ctx, buffer *to, const json *value);
 
 static void write_member(context *ctx, buffer *to, const char *key, const json *value)

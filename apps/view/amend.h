@@ -2,12 +2,10 @@
 #ifndef SINEW_VIEW_AMEND_H
 #define SINEW_VIEW_AMEND_H
 
-#include "codec/json.h"
+#include "codec/json_tree.h"
 
 /* What stands at `path`, a list of keys and list indices, or NULL. */
 const json *amend_find(const json *root, const json *path);
-/* Equal whatever the order of their keys. NULL equals only NULL. */
-bool amend_same(const json *a, const json *b);
 
 /* The UTF-8 text with `value` at `path`, or without that member if `value` is NULL. The path's last key may be new;
  * all before it must be there, or it fails with "edit.path". */

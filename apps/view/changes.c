@@ -29,9 +29,9 @@ void changes_apply(context *ctx, const char *path, const json *changes, changed_
         json above = *steps;
         above.count--;
         const json *parent = amend_find(into->own, &above);
-        if (amend_same(now, value))
+        if (json_equal(now, value))
             continue;
-        if (amend_same(now, json_get(&changes->items[i], "was")) && (now || (parent && parent->type == JSON_OBJECT)))
+        if (json_equal(now, json_get(&changes->items[i], "was")) && (now || (parent && parent->type == JSON_OBJECT)))
             into->text = amend_text(ctx, into->text, path, steps, value);
         else
             *PUSH(ctx, into->overtaken) = i;
@@ -48,10 +48,8 @@ static void add_utf16(context *ctx, buffer *to, bytes text, bool big_first)
 {
     for (size_t at = 0, size = 0; at < text.size; at += size) {
         size = text_character_size((const char *)text.data + at, (const char *)text.data + text.size);
-        uint32_t character = size > 1 ? text.data[at] & (0xFFU >> (size + 1)) : text.data[at];
         size = size ? size : 1;
-        for (size_t i = 1; i < size; i++)
-            character = character << 6 | (text.data[at + i] & 0x3F);
+        uint32_t character = text_code_point((const char *)text.data + at, size);
         if (character > 0xFFFF)
             add_unit(ctx, to, 0xD800 + ((character - 0x10000) >> 10), big_first);
         add_unit(ctx, to, character > 0xFFFF ? 0xDC00 + (character & 0x3FF) : character, big_first);

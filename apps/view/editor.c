@@ -97,29 +97,28 @@ static const char *excerpt_of(context *ctx, const errand *job, const sinew_findi
 
 static void put_finding(context *ctx, errand *job, const sinew_finding *finding)
 {
-    static const char *const severities[] = {"error", "check", "warning", "note"};
     json_writer *to = &job->out;
     json_begin_object(to, NULL);
-    json_put_text(to, "severity", severities[finding->severity]);
+    json_put_text(to, "severity", severity_name(finding->severity));
     json_put_text(to, "code", finding->code);
     json_put_text(to, "message", finding->message);
     json_put_text(to, "file", finding->file ? path_name(finding->file) : NULL);
     json_put_count(to, "line", finding->line);
     json_put_count(to, "column", finding->column);
-    json_put_text(to, "excerpt", finding->severity == SINEW_ERROR ? excerpt_of(ctx, job, finding) : NULL);
+    json_put_text(to, "excerpt", finding->severity == SINEW_SEVERITY_ERROR ? excerpt_of(ctx, job, finding) : NULL);
     json_put_text(to, "clip", finding->clip);
     json_put_count(to, "frame", finding->frame);
     if (finding->has_position)
         json_put_numbers(to, "position", finding->position, 3);
     json_end(to);
-    if (finding->severity == SINEW_ERROR && finding->file)
+    if (finding->severity == SINEW_SEVERITY_ERROR && finding->file)
         *PUSH(ctx, job->read) = finding->file;
 }
 
 static void put_outline(context *ctx, errand *job)
 {
-    bytes text = outputs_content(job->result, SINEW_OUTPUT_OUTLINE);
-    const json *outline = text.size ? json_parse(ctx, text, NULL) : NULL, *files = json_get(outline, "files");
+    const json *outline = outputs_tree(ctx, job->result, SINEW_OUTPUT_OUTLINE);
+    const json *files = json_get(outputs_tree(ctx, job->result, SINEW_OUTPUT_REPORT), "read");
     for (uint32_t i = 0; json_at(files, i); i++)
         *PUSH(ctx, job->read) = json_text_or(json_at(files, i), "");
     if (outline)
@@ -218,7 +217,7 @@ static void write_changes(context *ctx, void *data)
         return;
     const json *own = json_parse(ctx, job->file.text, path);
     job->saved =
-        amend_same(own, job->file.own) || system_rewrite(ctx, path, job->file.on_disk, changes_encode(ctx, &job->file));
+        json_equal(own, job->file.own) || system_rewrite(ctx, path, job->file.on_disk, changes_encode(ctx, &job->file));
     job->file.own = job->saved ? own : job->file.own;
 }
 
@@ -241,14 +240,13 @@ static reply tell_schema(context *ctx, errand *job)
 static reply send_page(const char *path)
 {
     const char *name = text_equal(path, "/") ? "index.html" : path + (path[0] == '/');
-    for (const embedded_file *file = embedded_page; file->name; file++)
-        if (text_equal(file->name, name))
-            return (reply){200,
-                           text_ends_with(name, ".js")    ? "text/javascript; charset=utf-8"
-                           : text_ends_with(name, ".css") ? "text/css; charset=utf-8"
-                                                          : "text/html; charset=utf-8",
-                           file->content};
-    return reply_with_words(404, "The editor has no such page.");
+    const embedded_file *file = embedded_find(embedded_page, name);
+    if (!file)
+        return reply_with_words(404, "The editor has no such page.");
+    const char *type = text_ends_with(name, ".js")    ? "text/javascript; charset=utf-8"
+                       : text_ends_with(name, ".css") ? "text/css; charset=utf-8"
+                                                      : "text/html; charset=utf-8";
+    return (reply){200, type, file->content};
 }
 
 typedef struct route {

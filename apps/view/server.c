@@ -34,7 +34,7 @@ typedef struct exchange {
 
 reply reply_with_words(int status, const char *words)
 {
-    return (reply){status, "text/plain; charset=utf-8", {(const uint8_t *)words, strlen(words)}};
+    return (reply){status, "text/plain; charset=utf-8", bytes_of(words)};
 }
 
 /* Another site's page can send requests here, and can make its own name lead here; neither can fake these headers. */

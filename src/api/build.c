@@ -9,5 +9,7 @@ static void build(context *ctx, const sinew_options *options, outcome *out)
 
 sinew_result *sinew_build(const sinew_options *options)
 {
-    return result_run(options, build);
+    sinew_result *result = result_run(options, build);
+    result_shrink(result);
+    return result;
 }

@@ -2,6 +2,7 @@
 
 #include "api/pipeline.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "pose/kinematics.h"
 #include "stages/pack/facts.h"
 
@@ -52,6 +53,13 @@ static expected_head *expect_heads(context *ctx, const checks_spec *written)
     return heads;
 }
 
+/* The user may have written of a limb, and not of the bone in it. */
+static place place_of_bone(const body *of, const bone *own)
+{
+    bool by_limb = place_is_built_in(own->at) && own->limb != NONE && !place_is_built_in(of->limbs[own->limb].at);
+    return by_limb ? of->limbs[own->limb].at : own->at;
+}
+
 expectation built_expectation(context *ctx, const built *from)
 {
     const spec *creature = &from->spec;
@@ -63,7 +71,7 @@ expectation built_expectation(context *ctx, const built *from)
     waiver *waivers = NEW(ctx, waiver, creature->checks.waive.count);
     expected_hold *holds = NEW(ctx, expected_hold, 2);
     for (uint32_t b = 0; b < rig->bone_count; b++)
-        bones[b] = (expected_bone){rig->bones[b].name, rig->bones[b].at};
+        bones[b] = (expected_bone){rig->bones[b].name, place_of_bone(rig, &rig->bones[b])};
     for (uint32_t i = 0; i < from->pieces.count; i++)
         pieces[i] = (expected_piece){from->pieces.items[i].name, from->pieces.items[i].at,
                                      from->piece_meshes.runs[i].triangle_count};
@@ -76,7 +84,7 @@ expectation built_expectation(context *ctx, const built *from)
                  each->from.name);
         waivers[i] = (waiver){each->check, each->clip, each->reason, each->from.at};
     }
-    expectation made = {.file = creature->files.items[0],
+    expectation made = {.file = creature->path,
                         .bones = bones,
                         .pieces = pieces,
                         .clips = clips,
@@ -117,14 +125,28 @@ bytes built_outline(context *ctx, const built *from)
     json_writer to = {.ctx = ctx};
     json_begin_object(&to, NULL);
     json_put_tree(&to, "values", &from->values);
-    json_begin_array(&to, "files");
-    for (uint32_t i = 0; i < from->spec.files.count; i++)
-        json_put_text(&to, NULL, from->spec.files.items[i]);
-    json_end(&to);
     json_begin_array(&to, "balls");
     for (uint32_t i = 0; from->packing.scale > 0 && i < from->plan->shapes.all.count; i++)
         put_shape(&to, from, &from->plan->shapes.all.items[i]);
     json_end(&to);
     json_end(&to);
     return buffer_bytes(&to.out);
+}
+
+void built_trace_finding(context *ctx, const built *from, sinew_finding *finding)
+{
+    const borrowings *borrowed = &from->spec.borrowed;
+    place at = {finding->file, finding->line, finding->column};
+    if (!place_is_built_in(at))
+        return;
+    /* A file is asked for before any that it asks for. */
+    for (uint32_t i = borrowed->count; i-- > 0;)
+        if (text_equal(borrowed->items[i].file, at.file))
+            at = borrowed->items[i].asked_at;
+    if (!at.file || place_is_built_in(at))
+        at = (place){from->spec.path, 0, 0};
+    finding->message = text_format(ctx, "%s (from %s:%u)", finding->message, finding->file, finding->line);
+    finding->file = at.file;
+    finding->line = at.line;
+    finding->column = at.column;
 }

@@ -17,7 +17,10 @@ typedef struct built {
 /* What the checks should hold the GLB to. Builds any heads that are to be tried on it. */
 expectation built_expectation(context *ctx, const built *from);
 
-/* The values, the files read and the shapes, as far as they are known. */
+/* Nobody can edit a built-in file, so a finding in one moves to the user's line that brought it in. */
+void built_trace_finding(context *ctx, const built *from, sinew_finding *finding);
+
+/* The values and the shapes, as far as they are known. */
 bytes built_outline(context *ctx, const built *from);
 
 #endif

@@ -13,14 +13,15 @@ static void write_random(context *ctx, const sinew_options *options, outcome *ou
     out->text = invent_random(ctx, *(const uint32_t *)options->data, options->path);
 }
 
-sinew_result *sinew_starter(const char *plan)
+sinew_result *sinew_starter(const char *plan, const sinew_host *host)
 {
-    return result_run(&(sinew_options){.size = sizeof(sinew_options), .path = plan}, write_starter);
+    return result_run(&(sinew_options){.size = sizeof(sinew_options), .path = plan, .host = host}, write_starter);
 }
 
-sinew_result *sinew_random(uint32_t seed, const char *plan)
+sinew_result *sinew_random(uint32_t seed, const char *plan, const sinew_host *host)
 {
     return result_run(
-        &(sinew_options){.size = sizeof(sinew_options), .path = plan, .data = &seed, .data_size = sizeof seed},
+        &(sinew_options){
+            .size = sizeof(sinew_options), .path = plan, .host = host, .data = &seed, .data_size = sizeof seed},
         write_random);
 }

@@ -1,9 +1,10 @@
 #include "api/pipeline.h"
 
 #include "api/built.h"
+#include "api/clip_files.h"
 #include "base/jobs.h"
 #include "base/os.h"
-#include "base/text.h"
+#include "base/store.h"
 #include "stages/check/check.h"
 #include "stages/membrane/membrane.h"
 #include "stages/motion/motion.h"
@@ -12,78 +13,55 @@
 #include "stages/pieces/pieces.h"
 #include "stages/plan/plan.h"
 #include "stages/read/read.h"
-#include "stages/retarget/retarget.h"
 #include "stages/rig/rig.h"
 #include "stages/skin/skin.h"
 
+#include <string.h>
+
 enum { DRAFT_TRIANGLES = 3000 };
+/* A little less memory than a build will touch. */
+enum { DRAFT_BYTES = 3 << 20, FIRST_BYTES = 4 << 20, FULL_BYTES = 14 << 20, BYTES_A_TEXEL = 15 };
 
 typedef struct run {
     const sinew_options *options;
     product *out;
+    const context *caller;
     built made;
     double stage_began;
-    /* Made side by side: */
+    float share_done;
     const field *form;
     skin grown;
-    const weights *bound;
+    const weights *bound, *eased;
+    /* Made beside the main line: */
     const take *from_files;
+    look painted;
+    bytes pngs[MAPS];
+    double files_seconds, unwrap_seconds, paint_seconds, maps_seconds;
 } run;
 
-static void end_stage(context *ctx, run *now, const char *name)
+/* The seconds since `began`, which moves on to now. */
+static double lap(double *began)
 {
-    double ended = os_seconds();
-    *PUSH(ctx, now->out->stages) = (stage_time){name, ended - now->stage_began};
-    now->stage_began = ended;
+    double before = *began;
+    *began = os_seconds();
+    return *began - before;
 }
 
-/* The contract fixes how the usual clips loop and touch the floor; for other names the file decides. */
-static clip_request request_of(context *ctx, const clip_choice *choice)
+/* `share` is roughly the stage's part of a full build's time. */
+static void tell_of_stage(context *ctx, run *now, const char *name, float share, double seconds)
 {
-    const char *name = choice->from.name;
-    bool loops = text_equal(name, "idle") || text_equal(name, "walk") || text_equal(name, "run") ||
-                 text_equal(name, "swim") || text_equal(name, "fly");
-    bool plays_once = text_equal(name, "attack") || text_equal(name, "hit") || text_equal(name, "death");
-    joint_hint *hints = NEW(ctx, joint_hint, choice->map.count);
-    for (uint32_t i = 0; i < choice->map.count; i++)
-        hints[i] =
-            (joint_hint){choice->map.items[i].from.name, choice->map.items[i].word, choice->map.items[i].from.at};
-    clip_request made = {name,
-                         origin_place(&choice->from, "file"),
-                         choice->file,
-                         choice->clip,
-                         choice->start,
-                         choice->end,
-                         choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND,
-                         loops        ? 1
-                         : plays_once ? 0
-                                      : NONE,
-                         text_equal(name, "idle")    ? CONTACT_ALWAYS
-                         : text_equal(name, "death") ? CONTACT_END
-                                                     : NONE,
-                         hints,
-                         choice->map.count};
-    made.loop = origin_has(&choice->from, "loop") ? choice->loop : made.loop;
-    made.contact = origin_has(&choice->from, "contact") ? choice->contact : made.contact;
-    return made;
+    *PUSH(ctx, now->out->stages) = (stage_time){name, seconds};
+    now->stage_began = os_seconds();
+    now->share_done = lesser(now->share_done + share, 1);
+    /* A head that is built for the checks has no host, and stays quiet. */
+    if (now->options->host && ctx->host.progress)
+        ctx->host.progress(ctx->host.user, name, now->share_done);
+    context_heed_cancel(ctx);
 }
 
-/* A take for each clip of the set, filled where the clip names a file. */
-static take *read_clip_files(context *ctx, const motion_spec *motion, const body *on)
+static void end_stage(context *ctx, run *now, const char *name, float share)
 {
-    LIST(clip_request) requests = {0};
-    for (uint32_t i = 0; i < motion->clips.count; i++) {
-        if (motion->clips.items[i].file) {
-            clip_request request = request_of(ctx, &motion->clips.items[i]);
-            *PUSH(ctx, requests) = request;
-        }
-    }
-    take *takes = NEW(ctx, take, motion->clips.count);
-    const take *read = requests.count ? retarget_clips(ctx, on, requests.items, requests.count) : NULL;
-    for (uint32_t i = 0; read && i < motion->clips.count; i++)
-        if (motion->clips.items[i].file)
-            takes[i] = *read++;
-    return takes;
+    tell_of_stage(ctx, now, name, share, lap(&now->stage_began));
 }
 
 static uint32_t detail_of(const spec *creature)
@@ -107,9 +85,9 @@ static skin grow_skin(context *ctx, run *now, const field *form)
         allowed.triangles = lesser_count(
             budget->triangles, greater_count(detail, allowed.held_back + skin_fewest_triangles(made->plan) + 400));
     skin shut = skin_grow(ctx, made->plan, form, allowed);
-    end_stage(ctx, now, "skin");
+    end_stage(ctx, now, "skin", 0.18f);
     skin opened = mouth_open(ctx, made->plan, &insides, &shut);
-    end_stage(ctx, now, "mouth");
+    end_stage(ctx, now, "mouth", 0.005f);
     return opened;
 }
 
@@ -127,27 +105,38 @@ static const weights *pose_creature(context *ctx, run *now, motion_subject *subj
     }
     to->standing = idle && to->takes ? to->takes[idle - subject->spec->clips.items].frames
                                      : motion_first_idle_frame(ctx, subject).frames;
-    end_stage(ctx, now, "motion");
+    end_stage(ctx, now, "motion", 0.12f);
     return subject->weights;
+}
+
+static paint_subject subject_of_paint(const run *now, const weights *bound)
+{
+    const built *made = &now->made;
+    return (paint_subject){&made->spec, made->plan, NULL, &now->grown, bound, &made->pieces, &made->piece_meshes};
 }
 
 static void pack_and_check(context *ctx, run *now)
 {
     built *made = &now->made;
     product *out = now->out;
+    paint_subject subject = subject_of_paint(now, now->eased);
+    paint_finish(ctx, &subject, &now->painted);
+    made->packing.look = &now->painted;
+    memcpy(made->packing.pngs, now->pngs, sizeof now->pngs);
     pack_prepare(ctx, &made->packing);
     bytes glb = pack_glb(ctx, &made->packing, false);
-    end_stage(ctx, now, "pack");
+    tell_of_stage(ctx, now, "pack", 0.07f, now->maps_seconds + lap(&now->stage_began));
     check_result checked = {0};
     if (!made->spec.draft) {
         expectation expected = built_expectation(ctx, made);
         checked = check_glb(ctx, glb, &expected);
         out->measures = checked.measures;
-        end_stage(ctx, now, "check");
+        end_stage(ctx, now, "check", 0.14f);
     }
     /* The checks see the clips on the spot. */
     out->glb = made->spec.motion.root_motion ? pack_glb(ctx, &made->packing, true) : glb;
     out->manifest = pack_manifest(ctx, &made->packing, checked.clip_bounds);
+    end_stage(ctx, now, "manifest", 1);
 }
 
 static void grow_and_bind(context *ctx, void *data)
@@ -156,7 +145,7 @@ static void grow_and_bind(context *ctx, void *data)
     now->grown = grow_skin(ctx, now, now->form);
     now->bound = rig_bind(ctx, now->made.plan, &now->grown);
     membrane_add(ctx, now->made.plan, detail_of(&now->made.spec), &now->grown, &now->bound);
-    end_stage(ctx, now, "rig");
+    end_stage(ctx, now, "rig", 0.01f);
 }
 
 /* Clip files need only the skeleton, so they are read while the skin leaves a core idle. */
@@ -164,45 +153,95 @@ static void read_files_beside(context *worker, void *data, uint32_t index)
 {
     (void)index;
     run *now = data;
-    if (!now->made.spec.draft)
-        now->from_files = read_clip_files(worker, &now->made.spec.motion, &now->made.plan->body);
+    const spec *creature = &now->made.spec;
+    if (creature->draft)
+        return;
+    double began = os_seconds();
+    now->from_files = clip_files_read(worker, &creature->motion, &now->made.plan->body);
+    now->files_seconds = lap(&began);
+    if (worker != now->caller)
+        store_prepare(worker, FULL_BYTES + (size_t)BYTES_A_TEXEL * creature->budget.texture * creature->budget.texture);
+}
+
+static void prepare_memory_beside(context *worker, void *data, uint32_t index)
+{
+    (void)index;
+    const run *now = data;
+    if (worker != now->caller)
+        store_prepare(worker, now->options->draft ? DRAFT_BYTES : FIRST_BYTES);
+}
+
+static void move_and_seat(context *ctx, void *data)
+{
+    run *now = data;
+    built *made = &now->made;
+    const body *skeleton = &made->plan->body;
+    made->packing = (packing){.spec = &made->spec, .body = skeleton, .piece_count = made->pieces.count};
+    now->eased = pose_creature(ctx, now,
+                               &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->bound, &made->pieces});
+    made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased},
+                                     made->packing.takes, made->packing.take_count);
+    end_stage(ctx, now, "pieces", 0.04f);
+}
+
+/* The maps owe nothing to the clips. */
+static void paint_beside(context *worker, void *data, uint32_t index)
+{
+    (void)index;
+    run *now = data;
+    const plan *planned = now->made.plan;
+    bool draft = now->made.spec.draft;
+    double began = os_seconds();
+    paint_subject subject = subject_of_paint(now, now->bound);
+    const atlas unwrapped = draft ? (atlas){0} : paint_unwrap(worker, &subject);
+    now->unwrap_seconds = lap(&began);
+    subject.field = field_compile(worker, &planned->detailed, NONE, 1.5f * planned->finest_cell);
+    now->painted = paint_skin(worker, &subject, draft ? NULL : &unwrapped);
+    now->paint_seconds = lap(&began);
+    pack_maps(worker, &now->painted, now->pngs);
+    now->maps_seconds = lap(&began);
+}
+
+static void read_and_plan(context *ctx, void *data)
+{
+    run *now = data;
+    built *made = &now->made;
+    read_creature(ctx, now->options, &made->spec, &made->values);
+    end_stage(ctx, now, "read", 0.01f);
+    const plan *planned = made->plan = plan_creature(ctx, &made->spec);
+    now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
+    end_stage(ctx, now, "plan", 0.01f);
 }
 
 static void run_stages(context *ctx, void *data)
 {
     run *now = data;
-    built *made = &now->made;
-    read_creature(ctx, now->options, &made->spec, &made->values);
-    end_stage(ctx, now, "read");
-    const plan *planned = made->plan = plan_creature(ctx, &made->spec);
-    const field *form = now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
-    end_stage(ctx, now, "plan");
+    jobs_run_beside(ctx, read_and_plan, prepare_memory_beside, now);
     jobs_run_beside(ctx, grow_and_bind, read_files_beside, now);
-    end_stage(ctx, now, "clip files");
-    const skin grown = now->grown;
-    const weights *bound = now->bound;
-    made->packing = (packing){.spec = &made->spec, .body = &planned->body, .piece_count = made->pieces.count};
-    bound =
-        pose_creature(ctx, now, &(motion_subject){&made->spec.motion, &planned->body, &grown, bound, &made->pieces});
-
-    made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){&planned->body, &grown, bound},
-                                     made->packing.takes, made->packing.take_count);
-    end_stage(ctx, now, "pieces");
-    const paint_subject subject = {&made->spec, planned, form, &grown, bound, &made->pieces, &made->piece_meshes};
-    atlas unwrapped = made->spec.draft ? (atlas){0} : paint_unwrap(ctx, &subject);
-    end_stage(ctx, now, "unwrap");
-    look painted = paint_creature(ctx, &subject, made->spec.draft ? NULL : &unwrapped);
-    made->packing.look = &painted;
-    end_stage(ctx, now, "paint");
+    tell_of_stage(ctx, now, "clip files", 0.005f, now->files_seconds);
+    jobs_run_beside(ctx, move_and_seat, paint_beside, now);
+    tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);
+    tell_of_stage(ctx, now, "paint", 0.33f, now->paint_seconds);
     pack_and_check(ctx, now);
+}
+
+static void run_with_threads(context *ctx, void *data)
+{
+    jobs_keep_threads(ctx, run_stages, data);
 }
 
 void pipeline_build(context *ctx, const sinew_options *options, product *out)
 {
-    run now = {options, out, .stage_began = os_seconds()};
-    bool done = context_try(ctx, run_stages, &now);
-    if (ctx->status != SINEW_MACHINE_FAILED)
+    run now = {options, out, ctx, .stage_began = os_seconds()};
+    uint32_t earlier = ctx->finding_count;
+    bool done = context_try(ctx, run_with_threads, &now);
+    if (ctx->status < SINEW_MACHINE_FAILED) {
         out->outline = built_outline(ctx, &now.made);
+        for (uint32_t i = earlier; i < ctx->finding_count; i++)
+            built_trace_finding(ctx, &now.made, &ctx->findings[i]);
+        if (!done)
+            built_trace_finding(ctx, &now.made, &ctx->failure);
+    }
     if (!done)
         fail_again(ctx, ctx->status, &ctx->failure);
 }

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_STRUCT_BYTES = 4096 };
+
 struct sinew_result {
     context ctx;
     bool stopped; /* ctx.failure is then the last finding */
@@ -35,14 +37,26 @@ static const char *const *keep_texts(context *ctx, const char *const *texts, uin
     return kept;
 }
 
-static void check_options(context *ctx, const sinew_options *given, const sinew_options *whole)
+/* A struct from an older header is shorter, and one from a newer is fine until it sets a field that we lack. */
+static void check_size(context *ctx, const char *name, const void *given, uint32_t size, size_t least, size_t ours)
 {
-    if (given && given->size < offsetof(sinew_options, data))
-        fail(ctx, NOWHERE, "options.invalid", "options.size is %u; set it to sizeof(sinew_options)", given->size);
-    for (size_t i = sizeof *given; given && i < given->size; i++)
+    if (size < least || size > MOST_STRUCT_BYTES)
+        fail(ctx, NOWHERE, "options.invalid", "%s.size is %u; set it to sizeof(sinew_%s)", name, size, name);
+    for (size_t i = ours; i < size; i++)
         if (((const uint8_t *)given)[i])
             fail(ctx, NOWHERE, "options.newer",
-                 "the options set a field that version " SINEW_VERSION " does not have; link a newer Sinew");
+                 "a field of the %s is set that version " SINEW_VERSION " does not have; link a newer Sinew", name);
+}
+
+static void check_options(context *ctx, const sinew_options *given, const sinew_options *whole)
+{
+    const sinew_host *host = whole->host;
+    if (given)
+        check_size(ctx, "options", given, given->size, offsetof(sinew_options, data), sizeof *given);
+    if (host)
+        check_size(ctx, "host", host, host->size, offsetof(sinew_host, allocate), sizeof *host);
+    if (host && host->size >= offsetof(sinew_host, read_file) && !host->allocate != !host->release)
+        fail(ctx, NOWHERE, "options.invalid", "the host has only one of allocate and release; set both or neither");
     if ((uint32_t)whole->vectors > SINEW_VECTORS_AVX2)
         fail(ctx, NOWHERE, "options.invalid", "options.vectors is not a sinew_vectors value; leave it at 0");
 }
@@ -57,14 +71,14 @@ static void do_work(context *ctx, void *data)
         options->path = now->kept_path = text_copy(ctx, options->path, strlen(options->path));
     options->sets = keep_texts(ctx, options->sets, options->set_count, "sets");
     options->clips = keep_texts(ctx, options->clips, options->clip_count, "clips");
+    context_heed_cancel(ctx);
     now->work(ctx, options, &now->result->made);
 }
 
 static void put_finding(json_writer *to, const sinew_finding *finding)
 {
-    static const char *const severities[] = {"error", "check", "warning", "note"};
     json_begin_object(to, NULL);
-    json_put_text(to, "severity", severities[finding->severity]);
+    json_put_text(to, "severity", severity_name(finding->severity));
     json_put_text(to, "code", finding->code);
     json_put_text(to, "message", finding->message);
     if (finding->file)
@@ -100,6 +114,11 @@ static void write_report(context *ctx, void *data)
     for (uint32_t i = 0; i < sinew_result_finding_count(result); i++)
         put_finding(&to, sinew_result_finding(result, i));
     json_end(&to);
+    file_list read = file_list_read(ctx);
+    json_begin_array(&to, "read");
+    for (uint32_t i = 0; i < read.count; i++)
+        json_put_text(&to, NULL, read.items[i]);
+    json_end(&to);
     if (result->made.built.measures)
         json_put_tree(&to, "measures", result->made.built.measures);
     json_begin_object(&to, "seconds");
@@ -131,6 +150,68 @@ sinew_result *result_run(const sinew_options *given, result_work work)
     if (!context_try(&result->ctx, write_report, &now))
         result->stopped = true;
     return result;
+}
+
+const outcome *result_outcome(const sinew_result *result)
+{
+    return &result->made;
+}
+
+const sinew_host *result_host(const sinew_result *result)
+{
+    return &result->ctx.host;
+}
+
+static const char *copy_text(context *ctx, const char *text)
+{
+    return text ? text_copy(ctx, text, strlen(text)) : NULL;
+}
+
+static bytes copy_bytes(context *ctx, bytes from)
+{
+    return from.data ? (bytes){WIDEN(ctx, uint8_t, from.data, from.size, from.size + 1), from.size} : from;
+}
+
+static sinew_finding copy_finding(context *ctx, sinew_finding finding)
+{
+    finding.code = copy_text(ctx, finding.code);
+    finding.message = copy_text(ctx, finding.message);
+    finding.file = copy_text(ctx, finding.file);
+    finding.part = copy_text(ctx, finding.part);
+    finding.clip = copy_text(ctx, finding.clip);
+    return finding;
+}
+
+/* `data` is the small result, whose outputs still point into the large one. */
+static void copy_outputs(context *ctx, void *data)
+{
+    sinew_result *small = data;
+    product *built = &small->made.built;
+    *built = (product){.glb = copy_bytes(ctx, built->glb),
+                       .manifest = copy_bytes(ctx, built->manifest),
+                       .outline = copy_bytes(ctx, built->outline)};
+    small->report = copy_bytes(ctx, small->report);
+    ctx->findings = CLONE(ctx, sinew_finding, ctx->findings, ctx->finding_count);
+    for (uint32_t i = 0; i < ctx->finding_count; i++)
+        ctx->findings[i] = copy_finding(ctx, ctx->findings[i]);
+}
+
+void result_shrink(sinew_result *result)
+{
+    if (!result || result->stopped)
+        return;
+    const context *large = &result->ctx;
+    sinew_result small = *result;
+    small.ctx = (context){.host = large->host,
+                          .status = large->status,
+                          .findings = large->findings,
+                          .finding_count = large->finding_count};
+    if (context_try(&small.ctx, copy_outputs, &small)) {
+        context_close(&result->ctx);
+        *result = small;
+    } else {
+        context_close(&small.ctx);
+    }
 }
 
 bytes result_input(context *ctx, const sinew_options *options, uint32_t most_mebibytes)

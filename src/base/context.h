@@ -20,6 +20,8 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #endif
 
+enum { MOST_THREADS = 64 };
+
 /* Where in a user's file something was written. */
 typedef struct place {
     const char *file;
@@ -34,13 +36,20 @@ typedef struct bytes {
 } bytes;
 
 typedef struct arena {
-    struct arena_chunk *used, *spare;
+    struct arena_chunk *used;
 } arena;
 
 typedef struct scratch_mark {
     struct arena_chunk *chunk;
     size_t offset;
 } scratch_mark;
+
+/* A growing kept array: LIST(vec3) points = {0}; *PUSH(ctx, points) = p; */
+#define LIST(type)                \
+    struct {                      \
+        type *items;              \
+        uint32_t count, capacity; \
+    }
 
 typedef struct context {
     sinew_host host;
@@ -51,14 +60,18 @@ typedef struct context {
     sinew_status status; /* the gravest so far */
     sinew_finding *findings;
     uint32_t finding_count, finding_capacity;
-    sinew_finding failure;   /* why work stopped; valid while status is bad input or worse */
-    struct context *workers; /* one for each thread, and one for a job beside them */
+    sinew_finding failure; /* why work stopped; valid while status is bad input or worse */
+    LIST(const char *) files_read;
+    struct store *store;     /* shared with the workers; NULL until memory is first taken */
+    struct context *workers; /* one for each thread */
+    struct crew *crew;       /* the threads that now stand by for jobs, or NULL */
+    struct batch *batch;     /* that of the job that is running here, or NULL */
 } context;
 
 /* `host` may be NULL; 0 threads means one for each core. */
 void context_open(context *ctx, const sinew_host *host, uint32_t threads);
 void context_close(context *ctx);
-/* Gives scratch memory back to the host, keeping findings and everything from NEW. */
+/* Drops scratch memory, and gives the host back what it can, keeping findings and everything from NEW. */
 void context_trim(context *ctx);
 
 /* Runs `work`, and returns false if it failed; ctx->failure then says why. Calls may nest. */
@@ -68,6 +81,8 @@ bool context_try(context *ctx, void (*work)(context *ctx, void *data), void *dat
 _Noreturn void fail(context *ctx, place where, const char *code, const char *format, ...) PRINTF_LIKE(4, 5);
 /* Stop because the machine failed us. */
 _Noreturn void fail_machine(context *ctx, place where, const char *code, const char *format, ...) PRINTF_LIKE(4, 5);
+/* Stop if the host has cancelled. Each job starts with this; long work outside jobs should call it too. */
+void context_heed_cancel(context *ctx);
 /* Stop with a failure that an inner context_try or a worker caught. */
 _Noreturn void fail_again(context *ctx, sinew_status status, const sinew_finding *failure);
 
@@ -75,25 +90,25 @@ _Noreturn void fail_again(context *ctx, sinew_status status, const sinew_finding
 sinew_finding *report(context *ctx, sinew_severity severity, place where, const char *code, const char *format, ...)
     PRINTF_LIKE(5, 6);
 
+/* As reports spell it. */
+const char *severity_name(sinew_severity severity);
+
 /* Zeroed and 64-byte aligned when large; never NULL. NEW lasts as long as the context, TEMP until a rewind. */
 #define NEW(ctx, type, count) ((type *)arena_take(ctx, &(ctx)->kept, count, sizeof(type)))
 #define TEMP(ctx, type, count) ((type *)arena_take(ctx, &(ctx)->scratch, count, sizeof(type)))
+/* Not zeroed: for a large array that is about to be filled. */
+#define TEMP_UNSET(ctx, type, count) ((type *)arena_take_unset(ctx, &(ctx)->scratch, count, sizeof(type)))
 #define CLONE(ctx, type, from, count) ((type *)arena_copy(ctx, from, count, count, sizeof(type)))
 /* A kept copy with room for `capacity` items. */
 #define WIDEN(ctx, type, from, count, capacity) ((type *)arena_copy(ctx, from, count, capacity, sizeof(type)))
 
 void *arena_take(context *ctx, arena *from, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_take_unset(context *ctx, arena *from, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(context *ctx, const void *from, size_t count, size_t capacity, size_t size)
     __attribute__((returns_nonnull));
 scratch_mark scratch_begin(const context *ctx);
 void scratch_rewind(context *ctx, scratch_mark mark);
 
-/* A growing kept array: LIST(vec3) points = {0}; *PUSH(ctx, points) = p; */
-#define LIST(type)                \
-    struct {                      \
-        type *items;              \
-        uint32_t count, capacity; \
-    }
 #define PUSH(ctx, list)                                                                                    \
     ((list).items = list_reserve(ctx, (list).items, (list).count, &(list).capacity, sizeof *(list).items), \
      &(list).items[(list).count++])

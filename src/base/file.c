@@ -5,23 +5,92 @@
 
 #include <string.h>
 
-bytes file_read(context *ctx, const char *path, place asked_at, uint32_t most_mebibytes)
+typedef struct loan {
+    bytes lent;
+    uint8_t *copy;
+} loan;
+
+static void copy_loan(context *ctx, void *data)
+{
+    loan *from = data;
+    from->copy = WIDEN(ctx, uint8_t, from->lent.data, from->lent.size, from->lent.size + 1);
+}
+
+static const char *read_from_host(context *ctx, const char *path, uint64_t most, bytes *content)
+{
+    loan file = {0};
+    file.lent.data = ctx->host.read_file(ctx->host.user, path, &file.lent.size);
+    if (!file.lent.data)
+        return "the host has no such file";
+    bool copied = file.lent.size > most || context_try(ctx, copy_loan, &file);
+    if (ctx->host.release_file)
+        ctx->host.release_file(ctx->host.user, file.lent.data);
+    if (!copied)
+        fail_again(ctx, ctx->status, &ctx->failure);
+    *content = (bytes){file.copy, file.lent.size};
+    return NULL;
+}
+
+static const char *read_from_disk(context *ctx, const char *path, uint64_t most, bytes *content)
 {
     uint64_t size = 0;
-    uint8_t *data = NULL;
     const char *problem = os_file_size(path, &size);
-    if (!asked_at.file)
-        asked_at.file = path;
-    if (!problem && size > (uint64_t)most_mebibytes << 20)
+    content->size = size > most ? most + 1 : size;
+    if (problem || size > most)
+        return problem;
+    uint8_t *data = NEW(ctx, uint8_t, size + 1);
+    content->data = data;
+    return os_file_read(path, data, size);
+}
+
+const char *file_try_read(context *ctx, const char *path, place asked_at, uint32_t most_mebibytes, bytes *content)
+{
+    uint64_t most = (uint64_t)most_mebibytes << 20;
+    const char *kept = text_copy(ctx, path, strlen(path));
+    *PUSH(ctx, ctx->files_read) = kept;
+    *content = (bytes){0};
+    const char *problem = (ctx->host.read_file ? read_from_host : read_from_disk)(ctx, path, most, content);
+    if (!problem && content->size > most)
         fail(ctx, asked_at, "limit.file_size", "\"%s\" is over the limit of %u MiB; check that it is the right file",
              path, most_mebibytes);
-    if (!problem) {
-        data = NEW(ctx, uint8_t, size + 1);
-        problem = os_file_read(path, data, size);
-    }
+    return problem;
+}
+
+bytes file_read(context *ctx, const char *path, place asked_at, uint32_t most_mebibytes)
+{
+    bytes content;
+    if (!asked_at.file)
+        asked_at.file = path;
+    const char *problem = file_try_read(ctx, path, asked_at, most_mebibytes, &content);
     if (problem)
         fail(ctx, asked_at, "file.unreadable", "cannot read \"%s\": %s; check the path", path, problem);
-    return (bytes){data, size};
+    return content;
+}
+
+/* Keeps the list in order, so that it does not depend on which thread read what. */
+static void gather_files(context *ctx, const context *from, file_list *to)
+{
+    for (uint32_t i = 0; i < from->files_read.count; i++) {
+        const char *path = from->files_read.items[i];
+        uint32_t at = 0;
+        while (at < to->count && strcmp(to->items[at], path) < 0)
+            at++;
+        if (at < to->count && text_equal(to->items[at], path))
+            continue;
+        *PUSH(ctx, *to) = path;
+        for (uint32_t later = to->count - 1; later > at; later--)
+            to->items[later] = to->items[later - 1];
+        to->items[at] = path;
+    }
+    for (uint32_t i = 0; from->workers && i < from->threads; i++)
+        gather_files(ctx, &from->workers[i], to);
+}
+
+file_list file_list_read(context *ctx)
+{
+    file_list all = {0};
+    gather_files(ctx, ctx, &all);
+    return all;
 }
 
 static bytes from_utf16(context *ctx, bytes text, size_t high)

@@ -5,14 +5,25 @@
 
 #include "base/maths.h"
 
-#ifdef LANES_AVX2
+#if defined(LANES_AVX512)
+#define KERNEL(name) name##_avx512
+#elif defined(LANES_AVX2)
+#define KERNEL(name) name##_avx2
+#else
+#define KERNEL(name) name##_portable
+#endif
+
+/* A kernel whose rows are only eight long defines LANES_EIGHT_AT_MOST first. */
+#if defined(LANES_AVX512) && !defined(LANES_EIGHT_AT_MOST)
+#include <immintrin.h>
+#define LANES 16
+#define NATIVE(operation) _mm512_##operation##_ps
+#elif defined(LANES_AVX512) || defined(LANES_AVX2)
 #include <immintrin.h>
 #define LANES 8
-#define KERNEL(name) name##_avx2
 #define NATIVE(operation) _mm256_##operation##_ps
 #else
 #define LANES 4
-#define KERNEL(name) name##_portable
 #ifdef __SSE2__
 #include <emmintrin.h>
 #define NATIVE(operation) _mm_##operation##_ps
@@ -68,7 +79,11 @@ LANE_FUNCTION lanes lanes_sqrt(lanes x)
 /* One bit for each lane in which the comparison held. */
 LANE_FUNCTION uint32_t lanes_bits(int_lanes mask)
 {
+#if LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#else
     return (uint32_t)NATIVE(movemask)((lanes)mask);
+#endif
 }
 #else
 LANE_FUNCTION lanes lanes_min(lanes a, lanes b)
@@ -96,6 +111,18 @@ LANE_FUNCTION lanes lanes_above(lanes x, float least)
 LANE_FUNCTION lanes lanes_share(lanes x)
 {
     return lanes_min(lanes_above(x, 0), lanes_of(1));
+}
+/* The greatest lane. None may be NaN. */
+LANE_FUNCTION float lanes_most(lanes x)
+{
+#if LANES == 16
+    return _mm512_reduce_max_ps(x);
+#else
+    float most = x[0];
+    for (uint32_t lane = 1; lane < LANES; lane++)
+        most = greater(most, x[lane]);
+    return most;
+#endif
 }
 LANE_FUNCTION lanes lanes_mix(lanes a, lanes b, lanes t)
 {

@@ -5,11 +5,12 @@
 /* Each series is summed in double precision, well past the last bit of a float. */
 static const double EXACT_PI = 3.14159265358979323846, LOG_OF_TWO = 0.69314718055994530942;
 
-static float sine_of_turns(double turns)
+static inline float sine_of_turns(double turns)
 {
-    turns -= floor(turns + 0.5);
-    if (fabs(turns) > 0.25)
-        turns = copysign(0.5, turns) - turns;
+    if (fabs(turns) > 0.25) {
+        turns -= floor(turns + 0.5);
+        turns = fabs(turns) > 0.25 ? copysign(0.5, turns) - turns : turns;
+    }
     double x = 2 * EXACT_PI * turns, s = x * x;
     double tail = 1.0 / 362880 + s * (-1.0 / 39916800 + s * (1.0 / 6227020800));
     return (float)(x * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * tail)))));
@@ -25,7 +26,7 @@ float cosine(float radians)
 }
 
 /* x + s x / 3 + s^2 x / 5 ...: the arc tangent for s = -x^2, and the hyperbolic one for s = x^2. */
-static double odd_series(double x, double s)
+static inline double odd_series(double x, double s)
 {
     double tail = 1.0 / 11 + s * (1.0 / 13 + s * (1.0 / 15 + s * (1.0 / 17 + s * (1.0 / 19))));
     return x * (1 + s * (1.0 / 3 + s * (1.0 / 5 + s * (1.0 / 7 + s * (1.0 / 9 + s * tail)))));
@@ -100,22 +101,11 @@ float v3_angle(vec3 a, vec3 b)
     return arc_tangent(v3_length(v3_cross(a, b)), v3_dot(a, b));
 }
 
-float segment_share(vec3 a, vec3 b, vec3 p)
-{
-    vec3 along = v3_sub(b, a);
-    return clamp(v3_dot(v3_sub(p, a), along) / greater(v3_dot(along, along), 1e-30f), 0, 1);
-}
-
-quat quat_unit(quat q)
-{
-    float length = sqrtf(quat_dot(q, q));
-    return length > 1e-15f ? quat_scale(q, 1 / length) : NO_TURN;
-}
-
 quat quat_about(vec3 unit_axis, float radians)
 {
-    vec3 axis = v3_scale(unit_axis, sine(radians / 2));
-    return (quat){axis.x, axis.y, axis.z, cosine(radians / 2)};
+    double turns = radians / 2 * (0.5 / EXACT_PI);
+    vec3 axis = v3_scale(unit_axis, sine_of_turns(turns));
+    return (quat){axis.x, axis.y, axis.z, sine_of_turns(0.25 - fabs(turns))};
 }
 
 quat quat_between(vec3 from, vec3 to)
@@ -175,15 +165,6 @@ quat quat_twist(quat q, vec3 axis)
 {
     vec3 along = v3_scale(axis, v3_dot(v3(q.x, q.y, q.z), axis));
     return quat_unit((quat){along.x, along.y, along.z, q.w});
-}
-
-affine affine_from(quat q, vec3 origin)
-{
-    float xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
-    float xy = 2 * q.x * q.y, xz = 2 * q.x * q.z, yz = 2 * q.y * q.z;
-    float wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
-    return (affine){
-        {1 - yy - zz, xy + wz, xz - wy}, {xy - wz, 1 - xx - zz, yz + wx}, {xz + wy, yz - wx, 1 - xx - yy}, origin};
 }
 
 affine affine_mul(const affine *a, const affine *b)

@@ -77,6 +77,12 @@ static inline uint32_t greater_count(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
+/* Within half a turn of 0. */
+static inline float angle_wrapped(float radians)
+{
+    return radians - 2 * PI * roundf(radians / (2 * PI));
+}
+
 /* 0 at `from`, 1 at `to`, and level at both. `from` may be the larger. */
 static inline float smoothstep(float from, float to, float x)
 {
@@ -116,6 +122,11 @@ static inline vec3 v3_mix(vec3 a, vec3 b, float t)
 static inline vec3 v3_mirror(vec3 a)
 {
     return v3(-a.x, a.y, a.z);
+}
+/* Its part along the ground. */
+static inline vec3 v3_level(vec3 a)
+{
+    return v3(a.x, 0, a.z);
 }
 static inline float v3_dot(vec3 a, vec3 b)
 {
@@ -165,7 +176,11 @@ static inline vec3 v3_unit(vec3 a)
 vec3 v3_perpendicular(vec3 a);
 float v3_angle(vec3 a, vec3 b);
 /* The share of the way from a to b, within [0, 1], that is nearest to p. */
-float segment_share(vec3 a, vec3 b, vec3 p);
+static inline float segment_share(vec3 a, vec3 b, vec3 p)
+{
+    vec3 along = v3_sub(b, a);
+    return clamp(v3_dot(v3_sub(p, a), along) / greater(v3_dot(along, along), 1e-30f), 0, 1);
+}
 
 static inline quat quat_inverse(quat q)
 {
@@ -204,7 +219,11 @@ static inline quat quat_carry(quat frame, quat turn)
     return quat_mul(quat_mul(frame, turn), quat_inverse(frame));
 }
 
-quat quat_unit(quat q);
+static inline quat quat_unit(quat q)
+{
+    float length = sqrtf(quat_dot(q, q));
+    return length > 1e-15f ? quat_scale(q, 1 / length) : NO_TURN;
+}
 quat quat_about(vec3 unit_axis, float radians);
 /* The shortest turn from one unit vector to another. */
 quat quat_between(vec3 from, vec3 to);
@@ -236,7 +255,14 @@ static inline vec3 affine_local(const affine *m, vec3 p)
     vec3 from = v3_sub(p, m->origin);
     return v3(v3_dot(from, m->x), v3_dot(from, m->y), v3_dot(from, m->z));
 }
-affine affine_from(quat q, vec3 origin);
+static inline affine affine_from(quat q, vec3 origin)
+{
+    float xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
+    float xy = 2 * q.x * q.y, xz = 2 * q.x * q.z, yz = 2 * q.y * q.z;
+    float wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
+    return (affine){
+        {1 - yy - zz, xy + wz, xz - wy}, {xy - wz, 1 - xx - zz, yz + wx}, {xz + wy, yz - wx, 1 - xx - yy}, origin};
+}
 /* b first, then a. */
 affine affine_mul(const affine *a, const affine *b);
 /* All zero if `m` is flat. */
@@ -253,6 +279,10 @@ static inline bounds bounds_with(bounds box, vec3 p)
 static inline vec3 bounds_size(bounds box)
 {
     return v3_sub(box.high, box.low);
+}
+static inline vec3 bounds_middle(bounds box)
+{
+    return v3_mix(box.low, box.high, 0.5f);
 }
 bounds bounds_of(const vec3 *points, uint32_t count);
 

@@ -38,6 +38,13 @@ void buffer_add_character(context *ctx, buffer *to, uint32_t code_point)
     buffer_add(ctx, to, encoded, size);
 }
 
+size_t buffer_add_utf8_or_latin1(context *ctx, buffer *to, const char *text, const char *end)
+{
+    size_t size = text_character_size(text, end);
+    buffer_add_character(ctx, to, size ? text_code_point(text, size) : (uint8_t)*text);
+    return size ? size : 1;
+}
+
 void buffer_format(context *ctx, buffer *to, const char *format, ...)
 {
     va_list arguments;
@@ -83,8 +90,39 @@ char *text_format(context *ctx, const char *format, ...)
     return text;
 }
 
+/* What "%.*g" gives, many times faster. False for a number that needs an exponent, or is too near a tie to round. */
+static bool print_plainly(char *into, double value, int digits)
+{
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                  1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+    double size = fabs(value);
+    if (digits < 1 || digits > 15 || !(size == 0 || (size > 1.001e-4 && size < tens[digits] - 1)))
+        return false;
+    int decimals = 0;
+    while (size > 0 && size * tens[decimals] < tens[digits - 1])
+        decimals++;
+    double scaled = size * tens[decimals];
+    uint64_t whole = (uint64_t)(scaled + 0.5);
+    if (fabs(scaled - (double)whole) > 0.5 - 3e-16 * scaled)
+        return false;
+    for (; decimals && whole % 10 == 0; decimals--)
+        whole /= 10;
+    char text[NUMBER_TEXT_SIZE] = {0}, *first = text + NUMBER_TEXT_SIZE - 1;
+    for (; whole || decimals >= 0; whole /= 10) {
+        *--first = (char)('0' + whole % 10);
+        if (--decimals == 0)
+            *--first = '.';
+    }
+    if (value < 0)
+        *--first = '-';
+    memcpy(into, first, (size_t)(text + NUMBER_TEXT_SIZE - first));
+    return true;
+}
+
 char *number_print(char into[NUMBER_TEXT_SIZE], double value, int digits)
 {
+    if (print_plainly(into, value, digits))
+        return into;
     char local[NUMBER_TEXT_SIZE];
     (void)snprintf(local, sizeof local, "%.*g", digits, value == 0 ? 0.0 : value);
     /* Whatever stands between the digits is the locale's decimal mark. */
@@ -102,6 +140,11 @@ char *number_print(char into[NUMBER_TEXT_SIZE], double value, int digits)
 const char *text_number(context *ctx, double value)
 {
     return number_print(NEW(ctx, char, NUMBER_TEXT_SIZE), value, fabs(value) < 9999 ? 4 : 10);
+}
+
+const char *text_rounded(context *ctx, double value)
+{
+    return text_number(ctx, round(100 * value) / 100);
 }
 
 static bool is_digit_at(const char *at, const char *end)
@@ -165,6 +208,27 @@ const char *number_parse(const char *text, const char *end, double *value)
     return at;
 }
 
+const char *text_printable(context *ctx, const char *text)
+{
+    char *copy = text_copy(ctx, text, strlen(text));
+    for (uint8_t *at = (uint8_t *)copy; *at; at++) {
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+            at[0] = at[1] = '?';
+        if (*at < ' ' || *at == 0x7f)
+            *at = '?';
+    }
+    return copy;
+}
+
+uint32_t text_code_point(const char *text, size_t size)
+{
+    const uint8_t *at = (const uint8_t *)text;
+    uint32_t code_point = size > 1 ? at[0] & (0x7fU >> size) : at[0];
+    for (size_t i = 1; i < size; i++)
+        code_point = code_point << 6 | (at[i] & 0x3fU);
+    return code_point;
+}
+
 size_t text_character_size(const char *text, const char *end)
 {
     const uint8_t *at = (const uint8_t *)text;
@@ -173,12 +237,10 @@ size_t text_character_size(const char *text, const char *end)
     size_t size = 2U + (at[0] >= 0xe0) + (at[0] >= 0xf0);
     if (at[0] < 0xc2 || at[0] > 0xf4 || (size_t)(end - text) < size)
         return 0;
-    uint32_t code_point = at[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
+    for (size_t i = 1; i < size; i++)
         if (at[i] >> 6 != 2)
             return 0;
-        code_point = code_point << 6 | (at[i] & 0x3fU);
-    }
+    uint32_t code_point = text_code_point(text, size);
     bool overlong = (size == 3 && code_point < 0x800) || (size == 4 && code_point < 0x10000);
     return overlong || code_point >> 11 == 0x1b || code_point > 0x10ffff ? 0 : size;
 }

@@ -156,21 +156,17 @@ static uint32_t next_count(reader *r, uint32_t most, const char *wanted)
     return (uint32_t)value;
 }
 
-/* A name runs to the end of its line, so it may hold spaces. Bytes that are not UTF-8 are read as Latin-1. */
+/* A name runs to the end of its line, so it may hold spaces. */
 static const char *read_name(reader *r)
 {
     buffer name = {0};
     skip_blanks(r);
     for (bool gap = false; r->at < r->end && !ends_line(*r->at) && *r->at != '{';) {
-        size_t blank = blank_size(r, r->at), size = text_character_size(r->at, r->end);
+        size_t blank = blank_size(r, r->at);
         if (!blank && gap)
             buffer_add_text(r->ctx, &name, " ");
-        if (!blank && size)
-            buffer_add(r->ctx, &name, r->at, size);
-        else if (!blank)
-            buffer_add_character(r->ctx, &name, (uint8_t)*r->at);
         gap = blank > 0;
-        r->at += size ? size : 1;
+        r->at += blank ? blank : buffer_add_utf8_or_latin1(r->ctx, &name, r->at, r->end);
     }
     return name.size ? buffer_text(&name) : "";
 }

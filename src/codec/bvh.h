@@ -2,7 +2,7 @@
 #ifndef SINEW_CODEC_BVH_H
 #define SINEW_CODEC_BVH_H
 
-#include "model/scene.h"
+#include "codec/scene.h"
 
 /* The nodes' pose is the offsets unturned, and there is one unnamed animation. Fails with a "bvh." code. */
 scene *bvh_read(context *ctx, bytes file, const char *path);

@@ -100,14 +100,8 @@ static const char *copy_name(context *ctx, const struct aiString *name)
 {
     buffer text = {0};
     const char *end = name->data + strnlen(name->data, sizeof name->data);
-    for (const char *at = name->data; at < end;) {
-        size_t size = text_character_size(at, end);
-        if (size)
-            buffer_add(ctx, &text, at, size);
-        else
-            buffer_add_character(ctx, &text, (uint8_t)*at);
-        at += size ? size : 1;
-    }
+    for (const char *at = name->data; at < end;)
+        at += buffer_add_utf8_or_latin1(ctx, &text, at, end);
     return text.size ? buffer_text(&text) : "";
 }
 

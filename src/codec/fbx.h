@@ -2,7 +2,7 @@
 #ifndef SINEW_CODEC_FBX_H
 #define SINEW_CODEC_FBX_H
 
-#include "model/scene.h"
+#include "codec/scene.h"
 
 /* Nodes, animations, and one skin that gathers every mesh's bind pose. Fails with an "fbx." code, and as a failure of
  * the machine ("machine.assimp") if Assimp is not installed or this build was made without it. */

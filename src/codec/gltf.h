@@ -2,7 +2,7 @@
 #ifndef SINEW_CODEC_GLTF_H
 #define SINEW_CODEC_GLTF_H
 
-#include "model/scene.h"
+#include "codec/scene.h"
 
 typedef enum gltf_parts {
     GLTF_MOTION,    /* nodes, skins and animations */

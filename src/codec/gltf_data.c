@@ -1,7 +1,6 @@
 #include "codec/gltf_data.h"
 
 #include "base/file.h"
-#include "base/os.h"
 #include "base/os_links.h"
 #include "base/text.h"
 
@@ -72,6 +71,8 @@ gltf_file gltf_open(context *ctx, bytes whole, const char *path, bool skim)
     bytes text = file_as_utf8(ctx, file.is_binary ? split_chunks(&file, whole) : whole);
     file.root = json_parse(ctx, skim && file.is_binary ? gltf_skim(ctx, text, file.lists) : text, path);
     const char *version = json_text_or(json_get(json_get(file.root, "asset"), "version"), NULL);
+    if (!version && json_get(file.root, "sinew"))
+        gltf_fail(&file, file.root, "gltf.invalid", "this is one of Sinew's own files, not glTF; name a built GLB");
     if (!version)
         gltf_fail(&file, file.root, "gltf.invalid", "this has no \"asset\" version, so it is not glTF; check the path");
     if (version[0] != '2')
@@ -217,17 +218,17 @@ static bytes read_beside(gltf_file *file, const json *uri)
     const char *path = path_beside(ctx, file->path, relative);
     int folder = file->path ? (int)(path_name(file->path) - file->path) : 0;
     if (!file->path || relative[0] == '/' || strchr(relative, ':') || text_starts_with(relative, "../") ||
-        os_path_leaves(text_format(ctx, "%.*s.", folder, file->path), path))
+        (!ctx->host.read_file && os_path_leaves(text_format(ctx, "%.*s.", folder, file->path), path)))
         gltf_fail(file, uri, "gltf.outside",
                   "the buffer \"%s\" lies outside this file's folder; move it beside the file, or export a GLB",
                   uri->text);
-    uint64_t size = 0;
-    const char *problem = os_file_size(path, &size);
+    bytes content;
+    const char *problem = file_try_read(ctx, path, uri->at, MOST_BUFFER_MEBIBYTES, &content);
     if (problem)
         gltf_fail(file, uri, "gltf.missing_buffer", "cannot read the buffer \"%s\": %s; put it beside this file",
                   relative, problem);
-    file->numbers_left += NUMBERS_A_BYTE * size;
-    return file_read(ctx, path, uri->at, MOST_BUFFER_MEBIBYTES);
+    file->numbers_left += NUMBERS_A_BYTE * (uint64_t)content.size;
+    return content;
 }
 
 static bytes buffer_at(gltf_file *file, uint32_t index)

@@ -3,7 +3,7 @@
 #define SINEW_CODEC_GLTF_DATA_H
 
 #include "codec/gltf_skim.h"
-#include "model/scene.h"
+#include "codec/scene.h"
 
 typedef struct gltf_file {
     context *ctx;

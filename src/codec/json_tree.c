@@ -1,5 +1,7 @@
 #include "codec/json_tree.h"
 
+#include "base/text.h"
+
 json json_vector(context *ctx, vec3 value)
 {
     json list = {.type = JSON_ARRAY};
@@ -21,4 +23,20 @@ void json_add(context *ctx, json *to, const char *key, json value)
     value.key = key;
     value.key_at = value.at;
     to->items[to->count++] = value;
+}
+
+bool json_equal(const json *a, const json *b)
+{
+    if (!a || !b || a->type != b->type)
+        return a == b;
+    if (a->type == JSON_STRING)
+        return text_equal(a->text, b->text);
+    /* A number that has been through a browser may differ in its last digits. */
+    if (a->type != JSON_ARRAY && a->type != JSON_OBJECT)
+        return (a->number > b->number ? a->number - b->number : b->number - a->number) <=
+               1e-12 * (a->number < 0 ? -a->number : a->number);
+    for (uint32_t i = 0; i < a->count; i++)
+        if (!json_equal(&a->items[i], a->type == JSON_ARRAY ? json_at(b, i) : json_get(b, a->items[i].key)))
+            return false;
+    return a->count == b->count;
 }

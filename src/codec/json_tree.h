@@ -1,4 +1,4 @@
-/* Makes JSON trees in memory. */
+/* Makes and compares JSON trees in memory. */
 #ifndef SINEW_CODEC_JSON_TREE_H
 #define SINEW_CODEC_JSON_TREE_H
 
@@ -17,14 +17,13 @@ static inline json json_text(const char *text)
 {
     return (json){.type = JSON_STRING, .text = text};
 }
-static inline json json_flag(bool value)
-{
-    return (json){.type = JSON_BOOL, .number = value};
-}
 json json_vector(context *ctx, vec3 value);
 
 /* Appends to an object or, with a NULL key, to a list, either of which only json_add has filled.
  * A value that has no place takes its holder's. */
 void json_add(context *ctx, json *to, const char *key, json value);
+
+/* Equal whatever the order of their keys. NULL equals only NULL. */
+bool json_equal(const json *a, const json *b);
 
 #endif

@@ -11,7 +11,10 @@ static void add_quoted(json_writer *to, const char *text)
 {
     add(to, "\"");
     for (const char *end = text + strlen(text); text < end;) {
-        size_t size = text_character_size(text, end);
+        size_t size = 0;
+        while (text[size] >= ' ' && text[size] < 0x7f && text[size] != '"' && text[size] != '\\')
+            size++;
+        size = size ? size : text_character_size(text, end);
         if (!size)
             add(to, "\\ufffd");
         else if (*text == '"' || *text == '\\')

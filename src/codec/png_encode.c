@@ -128,7 +128,7 @@ static void encode_strip(context *worker, void *data, uint32_t index)
     rows.filtered = TEMP(worker, uint8_t, 1 + rows.size + LANES);
     deflate_code code;
     uint8_t filter = choose_filter(worker, part, &rows, &code);
-    uint8_t *chunk = TEMP(worker, uint8_t, PNG_CHUNK_FRAME + deflate_room(part->row_count * (rows.size + 1)));
+    uint8_t *chunk = TEMP_UNSET(worker, uint8_t, PNG_CHUNK_FRAME + deflate_room(part->row_count * (rows.size + 1)));
     bit_writer out = deflate_begin_block(chunk + 8, &code);
     part->adler = 1;
     for (uint32_t row = 0; row < part->row_count; row++) {

@@ -8,7 +8,9 @@ static const float LEAST_BLEND = 1e-6f;
 static step step_of(const shape *from, uint32_t index)
 {
     float blend = greater(from->blend, LEAST_BLEND);
-    step made = {.kind = from->carve ? STEP_CARVE : STEP_ADD,
+    step made = {.kind = from->relief != 0 ? STEP_RELIEF
+                         : from->carve     ? STEP_CARVE
+                                           : STEP_ADD,
                  .box = from->rounding > 0,
                  .frame = from->frame,
                  .radii = v3_sub(from->radii, v3(from->rounding, from->rounding, from->rounding)),
@@ -18,6 +20,7 @@ static step step_of(const shape *from, uint32_t index)
                  .rounding = from->rounding,
                  .blend = blend,
                  .inverse_blend = 1 / blend,
+                 .height = from->relief,
                  .owner = (float)index};
     if (from->length > 0) {
         /* On a cone, the nearest of the swept balls is not the one level with the point. */
@@ -36,6 +39,7 @@ static void add_bound(field *to, const shape *from, float further)
     vec3 half = v3(radii.x - rounding, radii.y - rounding + from->length / 2, radii.z - rounding);
     const vec3 columns[] = {v3_mix(from->frame.origin, shape_end(from), 0.5f), from->frame.x, from->frame.y,
                             from->frame.z, half};
+#pragma GCC unroll 15
     for (uint32_t i = 0; i < BOUND_ROUNDING; i++)
         to->bounds[i][to->shape_count] = v3_at(columns[i / 3], i % 3);
     to->bounds[BOUND_ROUNDING][to->shape_count] = rounding + from->blend + further;
@@ -51,7 +55,7 @@ static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t
         const shape *each = &from->all.items[i];
         if (each->part != index)
             continue;
-        add_bound(to, each, greater(own->blend, 0.3f * v3_least(each->radii)) + to->gap);
+        add_bound(to, each, each->relief != 0 ? 0 : greater(own->blend, 0.3f * v3_least(each->radii)) + to->gap);
         to->shape_parts[to->shape_count] = (uint16_t)open;
         to->shape_steps[to->shape_count++] = (uint16_t)to->step_count;
         to->steps[to->step_count++] = step_of(each, i);
@@ -71,21 +75,31 @@ static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t
                                              .blend = greater(own->blend, LEAST_BLEND)};
 }
 
-field *field_compile(context *ctx, const shapes *from, uint32_t only_part, float gap)
+static field *compile(context *ctx, arena *in, const shapes *from, uint32_t only_part, float gap)
 {
     uint32_t most_steps = from->all.count + 3 * from->parts.count;
-    field *made = NEW(ctx, field, 1);
-    *made = (field){.steps = NEW(ctx, step, most_steps),
-                    .shape_steps = NEW(ctx, uint16_t, from->all.count),
-                    .shape_parts = NEW(ctx, uint16_t, from->all.count),
-                    .open_parents = NEW(ctx, uint16_t, most_steps),
-                    .open_ends = NEW(ctx, uint16_t, most_steps),
+    field *made = arena_take(ctx, in, 1, sizeof *made);
+    *made = (field){.steps = arena_take(ctx, in, most_steps, sizeof(step)),
+                    .shape_steps = arena_take(ctx, in, from->all.count, sizeof(uint16_t)),
+                    .shape_parts = arena_take(ctx, in, from->all.count, sizeof(uint16_t)),
+                    .open_parents = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
+                    .open_ends = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
                     .gap = gap,
                     .run = CHOOSE_KERNEL(ctx, field_run)};
     for (uint32_t i = 0; i < BOUND_ROWS; i++)
-        made->bounds[i] = NEW(ctx, float, padded_to_lanes(from->all.count));
+        made->bounds[i] = arena_take(ctx, in, padded_to_lanes(from->all.count), sizeof(float));
     compile_part(made, from, only_part == NONE ? 0 : only_part, 0, only_part == NONE);
     return made;
+}
+
+field *field_compile(context *ctx, const shapes *from, uint32_t only_part, float gap)
+{
+    return compile(ctx, &ctx->kept, from, only_part, gap);
+}
+
+field *field_compile_in_scratch(context *ctx, const shapes *from, uint32_t only_part, float gap)
+{
+    return compile(ctx, &ctx->scratch, from, only_part, gap);
 }
 
 void field_measure(const field *of, field_batch *batch, vec3 centre, float radius)

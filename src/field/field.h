@@ -28,6 +28,7 @@ typedef struct field_sample {
 /* With `only_part` other than NONE, the field of that part's own shapes alone.
  * Parts that come nearer each other than `gap` away from their sockets have a slot cut between them. */
 field *field_compile(context *ctx, const shapes *from, uint32_t only_part, float gap);
+field *field_compile_in_scratch(context *ctx, const shapes *from, uint32_t only_part, float gap);
 
 /* These look only at shapes that can matter within the sphere, which must hold the batch's points.
  * Far from the skin the distance keeps its sign but may be too large. */

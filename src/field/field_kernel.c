@@ -113,6 +113,22 @@ LANE_FUNCTION value smooth_difference(value a, lanes distance, lanes3 normal, co
                    lanes_mix(a.crease, lanes_of(s->kind == STEP_CARVE ? 0.12f : 0), share), a.owner};
 }
 
+/* A sunken relief counts as a crease, so that it is shaded as one. */
+LANE_FUNCTION value with_relief(value a, const step *s, lanes3 p)
+{
+    lanes3 from = lanes3_sub(p, lanes3_of(s->frame.origin));
+    lanes3 x = lanes3_of(v3_scale(s->frame.x, s->inverse_radii.x)),
+           y = lanes3_of(v3_scale(s->frame.y, s->inverse_radii.y)),
+           z = lanes3_of(v3_scale(s->frame.z, s->inverse_radii.z));
+    lanes3 local = {lanes3_dot(from, x), lanes3_dot(from, y), lanes3_dot(from, z)};
+    lanes within = lanes_above(1.0f - lanes3_dot(local, local), 0), bump = within * within;
+    a.distance -= s->height * bump;
+    a.normal = lanes3_step(a.normal, lanes3_step(lanes3_step(lanes3_scale(x, local.x), y, local.y), z, local.z),
+                           4 * s->height * within);
+    a.crease += greater(-s->height * v3_most(s->inverse_radii), 0) * bump * bump;
+    return a;
+}
+
 /* Two children of one part merge only near both their sockets, or a hanging hand would grow into a thigh. */
 LANE_FUNCTION value join_part(value parent, value child, const step *s, lanes3 p, float gap)
 {
@@ -145,6 +161,8 @@ LANE_FUNCTION void run_steps(const field *of, const uint16_t *list, uint32_t cou
                 top = empty;
             } else if (s->kind == STEP_JOIN) {
                 top = depth ? join_part(stack[--depth], top, s, p, of->gap) : top;
+            } else if (s->kind == STEP_RELIEF) {
+                top = with_relief(top, s, p);
             } else if (s->kind == STEP_CARVE) {
                 value hollow = shape_value(s, p);
                 top = smooth_difference(top, hollow.distance, hollow.normal, s);

@@ -5,7 +5,7 @@
 #include "base/dispatch.h"
 #include "field/field.h"
 
-typedef enum step_kind { STEP_OPEN, STEP_ADD, STEP_CARVE, STEP_SOLE, STEP_JOIN } step_kind;
+typedef enum step_kind { STEP_OPEN, STEP_ADD, STEP_CARVE, STEP_RELIEF, STEP_SOLE, STEP_JOIN } step_kind;
 
 typedef struct step {
     step_kind kind;
@@ -16,7 +16,7 @@ typedef struct step {
     float blend, inverse_blend;
     float owner;
     float reach;  /* join */
-    float height; /* sole */
+    float height; /* sole, relief */
 } step;
 
 /* One column for each shape, to test many against a sphere at once. */

@@ -32,10 +32,11 @@ static visit heap_take(heap *from)
     return nearest;
 }
 
-void geodesic_spread(context *ctx, const mesh *of, const adjacency *around, float *distances, float limit)
+/* `distances` comes in with FAR for every vertex but the sources. Those further than `limit` may stay FAR. */
+static void spread(context *ctx, const mesh *of, const adjacency *around, float *distances, float limit)
 {
     scratch_mark mark = scratch_begin(ctx);
-    heap open = {TEMP(ctx, visit, of->vertex_count + 3 * (size_t)of->triangle_count), 0};
+    heap open = {TEMP_UNSET(ctx, visit, of->vertex_count + 3 * (size_t)of->triangle_count), 0};
     for (uint32_t v = 0; v < of->vertex_count; v++)
         if (distances[v] < FAR)
             heap_add(&open, (visit){distances[v], v});
@@ -70,6 +71,6 @@ float *geodesic_to_border(context *ctx, const mesh *of, const adjacency *around,
             distances[next] = lesser(distances[next], half);
         }
     }
-    geodesic_spread(ctx, of, around, distances, limit);
+    spread(ctx, of, around, distances, limit);
     return distances;
 }

@@ -1,267 +1,244 @@
 #include "geom/simplify.h"
 
 #include "base/jobs.h"
-#include "base/sort.h"
 #include "geom/adjacency.h"
+#include "geom/simplify_parts.h"
 
 #include <string.h>
 
-enum { MOST_NEIGHBOURS = 14, EDGES_A_JOB = 4096 };
+enum { EDGES_A_JOB = 4096, VERTICES_A_PLOT = 2048, PRICE_BITS = 13, PRICES = 1 << PRICE_BITS };
 static const float EVENNESS = 0.006f;  /* what sliding along the surface costs, against leaving it */
-static const float LEAST_TURN = 0.3f;  /* the cosine between a triangle's normals before and after */
 static const float LINE_STIFFNESS = 3; /* keeps the vertices of a line evenly spaced */
 
-/* x'Ax + 2b'x + c, with x measured from the vertex: that keeps the numbers small enough for floats. */
-typedef struct quadric {
-    float xx, yy, zz, xy, xz, yz;
-    vec3 b;
-    float c;
-} quadric;
+/* A run of vertices, with the edges that keep one of them. A job collapses those that touch no other plot. */
+typedef struct plot {
+    vertex_range vertices;
+    uint32_t first_edge, edge_count;
+    uint32_t removed;
+    uint32_t *left, left_count; /* edges that did touch another */
+} plot;
 
-typedef struct edge {
-    uint32_t kept, dropped;
-    vec3 move; /* of the kept vertex */
-} edge;
+typedef struct progress {
+    simplifier *of;
+    uint32_t count, target, cut_cost;
+    uint32_t *living, living_count; /* vertices */
+    bool *locked;                   /* for each vertex: it has been in a collapse of this pass */
+    plot *plots;
+    uint32_t plot_count, dearest; /* the price up to which this pass tries edges */
+} progress;
 
-typedef struct simplifier {
-    mesh *mesh;
-    uint8_t *lines;
-    quadric *quadrics;
-    adjacency around;
-    edge *edges;
-    float *costs;
-    uint32_t edge_count;
-    uint32_t *seen, stamp;
-    uint8_t *locked;
-    uint32_t count, cut_cost;
-    bool halved;
-} simplifier;
+typedef struct starting {
+    simplifier *made;
+    const mesh *from;
+    const float *weights;
+} starting;
 
-static inline vec3 quadric_times(const quadric *q, vec3 v)
+static void start_rings(context *ctx, void *data)
 {
-    return v3(q->xx * v.x + q->xy * v.y + q->xz * v.z, q->xy * v.x + q->yy * v.y + q->yz * v.z,
-              q->xz * v.x + q->yz * v.y + q->zz * v.z);
+    const starting *work = data;
+    work->made->rings = rings_of_mesh(ctx, work->from);
 }
 
-static inline quadric quadric_moved(quadric q, vec3 by)
+static void start_quadrics(context *worker, void *data, uint32_t index)
 {
-    vec3 pull = quadric_times(&q, by);
-    q.c += v3_dot(by, v3_step(pull, q.b, 2));
-    q.b = v3_add(q.b, pull);
-    return q;
-}
-
-static inline quadric quadric_sum(const quadric *p, const quadric *q)
-{
-    return (quadric){p->xx + q->xx, p->yy + q->yy, p->zz + q->zz,      p->xy + q->xy,
-                     p->xz + q->xz, p->yz + q->yz, v3_add(p->b, q->b), p->c + q->c};
-}
-
-static inline vec3 quadric_least(const quadric *q)
-{
-    float scale = 1 / (q->xx + q->yy + q->zz);
-    vec3 x = v3_scale(v3(q->xx, q->xy, q->xz), scale), y = v3_scale(v3(q->xy, q->yy, q->yz), scale),
-         z = v3_scale(v3(q->xz, q->yz, q->zz), scale);
-    vec3 yz = v3_cross(y, z);
-    return v3_scale(v3(v3_dot(yz, q->b), v3_dot(v3_cross(z, x), q->b), v3_dot(v3_cross(x, y), q->b)),
-                    -scale / v3_dot(x, yz));
-}
-
-static void start_quadrics(simplifier *s, const float *weights)
-{
-    const mesh *of = s->mesh;
+    (void)worker;
+    (void)index;
+    const starting *work = data;
+    const simplifier *s = work->made;
+    const mesh *of = work->from;
     float whole = 0;
     for (uint32_t t = 0; t < of->triangle_count; t++) {
         vec3 n = mesh_normal(of, t);
         float area = v3_length(n) + 1e-20f, per = 1 / area, even = EVENNESS * area;
-        quadric plane = {n.x * n.x * per + even, n.y * n.y * per + even, n.z * n.z * per + even,
-                         n.x * n.y * per,        n.x * n.z * per,        n.y * n.z * per};
-        for (uint32_t k = 0; k < 3; k++)
-            s->quadrics[mesh_triangle(of, t)[k]] = quadric_sum(&s->quadrics[mesh_triangle(of, t)[k]], &plane);
+        const float plane[TERM_B] = {n.x * n.x * per + even, n.y * n.y * per + even, n.z * n.z * per + even,
+                                     n.x * n.y * per,        n.x * n.z * per,        n.y * n.z * per};
+        for (uint32_t k = 0; k < 3; k++) {
+            float *terms = s->vertices[mesh_triangle(of, t)[k]].terms;
+#pragma GCC unroll 6
+            for (uint32_t term = 0; term < TERM_B; term++)
+                terms[term] += plane[term];
+        }
         whole += area;
     }
     for (uint32_t v = 0; v < of->vertex_count; v++) {
-        quadric *q = &s->quadrics[v];
-        float by = weights[v] / whole,
-              even = s->lines[v] & LINE_CUT ? LINE_STIFFNESS * EVENNESS * (q->xx + q->yy + q->zz) : 0;
-        *q = (quadric){by * (q->xx + even), by * (q->yy + even), by * (q->zz + even),
-                       by * q->xy,          by * q->xz,          by * q->yz};
+        float *terms = s->vertices[v].terms, by = work->weights[v] / whole;
+        float even =
+            s->lines[v] & LINE_CUT ? LINE_STIFFNESS * EVENNESS * (terms[TERM_XX] + terms[TERM_YY] + terms[TERM_ZZ]) : 0;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            terms[TERM_XX + axis] = by * (terms[TERM_XX + axis] + even);
+            terms[TERM_XY + axis] *= by;
+        }
+        memcpy(terms + TERM_PLACE, &of->positions[v], sizeof(vec3));
     }
 }
 
-static inline quadric edge_quadric(const simplifier *s, const edge *e)
+/* The vertex with more marks stays. An edge whose ends have different ones cannot go. */
+static void list_edges(simplifier *s, const uint32_t *vertices, uint32_t vertex_count)
 {
-    quadric moved =
-        quadric_moved(s->quadrics[e->dropped], v3_sub(s->mesh->positions[e->kept], s->mesh->positions[e->dropped]));
-    return quadric_sum(&s->quadrics[e->kept], &moved);
+    uint32_t count = s->edges.count, *kept = s->edges.kept, *dropped = s->edges.dropped;
+    for (uint32_t n = 0; n < vertex_count; n++) {
+        const uint32_t a = vertices[n], on_a = s->lines[a], *ring = ring_of(&s->rings, a);
+        for (const uint32_t *end = ring + s->rings.counts[a]; ring < end; ring++) {
+            uint32_t b = *ring, on_b = s->lines[b];
+            kept[count] = a;
+            dropped[count] = b;
+            count += ((on_a | on_b) == on_a) & ((on_a != on_b) | (a < b)) & (b != s->rings.outside);
+        }
+    }
+    s->edges.count = count;
+}
+
+/* A pass at most halves the mesh. One that may reach the target has one plot, so that it stops at the same price
+ * everywhere. */
+static void lay_plots(context *ctx, progress *now)
+{
+    simplifier *s = now->of;
+    uint32_t living = 0;
+    for (uint32_t n = 0; n < now->living_count; n++) {
+        now->living[living] = now->living[n];
+        living += s->rings.counts[now->living[n]] > 0;
+    }
+    now->living_count = living;
+    now->plot_count = now->count / 2 > now->target ? 1 + living / VERTICES_A_PLOT : 1;
+    now->plots = TEMP(ctx, plot, now->plot_count);
+    s->edges.count = 0;
+    for (uint32_t i = 0, first = 0; i < now->plot_count; i++) {
+        uint32_t end = (uint32_t)((uint64_t)living * (i + 1) / now->plot_count), first_edge = s->edges.count;
+        list_edges(s, now->living + first, end - first);
+        now->plots[i] = (plot){{i ? now->living[first] : 0, end < living ? now->living[end] : s->rings.outside},
+                               first_edge,
+                               s->edges.count - first_edge};
+        first = end;
+    }
 }
 
 static void price_edges(context *worker, void *data, uint32_t index)
 {
     (void)worker;
-    simplifier *s = data;
-    for (uint32_t i = index * EDGES_A_JOB; i < lesser_count(s->edge_count, (index + 1) * EDGES_A_JOB); i++) {
-        edge *e = &s->edges[i];
-        quadric q = edge_quadric(s, e);
-        if (!s->lines[e->kept]) {
-            e->move = quadric_least(&q);
-        } else if (s->lines[e->kept] == s->lines[e->dropped]) {
-            vec3 along = v3_sub(s->mesh->positions[e->dropped], s->mesh->positions[e->kept]);
-            e->move = v3_scale(
-                along, clamp(-v3_dot(q.b, along) / greater(v3_dot(along, quadric_times(&q, along)), 1e-36f), 0, 1));
-        }
-        s->costs[i] = quadric_moved(q, e->move).c;
-    }
+    const simplifier *s = data;
+    s->kernels->price(s, index * EDGES_A_JOB, lesser_count(s->edges.count, (index + 1) * EDGES_A_JOB));
 }
 
-static void list_edges(context *ctx, simplifier *s)
+/* The cost's exponent and first few digits: steps of 3 % at most, which is under 1 % of an edge's length. */
+static uint32_t price_of(float cost)
 {
-    const mesh *of = s->mesh;
-    s->edge_count = 0;
-    for (uint32_t c = 0; c < 3 * of->triangle_count; c++) {
-        uint32_t a = of->corners[c], b = of->corners[corner_after(c)], on_a = s->lines[a], on_b = s->lines[b];
-        /* An edge of the border is in only one triangle. The vertex with more marks stays. */
-        if ((a < b || (on_a & on_b & LINE_MIRROR)) && ((on_a | on_b) == on_a || (on_a | on_b) == on_b))
-            s->edges[s->edge_count++] = (on_a | on_b) == on_a ? (edge){a, b} : (edge){b, a};
-    }
-    jobs_run(ctx, (s->edge_count + EDGES_A_JOB - 1) / EDGES_A_JOB, price_edges, s);
+    uint32_t bits;
+    cost = cost < FAR ? greater(cost, 0) : FAR;
+    memcpy(&bits, &cost, sizeof bits);
+    return bits >> (31 - PRICE_BITS);
 }
 
-/* False if moving the vertex would fold one of its triangles that do not have `other`. */
-static bool keeps_facing(const simplifier *s, uint32_t v, uint32_t other, vec3 to)
+/* For each price, how many of the costs are lower; last, how many there are. */
+static uint32_t *count_cheaper(context *ctx, const float *costs, uint32_t count)
 {
-    const mesh *of = s->mesh;
-    for (uint32_t i = s->around.starts[v]; i < s->around.starts[v + 1]; i++) {
-        uint32_t c = s->around.corners[i], next = of->corners[corner_after(c)], last = of->corners[corner_before(c)];
-        if (next == other || last == other || next == NONE)
+    uint32_t *cheaper = TEMP(ctx, uint32_t, PRICES + 1);
+    for (uint32_t i = 0; i < count; i++)
+        cheaper[price_of(costs[i]) + 1]++;
+    for (uint32_t price = 1; price <= PRICES; price++)
+        cheaper[price] += cheaper[price - 1];
+    return cheaper;
+}
+
+/* Collapses the first `allowed` edges that share no vertex, and one more for each that is refused. */
+static void collapse_in_order(const progress *now, plot *in, const uint32_t *order, uint32_t count, uint32_t allowed)
+{
+    const simplifier *s = now->of;
+    for (uint32_t i = 0; i < count && i < allowed && now->count > now->target + in->removed; i++) {
+        uint32_t kept = s->edges.kept[order[i]], dropped = s->edges.dropped[order[i]];
+        bool is_within = dropped >= in->vertices.first && dropped < in->vertices.end;
+        if (now->locked[kept] | now->locked[is_within ? dropped : kept])
             continue;
-        vec3 before = triangle_normal(of->positions[v], of->positions[next], of->positions[last]);
-        vec3 after = triangle_normal(to, of->positions[next], of->positions[last]);
-        if (v3_dot(before, after) <= LEAST_TURN * v3_length(before) * v3_length(after))
-            return false;
-    }
-    return true;
-}
-
-/* The link condition (Dey and others, 1999), and no new edge between two vertices of one line. */
-static bool keeps_topology(simplifier *s, const edge *e)
-{
-    const mesh *of = s->mesh;
-    uint32_t of_kept = ++s->stamp, of_dropped = ++s->stamp, neighbours = 0, shared = 0, wings = 0;
-    uint32_t gained_lines = s->lines[e->kept] & ~s->lines[e->dropped];
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        uint32_t v = pass ? e->dropped : e->kept;
-        for (uint32_t i = s->around.starts[v]; i < s->around.starts[v + 1]; i++) {
-            uint32_t c = s->around.corners[i],
-                     others[2] = {of->corners[corner_after(c)], of->corners[corner_before(c)]};
-            wings += others[0] == e->kept || others[1] == e->kept;
-            for (uint32_t k = 0; k < 2 && others[0] != NONE; k++) {
-                uint32_t n = others[k];
-                if (n == e->kept || n == e->dropped || s->seen[n] == (pass ? of_dropped : of_kept))
-                    continue;
-                bool is_shared = pass && s->seen[n] == of_kept;
-                if (pass && !is_shared && (s->lines[n] & gained_lines))
-                    return false;
-                shared += is_shared;
-                neighbours += !is_shared;
-                s->seen[n] = pass ? of_dropped : of_kept;
-            }
+        uint32_t gone = is_within ? s->kernels->collapse(s, order[i], in->vertices) : NONE;
+        if (gone == NONE) {
+            in->left[in->left_count++] = order[i];
+        } else if (gone) {
+            in->removed += gone + (s->lines[dropped] & LINE_CUT ? now->cut_cost : 0);
+            now->locked[kept] = now->locked[dropped] = true;
+        } else {
+            allowed++;
         }
     }
-    return wings && shared == wings && neighbours >= 3 && neighbours <= MOST_NEIGHBOURS;
 }
 
-static void collapse(simplifier *s, const edge *e)
+static void work_plot(context *worker, void *data, uint32_t index)
 {
-    mesh *of = s->mesh;
-    s->quadrics[e->kept] = quadric_moved(edge_quadric(s, e), e->move);
-    of->positions[e->kept] = v3_add(of->positions[e->kept], e->move);
-    for (uint32_t i = s->around.starts[e->dropped]; i < s->around.starts[e->dropped + 1]; i++) {
-        uint32_t c = s->around.corners[i], *next = &of->corners[corner_after(c)],
-                 *last = &of->corners[corner_before(c)];
-        if (*next == e->kept || *last == e->kept) {
-            of->corners[c] = *next = *last = NONE;
-            s->count--;
-        } else if (*next != NONE) {
-            of->corners[c] = e->kept;
-        }
-    }
-    s->count -= s->lines[e->dropped] & LINE_CUT ? s->cut_cost : 0;
-    s->locked[e->kept] = s->locked[e->dropped] = true;
-}
-
-static void drop_dead_triangles(mesh *of)
-{
-    uint32_t count = of->triangle_count;
-    of->triangle_count = 0;
-    for (uint32_t t = 0; t < count; t++) {
-        const uint32_t *corners = mesh_triangle(of, t);
-        if (corners[0] != NONE)
-            mesh_add_triangle(of, corners[0], corners[1], corners[2]);
-    }
+    const progress *now = data;
+    plot mine = now->plots[index];
+    const float *costs = now->of->edges.costs + mine.first_edge;
+    uint32_t *starts = count_cheaper(worker, costs, mine.edge_count), allowed = starts[now->dearest + 1];
+    for (uint32_t i = 0; i < mine.edge_count; i++)
+        mine.left[starts[price_of(costs[i])]++] = mine.first_edge + i;
+    collapse_in_order(now, &mine, mine.left, mine.edge_count, allowed);
+    now->plots[index] = mine;
 }
 
 /* Takes the cheap edges that share no vertex. Far from the target it takes more, since those will go anyway. */
-static void run_pass(context *ctx, simplifier *s, uint32_t target)
+static void run_pass(context *ctx, progress *now)
 {
     scratch_mark mark = scratch_begin(ctx);
-    s->around = adjacency_build(ctx, s->mesh);
-    list_edges(ctx, s);
-    memset(s->locked, 0, s->mesh->vertex_count);
-    const uint32_t *order = sort_order(ctx, s->costs, s->edge_count);
-    uint32_t allowed =
-        (uint32_t)((float)s->edge_count * clamp(0.75f * (float)(s->count - target) / (float)s->count, 0.12f, 0.6f)) + 1;
-    for (uint32_t i = 0; i < s->edge_count && i < allowed && s->count > target; i++) {
-        const edge *e = &s->edges[order[i]];
-        if (s->locked[e->kept] || s->locked[e->dropped])
-            continue;
-        vec3 to = v3_add(s->mesh->positions[e->kept], e->move);
-        bool stays_on_its_side = s->lines[e->kept] & LINE_MIRROR || to.x > 0 || !s->halved;
-        if (stays_on_its_side && keeps_topology(s, e) && keeps_facing(s, e->dropped, e->kept, to) &&
-            keeps_facing(s, e->kept, e->dropped, to))
-            collapse(s, e);
-        else
-            allowed++;
+    const edge_list *edges = &now->of->edges;
+    lay_plots(ctx, now);
+    jobs_run(ctx, (edges->count + EDGES_A_JOB - 1) / EDGES_A_JOB, price_edges, now->of);
+    memset(now->locked, 0, now->of->rings.outside);
+    float share = clamp(0.75f * (float)(now->count - now->target) / (float)now->count, 0.12f, 0.6f);
+    const uint32_t *cheaper = count_cheaper(ctx, edges->costs, edges->count);
+    for (now->dearest = 0; (float)cheaper[now->dearest + 1] < share * (float)edges->count;)
+        now->dearest++;
+    uint32_t *order = TEMP(ctx, uint32_t, edges->count);
+    for (uint32_t i = 0; i < now->plot_count; i++)
+        now->plots[i].left = order + now->plots[i].first_edge;
+    jobs_run(ctx, now->plot_count, work_plot, now);
+    plot whole = {{0, now->of->rings.outside}, .left = order};
+    for (const plot *each = now->plots; each < now->plots + now->plot_count; each++) {
+        whole.removed += each->removed;
+        collapse_in_order(now, &whole, each->left, each->left_count, each->left_count);
     }
-    drop_dead_triangles(s->mesh);
+    now->count -= whole.removed;
     scratch_rewind(ctx, mark);
 }
 
-static void compact(context *ctx, simplifier *s)
+static edge_list edge_room(context *ctx, uint32_t count)
 {
-    scratch_mark mark = scratch_begin(ctx);
-    const uint32_t *old = mesh_compact(ctx, s->mesh);
-    for (uint32_t v = 0; v < s->mesh->vertex_count; v++) {
-        s->lines[v] = s->lines[old[v]];
-        s->quadrics[v] = s->quadrics[old[v]];
+    uint32_t room = padded_to_lanes(count + 1);
+    edge_list made = {TEMP_UNSET(ctx, uint32_t, room), TEMP_UNSET(ctx, uint32_t, room),
+                      .costs = TEMP_UNSET(ctx, float, room)};
+    for (uint32_t axis = 0; axis < 3; axis++)
+        made.moves[axis] = TEMP_UNSET(ctx, float, room);
+    return made;
+}
+
+static void write_back(context *ctx, const simplifier *s, lined_mesh *to)
+{
+    rings_to_triangles(&s->rings, &to->mesh);
+    const uint32_t *old = mesh_compact(ctx, &to->mesh);
+    for (uint32_t v = 0; v < to->mesh.vertex_count; v++) {
+        to->mesh.positions[v] = quadric_place(&s->vertices[old[v]]);
+        to->lines[v] = s->lines[old[v]];
     }
-    scratch_rewind(ctx, mark);
 }
 
 uint32_t simplify(context *ctx, lined_mesh *of, const float *weights, uint32_t target, uint32_t cut_cost)
 {
     scratch_mark mark = scratch_begin(ctx);
-    uint32_t vertices = of->mesh.vertex_count, most_edges = 3 * of->mesh.triangle_count / 2;
-    simplifier s = {&of->mesh,
-                    of->lines,
-                    TEMP(ctx, quadric, vertices),
-                    .seen = TEMP(ctx, uint32_t, vertices),
-                    .locked = TEMP(ctx, uint8_t, vertices),
-                    .count = of->mesh.triangle_count,
-                    .cut_cost = cut_cost};
+    uint32_t vertices = of->mesh.vertex_count, ends = 0;
+    simplifier s = {.kernels = CHOOSE_KERNEL(ctx, simplify_kernels)()};
+    s.vertices = TEMP(ctx, quadric_vertex, vertices + 1);
+    s.lines = memcpy(TEMP(ctx, uint8_t, vertices + 1), of->lines, vertices);
+    jobs_run_beside(ctx, start_rings, start_quadrics, &(starting){&s, &of->mesh, weights});
+    progress now = {&s, of->mesh.triangle_count, target, cut_cost, TEMP(ctx, uint32_t, vertices), vertices};
+    now.locked = TEMP(ctx, bool, vertices);
     for (uint32_t v = 0; v < vertices; v++) {
-        s.count += s.lines[v] & LINE_CUT ? cut_cost : 0;
+        now.living[v] = v;
+        now.count += s.lines[v] & LINE_CUT ? cut_cost : 0;
         s.halved |= s.lines[v] & LINE_MIRROR;
-        most_edges += s.lines[v] & LINE_MIRROR;
+        ends += s.rings.counts[v];
     }
-    s.edges = TEMP(ctx, edge, most_edges);
-    s.costs = TEMP(ctx, float, most_edges);
-    start_quadrics(&s, weights);
-    for (uint32_t before = NONE; s.count > target && s.count < before;) {
-        before = s.count;
-        run_pass(ctx, &s, target);
-        compact(ctx, &s);
+    s.edges = edge_room(ctx, ends / 2);
+    for (uint32_t before = NONE; now.count > target && now.count < before;) {
+        before = now.count;
+        run_pass(ctx, &now);
     }
+    write_back(ctx, &s, of);
     scratch_rewind(ctx, mark);
-    return s.count;
+    return now.count;
 }

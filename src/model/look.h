@@ -5,7 +5,8 @@
 #include "model/skin.h"
 
 typedef struct surface {
-    mesh mesh; /* split at texture seams */
+    mesh mesh;         /* split at texture seams */
+    uint32_t *origins; /* the skin's vertex for each; NULL for the pieces */
     vec3 *normals;
     weights *weights;
     vec3 *tangents; /* these two are NULL in a draft */

@@ -21,6 +21,7 @@ typedef struct piece {
     float curve;               /* radians */
     uint32_t bone;             /* NONE if it rides the skin */
     bool fixed;                /* its file names that bone */
+    bool in_gum;               /* a tooth that the lips cover */
     uint32_t digit;            /* for a claw, the bone that it tips; else ROOT_BONE */
     float lip;                 /* for a tusk, the lip that it stands in: 1 upper, -1 lower */
     uint32_t sides;
@@ -54,6 +55,7 @@ typedef struct membrane_plan {
 typedef struct plan {
     body body;
     shapes shapes;
+    shapes detailed; /* those, and after them the reliefs that are too fine for triangles and go in the normal map */
     LIST(mouth_plan) mouths;
     LIST(membrane_plan) membranes;
     piece_list pieces;

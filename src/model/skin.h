@@ -19,9 +19,11 @@ typedef enum zone {
 typedef struct skin_mark {
     uint32_t shape; /* the one that made the skin here; NONE inside a mouth */
     zone zone;
-    uint32_t mouth; /* the one whose jaw moves it, or NONE */
-    float jaw;      /* the jaw's share of what the head holds */
-    bool tied;      /* in a membrane: it lies on a bone, and must stay there */
+    uint32_t mouth;   /* the one whose jaw moves it, or NONE */
+    float jaw;        /* the jaw's share of what the head holds */
+    bool tied;        /* in a membrane: it lies on a bone, and must stay there */
+    vec2 in_membrane; /* 1 at its first rib, 2 at the next and so on; and from 0 at the wrist to 1 at its free edge */
+    vec2 from_wrist;  /* in lengths: across the panels, and outward */
 } skin_mark;
 
 typedef struct skin {

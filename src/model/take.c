@@ -28,7 +28,7 @@ limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
     return (limb_goal){v3_mix(a->ankle, b->ankle, share),   quat_slerp(a->foot, b->foot, share),
                        quat_slerp(a->toes, b->toes, share), mix(a->clearance, b->clearance, share),
                        mix(a->slack, b->slack, share),      mix(a->free, b->free, share),
-                       mix(a->carried, b->carried, share)};
+                       mix(a->carried, b->carried, share),  mix(a->pressed, b->pressed, share)};
 }
 
 uint32_t take_steps(float seconds)

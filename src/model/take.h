@@ -13,10 +13,11 @@ typedef enum contact { CONTACT_ALWAYS, CONTACT_STEPS, CONTACT_END, CONTACT_NONE 
 typedef struct limb_goal {
     vec3 ankle;      /* legs: where the foot bone starts, on the spot */
     quat foot, toes; /* legs: their turns from the modelled pose, in the world */
-    float clearance; /* legs: the height of the foot's lowest skin; at 0 it is planted, and held from sliding */
+    float clearance; /* the height of a foot's lowest skin, and the least of an arm's; a foot at 0 is held still */
     float slack;     /* 0 to 1: how far the limb has dropped to lie on the floor */
     float free;      /* legs, 0 to 1: how far it is off duty, and posed by its turns instead of by this goal */
     float carried;   /* legs, 0 to 1: how far the foot goes with the trunk, and not with the floor */
+    float pressed;   /* arms, 0 to 1: how far the body stoops to put the hand on the floor */
 } limb_goal;
 
 typedef struct pose {

@@ -2,7 +2,7 @@
 
 static const float STRAIGHTEST = 3 * DEGREE, MOST_BENT = 155 * DEGREE;
 
-static void place_bone(const body *on, const pose *from, uint32_t b, posed *out)
+static inline void place_bone(const body *on, const pose *from, uint32_t b, posed *out)
 {
     uint32_t parent = on->bones[b].parent;
     out->turns[b] = quat_mul(out->turns[parent], from->turns[b]);
@@ -44,6 +44,19 @@ static vec3 span_when_bent(const body *on, const pose *from, const limb *chain, 
     }
 }
 
+/* The square of two bones' span is a sinusoid of the angle added between them. Gives the answer nearest to `near`. */
+static float bend_of_two(const body *on, const pose *from, uint32_t first, float wanted, float near)
+{
+    const bone *upper = &on->bones[first], *lower = upper + 1;
+    vec3 a = v3_sub(upper->end, upper->start),
+         b = quat_rotate(from->turns[first + 1], v3_sub(lower->end, lower->start));
+    float fixed = v3_dot(a, lower->hinge) * v3_dot(b, lower->hinge);
+    float even = v3_dot(a, b) - fixed, odd = v3_dot(a, v3_cross(lower->hinge, b));
+    float needed = (square(wanted) - v3_dot(a, a) - v3_dot(b, b)) / 2 - fixed;
+    float more = arc_tangent(odd, even) + arc_cosine(needed / greater(sqrtf(square(even) + square(odd)), 1e-20f));
+    return more - 2 * PI * roundf((more - near) / (2 * PI));
+}
+
 /* One angle added at every joint folds a limb of any length, and its span falls as that angle grows. */
 static float bend_for_span(const body *on, const pose *from, const limb *chain, float wanted)
 {
@@ -55,6 +68,8 @@ static float bend_for_span(const body *on, const pose *from, const limb *chain, 
         low = greater(low, STRAIGHTEST - bent);
         high = lesser(high, MOST_BENT - bent);
     }
+    if (chain->segment_count == 2)
+        return clamp(bend_of_two(on, from, chain->first, wanted, (low + high) / 2), low, high);
     for (int halving = 0; halving < 18; halving++) {
         float middle = (low + high) / 2;
         if (v3_length(span_when_bent(on, from, chain, middle)) > wanted)
@@ -92,6 +107,17 @@ float kinematics_longest_span(const body *on, uint32_t limb_index)
     return v3_length(span_when_bent(on, &modelled, chain, bend_for_span(on, &modelled, chain, chain->length)));
 }
 
+/* Helpers mostly take none, half or all of a turn, which need no angles. */
+static quat helper_share(quat turn, float share)
+{
+    if (share == 0 || share == 1)
+        return share == 0 ? NO_TURN : turn;
+    if (share != 0.5f)
+        return quat_share(turn, share);
+    quat near = turn.w < 0 ? quat_scale(turn, -1) : turn;
+    return quat_unit((quat){near.x, near.y, near.z, near.w + 1});
+}
+
 void kinematics_turn_helpers(const body *on, pose *to, uint32_t only_limb)
 {
     for (uint32_t b = 0; b < on->bone_count; b++) {
@@ -100,7 +126,7 @@ void kinematics_turn_helpers(const body *on, pose *to, uint32_t only_limb)
             continue;
         quat turn = to->turns[helper->helps], twist = quat_twist(turn, helper->frame.y);
         quat swing = quat_mul(turn, quat_inverse(twist));
-        to->turns[b] = quat_mul(quat_share(swing, helper->swing_share), quat_share(twist, helper->twist_share));
+        to->turns[b] = quat_mul(helper_share(swing, helper->swing_share), helper_share(twist, helper->twist_share));
     }
 }
 

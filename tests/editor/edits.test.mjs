@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { Edits } from '../../apps/view/page/edits.js';
+import { withLikeness } from '../../apps/view/page/values.js';
 
 /** @param {object} own */
 function opened(own) {
@@ -60,4 +61,9 @@ test('a part may have any name', () => {
   edits.set(['flesh', 'a.b'], {});
   assert.equal(JSON.stringify(edits.edited), '{"flesh":{"__proto__":{"size":1},"a.b":{}}}');
   assert.equal(Object.hasOwn(Object.prototype, 'size'), false);
+});
+
+test('a further head shows the values of the one that it is like, the main head included', () => {
+  const creature = { head: { scale: 2, blend: 1 }, heads: { second: { like: 'head', blend: 0 }, third: { like: 'second' } } };
+  assert.deepEqual(withLikeness(creature.heads, 'third', creature), { scale: 2, blend: 0, like: 'second' });
 });

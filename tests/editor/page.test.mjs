@@ -69,7 +69,7 @@ const untilBuiltWith = (words) => page.locator('#status[data-state="built"]', { 
  */
 async function type(path, value) {
   await page.fill('#search', path);
-  await control(path).locator('input[type=number]').first().fill(value);
+  await control(path).locator('input[type=number]:visible').first().fill(value);
   await page.keyboard.press('Enter');
 }
 
@@ -214,6 +214,29 @@ test('a click on a finding goes to its clip, its frame and its place', async () 
   await keepScreenshot('finding');
   await page.dispatchEvent('#frame', 'input');
   assert.notDeepEqual(await page.locator('#canvas').screenshot(), ringed);
+});
+
+test('a limb file, a turn, the age, and a layer with its tint and its when can all be set and saved', async () => {
+  writeFileSync(file, TEXT.replace('2.0,', '1.8,'));
+  await untilBuiltWith('1.80 m tall');
+  await page.fill('#search', 'limbs.leg.extends');
+  await control('limbs.leg.extends').locator('input').fill('hoofed_hind');
+  await page.keyboard.press('Enter');
+  const layer = 'limbs.leg.layers.hoof';
+  await type(`${layer}.tint`, '0.5');
+  await type(`${layer}.when.age`, '0.2');
+  await control(`${layer}.when.age`).getByRole('button', { name: 'Part' }).click();
+  await control(`${layer}.when.age`).locator('input[type=number]').last().fill('0.8');
+  await page.keyboard.press('Enter');
+  await type('limbs.arm.turn', '10');
+  await type('anatomy.age', '0.5');
+  await page.click('#save');
+  await page.locator('#save:disabled').waitFor();
+  await untilState(page, 'built');
+  const saved = readFileSync(file, 'utf8');
+  assert.match(saved, /"age": 0\.5/);
+  assert.match(saved, /"leg": { "extends": "hoofed_hind", "layers": { "hoof": { "tint": 0\.5, "when": { "age": \[0\.2, 0\.8] } } } }/);
+  assert.match(saved, /"arm": { "turn": \[10, 0, 0] }/);
 });
 
 test('the page raised no error and asked nothing of any other address', () => {

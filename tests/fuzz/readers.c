@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "sinew.h"
 
 #include <stdlib.h>
 
@@ -77,10 +78,31 @@ static sinew_status call(sinew_result *(*entry)(const sinew_options *), sinew_op
     return status;
 }
 
+static sinew_result *load_and_pose(const sinew_options *options)
+{
+    const float point[3] = {1, 1, 1};
+    float matrices[16 * 8];
+    sinew_result *findings = NULL;
+    sinew_creature *creature = sinew_creature_load(options, &findings);
+    sinew_pose *pose = sinew_pose_make(creature);
+    for (uint32_t i = 0; i < 4; i++) {
+        sinew_pose_walk(pose, &(sinew_walk){sizeof(sinew_walk), 0.2f, {0, 0, 1}, 30});
+        sinew_pose_blend(pose, i, 0.1f, 0.5f, NULL);
+        sinew_pose_reach(pose, i, point, 0.02f, 1);
+        sinew_pose_grasp(pose, i, 0.02f, 1);
+        sinew_pose_look(pose, point, 1);
+        sinew_pose_skin_matrices(pose, matrices, 8);
+    }
+    sinew_pose_free(pose);
+    sinew_creature_free(creature);
+    return findings;
+}
+
 static sinew_status feed_gltf(bytes input)
 {
     sinew_options options = {.path = "input.gltf"};
     call(sinew_describe_clips, options, input);
+    call(load_and_pose, options, input);
     return call(sinew_check, options, input);
 }
 

@@ -120,7 +120,7 @@ ran run_program(context *ctx, circumstances under, const char *const *words)
     const char *out = path_in(ctx, folder, "out");
     const char *errors = path_in(ctx, folder, "errors");
     LIST(char *) line = {0};
-    *PUSH(ctx, line) = text_format(ctx, "%s", SINEW_PROGRAM);
+    *PUSH(ctx, line) = text_format(ctx, "%s", under.program ? under.program : SINEW_PROGRAM);
     for (; *words; words++)
         *PUSH(ctx, line) = text_format(ctx, "%s", *words);
     *PUSH(ctx, line) = NULL;
@@ -130,7 +130,7 @@ ran run_program(context *ctx, circumstances under, const char *const *words)
     assert_true(child >= 0);
     if (child == 0) {
         if (redirect(out, STDOUT_FILENO) && redirect(errors, STDERR_FILENO) && arrange(&under))
-            execv(SINEW_PROGRAM, line.items);
+            execv(line.items[0], line.items);
         _exit(CANNOT_ARRANGE);
     }
     int how = 0;

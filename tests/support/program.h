@@ -19,6 +19,7 @@ typedef struct circumstances {
     size_t most_file_bytes, most_memory_bytes;
     bool obeys_permissions; /* even if root runs the tests; the status is CANNOT_ARRANGE where that cannot be had */
     bool interrupted;       /* starts with an interrupt held back, as if one came while it wrote */
+    const char *program;    /* to run in place of sinew */
 } circumstances;
 
 /* RUN(ctx, "build", path, "--json") */

@@ -40,9 +40,4 @@ sinew_finding require_failure(context *ctx, void (*work)(context *ctx, void *dat
 void testing_between(double actual, double low, double high, const char *what, const char *file, int line);
 void testing_contains(const char *text, const char *part, const char *file, int line);
 
-static inline bytes bytes_of(const char *text)
-{
-    return (bytes){(const uint8_t *)text, strlen(text)};
-}
-
 #endif

@@ -1,26 +1,14 @@
 // The panel of controls: the JSON Schema's keys, filled with the creature's values.
 import { make } from './dom.js';
-import { isObject, merged, same, valueAt } from './values.js';
+import { isObject, merged, same, valueAt, withLikeness } from './values.js';
 import { widgetFor } from './widgets.js';
 
 /** @import { Edits } from './edits.js' */
 /** @import { Path, Value } from './values.js' */
-/** @typedef {{path: Path, rule: Value, value: Value}} Entry */
+/** @typedef {{path: Path, rule: Value, value: Value, holder?: Value}} Entry `holder` is the object that the value stands in. */
 
 const FILE_KEYS = ['sinew', 'extends', '$schema'];
 const MOST_MATCHES = 60;
-
-/**
- * An entry of a map, over the one that it is `like`.
- * @param {Value} map
- * @param {string} name
- * @returns {Value}
- */
-function withLikeness(map, name, depth = 0) {
-  const own = valueAt(map, [name]);
-  const like = valueAt(own, ['like']);
-  return typeof like === 'string' && depth < 16 ? merged(withLikeness(map, like, depth + 1), own) : own;
-}
 
 export class Controls {
   /** @type {Value} The values of the last build, with `extends` followed. */
@@ -61,8 +49,8 @@ export class Controls {
     const isMap = isObject(parent.rule.additionalProperties);
     const own = (isMap ? parent.rule.additionalProperties : valueAt(parent.rule.properties, [name])) ?? {};
     const rule = own.$ref ? { ...valueAt(this.schema, own.$ref.split('/').slice(1)), ...own } : own;
-    const value = isMap ? withLikeness(parent.value, name) : valueAt(parent.value, [name]);
-    return { path: [...parent.path, name], rule, value };
+    const value = isMap ? withLikeness(parent.value, name, parent.holder) : valueAt(parent.value, [name]);
+    return { path: [...parent.path, name], rule, value, holder: parent.value };
   }
 
   /**

@@ -66,3 +66,18 @@ export function merged(under, over) {
   const keys = [...new Set([...Object.keys(under), ...Object.keys(over)])];
   return Object.fromEntries(keys.map((key) => [key, merged(valueAt(under, [key]), valueAt(over, [key]))]));
 }
+
+/**
+ * An entry of a map, over the one that it is `like`: another of the map, or else one beside it, as the main head is.
+ * @param {Value} map
+ * @param {string} name
+ * @param {Value} holder The object that the map stands in.
+ * @returns {Value}
+ */
+export function withLikeness(map, name, holder, depth = 0) {
+  const own = valueAt(map, [name]);
+  const like = valueAt(own, ['like']);
+  if (typeof like !== 'string' || depth >= 16) return own;
+  const isInMap = like !== name && valueAt(map, [like]) !== undefined;
+  return merged(isInMap ? withLikeness(map, like, holder, depth + 1) : valueAt(holder, [like]), own);
+}

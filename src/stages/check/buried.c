@@ -2,16 +2,13 @@
  * frames where the sample is anywhere near the limit. */
 #include "stages/check/study.h"
 
-enum { SAMPLE_SIZE = 128, SAMPLE_ALARM = SAMPLE_SIZE * 18 / 100 };
+#include "base/mesh.h"
 
-static vec3 twice_normal(vec3 a, vec3 b, vec3 c)
-{
-    return v3_cross(v3_sub(b, a), v3_sub(c, a));
-}
+enum { SAMPLE_SIZE = 128, SAMPLE_ALARM = SAMPLE_SIZE * 18 / 100, NEIGHBOURS = 2 };
 
 static float rest_area(const study *of, const facet *one)
 {
-    return v3_length(twice_normal(of->rest[one->corners[0]], of->rest[one->corners[1]], of->rest[one->corners[2]]));
+    return v3_length(triangle_normal(of->rest[one->corners[0]], of->rest[one->corners[1]], of->rest[one->corners[2]]));
 }
 
 void buried_prepare(context *ctx, study *of)
@@ -47,30 +44,40 @@ typedef struct burial {
     uint32_t vertex[REEL_FRAMES]; /* of some buried facet */
 } burial;
 
-/* A facet is buried if a point just off its outer side is inside the skin. */
+/* A point just off the facet's outer side. `areas` receives twice its area in each frame. */
+static trail lift_off(const reel *posed, const facet *from, float lift, float *areas)
+{
+    trail probe;
+    for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
+        vec3 a = trail_at(&posed->points[from->corners[0]], lane);
+        vec3 b = trail_at(&posed->points[from->corners[1]], lane);
+        vec3 c = trail_at(&posed->points[from->corners[2]], lane);
+        vec3 normal = triangle_normal(a, b, c);
+        areas[lane] = greater(v3_length(normal), 1e-30f);
+        trail_set(&probe, lane, v3_step(v3_scale(v3_add(a, v3_add(b, c)), 1.0f / 3), normal, lift / areas[lane]));
+    }
+    return probe;
+}
+
+/* A facet is buried if the point off its outer side is inside the skin. */
 static burial try_facets(const study *of, const reel *posed, const facet_list *facets, bool by_area)
 {
     burial found = {0};
-    float lift = study_length(of, 1);
-    for (uint32_t f = 0; f < facets->count; f++) {
-        const uint32_t *corners = facets->items[f].corners;
-        float weights[REEL_FRAMES];
-        trail probe;
-        for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
-            vec3 a = trail_at(&posed->points[corners[0]], lane);
-            vec3 b = trail_at(&posed->points[corners[1]], lane);
-            vec3 c = trail_at(&posed->points[corners[2]], lane);
-            vec3 normal = twice_normal(a, b, c);
-            float area = greater(v3_length(normal), 1e-30f);
-            trail_set(&probe, lane, v3_step(v3_scale(v3_add(a, v3_add(b, c)), 1.0f / 3), normal, lift / area));
-            weights[lane] = by_area ? area : 1;
-            found.whole[lane] += weights[lane];
-        }
-        uint32_t inside = posed->kernels->inside(posed, &probe, probe.x.at[0] >= 0);
-        for (uint32_t lane = 0; inside >> lane; lane++) {
-            if (inside >> lane & 1) {
-                found.buried[lane] += weights[lane];
-                found.vertex[lane] = corners[0];
+    for (uint32_t first = 0; first < facets->count; first += NEIGHBOURS) {
+        uint32_t count = lesser_count(NEIGHBOURS, facets->count - first), inside[NEIGHBOURS];
+        float areas[NEIGHBOURS][REEL_FRAMES];
+        trail probes[NEIGHBOURS] = {0};
+        for (uint32_t f = 0; f < count; f++)
+            probes[f] = lift_off(posed, &facets->items[first + f], study_length(of, 1), areas[f]);
+        posed->kernels->inside(posed, probes, count, probes[0].x.at[0] >= 0, inside);
+        for (uint32_t f = 0; f < count; f++) {
+            for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
+                float weight = by_area ? areas[f][lane] : 1;
+                found.whole[lane] += weight;
+                if (inside[f] >> lane & 1) {
+                    found.buried[lane] += weight;
+                    found.vertex[lane] = facets->items[first + f].corners[0];
+                }
             }
         }
     }

@@ -82,9 +82,10 @@ static void find_root(context *worker, void *data, uint32_t index)
     float deepest = 0;
     rest->kernels->skin(rest->matrices, mine->vertices, mine->vertex_count, points);
     mine->position = trail_at(&points[0], 0);
+    uint32_t *under = TEMP(worker, uint32_t, mine->vertex_count);
+    rest->kernels->inside(rest, points, mine->vertex_count, mine->position.x >= 0, under);
     for (uint32_t v = 0; v < mine->vertex_count; v++) {
-        bool is_under = rest->kernels->inside(rest, &points[v], mine->position.x >= 0) & 1;
-        depths[v] = is_under ? reel_distance(rest, 0, trail_at(&points[v], 0), deepest * 0.499f) : -1;
+        depths[v] = under[v] & 1 ? reel_distance(rest, 0, trail_at(&points[v], 0), deepest * 0.499f) : -1;
         deepest = greater(deepest, depths[v]);
     }
     for (uint32_t v = 0; v < mine->vertex_count; v++) {
@@ -117,23 +118,28 @@ static uint32_t lead_of(const study *of, const fixture *one)
 }
 
 /* A ray can slip between two facets by rounding, so it takes two to call a point outside. */
-static uint32_t frames_outside(const reel *posed, const trail *point, bool leftward)
+static uint32_t *frames_outside(context *ctx, const reel *posed, const trail *points, uint32_t count, bool leftward)
 {
-    uint32_t inside = posed->kernels->inside(posed, point, leftward);
-    if (inside != ALL_FRAMES)
-        inside |= posed->kernels->inside(posed, point, !leftward);
-    return ALL_FRAMES ^ inside;
+    uint32_t *frames = TEMP(ctx, uint32_t, count);
+    posed->kernels->inside(posed, points, count, leftward, frames);
+    for (uint32_t v = 0; v < count; v++) {
+        uint32_t other_way = 0;
+        if (frames[v] != ALL_FRAMES)
+            posed->kernels->inside(posed, &points[v], 1, !leftward, &other_way);
+        frames[v] = ALL_FRAMES ^ (frames[v] | other_way);
+    }
+    return frames;
 }
 
 /* A piece gaps by as much as any vertex of its root comes out. */
-static peak piece_gap(const study *of, const shot *seen, uint32_t index, const trail *root)
+static peak piece_gap(context *ctx, const study *of, const shot *seen, uint32_t index, const trail *root)
 {
     const fixture *piece = &of->fixtures[index];
     peak worst = {.node = NONE};
+    const uint32_t *outside = frames_outside(ctx, &seen->reel, root, piece->root_count, piece->position.x >= 0);
     for (uint32_t v = 0; v < piece->root_count; v++) {
-        uint32_t outside = frames_outside(&seen->reel, &root[v], piece->position.x >= 0);
-        for (uint32_t lane = 0; outside >> lane; lane++) {
-            if (!(outside >> lane & 1))
+        for (uint32_t lane = 0; outside[v] >> lane; lane++) {
+            if (!(outside[v] >> lane & 1))
                 continue;
             vec3 point = trail_at(&root[v], lane);
             float gap = reel_distance(&seen->reel, lane, point, worst.value * 0.999f);
@@ -148,10 +154,8 @@ static peak piece_gap(const study *of, const shot *seen, uint32_t index, const t
 static peak head_gap(context *ctx, const study *of, const shot *seen, uint32_t index, const trail *root)
 {
     const fixture *worn = &of->fixtures[index];
-    uint32_t *outside = TEMP(ctx, uint32_t, worn->root_count);
+    const uint32_t *outside = frames_outside(ctx, &seen->reel, root, worn->root_count, true);
     float *gaps = TEMP(ctx, float, worn->root_count);
-    for (uint32_t v = 0; v < worn->root_count; v++)
-        outside[v] = frames_outside(&seen->reel, &root[v], true);
     peak worst = {.node = NONE};
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
         uint32_t out_count = 0;
@@ -173,7 +177,7 @@ static peak piece_warp(const study *of, const shot *seen, uint32_t index)
     const fixture *piece = &of->fixtures[index];
     peak worst = {.node = NONE};
     strain_range range;
-    seen->reel.kernels->strain(seen->reel.points, piece->shape.facets, piece->shape.count, NULL, &range);
+    seen->reel.kernels->strain(seen->reel.points, piece->shape.facets, piece->shape.count, 0, NULL, &range);
     for (uint32_t lane = 0; piece->shape.count && lane < REEL_FRAMES; lane++) {
         float warp = greater(sqrtf(range.most.at[lane]) - 1, 1 - sqrtf(greater(range.least.at[lane], 0)));
         peak_raise(&worst, (peak){100 * warp, seen->frames[lane], lead_of(of, piece), index,
@@ -191,7 +195,7 @@ static void measure_gap(context *ctx, const study *of, const shot *seen, uint32_
     if (one->is_head) {
         peak_raise(&into->peaks[MEASURE_HEAD_GAP], head_gap(ctx, of, seen, index, root));
     } else {
-        peak gap = piece_gap(of, seen, index, root);
+        peak gap = piece_gap(ctx, of, seen, index, root);
         peak_raise(&into->peaks[MEASURE_GAP], gap);
         if (gap.value > study_length(of, GAP_MILLIMETRES))
             *PUSH(ctx, into->gapped) = index;

@@ -25,7 +25,7 @@ reel reel_make(context *ctx, const subject *of, const affine *worlds)
 {
     reel made = {.kernels = CHOOSE_KERNEL(ctx, reel_kernels)()};
     made.matrices = bind_matrices(ctx, of, worlds);
-    made.points = TEMP(ctx, trail, of->vertex_count);
+    made.points = TEMP_UNSET(ctx, trail, of->vertex_count);
     made.run_boxes = TEMP(ctx, trail_box, of->run_count);
     for (uint32_t r = 0; r < of->run_count; r++) {
         const vertex_run *run = &of->runs[r];
@@ -38,6 +38,6 @@ reel reel_make(context *ctx, const subject *of, const affine *worlds)
 void reel_fit_tree(context *ctx, reel *to, const facet_tree *tree)
 {
     to->tree = tree;
-    to->tree_boxes = TEMP(ctx, trail_box, tree->node_count);
+    to->tree_boxes = TEMP_UNSET(ctx, trail_box, tree->node_count);
     to->kernels->fit_tree(to);
 }

@@ -6,7 +6,7 @@
 #include "base/dispatch.h"
 #include "stages/check/subject.h"
 
-enum { REEL_FRAMES = 8 };
+enum { REEL_FRAMES = 8, LEAF_FACETS = 8 };
 
 typedef struct strip {
     float at[REEL_FRAMES];
@@ -62,11 +62,14 @@ typedef struct reel {
 typedef struct reel_kernels {
     void (*skin)(const trail_matrix *matrices, const bound_vertex *vertices, uint32_t count, trail *points);
     void (*bound)(const trail *points, uint32_t count, trail_box *box);
-    /* Writes each facet's greatest stretch, squared, to `each` unless it is NULL. */
-    void (*strain)(const trail *points, const strain_facet *facets, uint32_t count, strip *each, strain_range *all);
+    /* Writes each facet's greatest stretch, squared, to `each` unless it is NULL. Up to `known` facets may be
+     * looked ahead at. */
+    void (*strain)(const trail *points, const strain_facet *facets, uint32_t count, uint32_t known, strip *each,
+                   strain_range *all);
     void (*fit_tree)(const reel *to);
-    /* A bit for each frame in which the point is inside the skin, by the winding number along +X or -X. */
-    uint32_t (*inside)(const reel *of, const trail *point, bool leftward);
+    /* For each point, a bit for each frame in which it is inside the skin, by the winding number along +X or -X.
+     * Quickest when points that follow each other lie close together. */
+    void (*inside)(const reel *of, const trail *points, uint32_t count, bool leftward, uint32_t *frames);
 } reel_kernels;
 
 DECLARE_KERNEL(const reel_kernels *, reel_kernels, (void));

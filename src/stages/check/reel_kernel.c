@@ -1,6 +1,9 @@
 #include "stages/check/reel.h"
 
+#define LANES_EIGHT_AT_MOST
 #include "base/lanes.h"
+
+enum { MOST_RAYS = 16, AHEAD = 32 };
 
 LANE_FUNCTION lanes3 load3(const trail *from, uint32_t lane)
 {
@@ -25,6 +28,16 @@ LANE_FUNCTION lanes3 min3(lanes3 a, lanes3 b)
 LANE_FUNCTION lanes3 max3(lanes3 a, lanes3 b)
 {
     return (lanes3){lanes_max(a.x, b.x), lanes_max(a.y, b.y), lanes_max(a.z, b.z)};
+}
+
+/* A large mesh's points outgrow the near caches, and facets ask for them in no order that the processor can guess. */
+LANE_FUNCTION void fetch_ahead(const trail *points, const uint32_t corners[3])
+{
+#pragma GCC unroll 3
+    for (uint32_t k = 0; k < 3; k++) {
+        __builtin_prefetch(&points[corners[k]].x);
+        __builtin_prefetch(&points[corners[k]].z);
+    }
 }
 
 static void skin(const trail_matrix *matrices, const bound_vertex *vertices, uint32_t count, trail *points)
@@ -60,13 +73,16 @@ static void bound(const trail *points, uint32_t count, trail_box *box)
 }
 
 /* The squared stretches are the eigenvalues of the 2 by 2 matrix of the two deformed unit lengths' dot products. */
-static void strain(const trail *points, const strain_facet *facets, uint32_t count, strip *each, strain_range *all)
+static void strain(const trail *points, const strain_facet *facets, uint32_t count, uint32_t known, strip *each,
+                   strain_range *all)
 {
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane += LANES) {
         lanes least = lanes_of(1);
         lanes most = least;
         for (uint32_t f = 0; f < count; f++) {
             const strain_facet *shape = &facets[f];
+            if (f + AHEAD < known)
+                fetch_ahead(points, shape[AHEAD].corners);
             lanes3 corner = load3(&points[shape->corners[0]], lane);
             lanes3 u = lanes3_sub(load3(&points[shape->corners[1]], lane), corner);
             lanes3 v = lanes3_sub(load3(&points[shape->corners[2]], lane), corner);
@@ -93,6 +109,7 @@ static inline void fit_leaf(const reel *to, const tree_node *leaf, uint32_t lane
     lanes3 low = load3(&to->points[facets[0].corners[0]], lane);
     lanes3 high = low;
     for (uint32_t f = 0; f < leaf->count; f++) {
+        fetch_ahead(to->points, to->tree->facets[greater_count(leaf->first + f, AHEAD) - AHEAD].corners);
         lanes3 a = load3(&to->points[facets[f].corners[0]], lane);
         lanes3 b = load3(&to->points[facets[f].corners[1]], lane);
         lanes3 c = load3(&to->points[facets[f].corners[2]], lane);
@@ -137,39 +154,79 @@ static inline int_lanes crossing(const trail *points, const facet *through, uint
     return within & ahead & ((depth < 0) | 1);
 }
 
-static inline int_lanes winding(const reel *of, uint32_t lane, lanes3 from, float way)
+/* Rays from points that lie close together share one walk of the tree. */
+typedef struct bundle {
+    lanes3 from[MOST_RAYS], low, high;
+    int_lanes windings[MOST_RAYS];
+    uint32_t count, lane;
+    float way;
+} bundle;
+
+LANE_FUNCTION bool may_meet(const bundle *rays, lanes3 low, lanes3 high)
 {
+    lanes beyond = rays->way > 0 ? high.x - rays->low.x : rays->high.x - low.x;
+    lanes across = lanes_min(lanes_min(rays->high.y - low.y, high.y - rays->low.y),
+                             lanes_min(rays->high.z - low.z, high.z - rays->low.z));
+    return lanes_bits(lanes_min(beyond, across) >= 0) != 0;
+}
+
+LANE_FUNCTION void cross_facets(const reel *of, bundle *rays, const facet *const *facets, uint32_t count)
+{
+    for (uint32_t r = 0; r < rays->count; r++)
+        for (uint32_t f = 0; f < count; f++)
+            rays->windings[r] += crossing(of->points, facets[f], rays->lane, rays->from[r], rays->way);
+}
+
+LANE_FUNCTION void wind(const reel *of, bundle *rays)
+{
+    enum { MOST_WAITING = 64 };
     const facet_tree *tree = of->tree;
-    int_lanes sum = {0};
+    const facet *waiting[MOST_WAITING + LEAF_FACETS];
+    uint32_t count = 0, lane = rays->lane;
     for (uint32_t n = 0; n < tree->node_count;) {
-        const trail_box *box = &of->tree_boxes[n];
         const tree_node *node = &tree->nodes[n];
-        lanes far_side = lanes_load((way > 0 ? box->high.x.at : box->low.x.at) + lane);
-        int_lanes met = (from.y >= lanes_load(box->low.y.at + lane)) & (from.y <= lanes_load(box->high.y.at + lane)) &
-                        (from.z >= lanes_load(box->low.z.at + lane)) & (from.z <= lanes_load(box->high.z.at + lane)) &
-                        ((far_side - from.x) * way >= 0);
-        if (!lanes_bits(met)) {
+        if (!may_meet(rays, load3(&of->tree_boxes[n].low, lane), load3(&of->tree_boxes[n].high, lane))) {
             n = node->after;
             continue;
         }
-        for (uint32_t f = 0; f < node->count; f++)
-            sum += crossing(of->points, &tree->facets[node->first + f], lane, from, way);
+        for (const facet *each = tree->facets + node->first, *end = each + node->count; each < end; each++) {
+            lanes3 a = load3(&of->points[each->corners[0]], lane), b = load3(&of->points[each->corners[1]], lane),
+                   c = load3(&of->points[each->corners[2]], lane);
+            waiting[count] = each;
+            count += may_meet(rays, min3(a, min3(b, c)), max3(a, max3(b, c)));
+        }
+        if (count >= MOST_WAITING) {
+            cross_facets(of, rays, waiting, count);
+            count = 0;
+        }
         n++;
     }
-    return sum;
+    cross_facets(of, rays, waiting, count);
 }
 
-static uint32_t inside(const reel *of, const trail *point, bool leftward)
+static void inside(const reel *of, const trail *points, uint32_t count, bool leftward, uint32_t *frames)
 {
-    uint32_t frames = 0;
-    for (uint32_t lane = 0; lane < REEL_FRAMES; lane += LANES) {
-        lanes3 from = load3(point, lane);
-        /* Regular meshes line points up with edges, and a ray exactly through an edge would cross neither side. */
-        from.y = from.y * 1.0000007f + 3.1e-7f;
-        from.z = from.z * 1.0000013f + 1.7e-7f;
-        frames |= lanes_bits(winding(of, lane, from, leftward ? 1.0f : -1.0f) > 0) << lane;
+    bundle rays;
+    rays.way = leftward ? 1.0f : -1.0f;
+    for (uint32_t first = 0; first < count; first += MOST_RAYS) {
+        rays.count = lesser_count(MOST_RAYS, count - first);
+        for (rays.lane = 0; rays.lane < REEL_FRAMES; rays.lane += LANES) {
+            rays.low = lanes3_of(NO_BOUNDS.low);
+            rays.high = lanes3_of(NO_BOUNDS.high);
+            for (uint32_t r = 0; r < rays.count; r++) {
+                lanes3 from = load3(&points[first + r], rays.lane);
+                /* Regular meshes line points up with edges, and a ray exactly through an edge would cross neither side.
+                 */
+                rays.from[r] = (lanes3){from.x, from.y * 1.0000007f + 3.1e-7f, from.z * 1.0000013f + 1.7e-7f};
+                rays.low = min3(rays.low, rays.from[r]);
+                rays.high = max3(rays.high, rays.from[r]);
+                rays.windings[r] = (int_lanes){0};
+            }
+            wind(of, &rays);
+            for (uint32_t r = 0; r < rays.count; r++)
+                frames[first + r] = (rays.lane ? frames[first + r] : 0) | lanes_bits(rays.windings[r] > 0) << rays.lane;
+        }
     }
-    return frames;
 }
 
 const reel_kernels *KERNEL(reel_kernels)(void)

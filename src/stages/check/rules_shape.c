@@ -39,8 +39,9 @@ static void judge_layer(verdict *to, const shape_measures *shape, layer which)
             (fault){"skin.slivers", true,
                     text_format(ctx, "%s %% of the %s's triangles have an angle under 10 degrees (limit 2 %%)",
                                 verdict_figure(ctx, percent, MOST_SLIVER_PERCENT), layer_names[which]),
-                    "raise the triangle budget, or thicken the thinnest parts", .measured = percent,
-                    .limit = MOST_SLIVER_PERCENT},
+                    which == LAYER_MEMBRANE ? "splay its digits further apart"
+                                            : "raise the triangle budget, or thicken the thinnest parts",
+                    .measured = percent, .limit = MOST_SLIVER_PERCENT},
             shape->slivers[which].vertex);
 }
 
@@ -77,12 +78,12 @@ static void judge_atlas(verdict *to, const shape_measures *shape)
 {
     if (shape->atlas_percent < 0)
         verdict_skip(to, "the atlas's use, as there is no colour texture");
-    else if (shape->atlas_percent < LEAST_ATLAS_PERCENT)
+    else if (shape->filtered_percent < LEAST_ATLAS_PERCENT)
         verdict_give(to, (fault){"atlas.use", true,
                                  text_format(to->ctx, "the atlas uses %s %% of its texture (at least 55 %% wanted)",
-                                             verdict_figure(to->ctx, shape->atlas_percent, LEAST_ATLAS_PERCENT)),
+                                             verdict_figure(to->ctx, shape->filtered_percent, LEAST_ATLAS_PERCENT)),
                                  "raise the texture size, so that padding takes less of it", "skin",
-                                 .measured = shape->atlas_percent, .limit = LEAST_ATLAS_PERCENT});
+                                 .measured = shape->filtered_percent, .limit = LEAST_ATLAS_PERCENT});
 }
 
 static void judge_roots(verdict *to, const shape_measures *shape)
@@ -153,7 +154,7 @@ static void judge_hold(verdict *to, const expected_hold *hold)
     fault found = {"bench.reach", .part = hold->hand, .at = hold->at, .is_located = true, .position = hold->point};
     if (reach < 0) {
         found.what = text_format(ctx, "there is no arm that ends in %s to reach the hold", hold->hand);
-        found.mend = "give the creature that arm, or take the hold out";
+        found.mend = "give the creature that arm";
     } else {
         found.measured = 1000 * v3_distance(of->standing_worlds[shoulder].origin, hold->point);
         found.limit = 1000 * reach;
@@ -162,7 +163,7 @@ static void judge_hold(verdict *to, const expected_hold *hold)
         found.what = text_format(ctx, "%s reaches %s mm from its shoulder, but its hold is %s mm off", hold->hand,
                                  verdict_figure(ctx, found.limit, found.measured),
                                  verdict_figure(ctx, found.measured, found.limit));
-        found.mend = "move the hold nearer, or lengthen the arm";
+        found.mend = "lengthen the arm, or straighten it as modelled";
     }
     verdict_give(to, found);
 }

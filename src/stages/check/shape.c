@@ -1,7 +1,5 @@
 #include "stages/check/shape.h"
 
-enum { ATLAS_SIDE = 512 };
-
 static void add_blemish(blemishes *to, uint32_t vertex)
 {
     if (!to->count++)
@@ -23,41 +21,43 @@ static void measure_parts(context *ctx, const subject *of, shape_measures *into)
 }
 
 typedef struct edge_walks {
-    uint32_t from, to, count;
+    uint32_t low, high;
+    uint8_t counts[2]; /* from the low vertex, and back to it; no more than 3 are counted */
 } edge_walks;
 
-static edge_walks *find_edge(edge_walks *table, uint32_t mask, uint32_t from, uint32_t to)
+/* The facets of a closed surface walk each edge once each way. A sheet may also have a rim, and two faces back to back
+ * walk each inner edge twice each way. */
+static bool is_badly_walked(uint32_t count, uint32_t back, bool may_be_open)
 {
-    uint32_t slot = (uint32_t)((((uint64_t)from << 32 | to) * 0x9e3779b97f4a7c15U) >> 40) & mask;
-    while (table[slot].count && (table[slot].from != from || table[slot].to != to))
-        slot = (slot + 1) & mask;
-    return &table[slot];
+    return count && (may_be_open ? count > 2 || (count == 2 && back != 2) : count != 1 || back != 1);
 }
 
-/* The facets of a closed surface walk each edge once each way. A sheet may also have a rim. */
 static blemishes find_bad_edges(context *ctx, const facet_list *facets, bool may_be_open)
 {
-    uint32_t mask = 1;
+    scratch_mark mark = scratch_begin(ctx);
+    uint32_t mask = 1, count = 0;
     while (mask < 5 * facets->count)
         mask = 2 * mask + 1;
-    edge_walks *table = TEMP(ctx, edge_walks, mask + 1);
-    for (uint32_t f = 0; f < facets->count; f++) {
-        const uint32_t *corners = facets->items[f].corners;
-        for (uint32_t k = 0; k < 3; k++) {
-            edge_walks *edge = find_edge(table, mask, corners[k], corners[(k + 1) % 3]);
-            *edge = (edge_walks){corners[k], corners[(k + 1) % 3], edge->count + 1};
-        }
+    uint32_t *slots = TEMP(ctx, uint32_t, mask + 1); /* an edge plus one */
+    edge_walks *edges = TEMP(ctx, edge_walks, 3 * (size_t)facets->count);
+    for (uint32_t c = 0; c < 3 * facets->count; c++) {
+        uint32_t from = facets->items[c / 3].corners[c % 3], to = facets->items[c / 3].corners[(c + 1) % 3];
+        uint32_t low = lesser_count(from, to), high = greater_count(from, to);
+        uint32_t slot = (uint32_t)((((uint64_t)low << 32 | high) * 0x9e3779b97f4a7c15U) >> 40) & mask;
+        while (slots[slot] && (edges[slots[slot] - 1].low != low || edges[slots[slot] - 1].high != high))
+            slot = (slot + 1) & mask;
+        slots[slot] = slots[slot] ? slots[slot] : ++count;
+        edge_walks *edge = &edges[slots[slot] - 1];
+        edge->low = low;
+        edge->high = high;
+        edge->counts[from > to] += edge->counts[from > to] < 3;
     }
     blemishes bad = {0};
-    for (uint32_t slot = 0; slot <= mask; slot++) {
-        const edge_walks *edge = &table[slot];
-        if (!edge->count)
-            continue;
-        uint32_t back = find_edge(table, mask, edge->to, edge->from)->count;
-        /* Two faces back to back walk each inner edge twice each way. */
-        if (may_be_open ? edge->count > 2 || (edge->count == 2 && back != 2) : edge->count != 1 || back != 1)
-            add_blemish(&bad, edge->from);
-    }
+    for (const edge_walks *edge = edges; edge < edges + count; edge++)
+        for (uint32_t way = 0; way < 2; way++)
+            if (is_badly_walked(edge->counts[way], edge->counts[edge->low == edge->high ? way : !way], may_be_open))
+                add_blemish(&bad, way ? edge->high : edge->low);
+    scratch_rewind(ctx, mark);
     return bad;
 }
 
@@ -98,73 +98,6 @@ static blemishes find_bad_weights(const subject *of)
             add_blemish(&bad, v);
     }
     return bad;
-}
-
-/* The texels whose centres lie from `low` to `high`, as the first and one past the last. */
-static void texel_span(float low, float high, uint32_t span[2])
-{
-    span[0] = (uint32_t)clamp(ceilf(low), 0, ATLAS_SIDE);
-    span[1] = (uint32_t)clamp(floorf(high) + 1, 0, ATLAS_SIDE);
-}
-
-static void cover_texels(const vec2 corners[3], uint8_t *used)
-{
-    uint32_t rows[2];
-    texel_span(lesser(corners[0].y, lesser(corners[1].y, corners[2].y)),
-               greater(corners[0].y, greater(corners[1].y, corners[2].y)), rows);
-    for (uint32_t row = rows[0]; row < rows[1]; row++) {
-        float y = (float)row;
-        float left = FAR;
-        float right = -FAR;
-        for (uint32_t k = 0; k < 3; k++) {
-            vec2 a = corners[k];
-            vec2 b = corners[(k + 1) % 3];
-            if (a.y == b.y || (a.y - y) * (b.y - y) > 0)
-                continue;
-            float x = mix(a.x, b.x, (y - a.y) / (b.y - a.y));
-            left = lesser(left, x);
-            right = greater(right, x);
-        }
-        uint32_t columns[2];
-        texel_span(left, right, columns);
-        if (columns[0] < columns[1])
-            memset(used + (size_t)row * ATLAS_SIDE + columns[0], 1, columns[1] - columns[0]);
-    }
-}
-
-static void cover_primitive(const scene_primitive *primitive, uint8_t *used)
-{
-    for (uint32_t i = 0; i + 2 < primitive->index_count; i += 3) {
-        vec2 corners[3];
-        for (uint32_t k = 0; k < 3; k++) {
-            vec2 uv = primitive->uvs[primitive->indices[i + k]];
-            corners[k] = (vec2){clamp(uv.x, -64, 64) * ATLAS_SIDE - 0.5f, clamp(uv.y, -64, 64) * ATLAS_SIDE - 0.5f};
-        }
-        cover_texels(corners, used);
-    }
-}
-
-/* The share of the first colour texture that some skinned triangle uses. */
-static float atlas_use(context *ctx, const subject *of)
-{
-    const scene *from = of->scene;
-    uint8_t *used = TEMP(ctx, uint8_t, (size_t)ATLAS_SIDE * ATLAS_SIDE);
-    uint32_t atlas = NONE;
-    for (uint32_t n = 0; n < from->node_count; n++) {
-        const scene_mesh *shown = subject_layer_of(of, n) == LAYER_COUNT ? NULL : &from->meshes[from->nodes[n].mesh];
-        for (uint32_t p = 0; shown && p < shown->primitive_count; p++) {
-            const scene_primitive *primitive = &shown->primitives[p];
-            uint32_t picture = primitive->material == NONE ? NONE : from->materials[primitive->material].colour_image;
-            if (picture == NONE || !primitive->uvs || (atlas != NONE && picture != atlas))
-                continue;
-            atlas = picture;
-            cover_primitive(primitive, used);
-        }
-    }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < ATLAS_SIDE * ATLAS_SIDE; i++)
-        count += used[i];
-    return atlas == NONE ? -1 : 100 * (float)count / (ATLAS_SIDE * ATLAS_SIDE);
 }
 
 static uint32_t png_side(bytes file)
@@ -210,7 +143,7 @@ shape_measures shape_measure(context *ctx, const study *of)
         found.slivers[which] = find_slivers(&from->facets[which], of->rest);
     }
     found.volume = volume_of(&from->facets[LAYER_SKIN], of->rest);
-    found.atlas_percent = atlas_use(ctx, from);
+    coverage_measure(ctx, from, &found);
     for (uint32_t p = 0; p < of->piece_count; p++)
         found.loose_pieces += !of->fixtures[p].root_count;
     scratch_rewind(ctx, mark);

@@ -17,11 +17,14 @@ typedef struct shape_measures {
     blemishes bad_edges[LAYER_COUNT], slivers[LAYER_COUNT], bad_weights;
     bool has_more_weights;
     float volume;
-    float atlas_percent; /* negative without a colour texture */
+    float atlas_percent;    /* negative without a colour texture */
+    float filtered_percent; /* with the texel round each chart that filtering reads, where texels are large */
     uint32_t loose_pieces;
 } shape_measures;
 
 shape_measures shape_measure(context *ctx, const study *of);
+/* Fills in the two percentages; `texture_side` must be known. */
+void coverage_measure(context *ctx, const subject *of, shape_measures *into);
 
 typedef struct contrast {
     float difference; /* hundredths of Oklab, with gloss as a fourth axis */

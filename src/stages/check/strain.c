@@ -170,7 +170,7 @@ static void scan_facets(context *ctx, const reel *posed, strain_scan *scan)
     strain_range range;
     for (uint32_t first = 0; first < scan->set->count; first += BATCH) {
         uint32_t count = lesser_count(BATCH, scan->set->count - first);
-        posed->kernels->strain(posed->points, scan->set->facets + first, count, each, &range);
+        posed->kernels->strain(posed->points, scan->set->facets + first, count, scan->set->count - first, each, &range);
         for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
             float matters = lesser(scan->found.by, SHEET_STRETCH);
             for (uint32_t f = 0; range.most.at[lane] > matters && f < count; f++)

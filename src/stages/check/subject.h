@@ -2,7 +2,7 @@
 #ifndef SINEW_CHECK_SUBJECT_H
 #define SINEW_CHECK_SUBJECT_H
 
-#include "model/scene.h"
+#include "codec/scene.h"
 
 enum { SUBJECT_MOST_TRIANGLES = 1000000, SUBJECT_MOST_JOINTS = 4096, SUBJECT_MOST_NODES = 16384 };
 

@@ -111,19 +111,6 @@ static const char *hundredths(context *ctx, double value)
     return text_format(ctx, "%s", number_print(text, round(100 * value) / 100 + 0.0, 6));
 }
 
-/* Control characters in a name would break the table, and could steer a terminal. */
-static const char *printable(context *ctx, const char *name)
-{
-    char *copy = text_copy(ctx, name, strlen(name));
-    for (uint8_t *at = (uint8_t *)copy; *at; at++) {
-        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-            at[0] = at[1] = '?';
-        if (*at < ' ' || *at == 0x7f)
-            *at = '?';
-    }
-    return copy;
-}
-
 static bytes make_table(const verdict *in, const shape_measures *shape, const played_clip *clips, const tally *tallies)
 {
     enum { WIDEST_NAME = 40 };
@@ -141,7 +128,7 @@ static bytes make_table(const verdict *in, const shape_measures *shape, const pl
     for (uint32_t c = 0; c < clip_count; c++)
         width = greater_count(width, (uint32_t)strnlen(clips[c].name, WIDEST_NAME));
     for (uint32_t row = 0; clip_count && row <= clip_count; row++) {
-        buffer_format(ctx, &table, "%-*s %7s", (int)width, row ? printable(ctx, clips[row - 1].name) : "clip",
+        buffer_format(ctx, &table, "%-*s %7s", (int)width, row ? text_printable(ctx, clips[row - 1].name) : "clip",
                       row ? hundredths(ctx, clips[row - 1].seconds) : "seconds");
         for (uint32_t i = 0; i < COUNT_OF(figures); i++)
             if (figures[i].heading)

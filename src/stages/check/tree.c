@@ -1,7 +1,7 @@
 /* The tree over the skin's facets, and distances through it. */
 #include "stages/check/reel.h"
 
-enum { LEAF_FACETS = 8, EVEN_FROM_DEPTH = 32, MOST_DEPTH = 64 };
+enum { EVEN_FROM_DEPTH = 32, MOST_DEPTH = 64 };
 
 typedef struct sorted_facet {
     vec3 middle;

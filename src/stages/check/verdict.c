@@ -125,11 +125,11 @@ void verdict_give(verdict *to, fault found)
     const char *where = whereabouts(ctx, &found);
     sinew_finding *finding = NULL;
     if (waived)
-        finding = report(ctx, SINEW_NOTE, waived->at, found.code, "%s%s; %s is waived: %s", found.what, where,
+        finding = report(ctx, SINEW_SEVERITY_NOTE, waived->at, found.code, "%s%s; %s is waived: %s", found.what, where,
                          found.code, waived->reason);
     else
-        finding = report(ctx, found.only_warns ? SINEW_WARNING : SINEW_FAILED_CHECK, best_place(to, &found), found.code,
-                         "%s%s; %s", found.what, where, found.mend);
+        finding = report(ctx, found.only_warns ? SINEW_SEVERITY_WARNING : SINEW_SEVERITY_CHECK, best_place(to, &found),
+                         found.code, "%s%s; %s", found.what, where, found.mend);
     finding->part = found.part;
     finding->clip = found.clip ? found.clip->name : NULL;
     finding->frame = found.frame;
@@ -148,11 +148,13 @@ void verdict_skip(verdict *to, const char *what_and_why)
 void verdict_close(verdict *of)
 {
     for (uint32_t i = 0; i < of->unchecked.count; i++)
-        report(of->ctx, SINEW_NOTE, whole_file(of), "check.skipped", "not checked: %s", of->unchecked.items[i]);
+        report(of->ctx, SINEW_SEVERITY_NOTE, whole_file(of), "check.skipped", "not checked: %s",
+               of->unchecked.items[i]);
     for (uint32_t w = 0; w < of->of->expected->waiver_count; w++) {
         const waiver *one = &of->of->expected->waivers[w];
         if (!of->waiver_used[w])
-            report(of->ctx, SINEW_WARNING, one->at, "waiver.unused", "%s holds%s%s without its waiver; take it out",
-                   one->check, one->clip ? " in " : "", one->clip ? one->clip : "");
+            report(of->ctx, SINEW_SEVERITY_WARNING, one->at, "waiver.unused",
+                   "%s holds%s%s without its waiver; take it out", one->check, one->clip ? " in " : "",
+                   one->clip ? one->clip : "");
     }
 }

@@ -3,9 +3,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "model/spec.h"
+#include "stages/invent/layout.h"
 #include "stages/invent/recipe.h"
-
-extern const embedded_file embedded_library[];
 
 static const embedded_file *find_plan(context *ctx, const char *folder, const char *plan)
 {
@@ -46,6 +45,6 @@ bytes invent_random(context *ctx, uint32_t seed, const char *plan)
     drawing now = {ctx, embedded_library, dice_for(seed, plan), json_object(NOWHERE)};
     json_add(ctx, &now.variables, "seed", json_number(seed));
     json_add(ctx, &now.variables, "plan", json_text(plan));
-    json creature = recipe_draw(&now, recipe_parse(ctx, find_plan(ctx, "random/creature", "creature")));
+    json creature = recipe_draw(&now, recipe_parse(ctx, embedded_find(embedded_library, "random/creature.jsonc")));
     return layout_creature(ctx, text_format(ctx, "Drawn by: sinew random --seed %u --plan %s", seed, plan), &creature);
 }

@@ -1,7 +1,9 @@
-/* Prints a creature file for a person to read and change. */
+#include "stages/invent/layout.h"
+
 #include "base/text.h"
 #include "codec/json_writer.h"
-#include "stages/invent/recipe.h"
+
+#include <math.h>
 
 enum { LINE_WIDTH = 120 };
 

@@ -89,10 +89,10 @@ static const json *find_part(drawing *now, const json *name)
 {
     const char *path =
         text_format(now->ctx, "random/%s.jsonc", fill_in(now, json_text_or(name, "(no text)"), name->at));
-    for (const embedded_file *file = now->files; file->name; file++)
-        if (text_equal(file->name, path))
-            return recipe_parse(now->ctx, file);
-    fail(now->ctx, name->at, "recipe.part", "the library has no %s; add it, or mend the name", path);
+    const embedded_file *file = embedded_find(now->files, path);
+    if (!file)
+        fail(now->ctx, name->at, "recipe.part", "the library has no %s; add it, or mend the name", path);
+    return recipe_parse(now->ctx, file);
 }
 
 static bool is_wanted(drawing *now, const json *recipe)

@@ -23,7 +23,4 @@ json recipe_draw(drawing *now, const json *recipe);
 /* A number, a list of numbers or a text. */
 json formula_value(drawing *now, const char *text, place at);
 
-/* As a person would lay it out, with numbers to three digits. Empty objects are left out. */
-bytes layout_creature(context *ctx, const char *comment, const json *root);
-
 #endif

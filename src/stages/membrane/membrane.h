@@ -1,4 +1,4 @@
-/* Stretches webs and wings between their ribs. A membrane is one open sheet, drawn from both sides. */
+/* Stretches webs and wings between their ribs. A membrane is one open sheet, or feathers, drawn from both sides. */
 #ifndef SINEW_STAGES_MEMBRANE_MEMBRANE_H
 #define SINEW_STAGES_MEMBRANE_MEMBRANE_H
 

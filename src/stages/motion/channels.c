@@ -4,12 +4,12 @@
 #include "stages/motion/curves.h"
 
 static const char *const body_names[BODY_CONTROLS] = {
-    "hips.shift", "hips.turn", "spine.turn", "chest.turn", "head.turn", "jaw", "lie", "travel", "body.wave"};
-static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3};
-static const char *const limb_names[LIMB_CONTROLS] = {"raise",  "bend", "wrist", "grip",  "shrug", "place",
-                                                      "foot",   "toes", "knee",  "slack", "turn",  "free",
-                                                      "stroke", "fan",  "reach", "close", "carry", "tuck"};
-static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1, 1, 1};
+    "hips.shift", "hips.turn", "spine.turn", "chest.turn", "head.turn", "jaw", "lie", "travel", "ripple", "level"};
+static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1};
+static const char *const limb_names[LIMB_CONTROLS] = {"raise", "bend",  "wrist", "grip", "shrug", "place",  "foot",
+                                                      "toes",  "knee",  "slack", "turn", "free",  "stroke", "fan",
+                                                      "reach", "close", "carry", "tuck", "splay", "press"};
+static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1, 1, 1, 1, 1};
 
 enum { GROUP_ARM, GROUP_EXTRA_ARM, GROUP_LEG, GROUP_FRONT_LEG, GROUP_HIND_LEG, GROUP_TAIL, GROUPS };
 static const char *const group_names[GROUPS] = {"arm", "extra_arm", "leg", "front_leg", "hind_leg", "tail"};

@@ -2,40 +2,6 @@
 
 enum { PUSHES = 10, MOST_PROBES = 32 };
 static const float MOST_PUSH = 14 * DEGREE;
-static const float MOST_OUTWARD_TWIST = 100 * DEGREE, MOST_INWARD_TWIST = 85 * DEGREE;
-
-/* Past about a right angle the skin of a shoulder wrings, and near a half turn the helpers would flip. */
-static quat limit_twist(quat turn, vec3 along, float side)
-{
-    quat twist = quat_twist(turn, along);
-    float outward = -side * v3_dot(quat_to_vector(twist), along);
-    outward += outward < -140 * DEGREE ? 2 * PI : 0;
-    float most = outward > 0 ? MOST_OUTWARD_TWIST : MOST_INWARD_TWIST, over = fabsf(outward) - 0.7f * most;
-    if (over <= 0)
-        return turn;
-    float kept = copysignf(most * (1 - 0.3f * exponential(-over / (0.3f * most))), outward);
-    return quat_mul(quat_mul(turn, quat_inverse(twist)), quat_about(along, -side * kept));
-}
-
-void clear_share_shoulders(const performer *who, float share, pose *to)
-{
-    const body *of = who->body;
-    for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *arm = &of->limbs[l];
-        if (arm->role != LIMB_ARM || arm->girdle == NONE || arm->side == 0)
-            continue;
-        vec3 modelled = of->bones[arm->first].frame.y;
-        quat whole = quat_mul(to->turns[arm->girdle], to->turns[arm->first]);
-        vec3 pointing = quat_rotate(whole, modelled);
-        float raised = arc_cosine(-pointing.y) - arc_cosine(-modelled.y);
-        /* A shoulder blade does about a third of the work of raising an arm, and little of lowering it. */
-        float lift = raised * mix(0.06f, 0.36f, smoothstep(-20 * DEGREE, 50 * DEGREE, raised)),
-              forward = 17 * DEGREE * (pointing.z - modelled.z);
-        quat shared = quat_mul(quat_about(AXIS_Y, -share * forward), quat_about(AXIS_Z, share * lift));
-        to->turns[arm->girdle] = quat_mul(turn_on_side(shared, arm->side), to->turns[arm->girdle]);
-        to->turns[arm->first] = limit_twist(quat_mul(quat_inverse(to->turns[arm->girdle]), whole), modelled, arm->side);
-    }
-}
 
 typedef struct probe {
     uint32_t bone;
@@ -107,8 +73,9 @@ static vec3 way_out(const performer *who, const posed *at, uint32_t b, vec3 cent
                        affine_direction(&each->frame, v3_scale(slope, (1 - out) * out / v3_dot(slope, slope))));
 }
 
-/* Swings the whole limb from its root. Each contact asks for a turn, and the deeper ones count for more. */
-static void push_out(const clearing *work, pose *to, posed *at)
+/* Swings the whole limb from its root. Each contact asks for a turn, and the deeper ones count for more. False if it
+ * was clear already. */
+static bool push_out(const clearing *work, pose *to, posed *at)
 {
     const body *of = work->who->body;
     uint32_t first = of->limbs[work->limb].first;
@@ -127,11 +94,12 @@ static void push_out(const clearing *work, pose *to, posed *at)
         }
         float angle = whole > 0 ? v3_length(turn) / whole : 0;
         if (angle < 0.05f * DEGREE)
-            return;
+            return push > 0;
         kinematics_aim(of, to, at, first,
                        quat_mul(quat_about(v3_unit(turn), lesser(angle, MOST_PUSH)), at->turns[first]));
         kinematics_place_limb(of, to, work->limb, at);
     }
+    return true;
 }
 
 void clear_body(context *ctx, const performer *who, bool extra, take *to)
@@ -152,7 +120,9 @@ void clear_body(context *ctx, const performer *who, bool extra, take *to)
     vec3 *pushes = TEMP(ctx, vec3, (size_t)count * to->frame_count);
     posed at;
     /* Pushes are found, eased over time so that nothing jerks, and then topped up. */
-    for (uint32_t pass = 0; pass < 2 && count; pass++) {
+    bool any = count > 0;
+    for (uint32_t pass = 0; pass < 2 && any; pass++) {
+        any = pass > 0;
         for (uint32_t f = 0; f < to->frame_count; f++) {
             pose *frame = &to->frames[f];
             for (uint32_t i = 0; pass && i < count; i++) {
@@ -162,15 +132,17 @@ void clear_body(context *ctx, const performer *who, bool extra, take *to)
             kinematics_place(of, frame, &at);
             for (uint32_t i = 0; i < count; i++) {
                 quat *turn = &frame->turns[of->limbs[limbs[i].limb].first], before = *turn;
-                push_out(&limbs[i], frame, &at);
-                pushes[(size_t)i * to->frame_count + f] = quat_to_vector(quat_mul(*turn, quat_inverse(before)));
+                bool pushed = push_out(&limbs[i], frame, &at);
+                pushes[(size_t)i * to->frame_count + f] =
+                    pushed ? quat_to_vector(quat_mul(*turn, quat_inverse(before))) : v3(0, 0, 0);
+                any |= pushed;
                 *turn = before;
             }
         }
         for (uint32_t i = 0; i < count; i++)
             smooth_over_frames(ctx, to, pushes + (size_t)i * to->frame_count, pass ? 1 : 4);
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; any && i < count; i++) {
         for (uint32_t f = 0; f < to->frame_count; f++) {
             quat *turn = &to->frames[f].turns[of->limbs[limbs[i].limb].first];
             *turn = quat_mul(quat_from_vector(pushes[(size_t)i * to->frame_count + f]), *turn);

@@ -1,6 +1,8 @@
 /* From controls to turns and goals. Limb values are written for the left, so x is outward on both sides. */
 #include "stages/motion/controls.h"
 
+#include "stages/motion/legs.h"
+
 static const float FULL_GRIP = 150 * DEGREE; /* over all of a digit's joints */
 static const float MOST_TOE_BEND = 50;
 static const float TUCKED = 0.5f; /* leg lengths under the hip */
@@ -15,6 +17,42 @@ static void turn_bone(pose *to, uint32_t b, quat by)
     to->turns[b] = quat_mul(by, to->turns[b]);
 }
 
+/* The pitch that would lay the spine level, by the share that is asked for. */
+static quat levelling(const performer *who, const vec3 *controls)
+{
+    const bone *bones = who->body->bones;
+    uint32_t count = who->spine.count - who->torso;
+    vec3 along = v3_sub(bones[count ? who->spine.items[count - 1] : HIPS_BONE].end, bones[HIPS_BONE].start);
+    return controls[LEVEL].x == 0 ? NO_TURN : quat_about(AXIS_X, controls[LEVEL].x * arc_tangent(along.y, along.z));
+}
+
+void controls_give_to_torso(const performer *who, vec3 *controls)
+{
+    if (!who->torso)
+        return;
+    vec3 each = v3_scale(v3_step(controls[SPINE_TURN], controls[HIPS_TURN], 0.7f), 1 / (float)who->torso);
+    for (uint32_t i = who->spine.count - who->torso; i < who->spine.count; i++) {
+        vec3 *own = &controls[bone_control(who->body, who->spine.items[i])];
+        *own = v3_add(*own, each);
+    }
+    /* Its footwork is the forelegs'. */
+    for (uint32_t l = 0; l < who->body->limb_count; l++)
+        if (is_leg(&who->body->limbs[l]) && legs_beyond(who->body, &who->body->limbs[l], 1))
+            controls[limb_control(l, PLACE)] = controls[limb_control(l, FOOT)] = v3(0, 0, 0);
+    controls[SPINE_TURN] = v3(0, 0, 0);
+    controls[HIPS_TURN] = v3_scale(controls[HIPS_TURN], 0.12f);
+    controls[HIPS_SHIFT] = v3_scale(controls[HIPS_SHIFT], 0.6f);
+}
+
+/* A living torso stays nearly upright, as a rider's does, whatever the trunk under it is doing. */
+static void balance_torso(const performer *who, const vec3 *controls, pose *to)
+{
+    vec3 against = v3_scale(v3_add(controls[HIPS_TURN], controls[SPINE_TURN]), -0.7f * (1 - to->lie));
+    against = v3(clamp(against.x, -30, 30), against.y, clamp(against.z, -18, 18));
+    for (uint32_t i = who->spine.count - who->torso; i < who->spine.count; i++)
+        turn_bone(to, who->spine.items[i], quat_from_degrees(v3_scale(against, 1 / (float)who->torso)));
+}
+
 static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
 {
     const body *of = who->body;
@@ -22,11 +60,12 @@ static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
     to->travel = v3_step(to->travel, controls[TRAVEL], who->hip_height);
     to->jaw = clamp(to->jaw + controls[JAW_VALUE].x, 0, 1);
     to->lie = clamp(to->lie + controls[LIE].x, 0, 1);
-    turn_bone(to, HIPS_BONE, quat_from_degrees(controls[HIPS_TURN]));
-    quat each_of_spine =
-        quat_from_degrees(v3_scale(controls[SPINE_TURN], 1 / (float)greater_count(who->spine.count, 1)));
-    for (uint32_t i = 0; i < who->spine.count; i++)
+    turn_bone(to, HIPS_BONE, quat_mul(quat_from_degrees(controls[HIPS_TURN]), levelling(who, controls)));
+    uint32_t trunk = who->spine.count - who->torso;
+    quat each_of_spine = quat_from_degrees(v3_scale(controls[SPINE_TURN], 1 / (float)greater_count(trunk, 1)));
+    for (uint32_t i = 0; i < trunk; i++)
         turn_bone(to, who->spine.items[i], each_of_spine);
+    balance_torso(who, controls, to);
     if (who->spine.count)
         turn_bone(to, who->spine.items[who->spine.count - 1], quat_from_degrees(controls[CHEST_TURN]));
     for (uint32_t h = 0; h < of->head_count; h++) {
@@ -35,6 +74,7 @@ static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
             joints++;
         /* With no neck, the head is half of the body, and turns less. */
         quat each = quat_from_degrees(v3_scale(controls[HEAD_TURN], joints > 1 ? 1 / (float)joints : 0.5f));
+        each = quat_mul(each, quat_share(quat_inverse(levelling(who, controls)), 0.6f * (1 - to->lie) / (float)joints));
         for (; joints--; b = of->bones[b].parent)
             turn_bone(to, b, each);
     }
@@ -72,6 +112,7 @@ static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pos
         turn_bone(to, arm->girdle, shrug);
         turn_bone(to, arm->first, quat_mul(quat_inverse(to->turns[arm->girdle]), before));
     }
+    to->goals[l].pressed = clamp(to->goals[l].pressed + own[PRESS].x, 0, 1);
     if (arm->end != NONE)
         turn_wrist(&of->bones[arm->end], side, own[WRIST], &to->turns[arm->end]);
 }
@@ -112,8 +153,12 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
     goal->carried = clamp(goal->carried + own[CARRY].x, 0, 1);
     float toe_pitch = own[TOES].x + (pitch < 0 ? pitch : greater(pitch - MOST_TOE_BEND, 0));
     goal->foot = quat_mul(quat_mul(yaw, goal->foot), tipped);
-    goal->toes = quat_mul(quat_mul(yaw, goal->toes),
-                          quat_mul(quat_about(across, lesser(toe_pitch, greater(pitch, 0) + 10) * DEGREE), roll));
+    quat toes = quat_mul(quat_about(across, lesser(toe_pitch, greater(pitch, 0) + 10) * DEGREE), roll);
+    goal->toes = quat_mul(quat_mul(yaw, goal->toes), toes);
+    /* With no Toes bone, the digits themselves stay on the floor. */
+    for (uint32_t b = leg->end + 1; leg->toes == NONE && b < of->bone_count && of->bones[b].limb == l; b++)
+        if (of->bones[b].kind == BONE_DIGIT && of->bones[b].parent == leg->end)
+            turn_bone(to, b, quat_mul(quat_inverse(tipped), toes));
     vec3 line = v3_unit(v3_sub(of->bones[leg->first].start, foot->start));
     to->turns[leg->first] =
         quat_mul(to->turns[leg->first], quat_about(line, side * (own[KNEE].x + 0.7f * own[FOOT].y) * DEGREE));
@@ -128,6 +173,11 @@ static void free_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
         return;
     to->goals[l].free = greater(to->goals[l].free, freed);
     quat level = quat_between(of->bones[leg->first].frame.y, v3(leg->side, 0, leg->side == 0 ? -1.0f : 0.0f));
+    if (own[SPLAY].x != 0 && leg->side != 0) {
+        vec3 out = v3(side, 0, 0), hinge = quat_rotate(level, of->bones[leg->first + 1].hinge);
+        float roll = arc_tangent(side * v3_dot(v3_cross(hinge, AXIS_Y), out), side * hinge.y);
+        level = quat_mul(quat_about(out, own[SPLAY].x * roll), level);
+    }
     to->turns[leg->first] = quat_slerp(to->turns[leg->first], level, freed);
     for (uint32_t b = leg->first + 1; b <= (leg->toes != NONE ? leg->toes : leg->end); b++) {
         quat straight = quat_between(of->bones[b].frame.y, of->bones[b - 1].frame.y);
@@ -185,6 +235,8 @@ void controls_apply(const performer *who, const vec3 *controls, pose *to)
             apply_reaching_limb(of, l, own, to);
         }
         stroke_limb(of, each, own[STROKE], to);
+        if (each->role == LIMB_LEG && controls[LEVEL].x != 0)
+            turn_bone(to, each->first, quat_share(quat_inverse(levelling(who, controls)), to->goals[l].free));
         curl_digits(of, l, own[GRIP].x, to);
         fan_digits(of, each, own[FAN].x, to);
         to->goals[l].slack = clamp(to->goals[l].slack + own[SLACK].x, 0, 1);

@@ -5,7 +5,7 @@
 
 #include "stages/motion/performer.h"
 
-enum { HIPS_SHIFT, HIPS_TURN, SPINE_TURN, CHEST_TURN, HEAD_TURN, JAW_VALUE, LIE, TRAVEL, WAVE, BODY_CONTROLS };
+enum { HIPS_SHIFT, HIPS_TURN, SPINE_TURN, CHEST_TURN, HEAD_TURN, JAW_VALUE, LIE, TRAVEL, RIPPLE, LEVEL, BODY_CONTROLS };
 enum {
     RAISE,
     BEND,
@@ -25,6 +25,8 @@ enum {
     CLOSE,
     CARRY,
     TUCK,
+    SPLAY,
+    PRESS,
     LIMB_CONTROLS
 };
 
@@ -63,6 +65,8 @@ void controls_find_bones(context *ctx, const body *of, const char *name, float s
 
 /* Lets every grasping arm hang, as a clip of the library expects to find it. */
 void controls_hang(const performer *who, pose *to, bool only_extra);
+/* Where a torso rises over forelegs, hands it the trunk's motion in `controls`, which were written for two legs. */
+void controls_give_to_torso(const performer *who, vec3 *controls);
 /* Adds the controls to what the pose has already. */
 void controls_apply(const performer *who, const vec3 *controls, pose *to);
 

@@ -1,99 +1,23 @@
 #include "stages/motion/gait.h"
 
+#include "stages/motion/legs.h"
+
 static const float FOLD_A_FRAME = 6.5f;   /* degrees, for each frame of a swing */
 static const float LOWEST_CROUCH = 0.78f; /* of the hip's height: a longer stride would be a lunge */
 static const float FOOT_LEAN = 0.9f;      /* of its leg's swing, which an upright foot takes too */
 static const float GIRDLE_SWING = 0.55f;  /* the same for a shoulder blade */
-static const float STEEPEST_TRUNK = 30 * DEGREE;
 
 static float fraction(float x)
 {
     return x - floorf(x);
 }
 
-static bool is_leg(const limb *each)
-{
-    return each->role == LIMB_LEG;
-}
-
-/* 0 for a foot that lies along the floor or points out to the side; 1 for one that stands on its toes. */
-static float uprightness(const body *of, const limb *leg)
-{
-    vec3 along = of->bones[leg->end].frame.y;
-    return leg->toes == NONE ? 0 : smoothstep(0.55f, 0.85f, -along.y) * smoothstep(0.5f, 0.2f, fabsf(along.x));
-}
-
-static float sole_height(const body *of, const limb *leg)
-{
-    const bone *foot = &of->bones[leg->end];
-    return foot->end.y - 0.75f * lesser(foot->end_radius.x, foot->end_radius.y);
-}
-
-/* The pitch that lays the line of best fit through the soles, as modelled, on the floor. */
-static float slope_of_soles(const performer *who, vec3 middle)
-{
-    const body *of = who->body;
-    float rise = 0, spread = 0;
-    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
-        if (!is_leg(leg))
-            continue;
-        float ahead = of->bones[leg->end].end.z - middle.z;
-        rise += ahead * (sole_height(of, leg) - middle.y);
-        spread += square(ahead);
-    }
-    /* Feet that stand nearly abreast say nothing of the slope. */
-    return clamp(arc_tangent(rise, greater(spread, square(0.5f * who->leg_length))), -STEEPEST_TRUNK, STEEPEST_TRUNK);
-}
-
-void gait_level(const performer *who, float share, vec3 *controls, pose *to)
-{
-    const body *of = who->body;
-    vec3 middle = {0}, hips = of->bones[HIPS_BONE].start;
-    float lowest = FAR;
-    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
-        if (!is_leg(leg))
-            continue;
-        middle = v3_step(middle, v3(0, sole_height(of, leg), of->bones[leg->end].end.z), 1 / (float)who->leg_count);
-        lowest = lesser(lowest, sole_height(of, leg));
-    }
-    if (!who->leg_count || middle.y - lowest < 1e-4f * who->leg_length)
-        return;
-    float pitch = slope_of_soles(who, middle), sink = 0;
-    quat tip = quat_about(AXIS_X, pitch);
-    for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *leg = &of->limbs[l];
-        if (!is_leg(leg))
-            continue;
-        /* Each foot comes down to the floor, and stays under its own hip as that moves. */
-        vec3 root = v3_sub(of->bones[leg->first].start, hips), moved = v3_sub(quat_rotate(tip, root), root);
-        float height = sole_height(of, leg) - lowest;
-        to->goals[l].ankle = v3_step(to->goals[l].ankle, v3(0, -height, moved.z), share);
-        sink += (height + moved.y) / (float)who->leg_count;
-    }
-    controls[HIPS_TURN].x += share * pitch / DEGREE;
-    controls[HEAD_TURN].x -= share * 0.7f * pitch / DEGREE;
-    controls[HIPS_SHIFT].y -= share * sink / who->hip_height;
-}
-
-/* Each side is counted by itself, since legs need not come in pairs. A leg on the midline counts along the left. */
-static uint32_t legs_beyond(const body *of, const limb *leg, float way)
-{
-    uint32_t count = 0;
-    for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++) {
-        if (!is_leg(other) || other == leg || (leg->side == 0 ? other->side < 0 : other->side != leg->side))
-            continue;
-        float lead = way * (of->bones[other->end].start.z - of->bones[leg->end].start.z);
-        count += lead > 0 || (lead == 0 && (other > leg) == (way > 0));
-    }
-    return count;
-}
-
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
 {
     uint32_t behind = legs_beyond(of, leg, -1);
-    bool foremost = behind && !legs_beyond(of, leg, 1) && origin_has(&written->from, "front_sides");
-    float sides = foremost ? written->front_sides : written->sides;
-    return fraction((leg->side < 0 ? sides : 0) + written->pairs * (float)behind);
+    bool foremost = behind && !legs_beyond(of, leg, 1) && origin_has(&written->from, "front_side_delay");
+    float sides = foremost ? written->front_side_delay : written->side_delay;
+    return fraction((leg->side < 0 ? sides : 0) + written->pair_delay * (float)behind);
 }
 
 /* The middle of the longest wait between the landings that are settled before this leg's. */
@@ -122,10 +46,10 @@ static float *find_phases(context *ctx, const body *of, const gait_spec *written
     float *phases = NEW(ctx, float, of->limb_count);
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *each = &of->limbs[l];
-        phases[l] = is_leg(each) ? landing_of(of, each, written) : each->side < 0 ? written->sides : 0;
+        phases[l] = is_leg(each) ? landing_of(of, each, written) : each->side < 0 ? written->side_delay : 0;
     }
     /* Where left and right take turns, a leg that is neither steps between the others. */
-    bool in_turns = fabsf(fraction(written->sides) - 0.5f) < 0.25f;
+    bool in_turns = fabsf(fraction(written->side_delay) - 0.5f) < 0.25f;
     for (uint32_t l = 0; in_turns && l < of->limb_count; l++)
         if (is_leg(&of->limbs[l]) && of->limbs[l].side == 0)
             phases[l] = longest_wait(of, l, phases);
@@ -137,7 +61,7 @@ static float room_to_step(const body *of, uint32_t l, vec3 heading)
 {
     const limb *leg = &of->limbs[l];
     const bone *foot = &of->bones[leg->end];
-    float upright = uprightness(of, leg), reach = kinematics_longest_span(of, l) + upright * bone_length(foot);
+    float upright = leg_uprightness(of, leg), reach = kinematics_longest_span(of, l) + upright * bone_length(foot);
     vec3 span = v3_sub(v3_mix(foot->start, foot->end, upright), of->bones[leg->first].start);
     float along = v3_dot(span, heading), aside = v3_length(v3_across(v3_across(span, AXIS_Y), heading));
     float room = sqrtf(greater(square(0.97f * reach) - square(aside) - square(LOWEST_CROUCH * span.y), 0));
@@ -148,11 +72,11 @@ static float room_to_step(const body *of, uint32_t l, vec3 heading)
 static float room_under_body(const body *of, const limb *leg, float room)
 {
     const bone *root = &of->bones[leg->first];
-    float less = room * mix(1, 0.52f, smoothstep(0.115f, 0.2f, bone_girth(root) / leg->length));
+    float less = room * mix(1, 0.6f, smoothstep(0.145f, 0.26f, bone_girth(root) / leg->length));
     for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++)
         if (is_leg(other) && other != leg && other->side == leg->side)
             less = lesser(less, greater(0.5f * v3_distance(root->start, of->bones[other->first].start), 0.4f * room));
-    return mix(room, less, uprightness(of, leg));
+    return mix(room, less, leg_uprightness(of, leg));
 }
 
 /* A long foot that tips or folds as it swings raises its ankle, which must not come up to the hip. */
@@ -164,7 +88,7 @@ static float room_to_lift(const body *of)
             continue;
         const bone *foot = &of->bones[leg->end];
         float height = of->bones[leg->first].start.y - foot->start.y;
-        bool hock = uprightness(of, leg) > 0 && foot[-1].hinge.x >= 0;
+        bool hock = leg_uprightness(of, leg) > 0 && foot[-1].hinge.x >= 0;
         room = lesser(room, greater(0.55f * height - (hock ? 0 : 0.9f * bone_length(foot)), 0.06f * leg->length));
     }
     return room;
@@ -184,10 +108,14 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     made.stride = lesser(written->stride * choice->stride * choice->style->stride * shortest, 2 * room / written->duty);
-    made.lift = lesser(written->lift * choice->style->lift * shortest, room_to_lift(of));
     /* A small body's swing is over in a few frames, too few for a whole fold. */
-    made.fold = lesser(written->fold, FOLD_A_FRAME * frames * (1 - written->duty));
+    float swing_frames = frames * (1 - written->duty);
+    made.fold = lesser(written->fold, FOLD_A_FRAME * swing_frames);
+    made.haste = smoothstep(12, 7, swing_frames);
     made.sway = written->sway * choice->style->sway;
+    /* A run has a spring of its own. */
+    made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
+    made.lift = lesser(written->lift * choice->style->lift * (1 + 0.6f * made.heft) * shortest, room_to_lift(of));
     return made;
 }
 
@@ -197,36 +125,42 @@ typedef struct footfall {
     float fold; /* 0 to 1 */
 } footfall;
 
-static footfall footfall_at(const gait_spec *of, float phase)
+static footfall footfall_at(const gait *steps, float phase)
 {
+    const gait_spec *of = steps->spec;
     if (phase <= of->duty) {
         float t = phase / of->duty;
         return (footfall){of->duty * (0.5f - of->behind - t), 0,
-                          -of->heel * smoothstep(0.22f, -0.04f, t) +
-                              of->toe * square(clamp((t - 0.55f) / 0.45f, 0, 1))};
+                          -of->heel_strike * smoothstep(0.22f, -0.04f, t) +
+                              of->toe_off * square(clamp((t - 0.55f) / 0.45f, 0, 1))};
     }
     /* Over the ground the foot leaves and lands at rest; against the body it keeps going back for a moment. */
     float t = (phase - of->duty) / (1 - of->duty);
     footfall made = {of->duty * (-0.5f - of->behind) + smoothstep(0, 1, t) - (1 - of->duty) * t,
-                     sine(PI * power(t, 0.72f))};
-    made.pitch = mix(of->toe * (1 + 0.35f * smoothstep(0, 0.2f, t)), -of->heel * smoothstep(0.22f, -0.04f, 0),
-                     smoothstep(0.15f, 0.9f, t));
+                     sine(PI * power(t, 0.72f + 0.55f * steps->heft))};
+    /* A leg lands nearly straight, so a foot still high in the frame before would snap its knee. */
+    made.height *= 1 - 0.55f * steps->haste * smoothstep(0.4f, 0.9f, t);
+    made.pitch = mix(of->toe_off * (1 + 0.35f * smoothstep(0, 0.2f, t)),
+                     -of->heel_strike * smoothstep(0.22f, -0.04f, 0), smoothstep(0.15f, 0.9f, t));
     made.toes = greater(made.pitch, 0) * 0.8f * smoothstep(0, 0.3f, t);
     made.fold = smoothstep(0, 0.4f, t) * smoothstep(0.92f, 0.42f, t);
     return made;
 }
 
 /* A foot on its toes is the last long bone of its leg: it swings with the leg, over toes that stay flat. */
-static void add_foot(const body *on, const limb *leg, const gait *of, footfall now, vec3 *own)
+static void add_foot(const performer *who, const limb *leg, const gait *of, footfall now, vec3 *own)
 {
-    float upright = uprightness(on, leg), hip = on->bones[leg->first].start.y - sole_height(on, leg);
+    const body *on = who->body;
+    float upright = leg_uprightness(on, leg), hip = on->bones[leg->first].start.y - leg_sole_height(on, leg);
     float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
     /* Under an elbow, which points back, the joint is a wrist and folds; under a knee it is a hock and cannot. */
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
     /* A great paw on a short leg would have to be raised to the elbow to fold. */
-    float paw =
-        leg->toes == NONE ? 0 : (bone_length(&on->bones[leg->end]) + 2 * on->bones[leg->toes].radius.x) / leg->length;
-    float fold = of->fold * now.fold * (wrist ? mix(0.15f, 1, smoothstep(0.8f, 0.38f, paw)) : 1),
+    float paw = leg->toes == NONE ? 0
+                                  : (bone_length(&on->bones[leg->end]) +
+                                     2 * greater(on->bones[leg->toes].radius.x, v3_most(who->bulks[leg->toes].half))) /
+                                        leg->length;
+    float fold = of->fold * now.fold * (wrist ? mix(0.15f, 1, smoothstep(0.8f, 0.45f, paw)) : 1),
           raised = greater(now.pitch, 0);
     float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
     float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
@@ -244,27 +178,84 @@ static void add_girdle(const body *on, const limb *leg, vec3 ahead, vec3 *contro
     *own = v3_add(*own, on->bones[leg->girdle].mirror < leg->girdle ? v3(turn.x, -turn.y, -turn.z) : turn);
 }
 
+/* Swells quickly as a foot lands, and dies away before the next. */
+static float thud(float phase)
+{
+    float since = fraction(phase + 0.03f);
+    return smoothstep(0, 0.12f, since) * smoothstep(0.45f, 0.12f, since);
+}
+
+/* The hips take each footfall first, then the back, the shoulders and the head. */
+static void add_heft(const performer *who, const gait *of, const limb *leg, float phase, vec3 *controls)
+{
+    float share = 2 * of->heft / (float)who->leg_count;
+    controls[HIPS_SHIFT].y -= share * 0.045f * thud(phase);
+    controls[HEAD_TURN].x += share * 6 * (thud(phase - 0.08f) - 0.45f);
+    if (who->leg_count > 2)
+        return;
+    float over = share * leg->side * cosine(2 * PI * (phase - of->spec->duty / 2 - 0.03f));
+    controls[HIPS_TURN] = v3_add(controls[HIPS_TURN], v3(2.5f * share, 0, -2.2f * over));
+    controls[SPINE_TURN] = v3_add(controls[SPINE_TURN], v3(share * (2 + 5 * thud(phase - 0.03f)), 0, -2.4f * over));
+    controls[HEAD_TURN] = v3_add(controls[HEAD_TURN], v3(-5.5f * share, 0, 2.6f * over));
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        const limb *arm = &who->body->limbs[l];
+        if (arm->role != LIMB_ARM || limb_is_extra(arm) || !limb_has_mode(arm, "grasp"))
+            continue;
+        vec3 *own = controls + limb_control(l, 0);
+        own[SHRUG].x += share * (2 - 5 * thud(phase - 0.06f));
+        own[RAISE] = v3_add(own[RAISE], v3(4.5f * share, 2 * share + 3 * arm->side * over, 0));
+    }
+}
+
+/* A foot in the air goes round the others of its side: outside those in front of it, and inside those behind. */
+static void avoid_neighbours(const body *on, const float *heights, vec3 *controls)
+{
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *leg = &on->limbs[l];
+        for (uint32_t other = 0; is_leg(leg) && heights[l] > 0 && other < on->limb_count; other++) {
+            const limb *next = &on->limbs[other];
+            if (other == l || !is_leg(next) || next->side != leg->side || leg->side == 0)
+                continue;
+            const bone *foot = &on->bones[leg->end], *theirs = &on->bones[next->end];
+            vec3 *own = &controls[limb_control(l, PLACE)];
+            vec3 apart =
+                v3_sub(v3_scale(*own, leg->length), v3_scale(controls[limb_control(other, PLACE)], next->length));
+            float way = foot->end.z < theirs->end.z ? 1.0f : -1.0f,
+                  width = 1.25f * (bone_girth(foot) + bone_girth(theirs));
+            float aside = way * (apart.x + leg->side * (foot->end.x - theirs->end.x));
+            float ahead = way * (apart.z + foot->end.z - theirs->end.z);
+            float near = smoothstep(-5 * width, -1.5f * width, ahead) * smoothstep(-3 * width, -width, aside);
+            own->x += way * near * smoothstep(0, 0.45f, heights[l]) * clamp(width - aside, 0, 0.14f * leg->length) /
+                      leg->length;
+        }
+    }
+}
+
 void gait_add(const performer *who, const gait *of, float progress, vec3 *controls)
 {
     const body *on = who->body;
-    float over_feet = 0;
+    float over_feet = 0, heights[MOST_BONES] = {0};
     for (uint32_t l = 0; l < on->limb_count; l++) {
         const limb *leg = &on->limbs[l];
         if (!is_leg(leg))
             continue;
         float phase = fraction(progress - of->phases[l] + 1e-5f), side = leg->side < 0 ? -1.0f : 1.0f;
-        footfall now = footfall_at(of->spec, phase);
+        footfall now = footfall_at(of, phase);
         vec3 *own = controls + limb_control(l, 0), ahead = v3_scale(of->heading, now.ahead * of->stride);
         float out = side * on->bones[leg->end].start.x + own[PLACE].x * leg->length;
         own[PLACE] = v3_step(own[PLACE], v3(side * ahead.x - of->spec->narrow * out, now.height * of->lift, ahead.z),
                              1 / leg->length);
-        add_foot(on, leg, of, now, own);
+        heights[l] = now.height;
+        add_foot(who, leg, of, now, own);
+        add_heft(who, of, leg, phase, controls);
         if (leg->girdle != NONE)
             add_girdle(on, leg, ahead, controls);
         /* The weight is furthest over a foot halfway through its stance. */
         over_feet += side * out * cosine(2 * PI * (phase - of->spec->duty / 2)) / (float)who->leg_count;
     }
+    avoid_neighbours(on, heights, controls);
     controls[HIPS_SHIFT].x += of->sway * over_feet / who->hip_height;
+    controls[HIPS_SHIFT].y -= 0.04f * of->haste; /* small animals run on bent legs */
 }
 
 void gait_finish(context *ctx, const performer *who, const gait *of, take *to)

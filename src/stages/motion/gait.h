@@ -9,11 +9,10 @@ typedef struct gait {
     float stride, lift, sway; /* lengths, and a share */
     vec3 heading;
     float *phases; /* for each limb, when in the cycle it lands; an arm swings with the leg on its side */
-    float fold;    /* degrees */
+    float heft;
+    float haste; /* 1 where a swing has so few frames that the foot must come down early */
+    float fold;  /* degrees */
 } gait;
-
-/* Tips and lowers the trunk, by a share, so that legs of unequal length all stand as they are modelled. */
-void gait_level(const performer *who, float share, vec3 *controls, pose *to);
 
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames);
 /* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */

@@ -1,7 +1,7 @@
 #include "stages/motion/grasp.h"
 
 #include "base/text.h"
-#include "stages/motion/clear.h"
+#include "stages/motion/shoulders.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ typedef struct bar {
 
 static bar bar_in_hand(const performer *who, const clip_choice *choice, const bone *hand)
 {
-    float radius = choice->thing > 0 ? choice->thing / who->body->metres : 0.22f * bone_length(hand);
+    float radius = choice->target_radius > 0 ? choice->target_radius / who->body->metres : 0.22f * bone_length(hand);
     return (bar){v3_step(v3_mix(hand->start, hand->end, 0.95f), hand->frame.z, -radius - hand->end_radius.y),
                  hand->frame.x, radius};
 }
@@ -28,7 +28,7 @@ static vec3 held_point(const performer *who, const pose *in, uint32_t hand, vec3
     pose shared = *in;
     posed at;
     shared.turns = memcpy(turns, in->turns, who->body->bone_count * sizeof *turns);
-    clear_share_shoulders(who, 1, &shared);
+    shoulders_share(who, 1, (float[MOST_BONES]){0}, &shared);
     kinematics_place(who->body, &shared, &at);
     return posed_point(who->body, &at, hand, point);
 }

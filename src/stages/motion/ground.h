@@ -4,23 +4,6 @@
 
 #include "stages/motion/performer.h"
 
-/* One frame as it is being worked on. */
-typedef struct floor_work {
-    const performer *who;
-    pose *pose;
-    posed at;
-    affine matrices[MOST_BONES];
-} floor_work;
-
-/* After the pose has changed: all of it, or only one limb. */
-void floor_refresh(floor_work *on);
-void floor_refresh_limb(floor_work *on, uint32_t limb_index);
-/* Closer to the floor than this is on it. */
-static inline float floor_tolerance(const performer *who)
-{
-    return 0.0002f * who->body->size;
-}
-
 /* Sets the hips' height and bends the legs: soles meet the floor and hold still, and a fallen trunk rests on it. */
 void ground_trunk_and_legs(context *ctx, const performer *who, take *to);
 

@@ -1,12 +1,15 @@
 /* Heads, arms and tails against the floor. */
 #include "base/text.h"
+#include "stages/motion/floor.h"
 #include "stages/motion/ground.h"
 
 enum { LIFTS = 24 };
 static const float MOST_LIFT = 12 * DEGREE, MOST_NECK_DROP = 24 * DEGREE, MOST_STEP = 35 * DEGREE;
+static const float MOST_LOLL = 17 * DEGREE, NECK_FAN = 55 * DEGREE;
 static const float NECK_LATENESS = 0.12f; /* of the clip */
 static const float TAIL_BEND = 22 * DEGREE;
 static const float PASSING_HEIGHT = 0.022f; /* of the body's size */
+static const float SKIM = 0.008f;
 
 /* Bones in a row that bend together. */
 typedef struct free_chain {
@@ -54,16 +57,61 @@ static uint32_t first_of_neck(const body *of, const head *on)
     return first;
 }
 
-/* A long neck comes down a moment after the body, and the head keeps the way that it faces. */
-static void drop_neck(const body *of, const head *on, take *to)
+/* On a short neck, each joint gives a little toward bringing the head to the floor. */
+static void loll(const performer *who, uint32_t first, uint32_t last, float slack, pose *to)
 {
+    const body *of = who->body;
+    const bulk *skull = &who->bulks[last];
+    posed at;
+    for (uint32_t b = first; b <= last && of->bones[first].kind == BONE_NECK; b++) {
+        kinematics_place(of, to, &at);
+        vec3 middle = posed_point(of, &at, last, affine_point(&of->bones[last].frame, skull->centre));
+        vec3 lever = v3_sub(middle, at.starts[b]), axis = v3_cross(AXIS_Y, lever);
+        float sure = v3_length(axis) / greater(v3_length(lever), 1e-9f);
+        float angle = clamp((middle.y - v3_least(skull->half)) / greater(v3_length(lever), 1e-9f), 0, MOST_LOLL);
+        kinematics_aim(of, to, &at, b,
+                       quat_mul(quat_about(v3_unit_or(axis, AXIS_X), slack * sure * angle), at.turns[b]));
+    }
+}
+
+/* Necks that a fall has stacked one over another fan out, so that each head has floor of its own to drop to. */
+static float fan_of_neck(const body *of, uint32_t first, const pose *fallen)
+{
+    posed at;
+    float over = 0;
+    kinematics_place(of, fallen, &at);
+    for (const head *other = of->heads; other < of->heads + of->head_count; other++)
+        over += (at.starts[first].y - at.starts[first_of_neck(of, other)].y) / (float)of->head_count;
+    float left_is_up = quat_rotate(at.turns[of->bones[first].parent], AXIS_X).y;
+    return NECK_FAN * left_is_up * clamp(2 * over / bone_girth(&of->bones[first]), -0.5f, 1);
+}
+
+static void swing_neck(const body *of, uint32_t first, uint32_t last, float angle, pose *to)
+{
+    posed at;
+    for (uint32_t b = first; angle != 0 && b < last; b++) {
+        kinematics_place(of, to, &at);
+        kinematics_aim(of, to, &at, b, quat_mul(quat_about(AXIS_Y, angle / (float)(last - first)), at.turns[b]));
+    }
+}
+
+/* A neck comes down a moment after the body. On a long one, the head keeps the way that it faces. */
+static void drop_neck(const performer *who, const head *on, take *to)
+{
+    const body *of = who->body;
     uint32_t first = first_of_neck(of, on);
+    float fan = fan_of_neck(of, first, &to->frames[to->frame_count - 1]);
     int late = (int)roundf(NECK_LATENESS * (float)to->frame_count);
-    for (uint32_t f = 0; on->bone - first >= 3 && f < to->frame_count; f++) {
+    for (uint32_t f = 0; f < to->frame_count; f++) {
         pose *frame = &to->frames[f];
         float slack = lesser(frame->lie, to->frames[frame_within(to, (int)f - late)].lie);
         if (slack <= 0)
             continue;
+        swing_neck(of, first, on->bone, fan * frame->lie, frame);
+        if (on->bone - first < 3) {
+            loll(who, first, on->bone, slack, frame);
+            continue;
+        }
         posed at;
         kinematics_place(of, frame, &at);
         quat facing = at.turns[on->bone];
@@ -82,7 +130,11 @@ static float floor_for(const floor_work *on, const free_chain *chain)
         return 0;
     /* An arm's claws hang lower than its skin. */
     float height = of->limbs[chain->limb].role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4;
-    return height * of->size * (1 - greater(on->pose->lie, on->pose->goals[chain->limb].slack));
+    const limb_goal *goal = &on->pose->goals[chain->limb];
+    float level = height * of->size * (1 - greater(greater(on->pose->lie, goal->slack), 0.82f * goal->pressed));
+    return of->limbs[chain->limb].role == LIMB_ARM && goal->pressed <= 0
+               ? greater(level, lesser(goal->clearance, SKIM * of->size))
+               : level;
 }
 
 /* The chain's lowest skin or claw if that is too low, and how far it must rise; else NONE for the bone. */
@@ -96,14 +148,15 @@ static low_point find_too_low(const floor_work *on, const free_chain *chain, vec
     else
         *point = performer_point(on->who, on->matrices, lowest.vertex);
     lowest.height = lowest.vertex == NONE ? tolerance : level - lowest.height;
+    float moving = level > 0 ? lesser(on->pose->goals[chain->limb].clearance / (SKIM * of->size), 1) : 0;
     float claw_level = lesser(level, PASSING_HEIGHT / 4 * of->size);
     for (uint32_t i = 0; level > 0 && i < on->who->claws.count; i++) {
         const claw_tip *claw = &on->who->claws.items[i];
         if (of->bones[claw->bone].limb != chain->limb)
             continue;
         vec3 tip = affine_point(&on->matrices[claw->bone], claw->point);
-        /* The claws of a limb that lies down may dig in. */
-        float rise = (claw_level - tip.y) * (1 - on->pose->lie);
+        /* The claws of a limb that lies still may dig in. */
+        float rise = (claw_level - tip.y) * (1 - on->pose->lie * (1 - moving));
         if (rise > lowest.height) {
             lowest = (low_point){rise, NONE, claw->bone};
             *point = tip;
@@ -200,7 +253,7 @@ void ground_slack_limbs(const performer *who, bool extra, take *to)
         }
     }
     for (uint32_t h = 0; !extra && to->contact == CONTACT_END && h < who->body->head_count; h++)
-        drop_neck(who->body, &who->body->heads[h], to);
+        drop_neck(who, &who->body->heads[h], to);
 }
 
 /* A limb that points at the floor could leave it either way. Starting near the frame before, it keeps to one. */
@@ -238,6 +291,24 @@ static void lift_exactly(floor_work *on, const free_chain *chains, uint32_t coun
     }
 }
 
+/* In a fall, a hand that is still on its way skims the floor, and comes to rest where it stops. */
+static void skim_moving_hands(context *ctx, const body *of, const free_chain *chain, take *to)
+{
+    if (to->contact != CONTACT_END || chain->limb == NONE || of->limbs[chain->limb].role != LIMB_ARM)
+        return;
+    vec3 *speeds = TEMP(ctx, vec3, to->frame_count), before = {0};
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        posed at;
+        kinematics_place(of, &to->frames[f], &at);
+        vec3 tip = posed_point(of, &at, chain->last, of->bones[chain->last].end);
+        speeds[f].y = f ? lesser(2.5f * v3_length(v3_across(v3_sub(tip, before), AXIS_Y)), SKIM * of->size) : 0;
+        before = tip;
+    }
+    smooth_over_frames(ctx, to, speeds, 1);
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        to->frames[f].goals[chain->limb].clearance = speeds[f].y;
+}
+
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
 {
     const body *of = who->body;
@@ -248,6 +319,8 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
     vec3 *lifts = TEMP(ctx, vec3, (size_t)of->bone_count * frames);
     bool any = false;
     on->who = who;
+    for (const free_chain *chain = chains; chain < chains + count; chain++)
+        skim_moving_hands(ctx, of, chain, to);
     /* Lifts are found, eased over time so that nothing jerks, and then made exact. */
     for (uint32_t f = 0; count && f < frames; f++) {
         on->pose = &to->frames[f];

@@ -2,9 +2,11 @@
 
 #include "base/text.h"
 #include "stages/motion/curves.h"
+#include "stages/motion/trail.h"
 
-static const float TAIL_LAG = 0.16f;   /* seconds from a tail's root to its tip, for a tail of 1 m */
+enum { SUPPLE_JOINTS = 5 };
 static const float TAIL_SWAY = 26;     /* degrees over a whole tail */
+static const float TENTACLE_COIL = 95; /* the same, for a paired one of many joints */
 static const float FIDGET = 4;         /* degrees, for each bone of an extra arm */
 static const float DIGIT_SHARE = 1.3f; /* an extra hand's digits close with its wrist */
 
@@ -14,7 +16,7 @@ typedef struct playing {
     const pose *stand;
     posed standing;
     take *to;
-    quat *seats; /* for each limb and frame, the whole turn of the bone that it grows from */
+    const seating *seats;
 } playing;
 
 /* A track is for the clip with that name in the set, or for the written clip that it plays. Its frames are those of
@@ -31,14 +33,6 @@ static const track_spec *find_track(const playing *now, const track_specs *track
     return track;
 }
 
-/* A turn some frames ago, which may be a fraction. */
-static quat turn_back(const take *of, const quat *turns, uint32_t frame, float late)
-{
-    int whole = (int)floorf(late);
-    return quat_slerp(turns[frame_within(of, (int)frame - whole)], turns[frame_within(of, (int)frame - whole - 1)],
-                      late - (float)whole);
-}
-
 /* In a clip that does not loop, waves swell and die away, so that it starts and ends in the stance. */
 static float wave_share(const take *of, uint32_t frame)
 {
@@ -51,6 +45,11 @@ static vec3 default_wave(const playing *now, const more_rule *rule, float progre
     const limb *own = &of->limbs[of->bones[rule->bone].limb];
     float nth = (float)(rule->bone - own->first), count = (float)own->segment_count;
     float cycles = now->to->steady ? 1 : greater(roundf(0.45f * now->to->seconds / sqrtf(own->length * of->metres)), 1);
+    /* A tentacle coils: a whole wave runs down it, round and round. */
+    if (own->role == LIMB_TAIL && own->side != 0 && own->segment_count >= SUPPLE_JOINTS) {
+        float angle = 2 * PI * (cycles * progress - 0.8f * nth / count - 0.3f * (float)own->rank + 0.15f * own->side);
+        return v3_scale(v3(0, sine(angle), cosine(angle)), TENTACLE_COIL * (0.3f + nth / count) / count);
+    }
     if (own->role == LIMB_TAIL) {
         float angle = 2 * PI * (cycles * progress - 0.45f * nth / count - 0.2f * (float)own->rank);
         return v3_scale(v3(0.25f * sine(2 * angle), sine(angle), 0),
@@ -60,26 +59,11 @@ static vec3 default_wave(const playing *now, const more_rule *rule, float progre
     return v3(FIDGET * sine(angle), 0, nth == 0 ? FIDGET / 2 * cosine(angle) : 0);
 }
 
-/* Each bone of a tail points as the body did a little earlier. */
-static quat trail(const playing *now, const more_rule *rule, uint32_t frame)
-{
-    const body *of = now->who->body;
-    uint32_t l = of->bones[rule->bone].limb;
-    const limb *own = &of->limbs[l];
-    const quat *seats = now->seats + (size_t)l * now->to->frame_count;
-    float lag = TAIL_LAG * FRAMES_A_SECOND * sqrtf(own->length * of->metres) / (float)own->segment_count,
-          nth = (float)(rule->bone - own->first);
-    return quat_mul(quat_inverse(turn_back(now->to, seats, frame, lag * nth)),
-                    turn_back(now->to, seats, frame, lag * (nth + 1)));
-}
-
 static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
 {
     const body *of = now->who->body;
     take *to = now->to;
     const more_bone_spec *written = rule->written;
-    if (!written && to->rippled && of->limbs[of->bones[rule->bone].limb].role == LIMB_TAIL && rule->side == 0)
-        return;
     float frames = 1, unused;
     const track_spec *waves = written ? find_track(now, &written->waves, &unused) : NULL;
     const track_spec *keys = written && rule->side < 0 ? find_track(now, &written->right_keys, &frames) : NULL;
@@ -102,9 +86,7 @@ static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
                                                 to->loop ? frames : 0));
         quat turn = quat_carry(quat_inverse(parent), turn_on_side(quat_from_degrees(angles), rule->side));
         if (rule->leader != NONE)
-            turn = quat_mul(turn, quat_share(turn_back(to, leads, f, rule->late), rule->share));
-        else if (!written)
-            turn = quat_mul(turn, trail(now, rule, f));
+            turn = quat_mul(turn, quat_share(turn_back(to, leads, f, rule->delay), rule->share));
         to->frames[f].turns[rule->bone] = quat_mul(turn, to->frames[f].turns[rule->bone]);
     }
 }
@@ -130,15 +112,17 @@ void more_apply(context *ctx, const performer *who, const more_rules *rules, con
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
     playing *now = TEMP(ctx, playing, 1);
-    *now = (playing){who, choice, stand, .to = to, .seats = TEMP(ctx, quat, (size_t)of->limb_count * to->frame_count)};
-    for (uint32_t f = 0; f < to->frame_count; f++) {
-        kinematics_place(of, &to->frames[f], &now->standing);
-        for (uint32_t l = 0; l < of->limb_count; l++)
-            now->seats[(size_t)l * to->frame_count + f] = now->standing.turns[of->bones[of->limbs[l].first].parent];
-    }
+    *now = (playing){who, choice, stand, .to = to, .seats = trail_find_seats(ctx, of, to)};
     kinematics_place(of, stand, &now->standing);
-    for (uint32_t i = 0; i < rules->count; i++)
-        apply_rule(ctx, now, &rules->items[i]);
+    for (const more_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
+        uint32_t l = of->bones[rule->bone].limb;
+        bool trails = !rule->written && of->limbs[l].role == LIMB_TAIL;
+        if (trails && to->rippled && rule->side == 0)
+            continue;
+        if (trails)
+            trail_bone(ctx, of, &now->seats[l], rule->bone, to);
+        apply_rule(ctx, now, rule);
+    }
     for (uint32_t l = 0; l < of->limb_count; l++)
         if (limb_is_extra(&of->limbs[l]) && of->limbs[l].end != NONE)
             close_digits(now, &of->limbs[l]);

@@ -8,7 +8,7 @@ typedef struct more_rule {
     uint32_t bone;
     float side;
     uint32_t leader; /* or NONE */
-    float share, late;
+    float share, delay;
     const more_bone_spec *written; /* NULL for a default */
 } more_rule;
 

@@ -4,7 +4,7 @@
 #include "stages/motion/curves.h"
 #include "stages/motion/more.h"
 
-static const float USUAL_SHARE = 0.5f, USUAL_LATENESS = 3;
+static const float USUAL_SHARE = 0.5f, USUAL_DELAY = 3;
 
 static bool clips_move(const body *of, uint32_t b)
 {
@@ -64,7 +64,7 @@ static more_rule default_rule(const body *of, uint32_t b)
 {
     const limb *own = &of->limbs[of->bones[b].limb];
     more_rule rule = {b, own->side, NONE, USUAL_SHARE,
-                      USUAL_LATENESS * (float)greater_count(own->rank, 1) + (float)(b - own->first)};
+                      USUAL_DELAY * (float)greater_count(own->rank, 1) + (float)(b - own->first)};
     for (uint32_t l = 0; limb_has_mode(own, "grasp") && l < of->limb_count; l++) {
         const limb *main_arm = &of->limbs[l];
         if (main_arm->role == LIMB_ARM && limb_has_mode(main_arm, "grasp") && !limb_is_extra(main_arm) &&
@@ -125,7 +125,7 @@ more_rules more_bind(context *ctx, const performer *who)
                                          side_of(of, b),
                                          find_leader(ctx, of, &entry->follow, side_of(of, b)),
                                          entry->follow.share,
-                                         entry->follow.late,
+                                         entry->follow.delay,
                                          entry};
         }
     }

@@ -4,7 +4,10 @@
 #include "stages/motion/change.h"
 #include "stages/motion/clear.h"
 #include "stages/motion/ground.h"
+#include "stages/motion/layers.h"
 #include "stages/motion/more.h"
+#include "stages/motion/press.h"
+#include "stages/motion/shoulders.h"
 #include "stages/motion/source.h"
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
@@ -69,11 +72,13 @@ static void finish(context *ctx, const body *of, take *to)
 static take perform(context *ctx, const rehearsal *work, const clip_choice *choice, take made)
 {
     const performer *who = &work->who;
-    source_add_layers(ctx, who, choice, &made);
+    float twists[MOST_BONES] = {0};
+    layers_add(ctx, who, choice, &made);
     for (uint32_t f = 0; f < made.frame_count; f++) {
         turn_jaws(who->body, &made.frames[f]);
-        clear_share_shoulders(who, choice->file ? FILE_SHOULDER_SHARE : 1, &made.frames[f]);
+        shoulders_share(who, choice->file ? FILE_SHOULDER_SHARE : 1, twists, &made.frames[f]);
     }
+    press_hands_down(ctx, who, &made);
     raise_by_travel(who->body, 1, &made);
     ground_trunk_and_legs(ctx, who, &made);
     ground_slack_limbs(who, false, &made);
@@ -81,7 +86,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
     ground_free_limbs(ctx, who, false, &made);
     if (work->rules.count) {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
-        clear_share_shoulders(who, 1, standing.frames);
+        shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
         clear_body(ctx, who, false, &standing);
         more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
         ground_slack_limbs(who, true, &made);
@@ -104,6 +109,14 @@ static void perform_clip(context *worker, void *data, uint32_t nth)
     work->takes[index] = perform(worker, work, choice, from_source);
 }
 
+static void lift_extra_limbs(context *ctx, const performer *who, take *to)
+{
+    raise_by_travel(who->body, 1, to);
+    ground_free_limbs(ctx, who, true, to);
+    raise_by_travel(who->body, -1, to);
+    finish(ctx, who->body, to);
+}
+
 static void join_changes(context *ctx, const rehearsal *work)
 {
     const motion_spec *set = work->who.of.spec;
@@ -116,10 +129,7 @@ static void join_changes(context *ctx, const rehearsal *work)
         take *change = &work->takes[i];
         change_match_ends(work->who.body, &work->takes[first - set->clips.items],
                           &work->takes[second - set->clips.items], change);
-        raise_by_travel(work->who.body, 1, change);
-        ground_free_limbs(ctx, &work->who, true, change);
-        raise_by_travel(work->who.body, -1, change);
-        finish(ctx, work->who.body, change);
+        lift_extra_limbs(ctx, &work->who, change);
     }
 }
 
@@ -159,8 +169,21 @@ static float way_to_floor(const performer *who, const take *clip, const pose *fr
                        .height;
     float way = lowest == FAR ? 0 : clamp(lowest, level - give, level + give) - lowest;
     /* A limb that is trapped under the body props it up. */
-    float trapped = performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, level - 1.2f * give - way).height;
-    return falls && trapped < FAR ? level - 1.2f * give - trapped : way;
+    float trapped = performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, level - 1.5f * give - way).height;
+    return falls && trapped < FAR ? level - 1.5f * give - trapped : way;
+}
+
+static bool traps_extra_limb(const performer *who, const take *clip)
+{
+    affine matrices[MOST_BONES];
+    for (const pose *frame = clip->frames; frame < clip->frames + clip->frame_count; frame++) {
+        skinning_of_pose(who->body, frame, matrices);
+        low_point lowest =
+            performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, -frame->travel.y - PRESSED_FLAT * who->body->size);
+        if (lowest.vertex != NONE && limb_is_extra(&who->body->limbs[who->body->bones[lowest.bone].limb]))
+            return true;
+    }
+    return false;
 }
 
 void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)
@@ -172,6 +195,8 @@ void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)
             continue;
         if (!who.body)
             who = performer_study(ctx, of);
+        if (clip->contact == CONTACT_END && traps_extra_limb(&who, clip))
+            lift_extra_limbs(ctx, &who, clip);
         /* Soles keep their weights, so a body that is on its feet stands as it did. */
         for (uint32_t f = 0; (clip->contact == CONTACT_END || !who.leg_count) && f < clip->frame_count; f++)
             clip->frames[f].shift.y += way_to_floor(&who, clip, &clip->frames[f]);

@@ -1,6 +1,7 @@
 /* Poses a creature. The bake, the seating of pieces and the checks all use the frames that this gives:
  *
- *   source -> manner -> layers -> jaw -> shoulders -> ground -> clear the body -> more bones -> clear and ground those
+ *   source -> manner -> layers -> jaw -> shoulders -> press -> ground -> clear the body
+ *          -> more bones -> clear and ground those
  */
 #ifndef SINEW_STAGES_MOTION_MOTION_H
 #define SINEW_STAGES_MOTION_MOTION_H

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { SMALL_PATCH = 48 }; /* vertices */
+
 /* The bone whose flesh a helper, a jaw or a tongue moves. */
 static uint32_t flesh_bone(const body *of, uint32_t b)
 {
@@ -47,13 +49,42 @@ static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HE
         known[kind.bone][kind.kind] = to->patches.count;
     }
     patch *own = &to->patches.items[known[kind.bone][kind.kind] - 1];
-    *PUSH(ctx, own->vertices) = v;
+    *PUSH(ctx, own->whole.vertices) = v;
     for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++) {
         uint32_t i = 0;
         while (i < own->movers.count && own->movers.items[i] != bound->bones[k])
             i++;
         if (i == own->movers.count)
             *PUSH(ctx, own->movers) = bound->bones[k];
+    }
+}
+
+static void enclose(const vec3 *positions, cluster *of)
+{
+    bounds box = NO_BOUNDS;
+    for (uint32_t i = 0; i < of->vertices.count; i++)
+        box = bounds_with(box, positions[of->vertices.items[i]]);
+    of->centre = v3_mix(box.low, box.high, 0.5f);
+    for (uint32_t i = 0; i < of->vertices.count; i++)
+        of->radius = greater(of->radius, v3_distance(of->centre, positions[of->vertices.items[i]]));
+}
+
+static void divide_patch(context *ctx, const vec3 *positions, patch *of)
+{
+    cluster octants[8] = {0};
+    enclose(positions, &of->whole);
+    for (uint32_t i = 0; i < of->whole.vertices.count; i++) {
+        uint32_t v = of->whole.vertices.items[i];
+        vec3 from = v3_sub(positions[v], of->whole.centre);
+        uint32_t which =
+            of->whole.vertices.count < SMALL_PATCH ? 0 : (from.x > 0) + 2U * (from.y > 0) + 4U * (from.z > 0);
+        *PUSH(ctx, octants[which].vertices) = v;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(octants); i++) {
+        if (!octants[i].vertices.count)
+            continue;
+        enclose(positions, &octants[i]);
+        *PUSH(ctx, of->parts) = octants[i];
     }
 }
 
@@ -65,16 +96,13 @@ static void measure_patches(context *ctx, performer *to)
         local[b] = NO_BOUNDS;
     for (uint32_t p = 0; p < to->patches.count; p++) {
         patch *each = &to->patches.items[p];
-        bounds box = NO_BOUNDS;
-        for (uint32_t i = 0; i < each->vertices.count; i++) {
-            box = bounds_with(box, positions[each->vertices.items[i]]);
-            if (to->of.skin->marks[each->vertices.items[i]].zone != ZONE_MEMBRANE)
-                local[each->bone] = bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame,
-                                                                                positions[each->vertices.items[i]]));
+        for (uint32_t i = 0; i < each->whole.vertices.count; i++) {
+            uint32_t v = each->whole.vertices.items[i];
+            if (to->of.skin->marks[v].zone != ZONE_MEMBRANE)
+                local[each->bone] =
+                    bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame, positions[v]));
         }
-        each->centre = v3_mix(box.low, box.high, 0.5f);
-        for (uint32_t i = 0; i < each->vertices.count; i++)
-            each->radius = greater(each->radius, v3_distance(each->centre, positions[each->vertices.items[i]]));
+        divide_patch(ctx, positions, each);
     }
     for (uint32_t b = 0; b < to->body->bone_count; b++) {
         const bone *each = &to->body->bones[b];
@@ -85,6 +113,18 @@ static void measure_patches(context *ctx, performer *to)
         found.half = v3(lesser(found.half.x, most.x), found.half.y, lesser(found.half.z, most.z));
         to->bulks[b] = v3_least(found.half) > 0 ? found : (bulk){0};
     }
+}
+
+static uint32_t count_torso(const performer *who)
+{
+    const body *of = who->body;
+    uint32_t last_seat = HIPS_BONE, count = 0;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++)
+        if (leg->role == LIMB_LEG)
+            last_seat = greater_count(last_seat, of->bones[leg->girdle != NONE ? leg->girdle : leg->first].parent);
+    for (uint32_t i = 0; who->leg_count > 2 && i < who->spine.count; i++)
+        count += who->spine.items[i] > last_seat && (count || of->bones[who->spine.items[i]].frame.y.y > 0.6f);
+    return count;
 }
 
 performer performer_study(context *ctx, const motion_subject *of)
@@ -113,12 +153,37 @@ performer performer_study(context *ctx, const motion_subject *of)
     made.hip_height = made.leg_count
                           ? clamp(on->bones[HIPS_BONE].start.y, 0.3f * made.leg_length, 1.3f * made.leg_length)
                           : made.leg_length;
+    made.torso = count_torso(&made);
     return made;
 }
 
 static inline float height_under(const affine *m, vec3 p)
 {
     return m->x.y * p.x + m->y.y * p.y + m->z.y * p.z + m->origin.y;
+}
+
+/* A vertex is a blend of where its bones put it, so none in the cluster is lower than this. */
+static inline float floor_of(const patch *in, const cluster *some, const affine *matrices)
+{
+    float least = FAR;
+    for (uint32_t i = 0; i < in->movers.count; i++)
+        least = lesser(least, height_under(&matrices[in->movers.items[i]], some->centre));
+    return least - some->radius;
+}
+
+static void search_cluster(const performer *who, const cluster *some, const affine *matrices, uint32_t leader,
+                           low_point *lowest)
+{
+    for (uint32_t i = 0; i < some->vertices.count; i++) {
+        uint32_t v = some->vertices.items[i];
+        const weights *bound = &who->of.weights[v];
+        vec3 point = who->of.skin->mesh.positions[v];
+        float height = bound->shares[0] * height_under(&matrices[bound->bones[0]], point);
+        for (uint32_t k = 1; k < 4 && bound->shares[k] > 0; k++)
+            height += bound->shares[k] * height_under(&matrices[bound->bones[k]], point);
+        if (height < lowest->height)
+            *lowest = (low_point){height, v, leader};
+    }
 }
 
 low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner, float ceiling)
@@ -128,20 +193,11 @@ low_point performer_lowest(const performer *who, const affine *matrices, uint32_
         const patch *each = &who->patches.items[p];
         if (!(kinds >> each->kind & 1) || (owner != NONE && each->owner != owner))
             continue;
-        /* A vertex is a blend of where its bones put it, so none is lower than this. */
-        float least = FAR;
-        for (uint32_t i = 0; i < each->movers.count; i++)
-            least = lesser(least, height_under(&matrices[each->movers.items[i]], each->centre) - each->radius);
-        for (uint32_t i = 0; least < lowest.height && i < each->vertices.count; i++) {
-            uint32_t v = each->vertices.items[i];
-            const weights *bound = &who->of.weights[v];
-            vec3 point = who->of.skin->mesh.positions[v];
-            float height = bound->shares[0] * height_under(&matrices[bound->bones[0]], point);
-            for (uint32_t k = 1; k < 4 && bound->shares[k] > 0; k++)
-                height += bound->shares[k] * height_under(&matrices[bound->bones[k]], point);
-            if (height < lowest.height)
-                lowest = (low_point){height, v, each->bone};
-        }
+        if (floor_of(each, &each->whole, matrices) >= lowest.height)
+            continue;
+        for (const cluster *some = each->parts.items; some < each->parts.items + each->parts.count; some++)
+            if (each->parts.count == 1 || floor_of(each, some, matrices) < lowest.height)
+                search_cluster(who, some, matrices, each->bone, &lowest);
     }
     lowest.height = lowest.vertex == NONE ? FAR : lowest.height;
     return lowest;
@@ -153,6 +209,13 @@ uint32_t frame_within(const take *of, int frame)
     if (of->loop)
         return (uint32_t)((frame % steps + steps) % steps);
     return (uint32_t)(frame < 0 ? 0 : frame > steps ? steps : frame);
+}
+
+quat turn_back(const take *of, const quat *turns, uint32_t frame, float late)
+{
+    int whole = (int)floorf(late);
+    return quat_slerp(turns[frame_within(of, (int)frame - whole)], turns[frame_within(of, (int)frame - whole - 1)],
+                      late - (float)whole);
 }
 
 void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds)

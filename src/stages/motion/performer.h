@@ -13,15 +13,21 @@ typedef enum patch_kind {
     PATCH_HEAD
 } patch_kind;
 
+/* Vertices, and a ball that holds them as they are modelled. */
+typedef struct cluster {
+    LIST(uint32_t) vertices;
+    vec3 centre;
+    float radius;
+} cluster;
+
 /* Some of the skin that one bone leads, to find the lowest point quickly. */
 typedef struct patch {
     patch_kind kind;
     uint32_t owner; /* the limb or the head; NONE for the trunk */
     uint32_t bone;
-    LIST(uint32_t) vertices;
     LIST(uint32_t) movers; /* every bone with weight in it */
-    vec3 centre;
-    float radius;
+    cluster whole;
+    LIST(cluster) parts; /* its octants, or itself if it is small */
 } patch;
 
 /* The flesh round a bone as an elliptical capsule, in that bone's modelled frame. */
@@ -42,8 +48,9 @@ typedef struct performer {
     const take *from_files; /* one for each clip of the set */
     LIST(patch) patches;
     LIST(claw_tip) claws;
-    bulk *bulks; /* for each bone */
-    LIST(uint32_t) spine;
+    bulk *bulks;          /* for each bone */
+    LIST(uint32_t) spine; /* past the hips */
+    uint32_t torso;       /* how many of those, at the end, rise over forelegs */
     uint32_t leg_count;
     float leg_length; /* the mean; for a body with no legs, a share of its size */
     float hip_height; /* what the hips' shifts are measured in */
@@ -72,6 +79,8 @@ static inline quat turn_on_side(quat left, float side)
 
 /* The index of a frame that may lie before the start or past the end. */
 uint32_t frame_within(const take *of, int frame);
+/* Of turns that are one to a frame, the one some frames ago, which may be a fraction. */
+quat turn_back(const take *of, const quat *turns, uint32_t frame, float late);
 /* Blurs one value a frame in place, round the seam of a loop. */
 void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds);
 

@@ -39,7 +39,7 @@ static vec3 centre_of_mass(const body *of, const backbone *chain, const pose *in
     return v3_scale(sum, 1 / whole);
 }
 
-void ripple_apply(const performer *who, vec3 wave, float phase, pose *to)
+void ripple_apply(const performer *who, vec3 wave, float phase, bool flat, pose *to)
 {
     const body *of = who->body;
     const backbone chain = find_backbone(of);
@@ -50,13 +50,16 @@ void ripple_apply(const performer *who, vec3 wave, float phase, pose *to)
         headings[chain.bones[i]] = wave.x * DEGREE * mix(wave.z, 1, along) * cosine(2 * PI * (wave.y * along - phase));
         passed += length;
     }
+    posed at;
+    kinematics_place(of, to, &at);
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
+        vec3 up = flat ? quat_rotate(quat_inverse(at.turns[b]), AXIS_Y) : AXIS_Y;
         /* The neck takes most of the swing back, so that the head keeps looking where it goes. */
         if (each->kind == BONE_NECK || each->kind == BONE_HEAD)
             headings[b] = headings[each->parent] * (each->kind == BONE_HEAD ? 0.4f : 0.7f);
         if (headings[b] != 0)
-            to->turns[b] = quat_mul(to->turns[b], quat_about(AXIS_Y, headings[b] - headings[each->parent]));
+            to->turns[b] = quat_mul(to->turns[b], quat_about(up, headings[b] - headings[each->parent]));
     }
     /* Bending moves no mass sideways. */
     to->shift = v3_add(to->shift, v3_across(v3_sub(before, centre_of_mass(of, &chain, to)), AXIS_Y));

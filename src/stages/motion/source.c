@@ -5,9 +5,12 @@
 #include "stages/motion/curves.h"
 #include "stages/motion/gait.h"
 #include "stages/motion/grasp.h"
+#include "stages/motion/leap.h"
+#include "stages/motion/legs.h"
 #include "stages/motion/ripple.h"
 
-static const float PERSONS_LEG = 0.85f; /* metres from hip to ankle, which clips are timed for */
+static const float PERSONS_LEG = 0.85f;     /* metres from hip to ankle, which clips are timed for */
+static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
 
 typedef struct score {
     channels clip, manner, stance;
@@ -25,8 +28,10 @@ float source_seconds(const performer *who, const clip_choice *choice, const clip
     float slower = clip->contact == CONTACT_NONE && !who->spine.count
                        ? 1
                        : sqrtf(who->leg_length * who->body->metres / PERSONS_LEG);
-    return clamp(roundf(clip->frames * clamp(slower, 0.45f, 4) / choice->style->tempo), 1, MOST_FRAMES) /
-           FRAMES_A_SECOND;
+    float frames = roundf(clip->frames * clamp(slower, 0.45f, 4) / choice->style->tempo);
+    if (clip->gait.from.name)
+        frames = greater(frames, lesser(ceilf(LEAST_STANCE_FRAMES / clip->gait.duty), clip->frames));
+    return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;
 }
 
 static score bind_style(context *ctx, const performer *who, const clip_choice *choice, bool loop)
@@ -52,7 +57,8 @@ static bool is_a_state(const body *of, uint32_t control)
 {
     uint32_t which =
         control >= BODY_CONTROLS && control < bone_control(of, 0) ? (control - BODY_CONTROLS) % LIMB_CONTROLS : NONE;
-    return control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE || which == CARRY;
+    return control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE || which == CARRY ||
+           which == SPLAY || control == LEVEL;
 }
 
 static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
@@ -92,6 +98,9 @@ static uint32_t event_bone(context *ctx, const body *of, const event_spec *writt
     for (uint32_t l = 0; side != 0 && l < of->limb_count; l++)
         if (of->limbs[l].role == LIMB_ARM && !limb_is_extra(&of->limbs[l]) && of->limbs[l].side * side >= 0)
             return of->limbs[l].end;
+    for (uint32_t l = 0; text_equal(written->on, "tail") && l < of->limb_count; l++)
+        if (of->limbs[l].role == LIMB_TAIL && of->limbs[l].side == 0)
+            return limb_last(&of->limbs[l]);
     if (side != 0 || text_equal(written->on, "head"))
         return !of->head_count ? HIPS_BONE : of->heads[0].jaw != NONE ? of->heads[0].jaw : of->heads[0].bone;
     bool found[MOST_BONES] = {0};
@@ -112,7 +121,9 @@ static void add_events(context *ctx, const performer *who, const clip_spec *clip
                  "the event \"%s\" is past the end of the clip; use frames 0 to %s", written->from.name,
                  text_number(ctx, clip->frames));
         uint32_t on = event_bone(ctx, who->body, written);
-        *PUSH(ctx, to->events) = (event){written->frame / clip->frames * to->seconds, written->from.name, on};
+        /* A retimed impact falls between two frames, and only the later one shows it. */
+        float frame = ceilf(written->frame / clip->frames * (float)(to->frame_count - 1) - 1e-3f);
+        *PUSH(ctx, to->events) = (event){take_time(to, (uint32_t)greater(frame, 0)), written->from.name, on};
     }
     /* A gait reports its own steps. */
     for (uint32_t l = 0; !clip->gait.from.name && clip->contact != CONTACT_END && l < who->body->limb_count; l++)
@@ -175,10 +186,10 @@ static void pose_frame(context *ctx, const performer *who, const clip_choice *ch
                        const vec3 *controls, float progress, pose *to)
 {
     controls_apply(who, controls, to);
-    if (controls[WAVE].x != 0) {
+    if (controls[RIPPLE].x != 0) {
         float cycles = clip->ripple.from.name ? (float)clip->ripple.cycles * progress : 0;
-        ripple_apply(who, controls[WAVE], cycles, to);
-        to->travel.z += clip->ripple.push * cycles * ripple_stride(who, controls[WAVE]);
+        ripple_apply(who, controls[RIPPLE], cycles, clip->contact == CONTACT_END, to);
+        to->travel.z += clip->ripple.push * cycles * ripple_stride(who, controls[RIPPLE]);
     }
     for (uint32_t l = 0; l < who->body->limb_count; l++)
         grasp_apply(ctx, who, choice, l, controls[limb_control(l, REACH)].x, controls[limb_control(l, CLOSE)].x, to);
@@ -201,7 +212,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
     made.loop = clip->loop;
     made.contact = (contact)clip->contact;
     /* The clips that a change runs between are in the stance and the manner already. */
-    bool changes = clip->between.count > 0, walks = clip->gait.from.name != NULL;
+    bool changes = clip->between.count > 0, walks = clip->gait.from.name != NULL, leaps = clip->leap.from.name != NULL;
     score played = changes ? (score){.strength = choice->strength, .wave_strength = choice->strength}
                            : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
@@ -210,7 +221,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
     controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
     controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
     controls_bind(ctx, who, &clip->waves, TIMING_WAVES, 0, &played.clip);
-    if (walks && !who->leg_count)
+    if ((walks || leaps) && !who->leg_count)
         fail(ctx, choice->from.at, "clip.needs_limb",
              "the clip \"%s\" is a gait, and this body has no legs; use \"heave\" or \"slither\", or add a limb whose "
              "role is leg",
@@ -219,22 +230,27 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
         start_from_change(ctx, who, choice, clip, &made);
     gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, (float)(made.frame_count - 1)) : (gait){0};
     played.phases = steps.phases;
+    leap jump = leaps ? leap_plan(ctx, who, choice, clip, (pose[]){source_stand(ctx, who, choice)}) : (leap){0};
     vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
     for (uint32_t f = 0; f < made.frame_count; f++) {
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(who->body) * sizeof *controls);
         add_clip(who, &played, progress, controls);
+        if (clip->upright)
+            controls_give_to_torso(who, controls);
         float alive = 1 - clamp(controls[LIE].x, 0, 1);
         add_style(who->body, &played.stance, progress, 1, controls);
         add_style(who->body, &played.manner, progress, alive, controls);
         if (!changes)
-            gait_level(who, alive, controls, &made.frames[f]);
+            legs_level(who, alive, controls, &made.frames[f]);
         if (walks)
             gait_add(who, &steps, progress, controls);
+        if (leaps)
+            leap_add(who, &jump, progress * clip->frames, controls);
         if (!changes)
             controls_hang(who, &made.frames[f], false);
         pose_frame(ctx, who, choice, clip, controls, progress, &made.frames[f]);
-        made.rippled |= controls[WAVE].x != 0;
+        made.rippled |= controls[RIPPLE].x != 0;
     }
     if (walks)
         gait_finish(ctx, who, &steps, &made);
@@ -281,36 +297,4 @@ take source_restyle(context *ctx, const performer *who, const clip_choice *choic
         controls_apply(who, controls, frame);
     }
     return made;
-}
-
-static void blend_bone(const body *of, uint32_t b, const pose *from, float weight, pose *to)
-{
-    const bone *each = &of->bones[b];
-    to->turns[b] = quat_slerp(to->turns[b], from->turns[b], weight);
-    if (b == HIPS_BONE)
-        to->shift = v3_mix(to->shift, from->shift, weight);
-    if (each->kind == BONE_JAW)
-        to->jaw = mix(to->jaw, from->jaw, weight);
-    if (each->kind != BONE_END || of->limbs[each->limb].role != LIMB_LEG)
-        return;
-    to->goals[each->limb] = goal_mix(&to->goals[each->limb], &from->goals[each->limb], weight);
-}
-
-void source_add_layers(context *ctx, const performer *who, const clip_choice *choice, take *to)
-{
-    for (uint32_t i = 0; i < choice->layers.count; i++) {
-        const clip_layer_spec *layer = &choice->layers.items[i];
-        take other = source_play(ctx, who, choice, layer->clip, to->seconds);
-        if (!layer->bones.count)
-            fail(ctx, layer->from.at, "key.missing",
-                 "the layer \"%s\" takes no bones; add \"bones\", such as [\"Foot\"]", layer->from.name);
-        for (uint32_t n = 0; n < layer->bones.count; n++) {
-            bool found[MOST_BONES];
-            controls_find_bones(ctx, who->body, layer->bones.items[n], 0, origin_place(&layer->from, "bones"), found);
-            for (uint32_t b = 0; b < who->body->bone_count; b++)
-                for (uint32_t f = 0; found[b] && f < to->frame_count; f++)
-                    blend_bone(who->body, b, &other.frames[lesser_count(f, other.frame_count - 1)], layer->weight,
-                               &to->frames[f]);
-        }
-    }
 }

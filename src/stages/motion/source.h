@@ -1,4 +1,4 @@
-/* The first steps of posing: a clip as its source has it, in the creature's stance and manner, with its layers. */
+/* The first steps of posing: a clip as its source has it, in the creature's stance and manner. */
 #ifndef SINEW_STAGES_MOTION_SOURCE_H
 #define SINEW_STAGES_MOTION_SOURCE_H
 
@@ -13,6 +13,5 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
 take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file);
 /* The creature with no clip at all: what a follower measures its leader's turn from. */
 pose source_stand(context *ctx, const performer *who, const clip_choice *choice);
-void source_add_layers(context *ctx, const performer *who, const clip_choice *choice, take *to);
 
 #endif

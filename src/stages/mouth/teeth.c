@@ -138,7 +138,9 @@ static void stand_row(context *ctx, const spec *creature, const body *on, const 
         float along = written->reach * (2 * passed + teeth->shares[i] - 1), wobble[3];
         for (uint32_t k = 0; k < COUNT_OF(wobble); k++)
             wobble[k] = dice_between(&luck, -written->uneven, written->uneven);
-        float inset = shows ? 0.45f * lip : teeth->up > 0 ? in->upper.inset : in->lower.inset;
+        float inset = shows           ? greater(0.45f * lip, 0.85f * tooth_width(teeth, i))
+                      : teeth->up > 0 ? in->upper.inset
+                                      : in->lower.inset;
         vec3 at = mouth_inset(of, along, inset, teeth->up * (shows ? 0.9f * lip : in->gum_height));
         vec3 sideways = v3_unit(v3_sub(mouth_point(of, mouth_inset(of, along + 0.03f, inset, 0)),
                                        mouth_point(of, mouth_inset(of, along - 0.03f, inset, 0))));
@@ -153,6 +155,7 @@ static void stand_row(context *ctx, const spec *creature, const body *on, const 
         tooth.length =
             lesser(teeth->length * tooth.profile->length, 2.2f * tooth.width / tooth.profile->width) * (1 + wobble[2]);
         tooth.root = shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip);
+        tooth.in_gum = !shows;
         tooth.bone = teeth->up > 0 ? owner->bone : owner->jaw;
         tooth.bend = v3_unit(v3_across(v3_scale(outward, -1), tooth.axis));
         if (shows) {

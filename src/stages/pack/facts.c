@@ -1,5 +1,7 @@
 #include "stages/pack/facts.h"
 
+#include "stages/pack/ragdoll.h"
+
 /* Only the keys that straight lines between the others would miss. */
 static void put_jaw(json_writer *to, const take *clip)
 {
@@ -55,7 +57,28 @@ static void put_bone(json_writer *to, const char *key, const body *of, uint32_t 
         json_put_text(to, key, of->bones[b].name);
 }
 
-static void put_limbs(json_writer *to, const body *of)
+static void put_bones_of_kind(json_writer *to, const char *key, const body *of, bone_kind kind)
+{
+    json_begin_array(to, key);
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        if (of->bones[b].kind == kind)
+            put_bone(to, NULL, of, b);
+    json_end(to);
+}
+
+/* In the hand bone's own axes. */
+static void put_palm(json_writer *to, const bone *hand, float scale)
+{
+    quat into_hand = quat_inverse(bone_rotation(hand));
+    vec3 palm = v3_step(v3_scale(v3_sub(hand->end, hand->start), 0.95f), hand->frame.z, -hand->end_radius.y);
+    json_begin_object(to, "palm");
+    put_point(to, "point", quat_rotate(into_hand, v3_scale(palm, scale)));
+    put_point(to, "normal", quat_rotate(into_hand, v3_scale(hand->frame.z, -1)));
+    put_point(to, "across", quat_rotate(into_hand, hand->frame.x));
+    json_end(to);
+}
+
+static void put_limbs(json_writer *to, const body *of, float scale)
 {
     static const char *const roles[] = {"arm", "leg", "tail"};
     json_begin_array(to, "limbs");
@@ -75,6 +98,8 @@ static void put_limbs(json_writer *to, const body *of)
         json_end(to);
         put_bone(to, "end", of, each->end);
         put_bone(to, "toes", of, each->toes);
+        if (each->end != NONE && (each->role == LIMB_ARM || limb_has_mode(each, "grasp")))
+            put_palm(to, &of->bones[each->end], scale);
         json_end(to);
     }
     json_end(to);
@@ -83,7 +108,12 @@ static void put_limbs(json_writer *to, const body *of)
 void facts_of_rig(json_writer *to, const packing *of)
 {
     const body *rig = of->body;
-    put_limbs(to, rig);
+    put_bones_of_kind(to, "spine", rig, BONE_SPINE);
+    put_bones_of_kind(to, "necks", rig, BONE_NECK);
+    put_bones_of_kind(to, "heads", rig, BONE_HEAD);
+    put_bones_of_kind(to, "digits", rig, BONE_DIGIT);
+    put_limbs(to, rig, of->scale);
+    ragdoll_put(to, of);
     json_begin_array(to, "helpers");
     for (const bone *each = rig->bones; each < rig->bones + rig->bone_count; each++) {
         if (each->kind != BONE_HELPER)

@@ -4,6 +4,7 @@
 #include "pose/skinning.h"
 #include "stages/pack/animations.h"
 #include "stages/pack/facts.h"
+#include "stages/pack/ragdoll.h"
 
 static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
 
@@ -28,11 +29,16 @@ void pack_prepare(context *ctx, packing *of)
     vec3 size = bounds_size(box);
     of->scale = of->spec->height > 0 ? of->spec->height / size.y : of->spec->length > 0 ? of->spec->length / size.z : 1;
     of->size = v3_scale(size, of->scale);
+    ragdoll_fit(ctx, of);
+}
+
+void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
+{
     image images[MAPS];
     for (uint32_t map = 0; map < MAPS; map++)
-        images[map] = (image){of->look->map_side, of->look->map_side, of->look->maps[map]};
-    if (of->look->map_side)
-        png_encode(ctx, images, MAPS, of->pngs);
+        images[map] = (image){of->map_side, of->map_side, of->maps[map]};
+    if (of->map_side)
+        png_encode(ctx, images, MAPS, pngs);
 }
 
 static bind_pose *find_bind_pose(context *ctx, const body *of)

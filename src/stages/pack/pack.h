@@ -15,14 +15,18 @@ typedef struct packing {
     uint32_t take_count;
     const pose *standing; /* the first frame of idle */
     uint32_t piece_count;
+    bytes pngs[MAPS];
     /* Set by pack_prepare: */
     float scale; /* metres to the file's unit */
     vec3 size;   /* metres, as it stands */
-    bytes pngs[MAPS];
+    struct ragdoll_part *parts;
+    uint32_t part_count;
 } packing;
 
-/* Finds the scale that gives the file's height or length, and encodes the maps. */
+/* Finds the scale that gives the file's height or length, fits the ragdoll. */
 void pack_prepare(context *ctx, packing *of);
+/* Encodes the maps, if there are any. */
+void pack_maps(context *ctx, const look *of, bytes pngs[MAPS]);
 
 /* With `root_motion`, each clip's travel goes on Root. */
 bytes pack_glb(context *ctx, const packing *of, bool root_motion);

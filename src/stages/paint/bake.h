@@ -3,6 +3,7 @@
 #define SINEW_STAGES_PAINT_BAKE_H
 
 #include "model/look.h"
+#include "model/plan.h"
 #include "stages/paint/shade.h"
 
 static inline uint32_t swatch_width(uint32_t map_side)
@@ -14,16 +15,11 @@ static inline uint32_t chart_padding(uint32_t map_side)
     return map_side >= 512 ? map_side / 256 : 2;
 }
 
-typedef struct bake_source {
-    const surface *surface;
-    const uint32_t *origins; /* for each of its vertices, the row of `traits` */
-} bake_source;
-
 typedef struct bakery {
     const palette *paints;
     const field *form;
-    const float *traits;
-    bake_source sources[3]; /* skin, tongues, membranes */
+    const traits *traits;
+    const surface *sources[3]; /* skin, tongues, membranes */
     look *into;
 } bakery;
 
@@ -33,6 +29,7 @@ void bake_skin(context *ctx, const bakery *work);
 /* Each material has a square for eyes over a strip for everything else. */
 vec2 swatch_uv(uint32_t map_side, uint32_t material, uint32_t material_count, bool eye, vec2 in_swatch);
 vec3 swatch_colour(const material_spec *of, bool eye, vec2 in_swatch);
-void swatch_paint(look *into, const material_spec *materials, uint32_t material_count);
+/* Only the swatches that some piece uses. */
+void swatch_paint(context *ctx, look *into, const spec *creature, const piece_list *pieces);
 
 #endif

@@ -1,13 +1,8 @@
-/* Noise with its gradient, for shade_kernel.c: gradient noise after Perlin (1985), cells after Worley (1996). */
+/* Noise for shade_kernel.c: smoothed values on a lattice, and cells after Worley (1996). */
 #ifndef SINEW_STAGES_PAINT_NOISE_H
 #define SINEW_STAGES_PAINT_NOISE_H
 
 #include "base/lanes.h"
-
-typedef struct sloped {
-    lanes value;
-    lanes3 slope;
-} sloped;
 
 typedef struct lattice {
     bit_lanes x, y, z; /* the cell's corner, each times its own odd number */
@@ -18,19 +13,6 @@ typedef struct lattice {
 #define LATTICE_Y 0xd8163841U
 #define LATTICE_Z 0xcb1ab31fU
 
-/* A turn that lines up with no axis of the body, so that the lattice does not show; and its inverse. */
-LANE_FUNCTION lanes3 askew(lanes3 p)
-{
-    return (lanes3){0.36f * p.x + 0.48f * p.y - 0.8f * p.z, -0.8f * p.x + 0.6f * p.y,
-                    0.48f * p.x + 0.64f * p.y + 0.6f * p.z};
-}
-
-LANE_FUNCTION lanes3 upright(lanes3 p)
-{
-    return (lanes3){0.36f * p.x - 0.8f * p.y + 0.48f * p.z, 0.48f * p.x + 0.6f * p.y + 0.64f * p.z,
-                    -0.8f * p.x + 0.6f * p.z};
-}
-
 LANE_FUNCTION lattice lattice_at(lanes3 p)
 {
     int_lanes x = lanes_floor(p.x), y = lanes_floor(p.y), z = lanes_floor(p.z);
@@ -40,88 +22,77 @@ LANE_FUNCTION lattice lattice_at(lanes3 p)
                      {p.x - lanes_from_ints(x), p.y - lanes_from_ints(y), p.z - lanes_from_ints(z)}};
 }
 
-/* Three numbers from -1 to 1 for corner k of the cell. */
-LANE_FUNCTION lanes3 lattice_vector(const lattice *cell, uint32_t k)
+/* Only the high bits are well mixed. */
+LANE_FUNCTION bit_lanes corner_bits(const lattice *cell, uint32_t k)
 {
-    bit_lanes bits =
-        (cell->x + (k & 1) * LATTICE_X) ^ (cell->y + (k >> 1 & 1) * LATTICE_Y) ^ (cell->z + (k >> 2) * LATTICE_Z);
-    bits = (bits ^ bits >> 15) * 0x2c1b3c6dU;
-    lanes3 whole = {lanes_from_ints((int_lanes)bits), lanes_from_ints((int_lanes)(bits << 8)),
-                    lanes_from_ints((int_lanes)(bits << 16))};
-    return lanes3_scale(whole, lanes_of(1.0f / 2147483648.0f));
+    return ((cell->x + (k & 1) * LATTICE_X) ^ (cell->y + (k >> 1 & 1) * LATTICE_Y) ^ (cell->z + (k >> 2) * LATTICE_Z)) *
+           0x2c1b3c6dU;
 }
 
-LANE_FUNCTION lanes3 from_corner(const lattice *cell, uint32_t k)
+LANE_FUNCTION bit_lanes remixed(bit_lanes bits)
 {
-    return lanes3_sub(cell->within, lanes3_of(v3((float)(k & 1), (float)(k >> 1 & 1), (float)(k >> 2))));
+    return (bits ^ bits >> 15) * 0x297a2d39U;
 }
 
-LANE_FUNCTION sloped noise_corner(const lattice *cell, uint32_t k)
+/* From -1 to 1. */
+LANE_FUNCTION lanes number_from(bit_lanes bits)
 {
-    lanes3 slope = lattice_vector(cell, k);
-    return (sloped){lanes3_dot(slope, from_corner(cell, k)), slope};
+    return lanes_from_ints((int_lanes)bits) * (1.0f / 2147483648.0f);
 }
 
-/* `rate` is how fast the share changes along `axis`. */
-LANE_FUNCTION sloped noise_mix(sloped a, sloped b, lanes share, lanes rate, uint32_t axis)
+LANE_FUNCTION lanes3 vector_from(bit_lanes bits, float reach)
 {
-    sloped mixed = {lanes_mix(a.value, b.value, share), lanes3_mix(a.slope, b.slope, share)};
-    lanes rise = (b.value - a.value) * rate;
-    if (axis == 0)
-        mixed.slope.x += rise;
-    else if (axis == 1)
-        mixed.slope.y += rise;
-    else
-        mixed.slope.z += rise;
-    return mixed;
+    lanes3 whole = {lanes_from_ints((int_lanes)bits), lanes_from_ints((int_lanes)(bits << 7)),
+                    lanes_from_ints((int_lanes)(bits << 14))};
+    return lanes3_scale(whole, lanes_of(reach / 2147483648.0f));
 }
 
-/* Mostly within -0.5 and 0.5. */
-LANE_FUNCTION sloped noise_at(lanes3 point, float frequency)
+LANE_FUNCTION lanes eased(lanes t)
 {
-    lattice cell = lattice_at(askew(lanes3_scale(point, lanes_of(frequency))));
-    lanes3 t = cell.within,
-           ease = {t.x * t.x * (3.0f - 2.0f * t.x), t.y * t.y * (3.0f - 2.0f * t.y), t.z * t.z * (3.0f - 2.0f * t.z)};
-    lanes3 rate = {6.0f * t.x * (1.0f - t.x), 6.0f * t.y * (1.0f - t.y), 6.0f * t.z * (1.0f - t.z)};
-    sloped near =
-        noise_mix(noise_mix(noise_corner(&cell, 0), noise_corner(&cell, 1), ease.x, rate.x, 0),
-                  noise_mix(noise_corner(&cell, 2), noise_corner(&cell, 3), ease.x, rate.x, 0), ease.y, rate.y, 1);
-    sloped far =
-        noise_mix(noise_mix(noise_corner(&cell, 4), noise_corner(&cell, 5), ease.x, rate.x, 0),
-                  noise_mix(noise_corner(&cell, 6), noise_corner(&cell, 7), ease.x, rate.x, 0), ease.y, rate.y, 1);
-    sloped whole = noise_mix(near, far, ease.z, rate.z, 2);
-    return (sloped){whole.value, lanes3_scale(upright(whole.slope), lanes_of(frequency))};
+    return t * t * (3.0f - 2.0f * t);
 }
 
-LANE_FUNCTION sloped sloped_step(sloped a, sloped b, float by)
+LANE_FUNCTION lanes noise_edge(const lattice *cell, uint32_t k, lanes share)
 {
-    return (sloped){a.value + by * b.value, lanes3_step(a.slope, b.slope, lanes_of(by))};
+    return lanes_mix(lanes_from_ints((int_lanes)corner_bits(cell, k)),
+                     lanes_from_ints((int_lanes)corner_bits(cell, k + 1)), share);
+}
+
+/* From -1 to 1, and mostly within half that. */
+LANE_FUNCTION lanes noise_at(lanes3 point, float frequency)
+{
+    lattice cell = lattice_at(lanes3_scale(point, lanes_of(frequency)));
+    lanes x = eased(cell.within.x), y = eased(cell.within.y), z = eased(cell.within.z);
+    return lanes_mix(lanes_mix(noise_edge(&cell, 0, x), noise_edge(&cell, 2, x), y),
+                     lanes_mix(noise_edge(&cell, 4, x), noise_edge(&cell, 6, x), y), z) *
+           (1.0f / 2147483648.0f);
 }
 
 typedef struct cells {
-    sloped nearest, second; /* distances */
-    lanes luck;             /* the nearest one's own number, -1 to 1 */
+    lanes nearest, second; /* distances */
+    lanes luck;            /* the nearest one's own number, -1 to 1 */
 } cells;
+
+LANE_FUNCTION void visit_corner(const lattice *cell, uint32_t k, cells *found)
+{
+    bit_lanes bits = corner_bits(cell, k);
+    lanes3 corner = lanes3_of(v3((float)(k & 1), (float)(k >> 1 & 1), (float)(k >> 2)));
+    lanes3 from = lanes3_add(lanes3_sub(cell->within, corner), vector_from(bits, 0.3f));
+    /* The lowest bits of a distance carry its cell's luck through the comparisons. */
+    lanes squared = (lanes)(((bit_lanes)(lanes3_dot(from, from) + 1e-6f) & ~0xffU) | (bits >> 10 & 0xffU));
+    found->second = lanes_min(found->second, lanes_max(found->nearest, squared));
+    found->nearest = lanes_min(found->nearest, squared);
+}
 
 /* Points stay near their corners, so the eight round the cell are enough to look at. */
 LANE_FUNCTION cells cells_at(lanes3 point)
 {
-    lattice cell = lattice_at(askew(point));
-    cells found = {{lanes_of(9)}, {lanes_of(9)}, lanes_of(0)};
-    for (uint32_t k = 0; k < 8; k++) {
-        lanes3 jolt = lattice_vector(&cell, k), from = lanes3_step(from_corner(&cell, k), jolt, lanes_of(0.3f));
-        lanes squared = lanes3_dot(from, from);
-        int_lanes first = squared < found.nearest.value, second = squared < found.second.value;
-        lanes3 runner_up = lanes3_pick(first, found.nearest.slope, from);
-        found.second = (sloped){lanes_min(found.second.value, lanes_max(found.nearest.value, squared)),
-                                lanes3_pick(second, runner_up, found.second.slope)};
-        found.nearest =
-            (sloped){lanes_min(found.nearest.value, squared), lanes3_pick(first, from, found.nearest.slope)};
-        found.luck = lanes_pick(first, jolt.z, found.luck);
-    }
-    found.nearest = (sloped){lanes_sqrt(found.nearest.value), upright(lanes3_unit(found.nearest.slope))};
-    found.second = (sloped){lanes_sqrt(found.second.value), upright(lanes3_unit(found.second.slope))};
-    return found;
+    lattice cell = lattice_at(point);
+    cells found = {lanes_of(9), lanes_of(9)};
+#pragma GCC unroll 8
+    for (uint32_t k = 0; k < 8; k++)
+        visit_corner(&cell, k, &found);
+    return (cells){lanes_sqrt(found.nearest), lanes_sqrt(found.second), number_from((bit_lanes)found.nearest << 24)};
 }
 
 #endif

@@ -3,24 +3,36 @@
 #include "geom/adjacency.h"
 #include "geom/tangents.h"
 #include "stages/paint/bake.h"
+#include "stages/paint/palette.h"
 #include "stages/paint/traits.h"
 
-static const float FACE_DENSITY = 1.7f, MOUTH_DENSITY = 0.5f, MEMBRANE_DENSITY = 0.6f;
+static const float FACE_SHARE = 0.22f; /* of the texels, as far as these densities allow: */
+static const float LEAST_FACE_DENSITY = 1.4f, MOST_FACE_DENSITY = 4.5f;
+static const float MOUTH_DENSITY = 0.5f, MEMBRANE_DENSITY = 0.6f;
+static const float DRAFT_PITCH = 0.018f; /* body sizes between a draft's vertices, roughly */
 
-/* Charts follow the trunk, each head and each limb; the insides of mouths and the membranes are two more groups. */
-static uint32_t group_of(const paint_subject *of, const uint32_t *corners, uint32_t mouth_group)
+/* No chart spans two of these. Each limb is a further group. */
+enum { GROUP_TRUNK, GROUP_FACE, GROUP_SKULL, GROUP_MOUTH, GROUP_MEMBRANE, GROUP_FIRST_LIMB };
+
+static uint32_t group_at(const paint_subject *of, uint32_t vertex)
 {
-    const body *skeleton = &of->plan->body;
+    const skin_mark *mark = &of->skin->marks[vertex];
+    if (mark->shape == NONE)
+        return mark->zone == ZONE_MEMBRANE ? GROUP_MEMBRANE : GROUP_MOUTH;
+    const bone *on = &of->plan->body.bones[of->plan->shapes.all.items[mark->shape].bone];
+    if (on->kind == BONE_HEAD)
+        return v3_dot(v3_sub(of->skin->mesh.positions[vertex], on->start), on->frame.z) > 0 ? GROUP_FACE : GROUP_SKULL;
+    return on->limb == NONE || on->kind == BONE_GIRDLE ? GROUP_TRUNK : GROUP_FIRST_LIMB + on->limb;
+}
+
+static uint32_t group_of(const paint_subject *of, const uint32_t *corners)
+{
     uint32_t lowest = NONE;
     for (uint32_t k = 0; k < 3; k++) {
-        const skin_mark *mark = &of->skin->marks[corners[k]];
-        if (mark->shape == NONE)
-            return mouth_group + (mark->zone == ZONE_MEMBRANE);
-        const shape *owner = &of->plan->shapes.all.items[mark->shape];
-        const bone *on = &skeleton->bones[owner->bone];
-        lowest = lesser_count(lowest, on->kind == BONE_HEAD                         ? 1
-                                      : on->limb == NONE || on->kind == BONE_GIRDLE ? 0
-                                                                                    : 2 + on->limb);
+        uint32_t group = group_at(of, corners[k]);
+        if (group == GROUP_MOUTH || group == GROUP_MEMBRANE)
+            return group;
+        lowest = lesser_count(lowest, group);
     }
     return lowest;
 }
@@ -28,26 +40,32 @@ static uint32_t group_of(const paint_subject *of, const uint32_t *corners, uint3
 atlas paint_unwrap(context *ctx, const paint_subject *of)
 {
     const mesh *on = &of->skin->mesh;
-    uint32_t side = of->spec->budget.texture, mouth_group = 2 + of->plan->body.limb_count;
+    uint32_t side = of->spec->budget.texture, group_count = GROUP_FIRST_LIMB + of->plan->body.limb_count;
     uint32_t *groups = TEMP(ctx, uint32_t, on->triangle_count);
-    float *densities = TEMP(ctx, float, mouth_group + 2);
-    densities[mouth_group + 1] = MEMBRANE_DENSITY;
-    for (uint32_t g = 0; g <= mouth_group; g++)
-        densities[g] = g == 1 ? FACE_DENSITY : g == mouth_group ? MOUTH_DENSITY : 1;
-    for (uint32_t t = 0; t < on->triangle_count; t++)
-        groups[t] = group_of(of, mesh_triangle(on, t), mouth_group);
+    float *densities = TEMP(ctx, float, group_count);
+    for (uint32_t g = 0; g < group_count; g++)
+        densities[g] = g == GROUP_MOUTH ? MOUTH_DENSITY : g == GROUP_MEMBRANE ? MEMBRANE_DENSITY : 1;
+    float faces = 1e-12f, rest = 0;
+    for (uint32_t t = 0; t < on->triangle_count; t++) {
+        groups[t] = group_of(of, mesh_triangle(on, t));
+        *(groups[t] == GROUP_FACE ? &faces : &rest) += v3_length(mesh_normal(on, t)) * square(densities[groups[t]]);
+    }
+    densities[GROUP_FACE] =
+        clamp(sqrtf(FACE_SHARE / (1 - FACE_SHARE) * rest / faces), LEAST_FACE_DENSITY, MOST_FACE_DENSITY);
+    /* Halfway, so that neither of its seams shows a jump in sharpness. */
+    densities[GROUP_SKULL] = sqrtf(densities[GROUP_FACE]);
     return atlas_unwrap(ctx, &(atlas_input){on->positions, on->vertex_count, on->corners, on->triangle_count, groups,
                                             densities, side - swatch_width(side), side, chart_padding(side)});
 }
 
 /* Some of the skin's triangles, with a vertex of its own wherever the texture has a seam. Vertices come in the order
- * of their first use. `origins` receives the skin's vertex for each. */
+ * of their first use. */
 static surface split_surface(context *ctx, const paint_subject *of, const vec3 *normals, const atlas *unwrapped,
-                             uint32_t first, uint32_t count, uint32_t **origins)
+                             uint32_t first, uint32_t count)
 {
     const mesh *whole = &of->skin->mesh;
-    uint32_t *from = *origins = TEMP(ctx, uint32_t, 3 * (size_t)count),
-             *latest = TEMP(ctx, uint32_t, whole->vertex_count), *earlier = TEMP(ctx, uint32_t, 3 * (size_t)count);
+    uint32_t *from = TEMP(ctx, uint32_t, 3 * (size_t)count), *latest = TEMP(ctx, uint32_t, whole->vertex_count),
+             *earlier = TEMP(ctx, uint32_t, 3 * (size_t)count);
     vec2 *texels = TEMP(ctx, vec2, 3 * (size_t)count);
     surface made = {{.corners = NEW(ctx, uint32_t, 3 * (size_t)count), .triangle_count = count}};
     for (uint32_t c = 0; c < 3 * count; c++) {
@@ -66,12 +84,11 @@ static surface split_surface(context *ctx, const paint_subject *of, const vec3 *
     uint32_t vertices = made.mesh.vertex_count;
     made.mesh.positions = NEW(ctx, vec3, vertices);
     made.normals = NEW(ctx, vec3, vertices);
-    made.weights = NEW(ctx, weights, vertices);
+    made.origins = CLONE(ctx, uint32_t, from, vertices);
     made.uvs = unwrapped ? NEW(ctx, vec2, vertices) : NULL;
     for (uint32_t v = 0; v < vertices; v++) {
         made.mesh.positions[v] = whole->positions[from[v]];
         made.normals[v] = normals[from[v]];
-        made.weights[v] = of->weights[from[v]];
         if (made.uvs)
             made.uvs[v] =
                 (vec2){texels[v].x / (float)of->spec->budget.texture, texels[v].y / (float)of->spec->budget.texture};
@@ -86,7 +103,11 @@ static surface surface_of_pieces(context *ctx, const paint_subject *of, bool tex
 {
     const piece_meshes *from = of->piece_meshes;
     uint32_t count = from->mesh.vertex_count;
-    surface made = {from->mesh, from->normals, NEW(ctx, weights, count), .uvs = textured ? NEW(ctx, vec2, count) : NULL,
+    surface made = {from->mesh,
+                    NULL,
+                    from->normals,
+                    NEW(ctx, weights, count),
+                    .uvs = textured ? NEW(ctx, vec2, count) : NULL,
                     .colours = textured ? NULL : NEW(ctx, vec3, count)};
     for (uint32_t i = 0; i < from->run_count; i++) {
         const piece *each = &of->pieces->items[i];
@@ -107,57 +128,56 @@ static surface surface_of_pieces(context *ctx, const paint_subject *of, bool tex
     return made;
 }
 
-static void colour_vertices(context *ctx, const bakery *work, const bake_source *source, surface *to)
+/* Each vertex is shaded as a triangle of its own, with no creases. */
+static void colour_vertices(context *ctx, const bakery *work, surface *to)
 {
-    uint32_t width = TRAIT_MASKS + work->paints->coat_count;
     shade_batch *batch = TEMP(ctx, shade_batch, 1);
-    /* Fine patterns would only speckle the vertices, so those coats are left out. */
-    for (uint32_t c = 0; c < work->paints->coat_count; c++)
-        batch->active |= (uint32_t)(work->paints->coats[c].pattern <= PATTERN_MOTTLING ||
-                                    work->paints->coats[c].pattern == PATTERN_STRIPES)
-                         << c;
+    batch->field.count = 1;
+    batch->pitch = DRAFT_PITCH * work->paints->size;
     to->colours = NEW(ctx, vec3, to->mesh.vertex_count);
-    for (uint32_t first = 0; first < to->mesh.vertex_count; first += FIELD_BATCH) {
-        batch->field.count = lesser_count(FIELD_BATCH, to->mesh.vertex_count - first);
-        for (uint32_t i = 0; i < batch->field.count; i++) {
-            for (uint32_t k = 0; k < 3; k++)
-                batch->field.position[k][i] = v3_at(to->mesh.positions[first + i], k);
-            for (uint32_t t = 0; t < width; t++)
-                batch->traits[t][i] = work->traits[(size_t)source->origins[first + i] * width + t];
-        }
+    for (uint32_t v = 0; v < to->mesh.vertex_count; v++) {
+        batch->traits[0] = batch->traits[1] = batch->traits[2] = &work->traits[to->origins[v]];
         CHOOSE_KERNEL(ctx, shade_points)(work->paints, batch);
-        for (uint32_t i = 0; i < batch->field.count; i++)
-            to->colours[first + i] = v3(batch->colour[0][i], batch->colour[1][i], batch->colour[2][i]);
+        to->colours[v] =
+            v3(lesser(batch->colour[0][0], 1), lesser(batch->colour[1][0], 1), lesser(batch->colour[2][0], 1));
     }
 }
 
-look paint_creature(context *ctx, const paint_subject *of, const atlas *unwrapped)
+look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
 {
     scratch_mark mark = scratch_begin(ctx);
     const skin *on = of->skin;
     vec3 *normals = TEMP(ctx, vec3, on->mesh.vertex_count);
     mesh_vertex_normals(&on->mesh, normals);
     look made = {.map_side = unwrapped ? of->spec->budget.texture : 0, .roughness = of->spec->skin.roughness};
-    made.surfaces[SURFACE_PIECES] = surface_of_pieces(ctx, of, unwrapped != NULL);
-    palette paints = traits_palette(of);
-    bakery work = {&paints, of->field, traits_find(ctx, of, normals), .into = &made};
+    palette paints = palette_mix(ctx, of->spec, of->plan->body.size);
+    bakery work = {&paints, of->field, traits_find(ctx, of, &paints, normals), .into = &made};
     const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};
     const uint32_t firsts[] = {0, on->closed_triangles, on->mesh.triangle_count - on->membrane_triangles,
                                on->mesh.triangle_count};
     for (uint32_t i = 0; i < COUNT_OF(kinds); i++) {
-        uint32_t *origins;
         surface *each = &made.surfaces[kinds[i]];
-        *each = split_surface(ctx, of, normals, unwrapped, firsts[i], firsts[i + 1] - firsts[i], &origins);
-        work.sources[i] = (bake_source){each, origins};
+        *each = split_surface(ctx, of, normals, unwrapped, firsts[i], firsts[i + 1] - firsts[i]);
+        work.sources[i] = each;
         if (!unwrapped)
-            colour_vertices(ctx, &work, &work.sources[i], each);
+            colour_vertices(ctx, &work, each);
     }
     if (unwrapped) {
         for (uint32_t map = 0; map < MAPS; map++)
             made.maps[map] = NEW(ctx, uint8_t, 3 * (size_t)made.map_side * made.map_side);
         bake_skin(ctx, &work);
-        swatch_paint(&made, of->spec->materials.items, of->spec->materials.count);
+        swatch_paint(ctx, &made, of->spec, of->pieces);
     }
     scratch_rewind(ctx, mark);
     return made;
+}
+
+void paint_finish(context *ctx, const paint_subject *of, look *painted)
+{
+    for (surface *each = painted->surfaces; each < painted->surfaces + SURFACES; each++) {
+        each->weights = NEW(ctx, weights, each->mesh.vertex_count);
+        for (uint32_t v = 0; v < each->mesh.vertex_count; v++)
+            each->weights[v] = of->weights[each->origins[v]];
+    }
+    painted->surfaces[SURFACE_PIECES] = surface_of_pieces(ctx, of, painted->map_side != 0);
 }

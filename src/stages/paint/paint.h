@@ -17,9 +17,11 @@ typedef struct paint_subject {
     const piece_meshes *piece_meshes;
 } paint_subject;
 
-/* Needs only the spec, the plan and the skin, so it may run beside the rig and the motion. */
+/* These two need no piece meshes, and the weights only as first bound, so they may run beside the motion.
+ * `unwrapped` is NULL for a draft. */
 atlas paint_unwrap(context *ctx, const paint_subject *of);
-/* `unwrapped` is NULL for a draft. */
-look paint_creature(context *ctx, const paint_subject *of, const atlas *unwrapped);
+look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped);
+/* Adds the final weights, and the pieces. */
+void paint_finish(context *ctx, const paint_subject *of, look *painted);
 
 #endif

@@ -1,140 +1,246 @@
-#include "stages/paint/noise.h"
+#include "stages/paint/patterns.h"
 #include "stages/paint/shade.h"
 
-/* 0 below `middle` and 1 above it, fading over `width`. */
-LANE_FUNCTION sloped edge_of(sloped x, lanes middle, lanes width)
+/* Of the two noises that all layers share, in body sizes. */
+static const float COARSE_SIZE = 0.017f, FINE_SIZE = 0.0055f;
+
+/* What every coat reads at each point. */
+typedef struct ground {
+    float along[FIELD_BATCH], around[FIELD_BATCH], coarse[FIELD_BATCH], fine[FIELD_BATCH];
+    float hollow[FIELD_BATCH], hem[FIELD_BATCH];
+    float stencils[MOST_STENCILS][FIELD_BATCH];
+    float pitch; /* as patterns see it, magnified */
+} ground;
+
+/* A value at the first corner, and the steps from there to the other two. */
+typedef struct ramp {
+    float first, to_second, to_third;
+} ramp;
+
+typedef struct ramp3 {
+    ramp x, y, z;
+} ramp3;
+
+LANE_FUNCTION ramp ramp_of(float first, float second, float third)
 {
-    lanes per = 1.0f / width, t = lanes_share((x.value - middle) * per + 0.5f);
-    return (sloped){t * t * (3.0f - 2.0f * t), lanes3_scale(x.slope, 6.0f * t * (1.0f - t) * per)};
+    return (ramp){first, second - first, third - first};
+}
+#define TRAIT_RAMP(batch, trait) \
+    ramp_of((batch)->traits[0]->trait, (batch)->traits[1]->trait, (batch)->traits[2]->trait)
+
+LANE_FUNCTION ramp3 ramp3_of(const vec3 *at)
+{
+    return (ramp3){ramp_of(at[0].x, at[1].x, at[2].x), ramp_of(at[0].y, at[1].y, at[2].y),
+                   ramp_of(at[0].z, at[1].z, at[2].z)};
 }
 
-LANE_FUNCTION lanes fade(lanes x, float from, float to)
+LANE_FUNCTION lanes blend(ramp of, const shade_batch *batch, uint32_t i)
 {
-    lanes t = lanes_share((x - from) * (1 / (to - from)));
-    return t * t * (3.0f - 2.0f * t);
+    return of.first + of.to_second * lanes_load(batch->second + i) + of.to_third * lanes_load(batch->third + i);
 }
 
-/* Highest where x is 0. */
-LANE_FUNCTION sloped folded(sloped x)
+LANE_FUNCTION lanes3 blend3(ramp3 of, const shade_batch *batch, uint32_t i)
 {
-    return (sloped){-lanes_abs(x.value), lanes3_scale(x.slope, lanes_pick(x.value < 0, lanes_of(1), lanes_of(-1)))};
+    return (lanes3){blend(of.x, batch, i), blend(of.y, batch, i), blend(of.z, batch, i)};
 }
 
-LANE_FUNCTION sloped veins_at(const coat *of, lanes3 p)
+/* Turned so that the lattice lines up with no axis of the body, and does not show. */
+static ramp3 pattern_space(const shade_batch *batch, vec3 scale, vec3 shift)
 {
-    sloped wander = noise_at(p, 2.7f), course = sloped_step(noise_at(p, 1), wander, 0.22f);
-    /* Where the other noise is low a vein thins away, so that they end and do not close into rings. */
-    lanes presence =
-        fade(noise_at(lanes3_add(p, lanes3_of(v3(31, 17, 5))), 0.8f).value + 0.3f * wander.value, -0.12f, 0.3f);
-    lanes width = (0.1f * of->cover + 1e-4f) * (0.35f + presence) * (0.4f + 0.7f * lanes3_length(course.slope));
-    sloped vein = edge_of(folded(course), -0.5f * width, width * (0.3f + 0.7f * of->soft));
-    return (sloped){vein.value * presence, lanes3_scale(vein.slope, presence)};
-}
-
-LANE_FUNCTION sloped stripes_at(const coat *of, lanes3 p)
-{
-    sloped along = sloped_step((sloped){lanes3_dot(p, lanes3_of(of->across)), lanes3_of(of->across)},
-                               sloped_step(noise_at(p, 1), noise_at(p, 3.1f), 0.2f), 0.9f);
-    along.value -= lanes_from_ints(lanes_floor(along.value)) + 0.5f;
-    return edge_of(folded(along), lanes_of(-0.5f * of->cover), lanes_of(0.5f * of->soft));
-}
-
-LANE_FUNCTION sloped pattern_at(const coat *of, lanes3 p)
-{
-    lanes soft = lanes_of(of->soft);
-    switch (of->pattern) {
-    case PATTERN_MOTTLING:
-        return edge_of(sloped_step(sloped_step(noise_at(p, 1), noise_at(p, 2.3f), 0.5f), noise_at(p, 5.9f), 0.25f),
-                       lanes_of(0.75f * (0.5f - of->cover)), 0.8f * soft);
-    case PATTERN_VEINS:
-        return veins_at(of, p);
-    case PATTERN_STRIPES:
-        return stripes_at(of, p);
-    case PATTERN_SPOTS: {
-        cells found = cells_at(p);
-        lanes radius = (0.15f + 0.55f * of->cover) * (0.8f + 0.25f * found.luck);
-        return edge_of(folded(found.nearest), -radius, 1.2f * soft * radius);
+    vec3 corners[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        const vec3 *parts = batch->traits[k]->lie.parts;
+        vec3 p = v3_step(v3_step(v3_scale(parts[0], scale.x), parts[1], scale.y), parts[2], scale.z);
+        corners[k] = v3_add(shift, v3(0.36f * p.x + 0.48f * p.y - 0.8f * p.z, -0.8f * p.x + 0.6f * p.y,
+                                      0.48f * p.x + 0.64f * p.y + 0.6f * p.z));
     }
-    case PATTERN_SCALES: {
-        cells found = cells_at(p);
-        sloped plate =
-            edge_of(sloped_step(found.second, found.nearest, -1), 0.4f * (1 - of->cover) + 0.25f * soft, 0.5f * soft);
-        return (sloped){plate.value * (0.8f + 0.2f * found.luck), plate.slope};
-    }
-    case PATTERN_WRINKLES:
-        return edge_of(folded(noise_at(p, 1)), lanes_of(-0.2f * of->cover), 0.4f * of->cover * soft + 0.05f);
-    case PATTERN_GRAIN:
-        return edge_of(noise_at(p, 1), lanes_of(0.6f * (0.5f - of->cover)), 0.4f + 1.2f * soft);
-    default:
-        return (sloped){lanes_of(1)};
-    }
+    return ramp3_of(corners);
 }
 
-LANE_FUNCTION lanes hollowness(const shade_batch *batch, uint32_t i)
+/* How much of a pattern's contrast the points can hold, by the share of one of its sizes that lies between two. */
+static float sharpness_at(float step)
 {
-    lanes crease = lanes_load(batch->field.crease + i) * lanes_load(batch->traits[TRAIT_SCULPTED] + i);
-    return lanes_share(1.05f * lanes_sqrt(lanes_above(crease - 0.004f, 0)) +
-                       1.25f * (1.0f - lanes_load(batch->traits[TRAIT_OPENNESS] + i)) - 0.08f);
+    return smoothstep(0.95f, 0.42f, step);
 }
 
-static void apply_coat(const coat *of, const float *masks, shade_batch *batch, float (*slopes)[FIELD_BATCH])
+/* A fan's panels all meet at the wrist, which therefore takes its place across them from the other two corners. */
+static ramp across_panels(const shade_batch *batch, const float at[3])
 {
+    float own[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        vec2 on = batch->traits[k]->in_membrane;
+        own[k] = on.x == 1 && on.y == 0 ? (at[(k + 1) % 3] + at[(k + 2) % 3]) / 2 : at[k];
+    }
+    return ramp_of(own[0], own[1], own[2]);
+}
+
+static void lay_ground(const palette *paints, shade_batch *batch, ground *under)
+{
+    const traits *const *at = batch->traits;
+    under->pitch = batch->pitch * (at[0]->lie.fineness + at[1]->lie.fineness + at[2]->lie.fineness) / 3;
+    float per = 1 / (COARSE_SIZE * paints->size), coarse = sharpness_at(under->pitch * per),
+          fine = sharpness_at(under->pitch * per * (COARSE_SIZE / FINE_SIZE));
+    const ramp3 space = pattern_space(batch, v3(per, per, per), v3(0, 0, 0));
+    const ramp along = TRAIT_RAMP(batch, lie.along), sculpted = TRAIT_RAMP(batch, sculpted),
+               openness = TRAIT_RAMP(batch, openness), dent = TRAIT_RAMP(batch, dent),
+               reach = TRAIT_RAMP(batch, in_membrane.y),
+               around = across_panels(batch, (float[]){at[0]->lie.around, at[1]->lie.around, at[2]->lie.around}),
+               panel =
+                   across_panels(batch, (float[]){at[0]->in_membrane.x, at[1]->in_membrane.x, at[2]->in_membrane.x});
     for (uint32_t i = 0; i < batch->field.count; i += LANES) {
-        lanes mask = lanes_above(lanes_load(masks + i), 0);
-        if (of->where == REGION_HOLLOW || of->where == REGION_RIDGE)
-            mask *= of->where == REGION_HOLLOW ? hollowness(batch, i) : fade(hollowness(batch, i), 0.3f, 0);
-        lanes3 p =
-            lanes3_add(lanes3_mul(LANES3_LOAD(batch->field.position, i), lanes3_of(of->scale)), lanes3_of(of->shift));
-        if (of->patchy > 0)
-            mask *= fade(noise_at(p, 0.17f).value, 0.8f * of->patchy - 0.55f, 0.8f * of->patchy - 0.25f);
+        lanes3 point = blend3(space, batch, i);
+        lanes_store(under->coarse + i, coarse * noise_at(point, 1));
+        lanes_store(under->fine + i, fine * noise_at(point, COARSE_SIZE / FINE_SIZE));
+        lanes_store(under->along + i, blend(along, batch, i));
+        lanes_store(under->around + i, blend(around, batch, i));
+        lanes crease = lanes_share(lanes_load(batch->field.crease + i)) * blend(sculpted, batch, i),
+              open = blend(openness, batch, i);
+        lanes deep = 1.12f * lanes_sqrt(lanes_above(crease - 0.02f, 0)) + 1.25f * (1.0f - open);
+        lanes_store(under->hollow + i, fade(deep + 0.3f * blend(dent, batch, i), 0.02f, 0.98f));
+        lanes_store(batch->occlusion + i, open * (1.0f - 0.5f * crease));
+        LANES3_STORE(batch->colour, i, lanes3_of(paints->colour));
+        lanes_store(batch->roughness + i, lanes_of(paints->roughness));
+        lanes_store(batch->height + i, lanes_of(0));
+        for (uint32_t s = 0; s < MOST_STENCILS; s++)
+            lanes_store(under->stencils[s] + i, lanes_of(0));
+        lanes hem = lanes_of(0);
+        if (panel.first > 0) {
+            lanes aside = 2.0f * lanes_abs(fraction(blend(panel, batch, i)) - 0.5f), out = blend(reach, batch, i);
+            hem = 1.0f -
+                  (1.0f - aside * aside * (0.4f + 0.6f * aside)) * fade(out, 1.02f, 0.78f) * fade(out, -0.1f, 0.35f);
+        }
+        lanes_store(under->hem + i, hem);
+    }
+}
+
+/* The part of a mask that is finer than the triangles. */
+LANE_FUNCTION lanes fine_mask(const layer_spec *layer, const ground *under, uint32_t i, lanes mask)
+{
+    if (layer->where == REGION_HOLLOW)
+        mask *= lanes_load(under->hollow + i);
+    else if (layer->where == REGION_HEM)
+        mask *= lanes_load(under->hem + i);
+    if (layer->except == REGION_HOLLOW || layer->where == REGION_RIDGE)
+        mask *= fade(lanes_load(under->hollow + i), 0.45f, 0);
+    if (layer->except == REGION_HEM)
+        mask *= 1.0f - lanes_load(under->hem + i);
+    lanes ragged = lanes_load(under->coarse + i) + 0.6f * lanes_load(under->fine + i);
+    return lanes_share(mask + 0.8f * ragged * mask * (1.0f - mask));
+}
+
+LANE_FUNCTION figure pattern_at(pattern kind, const coat *of, const site *at)
+{
+    switch (kind) {
+    case PATTERN_MOTTLING:
+        return mottling_at(at);
+    case PATTERN_VEINS:
+        return veins_at(at);
+    case PATTERN_STRIPES:
+        return stripes_at(at);
+    case PATTERN_SPOTS:
+        return spots_at(at);
+    case PATTERN_SCALES:
+        return scales_at(at);
+    case PATTERN_SHINGLES:
+        return shingles_at(at);
+    case PATTERN_PLATES:
+        return plates_at(at, of->scale.y / of->scale.x);
+    case PATTERN_WARTS:
+        return warts_at(at);
+    case PATTERN_WRINKLES:
+        return wrinkles_at(at);
+    case PATTERN_SCARS:
+        return scars_at(at);
+    case PATTERN_GRAIN:
+        return grain_at(at);
+    default:
+        return (figure){lanes_of(1), lanes_of(1)};
+    }
+}
+
+/* For each pattern: the share of `cover` that it paints on average, and how many steps its finest part needs. */
+static const struct {
+    float mean, steps;
+} HABITS[] = {[PATTERN_PLAIN] = {1, 0},          [PATTERN_MOTTLING] = {1, 1.2f},  [PATTERN_VEINS] = {0.15f, 5},
+              [PATTERN_STRIPES] = {1, 1.5f},     [PATTERN_SPOTS] = {0.6f, 1.4f},  [PATTERN_SCALES] = {0.5f, 1.7f},
+              [PATTERN_SHINGLES] = {0.6f, 2},    [PATTERN_PLATES] = {0.7f, 1.6f}, [PATTERN_WARTS] = {0.2f, 1.6f},
+              [PATTERN_WRINKLES] = {0.2f, 1.5f}, [PATTERN_SCARS] = {0.02f, 10},   [PATTERN_GRAIN] = {1, 0.9f}};
+
+static void apply_coat(const coat *restrict of, ramp masks, ground *restrict under, shade_batch *restrict batch)
+{
+    const layer_spec layer = *of->layer;
+    float step = under->pitch * v3_most(of->scale) * HABITS[layer.pattern].steps, sharpness = sharpness_at(step);
+    float mean = layer.pattern == PATTERN_PLAIN ? 1 : HABITS[layer.pattern].mean * layer.cover;
+    const pattern kind = sharpness > 0 ? (pattern)layer.pattern : PATTERN_PLAIN;
+    const ramp3 space = kind == PATTERN_PLAIN ? (ramp3){0} : pattern_space(batch, of->scale, of->shift);
+    const bool shrinks = kind == PATTERN_STRIPES || kind == PATTERN_SPOTS;
+    const float low = of->relief > 0 ? 1.0f : 0.0f;
+    site at = {.cover = layer.cover, .soft = greater(layer.soft, step), .lengthwise = of->scale.x > of->scale.y};
+    for (uint32_t i = 0, count = batch->field.count; i < count; i += LANES) {
+        lanes mask = fine_mask(&layer, under, i, blend(masks, batch, i));
+        if (of->inside != NONE)
+            mask *= lanes_load(under->stencils[of->inside] + i);
         /* Skipping must give the very bits that working would, whatever the width. */
         if (!lanes_bits(mask > 0))
             continue;
-        sloped found = pattern_at(of, p);
-        lanes amount = found.value * mask;
-        LANES3_STORE(batch->colour, i,
-                     lanes3_mix(LANES3_LOAD(batch->colour, i), lanes3_of(of->colour), amount * of->tint));
+        figure found = {lanes_of(mean), lanes_of(0.5f)};
+        if (kind != PATTERN_PLAIN) {
+            at.point = blend3(space, batch, i);
+            at.along = lanes_load(under->along + i) * of->scale.y;
+            at.around = lanes_load(under->around + i) * of->scale.x;
+            at.coarse = lanes_load(under->coarse + i);
+            at.fine = lanes_load(under->fine + i);
+            at.mask = mask;
+            figure sharp = pattern_at(kind, of, &at);
+            found = (figure){mean + sharpness * (sharp.amount - mean), 0.5f + sharpness * (sharp.height - 0.5f)};
+            mask = shrinks ? lanes_share(3.0f * mask) : mask;
+        }
+        lanes amount = found.amount * mask;
+        if (of->stencil != NONE)
+            lanes_store(under->stencils[of->stencil] + i, amount * of->presence);
+        if (of->paint > 0 || of->shade > 0) {
+            lanes3 colour = LANES3_LOAD(batch->colour, i);
+            colour = lanes3_mix(colour, lanes3_add(lanes3_of(of->colour), lanes3_mul(colour, lanes3_of(of->kept))),
+                                amount * of->paint);
+            if (of->shade > 0) {
+                lanes depth = lanes_abs(low - found.height), lit = 1.0f - of->shade * mask * depth * depth;
+                colour = lanes3_scale(colour, lit);
+                lanes_store(batch->occlusion + i, lanes_load(batch->occlusion + i) * (0.5f + 0.5f * lit));
+            }
+            LANES3_STORE(batch->colour, i, colour);
+        }
+        if (of->gloss > 0)
+            lanes_store(batch->roughness + i,
+                        lanes_mix(lanes_load(batch->roughness + i), lanes_of(layer.roughness), amount * of->gloss));
+        if (of->relief != 0)
+            lanes_store(batch->height + i, lanes_load(batch->height + i) + (found.height - 0.3f) * mask * of->relief);
+    }
+}
+
+static void line_mouth(const palette *paints, const ground *under, shade_batch *batch)
+{
+    const ramp mouths = TRAIT_RAMP(batch, mouth), throats = TRAIT_RAMP(batch, throat);
+    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
+        lanes mouth = blend(mouths, batch, i), throat = blend(throats, batch, i);
+        lanes3 inside =
+            lanes3_scale(lanes3_of(paints->mouth), (1.0f - throat) * (1.0f + 0.3f * lanes_load(under->coarse + i)));
+        LANES3_STORE(batch->colour, i, lanes3_mix(LANES3_LOAD(batch->colour, i), inside, mouth));
         lanes_store(batch->roughness + i,
-                    lanes_mix(lanes_load(batch->roughness + i), lanes_of(of->roughness), amount * of->gloss));
-        LANES3_STORE(
-            slopes, i,
-            lanes3_step(LANES3_LOAD(slopes, i), lanes3_mul(found.slope, lanes3_of(of->scale)), mask * of->relief));
+                    lanes_mix(lanes_load(batch->roughness + i), 0.2f + 0.6f * lanes_above(throat, 0), mouth));
+        lanes_store(batch->height + i, lanes_load(batch->height + i) * (1.0f - 0.8f * mouth));
     }
 }
 
 void KERNEL(shade_points)(const palette *paints, shade_batch *batch)
 {
-    float slopes[3][FIELD_BATCH];
-    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
-        LANES3_STORE(batch->colour, i, lanes3_of(paints->colour));
-        LANES3_STORE(slopes, i, lanes3_of(v3(0, 0, 0)));
-        lanes_store(batch->roughness + i, lanes_of(paints->roughness));
-    }
+    ground under;
+    const traits *const *at = batch->traits;
+    lay_ground(paints, batch, &under);
     for (uint32_t c = 0; c < paints->coat_count; c++)
-        if (batch->active >> c & 1)
-            apply_coat(&paints->coats[c], batch->traits[TRAIT_MASKS + c], batch, slopes);
-    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
-        lanes mouth = lanes_load(batch->traits[TRAIT_MOUTH] + i), throat = lanes_load(batch->traits[TRAIT_THROAT] + i);
-        lanes3 inside = lanes3_scale(lanes3_of(paints->mouth), 1.0f - throat);
-        LANES3_STORE(batch->colour, i, lanes3_mix(LANES3_LOAD(batch->colour, i), inside, mouth));
-        lanes_store(batch->roughness + i,
-                    lanes_mix(lanes_load(batch->roughness + i), 0.2f + 0.6f * lanes_above(throat, 0), mouth));
-        lanes sculpted = lanes_load(batch->traits[TRAIT_SCULPTED] + i),
-              crease = lanes_share(lanes_load(batch->field.crease + i)) * sculpted;
-        lanes_store(batch->occlusion + i, lanes_load(batch->traits[TRAIT_OPENNESS] + i) * (1.0f - 0.5f * crease));
-        /* Where the triangles miss the form altogether, its normals would only shade them wrongly. */
-        lanes3 coarse = LANES3_LOAD(batch->normal, i), fine = LANES3_LOAD(batch->field.normal, i),
-               slope = LANES3_LOAD(slopes, i);
-        lanes3 normal = lanes3_unit(lanes3_mix(coarse, fine, sculpted * fade(lanes3_dot(coarse, fine), 0.1f, 0.6f)));
-        LANES3_STORE(batch->normal, i,
-                     lanes3_unit(lanes3_sub(normal, lanes3_step(slope, normal, -lanes3_dot(slope, normal)))));
-    }
-}
-
-LANE_FUNCTION lanes3 blend_corners(const vec3 *corners, lanes second, lanes third)
-{
-    return lanes3_step(lanes3_step(lanes3_of(corners[0]), lanes3_of(v3_sub(corners[1], corners[0])), second),
-                       lanes3_of(v3_sub(corners[2], corners[0])), third);
+        if (at[0]->masks[c] + at[1]->masks[c] + at[2]->masks[c] > 0)
+            apply_coat(&paints->coats[c], TRAIT_RAMP(batch, masks[c]), &under, batch);
+    if (at[0]->mouth + at[1]->mouth + at[2]->mouth > 0)
+        line_mouth(paints, &under, batch);
 }
 
 /* Within a quarter of a step of the sRGB curve: three roots above its knee, and its straight part below. */
@@ -146,46 +252,41 @@ LANE_FUNCTION lanes to_srgb(lanes x)
                       0.662003f * half + 0.684122f * quarter - 0.323584f * eighth - 0.0225411f * x);
 }
 
-LANE_FUNCTION void store_texels(int32_t *to, lanes red, lanes green, lanes blue)
+LANE_FUNCTION int_lanes to_byte(lanes x)
 {
-    *(int_lanes *)to = lanes_truncate(255.0f * lanes_share(red) + 0.5f) |
-                       lanes_truncate(255.0f * lanes_share(green) + 0.5f) << 8 |
-                       lanes_truncate(255.0f * lanes_share(blue) + 0.5f) << 16;
+    return lanes_truncate(255.0f * lanes_share(x) + 0.5f);
 }
 
-void KERNEL(shade_texels)(const palette *paints, const field *form, texel_run *run, shade_batch *batch)
+static void encode_texels(shade_batch *batch)
 {
-    uint32_t count = batch->field.count;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        lanes second = lanes_load(run->second + i), third = lanes_load(run->third + i);
-        LANES3_STORE(batch->field.position, i, blend_corners(run->positions, second, third));
-        LANES3_STORE(batch->normal, i, lanes3_unit(blend_corners(run->normals, second, third)));
-        for (uint32_t t = 0; t < TRAIT_MASKS + paints->coat_count; t++)
-            lanes_store(batch->traits[t] + i, run->traits[0][t] + second * (run->traits[1][t] - run->traits[0][t]) +
-                                                  third * (run->traits[2][t] - run->traits[0][t]));
-    }
-    batch->active = 0;
-    for (uint32_t c = 0; c < paints->coat_count; c++)
-        batch->active |= (uint32_t)(run->traits[0][TRAIT_MASKS + c] + run->traits[1][TRAIT_MASKS + c] +
-                                        run->traits[2][TRAIT_MASKS + c] >
-                                    0)
-                         << c;
-    vec3 centre = v3_scale(v3_add(run->positions[0], v3_add(run->positions[1], run->positions[2])), 1.0f / 3);
-    float radius = greater(v3_distance(centre, run->positions[0]),
-                           greater(v3_distance(centre, run->positions[1]), v3_distance(centre, run->positions[2])));
-    field_probe(form, &batch->field, centre, radius);
-    KERNEL(shade_points)(paints, batch);
-    for (uint32_t i = 0; i < count; i += LANES) {
-        lanes second = lanes_load(run->second + i), third = lanes_load(run->third + i);
-        lanes3 up = lanes3_unit(blend_corners(run->normals, second, third)),
-               along = blend_corners(run->tangents, second, third);
+    const ramp3 normals = ramp3_of(batch->normals), tangents = ramp3_of(batch->tangents);
+    const ramp sculpted = TRAIT_RAMP(batch, sculpted), fineness = TRAIT_RAMP(batch, lie.fineness);
+    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
+        lanes3 up = lanes3_unit(blend3(normals, batch, i)), along = blend3(tangents, batch, i);
         along = lanes3_unit(lanes3_step(along, up, -lanes3_dot(along, up)));
-        lanes3 normal = LANES3_LOAD(batch->normal, i), colour = LANES3_LOAD(batch->colour, i);
-        store_texels(run->packed[0] + i, to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z));
-        store_texels(run->packed[1] + i, 0.5f + 0.5f * lanes3_dot(normal, along),
-                     0.5f + 0.5f * lanes3_dot(normal, lanes3_cross(up, along)),
-                     0.5f + 0.5f * lanes_above(lanes3_dot(normal, up), 0));
-        store_texels(run->packed[2] + i, lanes_load(batch->occlusion + i), lanes_load(batch->roughness + i),
-                     lanes_of(0));
+        /* Where the triangles miss the form altogether, its normals would only shade them wrongly. */
+        lanes3 fine = LANES3_LOAD(batch->field.normal, i), colour = LANES3_LOAD(batch->colour, i);
+        lanes trust = 0.498f * blend(sculpted, batch, i) * fade(lanes3_dot(up, fine), 0.1f, 0.6f);
+        int_lanes height = lanes_truncate(lanes_load(batch->height + i) * (float)INT16_MAX / blend(fineness, batch, i));
+        *(int_lanes *)(batch->forms + i) = (int_lanes)((bit_lanes)height << 16) |
+                                           to_byte(0.5f + trust * lanes3_dot(fine, lanes3_cross(up, along))) << 8 |
+                                           to_byte(0.5f + trust * lanes3_dot(fine, along));
+        *(int_lanes *)(batch->colours + i) =
+            to_byte(to_srgb(colour.x)) | to_byte(to_srgb(colour.y)) << 8 | to_byte(to_srgb(colour.z)) << 16;
+        *(int_lanes *)(batch->finishes + i) =
+            to_byte(lanes_load(batch->occlusion + i)) | to_byte(lanes_load(batch->roughness + i)) << 8;
     }
+}
+
+void KERNEL(shade_texels)(const palette *paints, const field *form, shade_batch *batch)
+{
+    const vec3 *at = batch->positions;
+    const ramp3 positions = ramp3_of(at);
+    for (uint32_t i = 0; i < batch->field.count; i += LANES)
+        LANES3_STORE(batch->field.position, i, blend3(positions, batch, i));
+    vec3 centre = v3_scale(v3_add(at[0], v3_add(at[1], at[2])), 1.0f / 3);
+    field_probe(form, &batch->field, centre,
+                greater(v3_distance(centre, at[0]), greater(v3_distance(centre, at[1]), v3_distance(centre, at[2]))));
+    KERNEL(shade_points)(paints, batch);
+    encode_texels(batch);
 }

@@ -1,12 +1,11 @@
-/* What paint needs to know of each vertex of the skin, and the layers as the kernel takes them. */
+/* What paint needs to know of each vertex of the skin. */
 #ifndef SINEW_STAGES_PAINT_TRAITS_H
 #define SINEW_STAGES_PAINT_TRAITS_H
 
 #include "stages/paint/paint.h"
 #include "stages/paint/shade.h"
 
-palette traits_palette(const paint_subject *of);
-/* TRAIT_MASKS plus one for each layer, vertex by vertex, in scratch memory. */
-float *traits_find(context *ctx, const paint_subject *of, const vec3 *normals);
+/* In scratch memory. */
+const traits *traits_find(context *ctx, const paint_subject *of, const palette *paints, const vec3 *normals);
 
 #endif

@@ -72,6 +72,12 @@ static uint32_t add_vertex(piece_meshes *to, vec3 position, vec3 normal, vec2 in
     return v;
 }
 
+/* Teeth in a gum are shaded as one row that faces the lips. Facet by facet they would look like broken glass. */
+static vec3 shading_normal(const piece *of, vec3 normal, float share)
+{
+    return v3_unit(of->in_gum ? v3_step(normal, of->bend, -share) : normal);
+}
+
 static vec3 add_profile_rings(piece_meshes *to, const piece *of)
 {
     const row *outline = of->profile->outline.items;
@@ -86,10 +92,10 @@ static vec3 add_profile_rings(piece_meshes *to, const piece *of)
             vec3 outward, point = profile_point(of, r, side, &outward);
             /* Across the swatch and back again, so that the ring needs no seam. */
             vec2 in_swatch = {fabsf(2 * (float)side / (float)of->sides - 1), 0.75f - 0.75f * greater(height, -0.33f)};
-            add_vertex(to, point, v3_unit(v3_step(outward, along, narrowing)), in_swatch);
+            add_vertex(to, point, shading_normal(of, v3_step(outward, along, narrowing), 0.45f), in_swatch);
         }
     }
-    return v3_step(v3_scale(of->axis, cosine(of->curve)), of->bend, sine(of->curve));
+    return shading_normal(of, v3_step(v3_scale(of->axis, cosine(of->curve)), of->bend, sine(of->curve)), 1.5f);
 }
 
 static void add_eye_rings(piece_meshes *to, const piece *of)

@@ -10,9 +10,14 @@ typedef struct moving_skin {
     const affine *gaping;   /* the same with mouths wide open */
     const affine *matrices; /* bone_count for each pose */
     uint32_t pose_count;
+    float *corners[3], *slack; /* of each triangle: its first corner, and how far past that it may reach, squared */
 } moving_skin;
 
-/* Gives the piece's weights. Changes its root, and at need its length and lean, by the least that keeps it in. */
+/* Fills in `corners` and `slack`, in scratch memory. */
+void seat_survey(context *ctx, moving_skin *work);
+
+/* Gives the piece's weights. Changes its root, and at need its length, lean and place, by the least that keeps it
+ * in. */
 weights seat_piece(context *ctx, const moving_skin *work, piece *of);
 
 #endif

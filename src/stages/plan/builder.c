@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+static const float STEEPEST_RELIEF = 0.6f;
+
 const char *builder_capitalised(builder *b, const char *name)
 {
     char *words = text_copy(b->ctx, name, strlen(name)), *to = words;
@@ -30,7 +32,7 @@ static void warn_of_import_hints(builder *b, const bone *made)
                                           "-occ", "-occonly", "-rigid",   "-vehicle",     "-wheel"};
     for (uint32_t i = 0; i < COUNT_OF(endings); i++)
         if (text_ends_with(made->name, endings[i]))
-            report(b->ctx, SINEW_WARNING, made->at, "name.import_hint",
+            report(b->ctx, SINEW_SEVERITY_WARNING, made->at, "name.import_hint",
                    "Godot reads the ending \"%s\" of \"%s\" as an order; rename the bone", endings[i], made->name);
 }
 
@@ -87,6 +89,19 @@ uint32_t builder_add_shape(builder *b, shape made)
     made.detail = made.detail > 0 ? made.detail : 1;
     *PUSH(b->ctx, to->all) = made;
     return to->all.count - 1;
+}
+
+void builder_add_relief(builder *b, shape made, float height)
+{
+    float least = v3_least(made.radii);
+    if (fabsf(height) < 0.02f * least)
+        return;
+    /* Any steeper, and the field would no longer be about a distance. */
+    made.relief = clamp(height, -STEEPEST_RELIEF * least, STEEPEST_RELIEF * least);
+    made.carve = true;
+    made.blend = made.length = made.rounding = 0;
+    made.taper = 1;
+    builder_add_shape(b, made);
 }
 
 piece *builder_add_piece(builder *b, piece made)
@@ -198,7 +213,7 @@ bool shapes_mirror_each_other(const shape *a, const shape *b)
                     v3_distance(v3_mirror(shape_end(a)), shape_end(b)) < near;
     bool end_for_end = a->taper == 1 && v3_distance(v3_mirror(a->frame.origin), shape_end(b)) < near &&
                        v3_distance(v3_mirror(shape_end(a)), b->frame.origin) < near;
-    return (same_way || end_for_end) && a->carve == b->carve && v3_distance(a->radii, b->radii) < near &&
-           fabsf(a->taper - b->taper) < 1e-3f && (ball || lines_mirror(a->frame.y, b->frame.y)) &&
-           (round || lines_mirror(a->frame.x, b->frame.x));
+    return (same_way || end_for_end) && a->carve == b->carve && fabsf(a->relief - b->relief) < near &&
+           v3_distance(a->radii, b->radii) < near && fabsf(a->taper - b->taper) < 1e-3f &&
+           (ball || lines_mirror(a->frame.y, b->frame.y)) && (round || lines_mirror(a->frame.x, b->frame.x));
 }

@@ -7,6 +7,8 @@
 
 #define HEAD_DETAIL 1.9f /* faces are looked at, so their edges are this many times shorter */
 
+#define FEATHERED_DIGIT 0.35f /* the share of its length that is flesh; the rest is its feather */
+
 /* The limb or head that something is written in, which decides what its bone names mean. */
 typedef struct scope {
     float side;         /* 1 left, -1 right, 0 on the midline */
@@ -66,6 +68,7 @@ typedef struct chain_request {
     affine frame; /* at the start; bones with no aim follow its y */
     uint32_t parent, part, limb;
     float girth;
+    vec3 turn; /* degrees, of every aim, as for the left */
 } chain_request;
 
 const char *builder_name(builder *b, scope in, const char *name);
@@ -76,6 +79,9 @@ uint32_t builder_add_part(builder *b, part made, place at);
 uint32_t builder_add_shape(builder *b, shape made);
 piece *builder_add_piece(builder *b, piece made);
 shape builder_capsule(vec3 from, vec3 to, float radius, float end_radius);
+
+/* Adds `made` as a relief of this height, unless that is too slight to see. */
+void builder_add_relief(builder *b, shape made, float height);
 
 /* NULL means the scope's home. With no such bone it fails, unless a built-in file asked: then the count is 0,
  * so that a creature may drop a bone without naming all that its plan put there. */
@@ -95,7 +101,11 @@ bool shapes_mirror_each_other(const shape *a, const shape *b);
 
 /* Adds the bones in a row, and gives their run. chain_flesh then gives each its capsule. */
 bone_run chain_add(builder *b, const chain_request *request);
-void chain_flesh(builder *b, bone_run run);
+/* A spare run, such as a wing, takes little fat. */
+void chain_flesh(builder *b, bone_run run, bool spare);
+
+/* For a bone that points along `aim`, a share of the way through the trunk, the neck or a tail. */
+float posture_bend(const spec *creature, bone_kind kind, vec3 aim, float share);
 
 void limbs_add(builder *b);
 /* After the floor is known. */
@@ -106,6 +116,8 @@ void heads_add_sockets(builder *b);
 void face_add_mouth(builder *b, const placed_head *of);
 void face_add_eyes(builder *b, const placed_head *of);
 void flesh_add(builder *b, const flesh_specs *list, scope in);
+/* Knuckles and tendons for each digit, from the shapes that limbs_add gave it. */
+void knuckles_add(builder *b, const placed_limb *of);
 void sites_add(builder *b, const field *skin, const piece_specs *list, scope in);
 void helpers_add(builder *b);
 

@@ -1,5 +1,6 @@
 /* A row of bones, as a spine, a neck and a limb all are. */
 #include "base/text.h"
+#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
 
 static const bone_spec **in_order(builder *b, const bone_specs *list)
@@ -39,7 +40,8 @@ static affine frame_of(builder *b, const chain_request *request, const bone_spec
         if (v3_length(written->aim) < 1e-6f)
             fail(b->ctx, origin_place(&written->from, "aim"), "value.range",
                  "aim is all zeros and points nowhere; write a direction such as [0, 1, 0]");
-        frame = frame_aimed(&frame, on_side(v3_unit(written->aim), request->scope.side));
+        vec3 aim = quat_rotate(quat_from_degrees(request->turn), v3_unit(written->aim));
+        frame = frame_aimed(&frame, on_side(aim, request->scope.side));
     }
     return affine_turned(&frame, quat_about(AXIS_Y, written->roll * DEGREE));
 }
@@ -55,11 +57,35 @@ static affine with_sole_down(affine frame)
     return frame;
 }
 
+/* How far through the bones of its own kind the middle of this one lies, or of one of its splits. */
+static float share_of_kind(const chain_request *request, const bone_spec **order, uint32_t index, uint32_t split)
+{
+    bool in_limb = request->limb != NONE;
+    float whole = 0, before = order[index]->length * ((float)split + 0.5f) / (float)order[index]->split;
+    for (uint32_t i = 0; i < request->bones->count; i++) {
+        if (kind_of(order[i]->from.name, in_limb) == kind_of(order[index]->from.name, in_limb)) {
+            whole += order[i]->length;
+            before += i < index ? order[i]->length : 0;
+        }
+    }
+    return before / whole;
+}
+
+static affine pitched(affine frame, float radians)
+{
+    if (radians == 0)
+        return frame;
+    quat turn = quat_about(AXIS_X, radians);
+    return (affine){quat_rotate(turn, frame.x), quat_rotate(turn, frame.y), quat_rotate(turn, frame.z), frame.origin};
+}
+
 bone_run chain_add(builder *b, const chain_request *request)
 {
     const bone_spec **order = in_order(b, request->bones);
     bone_run run = {b->out->body.bone_count, 0, false};
     affine frame = request->frame;
+    bool postured =
+        request->limb == NONE || (b->out->body.limbs[request->limb].role == LIMB_TAIL && request->scope.side == 0);
     float girth = request->girth * request->scope.scale;
     for (uint32_t i = 0; i < request->bones->count; i++) {
         const bone_spec *written = order[i];
@@ -76,15 +102,18 @@ bone_run chain_add(builder *b, const chain_request *request)
         for (uint32_t n = 0; n < written->split; n++, run.count++) {
             float parts = (float)written->split;
             frame = affine_turned(&frame, quat_from_degrees(v3_scale(written->curve, n ? 1 / (parts - 1) : 0)));
+            affine held = pitched(
+                frame, postured ? posture_bend(b->spec, kind, frame.y, share_of_kind(request, order, i, n)) : 0);
+            float length = written->length * request->scope.scale * anatomy_length(&b->spec->anatomy, kind) / parts;
             bone made = {.name = written->split > 1 ? text_format(b->ctx, "%s%u", name, n + 1) : name,
                          .at = written->from.at,
                          .kind = kind,
                          .parent = run.count ? run.first + run.count - 1 : request->parent,
                          .limb = request->limb,
                          .start = frame.origin,
-                         .end = v3_step(frame.origin, frame.y, written->length * request->scope.scale / parts),
-                         .frame = frame,
-                         .hinge = v3_cross(frame.y, frame.z),
+                         .end = v3_step(frame.origin, held.y, length),
+                         .frame = held,
+                         .hinge = v3_cross(held.y, held.z),
                          .radius = radius_between(written->radius, end_radius, (float)n / parts, girth),
                          .end_radius = radius_between(written->radius, end_radius, (float)(n + 1) / parts, girth)};
             uint32_t index = builder_add_bone(b, made, request->part);
@@ -96,20 +125,22 @@ bone_run chain_add(builder *b, const chain_request *request)
     return run;
 }
 
-void chain_flesh(builder *b, bone_run run)
+void chain_flesh(builder *b, bone_run run, bool spare)
 {
     for (uint32_t i = run.first; i < run.first + run.count; i++) {
         const bone *each = &b->out->body.bones[i];
-        bool bony = each->kind == BONE_END || each->kind == BONE_TOES || each->kind == BONE_DIGIT;
-        float thin = bony ? 1 : 1 - 0.22f * b->spec->anatomy.gaunt + 0.05f * b->spec->anatomy.fat;
+        float from =
+                  anatomy_girth(&b->spec->anatomy, each->kind, spare ? 1 : (float)(i - run.first) / (float)run.count),
+              to = anatomy_girth(&b->spec->anatomy, each->kind,
+                                 spare ? 1 : (float)(i + 1 - run.first) / (float)run.count);
         /* One section is swept from end to end, so it takes the mean shape of the two. */
         float wide = each->radius.x + each->end_radius.x, deep = each->radius.y + each->end_radius.y;
-        float start = each->radius.x + each->radius.y, scale = thin * start / (wide + deep);
+        float start = each->radius.x + each->radius.y, scale = from * start / (wide + deep);
         vec3 radii = v3_scale(v3(wide, lesser(wide, deep), deep), scale);
         builder_add_shape(b, (shape){.frame = each->frame,
                                      .radii = radii,
                                      .length = bone_length(each),
-                                     .taper = (each->end_radius.x + each->end_radius.y) / start,
+                                     .taper = (each->end_radius.x + each->end_radius.y) / start * (to / from),
                                      .blend = b->blends[i] * radii.y,
                                      .part = b->bone_parts[i],
                                      .bone = i,

@@ -1,8 +1,10 @@
 /* Skulls and muzzles, and the socket that stands for them on a body whose head is a file of its own. */
 #include "base/text.h"
+#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
 
 enum { RIDGE_LINKS = 12 };
+static const float HEAD_LIFT = 7; /* degrees, at the proudest */
 
 static void add_ridge(builder *b, const placed_head *made, uint32_t body_part)
 {
@@ -30,6 +32,18 @@ static void add_ridge(builder *b, const placed_head *made, uint32_t body_part)
     }
 }
 
+/* A plan's place for its skull gives way when a file makes the head so small that the trunk would swallow its mouth. */
+static float way_out_of_trunk(builder *b, const head_spec *written, const shape *skull, uint32_t body_part)
+{
+    if (body_part == NONE || !place_is_built_in(origin_place(&written->from, "centre")))
+        return 0;
+    const muzzle_spec *muzzle = &written->muzzle;
+    vec3 lips = affine_point(&skull->frame, v3_mul(v3_step(muzzle->offset, AXIS_Z, muzzle->size.z), skull->radii));
+    float depth =
+        field_exit(field_compile(b->ctx, &b->out->shapes, body_part, 0), lips, skull->frame.z, skull->radii.z / 4);
+    return depth < 0 ? 0 : depth + (greater(muzzle->offset.z, 0) + muzzle->size.z) * skull->radii.z;
+}
+
 static void add_skull(builder *b, placed_head *made, uint32_t body_part)
 {
     const head_spec *written = made->spec;
@@ -44,6 +58,7 @@ static void add_skull(builder *b, placed_head *made, uint32_t body_part)
                    .name = written->from.name,
                    .at = written->from.at};
     skull.frame.origin = affine_point(&head_bone->frame, v3_mul(written->centre, size));
+    skull.frame.origin = v3_step(skull.frame.origin, skull.frame.z, way_out_of_trunk(b, written, &skull, body_part));
     float reach = v3_distance(skull.frame.origin, head_bone->start) + 1.5f * v3_most(size);
     skull.part = b->bone_parts[made->bone] = builder_add_part(
         b, (part){.parent = body_part, .socket = head_bone->start, .reach = reach, .blend = skull.blend}, skull.at);
@@ -107,20 +122,21 @@ static void add_head(builder *b, const head_spec *written, scope in, uint32_t la
     }
     affine upright = {on_side(AXIS_X, in.side), AXIS_Y, AXIS_Z, mount_point(&seat, written->offset)};
     if (written->neck.count && seat.part != NONE) {
-        bone_run neck = chain_add(b, &(chain_request){&written->neck, in, upright, seat.bone, seat.part, NONE, 1});
-        chain_flesh(b, neck);
+        bone_run neck = chain_add(b, &(chain_request){&written->neck, in, upright, seat.bone, seat.part, NONE, 1, {0}});
+        chain_flesh(b, neck, false);
         seat.bone = neck.first + neck.count - 1;
         for (uint32_t i = neck.first; i <= seat.bone; i++)
             b->out->body.bones[i].kind = BONE_NECK;
         upright.origin = b->out->body.bones[seat.bone].end;
     }
     vec3 size = v3_scale(written->size, written->scale);
+    vec3 turn = v3_step(written->turn, AXIS_X, seat.part == NONE ? 0 : -HEAD_LIFT * anatomy_pride(&b->spec->anatomy));
     bone head_bone = {.name = builder_name(b, in, "Head"),
                       .at = written->from.at,
                       .kind = BONE_HEAD,
                       .parent = seat.bone,
                       .limb = NONE,
-                      .frame = affine_turned(&upright, quat_from_degrees(written->turn)),
+                      .frame = affine_turned(&upright, quat_from_degrees(turn)),
                       .start = upright.origin,
                       .radius = {size.x, size.z},
                       .end_radius = {size.x, size.z}};
@@ -130,7 +146,7 @@ static void add_head(builder *b, const head_spec *written, scope in, uint32_t la
     made.scope.home = made.bone;
     body *to = &b->out->body;
     to->heads[to->head_count++] = (head){.bone = made.bone, .jaw = NONE};
-    if (b->spec->motion.jaw == JAW_HEAD && last_of_spine != ROOT_BONE && written == &b->spec->head)
+    if (b->spec->motion.jaw == JAW_HEAD && last_of_spine != ROOT_BONE && !in.prefix[0])
         return;
     add_skull(b, &made, seat.part);
     if (written->ridge > 0 && seat.part != NONE)
@@ -140,10 +156,14 @@ static void add_head(builder *b, const head_spec *written, scope in, uint32_t la
 
 static void add_pair(builder *b, const head_spec *written, const char *prefix, uint32_t last_of_spine)
 {
-    bool paired =
-        last_of_spine != ROOT_BONE && (origin_has(&written->from, "mirror") ? written->mirror : written->offset.x != 0);
-    add_head(b, written, (scope){paired ? 1.0f : 0.0f, prefix, NONE, written->scale}, last_of_spine);
-    if (paired)
+    written = anatomy_head(b->ctx, &b->spec->anatomy, written);
+    uint32_t sides = last_of_spine == ROOT_BONE           ? SIDES_MIDDLE
+                     : origin_has(&written->from, "side") ? written->side
+                     : written->offset.x != 0             ? SIDES_BOTH
+                                                          : SIDES_MIDDLE;
+    if (sides_include(sides, 1))
+        add_head(b, written, (scope){sides == SIDES_MIDDLE ? 0.0f : 1.0f, prefix, NONE, written->scale}, last_of_spine);
+    if (sides_include(sides, -1))
         add_head(b, written, (scope){-1, prefix, NONE, written->scale}, last_of_spine);
 }
 

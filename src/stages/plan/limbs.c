@@ -1,8 +1,7 @@
 /* The one generic limb: an optional girdle, long bones, an end, toes and digits. */
 #include "base/text.h"
+#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
-
-static const float SOLE_DEPTH = 0.75f; /* of the last bone's radius: the rest is cut flat */
 
 static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *written)
 {
@@ -20,6 +19,10 @@ static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *wr
         made->toes = at++;
     place where = place_is_built_in(origin_place(&written->from, "bones")) ? written->from.at
                                                                            : origin_place(&written->from, "bones");
+    if (!written->bones.count)
+        fail(b->ctx, where, "limb.bones",
+             "\"%s\" has no bones; write them, make it \"like\" another limb, or name a limb file in its \"extends\"",
+             written->from.name);
     if (at < end || !made->segment_count)
         fail(b->ctx, where, "limb.bones",
              "the bones of \"%s\" are out of order; write an optional Shoulder, one or more long bones, then Hand or "
@@ -73,6 +76,7 @@ static void add_digit(builder *b, const placed_limb *owner, const limb *on, cons
     float radius = digit->radius * written->digit_girth * b->out->body.bones[palm].end_radius.x;
     uint32_t joints = digit->bones ? digit->bones : 1;
     float length = digit->length * written->digit_length * bone_length(&b->out->body.bones[palm]) / (float)joints;
+    length *= written->membrane.feathers && digit->roll == 0 ? FEATHERED_DIGIT : 1;
     uint32_t own_part = builder_add_part(
         b, (part){.parent = owner->part, .socket = frame.origin, .reach = 2.6f * radius, .blend = 0.5f * radius},
         digit->from.at);
@@ -137,7 +141,7 @@ static void flatten_sole(builder *b, const placed_limb *owner, const limb *leg)
          heel = v3_step(foot->start, forward, -0.45f * heel_radius);
     heel.y = whole->sole + 0.7f * heel_radius;
     shape pad = builder_capsule(heel, v3(ball.x, whole->sole + 0.6f * thickness, ball.z), heel_radius, thickness);
-    pad.blend = 0.6f * heel_radius;
+    pad.blend = 0.85f * heel_radius;
     pad.part = owner->part;
     pad.bone = leg->end;
     pad.name = foot->name;
@@ -161,12 +165,23 @@ static void choose_modes(builder *b, const limb_spec *written, limb *made)
 static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t rank)
 {
     body *to = &b->out->body;
-    mount socket = builder_mount(b, builder_find(b, (scope){in.side, "", HIPS_BONE, 1}, written->on, written->from.at),
-                                 written->along, in.side);
+    bone_run seat = builder_find(b, (scope){in.side, "", HIPS_BONE, 1}, written->on, written->from.at);
+    if (!seat.count)
+        fail(b->ctx, written->from.at, "name.unknown",
+             "the limb \"%s\" grows on \"%s\", and there is no such bone; give limbs.%s.on another, or write null for "
+             "the limb",
+             written->from.name, written->on, written->from.name);
+    mount socket = builder_mount(b, seat, written->along, in.side);
     /* A head that is a file of its own takes its ears with it. */
     if (socket.bone == ROOT_BONE ||
         (b->spec->motion.jaw == JAW_HEAD && b->spec->spine.count && socket.bone == body_find_bone(to, "Head")))
         return;
+    for (uint32_t i = 0; i < b->heads.count; i++)
+        in.scale *= b->heads.items[i].bone == socket.bone ? b->heads.items[i].scope.scale : 1;
+    /* Legs and wings keep their length, or the creature would limp. */
+    bool bears = written->role == LIMB_LEG || written->membrane.from.name;
+    float skew = anatomy_skew(b->spec, written->from.name, in.side, 1);
+    in.scale *= 1 + (bears ? 0 : written->role == LIMB_TAIL ? 0.2f : 0.08f) * skew;
     uint32_t index = to->limb_count++;
     limb *made = &to->limbs[index];
     *made = (limb){.name = written->from.name,
@@ -179,9 +194,13 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
                    .toes = NONE};
     choose_modes(b, written, made);
     placed_limb owner = {written, in, builder_add_part(b, (part){.parent = socket.part}, written->from.at)};
-    affine hanging = {on_side(AXIS_X, in.side), v3(0, -1, 0), AXIS_Z, mount_point(&socket, written->offset)};
-    bone_run run =
-        chain_add(b, &(chain_request){&written->bones, in, hanging, socket.bone, owner.part, index, written->girth});
+    quat turn = quat_from_degrees(written->turn);
+    /* The socket keeps to the skin of a fat or a gaunt body. */
+    socket.units.x *= to->bones[socket.bone].kind == BONE_SPINE ? anatomy_girth(&b->spec->anatomy, BONE_SPINE, 0) : 1;
+    affine hanging = {on_side(quat_rotate(turn, AXIS_X), in.side), on_side(quat_rotate(turn, v3(0, -1, 0)), in.side),
+                      on_side(quat_rotate(turn, AXIS_Z), in.side), mount_point(&socket, written->offset)};
+    bone_run run = chain_add(b, &(chain_request){&written->bones, in, hanging, socket.bone, owner.part, index,
+                                                 written->girth * (1 + 0.12f * skew), written->turn});
     sort_bones(b, made, run, written);
     find_hinges(to, made);
     if (made->girdle != NONE)
@@ -194,7 +213,7 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
     own->socket = first->start;
     own->reach = 3.2f * bone_girth(first) + 1.5f * buried;
     own->blend = written->blend * bone_girth(first);
-    chain_flesh(b, run);
+    chain_flesh(b, run, written->membrane.to.from.name != NULL);
     if (made->role == LIMB_LEG)
         flatten_sole(b, &owner, made);
     owner.limb = index;
@@ -205,13 +224,11 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
     *PUSH(b->ctx, b->limbs) = owner;
 }
 
-static limb_sides sides_of(const limb_spec *written)
+static side_choice sides_of(const limb_spec *written)
 {
     if (origin_has(&written->from, "side"))
-        return (limb_sides)written->side;
-    bool paired =
-        origin_has(&written->from, "mirror") ? written->mirror : written->role != LIMB_TAIL || written->offset.x != 0;
-    return paired ? SIDES_BOTH : written->offset.x > 0 ? SIDES_LEFT : SIDES_MIDDLE;
+        return (side_choice)written->side;
+    return written->role != LIMB_TAIL || written->offset.x != 0 ? SIDES_BOTH : SIDES_MIDDLE;
 }
 
 void limbs_add(builder *b)
@@ -222,7 +239,7 @@ void limbs_add(builder *b)
         const limb_spec *written = &b->spec->limbs.items[i];
         if (written->on)
             builder_find(b, (scope){1, "", HIPS_BONE, 1}, written->on, origin_place(&written->from, "on"));
-        limb_sides sides = sides_of(written);
+        side_choice sides = sides_of(written);
         uint32_t *left = &ranks[written->role][0], *right = &ranks[written->role][1];
         uint32_t rank = sides == SIDES_LEFT ? *left : sides == SIDES_RIGHT ? *right : greater_count(*left, *right);
         *left = sides == SIDES_RIGHT ? *left : rank + 1;
@@ -233,10 +250,10 @@ void limbs_add(builder *b)
                                             : builder_capitalised(b, written->from.name),
                     .scale = written->scale};
         in.side = sides == SIDES_MIDDLE ? 0.0f : 1.0f;
-        if (sides != SIDES_RIGHT)
+        if (sides_include(sides, 1))
             add_limb(b, written, in, rank);
         in.side = -1;
-        if (sides == SIDES_BOTH || sides == SIDES_RIGHT)
+        if (sides_include(sides, -1))
             add_limb(b, written, in, rank);
     }
 }

@@ -3,6 +3,7 @@
 #include "stages/plan/builder.h"
 
 enum { RAYS = 20, LIP_LINKS = 4 };
+static const float LIP_DETAIL = 3, LIP_OVERLAP = 1.5f;
 static const float SHALLOWEST_HINGE = 0.2f, DEEPEST_HINGE = 0.85f; /* of the head's depth along the plane */
 static const float LEAST_OPENING = 0.15f, MOST_OPENING = 0.9f;     /* of the hinge's depth */
 
@@ -116,28 +117,30 @@ static void trace_side(const site *at, mouth_plan *made, int side)
     }
 }
 
+/* A lip is a row of reliefs, each overlapping the next, which add up to one ridge that grows out of the
+ * face and thins to the corners. */
 static void add_lip(builder *b, const mouth_plan *of, float side, float up)
 {
     float reach = mouth_reach(of, side, of->opening_depth),
           fullness = of->spec->lips * 0.085f * mouth_unit(of) * (up > 0 ? 1 : 1.2f);
-    vec3 before = {0};
-    float before_radius = 0;
-    for (uint32_t i = 0; i <= LIP_LINKS; i++) {
-        float share = (float)i / LIP_LINKS, radius = fullness * (1 - 0.45f * share * share);
-        vec3 point = mouth_point(
-            of, mouth_inset(of, side * share * reach, 0.4f * radius, up * radius * (i < LIP_LINKS ? 0.9f : 0.3f)));
-        if (i) {
-            shape link = builder_capsule(before, point, before_radius, radius);
-            link.blend = 0.12f * radius;
-            link.part = of->part;
-            link.bone = b->out->body.heads[of->head].bone;
-            link.detail = 2.2f;
-            link.name = "lips";
-            link.at = origin_place(&of->spec->from, "lips");
-            builder_add_shape(b, link);
-        }
-        before = point;
-        before_radius = radius;
+    for (uint32_t i = side > 0 ? 0 : 1; i <= LIP_LINKS; i++) {
+        float share = (float)i / LIP_LINKS, radius = fullness * (1 - (up > 0 ? 0.45f : 0.6f) * share * share);
+        vec3 points[3];
+        for (uint32_t n = 0; n < 3; n++)
+            points[n] =
+                mouth_point(of, mouth_inset(of, side * reach * (share + ((float)n - 1) / LIP_LINKS), 0, up * radius));
+        shape swell = {.frame = {v3_unit(v3_sub(points[2], points[0])), .origin = points[1]},
+                       .radii = v3(0.5f * v3_distance(points[0], points[2]), 1.7f * radius, 0),
+                       .part = of->part,
+                       .bone = b->out->body.heads[of->head].bone,
+                       .detail = LIP_DETAIL,
+                       .name = "lips",
+                       .at = origin_place(&of->spec->from, "lips")};
+        swell.radii.x *= LIP_OVERLAP;
+        swell.radii.z = greater(4 * radius, swell.radii.x);
+        swell.frame.y = v3_unit(v3_across(of->frame.y, swell.frame.x));
+        swell.frame.z = v3_cross(swell.frame.x, swell.frame.y);
+        builder_add_relief(b, swell, 0.6f * radius * (1 - 0.5f * share * share));
     }
 }
 

@@ -1,9 +1,14 @@
 #include "stages/plan/plan.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "stages/plan/builder.h"
 
+#include <string.h>
+
 static const float BELLY_FLAT = 0.12f; /* of a legless body's height, cut flat to lie on */
+
+static const float FINE_WIDTH = 1.2f, FINE_HEIGHT = 0.25f; /* in cells */
 
 static void add_spine(builder *b)
 {
@@ -24,8 +29,9 @@ static void add_spine(builder *b)
         return;
     }
     uint32_t trunk = builder_add_part(b, (part){.parent = NONE}, creature->from.at);
-    chain_flesh(b,
-                chain_add(b, &(chain_request){&creature->spine, {0, "", NONE, 1}, upright, ROOT_BONE, trunk, NONE, 1}));
+    chain_flesh(
+        b, chain_add(b, &(chain_request){&creature->spine, {0, "", NONE, 1}, upright, ROOT_BONE, trunk, NONE, 1, {0}}),
+        false);
 }
 
 static bounds bounds_of_shapes(const shapes *of, uint32_t only_part)
@@ -133,17 +139,48 @@ static void choose_cells(builder *b)
     }
 }
 
-/* False if some shape has no twin. */
-static bool pair_shapes(shapes *of)
+/* A relief that the grid would miss costs the mesh nothing. Paint sees them all, and the others keep their indices. */
+static void set_fine_reliefs_aside(builder *b)
 {
-    for (uint32_t i = 0; i < of->all.count; i++) {
-        uint32_t n = 0;
-        while (n < of->all.count &&
-               !shapes_mirror_each_other(&of->all.items[i], &of->all.items[(i + n) % of->all.count]))
-            n++;
-        if (n == of->all.count)
+    plan *out = b->out;
+    shape *all = out->shapes.all.items, *fine = TEMP(b->ctx, shape, out->shapes.all.count);
+    uint32_t kept = 0, fine_count = 0;
+    for (uint32_t i = 0; i < out->shapes.all.count; i++) {
+        float edge = out->cell / all[i].detail;
+        if (all[i].relief != 0 &&
+            (v3_least(all[i].radii) < FINE_WIDTH * edge || fabsf(all[i].relief) < FINE_HEIGHT * edge))
+            fine[fine_count++] = all[i];
+        else
+            all[kept++] = all[i];
+    }
+    memcpy(all + kept, fine, fine_count * sizeof *fine);
+    out->detailed = out->shapes;
+    out->shapes.all.count = kept;
+}
+
+/* False if some shape has no twin. Twins' middles agree, so only a shape's neighbours along a slanting line are tried;
+ * of several, the next in the list wins. */
+static bool pair_shapes(context *ctx, shapes *of)
+{
+    uint32_t count = of->all.count;
+    float *places = TEMP(ctx, float, count);
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 middle = v3_mix(of->all.items[i].frame.origin, shape_end(&of->all.items[i]), 0.5f);
+        places[i] = 0.3f * fabsf(middle.x) + 0.5f * middle.y + 0.4f * middle.z;
+    }
+    const uint32_t *order = sort_order(ctx, places, count);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t i = order[rank], first = rank, ahead = NONE;
+        shape *own = &of->all.items[i];
+        float slack = 0.01f * v3_least(own->radii);
+        while (first && places[order[first - 1]] >= places[i] - slack)
+            first--;
+        for (uint32_t other = first; other < count && places[order[other]] <= places[i] + slack; other++)
+            if (shapes_mirror_each_other(own, &of->all.items[order[other]]))
+                ahead = lesser_count(ahead, (order[other] + count - i) % count);
+        if (ahead == NONE)
             return false;
-        of->all.items[i].mirror = (i + n) % of->all.count;
+        own->mirror = (i + ahead) % count;
     }
     return true;
 }
@@ -211,9 +248,12 @@ plan *plan_creature(context *ctx, const spec *creature)
         flesh_add(b, &b->limbs.items[i].spec->flesh, b->limbs.items[i].scope);
     for (uint32_t i = 0; i < b->limbs.count; i++)
         ribs_add(b, &b->limbs.items[i]);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        knuckles_add(b, &b->limbs.items[i]);
     measure(b);
     choose_cells(b);
-    b->out->shapes.symmetric = pair_shapes(&b->out->shapes);
+    set_fine_reliefs_aside(b);
+    b->out->shapes.symmetric = pair_shapes(ctx, &b->out->shapes);
     add_pieces(b, whole);
     if (creature->rig.helpers)
         helpers_add(b);

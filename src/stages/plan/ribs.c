@@ -47,6 +47,9 @@ void ribs_add(builder *b, const placed_limb *of)
     for (uint32_t i = 0; i < of->spec->digits.count; i++) {
         if (of->spec->digits.items[i].roll == 0) {
             rib along = rib_of_digit(b, limb_last(&b->out->body.limbs[of->limb]), of->first_digit_part + i);
+            vec3 *tip = &along.points.items[along.bones.count];
+            if (written->feathers)
+                *tip = v3_mix(along.points.items[1], *tip, 1 / FEATHERED_DIGIT);
             *PUSH(b->ctx, made.ribs) = along;
         }
     }

@@ -1,6 +1,7 @@
 /* Finds where spikes and horns stand: rays go out from a bone to the skin. */
 #include "base/random.h"
 #include "base/text.h"
+#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
 
 enum { CANDIDATES = 6 };
@@ -54,7 +55,7 @@ static bool scatter_one(const region_search *in, dice *luck, const site *taken, 
         site next;
         if (!cast(in, share, round * in->spec->spread, tilt * in->spec->spread, &next))
             continue;
-        next.room = in->spec->mirror ? 1.1f * fabsf(next.point.x) : FAR;
+        next.room = in->spec->side == SIDES_BOTH ? 1.1f * fabsf(next.point.x) : FAR;
         for (uint32_t i = 0; i < count; i++)
             next.room = lesser(next.room, v3_distance(next.point, taken[i].point));
         if (next.room > best->room)
@@ -80,6 +81,9 @@ static void stand_piece(const region_search *in, const site *at, dice *luck, uin
     made.bend = v3_unit_or(v3_across(v3_length(lean) > 0 ? lean : AXIS_Y, made.axis),
                            v3_unit(v3_across(v3(0, 0, -1), made.axis)));
     made.length = mix(written->length.x, written->length.y, at->share) * in->in.scale * (1 + 0.9f * wobble[3]);
+    made.length *= 1 - 0.5f * anatomy_youth(&b->spec->anatomy) + 0.15f * anatomy_years(&b->spec->anatomy);
+    made.length *=
+        1 + anatomy_skew(b->spec, text_format(b->ctx, "%s%u", written->from.name, nth), on_midline ? 0 : side, 0.28f);
     made.width = made.length * made.profile->width * written->width;
     made.root = made.width * written->root;
     if (origin_has(&written->from, "curve"))
@@ -124,9 +128,11 @@ void sites_add(builder *b, const field *skin, const piece_specs *list, scope in)
     bool one_of_a_pair_of_limbs = in.side != 0 && b->out->body.bones[in.home].limb != NONE;
     for (uint32_t i = 0; i < list->count; i++) {
         region_search search = {b, skin, &list->items[i], in, 1};
-        if (one_of_a_pair_of_limbs && !search.spec->mirror && in.side < 0)
+        if (one_of_a_pair_of_limbs && !sides_include(search.spec->side, in.side))
             continue;
-        if (add_side(&search) && search.spec->mirror && !one_of_a_pair_of_limbs) {
+        if (search.spec->side == SIDES_RIGHT && !one_of_a_pair_of_limbs)
+            search.side = -1;
+        if (add_side(&search) && search.spec->side == SIDES_BOTH && !one_of_a_pair_of_limbs) {
             search.side = -1;
             add_side(&search);
         }

@@ -119,7 +119,7 @@ static void add_flesh(context *ctx, json *flesh, const ball_bone *on, ball_joint
     }
     /* A limb's flesh goes wherever the limb does. */
     if (!in_limb && of->sides != BALL_BOTH)
-        json_add(ctx, &keys, "mirror", json_flag(false));
+        json_add(ctx, &keys, "side", json_text("left"));
     json_add(ctx, flesh, of->from.name, keys);
     of->used = true;
 }

@@ -40,7 +40,7 @@ static void add_marked_eyes(context *ctx, json *eyes, const ball_bone *skull, ba
         json keys = json_object(each->from.at);
         json_add(ctx, &keys, "toward", json_vector(ctx, toward));
         json_add(ctx, &keys, "size", json_number(clamp(each->size / skull->radius, 0.08f, 0.6f)));
-        json_add(ctx, &keys, "mirror", json_flag(each->sides == BALL_BOTH));
+        json_add(ctx, &keys, "side", json_text(each->sides == BALL_BOTH ? "both" : "left"));
         json_add(ctx, eyes, each->from.name, keys);
         each->used = true;
     }

@@ -4,7 +4,6 @@
 #include "stages/read/ball_tree.h"
 
 enum { MOST_DIGITS = 8, MOST_TAIL_JOINTS = 13 };
-static const float SOLE_DEPTH = 0.75f; /* as the plan stage cuts a sole, in the foot's end radius */
 
 typedef struct branch {
     ball_body *body;
@@ -18,11 +17,6 @@ typedef struct branch {
     ball_bones bones;
 } branch;
 
-static float span_from(const ball *from, const ball *next)
-{
-    return v3_distance(from->at, next->at) + next->reach;
-}
-
 /* A leg's own way is the one to the floor; any other limb's is the longest. */
 static ball *main_way(const ball *from, bool to_floor)
 {
@@ -31,7 +25,7 @@ static ball *main_way(const ball *from, bool to_floor)
     for (uint32_t i = 0; i < from->below.count; i++) {
         ball *next = from->below.items[i];
         bool descends = to_floor && next->lowest < from->lowest + 0.5f * from->size;
-        float merit = (span_from(from, next) + next->size) * (descends ? 100.0f : 1.0f);
+        float merit = (ball_span(from, next) + next->size) * (descends ? 100.0f : 1.0f);
         best = merit > most ? next : best;
         most = greater(merit, most);
     }
@@ -41,14 +35,12 @@ static ball *main_way(const ball *from, bool to_floor)
 /* A hand or a foot is where the limb ends in a spray of short chains. */
 static bool ends_in_digits(const ball *of, float length_so_far)
 {
-    uint32_t count = 0;
     for (uint32_t i = 0; i < of->below.count; i++) {
         const ball *next = of->below.items[i];
-        if (span_from(of, next) > 0.6f * length_so_far || next->size > 0.85f * of->size)
+        if (ball_span(of, next) > 0.6f * length_so_far || next->size > 0.85f * of->size)
             return false;
-        count++;
     }
-    return count >= 2;
+    return of->below.count >= 2;
 }
 
 static void trace(branch *made, ball *first, bool to_floor)
@@ -59,7 +51,7 @@ static void trace(branch *made, ball *first, bool to_floor)
         bool grounded = each->at.y - 2.5f * each->size < made->body->tree.floor;
         if ((!to_floor || grounded) && ends_in_digits(each, length)) {
             for (uint32_t i = 0; i < each->below.count && made->digits.count < MOST_DIGITS; i++)
-                if (span_from(each, each->below.items[i]) + each->below.items[i]->size > 1.15f * each->size)
+                if (ball_span(each, each->below.items[i]) + each->below.items[i]->size > 1.15f * each->size)
                     *PUSH(made->ctx, made->digits) = each->below.items[i];
             return;
         }

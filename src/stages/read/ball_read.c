@@ -14,7 +14,7 @@ const key_table ball_keys = {"ball", sizeof(OWNER), (const key[]){
     TEXT(parent, NULL, "The ball that it is joined to; in a list, an index will do. One ball has none."),
     CHOICE(mark, marks, "\"none\"", "A tree needs a head. A muzzle carries the mouth."),
     FLAG(mirror, NULL, "Also makes it, and all beyond it, on the other side. By default true if limbs are saved on one side only."),
-    {0}}, NULL, "at"};
+    {0}}, NULL, "at", "parent"};
 #undef OWNER
 /* clang-format on */
 

@@ -20,7 +20,7 @@ static const ball *farthest_below(const ball *of)
     const ball *best = NULL;
     for (uint32_t i = 0; i < of->below.count; i++) {
         const ball *next = of->below.items[i];
-        if (!best || v3_distance(of->at, next->at) + next->reach > v3_distance(of->at, best->at) + best->reach)
+        if (!best || ball_span(of, next) > ball_span(of, best))
             best = next;
     }
     return best;
@@ -31,13 +31,13 @@ bool ball_is_leg(const ball_tree *tree, const ball *first)
     const ball *trunk = first->above;
     float height = trunk->at.y - tree->floor, gap = first->lowest - tree->floor;
     bool holds_up = first->lowest < trunk->at.y - 1.05f * trunk->size;
-    bool stands_out = v3_distance(first->at, trunk->at) + first->reach > trunk->size + 2 * first->size;
+    bool stands_out = ball_span(trunk, first) > trunk->size + 2 * first->size;
     return gap < 0.12f * height && (holds_up || (stands_out && first->below.count));
 }
 
 bool ball_is_limb(const ball_tree *tree, const ball *first)
 {
-    float outside = v3_distance(first->at, first->above->at) + first->reach - first->above->size, sizes = 0, count = 0;
+    float outside = ball_span(first->above, first) - first->above->size, sizes = 0, count = 0;
     for (const ball *each = first; each; each = farthest_below(each)) {
         sizes += each->size;
         count++;

@@ -5,8 +5,6 @@
 #include "codec/json_tree.h"
 #include "model/spec.h"
 
-enum { MOST_BALLS = 512 };
-
 typedef enum ball_mark { MARK_NONE, MARK_HEAD, MARK_MUZZLE, MARK_EYE } ball_mark;
 typedef enum ball_sides { BALL_MIDDLE, BALL_BOTH, BALL_LEFT, BALL_RIGHT, BALL_TWIN } ball_sides;
 
@@ -40,6 +38,11 @@ typedef struct ball_tree {
 ball_tree ball_tree_read(context *ctx, const json *written);
 /* Finds the axis, and the sides of everything else. */
 void ball_tree_survey(ball_tree *tree);
+/* The longest way down the tree from a ball, through one that hangs from it. */
+static inline float ball_span(const ball *from, const ball *next)
+{
+    return v3_distance(from->at, next->at) + next->reach;
+}
 bool ball_is_leg(const ball_tree *tree, const ball *first);
 /* True if the branch is a leg, or stands far enough out to move by itself. */
 bool ball_is_limb(const ball_tree *tree, const ball *first);
@@ -64,7 +67,7 @@ typedef LIST(ball_bone) ball_bones;
 
 typedef struct ball_body {
     ball_tree tree;
-    json spine, limbs, flesh, stance, heads, head;
+    json spine, limbs, flesh, stance, heads;
     ball_bones trunk;
     uint32_t counts[3][2]; /* limbs by role, on the left or middle and on the right */
     uint32_t legs, arms;
@@ -94,7 +97,7 @@ void ball_add_swelling(context *ctx, json *flesh, const ball_bones *bones, ball 
 /* Flesh for all of a branch that nothing else has used. */
 void ball_add_lumps(context *ctx, json *flesh, const ball_bone *on, ball *first, bool in_limb);
 
-/* The branch becomes a limb on the bone, or else flesh in `flesh`. */
+/* The branch becomes a limb on the bone, or else flesh on it. */
 void ball_add_branch(ball_body *whole, const ball_bone *on, ball *first);
 void ball_add_tail(ball_body *whole, uint32_t hips);
 /* Gives the head's keys. It sits at `joint`. */

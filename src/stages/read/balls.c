@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "stages/read/ball_tree.h"
 
-extern const embedded_file embedded_library[];
-
 enum { MOST_JOINTS_BETWEEN_LIMBS = 7, MOST_NECK_JOINTS = 5 };
 
 /* Indices in the axis, which counts from the head. */
@@ -165,7 +163,7 @@ static void add_other_head(ball_body *body, const ball_bone *on, ball *first, ba
     for (uint32_t i = 0; i + 1 < joints.count; i++)
         frame = ball_add_bone(ctx, &neck, text_format(ctx, "Neck%u", i + 1), &frame, joints.items + i, 0, NULL).frame;
     json_add(ctx, &placing, "neck", neck);
-    json_add(ctx, &placing, "mirror", json_flag(skull->sides == BALL_BOTH));
+    json_add(ctx, &placing, "side", json_text(skull->sides == BALL_BOTH ? "both" : "middle"));
     json keys = ball_make_head(body, skull, end->at);
     json_add(ctx, &body->heads, text_format(ctx, "head%u", body->heads.count + 2),
              document_merge(ctx, &keys, &placing));
@@ -195,9 +193,7 @@ static void add_branches(ball_body *body, landmarks marks, bool legs)
 
 static json read_outfits(documents *open)
 {
-    const embedded_file *file = embedded_library;
-    while (!text_equal(file->name, "balls/outfits.jsonc"))
-        file++;
+    const embedded_file *file = embedded_find(embedded_library, "balls/outfits.jsonc");
     return document_from_text(open, file->content, BUILT_IN "balls/outfits.jsonc", SHELF_CREATURES);
 }
 

@@ -5,6 +5,8 @@
 #include "stages/read/document.h"
 #include "stages/read/keys.h"
 
+enum { MOST_BALLS = 512 };
+
 extern const key_table ball_keys;
 
 /* Gives the keys that `root`'s balls stand for, to be merged under the file's own. */

@@ -2,6 +2,21 @@
 #include "stages/read/keys.h"
 
 /* clang-format off */
+static const char *const sides[] = {"both", "left", "right", NULL};
+static const char *const sides_or_middle[] = {"both", "left", "right", "middle", NULL};
+#define SIDE CHOICE(side, sides, "\"both\"", "Write it as for the left on either side.")
+
+#define OWNER anatomy_spec
+const key_table anatomy_keys = {"anatomy", sizeof(OWNER), (const key[]){
+    NUMBER(muscle, "factor", 0, 3, "1", "Grows and defines all flesh of muscle tissue."),
+    NUMBER(fat, "factor", 0, 3, "0", "Grows flesh of fat tissue, and softens the rest."),
+    NUMBER(gaunt, "share", 0, 1, "0", "Thins the body and brings out flesh of bone tissue."),
+    NUMBER(age, "share", -1, 1, "0", "From young (-1), with a large head and short limbs, through adult to old (1), which sags and stoops."),
+    NUMBER(posture, "share", -1, 1, "0", "From stooped (-1) to proud (1)."),
+    NUMBER(asymmetry, "share", 0, 1, "0", "Makes the two sides differ, by seed."),
+    {0}}};
+#undef OWNER
+
 #define OWNER bone_spec
 const key_table bone_keys = {"bone", sizeof(OWNER), (const key[]){
     NUMBER(length, "metres", 0.001, 50, "0.2", "From this joint to the next."),
@@ -26,15 +41,15 @@ static const key_table spot_keys = {"spot", sizeof(OWNER), (const key[]){
 
 #define OWNER flesh_spec
 static const char *const shapes[] = {"ellipsoid", "ball", "capsule", "box", NULL};
-static const char *const tissues[] = {"plain", "muscle", "fat", "bone", NULL};
+static const char *const tissues[] = {"plain", "muscle", "fat", "bone", "tendon", "hollow", "loose", NULL};
 const key_table flesh_keys = {"flesh", sizeof(OWNER), (const key[]){
     LIKE,
     TEXT(on, NULL, "The bone that it sits on, without Left or Right. A head also has Muzzle. By default the first bone, or Head."),
-    NUMBER(along, "bone lengths", -5, 5, "0.5", "From the bone's joint. On Head and Muzzle it has no effect."),
+    PAIR(along, "bone lengths", -5, 5, "0.5", "From the bone's joint; for a row, of the first and of the last. On Head and Muzzle it has no effect."),
     VECTOR(offset, "radii", -20, 20, "[0, 0, 0]", "Outward, along and to the front, in the bone's radius there: 1 is about on the skin."),
     VECTOR(at, "metres", -100, 100, NULL, "A place in the modelled pose, instead of along and offset. See heights_from."),
     RECORD(to, spot_keys, "Stretches the shape to a second place, as a muscle runs."),
-    FLAG(on_skin, "false", "Reads offset as a direction, and sits where that meets the skin made so far."),
+    FLAG(on_skin, "false", "Reads offset as a direction, and sits where that meets the skin made so far; so does to."),
     NUMBER(lift, "radii", -5, 5, "0", "With on_skin: how far out from the skin its centre stands."),
     CHOICE(shape, shapes, "\"ellipsoid\"", "A capsule runs along its second axis."),
     SIZE(size, "radii", 0.005, 20, "0.5", "Half its width, length and depth. With to, the length is how far it overshoots each end."),
@@ -43,11 +58,12 @@ const key_table flesh_keys = {"flesh", sizeof(OWNER), (const key[]){
     VECTOR(turn, "degrees", -360, 360, "[0, 0, 0]", "Pitch, yaw and roll."),
     NUMBER(blend, "own radii", 0, 4, "0.5", "How softly it joins. Low values leave a crease, as between muscles."),
     FLAG(carve, "false", "Takes flesh away."),
-    CHOICE(tissue, tissues, "\"plain\"", "Which of the anatomy values grows it."),
-    COUNT(repeat, 1, 64, "1", "Makes a row of them."),
+    NUMBER(relief, "radii", -0.5, 0.5, "0", "Makes it no shape of its own: the skin inside its ellipsoid rises by this much, or sinks. A fine one goes only into the normal map."),
+    CHOICE(tissue, tissues, "\"plain\"", "How it answers to anatomy. A tendon shows on the strong and the lean, a hollow on the gaunt, and loose skin on the old."),
+    COUNT(count, 1, 64, "1", "Makes a row of them."),
     VECTOR(step, "radii", -20, 20, "[0, 0, 0]", "The offset from one of a row to the next."),
     NUMBER(detail, "factor", 0.25, 8, "1", "Asks for shorter edges on it."),
-    FLAG(mirror, "true", "Also makes it on the right."),
+    SIDE,
     {0}}};
 #undef OWNER
 
@@ -83,7 +99,7 @@ const key_table piece_keys = {"piece", sizeof(OWNER), (const key[]){
     NUMBER(root, "widths", 0.05, 10, "0.8", "The least depth of its root. It goes deeper if a clip needs it to."),
     TEXT(material, NULL, "By default the profile's."),
     TEXT(bone, NULL, "Fixes it to a bone. Without one it rides the skin."),
-    FLAG(mirror, "true", "Also makes it on the right."),
+    SIDE,
     {0}}};
 #undef OWNER
 
@@ -115,23 +131,25 @@ static const key_table claw_keys = {"claws", sizeof(OWNER), (const key[]){
 static const key_table membrane_keys = {"membrane", sizeof(OWNER), (const key[]){
     NUMBER(reach, "share", 0.1, 1.2, "1", "How far along the digits it goes."),
     NUMBER(scallop, "share", -0.5, 0.8, "0.2", "How far its edge is drawn in between two digits; less than 0 rounds it."),
+    COUNT(feathers, 0, 64, "0", "Makes it of this many long feathers, under two tiers of short ones. The digits then end among them."),
     RECORD(to, spot_keys, "A place on the body. With it the membrane goes on from the last digit to there, as a wing's does."),
     {0}}};
 #undef OWNER
 
 #define OWNER limb_spec
-static const char *const sides[] = {"both", "left", "right", "middle", NULL};
 static const char *const roles[] = {"arm", "leg", "tail", NULL};
 static const char *const feet[] = {"flat", "toes", "hoof", NULL};
 const key_table limb_keys = {"limb", sizeof(OWNER), (const key[]){
     LIKE,
+    {"extends", KEY_NAMES, NOT_STORED, NULL, 0, 256, NULL, "Built-in limbs or paths of limb files to start from. The limb then replaces a plan's limb of its name, and keeps only its place."},
     CHOICE(role, roles, "\"arm\"", "A leg bears weight and ends in Foot; an arm ends in Hand; a tail, an ear or a feeler trails."),
     NAMES(modes, NULL, "What it can do: planted, swim, flight, grasp, or a word of your own that a clip's channels use. By default a leg is planted and an arm grasps."),
-    CHOICE(side, sides, NULL, "Write it as for the left on any side. By default both, but the middle for a tail on the midline."),
+    CHOICE(side, sides_or_middle, NULL, "Write it as for the left on any side. By default both, but the middle for a tail on the midline."),
     TEXT(name, NULL, "Goes after the side in its bones' names. By default the limb's key, or nothing for the first arm and leg."),
     TEXT(on, NULL, "The bone that it grows from. By default the first."),
     NUMBER(along, "bone lengths", -5, 5, "0.5", "From that bone's joint."),
     VECTOR(offset, "radii", -20, 20, "[0, 0, 0]", "Outward, along and to the front."),
+    VECTOR(turn, "degrees", -180, 180, "[0, 0, 0]", "Pitch, yaw and roll of the whole limb. A yaw sweeps a sprawled leg back."),
     NUMBER(scale, "factor", 0.02, 20, "1", "On all its lengths and radii."),
     NUMBER(girth, "factor", 0.05, 10, "1", "On its radii."),
     NUMBER(blend, "radii", 0, 3, "0.5", "How softly it joins the body."),
@@ -144,7 +162,7 @@ const key_table limb_keys = {"limb", sizeof(OWNER), (const key[]){
     RECORD(membrane, membrane_keys, "A web between the digits."),
     MAP(flesh, flesh_keys, 256, "Shapes on the limb, which go with it wherever it is used."),
     MAP(pieces, piece_keys, 64, "Pieces on the limb."),
-    FLAG(mirror, NULL, "False makes one limb only, on the left if its offset is outward and else in the middle."),
+    MAP(layers, layer_keys, 8, "Paint that goes with the limb on any skin, such as a dark hoof. It comes after the skin's layers."),
     {0}}};
 #undef OWNER
 
@@ -185,7 +203,7 @@ static const key_table eye_keys = {"eye", sizeof(OWNER), (const key[]){
     NUMBER(sink, "eye radii", -0.3, 1.5, "0.6", "How far under the skull's surface its centre lies."),
     NUMBER(gaze, "share", 0, 1, "0.8", "0 looks straight out of the skin, 1 straight ahead."),
     TEXT(material, "\"eye\"", "One of materials."),
-    FLAG(mirror, "true", "Also makes it on the right."),
+    SIDE,
     {0}}};
 #undef OWNER
 
@@ -206,7 +224,7 @@ const key_table head_keys = {"head", sizeof(OWNER), (const key[]){
     VECTOR(offset, "radii", -20, 20, "[0, 0, 0]", "Outward, along and to the front."),
     MAP(neck, bone_keys, 16, "Bones between that place and the head, for a head off the spine."),
     SIZE(size, "metres", 0.002, 20, "[0.08, 0.095, 0.1]", "Half the skull's width, height and depth."),
-    NUMBER(scale, "factor", 0.05, 20, "1", "On the size, the neck, the mouth's depths and the pieces."),
+    NUMBER(scale, "factor", 0.05, 20, "1", "On the size, the neck, the mouth's depths, the pieces, and limbs that grow from it, such as ears."),
     VECTOR(centre, "skull radii", -5, 5, "[0, 0.7, 0.2]", "Of the skull, from the head's joint."),
     VECTOR(turn, "degrees", -180, 180, "[0, 0, 0]", "Pitch, yaw and roll from facing forward."),
     NUMBER(blend, "radii", 0, 3, "0.3", "How softly it joins the neck."),
@@ -217,7 +235,7 @@ const key_table head_keys = {"head", sizeof(OWNER), (const key[]){
     MAP(flesh, flesh_keys, 256, "Nose, nostrils, ears, cheeks and the like, in skull radii."),
     MAP(pieces, piece_keys, 64, "Horns and the like."),
     MAP(layers, layer_keys, 8, "Paint that goes with the head on any skin, such as a black nose. It comes after the skin's layers."),
-    FLAG(mirror, NULL, "Also makes it on the right. By default true if it stands off the midline."),
+    CHOICE(side, sides_or_middle, NULL, "Write it as for the left on any side. By default both if it stands off the midline, else the middle."),
     {0}}};
 #undef OWNER
 /* clang-format on */

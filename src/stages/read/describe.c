@@ -38,7 +38,7 @@ static const char *anchor_of(context *ctx, const key_table *table)
 /* `types` is a JSON list. Null is always allowed, since it removes a value that another file gave. */
 static void put_types(json_writer *to, const char *types)
 {
-    json_put_tree(to, "type", json_parse(to->ctx, (bytes){(const uint8_t *)types, strlen(types)}, NULL));
+    json_put_tree(to, "type", json_parse(to->ctx, bytes_of(types), NULL));
 }
 
 static void put_range(json_writer *to, const key *entry)
@@ -55,6 +55,19 @@ static void put_record(json_writer *to, const key_table *table)
         put_shape(to, &table->keys[0]);
     else
         json_put_text(to, "$ref", text_format(to->ctx, "#/$defs/%s", anchor_of(to->ctx, table)));
+}
+
+static void put_map(json_writer *to, const key_table *table)
+{
+    put_types(to, table->link ? "[\"object\",\"array\",\"null\"]" : "[\"object\",\"null\"]");
+    json_begin_object(to, "additionalProperties");
+    put_record(to, table);
+    json_end(to);
+    if (table->link) {
+        json_begin_object(to, "items");
+        put_record(to, table);
+        json_end(to);
+    }
 }
 
 static void put_numbers(json_writer *to, const key *entry)
@@ -104,10 +117,7 @@ static void put_shape(json_writer *to, const key *entry)
         put_record(to, entry->table);
         break;
     case KEY_MAP:
-        put_types(to, "[\"object\",\"null\"]");
-        json_begin_object(to, "additionalProperties");
-        put_record(to, entry->table);
-        json_end(to);
+        put_map(to, entry->table);
         break;
     }
 }
@@ -123,21 +133,38 @@ static void put_table(json_writer *to, const key_table *table)
     for (const key *entry = table->keys; entry->name; entry++) {
         json_begin_object(to, entry->name);
         json_put_text(to, "description", entry->help);
-        put_shape(to, entry);
+        if (text_equal(entry->name, table->link))
+            put_types(to, "[\"string\",\"integer\",\"null\"]");
+        else
+            put_shape(to, entry);
         if (entry->unit)
             json_put_text(to, "x-unit", entry->unit);
         if (entry->fallback)
-            json_put_tree(
-                to, "default",
-                json_parse(to->ctx, (bytes){(const uint8_t *)entry->fallback, strlen(entry->fallback)}, NULL));
+            json_put_tree(to, "default", json_parse(to->ctx, bytes_of(entry->fallback), NULL));
         json_end(to);
     }
     json_end(to);
 }
 
+/* A limb's keys, with those that every file has. */
+static key_table limb_file_keys(context *ctx)
+{
+    static const key of_any_file[] = {FILE_KEYS};
+    LIST(key) all = {0};
+    for (uint32_t i = 0; i < COUNT_OF(of_any_file); i++)
+        if (!key_named(&limb_keys, of_any_file[i].name))
+            *PUSH(ctx, all) = of_any_file[i];
+    for (const key *entry = limb_keys.keys; entry->name; entry++)
+        *PUSH(ctx, all) = *entry;
+    *PUSH(ctx, all) = (key){0};
+    return (key_table){"limb file", .keys = all.items};
+}
+
 const char *keys_schema(context *ctx)
 {
     tables all = all_tables(ctx);
+    key_table limb_file = limb_file_keys(ctx);
+    *PUSH(ctx, all) = &limb_file;
     json_writer to = {.ctx = ctx, .open_depth = 4};
     json_begin_object(&to, NULL);
     json_put_text(&to, "$schema", "https://json-schema.org/draft/2020-12/schema");

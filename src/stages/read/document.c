@@ -5,18 +5,17 @@
 #include "base/text.h"
 #include "stages/read/keys.h"
 
-extern const embedded_file embedded_library[];
-
 enum { MOST_READS = 512, LONGEST_CHAIN = 32, MOST_MEMBERS = 2048, LONGEST_PATH = 16 };
 
 static const char *const shelf_folders[][3] = {
     [SHELF_CREATURES] = {"plans/", "heads/", "skins/"},
+    [SHELF_LIMBS] = {"limbs/"},
     [SHELF_CLIPS] = {"clips/"},
     [SHELF_MANNERS] = {"manners/"},
     [SHELF_TABLES] = {"more/"},
     [SHELF_BASICS] = {"basics"},
 };
-static const char *const shelf_nouns[] = {"plan, head or skin", "clip", "manner", "table", "file"};
+static const char *const shelf_nouns[] = {"plan, head or skin", "limb", "clip", "manner", "table", "file"};
 
 static bool is_on_shelf(const embedded_file *file, shelf kind)
 {
@@ -42,6 +41,14 @@ bool document_is_built_in(context *ctx, const char *name, shelf kind)
 
 static _Noreturn void fail_unknown_name(context *ctx, const char *name, place asked_at, shelf kind)
 {
+    static const char *const homes[] = {[SHELF_CREATURES] = "the creature's \"extends\"",
+                                        [SHELF_LIMBS] = "the \"extends\" of an entry of limbs",
+                                        [SHELF_CLIPS] = "motion.clips",
+                                        [SHELF_MANNERS] = "motion.manner"};
+    for (uint32_t other = 0; other < COUNT_OF(homes); other++)
+        if (find_built_in(ctx, name, (shelf)other))
+            fail(ctx, asked_at, "name.unknown", "\"%s\" is no %s but a built-in %s; name it in %s", name,
+                 shelf_nouns[kind], shelf_nouns[other], homes[other]);
     names known = {0};
     for (const embedded_file *file = embedded_library; file->name; file++)
         if (is_on_shelf(file, kind))
@@ -67,6 +74,109 @@ static void require_version(context *ctx, const json *root)
         fail(ctx, version->at, "format.version", "this is no format version; write \"sinew\": %d", FORMAT_VERSION);
 }
 
+static json object_of(context *ctx, const char *name, json value, place at)
+{
+    value.key = name;
+    value.key_at = at;
+    return (json){.type = JSON_OBJECT, .count = 1, .items = CLONE(ctx, json, &value, 1), .at = at};
+}
+
+static const json *extends_of(const json *object)
+{
+    const json *extends = json_get(object, "extends");
+    return extends && extends->type != JSON_NULL ? extends : NULL;
+}
+
+static json placing_of(context *ctx, const json *limb)
+{
+    static const char *const placing[] = {"name", "on", "along", "offset"};
+    json kept = {.type = JSON_OBJECT, .items = NEW(ctx, json, COUNT_OF(placing)), .at = limb->at};
+    for (uint32_t i = 0; i < COUNT_OF(placing); i++)
+        if (json_get(limb, placing[i]))
+            kept.items[kept.count++] = *json_get(limb, placing[i]);
+    return kept;
+}
+
+static json with_limb(context *ctx, const json *root, const char *name, json limb)
+{
+    json change = object_of(ctx, "limbs", object_of(ctx, name, limb, limb.at), limb.at);
+    return document_merge(ctx, root, &change);
+}
+
+/* A limb that extends a file is whole. Of an earlier limb of its name it keeps only the place on the body. */
+static json merge_files(context *ctx, json under, const json *over)
+{
+    const json *limbs = json_get(over, "limbs");
+    for (uint32_t i = 0; limbs && limbs->type == JSON_OBJECT && i < limbs->count; i++) {
+        const json *limb = &limbs->items[i], *old = json_get(json_get(&under, "limbs"), limb->key);
+        if (!extends_of(limb) || !old)
+            continue;
+        under = with_limb(ctx, &under, limb->key, (json){.type = JSON_NULL, .at = limb->at});
+        under = with_limb(ctx, &under, limb->key, placing_of(ctx, old));
+    }
+    return document_merge(ctx, &under, over);
+}
+
+static json with_bases(documents *open, const json *own, shelf kind)
+{
+    context *ctx = open->ctx;
+    const json *extends = extends_of(own);
+    if (!extends)
+        return *own;
+    json merged = {.type = JSON_OBJECT};
+    uint32_t plans = 0;
+    for (uint32_t i = 0; i < (extends->type == JSON_ARRAY ? extends->count : 1); i++) {
+        const json *name = extends->type == JSON_ARRAY ? &extends->items[i] : extends;
+        if (name->type != JSON_STRING)
+            fail(ctx, name->at, "value.type", "extends holds %s; write a name or a path in double quotes",
+                 json_type_name(name->type));
+        json base = document_load(open, name->text, name->at, kind);
+        const embedded_file *file = find_built_in(ctx, name->text, kind);
+        if (file && text_starts_with(file->name, "plans/") && plans++)
+            report(ctx, SINEW_SEVERITY_WARNING, name->at, "extends.plans",
+                   "\"%s\" is a second plan, and its bones mix with the first's by name; keep one, lengthen its spine "
+                   "with \"after\", and let a limb extend a limb file",
+                   name->text);
+        /* A built-in head or skin is whole: it takes the place of an earlier one, and does not mix with it. */
+        const char *whole = !file                                    ? NULL
+                            : text_starts_with(file->name, "heads/") ? "head"
+                            : text_starts_with(file->name, "skins/") ? "skin"
+                                                                     : NULL;
+        if (whole && json_get(&merged, whole))
+            merged = document_with(ctx, &merged, whole, (json){.type = JSON_NULL, .at = name->at});
+        merged = merge_files(ctx, merged, &base);
+    }
+    return merge_files(ctx, merged, own);
+}
+
+/* The version and the schema are keys of the limb's file, and not of the limb. */
+static json without_file_keys(context *ctx, json object)
+{
+    json *kept = NEW(ctx, json, object.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < object.count; i++)
+        if (!text_equal(object.items[i].key, "sinew") && !text_equal(object.items[i].key, "$schema"))
+            kept[count++] = object.items[i];
+    object.items = kept;
+    object.count = count;
+    return object;
+}
+
+static json with_limb_files(documents *open, const json *own)
+{
+    context *ctx = open->ctx;
+    const json *written = json_get(own, "limbs");
+    if (!written || written->type != JSON_OBJECT)
+        return *own;
+    json whole = *own, *limbs = CLONE(ctx, json, written->items, written->count);
+    for (uint32_t i = 0; i < written->count; i++)
+        if (extends_of(&limbs[i]))
+            limbs[i] = without_file_keys(ctx, with_bases(open, &written->items[i], SHELF_LIMBS));
+    whole.items = CLONE(ctx, json, own->items, own->count);
+    whole.items[written - own->items].items = limbs;
+    return whole;
+}
+
 json document_from_text(documents *open, bytes text, const char *path, shelf kind)
 {
     context *ctx = open->ctx;
@@ -75,29 +185,11 @@ json document_from_text(documents *open, bytes text, const char *path, shelf kin
              "the file is over the limit of %d MiB; check that it is the right file", MOST_TEXT_MEBIBYTES);
     const json *own = json_parse(ctx, file_as_utf8(ctx, text), path);
     require_version(ctx, own);
-    const json *extends = json_get(own, "extends");
-    if (!extends || extends->type == JSON_NULL)
-        return *own;
     *PUSH(ctx, open->chain) = path_beside(ctx, NULL, path);
-    json merged = {.type = JSON_OBJECT};
-    for (uint32_t i = 0; i < (extends->type == JSON_ARRAY ? extends->count : 1); i++) {
-        const json *name = extends->type == JSON_ARRAY ? &extends->items[i] : extends;
-        if (name->type != JSON_STRING)
-            fail(ctx, name->at, "value.type", "extends holds %s; write a name or a path in double quotes",
-                 json_type_name(name->type));
-        json base = document_load(open, name->text, name->at, kind);
-        /* A built-in head or skin is whole: it takes the place of an earlier one, and does not mix with it. */
-        const embedded_file *file = find_built_in(ctx, name->text, kind);
-        const char *whole = !file                                    ? NULL
-                            : text_starts_with(file->name, "heads/") ? "head"
-                            : text_starts_with(file->name, "skins/") ? "skin"
-                                                                     : NULL;
-        if (whole && json_get(&merged, whole))
-            merged = document_with(ctx, &merged, whole, (json){.type = JSON_NULL, .at = name->at});
-        merged = document_merge(ctx, &merged, &base);
-    }
+    json whole = kind == SHELF_CREATURES ? with_limb_files(open, own) : *own;
+    whole = with_bases(open, &whole, kind);
     open->chain.count--;
-    return document_merge(ctx, &merged, own);
+    return whole;
 }
 
 static void refuse_circle(const documents *open, const char *path, place asked_at)
@@ -126,19 +218,13 @@ json document_load(documents *open, const char *name, place asked_at, shelf kind
         if (!file)
             fail_unknown_name(ctx, name, asked_at, kind);
         refuse_circle(open, NULL, asked_at);
-        return document_from_text(open, file->content, text_format(ctx, BUILT_IN "%s", file->name), kind);
+        const char *built_in = text_format(ctx, BUILT_IN "%s", file->name);
+        *PUSH(ctx, *open->borrowed) = (borrowing){built_in, asked_at};
+        return document_from_text(open, file->content, built_in, kind);
     }
     const char *path = path_beside(ctx, asked_at.file, name);
     refuse_circle(open, path, asked_at);
-    *PUSH(ctx, *open->files) = path;
     return document_from_text(open, file_read(ctx, path, asked_at, MOST_TEXT_MEBIBYTES), path, kind);
-}
-
-static json object_of(context *ctx, const char *name, json value, place at)
-{
-    value.key = name;
-    value.key_at = at;
-    return (json){.type = JSON_OBJECT, .count = 1, .items = CLONE(ctx, json, &value, 1), .at = at};
 }
 
 json document_merge(context *ctx, const json *under, const json *over)
@@ -228,7 +314,7 @@ json document_with(context *ctx, const json *root, const char *path, json value)
 static void parse_setting(context *ctx, void *data)
 {
     json *value = data;
-    *value = *json_parse(ctx, (bytes){(const uint8_t *)value->text, strlen(value->text)}, value->at.file);
+    *value = *json_parse(ctx, bytes_of(value->text), value->at.file);
 }
 
 json document_set(context *ctx, const json *root, const char *assignment)

@@ -6,13 +6,13 @@
 #include "model/spec.h"
 
 /* Which of the library's folders a bare name is looked up in. */
-typedef enum shelf { SHELF_CREATURES, SHELF_CLIPS, SHELF_MANNERS, SHELF_TABLES, SHELF_BASICS } shelf;
+typedef enum shelf { SHELF_CREATURES, SHELF_LIMBS, SHELF_CLIPS, SHELF_MANNERS, SHELF_TABLES, SHELF_BASICS } shelf;
 
 typedef struct documents {
     context *ctx;
-    names *files; /* gains each of the user's files that is read */
-    names chain;  /* the files now being read, outermost first */
+    names chain; /* the files now being read, outermost first */
     uint32_t reads;
+    borrowings *borrowed;
 } documents;
 
 json document_from_text(documents *open, bytes text, const char *path, shelf kind);

@@ -38,6 +38,7 @@ typedef struct key_table {
     const key *keys;       /* ends with a NULL name */
     const char *shorthand; /* the key that a value which is no object stands for */
     const char *required;
+    const char *link; /* if set, a map of these may be written as a list, in which this key may hold an index */
 } key_table;
 
 #define NOT_STORED SIZE_MAX
@@ -124,6 +125,6 @@ static inline const key *key_named(const key_table *table, const char *name)
 
 extern const key_table creature_keys, clip_keys, manner_keys, more_keys;
 extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
-    clip_choice_keys;
+    clip_choice_keys, anatomy_keys, skin_keys, material_keys;
 
 #endif

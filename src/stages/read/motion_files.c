@@ -38,14 +38,14 @@ static void choose_file_clip(context *ctx, motion_spec *motion, const char *requ
 
 static void warn_of_idle_keys(context *ctx, const clip_choice *choice)
 {
-    static const char *const for_files[] = {"clip", "from", "to", "loop", "contact", "map"};
+    static const char *const for_files[] = {"clip", "start", "end", "loop", "contact", "map"};
     const origin *from = &choice->from;
     for (uint32_t i = 0; !choice->file && i < COUNT_OF(for_files); i++)
         if (origin_has(from, for_files[i]))
-            report(ctx, SINEW_WARNING, origin_place(from, for_files[i]), "key.no_effect",
+            report(ctx, SINEW_SEVERITY_WARNING, origin_place(from, for_files[i]), "key.no_effect",
                    "%s is only for a clip from a glTF, BVH or FBX file; remove it, or add \"file\"", for_files[i]);
     if (choice->seconds > 0 && choice->frames > 0 && !place_is_built_in(origin_place(from, "frames")))
-        report(ctx, SINEW_WARNING, origin_place(from, "frames"), "key.no_effect",
+        report(ctx, SINEW_SEVERITY_WARNING, origin_place(from, "frames"), "key.no_effect",
                "seconds sets this clip's length already; write null for it to use frames");
 }
 
@@ -58,7 +58,7 @@ static void warn_of_import_hints(context *ctx, const origin *clip)
         *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
     for (uint32_t i = 0; i < COUNT_OF(endings); i++)
         if (text_ends_with(lower, endings[i]))
-            report(ctx, SINEW_WARNING, clip->at, "name.import_hint",
+            report(ctx, SINEW_SEVERITY_WARNING, clip->at, "name.import_hint",
                    "Godot reads the ending \"%s\" of \"%s\" as an order; rename the clip", endings[i], clip->name);
 }
 
@@ -68,8 +68,7 @@ static void load_choice(documents *open, clip_choice *choice, const manner_spec 
     warn_of_idle_keys(open->ctx, choice);
     warn_of_import_hints(open->ctx, from);
     if (choice->file)
-        choice->file = *PUSH(open->ctx, *open->files) =
-            path_beside(open->ctx, origin_place(from, "file").file, choice->file);
+        choice->file = path_beside(open->ctx, origin_place(from, "file").file, choice->file);
     else
         choice->source = load_record(open, choice->use ? choice->use : from->name, origin_place(from, "use"),
                                      SHELF_CLIPS, &clip_keys);

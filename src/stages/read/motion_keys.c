@@ -28,7 +28,7 @@ const key_table clip_choice_keys = {"clip choice", sizeof(OWNER), (const key[]){
     NUMBER(stride, "factor", 0.05, 3, "1", "On a gait's stride."),
     TEXT(manner, NULL, "By default the creature's."),
     VECTOR(target, "metres", -1000, 1000, NULL, "For a clip that reaches: the point. By default in front of the reaching shoulder."),
-    NUMBER(thing, "metres", 0.0005, 50, NULL, "The radius of what it closes on. By default what suits the hand."),
+    NUMBER(target_radius, "metres", 0.0005, 50, NULL, "The radius of what it closes on. By default what suits the hand."),
     MAP(layers, clip_layer_keys, 16, "Bones to take from other clips."),
     TEXT(file, NULL, "A glTF, GLB, BVH or FBX file to take it from, instead of use."),
     TEXT(clip, NULL, "Which of that file's clips."),
@@ -58,23 +58,32 @@ static const key_table gait_keys = {"gait", sizeof(OWNER), (const key[]){
     NUMBER(duty, "share", 0.1, 0.95, "0.62", "Of the cycle that a foot is down."),
     NUMBER(stride, "leg lengths", 0.05, 8, "1.2", "The ground covered in a cycle."),
     NUMBER(lift, "leg lengths", 0.01, 1, "0.08", "How high a foot swings."),
-    NUMBER(sides, "cycles", -1, 1, "0.5", "How long after a left foot the right one lands."),
-    NUMBER(front_sides, "cycles", -1, 1, NULL, "The same for the foremost pair, as in a rotary gallop. By default as sides."),
-    NUMBER(pairs, "cycles", -1, 1, "0.25", "How long after one pair the pair in front of it lands."),
+    NUMBER(side_delay, "cycles", -1, 1, "0.5", "How long after a left foot the right one lands."),
+    NUMBER(front_side_delay, "cycles", -1, 1, NULL, "The same for the foremost pair, as in a rotary gallop. By default as side_delay."),
+    NUMBER(pair_delay, "cycles", -1, 1, "0.25", "How long after one pair the pair in front of it lands."),
     NUMBER(sway, "share", 0, 2, "0.3", "How far the hips move over the feet that are down."),
     NUMBER(narrow, "share", -1, 0.9, "0.15", "How far the feet are drawn in under the body."),
     NUMBER(behind, "share", -0.5, 0.5, "0.05", "Of a step, by which the feet work behind where they stand."),
-    NUMBER(heel, "degrees", -45, 45, "15", "Toes up, as the foot lands."),
-    NUMBER(toe, "degrees", 0, 80, "35", "Heel up, as it leaves."),
+    NUMBER(heel_strike, "degrees", -45, 45, "15", "Toes up, as the foot lands."),
+    NUMBER(toe_off, "degrees", 0, 80, "35", "Heel up, as it leaves."),
     NUMBER(fold, "degrees", 0, 120, "0", "How far a foot that stands on its toes folds back as it swings."),
     NUMBER(heading, "degrees", -180, 180, "0", "The way it travels; 90 is to its left."),
+    {0}}};
+#undef OWNER
+
+#define OWNER leap_spec
+static const key_table leap_keys = {"leap", sizeof(OWNER), (const key[]){
+    NUMBER(length, "leg lengths", 0, 12, "2.5", "The ground covered, if the legs can throw the body so far."),
+    NUMBER(height, "leg lengths", 0.02, 6, "0.4", "How high the flight arches."),
+    PAIR(launch, "frames", 0, MOST_FRAMES, "[7, 12]", "When the push begins, after a crouch, and when the body is in the air."),
+    PAIR(landing, "frames", 0, MOST_FRAMES, "[21, 28]", "When the first feet touch, and when the body is at rest."),
     {0}}};
 #undef OWNER
 
 #define OWNER event_spec
 static const key_table event_keys = {"event", sizeof(OWNER), (const key[]){
     NUMBER(frame, "frames", 0, MOST_FRAMES, "0", "When."),
-    TEXT(on, NULL, "A bone's name, or left_arm, right_arm or head."),
+    TEXT(on, NULL, "A bone's name, or left_arm, right_arm, head or tail."),
     {0}}, "frame"};
 #undef OWNER
 
@@ -91,12 +100,14 @@ const key_table clip_keys = {"clip file", sizeof(OWNER), (const key[]){
     NUMBER(frames, "frames", 1, MOST_FRAMES, "30", "Its length at 30 a second, on a body with a person's legs."),
     FLAG(loop, "false", "Its end runs into its start."),
     CHOICE(contact, contact_names, "\"always\"", "On the floor always, in steps, at the end of a fall, or never."),
+    FLAG(upright, "false", "It is written for two legs. Where a torso rises over forelegs, that alone takes its turns."),
     TEXT(needs, NULL, "A mode that some limb must have."),
     TEXT(otherwise, NULL, "The clip to play on a body that lacks it. Without one, that is an error."),
     NAMES(between, NULL, "Two clips of the creature's set. This one starts as the first starts and ends as the second starts, with its own channels on top."),
     PAIR(change, "frames", 0, MOST_FRAMES, NULL, "With between: when the change begins and ends. By default the middle half."),
-    RECORD(ripple, ripple_keys, "Sends the channel body.wave down the spine and tail."),
+    RECORD(ripple, ripple_keys, "Sends the channel of this name down the spine and tail."),
     RECORD(gait, gait_keys, "Walks the legs through one cycle."),
+    RECORD(leap, leap_keys, "Throws the body through one jump."),
     MAP(hold, track_keys, 256, "For each channel, values that stand all through. A file with only these is a pose."),
     MAP(keys, track_keys, 256, "For each channel, [frame, values] in order. End one with \"hard\" to meet it at full speed."),
     MAP(waves, track_keys, 256, "For each channel, [whole cycles, phase in cycles, values]."),
@@ -112,6 +123,7 @@ const key_table manner_keys = {"manner file", sizeof(OWNER), (const key[]){
     NUMBER(stride, "factor", 0.05, 3, "1", "On a gait's stride."),
     NUMBER(lift, "factor", 0.1, 5, "1", "On how high feet swing."),
     NUMBER(sway, "factor", 0, 5, "1", "On how far the hips move over the feet."),
+    NUMBER(heft, "share", 0, 2, "0", "How heavily it walks: feet are stamped, and the body sinks and rolls onto each."),
     MAP(hold, track_keys, 256, "Added to every clip, and given up as the body lies down."),
     MAP(waves, track_keys, 256, "Added to every loop."),
     {0}}};
@@ -121,7 +133,7 @@ const key_table manner_keys = {"manner file", sizeof(OWNER), (const key[]){
 static const key_table follow_keys = {"follow", sizeof(OWNER), (const key[]){
     TEXT(bone, NULL, "The bone to follow, on the same side."),
     NUMBER(share, "share", -2, 2, "0.5", "Of its turn."),
-    NUMBER(late, "frames", 0, 120, "3", "How long after it."),
+    NUMBER(delay, "frames", 0, 120, "3", "How long after it."),
     {0}}, "bone", "bone"};
 #undef OWNER
 

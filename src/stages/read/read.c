@@ -24,18 +24,31 @@ static void refuse_contradictions(context *ctx, const spec *creature)
              "height and length each set the scale; keep one, and write null for the other");
 }
 
-/* A layer that is there by name already wins, so heads that are alike share theirs. */
-static void add_head_layers(context *ctx, const head_spec *from, skin_spec *to)
+/* A layer that is there by name already wins, so heads or limbs that are alike share theirs. */
+static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, skin_spec *to)
 {
-    for (uint32_t i = 0; i < from->layers.count; i++) {
-        const layer_spec *layer = &from->layers.items[i];
+    for (uint32_t i = 0; i < count; i++) {
+        const layer_spec *layer = &layers[i];
         if (FIND(to->layers, layer->from.name))
             continue;
         if (to->layers.count >= MOST_LAYERS)
             fail(ctx, layer->from.at, "limit.count",
-                 "the skin and the heads have over %d layers between them; write null for some", MOST_LAYERS);
+                 "the skin, heads and limbs have over %d layers between them; write null for some", MOST_LAYERS);
         to->layers.items = WIDEN(ctx, layer_spec, to->layers.items, to->layers.count, to->layers.count + 1);
         to->layers.items[to->layers.count++] = *layer;
+    }
+}
+
+static void gather_layers(context *ctx, spec *creature)
+{
+    add_layers(ctx, creature->head.layers.items, creature->head.layers.count, &creature->skin);
+    for (uint32_t i = 0; i < creature->heads.count; i++) {
+        const head_spec *each = &creature->heads.items[i];
+        add_layers(ctx, each->layers.items, each->layers.count, &creature->skin);
+    }
+    for (uint32_t i = 0; i < creature->limbs.count; i++) {
+        const limb_spec *each = &creature->limbs.items[i];
+        add_layers(ctx, each->layers.items, each->layers.count, &creature->skin);
     }
 }
 
@@ -54,11 +67,11 @@ static json with_balls(documents *open, const sinew_options *options, const json
 
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged)
 {
-    documents open = {.ctx = ctx, .files = &creature->files};
+    documents open = {.ctx = ctx, .borrowed = &creature->borrowed};
     const char *path = options->path ? options->path : "creature.jsonc";
     bytes text =
         options->data ? (bytes){options->data, options->data_size} : file_read(ctx, path, NOWHERE, MOST_TEXT_MEBIBYTES);
-    *PUSH(ctx, creature->files) = path;
+    creature->path = path;
     json basics = document_load(&open, "basics", NOWHERE, SHELF_BASICS),
          own = document_from_text(&open, text, path, SHELF_CREATURES);
     json root = with_balls(&open, options, &basics, &own);
@@ -73,8 +86,6 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     creature->draft = options->draft != 0;
     record_read(ctx, &creature_keys, &root, creature->name, creature);
     refuse_contradictions(ctx, creature);
-    add_head_layers(ctx, &creature->head, &creature->skin);
-    for (uint32_t i = 0; i < creature->heads.count; i++)
-        add_head_layers(ctx, &creature->heads.items[i], &creature->skin);
+    gather_layers(ctx, creature);
     motion_files_load(&open, options, &creature->motion);
 }

@@ -41,6 +41,10 @@ static void read_numbers(context *ctx, const key *entry, const json *value, void
 {
     uint32_t count = entry->type == KEY_PAIR ? 2 : 3;
     bool single = value->type == JSON_NUMBER && entry->type != KEY_VECTOR;
+    if (value->type == JSON_STRING && entry->unit)
+        fail_type(ctx, entry->name, value,
+                  text_format(ctx, "a list of %u numbers from %s to %s (%s)", count, text_number(ctx, entry->least),
+                              text_number(ctx, entry->most), entry->unit));
     if (!single && (value->type != JSON_ARRAY || value->count != count))
         fail_type(ctx, entry->name, value,
                   text_format(ctx, "a list of %u numbers%s%s", count,
@@ -151,7 +155,7 @@ static void warn_of_misspelt_name(context *ctx, const key_table *table, const js
             *PUSH(ctx, known) = other->key;
     const char *mend = known.count ? text_suggest(ctx, member->key, known.items, known.count) : "";
     if (text_starts_with(mend, "did you mean"))
-        report(ctx, SINEW_WARNING, at, "name.near_miss", "there is no \"%s\" to %s; %s", member->key,
+        report(ctx, SINEW_SEVERITY_WARNING, at, "name.near_miss", "there is no \"%s\" to %s; %s", member->key,
                removes ? "remove" : "change, so this adds one", mend);
 }
 
@@ -175,6 +179,13 @@ static json with_likeness(context *ctx, const key *entry, const json *member, co
     return document_merge(ctx, &whole, member);
 }
 
+static void refuse_stray_key(context *ctx, const key *map, const json *member)
+{
+    if (member->type != JSON_OBJECT && !map->table->shorthand && key_named(map->table, member->key))
+        fail(ctx, member->at, "value.type", "%s holds entries by name; put %s inside one, as in %s.NAME.%s", map->name,
+             member->key, map->name, member->key);
+}
+
 static any_list read_map(context *ctx, const key *entry, const json *value, holder in)
 {
     if (value->type != JSON_OBJECT)
@@ -188,6 +199,7 @@ static any_list read_map(context *ctx, const key *entry, const json *value, hold
         if (!*value->items[i].key || strlen(value->items[i].key) > LONGEST_NAME)
             fail(ctx, value->items[i].key_at, "value.range", "this name is empty or too long; use 1 to %d letters",
                  LONGEST_NAME);
+        refuse_stray_key(ctx, entry, &value->items[i]);
         json member = with_likeness(ctx, entry, &value->items[i], value, in, 0);
         record_read(ctx, entry->table, &member, member.key, (char *)list.items + list.count++ * entry->table->size);
     }
@@ -264,9 +276,7 @@ static void read_keys(context *ctx, const key_table *table, const json *from, or
             shown.key = key_table_is_bare(table) ? record->name : value->key;
             read_value(ctx, entry, &shown, in, field);
         } else if (entry->fallback) {
-            read_value(ctx, entry,
-                       json_parse(ctx, (bytes){(const uint8_t *)entry->fallback, strlen(entry->fallback)}, NULL), in,
-                       field);
+            read_value(ctx, entry, json_parse(ctx, bytes_of(entry->fallback), NULL), in, field);
         } else if (entry->type == KEY_RECORD) {
             ((origin *)field)->at = record->at;
             read_keys(ctx, entry->table, &(json){.type = JSON_OBJECT}, field);

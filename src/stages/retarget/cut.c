@@ -39,7 +39,7 @@ static bool is_closed(const gesture *of)
 
 static vec3 ground_covered(const gesture *of, uint32_t from, uint32_t to)
 {
-    return along_ground(v3_sub(of->frames[to].points[POINT_HIPS], of->frames[from].points[POINT_HIPS]));
+    return v3_level(v3_sub(of->frames[to].points[POINT_HIPS], of->frames[from].points[POINT_HIPS]));
 }
 
 /* The speed that the take keeps up for a good part of its length. */
@@ -64,8 +64,7 @@ static float seam_between(const gesture *of, uint32_t from, uint32_t to)
 
 static float angle_apart(float a, float b)
 {
-    float turns = (a - b) / (2 * PI);
-    return 2 * PI * fabsf(turns - roundf(turns));
+    return fabsf(angle_wrapped(a - b));
 }
 
 static float left_foot_lead(const figure *of, vec3 way)
@@ -182,8 +181,7 @@ static cut find_loop(context *ctx, const performer *who, const scene_animation *
     if (told == 0)
         return whole;
     float length = whole.to - whole.from;
-    gesture all = gesture_sample(ctx, who, clip, whole.from, whole.to,
-                                 1 + greater_count((uint32_t)roundf(length * FRAMES_A_SECOND), 1));
+    gesture all = gesture_sample(ctx, who, clip, whole.from, whole.to, 1 + take_steps(length));
     float pace = cruising_speed(ctx, &all);
     bool still = names_mention(request->name, "idle"), travels = !still && pace > SLOWEST_GAIT;
     bool lively = travels || (!still && usual_step(&all) > 0.01f);

@@ -11,25 +11,12 @@ typedef struct description {
     buffer text;
 } description;
 
-/* Names come from the file, so nothing in them may steer a terminal. */
-static const char *printable(context *ctx, const char *name)
-{
-    char *copy = text_copy(ctx, name, strlen(name));
-    for (char *at = copy; *at; at++) {
-        if (at[0] == '\xc2' && (uint8_t)at[1] >= 0x80 && (uint8_t)at[1] < 0xa0)
-            at[0] = at[1] = '?';
-        else if ((uint8_t)*at < ' ' || *at == 0x7f)
-            *at = '?';
-    }
-    return copy;
-}
-
 static const char *joint_label(context *ctx, const scene *file, uint32_t joint)
 {
     const scene_node *node = &file->nodes[joint];
     if (node->is_tip)
         return "(the end of the bone before)";
-    return *node->name ? printable(ctx, node->name) : text_format(ctx, "#%u", joint);
+    return *node->name ? text_printable(ctx, node->name) : text_format(ctx, "#%u", joint);
 }
 
 static const char *axis_label(context *ctx, vec3 direction)
@@ -37,9 +24,8 @@ static const char *axis_label(context *ctx, vec3 direction)
     for (uint32_t axis = 0; axis < 3; axis++)
         if (fabsf(v3_at(direction, axis)) > 0.99f)
             return text_format(ctx, "%c%c", v3_at(direction, axis) > 0 ? '+' : '-', "XYZ"[axis]);
-    return text_format(ctx, "(%s, %s, %s)", text_number(ctx, roundf(100 * direction.x) / 100),
-                       text_number(ctx, roundf(100 * direction.y) / 100),
-                       text_number(ctx, roundf(100 * direction.z) / 100));
+    return text_format(ctx, "(%s, %s, %s)", text_rounded(ctx, direction.x), text_rounded(ctx, direction.y),
+                       text_rounded(ctx, direction.z));
 }
 
 /* What a request under a name that says nothing would get. */
@@ -62,8 +48,8 @@ static void describe_playing(context *ctx, description *of, const scene_animatio
     if (travel > 0.05f)
         buffer_format(ctx, &of->text, ", travels %s legs", text_number(ctx, roundf(10 * travel) / 10));
     if (chosen.from > clip->start || chosen.to < clip->end)
-        buffer_format(ctx, &of->text, ", plays from %s to %s s", text_number(ctx, roundf(100 * chosen.from) / 100),
-                      text_number(ctx, roundf(100 * chosen.to) / 100));
+        buffer_format(ctx, &of->text, ", plays from %s to %s s", text_rounded(ctx, chosen.from),
+                      text_rounded(ctx, chosen.to));
     scratch_rewind(ctx, mark);
 }
 
@@ -77,8 +63,8 @@ static void describe_clips(context *ctx, description *of, bool playable)
     buffer_format(ctx, &of->text, "%s, %u clip%s\n", formats[file->format], file->animation_count,
                   file->animation_count == 1 ? "" : "s");
     for (uint32_t a = 0; a < file->animation_count; a++) {
-        buffer_format(ctx, &of->text, "  %-*s %6s s", (int)width, printable(ctx, source_clip_label(ctx, file, a)),
-                      text_number(ctx, round(100.0 * file->animations[a].end) / 100));
+        buffer_format(ctx, &of->text, "  %-*s %6s s", (int)width, text_printable(ctx, source_clip_label(ctx, file, a)),
+                      text_rounded(ctx, file->animations[a].end));
         if (playable)
             describe_playing(ctx, of, &file->animations[a]);
         buffer_add_text(ctx, &of->text, "\n");
@@ -138,11 +124,11 @@ bytes retarget_describe(context *ctx, bytes file, const char *path)
     description made = {source_read(ctx, file, path ? path : "input", NULL, 0)};
     bool understood = context_try(ctx, understand, &made);
     describe_clips(ctx, &made, understood);
-    if (understood)
+    if (understood) {
         describe_skeleton(ctx, &made);
-    else
+    } else {
         describe_joints(ctx, &made);
-    if (!understood)
-        *report(ctx, SINEW_ERROR, NOWHERE, ctx->failure.code, "%s", "") = ctx->failure;
+        *report(ctx, SINEW_SEVERITY_ERROR, NOWHERE, ctx->failure.code, "%s", "") = ctx->failure;
+    }
     return buffer_bytes(&made.text);
 }

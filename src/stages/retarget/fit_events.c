@@ -22,9 +22,9 @@ static float force_of(const fitting *job, uint32_t striker, uint32_t frame)
     const figure *now = &job->motion->frames[frame];
     vec3 reach = reach_of(now, striker), before = reach_of(now - 1, striker);
     float raised = striker < 2 ? 1 : smoothstep(0.3f, 0.6f, job->ground->heights[striker % 2][frame]);
-    bool outward = v3_length(along_ground(reach)) > v3_length(along_ground(before));
-    float ahead = 1 + 0.7f * v3_unit(along_ground(reach)).z;
-    return v3_distance(reach, before) * raised * ahead * v3_length(along_ground(reach)) * (outward ? 1 : 0.3f);
+    bool outward = v3_length(v3_level(reach)) > v3_length(v3_level(before));
+    float ahead = 1 + 0.7f * v3_unit(v3_level(reach)).z;
+    return v3_distance(reach, before) * raised * ahead * v3_length(v3_level(reach)) * (outward ? 1 : 0.3f);
 }
 
 /* For each frame, the striker whose blow lands in it, or NONE. A blow lands at full stretch after its fastest frame. */

@@ -1,14 +1,13 @@
 #include "pose/kinematics.h"
 #include "stages/retarget/fit.h"
 
-static const float KEPT_SPREAD = 0.35f;      /* of how far the feet are modelled outside the hips */
 static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
 static const float USUAL_FOOT = 0.2f;        /* from ankle to ball, in legs */
 static const float MOST_ANKLE_BEND = 32 * DEGREE;
 static const float GENTLE_LANDING = 7 * DEGREE;                    /* in a frame */
 static const float LONGEST_REACH = 0.985f, SHORTEST_REACH = 0.42f; /* of a leg */
-static const float FOOT_WOBBLE = 4 * DEGREE,
-                   FOOT_WANDER = 8 * DEGREE; /* a planted foot's tilt and yaw that are only noise */
+/* A planted foot's tilt and yaw that are only noise. */
+static const float FOOT_WOBBLE = 4 * DEGREE, FOOT_WANDER = 8 * DEGREE;
 static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
 
 /* One of the creature's legs through the take. Places are over the ground, with the travel in them. */
@@ -24,91 +23,6 @@ typedef struct track {
     bool on_toes; /* the foot bone stands upright, and has no heel to land on */
 } track;
 
-static vec3 ankle_of(const body *on, const limb *leg)
-{
-    return on->bones[leg->first + leg->segment_count - 1].end;
-}
-
-const fitting *fit_source_of(const fitting *job, const limb *leg, uint32_t *side)
-{
-    const body *on = job->on;
-    uint32_t ahead = 0, behind = 0;
-    for (const limb *other = on->limbs; other < on->limbs + on->limb_count; other++) {
-        float lead = on->bones[other->first].start.z - on->bones[leg->first].start.z;
-        ahead += other->role == LIMB_LEG && other->side == leg->side && lead > 0;
-        behind += other->role == LIMB_LEG && other->side == leg->side && lead < 0;
-    }
-    bool is_fore = job->fore && behind && !ahead;
-    *side = fit_side(leg) ^ (is_fore ? 0 : behind & 1);
-    return is_fore ? job->fore : job;
-}
-
-static vec3 spread_of(const body *on, const limb *leg)
-{
-    vec3 span = v3_sub(ankle_of(on, leg), on->bones[leg->first].start);
-    return v3(KEPT_SPREAD * span.x, 0, span.z);
-}
-
-/* The legs' mean root as modelled. The scale makes a straight source leg as bent as the creature's own are. */
-static vec3 measure_legs(fitting *job, float *ankle_height)
-{
-    const body *on = job->on;
-    vec3 root = {0};
-    float count = 0;
-    job->scale = *ankle_height = 0;
-    for (const limb *leg = on->limbs; leg < on->limbs + on->limb_count; leg++) {
-        uint32_t side = LEFT;
-        if (leg->role != LIMB_LEG || fit_source_of(job, leg, &side) != job)
-            continue;
-        vec3 hip = on->bones[leg->first].start, ankle = ankle_of(on, leg), spread = spread_of(on, leg);
-        job->scale += job->reaches ? hip.y / greater(-job->reaches->y, 0.1f)
-                                   : sqrtf(greater(square(v3_distance(hip, ankle)) - v3_dot(spread, spread), 0));
-        *ankle_height += ankle.y;
-        root = v3_add(root, hip);
-        count++;
-    }
-    job->scale /= count;
-    *ankle_height /= count;
-    return v3_scale(root, 1 / count);
-}
-
-/* 0 while the figure is up, and 1 once its trunk is as low as it ends. */
-static float fallen_share(const gesture *motion, uint32_t frame)
-{
-    const figure *now = &motion->frames[frame], *last = &motion->frames[motion->frame_count - 1];
-    float above = greater(now->points[POINT_CHEST].y - last->points[POINT_CHEST].y,
-                          now->points[POINT_HIPS].y - last->points[POINT_HIPS].y);
-    return smoothstep(0.6f, 0.02f, above);
-}
-
-static void place_hips(fitting *job)
-{
-    const body *on = job->on;
-    const figure *last = &job->motion->frames[job->motion->frame_count - 1];
-    float ankle_height = 0, settled = 0;
-    vec3 root = measure_legs(job, &ankle_height);
-    root = job->reaches ? on->bones[HIPS_BONE].start : root;
-    float rise = job->reaches ? root.y + job->scale * job->reaches->y : ankle_height - job->scale * job->ankle_up;
-    float flat = job->ground->contact == CONTACT_END
-                     ? smoothstep(0.75f, 0.5f, v3_unit(v3_sub(last->points[POINT_CHEST], last->points[POINT_HIPS])).y)
-                     : 0;
-    /* Lying down, a body is as high as it is thick, whatever the length of its legs. */
-    float too_high = job->scale * last->points[POINT_HIPS].y + rise - bone_girth(&on->bones[HIPS_BONE]);
-    for (uint32_t f = 0; f < job->out->frame_count; f++) {
-        pose *to = &job->out->frames[f];
-        float fallen = flat * fallen_share(job->motion, f);
-        settled = clamp(fallen > 0.8f ? settled + 0.125f : settled - 0.25f, 0, 1);
-        to->travel = v3_scale(job->ground->travel[f], job->scale);
-        to->lie = fallen * fallen;
-        vec3 wanted = v3_add(v3_scale(job->motion->frames[f].points[POINT_HIPS], job->scale),
-                             v3(0, rise - fallen * too_high, root.z));
-        vec3 own = quat_rotate(to->turns[HIPS_BONE], v3_sub(root, on->bones[HIPS_BONE].start));
-        to->shift = v3_sub(v3_sub(wanted, to->travel), v3_add(on->bones[HIPS_BONE].start, own));
-        for (uint32_t l = 0; l < on->limb_count; l++)
-            to->goals[l].slack = smoothstep(0, 1, settled);
-    }
-}
-
 /* The part of an angle to take away: all of it up to `noise`, and none beyond three times that. */
 static float noise_in(float angle, float noise)
 {
@@ -123,7 +37,7 @@ static void turn_foot(const track *of, uint32_t frame, limb_goal *into)
     near *= 1 - of->job->out->frames[frame].lie;
     vec3 left = quat_rotate(foot, AXIS_X);
     float level = near * smoothstep(0.8f, 0.5f, fabsf(left.y));
-    foot = quat_mul(quat_share(quat_between(left, v3_unit_or(along_ground(left), left)), level), foot);
+    foot = quat_mul(quat_share(quat_between(left, v3_unit_or(v3_level(left), left)), level), foot);
     float heel_lift = arc_tangent(-quat_rotate(foot, AXIS_Z).y, quat_rotate(foot, AXIS_Y).y);
     /* A stride that rolled over the tips of the toes would drag their claws. A knee on the floor needs it, though. */
     bool strides = of->job->ground->contact != CONTACT_END &&
@@ -160,10 +74,9 @@ static vec3 free_place(const track *of, uint32_t frame, const posed *at)
     const pose *to = &job->out->frames[frame];
     vec3 reach =
         v3_scale(v3_sub(from->points[POINT_ANKLE + of->side], from->points[POINT_THIGH + of->side]), job->scale);
-    vec3 spread = quat_rotate(quat_twist(from->turns[TURN_SPINE], AXIS_Y), spread_of(job->on, of->leg));
+    vec3 spread = quat_rotate(quat_twist(from->turns[TURN_SPINE], AXIS_Y), fit_spread(job->on, of->leg));
     if (job->reaches) {
-        /* Beasts' legs differ too much to point alike, so the paw moves from where it is modelled as the source's does.
-         */
+        /* Beasts' legs differ too much to point alike, so a paw only moves as the source's does. */
         quat trunk = from->turns[TURN_SPINE];
         quat heading =
             quat_slerp(quat_twist(trunk, AXIS_Y), trunk, smoothstep(0.9f, 0.5f, quat_rotate(trunk, AXIS_Y).y));
@@ -212,7 +125,7 @@ static void hold_contact(const track *of, uint32_t start, uint32_t length)
             vec3 pivot = lowest_of_sole(of, quat_slerp(was, now, 0.5f));
             vec3 rolled = v3_sub(quat_rotate(was, pivot), quat_rotate(now, pivot));
             vec3 moved = v3_step(v3_sub(of->places[f], of->places[before]), lap, f == 0 ? 1 : 0);
-            offset = v3_add(offset, along_ground(v3_sub(rolled, moved)));
+            offset = v3_add(offset, v3_level(v3_sub(rolled, moved)));
         }
         if (i < length) {
             of->offsets[f] = offset;
@@ -284,7 +197,7 @@ static void bring_within_reach(const track *of, vec3 hip, limb_goal *goal)
     float drop = room > 0 ? clamp(span.y + sqrtf(room), 0, 0.7f * goal->clearance) : 0;
     goal->ankle.y -= drop;
     goal->clearance -= drop;
-    float behind = v3_dot(v3_sub(hip, goal->ankle), along_ground(quat_rotate(goal->toes, AXIS_Z)));
+    float behind = v3_dot(v3_sub(hip, goal->ankle), v3_level(quat_rotate(goal->toes, AXIS_Z)));
     int degrees = goal->clearance > 0 ? 0 : (int)(MOST_HEEL_LIFT * smoothstep(0, 0.2f * reach, behind));
     while (degrees-- > 0 && v3_distance(hip, goal->ankle) > reach && raise_heel(of, goal, DEGREE)) {
     }
@@ -386,16 +299,14 @@ static track track_for(context *ctx, const fitting *job, uint32_t index)
     const body *on = job->on;
     const limb *leg = &on->limbs[index];
     uint32_t frames = job->out->frame_count;
-    track made = {.job = job,
-                  .leg = leg,
+    track made = {.leg = leg,
                   .index = index,
-
                   .period = frames - job->out->loop,
                   .hip = on->bones[leg->first].start,
-                  .ankle = ankle_of(on, leg)};
+                  .ankle = fit_ankle(on, leg)};
     const bone *foot = &on->bones[leg->end != NONE ? leg->end : leg->first + leg->segment_count - 1];
     made.heel = v3(0, -made.ankle.y, -0.5f * bone_girth(foot));
-    made.ball = v3_add(along_ground(v3_sub(foot->end, made.ankle)), v3(0, -made.ankle.y, 0));
+    made.ball = v3_add(v3_level(v3_sub(foot->end, made.ankle)), v3(0, -made.ankle.y, 0));
     made.on_toes = foot->frame.y.y < -0.8f;
     made.heel = made.on_toes ? made.ball : made.heel;
     made.job = fit_source_of(job, leg, &made.side);
@@ -405,13 +316,10 @@ static track track_for(context *ctx, const fitting *job, uint32_t index)
     return made;
 }
 
-void fit_legs(context *ctx, fitting *job)
+void fit_legs(context *ctx, const fitting *job)
 {
     const body *on = job->on;
     posed at;
-    place_hips(job);
-    if (job->fore)
-        job->fore->scale = job->scale;
     for (uint32_t l = 0; l < on->limb_count; l++) {
         if (on->limbs[l].role != LIMB_LEG)
             continue;

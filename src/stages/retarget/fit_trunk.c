@@ -60,8 +60,7 @@ static quat turn_onto(const body *on, uint32_t first, uint32_t last, vec3 hinge_
     return quat_mul(frame, quat_inverse(axes_frame(v3_sub(on->bones[last].end, on->bones[first].start), hinge_axis)));
 }
 
-/* `twist` carries the last frame's angle, so that a wrist turned past half a circle does not jump to the other limit.
- */
+/* `twist` carries the last frame's angle, so that a wrist past half a circle does not jump to the other limit. */
 static quat wrist_turn(quat wrist, float *twist)
 {
     float angle = quat_to_vector(quat_twist(wrist, AXIS_Y)).y;

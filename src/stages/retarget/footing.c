@@ -59,6 +59,11 @@ static float commonest_height(context *ctx, const float *heights, uint32_t count
     return heights[order[best]];
 }
 
+static float median(context *ctx, const float *values, uint32_t count)
+{
+    return values[sort_order(ctx, values, count)[count / 2]];
+}
+
 /* A pack of clips shares one floor, which tells a clip in the air from one on the ground. */
 static float pack_floor(context *ctx, const performer *who)
 {
@@ -67,7 +72,7 @@ static float pack_floor(context *ctx, const performer *who)
         figure each = figure_from_pose(who, who->seen.poses[p]);
         heights[p] = lower_sole(who, &each);
     }
-    return heights[sort_order(ctx, heights, who->seen.pose_count)[who->seen.pose_count / 2]];
+    return median(ctx, heights, who->seen.pose_count);
 }
 
 static bool stands(const performer *who, const figure *of)
@@ -111,11 +116,6 @@ static vec3 sole_velocity(const ground *on, uint32_t side, uint32_t frame)
     return v3_scale(v3_sub(lower[1], lower[0]), 1 / on->motion->step);
 }
 
-static float median(context *ctx, const float *values, uint32_t count)
-{
-    return values[sort_order(ctx, values, count)[count / 2]];
-}
-
 /* How fast the floor moves under a figure that walks on the spot: the speed that most of its low feet agree on. */
 static vec3 treadmill_velocity(context *ctx, const ground *on)
 {
@@ -155,11 +155,6 @@ static void step_off_treadmill(context *ctx, const ground *on)
         figure_move(&on->motion->frames[f], NO_TURN, v3_scale(velocity, -on->motion->step * (float)f));
 }
 
-static float wrapped(float angle)
-{
-    return angle - 2 * PI * roundf(angle / (2 * PI));
-}
-
 /* An animator's clip keeps the facing that it was made with, and a captured one is turned to the front. A stride that
  * goes nearly straight ahead, back or to a side is turned to go exactly so. */
 static float heading_to_undo(const ground *on)
@@ -167,11 +162,11 @@ static float heading_to_undo(const ground *on)
     const gesture *motion = on->motion;
     float first = figure_heading(motion->frames), heading = first;
     for (uint32_t f = 0; motion->loop && f < on->last; f++)
-        heading += wrapped(figure_heading(&motion->frames[f]) - first) / (float)on->last;
-    vec3 start = along_ground(motion->frames[0].points[POINT_HIPS]), travel = gesture_travel(motion);
+        heading += angle_wrapped(figure_heading(&motion->frames[f]) - first) / (float)on->last;
+    vec3 start = v3_level(motion->frames[0].points[POINT_HIPS]), travel = gesture_travel(motion);
     if (on->who->seen.file->format != FORMAT_BVH && fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)
         heading = 0;
-    float astray = wrapped(arc_tangent(travel.x, travel.z) - heading);
+    float astray = angle_wrapped(arc_tangent(travel.x, travel.z) - heading);
     astray -= PI / 2 * roundf(astray / (PI / 2));
     bool strides = motion->loop && v3_length(travel) > SLOWEST_GAIT * motion->step * (float)on->last;
     return strides && fabsf(astray) < 30 * DEGREE ? heading + astray : heading;
@@ -186,7 +181,7 @@ static void follow_hips(const ground *on)
         vec3 sum = {0};
         for (uint32_t near = f - span; near <= f + span; near++)
             sum = v3_add(sum, v3_sub(motion->frames[near].points[POINT_HIPS], motion->frames[0].points[POINT_HIPS]));
-        on->out->travel[f] = along_ground(v3_scale(sum, 1 / (float)(2 * span + 1)));
+        on->out->travel[f] = v3_level(v3_scale(sum, 1 / (float)(2 * span + 1)));
     }
 }
 
@@ -198,7 +193,7 @@ static void find_travel(const ground *on, bool falls)
     float farthest = 0;
     for (uint32_t f = 0; f <= on->last; f++) {
         vec3 moved = v3_sub(motion->frames[f].points[POINT_HIPS], motion->frames[0].points[POINT_HIPS]);
-        farthest = greater(farthest, v3_length(along_ground(moved)));
+        farthest = greater(farthest, v3_length(v3_level(moved)));
         on->out->travel[f] = motion->loop ? v3_scale(whole, gesture_share(motion, f)) : v3(0, 0, 0);
     }
     bool leaves = falls ? farthest > 2.5f : farthest > 1 || v3_length(whole) > 0.5f;
@@ -231,7 +226,7 @@ static void face_front(const ground *on, bool falls)
     for (uint32_t f = 0; f < counted; f++)
         centre = v3_step(centre, v3_sub(motion->frames[f].points[POINT_HIPS], on->out->travel[f]), 1 / (float)counted);
     for (uint32_t f = 0; f <= on->last; f++)
-        figure_move(&motion->frames[f], NO_TURN, v3_scale(along_ground(centre), -1));
+        figure_move(&motion->frames[f], NO_TURN, v3_scale(v3_level(centre), -1));
 }
 
 /* The slower of the steps into and out of the frame. */
@@ -240,8 +235,7 @@ static float sole_speed(const ground *on, uint32_t side, uint32_t frame, bool le
     uint32_t before = frame ? frame - 1 : on->motion->loop ? on->last - 1 : 0;
     uint32_t after = frame < on->last ? frame : on->motion->loop ? 0 : frame - 1;
     vec3 in = sole_velocity(on, side, before), out = sole_velocity(on, side, after);
-    return level ? lesser(v3_length(along_ground(in)), v3_length(along_ground(out)))
-                 : lesser(v3_length(in), v3_length(out));
+    return level ? lesser(v3_length(v3_level(in)), v3_length(v3_level(out))) : lesser(v3_length(in), v3_length(out));
 }
 
 /* Turns runs of `value` that are shorter than `shortest` and lie between others into their opposite. */
@@ -269,7 +263,7 @@ static void break_long_slides(const ground *on, uint32_t side)
     uint32_t held = 0;
     for (uint32_t f = 0; f + STEP_FRAMES + 1 < on->last; f++) {
         bool stays = planted[f] && planted[f + 1];
-        slid = stays ? v3_step(slid, along_ground(sole_velocity(on, side, f)), on->motion->step) : v3(0, 0, 0);
+        slid = stays ? v3_step(slid, v3_level(sole_velocity(on, side, f)), on->motion->step) : v3(0, 0, 0);
         held = stays ? held + 1 : 0;
         if (v3_length(slid) > LONGEST_SLIDE && held > 2 * FRAMES_A_SECOND / 3 && on->out->planted[1 - side][f + 1])
             for (uint32_t i = 1; i <= STEP_FRAMES; i++)

@@ -122,7 +122,7 @@ figure figure_from_pose(const performer *who, const joint_pose *shot)
 static vec3 leftward(const figure *of)
 {
     vec3 sum = v3_add(quat_rotate(of->turns[TURN_SPINE], AXIS_X), quat_rotate(of->turns[TURN_CHEST], AXIS_X));
-    return v3_unit_or(along_ground(sum), AXIS_X);
+    return v3_unit_or(v3_level(sum), AXIS_X);
 }
 
 float figure_heading(const figure *of)
@@ -188,7 +188,7 @@ gesture gesture_of_forelegs(context *ctx, const gesture *whole)
 
 vec3 gesture_travel(const gesture *of)
 {
-    return along_ground(v3_sub(of->frames[of->frame_count - 1].points[POINT_HIPS], of->frames[0].points[POINT_HIPS]));
+    return v3_level(v3_sub(of->frames[of->frame_count - 1].points[POINT_HIPS], of->frames[0].points[POINT_HIPS]));
 }
 
 void gesture_close(gesture *loop)

@@ -71,10 +71,6 @@ gesture gesture_of_forelegs(context *ctx, const gesture *whole);
 /* From the first frame's hips to the last's, along the ground. */
 vec3 gesture_travel(const gesture *of);
 
-static inline vec3 along_ground(vec3 v)
-{
-    return v3(v.x, 0, v.z);
-}
 static inline float gesture_share(const gesture *of, uint32_t frame)
 {
     return (float)frame / (float)(of->frame_count - 1);

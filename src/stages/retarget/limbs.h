@@ -19,6 +19,11 @@ typedef struct chain_pair {
 
 #define NO_PAIR ((chain_pair){{NO_CHAIN, NO_CHAIN}})
 
+static inline bool pair_exists(const chain_pair *pair)
+{
+    return pair->sides[LEFT].upper != NONE;
+}
+
 /* As far as the names go; what they do not tell is NONE. */
 chain_pair limbs_by_name(const survey *of, limb_kind kind);
 /* The best-named joint of that word and side, or NONE. Controls and the like count only if `may_aid`. */

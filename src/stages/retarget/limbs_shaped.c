@@ -208,7 +208,7 @@ void limbs_by_shape(context *ctx, const survey *of, chain_pair pairs[LIMB_KINDS]
 {
     twins best[MOST_PAIRS];
     uint32_t count = find_twins(ctx, of, pairs, best), legs = NONE;
-    if (count && pairs[LEGS].sides[0].upper == NONE) {
+    if (count && !pair_exists(&pairs[LEGS])) {
         legs = 0;
         for (uint32_t t = 1; t < count && best[t].worth > 0.4f * best[0].worth; t++)
             legs = is_more_like_legs(of, &best[t], &best[legs]) ? t : legs;
@@ -217,7 +217,7 @@ void limbs_by_shape(context *ctx, const survey *of, chain_pair pairs[LIMB_KINDS]
         else
             pairs[LEGS] = best[legs].pair;
     }
-    for (uint32_t t = 0; t < count && pairs[ARMS].sides[0].upper == NONE; t++)
-        if (t != legs && (pairs[LEGS].sides[0].upper == NONE || stand_apart(of, &best[t].pair, &pairs[LEGS])))
+    for (uint32_t t = 0; t < count && !pair_exists(&pairs[ARMS]); t++)
+        if (t != legs && (!pair_exists(&pairs[LEGS]) || stand_apart(of, &best[t].pair, &pairs[LEGS])))
             pairs[ARMS] = best[t].pair;
 }

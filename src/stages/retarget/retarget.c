@@ -58,11 +58,12 @@ static take retarget(context *ctx, const body *on, const performer *who, const c
     job.ankle_up = -(who->standing.balls[LEFT].y + who->standing.balls[RIGHT].y) / 2;
     fitting fore = {on, &fore_motion, &fore_ground, &made, .reaches = who->standing.reaches[ARMS]};
     job.fore = who->rig.has_forelegs ? &fore : NULL;
-    job.has_wings = who->rig.wings.sides[LEFT].upper != NONE;
+    job.has_wings = pair_exists(&who->rig.wings);
     job.reaches = who->rig.is_level ? who->standing.reaches[LEGS] : NULL;
     if (!who->rig.is_level)
         fit_range(&motion, &ground);
     fit_trunk_and_arms(&job);
+    fit_hips(&job);
     fit_legs(ctx, &job);
     fit_events(ctx, &job, names_mention(request->name, striking_words) || names_mention(clip->name, striking_words));
     return made;

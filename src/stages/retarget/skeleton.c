@@ -1,52 +1,6 @@
 #include "stages/retarget/skeleton.h"
 
-#include "base/text.h"
-
-enum { HIPS_ROLE, CHEST_ROLE, NECK_ROLE, HEAD_ROLE, JAW_ROLE, FIRST_SIDED_ROLE, SIDED_ROLES = 8 };
-
-const char *const skeleton_roles[ROLE_COUNT] = {
-    "Hips",          "Chest",         "Neck",         "Head",          "Jaw",           "LeftShoulder", "LeftUpperArm",
-    "LeftLowerArm",  "LeftHand",      "LeftUpperLeg", "LeftLowerLeg",  "LeftFoot",      "LeftToes",     "RightShoulder",
-    "RightUpperArm", "RightLowerArm", "RightHand",    "RightUpperLeg", "RightLowerLeg", "RightFoot",    "RightToes"};
-
-uint32_t *skeleton_role(skeleton *of, uint32_t role)
-{
-    uint32_t *const central[] = {&of->spine[0], &of->spine[of->spine_count - 1], &of->neck, &of->head, &of->jaw};
-    if (role < FIRST_SIDED_ROLE)
-        return central[role];
-    uint32_t side = (role - FIRST_SIDED_ROLE) / SIDED_ROLES;
-    chain *arm = &of->limbs[ARMS].sides[side], *leg = &of->limbs[LEGS].sides[side];
-    uint32_t *const sided[] = {&of->girdles[side], &arm->upper, &arm->lower, &arm->end,
-                               &leg->upper,        &leg->lower, &leg->end,   &of->toes[side]};
-    return sided[(role - FIRST_SIDED_ROLE) % SIDED_ROLES];
-}
-
-static skeleton read_hints(context *ctx, const survey *of, const joint_hint *hints, uint32_t count)
-{
-    skeleton given = {.spine_count = 2};
-    for (uint32_t role = 0; role < ROLE_COUNT; role++)
-        *skeleton_role(&given, role) = NONE;
-    for (const joint_hint *hint = hints; count && hint < hints + count; hint++) {
-        const char *name = text_equal(hint->role, "UpperChest") ? "Chest" : hint->role;
-        uint32_t role = 0, joint = scene_find_node(of->file, hint->joint);
-        while (role < ROLE_COUNT && !text_equal(skeleton_roles[role], name))
-            role++;
-        for (uint32_t j = 0; joint == NONE && j < of->joint_count; j++)
-            joint = text_equal(text_format(ctx, "#%u", j), hint->joint) ? j : NONE;
-        if (role == ROLE_COUNT)
-            fail(ctx, hint->at, "clip.map", "\"%s\" is not a role that can be mapped; %s", hint->role,
-                 text_suggest(ctx, hint->role, skeleton_roles, ROLE_COUNT));
-        if (joint == NONE) {
-            const char **names = TEMP(ctx, const char *, of->joint_count);
-            for (uint32_t j = 0; j < of->joint_count; j++)
-                names[j] = *of->file->nodes[j].name ? of->file->nodes[j].name : text_format(ctx, "#%u", j);
-            fail(ctx, hint->at, "clip.map", "\"%s\" has no joint \"%s\"; %s", of->file->path, hint->joint,
-                 text_suggest(ctx, hint->joint, names, of->joint_count));
-        }
-        *skeleton_role(&given, role) = joint;
-    }
-    return given;
-}
+#include <string.h>
 
 static uint32_t given_or(uint32_t given, uint32_t found)
 {
@@ -131,7 +85,7 @@ static void find_limbs(context *ctx, const survey *of, const skeleton *given, sk
     }
     if (rig->ways[LEGS] == FOUND_BY_SHAPE || rig->ways[ARMS] == FOUND_BY_SHAPE)
         limbs_by_shape(ctx, of, rig->limbs);
-    if (rig->limbs[LEGS].sides[LEFT].upper != NONE && rig->limbs[ARMS].sides[LEFT].upper != NONE)
+    if (pair_exists(&rig->limbs[LEGS]) && pair_exists(&rig->limbs[ARMS]))
         settle_sides(of, rig);
     for (limb_kind kind = LEGS; kind < LIMB_KINDS; kind++)
         rig->limbs[kind] = corrected(rig->limbs[kind], &given->limbs[kind]);
@@ -193,18 +147,18 @@ static void find_level_limbs(context *ctx, const survey *of, const skeleton *giv
     rig->to_front = quat_inverse(axes_frame(up, axes_snap(left, 3 * DEGREE)));
     level_limbs found = limbs_of_level_body(ctx, of, &rig->limbs[LEGS], rig->to_front);
     /* The first guess may have taken the forelegs for the hind ones, which fork nearer the root. */
-    if (found.fore.sides[LEFT].upper != NONE && fork_depth(of, &found.fore) < fork_depth(of, &found.hind)) {
+    if (pair_exists(&found.fore) && fork_depth(of, &found.fore) < fork_depth(of, &found.hind)) {
         rig->to_front = quat_mul(quat_about(AXIS_Y, PI), rig->to_front);
         found = limbs_of_level_body(ctx, of, &found.fore, rig->to_front);
     }
-    rig->has_forelegs = found.fore.sides[LEFT].upper != NONE;
+    rig->has_forelegs = pair_exists(&found.fore);
     /* Without a bind pose, the saved one may be a person's first frame, sitting down. */
-    rig->is_level = of->bind || rig->has_forelegs || found.wings.sides[LEFT].upper != NONE;
+    rig->is_level = of->bind || rig->has_forelegs || pair_exists(&found.wings);
     if (!rig->is_level)
         return;
     rig->wings = found.wings;
     rig->limbs[LEGS] = corrected(found.hind, &given->limbs[LEGS]);
-    if (rig->has_forelegs || found.wings.sides[LEFT].upper != NONE)
+    if (rig->has_forelegs || pair_exists(&found.wings))
         rig->limbs[ARMS] = corrected(rig->has_forelegs ? found.fore : found.wings, &given->limbs[ARMS]);
     rig->ways[LEGS] = rig->ways[ARMS] = FOUND_BY_SHAPE;
 }
@@ -364,7 +318,7 @@ static void find_fingers(const survey *of, skeleton *rig, uint32_t side)
 skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *hints, uint32_t hint_count,
                              place asked_at)
 {
-    skeleton given = read_hints(ctx, of, hints, hint_count), rig = {0};
+    skeleton given = skeleton_from_hints(ctx, of, hints, hint_count), rig = {0};
     find_limbs(ctx, of, &given, &rig);
     require_limbs(ctx, of, &rig, asked_at);
     rig.wings = NO_PAIR;
@@ -375,7 +329,6 @@ skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *h
     find_spine(of, &given, &rig);
     find_head(of, &given, &rig);
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
-
         rig.girdles[side] = given_or(given.girdles[side], find_girdle(of, &rig, side));
         rig.toes[side] = given_or(given.toes[side], find_toes(of, rig.limbs[LEGS].sides[side]));
         if (!rig.is_level)

@@ -8,11 +8,11 @@
 
 enum { MOST_SPINE_JOINTS = 16, MOST_FINGER_JOINTS = 24 };
 
-typedef enum finding_way { FOUND_BY_NAME, FOUND_BY_SHAPE, FOUND_BY_MAP } finding_way;
+typedef enum found_by { FOUND_BY_NAME, FOUND_BY_SHAPE, FOUND_BY_MAP } found_by;
 
 typedef struct skeleton {
     chain_pair limbs[LIMB_KINDS];
-    finding_way ways[LIMB_KINDS];
+    found_by ways[LIMB_KINDS];
     uint32_t spine[MOST_SPINE_JOINTS], spine_count; /* from the hips to the chest, which bears the arms */
     uint32_t neck, head, jaw, girdles[2], toes[2];  /* each may be NONE */
     uint32_t fingers[2][MOST_FINGER_JOINTS], finger_count[2];
@@ -32,6 +32,8 @@ skeleton skeleton_understand(context *ctx, const survey *of, const joint_hint *h
 enum { ROLE_COUNT = 21 };
 extern const char *const skeleton_roles[ROLE_COUNT];
 uint32_t *skeleton_role(skeleton *of, uint32_t role);
+/* Only the joints that the hints name; every other role is NONE. */
+skeleton skeleton_from_hints(context *ctx, const survey *of, const joint_hint *hints, uint32_t count);
 
 static inline uint32_t skeleton_chest(const skeleton *of)
 {

@@ -2,8 +2,8 @@
 #ifndef SINEW_RETARGET_SOURCE_H
 #define SINEW_RETARGET_SOURCE_H
 
+#include "codec/scene.h"
 #include "model/clip_request.h"
-#include "model/scene.h"
 
 /* Tells the format from the first bytes, and failing that from the extension. Given requests, it may leave out the
  * keys of clips that neither they nor a survey need. */

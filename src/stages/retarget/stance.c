@@ -151,8 +151,7 @@ static quat mean_against(const survey *of, const skeleton *rig, const stance *st
     return quat_unit(sum);
 }
 
-/* Up, in the foot's own axes, where the foot is flat on the floor: the middle one of the poses with the ankle lowest.
- */
+/* Up in the foot's own axes when it is flat on the floor: the middle one of the poses with the ankle lowest. */
 static bool find_flat_foot(context *ctx, const survey *of, chain leg, float leg_length, vec3 up, vec3 *own_up)
 {
     float heights[MOST_SURVEYED] = {0}, least = FAR;

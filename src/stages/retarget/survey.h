@@ -3,7 +3,7 @@
 #ifndef SINEW_RETARGET_SURVEY_H
 #define SINEW_RETARGET_SURVEY_H
 
-#include "model/scene.h"
+#include "codec/scene.h"
 #include "stages/retarget/names.h"
 
 enum { MOST_SURVEYED = 96 };

@@ -1,39 +1,17 @@
 /* Relaxes weights against the poses that a creature really takes. Wherever a triangle is stretched too far, its corners
  * trade weight until the stretch is shared with their neighbours; everywhere else the joints stay crisp. */
-#include "geom/adjacency.h"
+#include "base/lanes.h"
 #include "pose/skinning.h"
+#include "stages/rig/easing.h"
 #include "stages/rig/rig.h"
-#include "stages/rig/strain.h"
 
 #include <string.h>
 
 enum { KEY_POSES = STRAIN_POSES / 2, ROUNDS = 48, LATER_ROUNDS = 160, LATER_PASSES = 3, MOST_FRAMES_STUDIED = 900 };
+enum { REFINING_ROUNDS = 16 };
 static const float COMFORTABLE = 1.72f; /* stretch; skin past 2 is seen as a sheet */
 static const float STRAINED = 1.95f;    /* a frame that still stretches much skin this far is eased for again */
 static const float SOLE_HEIGHT = 0.012f;
-
-typedef struct frame {
-    const pose *pose;
-    const affine *matrices;
-} frame;
-
-typedef struct easing {
-    const plan *plan;
-    const skin *skin;
-    weights *weights;
-    adjacency around;
-    frame *frames; /* of every clip */
-    uint32_t frame_count;
-    bone_poses *bones; /* the poses now in hand */
-    uint32_t pose_count;
-    point_poses *posed; /* for each vertex */
-    bool *is_posed;
-    void (*skin_point)(const bone_poses *bones, const weights *bound, vec3 point, point_poses *out);
-    float (*stretch)(const vec3 before[3], const point_poses *const after[3], float *each);
-    float **shares;   /* for each vertex that has been eased, one for each bone */
-    float **traded;   /* this round's sum of pulls, with their total strength after the last bone's */
-    uint32_t *stamps; /* the round in which a triangle was last listed */
-} easing;
 
 static float pose_distance(const body *of, const pose *a, const pose *b)
 {
@@ -75,9 +53,10 @@ static void gather_frames(context *ctx, easing *work, const take *takes, uint32_
     uint32_t count = 0;
     for (uint32_t t = 0; t < take_count; t++)
         count += takes[t].frame_count;
-    uint32_t stride = 1 + count / MOST_FRAMES_STUDIED;
-    work->frames = TEMP(ctx, frame, count / stride + take_count);
+    work->frames = TEMP(ctx, frame, MOST_FRAMES_STUDIED + take_count);
     for (const take *each = takes; each < takes + take_count; each++) {
+        /* Only long clips are thinned, or one of them would hide a short one's hardest frame. */
+        uint32_t stride = count < MOST_FRAMES_STUDIED ? 1 : 1 + each->frame_count * take_count / MOST_FRAMES_STUDIED;
         for (uint32_t f = 0; f < each->frame_count; f += stride) {
             affine *matrices = TEMP(ctx, affine, of->bone_count);
             skinning_of_pose(of, &each->frames[f], matrices);
@@ -113,25 +92,8 @@ static void choose_poses(context *ctx, easing *work, const float *urgency)
     }
 }
 
-/* The triangle's worst stretch in the poses in hand; `squares` receives the square of its stretch in each. */
-static float stretch_of(const easing *work, uint32_t t, float *squares)
-{
-    const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
-    const point_poses *after[3];
-    vec3 before[3];
-    for (uint32_t k = 0; k < 3; k++) {
-        uint32_t v = corners[k];
-        before[k] = work->skin->mesh.positions[v];
-        after[k] = &work->posed[v];
-        if (!work->is_posed[v])
-            work->skin_point(work->bones, &work->weights[v], before[k], &work->posed[v]);
-        work->is_posed[v] = true;
-    }
-    return sqrtf(work->stretch(before, after, squares));
-}
-
 /* Cheeks stretch by design, and the floor was met with the soles' weights as they are. */
-static bool is_pinned(const easing *work, uint32_t v)
+bool easing_is_pinned(const easing *work, uint32_t v)
 {
     if (work->skin->marks[v].zone == ZONE_MEMBRANE)
         return work->skin->marks[v].tied;
@@ -154,23 +116,39 @@ static bool corners_differ(const weights *a, const weights *b)
     return apart > 0.04f;
 }
 
-static bool is_overstretched(const easing *work, uint32_t t)
+static bool bends(const easing *work, uint32_t t)
 {
     const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
     const weights *first = &work->weights[corners[0]];
-    float squares[STRAIN_POSES];
-    bool bends = corners_differ(first, &work->weights[corners[1]]) || corners_differ(first, &work->weights[corners[2]]);
-    return bends && stretch_of(work, t, squares) > COMFORTABLE &&
-           !(is_pinned(work, corners[0]) && is_pinned(work, corners[1]) && is_pinned(work, corners[2]));
+    return corners_differ(first, &work->weights[corners[1]]) || corners_differ(first, &work->weights[corners[2]]);
+}
+
+static uint32_t list_overstretched(context *ctx, const easing *work, uint32_t *listed)
+{
+    uint32_t bending = 0, count = 0;
+    for (uint32_t t = 0; t < work->skin->mesh.triangle_count; t++) {
+        work->stamps[t] = 0;
+        listed[bending] = t;
+        bending += bends(work, t);
+    }
+    easing_measure(ctx, work, listed, bending);
+    for (uint32_t n = 0; n < bending; n++) {
+        const uint32_t t = listed[n], *corners = mesh_triangle(&work->skin->mesh, t);
+        work->stamps[t] = work->stretches[t] > COMFORTABLE - work->spare &&
+                          !(easing_is_pinned(work, corners[0]) && easing_is_pinned(work, corners[1]) &&
+                            easing_is_pinned(work, corners[2]));
+        listed[count] = t;
+        count += work->stamps[t];
+    }
+    return count;
 }
 
 static float *shares_of(context *ctx, const easing *work, uint32_t v)
 {
     if (!work->shares[v]) {
-        work->shares[v] = TEMP(ctx, float, work->plan->body.bone_count);
-        work->traded[v] = TEMP(ctx, float, work->plan->body.bone_count + 1);
-        for (uint32_t k = 0; k < 4; k++)
-            work->shares[v][work->weights[v].bones[k]] += work->weights[v].shares[k];
+        work->shares[v] = TEMP(ctx, float, work->plan->body.bone_count + LANES);
+        work->traded[v] = TEMP(ctx, float, work->plan->body.bone_count + LANES);
+        add_shares(work->shares[v], &work->weights[v], 1);
     }
     return work->shares[v];
 }
@@ -185,36 +163,70 @@ static void trade(context *ctx, const easing *work, uint32_t t, float strength, 
                 *c = shares_of(ctx, work, corners[2]);
     for (uint32_t k = 0; k < 3; k++) {
         float *sum = work->traded[corners[k]];
-        if (is_pinned(work, corners[k]))
+        if (easing_is_pinned(work, corners[k]))
             continue;
         if (sum[bones] == 0)
             pulled[(*pulled_count)++] = corners[k];
-        for (uint32_t i = 0; i < bones; i++)
-            sum[i] += strength * (a[i] + b[i] + c[i]) * (1.0f / 3);
+        for (uint32_t i = 0; i < bones; i += LANES)
+            lanes_store(sum + i, lanes_load(sum + i) + strength *
+                                                           (lanes_load(a + i) + lanes_load(b + i) + lanes_load(c + i)) *
+                                                           (1.0f / 3));
         sum[bones] += strength;
     }
 }
 
-/* One limb's skin never takes weight from another's, unless it grows from it or carries it. */
-static bool may_hold(const body *of, uint32_t owner, uint32_t b)
+/* One limb's skin never takes weight from another's, unless it grows from it or carries it. Nor does an arm that hangs
+ * down the flank claim the flank past its elbow. */
+bool easing_may_hold(const body *of, uint32_t owner, uint32_t b, vec3 point)
 {
     uint32_t own = of->bones[owner].limb, other = of->bones[b].limb;
     if (of->bones[b].kind == BONE_JAW)
         return false;
+    if (own != other && other != NONE && limb_has_mode(&of->limbs[other], "grasp") && !body_descends(of, owner, b)) {
+        const bone *upper = &of->bones[of->limbs[other].first];
+        if (v3_dot(v3_sub(point, upper->end), upper->frame.y) > 0)
+            return false;
+    }
     return own == NONE || other == NONE || own == other || of->bones[owner].kind == BONE_GIRDLE ||
            of->bones[b].kind == BONE_GIRDLE || body_descends(of, owner, of->limbs[other].first) ||
            body_descends(of, b, of->limbs[own].first);
+}
+
+uint32_t easing_owner(const easing *work, uint32_t v)
+{
+    uint32_t made_by = work->skin->marks[v].shape;
+    return made_by == NONE ? work->weights[v].bones[0] : work->plan->shapes.all.items[made_by].bone;
+}
+
+enum { TRUNK = 1, FOREARM = 2 };
+
+static uint32_t end_of_arm(const body *of, uint32_t b)
+{
+    const bone *each = &of->bones[b];
+    if (each->limb == NONE || of->limbs[each->limb].role != LIMB_ARM)
+        return each->kind == BONE_SPINE ? TRUNK : 0;
+    const limb *arm = &of->limbs[each->limb];
+    return (each->kind == BONE_HELPER ? each->helps : b) > arm->first && limb_has_mode(arm, "grasp") ? FOREARM : 0;
 }
 
 static void settle_vertex(const easing *work, uint32_t v)
 {
     const body *of = &work->plan->body;
     float *shares = work->shares[v], *sum = work->traded[v], whole = sum[of->bone_count], pull = lesser(whole, 1);
-    uint32_t made_by = work->skin->marks[v].shape,
-             owner = made_by == NONE ? work->weights[v].bones[0] : work->plan->shapes.all.items[made_by].bone;
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        if (shares[b] > 0 || (sum[b] > 0 && may_hold(of, owner, b)))
-            shares[b] = mix(shares[b], sum[b] / whole, pull);
+    uint32_t owner = easing_owner(work, v), ends = 0;
+    bool is_skin = work->skin->marks[v].zone != ZONE_MEMBRANE;
+    for (uint32_t b = 0; is_skin && b < of->bone_count; b++)
+        ends |= shares[b] > 0 ? end_of_arm(of, b) : 0;
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        if (shares[b] <= 0) {
+            /* No skin follows both the trunk and a forearm, unless on a wing or a fin. */
+            if (sum[b] <= 0 || !easing_may_hold(of, owner, b, work->skin->mesh.positions[v]) ||
+                (is_skin && (ends | end_of_arm(of, b)) == (TRUNK | FOREARM)))
+                continue;
+            ends |= end_of_arm(of, b);
+        }
+        shares[b] = mix(shares[b], sum[b] / whole, pull);
+    }
     memset(sum, 0, (of->bone_count + 1) * sizeof *sum);
     work->weights[v] = weights_from_shares(shares, of->bone_count);
     work->is_posed[v] = false;
@@ -237,38 +249,35 @@ static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t
 
 static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
 {
-    uint32_t triangles = work->skin->mesh.triangle_count, count = 0;
-    uint32_t *listed = TEMP(ctx, uint32_t, triangles), *pulled = TEMP(ctx, uint32_t, work->skin->mesh.vertex_count);
-    float squares[STRAIN_POSES];
-    for (uint32_t t = 0; t < triangles; t++) {
-        work->stamps[t] = is_overstretched(work, t);
-        if (work->stamps[t])
-            listed[count++] = t;
-    }
+    uint32_t *listed = TEMP(ctx, uint32_t, work->skin->mesh.triangle_count),
+             *pulled = TEMP(ctx, uint32_t, work->skin->mesh.vertex_count);
+    uint32_t count = list_overstretched(ctx, work, listed);
     for (uint32_t round = 0; round < rounds && count; round++) {
         uint32_t pulled_count = 0;
+        easing_measure(ctx, work, listed, count);
         for (uint32_t n = 0; n < count; n++) {
-            float excess = stretch_of(work, listed[n], squares) - COMFORTABLE;
+            float excess = work->stretches[listed[n]] - (COMFORTABLE - work->spare);
             if (excess > 0.04f)
                 trade(ctx, work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);
         }
-        for (uint32_t n = 0; n < pulled_count; n++)
-            settle_vertex(work, pulled[n]);
+        easing_each(ctx, work, settle_vertex, pulled, pulled_count);
         count = list_around(work, pulled, pulled_count, round + 2, listed);
     }
 }
 
-/* Adds how far each pose in hand is from sound, in one run of triangles. Only those that were eased are looked at. */
-static void add_urgency(const easing *work, uint32_t first, uint32_t end, float whole, float *urgency)
+/* Adds how far each pose in hand is from sound, in one run of triangles. */
+static void add_urgency(const easing *work, const uint32_t *listed, uint32_t count, float whole, float *urgency)
 {
-    float sheets[STRAIN_POSES] = {0}, tears[STRAIN_POSES] = {0}, squares[STRAIN_POSES];
-    for (uint32_t t = first; t < end; t++) {
-        if (!work->stamps[t] || stretch_of(work, t, squares) <= STRAINED)
+    float sheets[STRAIN_POSES] = {0}, tears[STRAIN_POSES] = {0}, squares[STRAIN_POSES],
+          strained = STRAINED - work->spare;
+    for (const uint32_t *t = listed; t < listed + count; t++) {
+        if (work->stretches[*t] <= strained)
             continue;
-        float area = v3_length(mesh_normal(&work->skin->mesh, t));
+        easing_stretch(work, *t, squares);
+        float area = v3_length(mesh_normal(&work->skin->mesh, *t));
         for (uint32_t n = 0; n < work->pose_count; n++) {
-            sheets[n] += squares[n] > square(STRAINED) ? area : 0;
-            tears[n] += squares[n] > square(1.2f * STRAINED) ? area : 0;
+            sheets[n] += squares[n] > square(strained) ? area : 0;
+            tears[n] += squares[n] > square(1.2f * strained) ? area : 0;
         }
     }
     /* The checks forgive a sheet of 0.5 % of the skin, and any stretch of 0.1 %. */
@@ -291,20 +300,28 @@ static const float *find_urgency(context *ctx, easing *work)
     uint32_t end = on->mesh.triangle_count, membranes = end - on->membrane_triangles;
     float *urgency = TEMP(ctx, float, work->frame_count), sum = 0;
     float skin_area = area_of(&on->mesh, 0, on->closed_triangles), membrane_area = area_of(&on->mesh, membranes, end);
+    /* Only triangles that were eased are looked at. */
+    uint32_t *listed = TEMP(ctx, uint32_t, end), count = 0, in_skin = 0;
+    for (uint32_t t = 0; t < end; t++) {
+        listed[count] = t;
+        count += work->stamps[t] && (t < on->closed_triangles || t >= membranes);
+        in_skin = t < on->closed_triangles ? count : in_skin;
+    }
     for (uint32_t first = 0; first < work->frame_count; first += STRAIN_POSES) {
         drop_poses(work);
         for (uint32_t n = first; n < lesser_count(first + STRAIN_POSES, work->frame_count); n++)
             add_pose(work, work->frames[n].matrices, false);
-        add_urgency(work, 0, on->closed_triangles, skin_area, urgency + first);
-        add_urgency(work, membranes, end, membrane_area, urgency + first);
+        easing_measure(ctx, work, listed, count);
+        add_urgency(work, listed, in_skin, skin_area, urgency + first);
+        add_urgency(work, listed + in_skin, count - in_skin, membrane_area, urgency + first);
     }
     for (uint32_t n = 0; n < work->frame_count; n++)
         sum += urgency[n];
     return sum > 0 ? urgency : NULL;
 }
 
-weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
-                  uint32_t take_count)
+weights *easing_run(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
+                    uint32_t take_count, float spare)
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t vertices = on->mesh.vertex_count, triangles = on->mesh.triangle_count;
@@ -313,20 +330,31 @@ weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *b
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
                    adjacency_build(ctx, &on->mesh),
                    .bones = TEMP(ctx, bone_poses, of->body.bone_count),
-                   .posed = TEMP(ctx, point_poses, vertices),
+                   .posed = TEMP_UNSET(ctx, point_poses, vertices),
                    .is_posed = TEMP(ctx, bool, vertices),
                    .skin_point = CHOOSE_KERNEL(ctx, strain_skin),
                    .stretch = CHOOSE_KERNEL(ctx, strain_stretch),
                    .shares = TEMP(ctx, float *, vertices),
                    .traded = TEMP(ctx, float *, vertices),
+                   .stretches = TEMP(ctx, float, triangles),
+                   .spare = spare,
                    .stamps = TEMP(ctx, uint32_t, triangles)};
+    bool refining = easing_start_from_coarser(ctx, &work, takes, take_count);
     gather_frames(ctx, &work, takes, take_count);
     const float *urgency = NULL;
     for (uint32_t pass = 0; take_count && (!pass || urgency); pass++) {
         choose_poses(ctx, &work, urgency);
-        ease_for_poses(ctx, &work, pass ? LATER_ROUNDS : ROUNDS);
+        /* Of many levels, only the coarsest and the finest are worth a long search. */
+        bool briefly = refining && (!pass || spare > 0);
+        ease_for_poses(ctx, &work, briefly ? REFINING_ROUNDS : pass ? LATER_ROUNDS : ROUNDS);
         urgency = pass < LATER_PASSES ? find_urgency(ctx, &work) : NULL;
     }
     scratch_rewind(ctx, mark);
     return work.weights;
+}
+
+weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
+                  uint32_t take_count)
+{
+    return easing_run(ctx, of, on, bound, takes, take_count, 0);
 }

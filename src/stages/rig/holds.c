@@ -23,12 +23,15 @@ static float ramp(float x)
     return mix(t, t * t * (3 - 2 * t), 0.55f);
 }
 
-/* How far past the bone's joint a point lies. An ankle's plane is square to the shin, so that the heel is all foot. */
-static float past_joint(const body *of, uint32_t b, vec3 point)
+/* How far past the bone's joint a point lies. An ankle's plane is square to the shin, so that the heel is all foot.
+ * A foot that doubles back crosses that plane, so its own skin counts by its distance too. */
+static float past_joint(const body *of, uint32_t b, vec3 point, bool is_own)
 {
     const bone *own = &of->bones[b];
     bool ankle = own->kind == BONE_END && of->limbs[own->limb].role == LIMB_LEG;
-    return v3_dot(v3_sub(point, own->start), v3_unit(v3_step(own[-1].frame.y, own->frame.y, ankle ? 0.15f : 1)));
+    vec3 from = v3_sub(point, own->start);
+    float past = v3_dot(from, v3_unit(v3_step(own[-1].frame.y, own->frame.y, ankle ? 0.15f : 1)));
+    return ankle && is_own ? greater(past, v3_dot(from, own->frame.y) - 1.5f * bone_girth(own)) : past;
 }
 
 /* The outside of an elbow or a knee must share its stretch widely, while the inside wants a sharp crease. */
@@ -69,7 +72,8 @@ static void hold_in_chain(const binding *in, uint32_t b, float *holds)
         if (own->kind == BONE_TOES && on == b)
             point = v3_step(own->start, own->frame.y, v3_distance(point, own->start));
         if (on != NONE && on + near >= b)
-            holds[v] = on >= b + near ? 1 : ramp(past_joint(of, b, point) / (folds ? fold_width(own, point) : width));
+            holds[v] =
+                on >= b + near ? 1 : ramp(past_joint(of, b, point, on == b) / (folds ? fold_width(own, point) : width));
     }
 }
 
@@ -138,6 +142,17 @@ static bool is_by_eye(const binding *in, uint32_t v)
     return false;
 }
 
+/* Nor may an ear pull the skull from under a horn. */
+static bool is_by_horn(const binding *in, uint32_t v)
+{
+    for (uint32_t i = 0; in->plan->body.bones[in->owners[v]].kind == BONE_HEAD && i < in->plan->pieces.count; i++) {
+        const piece *each = &in->plan->pieces.items[i];
+        if (each->profile && v3_distance(each->base, in->closed.positions[v]) < 1.5f * each->width)
+            return true;
+    }
+    return false;
+}
+
 static float blend_width(const body *of, const bone *own)
 {
     if (own->kind != BONE_SEGMENT)
@@ -165,7 +180,7 @@ static void hold_of_branch(context *ctx, const binding *in, uint32_t b, float *h
     bool on_head = of->bones[own->parent].kind == BONE_HEAD;
     for (uint32_t v = 0; v < count; v++) {
         inside[v] = under[in->owners[v]];
-        foreign[v] = apart[in->owners[v]] || (on_head && is_by_eye(in, v));
+        foreign[v] = apart[in->owners[v]] || (on_head && (is_by_eye(in, v) || is_by_horn(in, v)));
         face[v] = own->kind == BONE_HEAD && (is_face(in, b, v) || (inside[v] && is_by_eye(in, v)));
     }
     float girth = bone_girth(own), share = blend_width(of, own), most = 2.2f * girth, apart_by = 1.4f * share * girth;

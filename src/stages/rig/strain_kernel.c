@@ -19,8 +19,7 @@ void KERNEL(strain_skin)(const bone_poses *bones, const weights *bound, vec3 poi
 float KERNEL(strain_stretch)(const vec3 before[3], const point_poses *const after[3], float *each)
 {
     vec3 u = v3_sub(before[1], before[0]), v = v3_sub(before[2], before[0]);
-    float uu = v3_dot(u, u), uv = v3_dot(u, v), vv = v3_dot(v, v), per = 1 / greater(uu * vv - uv * uv, 1e-30f),
-          most = 0;
+    float uu = v3_dot(u, u), uv = v3_dot(u, v), vv = v3_dot(v, v), per = 1 / greater(uu * vv - uv * uv, 1e-30f);
     lanes worst = lanes_of(0);
     for (uint32_t i = 0; i < STRAIN_POSES; i += LANES) {
         lanes3 first = LANES3_LOAD(after[0]->rows, i);
@@ -32,7 +31,5 @@ float KERNEL(strain_stretch)(const vec3 before[3], const point_poses *const afte
         lanes_store(each + i, stretch);
         worst = lanes_max(worst, stretch);
     }
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        most = greater(most, worst[lane]);
-    return most;
+    return lanes_most(worst);
 }

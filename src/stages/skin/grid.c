@@ -205,7 +205,7 @@ static void fit_slots(context *ctx, const plan *of, const part *parts, sampling 
             widened.parts.items[i] = parts[i];
             widened.parts.items[i].reach += 0.8f * cells[width];
         }
-        work->skins[width] = field_compile(ctx, &widened, NONE, cells[width]);
+        work->skins[width] = field_compile_in_scratch(ctx, &widened, NONE, cells[width]);
     }
     for (uint32_t axis = 0; axis < 3; axis++) {
         const float *planes = work->to->planes[axis];
@@ -249,7 +249,7 @@ grid grid_sample(context *ctx, const plan *of, const part *parts)
     sampling work = {&made};
     fit_slots(ctx, of, parts, &work);
     find_near_blocks(ctx, &work, (block_place){{0}}, MOST_PLANES / BLOCK, NULL);
-    work.store = TEMP(ctx, float, (size_t)work.near.count *BLOCK_POINTS);
+    work.store = TEMP_UNSET(ctx, float, (size_t)work.near.count *BLOCK_POINTS);
     jobs_run(ctx, (work.near.count + BLOCKS_A_JOB - 1) / BLOCKS_A_JOB, sample_blocks, &work);
     return made;
 }

@@ -1,10 +1,11 @@
 #include "stages/skin/skin.h"
 
+#include "base/jobs.h"
 #include "geom/simplify.h"
 #include "geom/tidy.h"
 #include "stages/skin/rough.h"
 
-enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2 };
+enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2, VERTICES_A_JOB = 1024 };
 
 /* Only the head's own skin is cut, never a chest or an arm that the plane passes through. */
 static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, rough_skin *rough)
@@ -55,18 +56,32 @@ static float detail_near_mouths(const plan *of, uint32_t part_index, vec3 point)
     return 1;
 }
 
+typedef struct weighing {
+    const plan *plan;
+    const rough_skin *rough;
+    float *out;
+} weighing;
+
 /* Error grows with about the fourth power of an edge's length. */
+static void weigh_run(context *worker, void *data, uint32_t index)
+{
+    (void)worker;
+    const weighing *work = data;
+    const mesh *on = &work->rough->lined.mesh;
+    for (uint32_t v = index * VERTICES_A_JOB; v < lesser_count(on->vertex_count, (index + 1) * VERTICES_A_JOB); v++) {
+        const shape *owner = &work->plan->shapes.all.items[work->rough->owners[v]];
+        float detail = greater(owner->detail * detail_on_bone(&work->plan->body, owner, on->positions[v]),
+                               detail_near_mouths(work->plan, owner->part, on->positions[v]));
+        work->out[v] = square(square(detail));
+    }
+}
+
 static float *weigh_vertices(context *ctx, const plan *of, const rough_skin *rough)
 {
-    float *weights_of = TEMP(ctx, float, rough->lined.mesh.vertex_count);
-    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++) {
-        const shape *owner = &of->shapes.all.items[rough->owners[v]];
-        vec3 point = rough->lined.mesh.positions[v];
-        float detail = greater(owner->detail * detail_on_bone(&of->body, owner, point),
-                               detail_near_mouths(of, owner->part, point));
-        weights_of[v] = square(square(detail));
-    }
-    return weights_of;
+    uint32_t count = rough->lined.mesh.vertex_count;
+    weighing work = {of, rough, TEMP(ctx, float, count)};
+    jobs_run(ctx, (count + VERTICES_A_JOB - 1) / VERTICES_A_JOB, weigh_run, &work);
+    return work.out;
 }
 
 static void settle_on_field(context *ctx, const plan *of, const field *shapes_field, lined_mesh *lined)

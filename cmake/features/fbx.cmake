@@ -1,0 +1,22 @@
+# Only Assimp's headers are used here. The library is loaded by name when an FBX is read, so nothing links to it.
+if(NOT SINEW_FBX)
+  return()
+endif()
+find_package(assimp CONFIG QUIET)
+if(TARGET assimp::assimp)
+  get_target_property(assimp_headers assimp::assimp INTERFACE_INCLUDE_DIRECTORIES)
+  target_include_directories(sinew_base SYSTEM PRIVATE ${assimp_headers})
+  set_source_files_properties(src/codec/fbx.c PROPERTIES
+    COMPILE_DEFINITIONS SINEW_ASSIMP_LIBRARY="libassimp.so.${assimp_VERSION_MAJOR}")
+  # ASan can follow Assimp's exceptions only if the C++ runtime is there when the program starts.
+  if(SINEW_SANITIZE)
+    foreach(target sinew_library sinew_support)
+      target_link_libraries(${target} PUBLIC -Wl,--no-as-needed -l:libstdc++.so.6)
+    endforeach()
+  endif()
+  if(TARGET test_support)
+    target_compile_definitions(test_support PUBLIC SINEW_HAS_FBX)
+  endif()
+else()
+  message(STATUS "FBX clips are off: they need libassimp-dev")
+endif()

@@ -1,0 +1,16 @@
+# The commands sheet and film. They load EGL when they run, so the program does not link it.
+if(NOT SINEW_PICTURES)
+  return()
+endif()
+
+file(GLOB shader_files CONFIGURE_DEPENDS apps/film/shaders/*.glsl)
+sinew_embed(shader_source embedded_shaders ${PROJECT_SOURCE_DIR}/apps/film/shaders ${shader_files})
+sinew_sources(picture_sources apps/film/*.c)
+add_library(sinew_pictures STATIC ${picture_sources} ${shader_source})
+target_include_directories(sinew_pictures PUBLIC apps)
+target_link_libraries(sinew_pictures PUBLIC sinew::sinew sinew_support)
+if(SINEW_SANITIZE)
+  target_compile_definitions(sinew_pictures PRIVATE SINEW_SANITIZED)
+endif()
+set_source_files_properties(apps/film/stb.c PROPERTIES COMPILE_OPTIONS "-w;-fno-sanitize=all")
+target_link_libraries(sinew PRIVATE sinew_pictures)

@@ -1,0 +1,17 @@
+# The sample programs, which see only the public header, and the crowd benchmark.
+if(NOT PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  return()
+endif()
+
+foreach(sample slope shore)
+  add_executable(sample_${sample} samples/${sample}.c samples/recording.c)
+  target_link_libraries(sample_${sample} PRIVATE sinew::sinew)
+endforeach()
+
+add_executable(bench_crowd EXCLUDE_FROM_ALL bench/crowd.c)
+target_link_libraries(bench_crowd PRIVATE sinew::sinew)
+
+if(TARGET test_samples)
+  add_dependencies(test_samples sample_slope sample_shore sinew)
+  target_compile_definitions(test_samples PRIVATE SAMPLES_DIR="${PROJECT_BINARY_DIR}")
+endif()

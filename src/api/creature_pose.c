@@ -1,0 +1,208 @@
+/* The public calls on a pose. They turn away what is unsound, so that src/runtime need not. */
+#include "runtime/pose.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+/* No length, angle or speed that a game means is as large, and nothing smaller overflows. */
+static const float HUGE_NUMBER = 1e7f;
+
+static bool are_sane(const float *numbers, uint32_t count)
+{
+    for (uint32_t i = 0; numbers && i < count; i++)
+        if (!(fabsf(numbers[i]) < HUGE_NUMBER))
+            return false;
+    return numbers != NULL;
+}
+
+static bool is_clip(const sinew_pose *pose, uint32_t clip)
+{
+    return pose && (clip == NONE || clip < pose->of->clip_count);
+}
+
+static const creature_limb *limb_of(const sinew_pose *pose, uint32_t limb)
+{
+    return pose && limb < pose->of->limb_count ? &pose->of->limbs[limb] : NULL;
+}
+
+sinew_pose *sinew_pose_make(const sinew_creature *creature)
+{
+    if (!creature)
+        return NULL;
+    const sinew_host *host = &creature->memory.host;
+    void *memory = host->allocate ? host->allocate(host->user, posing_size(creature)) : malloc(posing_size(creature));
+    return memory ? posing_make(creature, memory) : NULL;
+}
+
+void sinew_pose_free(sinew_pose *pose)
+{
+    if (pose && pose->of->memory.host.release)
+        pose->of->memory.host.release(pose->of->memory.host.user, pose);
+    else
+        free(pose);
+}
+
+void sinew_pose_place(sinew_pose *pose, const float *position, float heading_degrees)
+{
+    if (pose && are_sane(position, 3) && are_sane(&heading_degrees, 1))
+        posing_move(pose, (bearing){v3_load(position), heading_degrees * DEGREE});
+}
+
+void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user)
+{
+    if (!pose || (pose->ground == ground && pose->ground_user == user))
+        return;
+    pose->ground = ground;
+    pose->ground_user = user;
+    pose->walk.surveyed = false;
+}
+
+void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time)
+{
+    if (is_clip(pose, clip) && isfinite(time))
+        posing_sample(pose, clip, time);
+}
+
+void sinew_pose_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask)
+{
+    if (is_clip(pose, clip) && isfinite(time) && isfinite(weight) && weight > 0)
+        posing_blend(pose, clip, time, lesser(weight, 1), mask);
+}
+
+static uint32_t find_gait(const sinew_creature *in, const char *name)
+{
+    for (uint32_t g = 0; name && g < in->gait_count; g++)
+        if (in->gaits[g].clip != NONE && text_equal(in->clips[in->gaits[g].clip].shown.name, name))
+            return g;
+    return NONE;
+}
+
+void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk)
+{
+    sinew_walk whole = {0};
+    if (!pose || !walk || walk->size < offsetof(sinew_walk, velocity))
+        return;
+    memcpy(&whole, walk,
+           walk->size < offsetof(sinew_walk, gait) ? walk->size / sizeof(float) * sizeof(float)
+                                                   : offsetof(sinew_walk, gait));
+    whole.gait = walk->size >= offsetof(sinew_walk, gait) + sizeof whole.gait ? walk->gait : NULL;
+    if (!are_sane(&whole.seconds, 1) || whole.seconds < 0 || !are_sane(whole.velocity, 3) ||
+        !are_sane(&whole.turn_degrees, 1))
+        return;
+    posing_walk(pose, whole.seconds, v3_load(whole.velocity), whole.turn_degrees * DEGREE,
+                find_gait(pose->of, whole.gait));
+}
+
+uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)
+{
+    return pose && (limb == NONE || limb_of(pose, limb)) && isfinite(seconds) &&
+           modes_change(pose, limb, mode, seconds);
+}
+
+void sinew_pose_look(sinew_pose *pose, const float *point, float weight)
+{
+    if (!pose || !are_sane(point, 3) || !isfinite(weight) || weight <= 0)
+        return;
+    posing_settle(pose);
+    posing_look(pose, v3_load(point), lesser(weight, 1));
+}
+
+float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, float radius, float weight)
+{
+    if (!limb_of(pose, limb) || !are_sane(point, 3) || !are_sane(&radius, 1) || !isfinite(weight))
+        return -1;
+    posing_settle(pose);
+    return posing_reach(pose, limb_of(pose, limb), v3_load(point), greater(radius, 0), clamp(weight, 0, 1));
+}
+
+void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight)
+{
+    if (!limb_of(pose, limb) || !are_sane(&radius, 1) || !isfinite(weight) || weight <= 0)
+        return;
+    posing_settle(pose);
+    posing_grasp(pose, limb_of(pose, limb), greater(radius, 0), lesser(weight, 1));
+}
+
+void sinew_pose_set_jaw(sinew_pose *pose, float jaw)
+{
+    if (pose && isfinite(jaw))
+        posing_set_jaw(pose, clamp(jaw, 0, 1));
+}
+
+void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix)
+{
+    if (!pose || !pose->of->rigged || bone >= pose->of->bone_count || !are_sane(matrix, 16))
+        return;
+    affine whole = matrix_load(matrix);
+    posing_settle(pose);
+    posing_set_bone(pose, bone, (rigid){transform_from_matrix(&whole).rotation, whole.origin});
+}
+
+const sinew_state *sinew_pose_state(const sinew_pose *pose)
+{
+    return pose ? &pose->shown : NULL;
+}
+
+/* Finishes the pose, and gives how many bones there is room for. */
+static uint32_t ready_to_read(sinew_pose *pose, const void *into, uint32_t room)
+{
+    if (!pose || !into)
+        return 0;
+    posing_finish(pose);
+    return lesser_count(room, pose->of->bone_count);
+}
+
+uint32_t sinew_pose_skin_matrices(sinew_pose *pose, float *matrices, uint32_t room)
+{
+    uint32_t count = ready_to_read(pose, matrices, room);
+    if (count)
+        posing_matrices(pose, true, matrices, count);
+    return count;
+}
+
+uint32_t sinew_pose_bone_matrices(sinew_pose *pose, float *matrices, uint32_t room)
+{
+    uint32_t count = ready_to_read(pose, matrices, room);
+    if (count)
+        posing_matrices(pose, false, matrices, count);
+    return count;
+}
+
+uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, uint32_t room)
+{
+    uint32_t count = ready_to_read(pose, transforms, room);
+    for (uint32_t b = 0; b < count; b++) {
+        transform own = pose->locals[b];
+        if (pose->of->parents[b] == NONE) {
+            rigid carried = rigid_child(pose->carriage, &own);
+            own = (transform){carried.at, carried.turn, own.scale};
+        }
+        memcpy(&transforms[b], &own, sizeof own);
+    }
+    return count;
+}
+
+float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to)
+{
+    if (!pose || bone >= pose->of->bone_count || !from || !to)
+        return 0;
+    vec3 start, end;
+    posing_settle(pose);
+    posing_capsule(pose, bone, &start, &end);
+    v3_store(from, start);
+    v3_store(to, end);
+    return pose->of->bones[bone].shown.radius;
+}
+
+uint32_t sinew_pose_hit(sinew_pose *pose, const float *from, const float *to, float *point)
+{
+    if (!pose || !are_sane(from, 3) || !are_sane(to, 3))
+        return NONE;
+    vec3 where;
+    posing_settle(pose);
+    uint32_t hit = posing_hit(pose, v3_load(from), v3_load(to), &where);
+    if (point && hit != NONE)
+        v3_store(point, where);
+    return hit;
+}

@@ -1,0 +1,130 @@
+/* What a glTF, BVH or FBX file holds, as plain arrays in the file's own units and axes.
+ * The readers promise that every index is in range or NONE, every number is finite and the nodes form a forest. */
+#ifndef SINEW_CODEC_SCENE_H
+#define SINEW_CODEC_SCENE_H
+
+#include "base/context.h"
+#include "base/maths.h"
+
+struct json; /* codec/json.h; json_get and its kin accept NULL */
+
+typedef struct transform {
+    vec3 translation;
+    quat rotation; /* of unit length */
+    vec3 scale;
+} transform;
+
+#define NO_TRANSFORM ((transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+
+typedef struct scene_node {
+    const char *name; /* "" if it has none */
+    uint32_t parent;  /* or NONE; may come later in the list */
+    transform local;
+    uint32_t mesh, skin; /* or NONE */
+    bool is_tip;         /* only marks where its parent ends, as a BVH End Site does */
+    const struct json *extras;
+} scene_node;
+
+typedef struct scene_skin {
+    uint32_t *joints;      /* nodes */
+    affine *inverse_binds; /* one a joint; NULL if the file gives none, which means the identity */
+    uint32_t joint_count;
+} scene_skin;
+
+typedef enum channel_path { PATH_TRANSLATION, PATH_ROTATION, PATH_SCALE } channel_path;
+typedef enum interpolation { KEYS_LINEAR, KEYS_STEP, KEYS_CUBIC } interpolation;
+
+typedef struct scene_channel {
+    uint32_t node;
+    channel_path path;
+    interpolation between;
+    uint32_t key_count;  /* at least 1 */
+    const float *times;  /* never falling; channels may share one array */
+    const float *values; /* 3 floats a key (4 for a rotation); cubic keys hold in-tangent, value, out-tangent */
+} scene_channel;
+
+typedef struct scene_animation {
+    const char *name; /* "" if it has none */
+    float start, end; /* the times of the first and last keys */
+    scene_channel *channels;
+    uint32_t channel_count;
+    const struct json *extras;
+} scene_animation;
+
+/* Triangles. An attribute that the file lacks is NULL. Primitives that share an accessor may share its array. */
+typedef struct scene_primitive {
+    uint32_t vertex_count, index_count;
+    const vec3 *positions, *normals;
+    const float *tangents;   /* 4 a vertex */
+    const vec2 *uvs;         /* TEXCOORD_0 */
+    const float *colours;    /* 4 a vertex, linear */
+    const uint32_t *joints;  /* 4 a vertex; within the skin of every node that shows this mesh */
+    const float *weights;    /* 4 a vertex, as written; present exactly when `joints` is */
+    bool has_more_weights;   /* the file has a second set, which is not read */
+    const uint32_t *indices; /* 3 a triangle; never NULL */
+    uint32_t material;       /* or NONE */
+} scene_primitive;
+
+typedef struct scene_mesh {
+    const char *name;
+    scene_primitive *primitives; /* points and lines are left out */
+    uint32_t primitive_count;
+    const struct json *extras;
+} scene_mesh;
+
+typedef struct scene_material {
+    const char *name;
+    float base_colour[4], metallic, roughness, normal_scale, occlusion_strength;
+    vec3 emissive;
+    uint32_t colour_image, metallic_roughness_image, normal_image, occlusion_image, emissive_image; /* or NONE */
+    bool double_sided;
+} scene_material;
+
+typedef struct scene_image {
+    const char *name, *mime_type; /* "" if not given */
+    bytes data;                   /* still encoded; empty if the image is a file of its own */
+} scene_image;
+
+typedef enum scene_format { FORMAT_GLTF, FORMAT_BVH, FORMAT_FBX } scene_format;
+
+typedef struct scene {
+    const char *path;
+    scene_format format;
+    scene_node *nodes; /* in the file's order */
+    uint32_t *order;   /* every node, parents before their children */
+    uint32_t node_count;
+    scene_skin *skins;
+    uint32_t skin_count;
+    scene_animation *animations;
+    uint32_t animation_count;
+    scene_mesh *meshes; /* these three are empty unless they were asked for, and each node's `mesh` is then NONE */
+    scene_material *materials;
+    scene_image *images;
+    uint32_t mesh_count, material_count, image_count;
+    const struct json *document; /* the whole of a glTF's JSON; NULL for other formats */
+} scene;
+
+affine transform_matrix(const transform *of);
+/* Exact unless `matrix` shears. A mirror becomes a negative scale along x. */
+transform transform_from_matrix(const affine *matrix);
+
+/* Fills `order` from the nodes' parents. Returns a node that is its own ancestor or under one, or else NONE. */
+uint32_t scene_sort_nodes(context *ctx, scene *of);
+
+/* Sets `start` and `end` from the channels. */
+void scene_find_span(scene_animation *of);
+
+/* The first of that name, or NONE. */
+uint32_t scene_find_node(const scene *in, const char *name);
+uint32_t scene_find_animation(const scene *in, const char *name);
+
+/* Sets the part of `local` that the channel drives. Before the first key and after the last, that key holds. */
+void scene_sample_channel(const scene_channel *channel, float time, transform *local);
+/* Each node's own transform at `time`; a NULL animation gives the nodes' pose. `locals` holds node_count items. */
+void scene_sample(const scene *in, const scene_animation *animation, float time, transform *locals);
+/* Each node's matrix in the world, from scene_sample's result. */
+void scene_place(const scene *in, const transform *locals, affine *worlds);
+/* For each joint of the skin, the matrix that takes a bound vertex into the world. */
+void scene_skin_matrices(const scene_skin *skin, const affine *worlds, affine *matrices);
+
+#endif

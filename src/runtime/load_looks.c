@@ -1,0 +1,152 @@
+/* Meshes, materials and decoded textures. */
+#include "codec/png.h"
+#include "runtime/loading.h"
+
+#include <string.h>
+
+enum { MOST_VERTICES = 4000000, MOST_MESHES = 4096, MOST_TEXELS = 4 * 4096 * 4096, NOT_READ = NONE - 1 };
+
+static const void *keep_numbers(const loading *work, const void *from, size_t count)
+{
+    return from ? memcpy(KEEP(work->ctx, work->made, uint32_t, count), from, 4 * count) : NULL;
+}
+
+static void keep_weights(const loading *work, uint32_t node, const scene_primitive *from, sinew_mesh *to)
+{
+    uint32_t skin = from->joints ? work->from->nodes[node].skin : NONE;
+    uint16_t *bones = KEEP(work->ctx, work->made, uint16_t, 4 * (size_t)from->vertex_count);
+    float *weights = KEEP(work->ctx, work->made, float, 4 * (size_t)from->vertex_count);
+    for (size_t first = 0; first < 4 * (size_t)from->vertex_count; first += 4) {
+        float whole = 0;
+        for (size_t i = first; i < first + 4; i++) {
+            bones[i] = (uint16_t)(skin == NONE ? work->carried_bones[node] : work->skin_bones[skin][from->joints[i]]);
+            weights[i] = skin == NONE ? 0 : clamp(from->weights[i], 0, 1e6f);
+            whole += weights[i];
+        }
+        for (size_t i = first; i < first + 4; i++)
+            weights[i] = whole > 0 ? weights[i] / whole : (float)(i == first);
+    }
+    to->bones = bones;
+    to->weights = weights;
+}
+
+static sinew_mesh keep_mesh(const loading *work, uint32_t node, const scene_primitive *from)
+{
+    size_t count = from->vertex_count;
+    sinew_mesh made = {.vertex_count = from->vertex_count, .triangle_count = from->index_count / 3};
+    made.name = creature_keep_text(work->ctx, work->made, work->from->nodes[node].name);
+    made.positions = keep_numbers(work, from->positions, 3 * count);
+    made.normals = keep_numbers(work, from->normals, 3 * count);
+    made.tangents = keep_numbers(work, from->tangents, 4 * count);
+    made.uvs = keep_numbers(work, from->uvs, 2 * count);
+    made.colours = keep_numbers(work, from->colours, 4 * count);
+    made.indices = keep_numbers(work, from->indices, from->index_count);
+    made.material = from->material;
+    keep_weights(work, node, from, &made);
+    return made;
+}
+
+static void load_meshes(const loading *work)
+{
+    const scene *from = work->from;
+    LIST(sinew_mesh) meshes = {0};
+    uint64_t vertices = 0;
+    for (uint32_t n = 0; n < from->node_count; n++) {
+        const scene_mesh *shown = from->nodes[n].mesh == NONE ? NULL : &from->meshes[from->nodes[n].mesh];
+        for (uint32_t p = 0; shown && p < shown->primitive_count; p++) {
+            vertices += greater_count(shown->primitives[p].vertex_count, shown->primitives[p].index_count / 6);
+            if (vertices > MOST_VERTICES || meshes.count == MOST_MESHES)
+                fail(work->ctx, work->at, "limit.vertices", "the file shows over %d vertices or %d meshes; simplify it",
+                     MOST_VERTICES, MOST_MESHES);
+            sinew_mesh one = keep_mesh(work, n, &shown->primitives[p]);
+            *PUSH(work->ctx, meshes) = one;
+        }
+    }
+    work->made->meshes = KEEP(work->ctx, work->made, sinew_mesh, meshes.count);
+    for (uint32_t m = 0; m < meshes.count; m++)
+        work->made->meshes[work->made->mesh_count++] = meshes.items[m];
+}
+
+typedef struct decoding {
+    const loading *work;
+    uint32_t *textures; /* for each image */
+    size_t texels;
+    bytes file;
+    image decoded;
+} decoding;
+
+static void decode(context *ctx, void *data)
+{
+    decoding *now = data;
+    now->decoded = png_decode(ctx, now->file, now->work->at);
+}
+
+/* A picture that cannot be read costs the creature only that texture. */
+static bool try_to_decode(decoding *now, uint32_t index)
+{
+    context *ctx = now->work->ctx;
+    sinew_status before = ctx->status;
+    now->file = now->work->from->images[index].data;
+    if (context_try(ctx, decode, now))
+        return true;
+    if (ctx->status != SINEW_BAD_INPUT)
+        fail_again(ctx, ctx->status, &ctx->failure);
+    ctx->status = before;
+    report(ctx, SINEW_SEVERITY_WARNING, now->work->at, "creature.texture",
+           "image %u is left out, as it is not a sound PNG inside the file; export it as one", index);
+    return false;
+}
+
+static uint32_t texture_of(decoding *now, uint32_t index, bool srgb)
+{
+    const loading *work = now->work;
+    if (index == NONE || now->textures[index] != NOT_READ)
+        return index == NONE ? NONE : now->textures[index];
+    if (!try_to_decode(now, index))
+        return now->textures[index] = NONE;
+    size_t texels = (size_t)now->decoded.width * now->decoded.height;
+    now->texels += texels;
+    if (now->texels > MOST_TEXELS)
+        fail(work->ctx, work->at, "limit.texels", "the textures hold over %d texels; make them smaller", MOST_TEXELS);
+    uint8_t *pixels = KEEP(work->ctx, work->made, uint8_t, 4 * texels);
+    for (size_t i = 0; i < texels; i++) {
+        memcpy(pixels + 4 * i, now->decoded.pixels + 3 * i, 3);
+        pixels[4 * i + 3] = 255;
+    }
+    work->made->textures[work->made->texture_count] =
+        (sinew_texture){creature_keep_text(work->ctx, work->made, work->from->images[index].name), now->decoded.width,
+                        now->decoded.height, pixels, srgb};
+    return now->textures[index] = work->made->texture_count++;
+}
+
+static sinew_material keep_material(decoding *now, const scene_material *from)
+{
+    sinew_material made = {.name = creature_keep_text(now->work->ctx, now->work->made, from->name),
+                           .roughness = from->roughness,
+                           .metallic = from->metallic,
+                           .normal_scale = from->normal_scale,
+                           .occlusion_strength = from->occlusion_strength,
+                           .double_sided = from->double_sided};
+    memcpy(made.colour, from->base_colour, sizeof made.colour);
+    v3_store(made.emissive, from->emissive);
+    made.colour_texture = texture_of(now, from->colour_image, true);
+    made.normal_texture = texture_of(now, from->normal_image, false);
+    made.roughness_texture = texture_of(now, from->metallic_roughness_image, false);
+    made.occlusion_texture = texture_of(now, from->occlusion_image, false);
+    made.emissive_texture = texture_of(now, from->emissive_image, true);
+    return made;
+}
+
+void load_looks(const loading *work)
+{
+    const scene *from = work->from;
+    sinew_creature *made = work->made;
+    load_meshes(work);
+    decoding now = {work, NEW(work->ctx, uint32_t, from->image_count)};
+    for (uint32_t i = 0; i < from->image_count; i++)
+        now.textures[i] = NOT_READ;
+    made->textures = KEEP(work->ctx, made, sinew_texture, from->image_count);
+    made->materials = KEEP(work->ctx, made, sinew_material, from->material_count);
+    for (uint32_t m = 0; m < from->material_count; m++)
+        made->materials[made->material_count++] = keep_material(&now, &from->materials[m]);
+}

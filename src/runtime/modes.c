@@ -1,0 +1,101 @@
+/* Limbs that leave the gait to swim, fly or do something else. */
+#include "base/text.h"
+#include "runtime/pose.h"
+
+static bool limb_lists(const sinew_limb *limb, const char *mode)
+{
+    for (uint32_t i = 0; i < limb->mode_count; i++)
+        if (text_equal(limb->modes[i], mode))
+            return true;
+    return false;
+}
+
+bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)
+{
+    const sinew_creature *of = pose->of;
+    uint32_t wanted = 0;
+    while (wanted < of->mode_count && !text_equal(of->modes[wanted].name, mode))
+        wanted++;
+    if (wanted == of->mode_count ||
+        (limb != NONE && wanted != MODE_PLANTED && !limb_lists(&of->limbs[limb].shown, mode)))
+        return false;
+    /* Only water and air take the trunk and every limb with them. */
+    bool takes_all = limb == NONE && (wanted == MODE_PLANTED || of->modes[wanted].afloat), changed = false;
+    for (uint32_t l = 0; l <= of->limb_count; l++) {
+        if (!takes_all && l != limb && !(limb == NONE && l < of->limb_count && limb_lists(&of->limbs[l].shown, mode)))
+            continue;
+        pose->walk.modes[l].wanted = wanted;
+        pose->walk.modes[l].seconds = seconds;
+        changed = true;
+    }
+    return changed;
+}
+
+static void move_shares(mode_state *state, float seconds)
+{
+    float had = state->shares[state->wanted];
+    float has = seconds < state->seconds ? lesser(had + seconds / state->seconds, 1) : 1;
+    for (uint32_t m = 0; had < 1 && m < MOST_MODES; m++)
+        state->shares[m] = m == state->wanted ? has : state->shares[m] * (1 - has) / (1 - had);
+}
+
+static float eased_share(const mode_state *state, uint32_t mode)
+{
+    return smoothstep(0, 1, state->shares[mode]);
+}
+
+void modes_advance(sinew_pose *pose, float seconds, float speed)
+{
+    const sinew_creature *of = pose->of;
+    for (uint32_t l = 0; l <= of->limb_count; l++)
+        move_shares(&pose->walk.modes[l], seconds);
+    pose->afloat = of->floats ? 1 : modes_freedom(pose, of->limb_count);
+    for (uint32_t m = MODE_PLANTED + 1; m < of->mode_count; m++) {
+        const creature_mode *mode = &of->modes[m];
+        const sinew_clip *clip = mode->clip == NONE ? NULL : &of->clips[mode->clip].shown;
+        float *time = &pose->walk.mode_times[m];
+        if (!clip || !clip->loop || clip->seconds < 1e-3f) {
+            *time = mode->held;
+            continue;
+        }
+        float pace = clip->speed > 0 ? clamp(power(speed / clip->speed, 0.7f), mode->slowest, 2.2f) : 1;
+        *time = fraction((*time + seconds * pace) / clip->seconds) * clip->seconds;
+    }
+}
+
+float modes_freedom(const sinew_pose *pose, uint32_t limb)
+{
+    return 1 - eased_share(&pose->walk.modes[limb], MODE_PLANTED);
+}
+
+/* The weight that, blended over the modes before it, gives this one its share. */
+static float weight_in_turn(const mode_state *state, uint32_t mode)
+{
+    float own = eased_share(state, mode), whole = own;
+    for (uint32_t m = 0; own > 0 && m < mode; m++)
+        whole += eased_share(state, m);
+    return own > 0 ? own / whole : 0;
+}
+
+void modes_pose(sinew_pose *pose)
+{
+    const sinew_creature *of = pose->of;
+    for (uint32_t m = MODE_PLANTED + 1; m < of->mode_count; m++) {
+        uint32_t clip = of->modes[m].clip == NONE ? of->idle : of->modes[m].clip;
+        instant at = instant_of(of, clip, pose->walk.mode_times[m]);
+        for (uint32_t l = 0; l < of->limb_count; l++) {
+            float weight = weight_in_turn(&pose->walk.modes[l], m);
+            for (uint32_t i = 0; weight > 0 && i < of->limbs[l].bone_count; i++)
+                instant_blend(&at, of->limbs[l].bones[i], weight, pose->locals);
+        }
+        float weight = weight_in_turn(&pose->walk.modes[of->limb_count], m);
+        for (uint32_t b = 0; weight > 0 && b < of->bone_count; b++)
+            if (of->bones[b].limb == NONE)
+                instant_blend(&at, b, weight, pose->locals);
+        pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
+        if (weight > 0.5f) {
+            pose->shown.clip = clip;
+            pose->shown.time = at.time;
+        }
+    }
+}

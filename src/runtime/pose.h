@@ -1,0 +1,210 @@
+/* A creature's pose in the host's world. Nothing here allocates but posing_make.
+ *
+ * Sampling, blending and walking set the bones as if on a level floor. The first call that needs the world then
+ * settles the pose: it carries the trunk over the ground and bends the legs to their goals. */
+#ifndef SINEW_RUNTIME_POSE_H
+#define SINEW_RUNTIME_POSE_H
+
+#include "runtime/creature.h"
+
+/* A patch of ground, taken as flat. */
+typedef struct land {
+    vec3 point;
+    vec3 slope; /* the rise for a metre along x and along z */
+} land;
+
+#define LEVEL_FLOOR ((land){{0, 0, 0}, {0, 0, 0}})
+
+/* A spot and a heading on the level. */
+typedef struct bearing {
+    vec3 at;
+    float heading;
+} bearing;
+
+typedef struct foot_state {
+    float cycle;  /* 0 to 1 through the swing, and 1 to 2 through the stance */
+    bool down;    /* also through a swing that it has no need to take */
+    float vigour; /* how far it is posed by the gait, and not by idle */
+    float heading;
+    bearing from, to; /* of the ankle, in this step */
+    land left, ahead; /* under those two */
+    quat jolt;        /* what is left of a jump in its cycle, so that the foot does not jump too */
+    float lift_share; /* the share of its lift that this step has time for */
+    float bump;       /* by which it clears what lies between */
+    rigid goal;
+    quat tread;                  /* the turn of what touches the ground, when last placed */
+    vec3 sole[MOST_SOLE_POINTS]; /* in the world, when last placed */
+    float taken;                 /* how far other clips have taken the leg from the walk */
+} foot_state;
+
+typedef struct mode_state {
+    float shares[MOST_MODES]; /* summing to 1 */
+    uint32_t wanted;
+    float seconds;
+} mode_state;
+
+typedef struct walker {
+    bool started;   /* the feet have been put down */
+    bool surveyed;  /* the ground under them is known */
+    bool under_way; /* it has taken a step since it last stood still */
+    double phase;   /* in strides */
+    float idle_time, mode_times[MOST_MODES];
+    uint32_t gait;
+    float *gait_shares;
+    float vigour;          /* how far the trunk is posed by the gaits, and not by idle */
+    bearing stride;        /* how far it goes and turns in one, eased, in its own axes */
+    float lurch;           /* the strides by which an uneven gait has the body ahead of `where` */
+    float curve, turn;     /* radians a metre and a second, eased */
+    float bend;            /* as much of the curve as the spine takes */
+    quat tilt;             /* of the trunk, on the slope */
+    float bank, climb;     /* radians */
+    float drop, drop_rate; /* of the trunk, so that every foot reaches */
+    foot_state *feet;      /* for each leg */
+    mode_state *modes;     /* for each limb, and last for the trunk */
+} walker;
+
+struct sinew_pose {
+    const sinew_creature *of;
+    sinew_state shown;
+    bearing where;
+    transform *locals;
+    rigid carriage; /* takes the root into the world */
+    bool settled, walked, helpers_stale;
+    sinew_ground ground;
+    void *ground_user;
+    float floor;    /* the ground's height under `where` */
+    land lie;       /* under the whole body */
+    float afloat;   /* how far it is in water or air */
+    float altitude; /* over `floor` */
+    walker walk;
+    uint8_t *planted;
+    /* Scratch, one for each bone: */
+    rigid *placed;
+    float *heights, *matrices;
+};
+
+/* pose.c. The memory holds posing_size bytes, and is aligned as malloc's is. */
+size_t posing_size(const sinew_creature *of);
+sinew_pose *posing_make(const sinew_creature *of, void *memory);
+void posing_move(sinew_pose *pose, bearing to);
+/* Moves every footprint, and turns it by `turn`, which is that of `by`. */
+void posing_carry_feet(sinew_pose *pose, rigid by, float turn);
+/* Updates the host's view of where it is. */
+void posing_show_place(sinew_pose *pose);
+/* Fills `placed`, with the root carried by `outer`. */
+void posing_place_bones(sinew_pose *pose, rigid outer);
+void posing_place_limb(sinew_pose *pose, const creature_limb *limb);
+/* One bone's place in the world, without the others'. NONE gives the carriage. */
+rigid posing_bone_place(const sinew_pose *pose, uint32_t bone);
+/* Gives a bone that turn in the frame of `placed`. Its children there go stale. */
+void posing_aim(sinew_pose *pose, uint32_t bone, quat whole);
+
+static inline vec3 posing_tip(const sinew_pose *pose, uint32_t bone)
+{
+    return rigid_point(pose->placed[bone], v3(0, pose->of->bones[bone].length, 0));
+}
+static inline rigid bearing_rigid(bearing of)
+{
+    return (rigid){quat_about(AXIS_Y, of.heading), of.at};
+}
+static inline float fraction(float x)
+{
+    return x - floorf(x);
+}
+/* The share of the way to its goal that a value goes in `seconds`, if it lags by `lag`. */
+static inline float easing(float seconds, float lag)
+{
+    return 1 - exponential(-lesser(seconds / lag, 30));
+}
+
+/* sampling.c */
+
+/* A moment of a clip, between two frames. */
+typedef struct instant {
+    const transform *before, *after;
+    uint32_t frame;
+    float share, time, jaw;
+} instant;
+
+/* NONE gives the bind pose. */
+instant instant_of(const sinew_creature *of, uint32_t clip, float time);
+/* Moves one bone toward the instant. */
+void instant_blend(const instant *at, uint32_t bone, float weight, transform *locals);
+void instant_sample(const instant *at, uint32_t bone_count, transform *locals);
+void posing_sample(sinew_pose *pose, uint32_t clip, float time);
+void posing_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
+
+/* ground.c */
+float ground_height(const sinew_pose *pose, vec3 over);
+/* Where the body is over the ground, which in an uneven gait is before or behind `where`. */
+bearing ground_bearing(const sinew_pose *pose);
+/* Sets `floor`, and gives the lie of the land under the body. */
+land ground_survey(sinew_pose *pose);
+/* What a foot would stand on with its ankle there. */
+land ground_under_foot(const sinew_pose *pose, const creature_limb *leg, bearing ankle);
+/* 0 standing to 1 lying, when the trunk takes all of a slope. */
+float ground_fallen(const sinew_pose *pose);
+/* The trunk's share of the slope, in its own axes. */
+quat ground_tilt(const sinew_pose *pose, float fallen);
+/* Where the trunk goes, before any drop and at no altitude. */
+rigid ground_carriage(const sinew_pose *pose);
+/* 1 on the ground, and 0 when afloat well clear of it. */
+float ground_nearness(const sinew_pose *pose);
+quat land_tilt(vec3 slope);
+
+static inline float land_height(const land *of, vec3 over)
+{
+    return of->point.y + v3_dot(of->slope, v3_sub(over, of->point));
+}
+
+/* limbs.c. These read and keep `placed`. */
+/* Bends and swings a limb by the least that brings its last long bone's end to `target`, or as near as it can. */
+void limb_reach(sinew_pose *pose, const creature_limb *limb, vec3 target);
+float limb_longest_span(const sinew_pose *pose, const creature_limb *limb);
+/* The sole's points in the foot's own axes. */
+void limb_sole(const sinew_pose *pose, const creature_limb *leg, vec3 *points);
+/* How high the lowest of them is over the land, with the foot there. */
+float limb_clearance(const creature_limb *leg, const vec3 *sole, rigid foot, const land *over);
+/* A knee snaps as it comes quite straight, so a leg goes no straighter than this, or than the clip has it. */
+float limb_easy_span(const sinew_pose *pose, const creature_limb *leg);
+/* How far the hip must sink for the ankle to reach. */
+float limb_needed_drop(const sinew_pose *pose, const creature_limb *leg, vec3 ankle);
+
+/* settle.c */
+void posing_settle(sinew_pose *pose);
+/* Settles, and turns the helper bones. */
+void posing_finish(sinew_pose *pose);
+
+/* matrices.c. The pose must be finished. With `skin`, each is multiplied by its bone's inverse bind matrix. */
+void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count);
+
+/* modes.c */
+bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
+/* Moves the changes on, and sets `afloat`. */
+void modes_advance(sinew_pose *pose, float seconds, float speed);
+/* Blends each mode's clip over the bones that are in it. */
+void modes_pose(sinew_pose *pose);
+/* How far a limb has left the gait. */
+float modes_freedom(const sinew_pose *pose, uint32_t limb);
+
+/* trunk.c */
+/* Starts the pose from idle, and blends the gaits over all but the legs. */
+void trunk_pose(sinew_pose *pose);
+/* Lays the spine and the tail along the curve that it follows, and turns heads into it. */
+void trunk_bend_into_turn(sinew_pose *pose);
+
+/* walk.c. `gait` is NONE to go by the speed, and `turn` is in radians a second. */
+void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn, uint32_t gait);
+
+/* gestures.c. The pose must be settled. */
+void posing_look(sinew_pose *pose, vec3 point, float weight);
+float posing_reach(sinew_pose *pose, const creature_limb *limb, vec3 point, float radius, float weight);
+void posing_grasp(sinew_pose *pose, const creature_limb *limb, float radius, float weight);
+void posing_set_jaw(sinew_pose *pose, float jaw);
+void posing_set_bone(sinew_pose *pose, uint32_t bone, rigid to);
+
+/* capsules.c. The pose must be settled. */
+void posing_capsule(const sinew_pose *pose, uint32_t bone, vec3 *from, vec3 *to);
+uint32_t posing_hit(sinew_pose *pose, vec3 from, vec3 to, vec3 *point);
+
+#endif

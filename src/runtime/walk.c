@@ -1,0 +1,233 @@
+/* Walking at any speed: which gait, how fast and how fully to play it, and how the body moves and leans. */
+#include "runtime/steps.h"
+
+static const float GRAVITY = 9.8f, GAIT_CHANGE_SECONDS = 0.35f, LONGEST_SLICE = 1.0f / 24, LONGEST_WALK = 1;
+enum { MOST_SLICES = 48, EVERY_STRIDE_COUNT = 840 };
+
+static float effort_of(const sinew_pose *pose, vec3 velocity, float turn)
+{
+    const sinew_creature *of = pose->of;
+    float sum = 0;
+    for (uint32_t i = 0; i < of->leg_count; i++) {
+        vec3 home = of->limbs[of->legs[i]].standing.at;
+        sum += square(v3_length(v3_step(velocity, v3(home.z, 0, -home.x), turn))) / (float)of->leg_count;
+    }
+    float spin = fabsf(turn) * (of->leg_count ? 0.2f * of->leg_length : 0.12f * of->size);
+    return greater(greater(sqrtf(sum), v3_length(velocity)), spin);
+}
+
+/* The gait whose own speed is the nearest by ratio. The present one has a little in hand. */
+static uint32_t choose_gait(const sinew_pose *pose, float effort)
+{
+    uint32_t best = 0;
+    float least = FAR;
+    for (uint32_t g = 0; g < pose->of->gait_count; g++) {
+        float ratio = greater(effort, 1e-6f) / pose->of->gaits[g].speed;
+        float misfit = greater(ratio, 1 / ratio) / (g == pose->walk.gait ? 1.15f : 1);
+        if (pose->of->gaits[g].by_speed && misfit < least) {
+            least = misfit;
+            best = g;
+        }
+    }
+    return best;
+}
+
+static void change_gait(sinew_pose *pose, uint32_t gait, float seconds)
+{
+    walker *walk = &pose->walk;
+    float had = walk->gait_shares[gait],
+          has = walk->vigour < 0.02f ? 1 : lesser(had + seconds / GAIT_CHANGE_SECONDS, 1);
+    for (uint32_t g = 0; had < 1 && g < pose->of->gait_count; g++)
+        walk->gait_shares[g] = g == gait ? has : walk->gait_shares[g] * (1 - has) / (1 - had);
+    walk->gait = gait;
+}
+
+/* The share of its own pace at which to play a gait, at that share of its own speed. The stride makes up the rest. */
+static float tempo_for(const sinew_creature *of, float ratio)
+{
+    if (of->crawls)
+        return ratio;
+    if (!of->leg_count)
+        return greater(ratio, 0.6f);
+    if (ratio > 1)
+        return ratio / lesser(power(ratio, 0.3f), 1.12f);
+    /* Steps that only tidy a stance are brisk. */
+    return greater(power(ratio, 0.4f), mix(1.1f, 0.7f, smoothstep(0, 0.25f, ratio)));
+}
+
+/* Sets the frequencies, and gives how fully the gaits should pose the body. */
+static float set_tempo(sinew_pose *pose, pace *now)
+{
+    const sinew_creature *of = pose->of;
+    const creature_gait *chosen = &of->gaits[pose->walk.gait];
+    float along = v3_dot(now->velocity, chosen->way), vigour = 0;
+    /* Strides are shorter on a slope. */
+    float effort = now->effort * (of->leg_count ? 1 + 0.6f * v3_length(pose->lie.slope) : 1);
+    for (uint32_t g = 0; g < of->gait_count; g++) {
+        float ratio = effort / of->gaits[g].speed, tempo = tempo_for(of, ratio), share = pose->walk.gait_shares[g];
+        now->frequency += share * tempo / of->gaits[g].seconds;
+        vigour += share * (tempo > 0 ? lesser((of->leg_count ? 1.3f : 1) * ratio / tempo, 1) : 0);
+    }
+    now->hurried = now->frequency;
+    if (!of->leg_count) {
+        now->hurried *= of->crawls && along < 0 ? -1 : 1;
+
+        return vigour;
+    }
+    /* Short steps keep feet from twisting far, or from crossing. */
+    float aside = v3_length(v3_step(now->velocity, chosen->way, -along));
+    float least =
+        greater(fabsf(now->turn) / (80 * DEGREE), lesser(aside / (1.5f * of->spacing), 2.2f * now->frequency));
+    now->hurried = now->frequency = greater(now->frequency, least);
+
+    return vigour * mix(0.4f, 1, clamp(along / greater(now->effort, 1e-6f), 0, 1));
+}
+
+static void move_body(sinew_pose *pose, float seconds, vec3 velocity, float turn)
+{
+    walker *walk = &pose->walk;
+    float was_afloat = pose->walked || pose->of->floats ? pose->afloat : modes_freedom(pose, pose->of->limb_count);
+    modes_advance(pose, seconds, v3_length(velocity));
+    /* The chord of the arc that it goes along. */
+    float half = turn * seconds / 2, chord = fabsf(half) > 1e-4f ? sine(half) / half : 1;
+    vec3 moved =
+        quat_rotate(quat_about(AXIS_Y, pose->where.heading + half), v3_scale(v3_level(velocity), seconds * chord));
+    pose->where = (bearing){v3_add(pose->where.at, moved), angle_wrapped(pose->where.heading + 2 * half)};
+
+    land found = ground_survey(pose);
+    float follows = walk->surveyed ? easing(seconds, 0.1f) : 1;
+    found.point.y = mix(land_height(&pose->lie, found.point), found.point.y, follows);
+    found.point.y = clamp(found.point.y, pose->floor - pose->of->leg_length, pose->floor + pose->of->leg_length);
+    pose->lie = (land){found.point, v3_mix(pose->lie.slope, found.slope, follows)};
+
+    /* As far as water or air bears it, its footprints drift along and it need not step. */
+    if (pose->afloat > 0)
+        posing_carry_feet(
+            pose, (rigid){NO_TURN, v3_scale(v3_step(moved, AXIS_Y, v3_dot(moved, pose->lie.slope)), pose->afloat)}, 0);
+
+    float altitude = pose->where.at.y + velocity.y * seconds * pose->afloat - pose->floor;
+    altitude *= pose->afloat == 0 ? 0 : pose->afloat < was_afloat ? pose->afloat / was_afloat : 1;
+    pose->altitude = pose->ground ? greater(altitude, pose->of->floats ? -pose->of->lowest : 0) : altitude;
+    pose->where.at.y = pose->floor + pose->altitude;
+}
+
+static void lean(sinew_pose *pose, const pace *now, float rising)
+{
+    const sinew_creature *of = pose->of;
+    walker *walk = &pose->walk;
+    float share = of->leg_count ? mix(0.6f * (1 - of->roll_share), 1, pose->afloat) : pose->afloat;
+    float bank = share * clamp(arc_tangent(now->velocity.z * now->turn, GRAVITY), -0.6f, 0.6f);
+    float level = greater(v3_length(now->velocity), 0.2f * of->size);
+    float climb = pose->afloat * clamp(arc_tangent(rising, level), -0.7f, 0.7f) * now->velocity.z / level;
+    climb *= pose->ground ? 1 - ground_nearness(pose) : 1;
+    walk->tilt = ground_tilt(pose, 0);
+    walk->bank = mix(walk->bank, bank, easing(now->seconds, 0.2f));
+    walk->climb = mix(walk->climb, climb, easing(now->seconds, 0.3f));
+    walk->turn = mix(walk->turn, now->turn, easing(now->seconds, 0.2f));
+    float tightest = (of->leg_count ? 1.2f : 2.5f) / of->size;
+    float curve =
+        clamp(now->turn / greater(now->effort, 1e-6f), -tightest, tightest) * (now->velocity.z < 0 ? -1.0f : 1);
+    /* A crawler's bend changes only as it moves, or its belly would slide. */
+    walk->curve = mix(walk->curve, curve,
+                      of->crawls ? easing(now->effort * now->seconds, 0.15f * of->size) : easing(now->seconds, 0.25f));
+    walk->bend =
+        walk->curve * (of->crawls ? 1 : greater(walk->vigour, pose->afloat)) * fabsf(of->gaits[walk->gait].way.z);
+}
+
+static bool any_leg_walks(const sinew_pose *pose)
+{
+    for (uint32_t i = 0; i < pose->of->leg_count; i++)
+        if (modes_freedom(pose, pose->of->legs[i]) < 1)
+            return true;
+    return false;
+}
+
+static bool every_foot_is_down(const sinew_pose *pose)
+{
+    for (uint32_t i = 0; i < pose->of->leg_count; i++)
+        if (!pose->walk.feet[i].down)
+            return false;
+    return true;
+}
+
+/* From a stand, the phase waits at the start of the first foot's swing until that step is worth taking. */
+static void ready_the_legs(sinew_pose *pose, pace *now)
+{
+    walker *walk = &pose->walk;
+    bool moves = now->effort > 0.01f * pose->of->gaits[0].speed;
+    if (!every_foot_is_down(pose))
+        walk->under_way = true;
+    else if (!moves && walk->vigour < 0.1f)
+        walk->under_way = false;
+    if (moves && !walk->under_way)
+        steps_set_off(pose, now);
+    steps_quicken(pose, now);
+}
+
+/* Gives the strides a second. */
+static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float turn, uint32_t gait)
+{
+    const sinew_creature *of = pose->of;
+    walker *walk = &pose->walk;
+    if (!walk->started) {
+        steps_begin(pose);
+        walk->surveyed &= !of->leg_count;
+    }
+    move_body(pose, seconds, velocity, turn);
+    bool steps = walk->started = any_leg_walks(pose);
+    pace now = {seconds, v3_level(velocity), turn, effort_of(pose, of->floats ? velocity : v3_level(velocity), turn)};
+    lean(pose, &now, velocity.y);
+    if (steps && pose->afloat > 0) {
+        now.velocity = v3_scale(now.velocity, 1 - pose->afloat);
+        now.effort = effort_of(pose, now.velocity, turn);
+    }
+    change_gait(pose, gait == NONE ? choose_gait(pose, now.effort) : gait, seconds);
+    float vigour = set_tempo(pose, &now);
+    if (steps)
+        ready_the_legs(pose, &now);
+    walk->vigour = mix(walk->vigour, vigour, easing(seconds, of->crawls ? 0.3f : 0.13f));
+    walk->vigour = walk->vigour < 1e-4f ? 0 : walk->vigour;
+    float lasts = 1 / greater(now.frequency, 1e-3f), follows = easing(seconds, 0.1f);
+    walk->stride = (bearing){v3_mix(walk->stride.at, v3_scale(now.velocity, lasts), follows),
+                             mix(walk->stride.heading, turn * lasts, follows)};
+    walk->phase += (double)now.hurried * seconds;
+    walk->phase -= EVERY_STRIDE_COUNT * floor(walk->phase / EVERY_STRIDE_COUNT);
+    walk->idle_time = instant_of(of, of->idle, walk->idle_time + seconds).time;
+
+    trunk_pose(pose);
+    if (steps) {
+        steps_advance(pose, &now);
+        steps_pose_legs(pose);
+    }
+    modes_pose(pose);
+    trunk_bend_into_turn(pose);
+    if (steps)
+        feet_place(pose, &now);
+    else
+        walk->drop = 0;
+    walk->surveyed = true;
+    return fabsf(now.hurried);
+}
+
+void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn, uint32_t gait)
+{
+    /* After a long wait it is carried most of the way. */
+    if (seconds > LONGEST_WALK) {
+        bearing from = pose->where;
+        move_body(pose, seconds - LONGEST_WALK, velocity, turn);
+        bearing to = pose->where;
+        pose->where = from;
+        posing_move(pose, to);
+        seconds = LONGEST_WALK;
+    }
+    /* A slice is short beside a step, so that no step is missed however slow the frames. */
+    float slice = LONGEST_SLICE, least = seconds / MOST_SLICES;
+    do {
+        float now = seconds / greater(ceilf(seconds / greater(slice, least)), 1);
+        slice = lesser(LONGEST_SLICE, 0.12f / greater(walk_slice(pose, now, velocity, turn, gait), 1e-3f));
+        seconds -= now;
+    } while (seconds > 0);
+    for (uint32_t i = 0; i < pose->of->leg_count; i++)
+        pose->walk.feet[i].taken = 0;
+    posing_show_place(pose);
+}

@@ -1,0 +1,10 @@
+/* A skin's layers as the kernel takes them. */
+#ifndef SINEW_STAGES_PAINT_PALETTE_H
+#define SINEW_STAGES_PAINT_PALETTE_H
+
+#include "stages/paint/shade.h"
+
+/* Leaves out the layers that change nothing, or that the anatomy does not call for. */
+palette palette_mix(context *ctx, const spec *creature, float body_size);
+
+#endif
