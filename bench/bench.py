@@ -1,108 +1,49 @@
-"""Times whole `sinew build` processes beside the scripted-Blender baseline. docs/speed.md gives the method."""
+"""Measures each target of docs/speed.md beside its peer, and prints that page's tables."""
 import argparse
 import json
 import os
 import platform
 import re
-import resource
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass, field
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
+import crowd
+from scaling import MONSTER, Growth, measure_growths, print_growths
+from timing import PROGRAM, ROOT, SHARED, Case, build_command, print_table
+
 CLIPS = (("kaykit.glb", "#Unarmed_Melee_Attack_Punch_A"), ("cmu_punch.bvh", ""))
-# Debian's Blender takes its Python from the first python3 on the PATH, and needs the system's.
-ENVIRONMENT = {**os.environ, "PATH": "/usr/bin" + os.pathsep + os.environ.get("PATH", "")}
-
-
-@dataclass
-class Case:
-    """A command that prints one line of JSON with its seconds by stage, and what its runs measured."""
-    name: str
-    command: list[str]
-    walls: list[float] = field(default_factory=list)
-    cpus: list[float] = field(default_factory=list)
-    stages: dict[str, list[float]] = field(default_factory=dict)
-    mebibytes: float = 0
-    failed_checks: bool = False
-
-    @property
-    def wall(self) -> float:
-        return statistics.median(self.walls)
-
-    @property
-    def cpu(self) -> float:
-        return statistics.median(self.cpus)
-
-
-def run(case: Case, wrapper: list[str]) -> dict[str, float]:
-    """Runs a case once, and gives its seconds by stage. A build whose checks fail has still done all of its work."""
-    done = subprocess.run(wrapper + case.command, capture_output=True, text=True, env=ENVIRONMENT, check=False)
-    reports = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
-    case.failed_checks = done.returncode == 1 and bool(reports) and bool(reports[-1].get("written"))
-    if not reports or (done.returncode and not case.failed_checks):
-        sys.exit(f"error: {case.name} ended with status {done.returncode}:\n{done.stderr}")
-    seconds: dict[str, float] = reports[-1].get("seconds", reports[-1])
-    return seconds
-
-
-def warm_up(case: Case, scratch: Path) -> None:
-    """Fills the file cache and measures memory. A direct child of Python would start with Python's peak as its own."""
-    log = scratch / "peak.txt"
-    run(case, ["/usr/bin/time", "--format=%M", f"--output={log}"])
-    case.mebibytes = int(log.read_text().split()[-1]) / 1024
-
-
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure(case: Case) -> None:
-    cpu_before, started = children_cpu(), time.perf_counter()
-    stages = run(case, [])
-    case.walls.append(time.perf_counter() - started)
-    case.cpus.append(children_cpu() - cpu_before)
-    for stage, seconds in stages.items():
-        case.stages.setdefault(stage, []).append(seconds)
-
-
-def write_longer_take(source: Path, target: Path, frames: int) -> None:
-    """Writes a BVH of the given length at the source's rate, playing its motion forwards and backwards in turn."""
-    skeleton, motion = source.read_text().split("MOTION", 1)
-    _, frame_time, _t_pose, *rows = motion.strip().splitlines()
-    there_and_back = rows + rows[-2:0:-1]
-    body = "\n".join(there_and_back[i % len(there_and_back)] for i in range(frames))
-    target.write_text(f"{skeleton}MOTION\nFrames: {frames}\n{frame_time}\n{body}\n")
+FULL_RATIO, FULL_GOAL, DRAFT_RATIO, FRAME_SECONDS, DRAFT_TRIANGLES = 20, 50, 150, 1 / 60, 2500
+MOST_MEBIBYTES, MOST_GROWTH = 100, 12
+PARTS = ("builds", "crowd", "scaling")
 
 
 def sinew_cases(program: Path, creature: Path, scratch: Path) -> dict[str, Case]:
-    flags: dict[str, list[str]] = {"full": [], "one thread": ["--threads", "1"], "draft": ["--draft"]}
+    flags: dict[str, list[str]] = {"full": [], "one thread": ["--threads", "1"], "draft": ["--draft"],
+                                   "draft, one thread": ["--draft", "--threads", "1"]}
     if (SHARED / "clips").is_dir():
         for name, clip in CLIPS:
-            flags[f"with {name}"] = ["--clip", f"extra={SHARED / 'clips' / name}{clip}"]
-        for frames in (1800, 18000):
-            write_longer_take(SHARED / "clips" / "cmu_punch.bvh", scratch / f"{frames}.bvh", frames)
-            flags[f"with {frames} frames"] = ["--clip", f"extra={scratch / f'{frames}.bvh'}"]
+            flags[f"with `{name}`"] = ["--clip", f"extra={SHARED / 'clips' / name}{clip}"]
     else:
         print("skipped the imported clips: ../shared/clips is absent")
-    build = [str(program), "build", str(creature), "-o", str(scratch / "sinew.glb"), "--json", "--force"]
-    return {name: Case(name, build + more) for name, more in flags.items()}
+    return {name: Case(name, build_command(program, [creature], scratch / name, *more)) for name, more in flags.items()}
 
 
-def blender_case(scratch: Path) -> Case | None:
+def blender_cases(scratch: Path) -> dict[str, Case]:
     script = SHARED / "peer" / "blender_ogre.py"
     if not script.is_file() or not shutil.which("blender"):
         print("skipped the baseline: it needs blender and ../shared/peer/blender_ogre.py")
-        return None
-    return Case("Blender", ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", str(script), "--",
-                            str(scratch / "blender.glb")])
+        return {}
+    return {"Blender": Case("Blender", ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", script,
+                                        "--", scratch / "blender.glb"])}
+
+
+def triangles_in(glb: Path) -> int:
+    content = glb.read_bytes()
+    document = json.loads(content[20:20 + int.from_bytes(content[12:16], "little")])
+    return sum(int(document["accessors"][primitive["indices"]]["count"]) // 3
+               for mesh in document["meshes"] for primitive in mesh["primitives"])
 
 
 def describe_machine() -> str:
@@ -111,63 +52,104 @@ def describe_machine() -> str:
     return f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"
 
 
-def print_cases(cases: list[Case]) -> None:
-    print(f"\n{'whole process':<22}{'median s':>9}{'least':>8}{'most':>8}{'CPU s':>8}{'peak MiB':>10}")
-    for case in cases:
-        print(f"{case.name:<22}{case.wall:>9.3f}{min(case.walls):>8.3f}{max(case.walls):>8.3f}{case.cpu:>8.3f}"
-              f"{case.mebibytes:>10.1f}{'  (a check failed)' if case.failed_checks else ''}")
+def print_cases(cases: dict[str, Case]) -> None:
+    print_table(["Case", "Median ms", "Least", "Most", "CPU ms", "Peak MiB"],
+                ([case.name + (" (a check failed)" if case.failed_checks else ""),
+                  *(f"{1000 * seconds:,.{int(seconds < 0.1)}f}"
+                    for seconds in (case.wall, min(case.walls), max(case.walls), case.cpu)), f"{case.mebibytes:.0f}"]
+                 for case in cases.values()))
 
 
-def print_stages(cases: list[Case]) -> None:
-    print(f"\n{'seconds by stage':<22}" + "".join(f"{case.name:>12}" for case in cases))
-    for stage in cases[0].stages:
-        cells = (f"{statistics.median(case.stages[stage]):.4f}" if stage in case.stages else "-" for case in cases)
-        print(f"{stage:<22}" + "".join(f"{cell:>12}" for cell in cells))
+def print_stages(full: Case, draft: Case) -> None:
+    def cells(case: Case, stage: str) -> list[str]:
+        seconds = statistics.median(case.stages.get(stage, [0]))
+        if stage == "outside the stages":
+            seconds = case.wall - sum(statistics.median(each) for name, each in case.stages.items() if name != "total")
+        return [f"{1000 * seconds:.1f}", f"{100 * seconds / case.wall:.0f} %"]
+
+    stages = sorted(set(full.stages) - {"total"}, key=lambda stage: -statistics.median(full.stages[stage]))
+    print_table(["Stage, on one thread", "Full, ms", "Share", "Draft, ms", "Share"],
+                ([stage, *cells(full, stage), *cells(draft, stage)] for stage in [*stages, "outside the stages"]))
 
 
-def print_comparisons(cases: dict[str, Case], blender: Case | None) -> None:
-    full = cases["full"]
-    print()
-    if blender:
-        print(f"Sinew is {blender.wall / full.wall:.1f} times as fast as Blender ({blender.cpu / full.cpu:.1f} in CPU "
-              f"time), in {full.mebibytes:.0f} MiB against {blender.mebibytes:.0f}.")
-    if "with 1800 frames" not in cases:
-        return
-    for name, _ in CLIPS:
-        case = cases[f"with {name}"]
-        print(f"One clip from {name} adds {case.wall / full.wall - 1:.0%} ({case.cpu / full.cpu - 1:.0%} in CPU time).")
-    short, long = cases["with 1800 frames"], cases["with 18000 frames"]
-    print(f"Ten times the frames take {long.wall / short.wall:.1f} times the time and "
-          f"{long.mebibytes / short.mebibytes:.1f} times the memory.")
-    if short.cpu > full.cpu:
-        print(f"The clip's own share of the CPU time grows {(long.cpu - full.cpu) / (short.cpu - full.cpu):.1f} times.")
+def judged(target: str, holds: bool | None) -> str:
+    return f"{target}: {'not measured' if holds is None else 'met' if holds else 'MISSED'}"
+
+
+def build_verdicts(cases: dict[str, Case], draft_triangles: int) -> list[list[str]]:
+    full, draft, blender = cases["full"], cases["draft"], cases.get("Blender")
+
+    def measured(case: Case) -> str:
+        return f"{1000 * case.wall:.1f} ms" + (f", {blender.wall / case.wall:.0f} times Blender" if blender else "")
+
+    def beats_blender(case: Case, ratio: int, counts: bool) -> str:
+        return judged(f"{ratio} times", counts and blender.wall >= ratio * case.wall if blender else None)
+
+    is_whole = draft_triangles >= DRAFT_TRIANGLES
+    return [["Full build", measured(full), beats_blender(full, FULL_RATIO, not full.failed_checks),
+             beats_blender(full, FULL_GOAL, not full.failed_checks)],
+            ["Its peak memory", f"{full.mebibytes:.0f} MiB",
+             judged(f"{MOST_MEBIBYTES} MiB", full.mebibytes <= MOST_MEBIBYTES), ""],
+            [f"Draft of {draft_triangles:,} triangles", measured(draft), beats_blender(draft, DRAFT_RATIO, is_whole),
+             judged("one 60 Hz frame", is_whole and draft.wall <= FRAME_SECONDS)]]
+
+
+def measure_builds(program: Path, creature: Path, scratch: Path, rounds: int) -> list[list[str]]:
+    ours, theirs = sinew_cases(program, creature, scratch), blender_cases(scratch)
+    cases = ours | theirs
+    for case in cases.values():
+        case.warm_up(scratch)
+    # Taking turns spreads any drift in the machine's speed over all of the cases.
+    for case in rounds * (5 * list(ours.values()) + list(theirs.values())):
+        case.measure()
+    print_cases(cases)
+    print_stages(cases["one thread"], cases["draft, one thread"])
+    return build_verdicts(cases, triangles_in(scratch / "draft" / "out" / f"{creature.stem}.glb"))
+
+
+def measure_crowd() -> list[list[str]]:
+    work = f"Posing {crowd.CREATURES:,} Monsters on one thread"
+    if not (ROOT / "build" / "npm" / "node_modules" / "three").is_dir():
+        return [[work, "needs three.js, which `make` installs", judged(f"{crowd.LEAST_RATIO} times", None), ""]]
+    ours, theirs = crowd.measure()
+    difference = max(abs(a - b) for a, b in zip(ours["matrices"], theirs["matrices"], strict=True))
+    own, peer = crowd.milliseconds(ours["seconds"]), crowd.milliseconds(theirs["seconds"])
+    print_table([work, "ms a frame"],
+                [[f"three.js r{theirs['version']}, sampling `{crowd.CLIP}`", f"{peer:.2f}"],
+                 [f"Sinew, sampling it; the matrices agree to {difference:.0e}", f"{own:.2f}"],
+                 ["Sinew, walking over hills", f"{crowd.milliseconds(ours['walking']):.2f}"]])
+    holds = peer >= crowd.LEAST_RATIO * own and difference <= crowd.MOST_DIFFERENCE
+    return [[work, f"{own:.2f} ms, {peer / own:.1f} times three.js", judged(f"{crowd.LEAST_RATIO} times", holds), ""]]
+
+
+def growth_verdicts(growths: list[Growth]) -> list[list[str]]:
+    worst = {"time": max((each.time, each.name) for each in growths),
+             "memory": max((each.memory, each.name) for each in growths)}
+    return [[f"Ten times the input: {cost}", f"{factor:.1f} times at worst ({name})",
+             judged(f"{MOST_GROWTH} times", factor <= MOST_GROWTH), ""] for cost, (factor, name) in worst.items()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build" / "sinew")
-    parser.add_argument("--creature", type=Path, default=ROOT / "examples" / "monster.jsonc")
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--program", type=Path, default=PROGRAM)
+    parser.add_argument("--creature", type=Path, default=MONSTER, help="for the builds")
     parser.add_argument("--rounds", type=int, default=3, help="each is one run of Blender and five of each build")
-    parser.add_argument("--no-blender", action="store_true")
     given = parser.parse_args()
     if given.rounds < 1:
         parser.error("--rounds must be at least 1")
     print(f"{given.creature.name} on {describe_machine()}", flush=True)
+    parts, verdicts = [given.only] if given.only else PARTS, []
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        cases = sinew_cases(given.program, given.creature, scratch)
-        blender = None if given.no_blender else blender_case(scratch)
-        baseline = [blender] if blender else []
-        for case in [*cases.values(), *baseline]:
-            warm_up(case, scratch)
-        # Taking turns spreads any drift in the machine's speed over all of the cases.
-        for case in given.rounds * (5 * list(cases.values()) + baseline):
-            measure(case)
-    print_cases([*cases.values(), *baseline])
-    print_stages([cases["full"], cases["one thread"], cases["draft"]])
-    if baseline:
-        print_stages(baseline)
-    print_comparisons(cases, blender)
+        if "builds" in parts:
+            verdicts += measure_builds(given.program, given.creature, Path(folder), given.rounds)
+        if "crowd" in parts:
+            verdicts += measure_crowd()
+        if "scaling" in parts:
+            growths = measure_growths(given.program, Path(folder), given.rounds)
+            print_growths(growths)
+            verdicts += growth_verdicts(growths)
+    print_table(["Work", "Measured", "Must reach", "Goal"], verdicts)
 
 
 if __name__ == "__main__":

@@ -51,8 +51,9 @@ if (findChromium()) {
       drags.push(await slider.evaluate(timeDrag, round));
       await untilState(page, 'built');
     }
-    console.log(`\n${'sinew build --draft'.padEnd(34)}${median(commands).toFixed(0).padStart(7)} ms`);
-    console.log(`${'a drag, until its draft is staged'.padEnd(34)}${median(drags).toFixed(0).padStart(7)} ms, ${(median(drags) / median(commands)).toFixed(2)} times that`);
+    console.log('\n| The editor | Median ms |\n|---|---|');
+    console.log(`| \`sinew build --draft\`, beside the browser | ${median(commands).toFixed(0)} |`);
+    console.log(`| a drag, until its draft is staged | ${median(drags).toFixed(0)} |`);
   } finally {
     await Promise.all([browser.close(), editor.stop()]);
   }

@@ -1,0 +1,52 @@
+"""Times 1,000 Monsters sampling a clip and making skin matrices on one thread, in Sinew and in three.js.
+
+Run `make` first. Exits with 1 if the two give different matrices, or Sinew is under 5 times as fast.
+"""
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / 'build'
+CREATURES, FRAMES, CLIP = 1000, 120, 'walk'
+LEAST_RATIO, MOST_DIFFERENCE = 5, 1e-3
+
+
+def run(*words: object) -> str:
+    return subprocess.run([str(word) for word in words], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def milliseconds(seconds: list[float]) -> float:
+    """The processor time of the quickest frame: one that has been compiled, and has had the caches to itself."""
+    return 1000 * min(seconds)
+
+
+def measure() -> tuple[Any, Any]:
+    run('cmake', '--build', BUILD, '--target', 'sinew', 'bench_crowd')
+    with tempfile.TemporaryDirectory() as folder:
+        glb = Path(folder) / 'monster.glb'
+        run(BUILD / 'sinew', 'build', ROOT / 'examples' / 'monster.jsonc', '-o', glb)
+        work = (glb, CLIP, CREATURES, FRAMES)
+        ours = run(BUILD / 'bench_crowd', *work)
+        theirs = run('node', ROOT / 'bench' / 'crowd.mjs', BUILD / 'npm' / 'node_modules' / 'three', *work)
+    return json.loads(ours), json.loads(theirs)
+
+
+def main() -> int:
+    ours, theirs = measure()
+    difference = max(abs(a - b) for a, b in zip(ours['matrices'], theirs['matrices'], strict=True))
+    ratio = milliseconds(theirs['seconds']) / milliseconds(ours['seconds'])
+    print(f"{CREATURES} Monsters of {len(theirs['bones'])} bones, one thread; the quickest of {FRAMES} frames")
+    print(f"{'three.js r' + theirs['version'] + ', ' + CLIP:34}{milliseconds(theirs['seconds']):7.2f} ms")
+    print(f"{'Sinew, ' + CLIP:34}{milliseconds(ours['seconds']):7.2f} ms, {ratio:.1f} times as fast"
+          f' (at least {LEAST_RATIO} wanted)')
+    print(f"{'Sinew, walking over hills':34}{milliseconds(ours['walking']):7.2f} ms")
+    print(f'their matrices differ by at most {difference:.1e} (at most {MOST_DIFFERENCE:.0e} allowed)')
+    return int(ratio < LEAST_RATIO or not difference <= MOST_DIFFERENCE)
+
+
+if __name__ == '__main__':
+    sys.exit(main())
