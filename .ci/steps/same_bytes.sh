@@ -5,13 +5,13 @@ cd "$(dirname "$0")/../.."
 
 build_with() {
     cmake -S . -B "build/$1$2" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER="$1" -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_C_FLAGS="$2" >&2
+        -DCMAKE_C_FLAGS="$2" -DSINEW_PICTURES=OFF >&2
     cmake --build "build/$1$2" --target sinew -- --quiet >&2
     echo "build/$1$2/sinew"
 }
 
 compare() {
-    echo "$1, $2 vectors, $3 threads"
+    echo "$1, ${2:-the widest} vectors, $3 threads"
     SINEW_VECTORS=$2 tools/example_hashes.sh "$1" --threads "$3" | diff tests/data/examples.sha256 -
 }
 
@@ -21,8 +21,9 @@ compare build/sinew avx2 1 || {
     exit 1
 }
 compare build/sinew portable 32
+compare build/sinew "" 2
 program=$(build_with clang -O3)
-compare "$program" avx2 7
+compare "$program" "" 7
 compare "$program" portable 2
 program=$(build_with gcc -O0)
 compare "$program" avx2 3
