@@ -1,9 +1,8 @@
 /* The public calls on a pose. They turn away what is unsound, so that src/runtime need not. */
 #include "runtime/pose.h"
 
+#include "base/store.h"
 #include "base/text.h"
-
-#include <stdlib.h>
 
 /* No length, angle or speed that a game means is as large, and nothing smaller overflows. */
 static const float HUGE_NUMBER = 1e7f;
@@ -30,17 +29,14 @@ sinew_pose *sinew_pose_make(const sinew_creature *creature)
 {
     if (!creature)
         return NULL;
-    const sinew_host *host = &creature->memory.host;
-    void *memory = host->allocate ? host->allocate(host->user, posing_size(creature)) : malloc(posing_size(creature));
+    void *memory = host_allocate(&creature->memory.host, posing_size(creature));
     return memory ? posing_make(creature, memory) : NULL;
 }
 
 void sinew_pose_free(sinew_pose *pose)
 {
-    if (pose && pose->of->memory.host.release)
-        pose->of->memory.host.release(pose->of->memory.host.user, pose);
-    else
-        free(pose);
+    if (pose)
+        host_release(&pose->of->memory.host, pose);
 }
 
 void sinew_pose_place(sinew_pose *pose, const float *position, float heading_degrees)

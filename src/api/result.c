@@ -2,9 +2,8 @@
 
 #include "base/file.h"
 #include "base/os.h"
+#include "base/store.h"
 #include "codec/json_writer.h"
-
-#include <stdlib.h>
 
 enum { MOST_STRUCT_BYTES = 4096 };
 
@@ -139,8 +138,7 @@ sinew_result *result_run(const sinew_options *given, result_work work)
 
     context ctx;
     context_open(&ctx, now.options.host, now.options.threads);
-    sinew_result *result =
-        ctx.host.allocate ? ctx.host.allocate(ctx.host.user, sizeof *result) : malloc(sizeof *result);
+    sinew_result *result = host_allocate(&ctx.host, sizeof *result);
     if (!result)
         return NULL;
     *result = (sinew_result){.ctx = ctx};
@@ -271,8 +269,5 @@ void sinew_result_free(sinew_result *result)
         return;
     sinew_host host = result->ctx.host;
     context_close(&result->ctx);
-    if (host.release)
-        host.release(host.user, result);
-    else
-        free(result);
+    host_release(&host, result);
 }

@@ -77,6 +77,11 @@ static inline uint32_t greater_count(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
+static inline float fraction(float x)
+{
+    return x - floorf(x);
+}
+
 /* Within half a turn of 0. */
 static inline float angle_wrapped(float radians)
 {

@@ -29,6 +29,19 @@ typedef struct store {
     atomic_bool busy;
 } store;
 
+void *host_allocate(const sinew_host *host, size_t size)
+{
+    return host->allocate ? host->allocate(host->user, size) : malloc(size);
+}
+
+void host_release(const sinew_host *host, void *memory)
+{
+    if (host->release)
+        host->release(host->user, memory);
+    else
+        free(memory);
+}
+
 static void lock(store *of)
 {
     while (atomic_exchange_explicit(&of->busy, true, memory_order_acquire))
@@ -51,7 +64,7 @@ static gap *gap_at(uint8_t *start, size_t size, gap *next)
 static store_region *region_make(const context *ctx, size_t size)
 {
     size_t whole = sizeof(store) + STORE_ALIGNMENT + size;
-    store_region *made = ctx->host.allocate ? ctx->host.allocate(ctx->host.user, whole) : malloc(whole);
+    store_region *made = host_allocate(&ctx->host, whole);
     if (!made)
         return NULL;
     uint8_t *start = (uint8_t *)made + sizeof(store);
@@ -64,10 +77,7 @@ static store_region *region_make(const context *ctx, size_t size)
 static void region_release(const context *ctx, store_region *region)
 {
     ASAN_UNPOISON_MEMORY_REGION(region->start, region->size);
-    if (ctx->host.release)
-        ctx->host.release(ctx->host.user, region);
-    else
-        free(region);
+    host_release(&ctx->host, region);
 }
 
 /* The region after this one, which is added with room for `size` bytes if there is none. NULL if that fails. */

@@ -8,6 +8,10 @@
 
 enum { STORE_ALIGNMENT = 64 };
 
+/* Straight from the host's hooks, or from malloc where it has none. */
+void *host_allocate(const sinew_host *host, size_t size);
+void host_release(const sinew_host *host, void *memory);
+
 typedef struct extent {
     struct store_region *region;
     uint8_t *start;

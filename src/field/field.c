@@ -173,7 +173,7 @@ static void probe_groups(context *worker, void *data, uint32_t index)
             set_point(batch, i, work->points[work->order[first + i]]);
             box = bounds_with(box, work->points[work->order[first + i]]);
         }
-        field_probe(work->of, batch, v3_mix(box.low, box.high, 0.5f), v3_length(bounds_size(box)) / 2 + work->reach);
+        field_probe(work->of, batch, bounds_middle(box), v3_length(bounds_size(box)) / 2 + work->reach);
         for (uint32_t i = 0; i < batch->count; i++)
             work->out[work->order[first + i]] = sample_at(batch, i);
     }

@@ -38,7 +38,7 @@ capsule capsule_fit(const vec3 *points, uint32_t count)
 {
     const vec3 axes[] = {AXIS_Y, AXIS_X, AXIS_Z};
     bounds box = bounds_of(points, count);
-    vec3 centre = v3_mix(box.low, box.high, 0.5f);
+    vec3 centre = bounds_middle(box);
     capsule made = {0};
     float to_beat = FAR;
     for (uint32_t a = 0; a < 3; a++) {

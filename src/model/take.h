@@ -6,6 +6,7 @@
 #include "model/body.h"
 
 enum { FRAMES_A_SECOND = 30, MOST_FRAMES = 18000 };
+static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
 
 typedef enum contact { CONTACT_ALWAYS, CONTACT_STEPS, CONTACT_END, CONTACT_NONE } contact;
 

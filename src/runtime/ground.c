@@ -56,7 +56,7 @@ land ground_survey(sinew_pose *pose)
     land level = {v3(pose->where.at.x, pose->floor, pose->where.at.z)};
     if (!pose->ground || !of->rigged)
         return level;
-    vec3 size = bounds_size(of->support), middle = v3_level(v3_mix(of->support.low, of->support.high, 0.5f));
+    vec3 size = bounds_size(of->support), middle = v3_level(bounds_middle(of->support));
     vec2 half = {greater(size.x / 2, 0.25f * of->leg_length), greater(size.z / 2, 0.35f * of->leg_length)};
     bearing body = ground_bearing(pose);
     body.at = rigid_point(bearing_rigid(body), middle);

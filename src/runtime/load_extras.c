@@ -126,9 +126,9 @@ static void read_helpers(const reading *in)
     }
 }
 
-static void mark_bones(const reading *in, const json *list, bone_duty duty)
+static void mark_bones(const reading *in, const char *key, bone_duty duty)
 {
-    require(in, extra_count(list) <= in->made->bone_count, "a list is longer than the skeleton");
+    const json *list = list_of(in, key);
     for (uint32_t i = 0; i < extra_count(list); i++)
         in->made->bones[named_bone(in, json_at(list, i))].duty = duty;
 }
@@ -137,9 +137,9 @@ static void read_trunk(const reading *in)
 {
     sinew_creature *made = in->made;
     const json *heads = list_of(in, "heads"), *jaws = list_of(in, "jaws");
-    mark_bones(in, json_get(in->extras, "spine"), DUTY_SPINE);
-    mark_bones(in, json_get(in->extras, "necks"), DUTY_NECK);
-    mark_bones(in, json_get(in->extras, "digits"), DUTY_DIGIT);
+    mark_bones(in, "spine", DUTY_SPINE);
+    mark_bones(in, "necks", DUTY_NECK);
+    mark_bones(in, "digits", DUTY_DIGIT);
     made->heads = KEEP(in->work->ctx, made, uint32_t, extra_count(heads));
     for (; made->head_count < extra_count(heads); made->head_count++)
         made->heads[made->head_count] = named_bone(in, json_at(heads, made->head_count));

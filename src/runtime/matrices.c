@@ -20,15 +20,9 @@ void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count)
     for (size_t b = 0; b < count; b++) {
         const column *parent = of->parents[b] == NONE ? outer : worlds + 4 * (size_t)of->parents[b];
         const transform *own = &pose->locals[b];
-        quat q = own->rotation;
-        vec3 twice = v3(2 * q.x, 2 * q.y, 2 * q.z);
-        float xx = twice.x * q.x, yy = twice.y * q.y, zz = twice.z * q.z;
-        float xy = twice.x * q.y, xz = twice.x * q.z, yz = twice.y * q.z;
-        float wx = twice.x * q.w, wy = twice.y * q.w, wz = twice.z * q.w;
-        const column world[4] = {along(parent, v3(1 - yy - zz, xy + wz, xz - wy)) * own->scale.x,
-                                 along(parent, v3(xy - wz, 1 - xx - zz, yz + wx)) * own->scale.y,
-                                 along(parent, v3(xz + wy, yz - wx, 1 - xx - yy)) * own->scale.z,
-                                 along(parent, own->translation) + parent[3]};
+        affine local = affine_from(own->rotation, own->translation);
+        const column world[4] = {along(parent, local.x) * own->scale.x, along(parent, local.y) * own->scale.y,
+                                 along(parent, local.z) * own->scale.z, along(parent, local.origin) + parent[3]};
         worlds[4 * b] = world[0];
         worlds[4 * b + 1] = world[1];
         worlds[4 * b + 2] = world[2];

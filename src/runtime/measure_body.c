@@ -138,7 +138,7 @@ static void find_sole(const survey *in, uint32_t l)
         box = bounds_with(box, leg->standing.at);
     }
     leg->sole = sole;
-    leg->sole_middle = v3_level(v3_sub(v3_mix(box.low, box.high, 0.5f), leg->standing.at));
+    leg->sole_middle = v3_level(v3_sub(bounds_middle(box), leg->standing.at));
     leg->foot_radius = greater(v3_most(v3_level(bounds_size(box))) / 2, 0.03f * leg->length);
 }
 

@@ -33,10 +33,8 @@ bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float secon
 
 static void move_shares(mode_state *state, float seconds)
 {
-    float had = state->shares[state->wanted];
-    float has = seconds < state->seconds ? lesser(had + seconds / state->seconds, 1) : 1;
-    for (uint32_t m = 0; had < 1 && m < MOST_MODES; m++)
-        state->shares[m] = m == state->wanted ? has : state->shares[m] * (1 - has) / (1 - had);
+    float has = seconds < state->seconds ? lesser(state->shares[state->wanted] + seconds / state->seconds, 1) : 1;
+    shares_raise(state->shares, MOST_MODES, state->wanted, has);
 }
 
 static float eased_share(const mode_state *state, uint32_t mode)

@@ -107,14 +107,18 @@ static inline rigid bearing_rigid(bearing of)
 {
     return (rigid){quat_about(AXIS_Y, of.heading), of.at};
 }
-static inline float fraction(float x)
-{
-    return x - floorf(x);
-}
 /* The share of the way to its goal that a value goes in `seconds`, if it lags by `lag`. */
 static inline float easing(float seconds, float lag)
 {
     return 1 - exponential(-lesser(seconds / lag, 30));
+}
+
+/* Of shares that sum to 1, raises one to `has` at the others' cost. */
+static inline void shares_raise(float *shares, uint32_t count, uint32_t chosen, float has)
+{
+    float had = shares[chosen];
+    for (uint32_t i = 0; had < 1 && i < count; i++)
+        shares[i] = i == chosen ? has : shares[i] * (1 - has) / (1 - had);
 }
 
 /* sampling.c */

@@ -35,10 +35,8 @@ static uint32_t choose_gait(const sinew_pose *pose, float effort)
 static void change_gait(sinew_pose *pose, uint32_t gait, float seconds)
 {
     walker *walk = &pose->walk;
-    float had = walk->gait_shares[gait],
-          has = walk->vigour < 0.02f ? 1 : lesser(had + seconds / GAIT_CHANGE_SECONDS, 1);
-    for (uint32_t g = 0; had < 1 && g < pose->of->gait_count; g++)
-        walk->gait_shares[g] = g == gait ? has : walk->gait_shares[g] * (1 - has) / (1 - had);
+    float has = walk->vigour < 0.02f ? 1 : lesser(walk->gait_shares[gait] + seconds / GAIT_CHANGE_SECONDS, 1);
+    shares_raise(walk->gait_shares, pose->of->gait_count, gait, has);
     walk->gait = gait;
 }
 

@@ -36,8 +36,8 @@ static float linear_from(uint8_t encoded)
 
 static const uint8_t *texel_at(const image *in, vec2 uv)
 {
-    size_t column = lesser_count((uint32_t)((uv.x - floorf(uv.x)) * (float)in->width), in->width - 1);
-    size_t row = lesser_count((uint32_t)((uv.y - floorf(uv.y)) * (float)in->height), in->height - 1);
+    size_t column = lesser_count((uint32_t)(fraction(uv.x) * (float)in->width), in->width - 1);
+    size_t row = lesser_count((uint32_t)(fraction(uv.y) * (float)in->height), in->height - 1);
     return in->pixels + 3 * (row * in->width + column);
 }
 

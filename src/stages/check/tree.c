@@ -22,7 +22,7 @@ static uint32_t split_in_space(sorted_facet *facets, uint32_t count)
     uint32_t axis = size.y > size.x;
     if (size.z > v3_at(size, axis))
         axis = 2;
-    float middle = v3_at(v3_mix(box.low, box.high, 0.5f), axis);
+    float middle = v3_at(bounds_middle(box), axis);
     uint32_t low_count = 0;
     for (uint32_t f = 0; f < count; f++) {
         sorted_facet moved = facets[f];

@@ -139,7 +139,7 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
     const bone *foot = &of->bones[leg->end];
     limb_goal *goal = &to->goals[l];
     float side = leg->side < 0 ? -1.0f : 1.0f, pitch = own[FOOT].x;
-    vec3 forward = v3_unit_or(v3_across(foot->frame.y, AXIS_Y), AXIS_Z), across = v3_cross(AXIS_Y, forward);
+    vec3 forward = v3_unit_or(v3_level(foot->frame.y), AXIS_Z), across = v3_cross(AXIS_Y, forward);
     quat yaw = quat_about(AXIS_Y, side * own[FOOT].y * DEGREE), roll = quat_about(forward, side * own[FOOT].z * DEGREE);
     quat tipped = quat_mul(quat_about(across, pitch * DEGREE), roll);
     vec3 pivot = pitch > 0 ? foot->end

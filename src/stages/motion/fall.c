@@ -33,7 +33,7 @@ void fall_carry_feet(floor_work *on, const pose *before)
         floor_refresh(on);
         floor_reach_goal(on, l);
         float sole = performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR).height;
-        float kick = v3_length(v3_across(v3_sub(goal->ankle, before->goals[l].ankle), AXIS_Y));
+        float kick = v3_length(v3_level(v3_sub(goal->ankle, before->goals[l].ankle)));
         float least =
             (1 - grip) * greater(SNATCH * leg->length * (1 - on->pose->lie), lesser(kick, SNATCH / 2 * leg->length));
         goal->clearance = sole < FAR ? mix(goal->clearance, greater(sole, least), goal->carried) : goal->clearance;
@@ -114,7 +114,7 @@ void fall_stretch_slack_legs(floor_work *on)
         if (of->limbs[l].role != LIMB_LEG || goal->slack <= 0)
             continue;
         kinematics_place(of, on->pose, &on->at);
-        vec3 span = v3_sub(goal->ankle, on->at.starts[of->limbs[l].first]), level = v3_across(span, AXIS_Y);
+        vec3 span = v3_sub(goal->ankle, on->at.starts[of->limbs[l].first]), level = v3_level(span);
         float reach = LONGEST_REACH * kinematics_longest_span(of, l);
         float further = sqrtf(greater(square(reach) - square(span.y), 0)) - v3_length(level);
         goal->ankle = v3_step(goal->ankle, v3_unit_or(level, v3(0, 0, 0)), goal->slack * greater(further, 0));

@@ -4,8 +4,7 @@
 
 #include "stages/motion/performer.h"
 
-static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
-static const float TOUCH = 0.0032f;        /* of the body's size: a foot this near the floor is seen to be on it */
+static const float TOUCH = 0.0032f; /* of the body's size: a foot this near the floor is seen to be on it */
 
 /* One frame as it is being worked on. */
 typedef struct floor_work {

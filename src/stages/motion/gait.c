@@ -7,11 +7,6 @@ static const float LOWEST_CROUCH = 0.78f; /* of the hip's height: a longer strid
 static const float FOOT_LEAN = 0.9f;      /* of its leg's swing, which an upright foot takes too */
 static const float GIRDLE_SWING = 0.55f;  /* the same for a shoulder blade */
 
-static float fraction(float x)
-{
-    return x - floorf(x);
-}
-
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
 {
     uint32_t behind = legs_beyond(of, leg, -1);
@@ -63,7 +58,7 @@ static float room_to_step(const body *of, uint32_t l, vec3 heading)
     const bone *foot = &of->bones[leg->end];
     float upright = leg_uprightness(of, leg), reach = kinematics_longest_span(of, l) + upright * bone_length(foot);
     vec3 span = v3_sub(v3_mix(foot->start, foot->end, upright), of->bones[leg->first].start);
-    float along = v3_dot(span, heading), aside = v3_length(v3_across(v3_across(span, AXIS_Y), heading));
+    float along = v3_dot(span, heading), aside = v3_length(v3_across(v3_level(span), heading));
     float room = sqrtf(greater(square(0.97f * reach) - square(aside) - square(LOWEST_CROUCH * span.y), 0));
     return greater(room - fabsf(along), 0.12f * reach);
 }

@@ -56,7 +56,7 @@ static vec3 pull_needed(const floor_work *on)
         const limb_goal *goal = &on->pose->goals[l];
         if (of->limbs[l].role != LIMB_LEG || goal->free > 0 || goal->clearance > TOUCH * of->size)
             continue;
-        vec3 span = v3_sub(goal->ankle, on->at.starts[of->limbs[l].first]), level = v3_across(span, AXIS_Y);
+        vec3 span = v3_sub(goal->ankle, on->at.starts[of->limbs[l].first]), level = v3_level(span);
         float reach = 0.97f * LONGEST_REACH * kinematics_longest_span(of, l);
         float over = v3_length(level) - sqrtf(square(reach) - lesser(square(span.y), square(0.5f * reach)));
         most = over > v3_length(most) ? v3_scale(v3_unit(level), over) : most;
@@ -138,9 +138,8 @@ static vec3 drift_of(const floor_work *on, const affine *before, uint32_t l)
         uint32_t last = performer_lowest(on->who, before, 1 << PATCH_FOOT, l, FAR).vertex;
         v = performer_point(on->who, on->matrices, last).y < performer_point(on->who, before, v).y ? last : v;
     }
-    return v3_across(v3_sub(v3_add(performer_point(on->who, on->matrices, v), on->pose->travel),
-                            v3_add(performer_point(on->who, before, v), on->pose[-1].travel)),
-                     AXIS_Y);
+    return v3_level(v3_sub(v3_add(performer_point(on->who, on->matrices, v), on->pose->travel),
+                           v3_add(performer_point(on->who, before, v), on->pose[-1].travel)));
 }
 
 /* A fall never ends where it began, so a foot that rolls is simply held as it goes. `held` has each one's sum so far.

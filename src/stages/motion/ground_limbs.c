@@ -31,7 +31,7 @@ static void lie_down(const body *of, uint32_t first, uint32_t last, float slack,
     kinematics_place(of, to, &at);
     for (uint32_t b = first; b <= last; b++) {
         const bone *each = &of->bones[b];
-        vec3 pointing = quat_rotate(at.turns[b], each->frame.y), level = v3_across(pointing, AXIS_Y);
+        vec3 pointing = quat_rotate(at.turns[b], each->frame.y), level = v3_level(pointing);
         float rest_height = 1.15f * lesser(each->end_radius.x, each->end_radius.y);
         float fall = clamp((rest_height - at.starts[b].y) / bone_length(each), -0.85f, 0.3f);
         /* A bone that points straight up or down has no side to fall to. */
@@ -301,7 +301,7 @@ static void skim_moving_hands(context *ctx, const body *of, const free_chain *ch
         posed at;
         kinematics_place(of, &to->frames[f], &at);
         vec3 tip = posed_point(of, &at, chain->last, of->bones[chain->last].end);
-        speeds[f].y = f ? lesser(2.5f * v3_length(v3_across(v3_sub(tip, before), AXIS_Y)), SKIM * of->size) : 0;
+        speeds[f].y = f ? lesser(2.5f * v3_length(v3_level(v3_sub(tip, before))), SKIM * of->size) : 0;
         before = tip;
     }
     smooth_over_frames(ctx, to, speeds, 1);

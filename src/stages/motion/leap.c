@@ -140,8 +140,7 @@ static void point_foot(const bone *foot, float side, vec3 span, float share, vec
     vec3 along = foot->frame.y;
     float splay = arc_tangent(side * along.x, along.z), drawn_in = share * clamp(splay, -MOST_SWIVEL, MOST_SWIVEL);
     vec3 heading = v3(side * sine(splay - drawn_in), 0, cosine(splay - drawn_in));
-    float rest = arc_tangent(-along.y, v3_length(v3_across(along, AXIS_Y))),
-          line = arc_tangent(-span.y, v3_dot(span, heading));
+    float rest = arc_tangent(-along.y, v3_length(v3_level(along))), line = arc_tangent(-span.y, v3_dot(span, heading));
     own[FOOT].x += share * clamp((line + (line < -PI / 2 ? 2 * PI : 0) - rest) / DEGREE, 0, MOST_HEEL);
     own[FOOT].y -= drawn_in / DEGREE;
 }

@@ -11,7 +11,7 @@ float leg_uprightness(const body *of, const limb *leg)
 float leg_sole_height(const body *of, const limb *leg)
 {
     const bone *foot = &of->bones[leg->end];
-    return foot->end.y - 0.75f * lesser(foot->end_radius.x, foot->end_radius.y);
+    return foot->end.y - SOLE_DEPTH * lesser(foot->end_radius.x, foot->end_radius.y);
 }
 
 /* The pitch that lays the line of best fit through the soles, as modelled, on the floor. */

@@ -64,7 +64,7 @@ static void enclose(const vec3 *positions, cluster *of)
     bounds box = NO_BOUNDS;
     for (uint32_t i = 0; i < of->vertices.count; i++)
         box = bounds_with(box, positions[of->vertices.items[i]]);
-    of->centre = v3_mix(box.low, box.high, 0.5f);
+    of->centre = bounds_middle(box);
     for (uint32_t i = 0; i < of->vertices.count; i++)
         of->radius = greater(of->radius, v3_distance(of->centre, positions[of->vertices.items[i]]));
 }

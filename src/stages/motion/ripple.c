@@ -62,7 +62,7 @@ void ripple_apply(const performer *who, vec3 wave, float phase, bool flat, pose 
             to->turns[b] = quat_mul(to->turns[b], quat_about(up, headings[b] - headings[each->parent]));
     }
     /* Bending moves no mass sideways. */
-    to->shift = v3_add(to->shift, v3_across(v3_sub(before, centre_of_mass(of, &chain, to)), AXIS_Y));
+    to->shift = v3_add(to->shift, v3_level(v3_sub(before, centre_of_mass(of, &chain, to))));
 }
 
 float ripple_stride(const performer *who, vec3 wave)

@@ -71,8 +71,9 @@ static void choose_parts(context *ctx, const plan *whole, const layer_spec *laye
         for (uint32_t b = 0; b < of->bone_count; b++) {
             const bone *each = &of->bones[b];
             bool serves = each->kind == BONE_JAW || each->kind == BONE_DIGIT || each->kind == BONE_TOES;
-            found |= bone_is_named(of, each, layer->parts.items[i]);
-            chosen[b] |= bone_is_named(of, each, layer->parts.items[i]) || (serves && chosen[each->parent]) ||
+            bool named = bone_is_named(of, each, layer->parts.items[i]);
+            found |= named;
+            chosen[b] |= named || (serves && chosen[each->parent]) ||
                          (each->kind == BONE_HELPER && chosen[each->swing_share > 0 ? each->helps : each->parent]);
         }
         if (found || choose_flesh(&whole->shapes, layer->parts.items[i], flesh) ||

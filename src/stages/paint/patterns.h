@@ -36,7 +36,7 @@ LANE_FUNCTION lanes pillow(lanes x)
     return x * (2.0f - x);
 }
 
-LANE_FUNCTION lanes fraction(lanes x)
+LANE_FUNCTION lanes lanes_fraction(lanes x)
 {
     return x - lanes_from_ints(lanes_floor(x));
 }
@@ -77,7 +77,7 @@ LANE_FUNCTION figure stripes_at(const site *at)
 {
     lanes phase = (at->lengthwise ? at->around : at->along) + 0.5f * noise_at(at->point, 0.9f);
     lanes width = at->cover * pillow(at->mask) * (1.0f + 0.75f * noise_at(at->point, 1.7f));
-    lanes inside = width - 2.0f * lanes_abs(fraction(phase) - 0.5f) + 0.06f * at->coarse + 0.05f * at->fine;
+    lanes inside = width - 2.0f * lanes_abs(lanes_fraction(phase) - 0.5f) + 0.06f * at->coarse + 0.05f * at->fine;
     lanes amount = edge(inside, at->soft);
     return (figure){amount, amount};
 }
@@ -105,7 +105,7 @@ LANE_FUNCTION figure shingles_at(const site *at)
     lanes down = -1.6f * at->along + 0.08f * at->coarse;
     int_lanes row = lanes_floor(down);
     lanes within = down - lanes_from_ints(row), across = at->around + 0.5f * lanes_from_ints(row & 1);
-    lanes aside = 2.0f * lanes_abs(fraction(across) - 0.5f), past = within - 1.0f + aside * aside;
+    lanes aside = 2.0f * lanes_abs(lanes_fraction(across) - 0.5f), past = within - 1.0f + aside * aside;
     int_lanes under = past > 0;
     lanes other = 1.0f - aside, to_edge = lanes_pick(under, 2.0f - other * other - within, -past);
     lanes luck = luck_of_tile(row - under, lanes_floor(across + lanes_pick(under, lanes_of(0.5f), lanes_of(0))));
@@ -152,7 +152,7 @@ LANE_FUNCTION figure wrinkles_at(const site *at)
 {
     lanes phase = (at->lengthwise ? at->around : at->along) + 1.1f * noise_at(at->point, 0.3f) + 0.12f * at->coarse;
     lanes depth = edge(noise_at(at->point, 0.55f) + 1.2f * (at->cover - 0.4f), 0.9f);
-    lanes crease = 1.0f - pillow(lanes_abs(fraction(phase) - 0.5f) * (1 / (0.15f + 0.35f * at->soft)));
+    lanes crease = 1.0f - pillow(lanes_abs(lanes_fraction(phase) - 0.5f) * (1 / (0.15f + 0.35f * at->soft)));
     return (figure){crease * crease * depth, crease * depth};
 }
 

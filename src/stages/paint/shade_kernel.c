@@ -105,7 +105,7 @@ static void lay_ground(const palette *paints, shade_batch *batch, ground *under)
             lanes_store(under->stencils[s] + i, lanes_of(0));
         lanes hem = lanes_of(0);
         if (panel.first > 0) {
-            lanes aside = 2.0f * lanes_abs(fraction(blend(panel, batch, i)) - 0.5f), out = blend(reach, batch, i);
+            lanes aside = 2.0f * lanes_abs(lanes_fraction(blend(panel, batch, i)) - 0.5f), out = blend(reach, batch, i);
             hem = 1.0f -
                   (1.0f - aside * aside * (0.4f + 0.6f * aside)) * fade(out, 1.02f, 0.78f) * fade(out, -0.1f, 0.35f);
         }

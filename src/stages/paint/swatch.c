@@ -85,7 +85,7 @@ static fibre fibre_at(float across)
 static float ring_at(float height)
 {
     float rise = 15 * height - 5 * height * height + 0.8f * streak(7 * height + 3);
-    return square(square(2 * (rise - floorf(rise)) - 1)) * smoothstep(0.85f, 0.2f, height) *
+    return square(square(2 * fraction(rise) - 1)) * smoothstep(0.85f, 0.2f, height) *
            (0.75f + 0.25f * streak(13 * height + 20));
 }
 

@@ -123,8 +123,7 @@ static void warn_of_reshaping(context *ctx, const piece_list *asked, const piece
         }
         report(ctx, SINEW_SEVERITY_WARNING, seated[worst].at, "piece.reshaped",
                "%s was cut to %.0f %% of its length and %.0f %% of its root's width to stay rooted%s; make it smaller, "
-               "or move "
-               "it to thicker flesh and away from joints",
+               "or move it to thicker flesh and away from joints",
                seated[worst].name, (double)(100 * length_kept(&asked->items[worst], &seated[worst])),
                (double)(100 * width_kept(&asked->items[worst], &seated[worst])),
                count > 1 ? text_format(ctx, ", and %u more were cut too", count - 1) : "");

@@ -8,8 +8,7 @@ typedef struct placing {
     const field *skin; /* only for flesh that sits on it */
     const flesh_spec *spec;
     scope in;
-    float
-        side; /* -1 for the mirrored copy. On a head that is itself one of a pair, that is the head's own other side */
+    float side; /* -1 for the mirrored copy: on one of a pair of heads, that head's own other side */
     uint32_t nth;
 } placing;
 

@@ -89,9 +89,9 @@ static void add_digit(builder *b, const placed_limb *owner, const limb *on, cons
         frame.origin.y = greater(frame.origin.y, lowest);
         if (frame.origin.y + frame.y.y * length < lowest) {
             float fall = (lowest - frame.origin.y) / length;
-            frame = frame_aimed(
-                &frame, v3_step(v3_scale(v3_unit_or(v3_across(frame.y, AXIS_Y), AXIS_Z), sqrtf(1 - square(fall))),
-                                AXIS_Y, fall));
+            frame =
+                frame_aimed(&frame, v3_step(v3_scale(v3_unit_or(v3_level(frame.y), AXIS_Z), sqrtf(1 - square(fall))),
+                                            AXIS_Y, fall));
         }
         vec3 end = v3_step(frame.origin, frame.y, length);
         if (digit->bones)
@@ -137,7 +137,7 @@ static void flatten_sole(builder *b, const placed_limb *owner, const limb *leg)
     if (owner->spec->foot != FOOT_FLAT)
         return;
     float heel_radius = 0.95f * bone_girth(foot);
-    vec3 forward = v3_unit_or(v3_across(foot->frame.y, AXIS_Y), AXIS_Z),
+    vec3 forward = v3_unit_or(v3_level(foot->frame.y), AXIS_Z),
          heel = v3_step(foot->start, forward, -0.45f * heel_radius);
     heel.y = whole->sole + 0.7f * heel_radius;
     shape pad = builder_capsule(heel, v3(ball.x, whole->sole + 0.6f * thickness, ball.z), heel_radius, thickness);

@@ -7,7 +7,7 @@ static const float LOWEST_MUZZLE = 0.55f; /* in skull radii: a lower one tips th
 static vec3 turn_toward(const ball *skull, const ball *muzzle)
 {
     vec3 way = muzzle ? v3_sub(muzzle->at, skull->at) : AXIS_Z;
-    float level = v3_length(v3_across(way, AXIS_Y)), length = greater(v3_length(way), 1e-6f);
+    float level = v3_length(v3_level(way)), length = greater(v3_length(way), 1e-6f);
     float down = arc_tangent(-way.y, level),
           most = PI / 2 - arc_cosine(lesser(LOWEST_MUZZLE * skull->size / length, 0.7f));
     float yaw = fabsf(way.x) > 0.05f * skull->size ? arc_tangent(way.x, way.z) : 0;

@@ -171,7 +171,7 @@ static vec3 back_of_end(const branch *made)
 {
     const ball_joint *ends = made->joints.items + made->joints.count - 2;
     vec3 aim = v3_unit(v3_sub(ends[1].at, ends[0].at)), widest = {0};
-    vec3 usual = made->role == LIMB_ARM ? v3(made->side, 1, 0.2f) : v3_step(v3(0, 1, 0.3f), v3_across(aim, AXIS_Y), 2);
+    vec3 usual = made->role == LIMB_ARM ? v3(made->side, 1, 0.2f) : v3_step(v3(0, 1, 0.3f), v3_level(aim), 2);
     for (uint32_t i = 0; i < made->digits.count; i++) {
         for (uint32_t n = 0; n < i; n++) {
             vec3 spread = v3_across(v3_sub(tip_of(made->digits.items[i])->at, tip_of(made->digits.items[n])->at), aim);

@@ -166,7 +166,7 @@ static void face_forward(ball_tree *tree)
 {
     const ball *muzzle = ball_find_mark(tree->head, MARK_MUZZLE);
     vec3 head = tree->head->at, way = muzzle ? v3_sub(muzzle->at, head) : AXIS_Z;
-    if (v3_length(v3_across(way, AXIS_Y)) < 0.2f * v3_length(way))
+    if (v3_length(v3_level(way)) < 0.2f * v3_length(way))
         way = AXIS_Z;
     way = fabsf(way.x) > 2 * fabsf(way.z) ? v3(copysignf(1, way.x), 0, 0) : v3(0, 0, way.z < 0 ? -1.0f : 1.0f);
     for (ball *each = tree->balls; each < tree->balls + tree->count; each++)

@@ -95,7 +95,7 @@ static bool is_prop(const ball_tree *tree, const ball *first, float trunk_size)
         thin &= last->size < 0.7f * trunk_size;
     }
     vec3 drop = v3_sub(last->at, first->above->at);
-    return thin && ball_is_leg(tree, first) && v3_length(v3_across(drop, AXIS_Y)) < -0.7f * drop.y &&
+    return thin && ball_is_leg(tree, first) && v3_length(v3_level(drop)) < -0.7f * drop.y &&
            last->reach < -0.5f * drop.y;
 }
 

@@ -4,8 +4,8 @@
 static const float LEAST_CLEARANCE = 0.011f; /* of the body's size: a foot in the air is clearly so */
 static const float USUAL_FOOT = 0.2f;        /* from ankle to ball, in legs */
 static const float MOST_ANKLE_BEND = 32 * DEGREE;
-static const float GENTLE_LANDING = 7 * DEGREE;                    /* in a frame */
-static const float LONGEST_REACH = 0.985f, SHORTEST_REACH = 0.42f; /* of a leg */
+static const float GENTLE_LANDING = 7 * DEGREE; /* in a frame */
+static const float SHORTEST_REACH = 0.42f;      /* of a leg */
 /* A planted foot's tilt and yaw that are only noise. */
 static const float FOOT_WOBBLE = 4 * DEGREE, FOOT_WANDER = 8 * DEGREE;
 static const float MOST_TOE_BEND = 50 * DEGREE, MOST_HEEL_LIFT = 25; /* more degrees than the source's */
