@@ -32,7 +32,8 @@ for threads in 1 2; do
     ((status == 2)) || failed "a bad file in a batch gave the status $status"
     mv out "out$threads"
 done
-diff -r out1 out2 && diff said1 said2
+diff -r out1 out2
+diff said1 said2
 [[ $(grep -c '^wrote' said2) == 19 ]] || failed "a bad file stopped the others"
 ! grep -q 'of 20 files' said2 || failed "the bar was drawn into a pipe"
 script -qc "sinew build ${names[*]} --draft -o out/" /dev/null </dev/null >watched || true
@@ -60,4 +61,11 @@ grep -q 'rename it' said || failed "the refusal did not say why"
 [[ ! -e sly.d && ! -e sly.glb ]] || failed "the refusal left files"
 ! sinew build c1.jsonc --draft --depfile creatures/goblin.jsonc 2>said || failed "a depfile replaced an input"
 grep -q extends creatures/goblin.jsonc
+echo '{"sinew": 1, "extends": "blob"}' >stranger.jsonc
+echo '{"sinew": 1, "extends": "creatures/goblin.jsonc", "heigth": 2}' >broken.jsonc
+for reader in c1.jsonc broken.jsonc; do
+    ! sinew build stranger.jsonc $reader --draft --depfile creatures/goblin.jsonc 2>said || failed "$reader passed"
+    grep -q extends creatures/goblin.jsonc || failed "another file's rule replaced what $reader reads"
+    grep -q 'depfile would replace' said || failed "the refusal did not say why"
+done
 echo "all passed"

@@ -16,12 +16,13 @@ enum { FILES_A_THREAD = 8 };
 typedef struct batch {
     const arguments *given;
     progress_bar bar;
-    buffer rules; /* for --depfile */
+    const char *depfile; /* or NULL */
+    bool depfile_is_source;
+    buffer rules;
 } batch;
 
 typedef struct one_build {
     batch *all;
-    const arguments *given;
     progress_share share;
     sinew_host host;
     sinew_finding refusal; /* why it is not to be built */
@@ -51,7 +52,7 @@ static void refuse_to_replace_a_clip_file(context *ctx, const one_build *build)
 static void choose_outputs(context *ctx, void *data)
 {
     one_build *build = data;
-    build->paths = outputs_for(ctx, build->given, build->index, flag_text(build->given, "-o", NULL));
+    build->paths = outputs_for(ctx, build->all->given, build->index, flag_text(build->all->given, "-o", NULL));
     refuse_to_replace_a_clip_file(ctx, build);
 }
 
@@ -64,15 +65,28 @@ static void build_one(context *worker, void *data, uint32_t index)
     progress_file_done(&build->share);
 }
 
+/* The files that the build read. If the depfile is one, no other build's rule may go there either. */
+static const json *sources_for_depfile(context *ctx, const one_build *build)
+{
+    const json *sources = json_get(outputs_tree(ctx, build->result, SINEW_OUTPUT_REPORT), "read");
+    for (uint32_t i = 0; json_at(sources, i); i++) {
+        build->all->depfile_is_source |= depfile_would_replace(build->all->depfile, json_at(sources, i)->text);
+        depfile_refuse_to_replace(ctx, build->all->depfile, json_at(sources, i)->text);
+    }
+    return sources;
+}
+
 static void write_outputs(context *ctx, void *data)
 {
     one_build *build = data;
     if (build->refusal.code)
         fail_again(ctx, build->status, &build->refusal);
     build->status = print_findings(build->result);
+    const char *depfile = build->all->depfile;
+    const json *sources = depfile ? sources_for_depfile(ctx, build) : NULL;
     if (build->status > SINEW_CHECK_FAILED)
         return;
-    if (build->status == SINEW_CHECK_FAILED && !flag_given(build->given, "--force")) {
+    if (build->status == SINEW_CHECK_FAILED && !flag_given(build->all->given, "--force")) {
         print_finding(&(sinew_finding){.severity = SINEW_SEVERITY_NOTE,
                                        .file = build->paths.glb,
                                        .message = "not written, because a check failed; --force writes it anyway"});
@@ -80,14 +94,11 @@ static void write_outputs(context *ctx, void *data)
     }
     const output_file files[] = {{build->paths.glb, outputs_content(build->result, SINEW_OUTPUT_GLB), true},
                                  {build->paths.manifest, outputs_content(build->result, SINEW_OUTPUT_MANIFEST), true}};
-    const char *depfile = flag_text(build->given, "--depfile", NULL);
-    const char *rule = depfile ? depfile_rule(ctx, depfile, build->paths.glb,
-                                              json_get(outputs_tree(ctx, build->result, SINEW_OUTPUT_REPORT), "read"))
-                               : "";
+    const char *rule = depfile ? depfile_rule(ctx, depfile, build->paths.glb, sources) : "";
     system_write_files(ctx, files, COUNT_OF(files));
     buffer_add_text(ctx, &build->all->rules, rule);
     build->written = true;
-    if (!flag_given(build->given, "--json"))
+    if (!flag_given(build->all->given, "--json"))
         print_line(ctx, "wrote %s (%zu KiB)", build->paths.glb, (files[0].content.size + 1023) / 1024);
 }
 
@@ -130,7 +141,7 @@ static void check_target(context *ctx, const arguments *given)
 
 static void prepare(context *ctx, batch *all, uint32_t index, uint32_t threads, one_build *build)
 {
-    *build = (one_build){.all = all, .given = all->given, .index = index, .share = {&all->bar}};
+    *build = (one_build){.all = all, .index = index, .share = {&all->bar}};
     build->options = build_options(ctx, all->given, all->given->files.items[index]);
     build->options.threads = threads;
     build->host = (sinew_host){.size = sizeof build->host, .user = &build->share, .progress = progress_heard};
@@ -148,7 +159,7 @@ static sinew_status finish(context *ctx, one_build *build)
     if (stopped != SINEW_OK)
         build->trouble = ctx->failure.message;
     build->status = graver(build->status, stopped);
-    stopped = flag_given(build->given, "--json") ? attempt(ctx, print_report, build) : SINEW_OK;
+    stopped = flag_given(build->all->given, "--json") ? attempt(ctx, print_report, build) : SINEW_OK;
     sinew_result_free(build->result);
     return graver(stopped, build->status);
 }
@@ -156,11 +167,11 @@ static sinew_status finish(context *ctx, one_build *build)
 static sinew_status run(context *ctx, const arguments *given)
 {
     check_target(ctx, given);
-    for (uint32_t i = 0; flag_given(given, "--depfile") && i < given->files.count; i++)
-        depfile_refuse_to_replace(ctx, flag_text(given, "--depfile", NULL), given->files.items[i]);
+    batch all = {given, .depfile = flag_text(given, "--depfile", NULL)};
+    for (uint32_t i = 0; all.depfile && i < given->files.count; i++)
+        depfile_refuse_to_replace(ctx, all.depfile, given->files.items[i]);
     uint32_t asked = build_options(ctx, given, NULL).threads, total = given->files.count;
     ctx->threads = asked ? lesser_count(asked, MOST_THREADS) : ctx->threads;
-    batch all = {given};
     progress_begin(&all.bar, total);
     uint32_t wave_size = lesser_count(ctx->threads * FILES_A_THREAD, total);
     one_build *wave = NEW(ctx, one_build, wave_size);
@@ -174,8 +185,8 @@ static sinew_status run(context *ctx, const arguments *given)
         for (uint32_t i = 0; i < count; i++)
             gravest = graver(gravest, finish(ctx, &wave[i]));
     }
-    if (all.rules.size)
-        system_write_files(ctx, &(output_file){flag_text(given, "--depfile", NULL), buffer_bytes(&all.rules)}, 1);
+    if (all.rules.size && !all.depfile_is_source)
+        system_write_files(ctx, &(output_file){all.depfile, buffer_bytes(&all.rules)}, 1);
     return gravest;
 }
 

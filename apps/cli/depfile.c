@@ -12,9 +12,14 @@ static bool can_be_spelled(const char *path)
     return true;
 }
 
+bool depfile_would_replace(const char *depfile, const char *path)
+{
+    return text_equal(path, depfile) || system_same_file(path, depfile);
+}
+
 void depfile_refuse_to_replace(context *ctx, const char *depfile, const char *path)
 {
-    if (text_equal(path, depfile) || system_same_file(path, depfile))
+    if (depfile_would_replace(depfile, path))
         fail(ctx, (place){path, 0, 0}, "usage.same_output", "the depfile would replace this file; choose another name");
 }
 

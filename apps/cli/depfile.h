@@ -4,7 +4,8 @@
 
 #include "codec/json.h"
 
-/* Fails if the two are one file. */
+bool depfile_would_replace(const char *depfile, const char *path);
+/* Fails if it would. */
 void depfile_refuse_to_replace(context *ctx, const char *depfile, const char *path);
 
 /* The rule for one target. `sources` is a list of paths. Fails if one cannot be spelled, or is the depfile itself. */
