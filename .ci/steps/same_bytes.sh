@@ -24,6 +24,7 @@ compare build/sinew portable 32
 compare build/sinew "" 2
 program=$(build_with clang -O3)
 compare "$program" "" 7
+compare "$program" avx2 7
 compare "$program" portable 2
 program=$(build_with gcc -O0)
 compare "$program" avx2 3
