@@ -234,7 +234,8 @@ staging staging_make(context *ctx, font *face, const shot *plan)
     point_list points = line_up(ctx, &made, &view, unit);
     made.lens = frame_points(plan, &view, &points, unit);
     made.subject = bounds_of(points.items, points.count);
-    for (uint32_t round = 0; plan->recorded && plan->eye_height == 0 && round < 2; round++) {
+    const terrain *land = plan->recorded && plan->recorded->land.heights ? &plan->recorded->land : NULL;
+    for (uint32_t round = 0; land && plan->eye_height == 0 && round < 2; round++) {
         shot raised = *plan;
         vec3 eye = made.lens.frame.origin;
         raised.eye_height =
@@ -253,6 +254,6 @@ staging staging_make(context *ctx, font *face, const shot *plan)
         swims |= clip_leaves_floor(made.performers[i].clip);
     open.low.y = swims ? open.low.y - 0.05f * unit : 0;
     made.set = set_build(ctx, plan, open, unit);
-    made.set.land = plan->recorded && plan->recorded->land.heights ? &plan->recorded->land : NULL;
+    made.set.land = land;
     return made;
 }

@@ -32,7 +32,7 @@ void main()
     float fade = smoothstep(0.45, 1.0, length(position.xz - pool.xz) * pool.w);
 #ifdef WATER
     float ripple = sin(9.0 * cell.y + 2.5 * sin(3.1 * cell.x) + 1.5 * sin(2.3 * cell.y));
-    float foam = smoothstep(0.002, 0.0, depth);
+    float foam = 1.0 - smoothstep(0.0, 0.002, depth);
     vec3 shown = mix(vec3(0.16, 0.42, 0.52) + 0.035 * ripple, vec3(0.8, 0.88, 0.9), foam);
     pixel = vec4(mix(shown, haze.rgb, fade), 0.34 + min(4.0 * depth, 0.16));
 #else
