@@ -111,15 +111,13 @@ def measure_crowd() -> list[list[str]]:
     work = f"Posing {crowd.CREATURES:,} Monsters on one thread"
     if not (ROOT / "build" / "npm" / "node_modules" / "three").is_dir():
         return [[work, "needs three.js, which `make` installs", judged(f"{crowd.LEAST_RATIO} times", None), ""]]
-    ours, theirs = crowd.measure()
-    difference = max(abs(a - b) for a, b in zip(ours["matrices"], theirs["matrices"], strict=True))
-    own, peer = crowd.milliseconds(ours["seconds"]), crowd.milliseconds(theirs["seconds"])
+    found = crowd.measure()
     print_table([work, "ms a frame"],
-                [[f"three.js r{theirs['version']}, sampling `{crowd.CLIP}`", f"{peer:.2f}"],
-                 [f"Sinew, sampling it; the matrices agree to {difference:.0e}", f"{own:.2f}"],
-                 ["Sinew, walking over hills", f"{crowd.milliseconds(ours['walking']):.2f}"]])
-    holds = peer >= crowd.LEAST_RATIO * own and difference <= crowd.MOST_DIFFERENCE
-    return [[work, f"{own:.2f} ms, {peer / own:.1f} times three.js", judged(f"{crowd.LEAST_RATIO} times", holds), ""]]
+                [[f"three.js r{found.version}, sampling `{crowd.CLIP}`", f"{found.peer:.2f}"],
+                 [f"Sinew, sampling it; the matrices agree to {found.difference:.0e}", f"{found.own:.2f}"],
+                 ["Sinew, walking over hills", f"{found.walking:.2f}"]])
+    return [[work, f"{found.own:.2f} ms, {found.peer / found.own:.1f} times three.js",
+             judged(f"{crowd.LEAST_RATIO} times", found.holds), ""]]
 
 
 def growth_verdicts(growths: list[Growth]) -> list[list[str]]:

@@ -17,13 +17,7 @@ static specimen draft_with(context *ctx, const char *plan_name, const char *word
 
 static float volume_of(const specimen *of)
 {
-    const mesh *m = &of->skin.mesh;
-    float sum = 0;
-    for (uint32_t t = 0; t < m->triangle_count; t++) {
-        const uint32_t *corners = mesh_triangle(m, t);
-        sum += v3_dot(m->positions[corners[0]], v3_cross(m->positions[corners[1]], m->positions[corners[2]])) / 6;
-    }
-    return sum;
+    return (float)surface_volume(&of->skin.mesh);
 }
 
 static bounds bounds_of_skin(const specimen *of)

@@ -1,10 +1,10 @@
 /* The public interface's promises: the same bytes every time, options of any age, and memory that may run out. */
 #include "base/jobs.h"
 #include "support/building.h"
+#include "support/loaded.h"
 #include "support/puppet.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 static sinew_options options_for(const char *text)
 {
@@ -102,44 +102,23 @@ static void null_is_an_error_and_never_a_crash(context *ctx)
     assert_null(sinew_result_finding(NULL, 1));
 }
 
-typedef struct ledger {
-    atomic_uint asked;
-    atomic_int held;
-    uint32_t first_refused, last_refused;
-} ledger;
-
-static void *allocate_or_refuse(void *user, size_t size)
-{
-    ledger *books = user;
-    uint32_t turn = atomic_fetch_add(&books->asked, 1);
-    if (turn >= books->first_refused && turn <= books->last_refused)
-        return NULL;
-    atomic_fetch_add(&books->held, 1);
-    return malloc(size);
-}
-
-static void release_counted(void *user, void *memory)
-{
-    atomic_fetch_sub(&((ledger *)user)->held, 1);
-    free(memory);
-}
-
 /* Refuses each allocation in turn: alone on even turns, and with all that follow it on odd ones. */
 static void starve(context *ctx, sinew_result *(*call)(const sinew_options *), sinew_options options)
 {
     for (uint32_t turn = 0;; turn++) {
-        ledger books = {.first_refused = turn, .last_refused = turn % 2 ? NONE : turn};
-        sinew_host host = {sizeof host, &books, allocate_or_refuse, release_counted};
-        options.host = &host;
+        tally *books = tally_make(ctx);
+        books->first_refused = turn + 1;
+        books->last_refused = turn % 2 ? NONE : turn + 1;
+        options.host = &books->host;
         built result = built_from(ctx, call(&options));
-        assert_int_equal(atomic_load(&books.held), 0);
-        if (atomic_load(&books.asked) <= turn) {
+        assert_int_equal(atomic_load(&books->held), 0);
+        if (atomic_load(&books->asked) <= turn) {
             require_status(&result, SINEW_OK);
             assert_true(turn > 2);
             return;
         }
         /* The last allocations only let a finished result hold less. */
-        if (result.status == SINEW_OK && result.glb.size && atomic_load(&books.asked) == turn + 1)
+        if (result.status == SINEW_OK && result.glb.size && atomic_load(&books->asked) == turn + 1)
             continue;
         require_status(&result, SINEW_MACHINE_FAILED);
         require_finding(&result, "machine.memory");

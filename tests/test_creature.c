@@ -94,7 +94,7 @@ static void running_out_of_memory_leaks_nothing(context *ctx)
 {
     for (uint32_t at = 1;; at++) {
         tally *counted = tally_make(ctx);
-        counted->fails_at = at;
+        counted->first_refused = counted->last_refused = at;
         sinew_creature *monster = load_glb(ctx, example_glb("monster"), counted, NULL);
         sinew_pose *pose = sinew_pose_make(monster);
         bool refused = counted->asked >= at;

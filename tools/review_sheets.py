@@ -27,6 +27,7 @@ def poses(clips: dict[str, Any]) -> list[str]:
 
 def draw(program: str, creature: Path, work: Path, first_cell: int) -> None:
     glb = work / "creature.glb"
+    glb.with_suffix(".manifest.json").unlink(missing_ok=True)  # or a failed build would draw the creature before
     subprocess.run([program, "build", str(creature), "--force", "-o", str(glb)], stdout=subprocess.DEVNULL)
     manifest = json.loads(glb.with_suffix(".manifest.json").read_text())
     # Only its file says which head a body with sockets wears.

@@ -1,5 +1,5 @@
 # The sample programs, which see only the public header, and the crowd benchmark.
-if(NOT PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 

@@ -6,7 +6,8 @@
 static void *count_allocation(void *user, size_t size)
 {
     tally *counted = user;
-    if (++counted->asked == counted->fails_at)
+    uint32_t turn = ++counted->asked;
+    if (turn >= counted->first_refused && turn <= counted->last_refused)
         return NULL;
     counted->held++;
     return malloc(size);

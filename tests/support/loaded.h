@@ -10,7 +10,7 @@
 typedef struct tally {
     sinew_host host;
     atomic_uint asked, held;
-    uint32_t fails_at; /* the request to refuse, from 1; or 0 */
+    uint32_t first_refused, last_refused; /* requests, counted from 1 */
 } tally;
 
 tally *tally_make(context *ctx);
