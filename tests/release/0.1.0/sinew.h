@@ -1,0 +1,321 @@
+/* Sinew, a creature compiler. The library keeps no global state, never prints and never exits:
+ * every call gives a result that holds its outputs and findings, and calls may run on several threads at once. */
+#ifndef SINEW_H
+#define SINEW_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SINEW_VERSION "0.1.0"
+
+/* The first four are also the command's exit statuses. */
+typedef enum sinew_status {
+    SINEW_OK = 0,
+    SINEW_CHECK_FAILED = 1,
+    SINEW_BAD_INPUT = 2,
+    SINEW_MACHINE_FAILED = 3,
+    SINEW_CANCELLED = 4
+} sinew_status;
+
+typedef enum sinew_severity {
+    SINEW_SEVERITY_ERROR,
+    SINEW_SEVERITY_CHECK,
+    SINEW_SEVERITY_WARNING,
+    SINEW_SEVERITY_NOTE
+} sinew_severity;
+
+/* One thing that the user should know. Strings that do not apply are NULL; all live as long as the result. */
+typedef struct sinew_finding {
+    sinew_severity severity;
+    const char *code;    /* stable, such as "piece.gap" */
+    const char *message; /* the cause and the mend */
+    const char *file;
+    uint32_t line, column; /* from 1; 0 when unknown */
+    const char *part;
+    const char *clip;
+    uint32_t frame; /* at 30 a second */
+    double measured, limit;
+    uint32_t has_position;
+    float position[3]; /* metres, in that frame */
+} sinew_finding;
+
+/* Hooks through which a host lends its own services. Any may be NULL. All but `progress` and `run_jobs` may be called
+ * from several threads at once. */
+typedef struct sinew_host {
+    uint32_t size; /* sizeof(sinew_host) */
+    void *user;
+    /* Both or neither. Memory must be aligned as malloc's is; NULL means that there is none. */
+    void *(*allocate)(void *user, size_t bytes);
+    void (*release)(void *user, void *memory);
+    /* Gives a file's bytes, or NULL if there is no such file. With this set, the library opens no file itself.
+     * It copies the bytes and then hands them to `release_file`. */
+    const void *(*read_file)(void *user, const char *path, size_t *size);
+    void (*release_file)(void *user, const void *data);
+    /* Calls job(data, i) once for each i below `count`, in any order and on any threads, and returns when all have.
+     * No job waits for another or calls this again. With this set, the library starts no thread itself. */
+    void (*run_jobs)(void *user, uint32_t count, void (*job)(void *data, uint32_t index), void *data);
+    /* Told on the calling thread as each stage of a build ends. `share` rises to 1, roughly with the time taken. */
+    void (*progress)(void *user, const char *stage, float share);
+    /* Asked often. Once it gives other than 0, the call ends with SINEW_CANCELLED. */
+    int (*cancelled)(void *user);
+} sinew_host;
+
+typedef enum sinew_vectors { SINEW_VECTORS_BEST, SINEW_VECTORS_PORTABLE, SINEW_VECTORS_AVX2 } sinew_vectors;
+
+/* Zero means the default in every field but `size`. */
+typedef struct sinew_options {
+    uint32_t size;    /* sizeof(sinew_options) */
+    const char *path; /* UTF-8; names the input in findings, and files it refers to are found beside it */
+    const void *data; /* the input itself; when NULL it is read from `path` */
+    size_t data_size;
+    const char *const *sets; /* "KEY.PATH=VALUE" overrides */
+    uint32_t set_count;
+    const char *const *clips; /* "NAME=PATH[#CLIP]" */
+    uint32_t clip_count;
+    uint32_t threads;
+    uint32_t triangles, texture;
+    uint32_t draft;        /* coarse mesh, rig and vertex colours only */
+    sinew_vectors vectors; /* the widest path to use; all give the same bytes */
+    const sinew_host *host;
+} sinew_options;
+
+typedef enum sinew_output {
+    SINEW_OUTPUT_GLB,
+    SINEW_OUTPUT_MANIFEST, /* JSON */
+    SINEW_OUTPUT_REPORT,   /* JSON: findings, files read, measures and seconds by stage */
+    SINEW_OUTPUT_TEXT,     /* for people to read */
+    SINEW_OUTPUT_OUTLINE   /* JSON for an editor: values and shapes, as far as the build got */
+} sinew_output;
+
+typedef struct sinew_result sinew_result;
+
+/* Each of these returns a result to free, or NULL if even that could not be allocated. */
+
+/* Compiles a creature file. A failed check still gives the GLB and the manifest. */
+sinew_result *sinew_build(const sinew_options *options);
+/* Runs the checks that apply on any skinned GLB. */
+sinew_result *sinew_check(const sinew_options *options);
+/* Lists a clip file's clips and how its skeleton is understood, as text. */
+sinew_result *sinew_describe_clips(const sinew_options *options);
+/* The creature file's keys as text: a JSON Schema, or a Markdown reference. */
+sinew_result *sinew_describe_schema(void);
+sinew_result *sinew_describe_keys(void);
+/* A short, commented creature file for a body plan, as text. Here and below, `host` may be NULL. */
+sinew_result *sinew_starter(const char *plan, const sinew_host *host);
+/* A creature file drawn by lot, as text; one seed gives the same bytes everywhere. `plan` may be NULL for any. */
+sinew_result *sinew_random(uint32_t seed, const char *plan, const sinew_host *host);
+
+/* All of these accept NULL, which reads as a result that ran out of memory. */
+sinew_status sinew_result_status(const sinew_result *result);
+/* NULL if the call gave no such output. A zero byte follows the data, and `size` may be NULL. */
+const void *sinew_result_output(const sinew_result *result, sinew_output which, size_t *size);
+uint32_t sinew_result_finding_count(const sinew_result *result);
+const sinew_finding *sinew_result_finding(const sinew_result *result, uint32_t index);
+void sinew_result_free(sinew_result *result);
+
+/* Creatures at run time: a GLB as plain arrays, and poses of it.
+ * Lengths are metres, +Y is up, and a creature faces +Z with its left at +X. Points are 3 floats, and matrices
+ * are 16, column by column.
+ * Every call accepts NULL handles, indices out of range and numbers that are not finite, and then changes nothing. */
+
+/* In place of an index. */
+#define SINEW_NONE 0xffffffffu
+
+/* Never changes once loaded, so threads may share it. All that it gives lives as long as it does. */
+typedef struct sinew_creature sinew_creature;
+
+/* Reads the GLB that `options` holds or names, or gives NULL. `findings` may be NULL, or receives a result to free. */
+sinew_creature *sinew_creature_load(const sinew_options *options, sinew_result **findings);
+/* The same for the GLB of a build, with that build's memory hooks. The build may be freed afterwards. */
+sinew_creature *sinew_creature_from(const sinew_result *build, sinew_result **findings);
+/* Free its poses first. */
+void sinew_creature_free(sinew_creature *creature);
+
+/* This struct never grows. */
+typedef struct sinew_transform {
+    float translation[3];
+    float rotation[4]; /* x, y, z, w */
+    float scale[3];
+} sinew_transform;
+
+/* Triangles in the bind pose. An attribute that the file lacks is NULL, but for positions, bones and weights. */
+typedef struct sinew_mesh {
+    const char *name;
+    uint32_t vertex_count, triangle_count;
+    const float *positions, *normals; /* 3 a vertex */
+    const float *tangents;            /* 4 a vertex */
+    const float *uvs;                 /* 2 a vertex, from the texture's top left */
+    const float *colours;             /* 4 a vertex, linear; a draft has these in place of textures */
+    const uint16_t *bones;            /* 4 a vertex */
+    const float *weights;             /* 4 a vertex, summing to 1 */
+    const uint32_t *indices;          /* 3 a triangle, anticlockwise from outside */
+    uint32_t material;                /* or SINEW_NONE */
+} sinew_mesh;
+
+/* As in glTF: factors multiply their textures, and any texture may be SINEW_NONE. */
+typedef struct sinew_material {
+    const char *name;
+    float colour[4], emissive[3];
+    float roughness, metallic, normal_scale, occlusion_strength;
+    uint32_t colour_texture, emissive_texture, normal_texture;
+    uint32_t occlusion_texture; /* in red */
+    uint32_t roughness_texture; /* in green, with metallic in blue */
+    uint32_t double_sided;
+} sinew_material;
+
+typedef struct sinew_texture {
+    const char *name;
+    uint32_t width, height;
+    const uint8_t *pixels; /* red, green, blue and 255; top row first */
+    uint32_t srgb;         /* or else linear */
+} sinew_texture;
+
+/* A bone's +Y runs to its child, and its +X is its hinge. */
+typedef struct sinew_bone {
+    const char *name;
+    uint32_t parent;      /* an earlier bone, or SINEW_NONE */
+    sinew_transform bind; /* against its parent */
+    float inverse_bind[16];
+    /* For hit tests and ragdolls. All but the main bones have a radius of 0. */
+    float radius, mass;                      /* of its capsule; kilograms */
+    float from[3], to[3];                    /* the capsule's ends, in the bone's own axes */
+    uint32_t ragdoll_parent;                 /* the bone whose capsule it hangs from, or SINEW_NONE */
+    float least_degrees[3], most_degrees[3]; /* from the bind pose: a twist about y, then a swing about x and z */
+} sinew_bone;
+
+typedef enum sinew_role { SINEW_ARM, SINEW_LEG, SINEW_TAIL } sinew_role;
+
+typedef struct sinew_limb {
+    const char *name; /* as in the creature file, and so the same on both sides */
+    sinew_role role;
+    int32_t side; /* 1 left, -1 right, 0 in the middle */
+    const char *const *modes;
+    uint32_t mode_count;
+    uint32_t first_bone, last_bone; /* at the shoulder or hip; the hand, the foot or a tail's tip */
+} sinew_limb;
+
+typedef enum sinew_contact {
+    SINEW_CONTACT_ALWAYS, /* on the floor in every frame */
+    SINEW_CONTACT_STEPS,  /* leaves it, as in a run */
+    SINEW_CONTACT_END,    /* a fall */
+    SINEW_CONTACT_NONE    /* wholly in water or air */
+} sinew_contact;
+
+/* Clips play on the spot. Frames are evenly spaced, the first at 0 and the last at `seconds`, so there
+ * is one more than the `frames` of a clip file or a manifest, which count the steps between them. */
+typedef struct sinew_clip {
+    const char *name;
+    float seconds;
+    uint32_t loop;
+    sinew_contact contact;
+    float speed, velocity[3]; /* its mean travel a second: how much, and which way */
+    uint32_t frame_count, event_count;
+    const sinew_transform *frames; /* for each frame, one for each bone */
+    const float *travel;           /* 3 a frame: how far to have moved the creature, for its feet to hold */
+    const float *jaw;              /* 1 a frame: 0 shut to 1 wide open */
+} sinew_clip;
+
+typedef struct sinew_event {
+    const char *name;
+    float time;
+    uint32_t bone; /* or SINEW_NONE */
+} sinew_event;
+
+typedef enum sinew_list {
+    SINEW_MESHES,
+    SINEW_MATERIALS,
+    SINEW_TEXTURES,
+    SINEW_BONES,
+    SINEW_LIMBS,
+    SINEW_CLIPS
+} sinew_list;
+
+uint32_t sinew_creature_count(const sinew_creature *creature, sinew_list list);
+/* The first of that name, or SINEW_NONE. A limb is also found by the name of any of its bones. */
+uint32_t sinew_creature_find(const sinew_creature *creature, sinew_list list, const char *name);
+/* NULL past the end. Later versions may add fields to these structs, so never step from one to the next. */
+const sinew_mesh *sinew_creature_mesh(const sinew_creature *creature, uint32_t index);
+const sinew_material *sinew_creature_material(const sinew_creature *creature, uint32_t index);
+const sinew_texture *sinew_creature_texture(const sinew_creature *creature, uint32_t index);
+const sinew_bone *sinew_creature_bone(const sinew_creature *creature, uint32_t index);
+const sinew_limb *sinew_creature_limb(const sinew_creature *creature, uint32_t index);
+const sinew_clip *sinew_creature_clip(const sinew_creature *creature, uint32_t index);
+const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
+
+/* One creature somewhere in the host's world, for one thread at a time. Only making it allocates.
+ * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then read it. */
+typedef struct sinew_pose sinew_pose;
+
+/* In the bind pose at the origin; NULL if there is no memory. */
+sinew_pose *sinew_pose_make(const sinew_creature *creature);
+void sinew_pose_free(sinew_pose *pose);
+
+/* Moves it at once, footprints and all. A heading turns +Z to the left. */
+void sinew_pose_place(sinew_pose *pose, const float *position, float heading_degrees);
+/* The height of the ground below or just above `point`, or NaN where there is none. */
+typedef float (*sinew_ground)(void *user, const float *point);
+/* From now on every pose stands on this ground. With NULL, the ground is level with where it was placed. */
+void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user);
+
+/* A loop goes round, and any other clip holds its ends. SINEW_NONE gives the bind pose. */
+void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time);
+/* Moves the pose toward the clip by `weight`, from 0 to 1. `mask` is NULL, or a further weight for each bone. */
+void sinew_pose_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
+
+/* Zero means the default in every field but `size`. */
+typedef struct sinew_walk {
+    uint32_t size;      /* sizeof(sinew_walk) */
+    float seconds;      /* since the last call */
+    float velocity[3];  /* a second, in the creature's own axes; up counts only in water or air */
+    float turn_degrees; /* a second, to the left */
+    const char *gait;   /* a looping clip that travels; by default the speed chooses walk, trot or run */
+} sinew_walk;
+
+/* Moves the creature by exactly that much, and poses it standing, stepping, swimming or flying to suit. */
+void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk);
+/* Changes a limb, or with SINEW_NONE the whole creature, to a mode such as "planted", "swim", "flight" or "grasp",
+ * over the next `seconds` of walking. Gives 0 if it has no such mode. */
+uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
+
+/* Turns each head toward the point, as far as its neck allows. */
+void sinew_pose_look(sinew_pose *pose, const float *point, float weight);
+/* Brings a limb's palm, or else its tip, to a thing of that radius, leaning if need be. Gives how far short it falls,
+ * or -1. */
+float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, float radius, float weight);
+/* Closes a hand's digits round a bar of that radius across its palm. */
+void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight);
+/* 0 shut to 1 wide open. */
+void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
+/* Puts a bone where a ragdoll has it in the world. Its children go with it, so set parents first. */
+void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix);
+
+typedef struct sinew_state {
+    float position[3], heading_degrees;
+    float jaw;              /* by which to scrub a separate head's jaw_open */
+    uint32_t clip;          /* the one that leads the pose, or SINEW_NONE */
+    float time;             /* within that clip */
+    const uint8_t *planted; /* for each limb, 1 while a walk holds its foot on the ground */
+} sinew_state;
+
+/* Lives as long as the pose, and is kept up to date. */
+const sinew_state *sinew_pose_state(const sinew_pose *pose);
+/* Each of these writes one item for each bone, up to `room` items, and gives how many. */
+/* From the bind pose to the world, for a vertex shader. */
+uint32_t sinew_pose_skin_matrices(sinew_pose *pose, float *matrices, uint32_t room);
+/* From each bone's own axes to the world. */
+uint32_t sinew_pose_bone_matrices(sinew_pose *pose, float *matrices, uint32_t room);
+/* Each bone against its parent, and the root against the world, for an engine's own skeleton. */
+uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, uint32_t room);
+/* The ends of a bone's capsule in the world. Gives its radius, which is 0 if it has none. */
+float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to);
+/* The bone whose capsule a line meets first, or SINEW_NONE. `point` may be NULL, or receives where. */
+uint32_t sinew_pose_hit(sinew_pose *pose, const float *from, const float *to, float *point);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
