@@ -1,5 +1,6 @@
 #include "stages/read/describe.h"
 
+#include "codec/json_tree.h"
 #include "codec/json_writer.h"
 #include "stages/read/keys.h"
 
@@ -122,6 +123,24 @@ static void put_shape(json_writer *to, const key *entry)
     }
 }
 
+/* Where a record has both keys of a pair, that is an error or one of them has no effect. */
+static void put_exclusions(json_writer *to, const key_table *table, const key *entry)
+{
+    static const struct {
+        const key_table *table;
+        const char *keys[2];
+    } pairs[] = {{&creature_keys, {"height", "length"}},     {&flesh_keys, {"at", "offset"}},
+                 {&layer_keys, {"colour", "source"}},        {&layer_keys, {"colour", "tint"}},
+                 {&clip_choice_keys, {"seconds", "frames"}}, {&clip_choice_keys, {"use", "file"}}};
+    json excluded = {.type = JSON_ARRAY};
+    for (uint32_t i = 0; i < COUNT_OF(pairs); i++)
+        for (uint32_t side = 0; side < 2; side++)
+            if (pairs[i].table == table && text_equal(pairs[i].keys[side], entry->name))
+                json_add(to->ctx, &excluded, NULL, json_text(pairs[i].keys[1 - side]));
+    if (excluded.count)
+        json_put_tree(to, "x-excludes", &excluded);
+}
+
 static void put_table(json_writer *to, const key_table *table)
 {
     const key *alone = key_named(table, table->shorthand);
@@ -139,6 +158,7 @@ static void put_table(json_writer *to, const key_table *table)
             put_shape(to, entry);
         if (entry->unit)
             json_put_text(to, "x-unit", entry->unit);
+        put_exclusions(to, table, entry);
         if (entry->fallback)
             json_put_tree(to, "default", json_parse(to->ctx, bytes_of(entry->fallback), NULL));
         json_end(to);
