@@ -167,11 +167,16 @@ typedef struct sinew_material {
     uint32_t double_sided;
 } sinew_material;
 
+typedef enum sinew_wrap { SINEW_WRAP_REPEAT, SINEW_WRAP_CLAMP, SINEW_WRAP_MIRROR } sinew_wrap;
+
+/* An image and how to sample it. Textures that sample one image in different ways share their pixels. */
 typedef struct sinew_texture {
     const char *name;
     uint32_t width, height;
     const uint8_t *pixels; /* red, green, blue and 255; top row first */
     uint32_t srgb;         /* or else linear */
+    sinew_wrap wrap_u, wrap_v;
+    uint32_t nearest_magnified, nearest_minified; /* take the nearest texel, or else blend */
 } sinew_texture;
 
 /* A bone's +Y runs to its child, and its +X is its hinge. */
