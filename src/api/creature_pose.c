@@ -42,7 +42,7 @@ void sinew_pose_free(sinew_pose *pose)
 void sinew_pose_place(sinew_pose *pose, const float *position, float heading_degrees)
 {
     if (pose && are_sane(position, 3) && are_sane(&heading_degrees, 1))
-        posing_move(pose, (bearing){v3_load(position), heading_degrees * DEGREE});
+        posing_move(pose, v3_load(position), heading_degrees);
 }
 
 void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user)
@@ -86,8 +86,7 @@ void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk)
     if (!are_sane(&whole.seconds, 1) || whole.seconds < 0 || !are_sane(whole.velocity, 3) ||
         !are_sane(&whole.turn_degrees, 1))
         return;
-    posing_walk(pose, whole.seconds, v3_load(whole.velocity), whole.turn_degrees * DEGREE,
-                find_gait(pose->of, whole.gait));
+    posing_walk(pose, whole.seconds, v3_load(whole.velocity), whole.turn_degrees, find_gait(pose->of, whole.gait));
 }
 
 uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)
@@ -101,7 +100,7 @@ void sinew_pose_look(sinew_pose *pose, const float *point, float weight)
     if (!pose || !are_sane(point, 3) || !isfinite(weight) || weight <= 0)
         return;
     posing_settle(pose);
-    posing_look(pose, v3_load(point), lesser(weight, 1));
+    posing_look(pose, posing_from_host(pose, v3_load(point)), lesser(weight, 1));
 }
 
 float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, float radius, float weight)
@@ -109,7 +108,8 @@ float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, floa
     if (!limb_of(pose, limb) || !are_sane(point, 3) || !are_sane(&radius, 1) || !isfinite(weight))
         return -1;
     posing_settle(pose);
-    return posing_reach(pose, limb_of(pose, limb), v3_load(point), greater(radius, 0), clamp(weight, 0, 1));
+    return posing_reach(pose, limb_of(pose, limb), posing_from_host(pose, v3_load(point)), greater(radius, 0),
+                        clamp(weight, 0, 1));
 }
 
 void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight)
@@ -132,7 +132,7 @@ void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix)
         return;
     affine whole = matrix_load(matrix);
     posing_settle(pose);
-    posing_set_bone(pose, bone, (rigid){transform_from_matrix(&whole).rotation, whole.origin});
+    posing_set_bone(pose, bone, (rigid){transform_from_matrix(&whole).rotation, posing_from_host(pose, whole.origin)});
 }
 
 const sinew_state *sinew_pose_state(const sinew_pose *pose)
@@ -172,7 +172,7 @@ uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, ui
         transform own = pose->locals[b];
         if (pose->of->parents[b] == NONE) {
             rigid carried = rigid_child(pose->carriage, &own);
-            own = (transform){carried.at, carried.turn, own.scale};
+            own = (transform){posing_to_host(pose, carried.at), carried.turn, own.scale};
         }
         memcpy(&transforms[b], &own, sizeof own);
     }
@@ -186,8 +186,8 @@ float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to
     vec3 start, end;
     posing_settle(pose);
     posing_capsule(pose, bone, &start, &end);
-    v3_store(from, start);
-    v3_store(to, end);
+    v3_store(from, posing_to_host(pose, start));
+    v3_store(to, posing_to_host(pose, end));
     return pose->of->bones[bone].shown.radius;
 }
 
@@ -197,8 +197,8 @@ uint32_t sinew_pose_hit(sinew_pose *pose, const float *from, const float *to, fl
         return NONE;
     vec3 where;
     posing_settle(pose);
-    uint32_t hit = posing_hit(pose, v3_load(from), v3_load(to), &where);
+    uint32_t hit = posing_hit(pose, posing_from_host(pose, v3_load(from)), posing_from_host(pose, v3_load(to)), &where);
     if (point && hit != NONE)
-        v3_store(point, where);
+        v3_store(point, posing_to_host(pose, where));
     return hit;
 }

@@ -188,13 +188,14 @@ static bool is_strained(const sinew_pose *pose, const pace *now, uint32_t index)
     const foot_state *foot = &pose->walk.feet[index];
     const creature_limb *leg = leg_at(pose, index);
     float most = foot->cycle > 1.6f || foot->cycle < 1 ? drop_within_reason(pose, now, leg) : pose->of->most_drop;
+    bearing body = ground_bearing(pose);
+    if (fabsf(angle_wrapped(foot->heading - body.heading - pose->walk.bend * leg->hip.z)) > MOST_TWISTED)
+        return true;
+    if (!(limb_needed_drop(pose, leg, foot->goal.at) > most))
+        return false;
     /* At a stand, one that is at home and still cannot reach would gain nothing by a step. */
-    vec3 off =
-        v3_level(v3_sub(rigid_local(bearing_rigid(ground_bearing(pose)), foot->goal.at), steps_home(pose, index)));
-    return fabsf(angle_wrapped(foot->heading - ground_bearing(pose).heading - pose->walk.bend * leg->hip.z)) >
-               MOST_TWISTED ||
-           (limb_needed_drop(pose, leg, foot->goal.at) > most &&
-            (v3_length(off) > 2 * NEAR_ENOUGH * leg->length || pose->walk.vigour > 0.15f));
+    vec3 off = v3_level(v3_sub(rigid_local(bearing_rigid(body), foot->goal.at), steps_home(pose, index)));
+    return v3_length(off) > 2 * NEAR_ENOUGH * leg->length || pose->walk.vigour > 0.15f;
 }
 
 static void lift_early(sinew_pose *pose, const pace *now, uint32_t index)

@@ -1,15 +1,31 @@
 /* Asking the host for the ground, and carrying the trunk over it. */
 #include "runtime/pose.h"
 
+#include <float.h>
+
 static const float STEEPEST_BODY = 1.2f, STEEPEST_FOOT = 0.8f, FURTHEST = 1e7f;
 
-float ground_height(const sinew_pose *pose, vec3 over)
+/* In the host's coordinates, as `floor` is. */
+static float ask_host(const sinew_pose *pose, vec3 over)
 {
     if (!pose->ground)
         return pose->floor;
     float above = pose->of->hips_height + STEEPEST_FOOT * v3_length(v3_level(v3_sub(over, pose->where.at)));
-    float height = pose->ground(pose->ground_user, (const float[]){over.x, pose->where.at.y + above, over.z});
+    vec3 asked = posing_to_host(pose, v3(over.x, pose->where.at.y + above, over.z));
+    float height = pose->ground(pose->ground_user, (const float[]){asked.x, asked.y, asked.z});
     return fabsf(height) < FURTHEST ? height : pose->floor;
+}
+
+/* Far out, the host's floats name only points that are millimetres apart. */
+static vec3 as_host_has_it(const sinew_pose *pose, vec3 point)
+{
+    return posing_from_host(pose, posing_to_host(pose, point));
+}
+
+float ground_height(const sinew_pose *pose, vec3 over)
+{
+    float rise = v3_dot(pose->lie.slope, v3_sub(over, as_host_has_it(pose, over)));
+    return ask_host(pose, over) - pose->origin.y + rise;
 }
 
 bearing ground_bearing(const sinew_pose *pose)
@@ -33,27 +49,32 @@ typedef struct cross {
     land fitted;
 } cross;
 
+/* The samples stand on points that the host can name, never so near that two are one, and the plane is fitted to those.
+ */
 static cross sample_cross(const sinew_pose *pose, bearing middle, vec2 half, const land *usual, vec2 within)
 {
+    float least = 2 * FLT_EPSILON * (greater(fabsf(pose->origin.x), fabsf(pose->origin.z)) + v3_length(middle.at));
+    half = (vec2){greater(half.x, least), greater(half.y, least)};
     vec3 front = v3(sine(middle.heading), 0, cosine(middle.heading)), left = v3(front.z, 0, -front.x);
     cross made = {{v3_step(middle.at, left, half.x), v3_step(middle.at, left, -half.x),
                    v3_step(middle.at, front, half.y), v3_step(middle.at, front, -half.y)}};
-    made.fitted.point = v3_level(middle.at);
     for (uint32_t i = 0; i < 4; i++) {
-        float expected = land_height(usual, made.points[i]), most = i < 2 ? within.x : within.y;
-        made.points[i].y = clamp(ground_height(pose, made.points[i]), expected - most, expected + most);
-        made.fitted.point.y += made.points[i].y / 4;
+        vec3 *point = &made.points[i];
+        *point = as_host_has_it(pose, *point);
+        float expected = land_height(usual, *point), most = i < 2 ? within.x : within.y;
+        point->y = clamp(ask_host(pose, *point) - pose->origin.y, expected - most, expected + most);
+        made.fitted.point = v3_step(made.fitted.point, *point, 0.25f);
     }
-    made.fitted.slope = v3_step(v3_scale(left, (made.points[0].y - made.points[1].y) / (2 * half.x)), front,
-                                (made.points[2].y - made.points[3].y) / (2 * half.y));
+    vec3 up = v3_cross(v3_sub(made.points[2], made.points[3]), v3_sub(made.points[0], made.points[1]));
+    made.fitted.slope = v3_scale(v3_level(up), -1 / greater(up.y, FLT_MIN));
     return made;
 }
 
 land ground_survey(sinew_pose *pose)
 {
     const sinew_creature *of = pose->of;
-    pose->floor = ground_height(pose, pose->where.at);
-    land level = {v3(pose->where.at.x, pose->floor, pose->where.at.z)};
+    pose->floor = ask_host(pose, pose->where.at);
+    land level = {v3(pose->where.at.x, posing_floor(pose), pose->where.at.z)};
     if (!pose->ground || !of->rigged)
         return level;
     vec3 size = bounds_size(of->support), middle = v3_level(bounds_middle(of->support));
@@ -66,14 +87,14 @@ land ground_survey(sinew_pose *pose)
             .fitted;
     level.slope = no_steeper(found.slope, STEEPEST_BODY);
     /* In a hollow the trunk rides higher, but over a crest it sinks no more than the belly can. */
-    level.point.y = greater(land_height(&found, level.point), pose->floor - of->most_drop);
+    level.point.y = greater(land_height(&found, level.point), posing_floor(pose) - of->most_drop);
     return level;
 }
 
 land ground_under_foot(const sinew_pose *pose, const creature_limb *leg, bearing ankle)
 {
     if (!pose->ground)
-        return (land){v3(ankle.at.x, pose->floor, ankle.at.z)};
+        return (land){v3(ankle.at.x, posing_floor(pose), ankle.at.z)};
     bearing middle = {rigid_point(bearing_rigid(ankle), leg->sole_middle), ankle.heading};
     float most = 0.6f * leg->length;
     cross found =
@@ -81,7 +102,7 @@ land ground_under_foot(const sinew_pose *pose, const creature_limb *leg, bearing
     land under = found.fitted;
     /* Across the edge of a step, where the samples lie in no plane, a foot stands level on the higher side. */
     const vec3 *at = found.points;
-    float warp = fabsf(at[0].y + at[1].y - at[2].y - at[3].y),
+    float warp = 4 * fabsf(at[0].y - land_height(&under, at[0])),
           rise = fabsf(at[0].y - at[1].y) + fabsf(at[2].y - at[3].y);
     under.slope = v3_scale(no_steeper(under.slope, STEEPEST_FOOT), smoothstep(0.8f, 0.4f, warp / greater(rise, 1e-9f)));
     float buried = 0;
@@ -130,6 +151,6 @@ rigid ground_carriage(const sinew_pose *pose)
         vec3 about = v3(0, pose->afloat * of->hips_height, 0);
         own = (rigid){quat_mul(own.turn, lean), rigid_point(own, v3_sub(about, quat_rotate(lean, about)))};
     }
-    vec3 origin = v3(body.at.x, mix(pose->floor, land_height(&pose->lie, body.at), near), body.at.z);
+    vec3 origin = v3(body.at.x, mix(posing_floor(pose), land_height(&pose->lie, body.at), near), body.at.z);
     return (rigid){quat_mul(heading, own.turn), v3_add(origin, quat_rotate(heading, own.at))};
 }

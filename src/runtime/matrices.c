@@ -16,6 +16,8 @@ void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count)
                              {carried.y.x, carried.y.y, carried.y.z, 0},
                              {carried.z.x, carried.z.y, carried.z.z, 0},
                              {carried.origin.x, carried.origin.y, carried.origin.z, 1}};
+    /* Added last, so that far out a bone is rounded once and not once for each of its ancestors. */
+    const column origin = {pose->origin.x, pose->origin.y, pose->origin.z, 0};
     column *worlds = (column *)(skin ? pose->matrices : out);
     for (size_t b = 0; b < count; b++) {
         const column *parent = of->parents[b] == NONE ? outer : worlds + 4 * (size_t)of->parents[b];
@@ -34,6 +36,8 @@ void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count)
         to[0] = along(world, v3_load(inverse));
         to[1] = along(world, v3_load(inverse + 4));
         to[2] = along(world, v3_load(inverse + 8));
-        to[3] = along(world, v3_load(inverse + 12)) + world[3];
+        to[3] = along(world, v3_load(inverse + 12)) + world[3] + origin;
     }
+    for (size_t b = 0; !skin && b < count; b++)
+        worlds[4 * b + 3] += origin;
 }

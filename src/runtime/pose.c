@@ -49,48 +49,6 @@ sinew_pose *posing_make(const sinew_creature *of, void *memory)
     return pose;
 }
 
-void posing_show_place(sinew_pose *pose)
-{
-    v3_store(pose->shown.position, pose->where.at);
-    pose->shown.heading_degrees = pose->where.heading / DEGREE;
-}
-
-static void carry_foot(foot_state *foot, rigid by, float turn)
-{
-    vec3 *points[] = {&foot->from.at, &foot->to.at, &foot->left.point, &foot->ahead.point, &foot->goal.at};
-    for (uint32_t i = 0; i < COUNT_OF(points); i++)
-        *points[i] = rigid_point(by, *points[i]);
-    for (uint32_t i = 0; i < MOST_SOLE_POINTS; i++)
-        foot->sole[i] = rigid_point(by, foot->sole[i]);
-    foot->heading += turn;
-    foot->from.heading += turn;
-    foot->to.heading += turn;
-    foot->goal.turn = quat_mul(by.turn, foot->goal.turn);
-    foot->tread = quat_mul(by.turn, foot->tread);
-}
-
-void posing_carry_feet(sinew_pose *pose, rigid by, float turn)
-{
-    for (uint32_t i = 0; pose->walk.started && i < pose->of->leg_count; i++)
-        carry_foot(&pose->walk.feet[i], by, turn);
-}
-
-void posing_move(sinew_pose *pose, bearing to)
-{
-    to.heading = angle_wrapped(to.heading);
-    float turn = to.heading - pose->where.heading;
-    rigid by = {quat_about(AXIS_Y, turn)};
-    by.at = v3_sub(to.at, quat_rotate(by.turn, pose->where.at));
-    posing_carry_feet(pose, by, turn);
-    pose->carriage = (rigid){quat_mul(by.turn, pose->carriage.turn), rigid_point(by, pose->carriage.at)};
-    pose->lie = (land){rigid_point(by, pose->lie.point), quat_rotate(by.turn, pose->lie.slope)};
-    pose->where = to;
-    pose->floor = to.at.y - (pose->ground ? pose->altitude : 0);
-    pose->altitude = to.at.y - pose->floor;
-    pose->walk.surveyed = false;
-    posing_show_place(pose);
-}
-
 void posing_place_bones(sinew_pose *pose, rigid outer)
 {
     for (uint32_t b = 0; b < pose->of->bone_count; b++) {

@@ -1,7 +1,10 @@
 /* A creature's pose in the host's world. Nothing here allocates but posing_make.
  *
  * Sampling, blending and walking set the bones as if on a level floor. The first call that needs the world then
- * settles the pose: it carries the trunk over the ground and bends the legs to their goals. */
+ * settles the pose: it carries the trunk over the ground and bends the legs to their goals.
+ *
+ * A float is too coarse for a step a few kilometres out, so points are measured from `origin`, which stays near the
+ * creature. Only `location` and `floor` are in the host's own coordinates. */
 #ifndef SINEW_RUNTIME_POSE_H
 #define SINEW_RUNTIME_POSE_H
 
@@ -20,6 +23,12 @@ typedef struct bearing {
     vec3 at;
     float heading;
 } bearing;
+
+/* A spot and a heading in the host's world, fine enough to add up hours of short frames. */
+typedef struct world_location {
+    double x, y, z;
+    double heading_degrees;
+} world_location;
 
 typedef struct foot_state {
     float cycle;  /* 0 to 1 through the swing, and 1 to 2 through the stance */
@@ -66,13 +75,15 @@ typedef struct walker {
 struct sinew_pose {
     const sinew_creature *of;
     sinew_state shown;
-    bearing where;
+    world_location location;
+    vec3 origin;   /* in the host's world */
+    bearing where; /* `location`, from `origin` */
     transform *locals;
     rigid carriage; /* takes the root into the world */
     bool settled, walked, helpers_stale;
     sinew_ground ground;
     void *ground_user;
-    float floor;    /* the ground's height under `where` */
+    float floor;    /* the ground's height under `location` */
     land lie;       /* under the whole body */
     float afloat;   /* how far it is in water or air */
     float altitude; /* over `floor` */
@@ -86,11 +97,6 @@ struct sinew_pose {
 /* pose.c. The memory holds posing_size bytes, and is aligned as malloc's is. */
 size_t posing_size(const sinew_creature *of);
 sinew_pose *posing_make(const sinew_creature *of, void *memory);
-void posing_move(sinew_pose *pose, bearing to);
-/* Moves every footprint, and turns it by `turn`, which is that of `by`. */
-void posing_carry_feet(sinew_pose *pose, rigid by, float turn);
-/* Updates the host's view of where it is. */
-void posing_show_place(sinew_pose *pose);
 /* Fills `placed`, with the root carried by `outer`. */
 void posing_place_bones(sinew_pose *pose, rigid outer);
 void posing_place_limb(sinew_pose *pose, const creature_limb *limb);
@@ -119,6 +125,29 @@ static inline void shares_raise(float *shares, uint32_t count, uint32_t chosen, 
     float had = shares[chosen];
     for (uint32_t i = 0; had < 1 && i < count; i++)
         shares[i] = i == chosen ? has : shares[i] * (1 - has) / (1 - had);
+}
+
+/* location.c */
+/* Moves the body, and leaves its footprints where they are. */
+void posing_locate(sinew_pose *pose, world_location to);
+/* Moves the body and its footprints. */
+void posing_carry(sinew_pose *pose, world_location to);
+/* The same, to where the host says, and the floor goes along. */
+void posing_move(sinew_pose *pose, vec3 position, float heading_degrees);
+/* Moves every footprint. */
+void posing_shift_feet(sinew_pose *pose, vec3 by);
+
+static inline vec3 posing_from_host(const sinew_pose *pose, vec3 point)
+{
+    return v3_sub(point, pose->origin);
+}
+static inline vec3 posing_to_host(const sinew_pose *pose, vec3 point)
+{
+    return v3_add(point, pose->origin);
+}
+static inline float posing_floor(const sinew_pose *pose)
+{
+    return pose->floor - pose->origin.y;
 }
 
 /* sampling.c */
@@ -179,7 +208,8 @@ void posing_settle(sinew_pose *pose);
 /* Settles, and turns the helper bones. */
 void posing_finish(sinew_pose *pose);
 
-/* matrices.c. The pose must be finished. With `skin`, each is multiplied by its bone's inverse bind matrix. */
+/* matrices.c. The pose must be finished. They are in the host's world, and with `skin` each is multiplied by its
+ * bone's inverse bind matrix. */
 void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count);
 
 /* modes.c */
@@ -197,8 +227,8 @@ void trunk_pose(sinew_pose *pose);
 /* Lays the spine and the tail along the curve that it follows, and turns heads into it. */
 void trunk_bend_into_turn(sinew_pose *pose);
 
-/* walk.c. `gait` is NONE to go by the speed, and `turn` is in radians a second. */
-void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn, uint32_t gait);
+/* walk.c. `gait` is NONE to go by the speed, and the turn is that of a second. */
+void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait);
 
 /* gestures.c. The pose must be settled. */
 void posing_look(sinew_pose *pose, vec3 point, float weight);

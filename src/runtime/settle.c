@@ -167,7 +167,7 @@ void posing_settle(sinew_pose *pose)
     }
     if (!pose->walked) {
         pose->lie = ground_survey(pose);
-        pose->altitude = pose->afloat * greater(pose->where.at.y - pose->floor, 0);
+        pose->altitude = pose->afloat * greater(pose->where.at.y - posing_floor(pose), 0);
     }
     pose->carriage = ground_carriage(pose);
     pose->carriage.at.y += pose->altitude;

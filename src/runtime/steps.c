@@ -84,6 +84,7 @@ void steps_begin(sinew_pose *pose)
                              .goal = {quat_mul(body.turn, leg->standing.turn), rigid_point(body, leg->standing.at)}};
         foot->from = foot->to = (bearing){foot->goal.at, foot->heading};
     }
+    pose->walk.started = true;
 }
 
 /* How the ground goes by under a foot's home, in the body's axes. */
@@ -159,6 +160,7 @@ void steps_lift(sinew_pose *pose, const pace *now, uint32_t index, float cycle)
     foot_state *foot = &pose->walk.feet[index];
     foot->down = false;
     foot->cycle = cycle;
+    foot->heading = angle_wrapped(foot->heading); /* or it would grow with every lap of a circle */
     foot->from = (bearing){foot->goal.at, foot->heading};
     foot->left = foot->ahead;
     foot->to = steps_landing_place(pose, now, index, cycle);

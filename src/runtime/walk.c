@@ -81,32 +81,61 @@ static float set_tempo(sinew_pose *pose, pace *now)
     return vigour * mix(0.4f, 1, clamp(along / greater(now->effort, 1e-6f), 0, 1));
 }
 
-static void move_body(sinew_pose *pose, float seconds, vec3 velocity, float turn)
+static bool any_leg_walks(const sinew_pose *pose)
 {
-    walker *walk = &pose->walk;
+    for (uint32_t i = 0; i < pose->of->leg_count; i++)
+        if (modes_freedom(pose, pose->of->legs[i]) < 1)
+            return true;
+    return false;
+}
+
+/* The chord of the level arc that it goes along. */
+static vec3 arc_chord(const sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees)
+{
+    float half = turn_degrees * DEGREE * seconds / 2, chord = fabsf(half) > 1e-4f ? sine(half) / half : 1;
+    return quat_rotate(quat_about(AXIS_Y, pose->where.heading + half), v3_scale(v3_level(velocity), seconds * chord));
+}
+
+static world_location location_after(const sinew_pose *pose, vec3 moved, double turned_degrees)
+{
+    world_location from = pose->location;
+    return (world_location){from.x + moved.x, from.y, from.z + moved.z, from.heading_degrees + turned_degrees};
+}
+
+static void follow_ground(sinew_pose *pose, float seconds)
+{
+    land found = ground_survey(pose);
+    float follows = pose->walk.surveyed ? easing(seconds, 0.1f) : 1, floor = posing_floor(pose);
+    found.point.y = mix(land_height(&pose->lie, found.point), found.point.y, follows);
+    found.point.y = clamp(found.point.y, floor - pose->of->leg_length, floor + pose->of->leg_length);
+    pose->lie = (land){found.point, v3_mix(pose->lie.slope, found.slope, follows)};
+}
+
+/* One that leaves water or air comes down to the floor as it does so. */
+static void change_altitude(sinew_pose *pose, float rise, float was_afloat)
+{
+    double altitude = pose->location.y + (double)rise * pose->afloat - pose->floor;
+    altitude *= pose->afloat == 0 ? 0 : pose->afloat < was_afloat ? pose->afloat / was_afloat : 1;
+    float least = pose->of->floats ? -pose->of->lowest : 0;
+    altitude = pose->ground && altitude < least ? least : altitude;
+    pose->altitude = (float)altitude;
+    world_location to = pose->location;
+    to.y = pose->floor + altitude;
+    posing_locate(pose, to);
+}
+
+/* With `carried`, its footprints go along. */
+static void move_body(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, bool carried)
+{
     float was_afloat = pose->walked || pose->of->floats ? pose->afloat : modes_freedom(pose, pose->of->limb_count);
     modes_advance(pose, seconds, v3_length(velocity));
-    /* The chord of the arc that it goes along. */
-    float half = turn * seconds / 2, chord = fabsf(half) > 1e-4f ? sine(half) / half : 1;
-    vec3 moved =
-        quat_rotate(quat_about(AXIS_Y, pose->where.heading + half), v3_scale(v3_level(velocity), seconds * chord));
-    pose->where = (bearing){v3_add(pose->where.at, moved), angle_wrapped(pose->where.heading + 2 * half)};
-
-    land found = ground_survey(pose);
-    float follows = walk->surveyed ? easing(seconds, 0.1f) : 1;
-    found.point.y = mix(land_height(&pose->lie, found.point), found.point.y, follows);
-    found.point.y = clamp(found.point.y, pose->floor - pose->of->leg_length, pose->floor + pose->of->leg_length);
-    pose->lie = (land){found.point, v3_mix(pose->lie.slope, found.slope, follows)};
-
+    vec3 moved = arc_chord(pose, seconds, velocity, turn_degrees);
+    (carried ? posing_carry : posing_locate)(pose, location_after(pose, moved, (double)turn_degrees * seconds));
+    follow_ground(pose, seconds);
     /* As far as water or air bears it, its footprints drift along and it need not step. */
-    if (pose->afloat > 0)
-        posing_carry_feet(
-            pose, (rigid){NO_TURN, v3_scale(v3_step(moved, AXIS_Y, v3_dot(moved, pose->lie.slope)), pose->afloat)}, 0);
-
-    float altitude = pose->where.at.y + velocity.y * seconds * pose->afloat - pose->floor;
-    altitude *= pose->afloat == 0 ? 0 : pose->afloat < was_afloat ? pose->afloat / was_afloat : 1;
-    pose->altitude = pose->ground ? greater(altitude, pose->of->floats ? -pose->of->lowest : 0) : altitude;
-    pose->where.at.y = pose->floor + pose->altitude;
+    if (pose->afloat > 0 && !carried && any_leg_walks(pose))
+        posing_shift_feet(pose, v3_scale(v3_step(moved, AXIS_Y, v3_dot(moved, pose->lie.slope)), pose->afloat));
+    change_altitude(pose, velocity.y * seconds, was_afloat);
 }
 
 static void lean(sinew_pose *pose, const pace *now, float rising)
@@ -132,14 +161,6 @@ static void lean(sinew_pose *pose, const pace *now, float rising)
         walk->curve * (of->crawls ? 1 : greater(walk->vigour, pose->afloat)) * fabsf(of->gaits[walk->gait].way.z);
 }
 
-static bool any_leg_walks(const sinew_pose *pose)
-{
-    for (uint32_t i = 0; i < pose->of->leg_count; i++)
-        if (modes_freedom(pose, pose->of->legs[i]) < 1)
-            return true;
-    return false;
-}
-
 static bool every_foot_is_down(const sinew_pose *pose)
 {
     for (uint32_t i = 0; i < pose->of->leg_count; i++)
@@ -163,7 +184,7 @@ static void ready_the_legs(sinew_pose *pose, pace *now)
 }
 
 /* Gives the strides a second. */
-static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float turn, uint32_t gait)
+static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait)
 {
     const sinew_creature *of = pose->of;
     walker *walk = &pose->walk;
@@ -171,7 +192,8 @@ static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float tu
         steps_begin(pose);
         walk->surveyed &= !of->leg_count;
     }
-    move_body(pose, seconds, velocity, turn);
+    move_body(pose, seconds, velocity, turn_degrees, false);
+    float turn = turn_degrees * DEGREE;
     bool steps = walk->started = any_leg_walks(pose);
     pace now = {seconds, v3_level(velocity), turn, effort_of(pose, of->floats ? velocity : v3_level(velocity), turn)};
     lean(pose, &now, velocity.y);
@@ -207,25 +229,20 @@ static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float tu
     return fabsf(now.hurried);
 }
 
-void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn, uint32_t gait)
+void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait)
 {
     /* After a long wait it is carried most of the way. */
     if (seconds > LONGEST_WALK) {
-        bearing from = pose->where;
-        move_body(pose, seconds - LONGEST_WALK, velocity, turn);
-        bearing to = pose->where;
-        pose->where = from;
-        posing_move(pose, to);
+        move_body(pose, seconds - LONGEST_WALK, velocity, turn_degrees, true);
         seconds = LONGEST_WALK;
     }
     /* A slice is short beside a step, so that no step is missed however slow the frames. */
     float slice = LONGEST_SLICE, least = seconds / MOST_SLICES;
     do {
         float now = seconds / greater(ceilf(seconds / greater(slice, least)), 1);
-        slice = lesser(LONGEST_SLICE, 0.12f / greater(walk_slice(pose, now, velocity, turn, gait), 1e-3f));
+        slice = lesser(LONGEST_SLICE, 0.12f / greater(walk_slice(pose, now, velocity, turn_degrees, gait), 1e-3f));
         seconds -= now;
     } while (seconds > 0);
     for (uint32_t i = 0; i < pose->of->leg_count; i++)
         pose->walk.feet[i].taken = 0;
-    posing_show_place(pose);
 }
