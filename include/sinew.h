@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-#define SINEW_VERSION "0.1.0"
+#define SINEW_VERSION "0.2.0"
 
 /* The first four are also the command's exit statuses. */
 typedef enum sinew_status {
@@ -81,6 +81,10 @@ typedef struct sinew_options {
     uint32_t draft;        /* coarse mesh, rig and vertex colours only */
     sinew_vectors vectors; /* the widest path to use; all give the same bytes */
     const sinew_host *host;
+    /* The folder in and below which the input may name other files, once links are followed; "/" allows any. By default
+     * it is the folder of `path`, and input with no `path` may name none. A host's `read_file` decides for itself,
+     * unless this is set too. */
+    const char *root;
 } sinew_options;
 
 typedef enum sinew_output {

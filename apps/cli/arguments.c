@@ -132,7 +132,8 @@ sinew_options build_options(context *ctx, const arguments *given, const char *pa
 {
     /* The budgets' real ranges belong to the creature file's keys, and the library holds these to them. */
     enum { MOST_THREADS_ASKED = 1024, MOST_BUDGET = 1000000000 };
-    sinew_options options = {.size = sizeof options, .path = path, .draft = flag_given(given, "--draft")};
+    /* These are the user's own files. */
+    sinew_options options = {.size = sizeof options, .path = path, .draft = flag_given(given, "--draft"), .root = "/"};
     options.threads = flag_count(ctx, given, "--threads", 1, MOST_THREADS_ASKED, 0);
     options.triangles = flag_count(ctx, given, "--triangles", 1, MOST_BUDGET, 0);
     options.texture = flag_count(ctx, given, "--texture", 1, MOST_BUDGET, 0);

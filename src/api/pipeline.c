@@ -2,6 +2,7 @@
 
 #include "api/built.h"
 #include "api/clip_files.h"
+#include "base/file.h"
 #include "base/jobs.h"
 #include "base/os.h"
 #include "base/store.h"
@@ -135,7 +136,7 @@ static void pack_and_check(context *ctx, run *now)
     }
     /* The checks see the clips on the spot. */
     out->glb = made->spec.motion.root_motion ? pack_glb(ctx, &made->packing, true) : glb;
-    out->manifest = pack_manifest(ctx, &made->packing, checked.clip_bounds);
+    out->manifest = pack_manifest(ctx, &made->packing, out->glb, checked.clip_bounds);
     end_stage(ctx, now, "manifest", 1);
 }
 
@@ -202,11 +203,26 @@ static void paint_beside(context *worker, void *data, uint32_t index)
     now->maps_seconds = lap(&began);
 }
 
+/* These are read late, and by a draft not at all. */
+static void note_named_files(context *ctx, const spec *creature)
+{
+    const checks_spec *checks = &creature->checks;
+    for (uint32_t i = 0; i < creature->motion.clips.count; i++)
+        if (creature->motion.clips.items[i].file)
+            file_note_named(ctx, creature->motion.clips.items[i].file);
+    if (checks->walls.picture)
+        file_note_named(ctx,
+                        path_beside(ctx, origin_place(&checks->walls.from, "picture").file, checks->walls.picture));
+    for (uint32_t i = 0; i < checks->heads.count; i++)
+        file_note_named(ctx, path_beside(ctx, origin_place(&checks->from, "heads").file, checks->heads.items[i]));
+}
+
 static void read_and_plan(context *ctx, void *data)
 {
     run *now = data;
     built *made = &now->made;
     read_creature(ctx, now->options, &made->spec, &made->values);
+    note_named_files(ctx, &made->spec);
     end_stage(ctx, now, "read", 0.01f);
     const plan *planned = made->plan = plan_creature(ctx, &made->spec);
     now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);

@@ -60,6 +60,20 @@ static void check_options(context *ctx, const sinew_options *given, const sinew_
         fail(ctx, NOWHERE, "options.invalid", "options.vectors is not a sinew_vectors value; leave it at 0");
 }
 
+static void confine(context *ctx, const sinew_options *options)
+{
+    if (options->root && !options->root[0])
+        fail(ctx, NOWHERE, "options.invalid", "options.root is empty; name a folder, or leave it NULL");
+    if (options->root)
+        file_confine(ctx, text_copy(ctx, options->root, strlen(options->root)));
+    else if (!ctx->host.read_file && options->path)
+        file_confine_beside(ctx, options->path);
+    else if (!ctx->host.read_file)
+        file_confine(ctx, NULL);
+    if (options->path && !options->data)
+        file_allow(ctx, options->path);
+}
+
 static void do_work(context *ctx, void *data)
 {
     call *now = data;
@@ -70,6 +84,7 @@ static void do_work(context *ctx, void *data)
         options->path = now->kept_path = text_copy(ctx, options->path, strlen(options->path));
     options->sets = keep_texts(ctx, options->sets, options->set_count, "sets");
     options->clips = keep_texts(ctx, options->clips, options->clip_count, "clips");
+    confine(ctx, options);
     context_heed_cancel(ctx);
     now->work(ctx, options, &now->result->made);
 }
@@ -101,6 +116,14 @@ static void put_finding(json_writer *to, const sinew_finding *finding)
     json_end(to);
 }
 
+static void put_paths(json_writer *to, const char *key, file_list paths)
+{
+    json_begin_array(to, key);
+    for (uint32_t i = 0; i < paths.count; i++)
+        json_put_text(to, NULL, paths.items[i]);
+    json_end(to);
+}
+
 static void write_report(context *ctx, void *data)
 {
     const call *now = data;
@@ -113,11 +136,8 @@ static void write_report(context *ctx, void *data)
     for (uint32_t i = 0; i < sinew_result_finding_count(result); i++)
         put_finding(&to, sinew_result_finding(result, i));
     json_end(&to);
-    file_list read = file_list_read(ctx);
-    json_begin_array(&to, "read");
-    for (uint32_t i = 0; i < read.count; i++)
-        json_put_text(&to, NULL, read.items[i]);
-    json_end(&to);
+    put_paths(&to, "read", file_list_read(ctx));
+    put_paths(&to, "named", file_list_named(ctx));
     if (result->made.built.measures)
         json_put_tree(&to, "measures", result->made.built.measures);
     json_begin_object(&to, "seconds");

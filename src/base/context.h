@@ -51,6 +51,8 @@ typedef struct scratch_mark {
         uint32_t count, capacity; \
     }
 
+typedef LIST(const char *) file_list;
+
 typedef struct context {
     sinew_host host;
     uint32_t threads;
@@ -61,7 +63,8 @@ typedef struct context {
     sinew_finding *findings;
     uint32_t finding_count, finding_capacity;
     sinew_finding failure; /* why work stopped; valid while status is bad input or worse */
-    LIST(const char *) files_read;
+    struct file_box *box;  /* which files may be read; NULL for any */
+    file_list files_read, files_named;
     struct store *store;     /* shared with the workers; NULL until memory is first taken */
     struct context *workers; /* one for each thread */
     struct crew *crew;       /* the threads that now stand by for jobs, or NULL */

@@ -1,9 +1,74 @@
 #include "base/file.h"
 
 #include "base/os.h"
+#include "base/os_links.h"
 #include "base/text.h"
 
 #include <string.h>
+
+typedef struct file_box {
+    const char *root; /* NULL if it holds nothing */
+    file_list allowed;
+} file_box;
+
+void file_confine(context *ctx, const char *root)
+{
+    ctx->box = text_equal(root, "/") ? NULL : CLONE(ctx, file_box, &(file_box){root}, 1);
+}
+
+void file_confine_beside(context *ctx, const char *path)
+{
+    /* We take a backslash for a slash and the system may not, so a name such as ..\x must not widen the folder. */
+    const char *real = path_resolved(ctx, text_format(ctx, "%s-/..", path));
+    bool agree = real && file_is_within(ctx, real, path_beside(ctx, path, "-"));
+    file_confine(ctx, agree ? path_folder(ctx, path) : real);
+}
+
+void file_allow(context *ctx, const char *path)
+{
+    if (ctx->box)
+        *PUSH(ctx, ctx->box->allowed) = path;
+}
+
+/* Both are without "." and inner "..". */
+static bool is_spelled_within(const char *folder, const char *path)
+{
+    bool here = text_equal(folder, ".");
+    size_t length = here ? 0 : strlen(folder) - text_ends_with(folder, "/");
+    if (here ? path[0] == '/' || strchr(path, ':') : strncmp(folder, path, length) != 0 || path[length] != '/')
+        return false;
+    const char *rest = path + length + !here;
+    return !text_equal(rest, "..") && !text_starts_with(rest, "../");
+}
+
+bool file_is_within(context *ctx, const char *folder, const char *path)
+{
+    /* A host's files have no links. On Windows, even to ask after //server/file is to log in there. */
+    bool by_spelling = is_spelled_within(path_beside(ctx, NULL, folder), path_beside(ctx, NULL, path));
+    if (ctx->host.read_file || (!by_spelling && strspn(path, "/\\") > 1))
+        return by_spelling;
+    const char *outer = path_resolved(ctx, folder), *inner = path_resolved(ctx, path);
+    return outer && inner && is_spelled_within(outer, inner);
+}
+
+/* The message is the same whatever is or is not there. */
+static void require_in_box(context *ctx, const char *path, place asked_at)
+{
+    const file_box *box = ctx->box;
+    for (uint32_t i = 0; i < box->allowed.count; i++)
+        if (text_equal(box->allowed.items[i], path))
+            return;
+    if (!box->root)
+        fail(ctx, asked_at, "file.outside",
+             "\"%s\" is a file, and text given with no path may read none; use a built-in name, or have the host set "
+             "options.root",
+             path);
+    if (!file_is_within(ctx, box->root, path))
+        fail(ctx, asked_at, "file.outside",
+             "\"%s\" lies outside \"%s\", the folder that may be read; move it there, or have the host widen "
+             "options.root",
+             path, box->root);
+}
 
 typedef struct loan {
     bytes lent;
@@ -61,17 +126,26 @@ bytes file_read(context *ctx, const char *path, place asked_at, uint32_t most_me
     bytes content;
     if (!asked_at.file)
         asked_at.file = path;
+    if (ctx->box)
+        require_in_box(ctx, path, asked_at);
     const char *problem = file_try_read(ctx, path, asked_at, most_mebibytes, &content);
     if (problem)
         fail(ctx, asked_at, "file.unreadable", "cannot read \"%s\": %s; check the path", path, problem);
     return content;
 }
 
-/* Keeps the list in order, so that it does not depend on which thread read what. */
-static void gather_files(context *ctx, const context *from, file_list *to)
+void file_note_named(context *ctx, const char *path)
 {
-    for (uint32_t i = 0; i < from->files_read.count; i++) {
-        const char *path = from->files_read.items[i];
+    const char *kept = text_copy(ctx, path, strlen(path));
+    *PUSH(ctx, ctx->files_named) = kept;
+}
+
+/* Keeps the list in order, so that it does not depend on which thread read what. */
+static void gather_files(context *ctx, const context *from, bool named, file_list *to)
+{
+    const file_list *own = named ? &from->files_named : &from->files_read;
+    for (uint32_t i = 0; i < own->count; i++) {
+        const char *path = own->items[i];
         uint32_t at = 0;
         while (at < to->count && strcmp(to->items[at], path) < 0)
             at++;
@@ -83,13 +157,20 @@ static void gather_files(context *ctx, const context *from, file_list *to)
         to->items[at] = path;
     }
     for (uint32_t i = 0; from->workers && i < from->threads; i++)
-        gather_files(ctx, &from->workers[i], to);
+        gather_files(ctx, &from->workers[i], named, to);
 }
 
 file_list file_list_read(context *ctx)
 {
     file_list all = {0};
-    gather_files(ctx, ctx, &all);
+    gather_files(ctx, ctx, false, &all);
+    return all;
+}
+
+file_list file_list_named(context *ctx)
+{
+    file_list all = {0};
+    gather_files(ctx, ctx, true, &all);
     return all;
 }
 
@@ -127,6 +208,17 @@ const char *path_name(const char *path)
         if (*at == '/' || *at == '\\')
             name = at + 1;
     return name;
+}
+
+const char *path_folder(context *ctx, const char *path)
+{
+    return path_beside(ctx, path, ".");
+}
+
+const char *path_resolved(context *ctx, const char *path)
+{
+    char whole[OS_PATH_BYTES];
+    return os_path_resolve(path, whole) ? text_copy(ctx, whole, strlen(whole)) : NULL;
 }
 
 const char *path_stem(context *ctx, const char *path)

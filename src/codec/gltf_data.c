@@ -1,7 +1,6 @@
 #include "codec/gltf_data.h"
 
 #include "base/file.h"
-#include "base/os_links.h"
 #include "base/text.h"
 
 enum { MOST_BUFFER_MEBIBYTES = 1024, FREE_NUMBERS = 1 << 22, NUMBERS_A_BYTE = 8 };
@@ -64,6 +63,37 @@ static bytes split_chunks(gltf_file *file, bytes whole)
     return text;
 }
 
+static int hex_digit(char c)
+{
+    int letter = (c | 32) - 'a';
+    return c >= '0' && c <= '9' ? c - '0' : letter >= 0 && letter < 6 ? letter + 10 : -1;
+}
+
+static const char *without_escapes(context *ctx, const char *uri)
+{
+    char *plain = text_copy(ctx, uri, strlen(uri)), *to = plain;
+    for (; *uri; uri++) {
+        int high = *uri == '%' ? hex_digit(uri[1]) : -1, low = high >= 0 ? hex_digit(uri[2]) : -1;
+        bool escaped = low >= 0 && high + low > 0;
+        *to++ = (char)(escaped ? 16 * high + low : *uri);
+        uri += escaped ? 2 : 0;
+    }
+    *to = 0;
+    return plain;
+}
+
+/* They are never read, but a sheet of model.gltf must not replace its model.png. */
+static void note_images(const gltf_file *file)
+{
+    enum { MOST_NOTED = 4096 };
+    const json *images = json_get(file->root, "images");
+    for (uint32_t i = 0; file->path && i < MOST_NOTED && json_at(images, i); i++) {
+        const char *uri = json_text_or(json_get(json_at(images, i), "uri"), "data:");
+        if (!text_starts_with(uri, "data:"))
+            file_note_named(file->ctx, path_beside(file->ctx, file->path, without_escapes(file->ctx, uri)));
+    }
+}
+
 gltf_file gltf_open(context *ctx, bytes whole, const char *path, bool skim)
 {
     gltf_file file = {.ctx = ctx, .path = path, .numbers_left = FREE_NUMBERS + NUMBERS_A_BYTE * (uint64_t)whole.size};
@@ -79,6 +109,7 @@ gltf_file gltf_open(context *ctx, bytes whole, const char *path, bool skim)
         gltf_fail(&file, file.root, "gltf.version", "this is glTF %s; export it as glTF 2.0", version);
     file.buffers = NEW(ctx, bytes, gltf_count(&file, file.root, "buffers"));
     file.unpacked = NEW(ctx, const void *, 2 * (size_t)gltf_count(&file, file.root, "accessors"));
+    note_images(&file);
     return file;
 }
 
@@ -192,33 +223,13 @@ bytes gltf_embedded(const gltf_file *file, const json *uri)
     return (bytes){data, size};
 }
 
-static int hex_digit(char c)
-{
-    int letter = (c | 32) - 'a';
-    return c >= '0' && c <= '9' ? c - '0' : letter >= 0 && letter < 6 ? letter + 10 : -1;
-}
-
-static const char *without_escapes(context *ctx, const char *uri)
-{
-    char *plain = text_copy(ctx, uri, strlen(uri)), *to = plain;
-    for (; *uri; uri++) {
-        int high = *uri == '%' ? hex_digit(uri[1]) : -1, low = high >= 0 ? hex_digit(uri[2]) : -1;
-        bool escaped = low >= 0 && high + low > 0;
-        *to++ = (char)(escaped ? 16 * high + low : *uri);
-        uri += escaped ? 2 : 0;
-    }
-    *to = 0;
-    return plain;
-}
-
 static bytes read_beside(gltf_file *file, const json *uri)
 {
     context *ctx = file->ctx;
     const char *relative = path_beside(ctx, NULL, without_escapes(ctx, uri->text));
     const char *path = path_beside(ctx, file->path, relative);
-    int folder = file->path ? (int)(path_name(file->path) - file->path) : 0;
     if (!file->path || relative[0] == '/' || strchr(relative, ':') || text_starts_with(relative, "../") ||
-        (!ctx->host.read_file && os_path_leaves(text_format(ctx, "%.*s.", folder, file->path), path)))
+        !file_is_within(ctx, path_folder(ctx, file->path), path))
         gltf_fail(file, uri, "gltf.outside",
                   "the buffer \"%s\" lies outside this file's folder; move it beside the file, or export a GLB",
                   uri->text);

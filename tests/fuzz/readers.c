@@ -1,9 +1,11 @@
 #include "fuzz/readers.h"
 
 #include "base/file.h"
+#include "base/os_links.h"
 #include "base/text.h"
 #include "sinew.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The only file that there is, under any path whose name starts with "input". */
@@ -12,7 +14,7 @@ static bytes only_file;
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
 const char *__wrap_os_file_size(const char *path, uint64_t *size);
 const char *__wrap_os_file_read(const char *path, void *into, size_t size);
-bool __wrap_os_path_leaves(const char *folder, const char *path);
+bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES]);
 void *__wrap_os_library_open(const char *name);
 
 const char *__wrap_os_file_size(const char *path, uint64_t *size)
@@ -29,9 +31,9 @@ const char *__wrap_os_file_read(const char *path, void *into, size_t size)
     return NULL;
 }
 
-bool __wrap_os_path_leaves(const char *folder, const char *path)
+bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES])
 {
-    return !text_starts_with(path, folder);
+    return snprintf(into, OS_PATH_BYTES, "%s", path) < OS_PATH_BYTES;
 }
 
 /* FBX is Assimp's to read, and its faults are not ours to find. */

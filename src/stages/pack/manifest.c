@@ -1,3 +1,4 @@
+#include "codec/sha256.h"
 #include "pose/kinematics.h"
 #include "stages/pack/facts.h"
 
@@ -96,7 +97,7 @@ static void put_waivers(json_writer *to, const checks_spec *checks)
     json_end(to);
 }
 
-bytes pack_manifest(context *ctx, const packing *of, const bounds *clip_bounds)
+bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *clip_bounds)
 {
     json_writer to = {.ctx = ctx, .open_depth = 2};
     uint32_t triangles = 0, vertices = 0;
@@ -108,6 +109,7 @@ bytes pack_manifest(context *ctx, const packing *of, const bounds *clip_bounds)
     json_put_count(&to, "sinew", FORMAT_VERSION);
     json_put_text(&to, "generator", "Sinew " SINEW_VERSION);
     json_put_text(&to, "name", of->spec->name);
+    json_put_text(&to, "sha256", sha256_text(ctx, glb));
     json_put_bool(&to, "draft", of->spec->draft);
     json_put_number(&to, "height", of->size.y);
     json_put_number(&to, "width", of->size.x);

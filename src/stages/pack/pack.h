@@ -35,6 +35,6 @@ bytes pack_glb(context *ctx, const packing *of, bool root_motion);
 uint32_t pack_holds(const packing *of, expected_hold *holds);
 
 /* `clip_bounds` has one for each take. */
-bytes pack_manifest(context *ctx, const packing *of, const bounds *clip_bounds);
+bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *clip_bounds);
 
 #endif

@@ -29,6 +29,7 @@ static void choose_file_clip(context *ctx, motion_spec *motion, const char *requ
                        .at = at,
                        .text = mark ? text_copy(ctx, path, (size_t)(mark - path)) : path},
                       {.key = "clip", .type = JSON_STRING, .at = at, .text = mark ? mark + 1 : NULL}};
+    file_allow(ctx, path_beside(ctx, NULL, members[0].text));
     const clip_choice *old = FIND(motion->clips, name);
     clip_choice *choice = old ? &motion->clips.items[old - motion->clips.items] : PUSH(ctx, motion->clips);
     *choice = (clip_choice){0};
