@@ -45,14 +45,26 @@ snippet() {
 }
 snippet make >Makefile
 snippet ninja >build.ninja
-for tool in make ninja; do
+
+# follows TOOL TARGET SOURCE
+follows() {
     rm -rf out
     find creatures -type f -exec touch -d '1 minute ago' {} +
-    $tool out/goblin.glb | grep wrote >/dev/null || failed "$tool did not build"
-    ! $tool out/goblin.glb | grep wrote || failed "$tool built again with nothing changed"
-    touch -d '1 minute' "creatures/$parent"
-    $tool out/goblin.glb 2>/dev/null | grep wrote >/dev/null || failed "$tool missed a change to the file that is extended"
+    $1 "$2" | grep wrote >/dev/null || failed "$1 did not build $2"
+    ! $1 "$2" | grep wrote || failed "$1 built $2 again with nothing changed"
+    touch -d '1 minute' "creatures/$3"
+    $1 "$2" 2>/dev/null | grep wrote >/dev/null || failed "$1 missed a change to $3"
+}
+quoted="bob's & co?.jsonc"
+cp creatures/goblin.jsonc "creatures/$quoted"
+echo "{\"sinew\": 1, \"extends\": \"$quoted\"}" >creatures/heir.jsonc
+echo "build out/heir.glb: sinew creatures/heir.jsonc" >>build.ninja
+echo "build out/bob's.glb: sinew creatures/${quoted// /$ }" >>build.ninja
+for tool in make ninja; do
+    follows $tool out/goblin.glb "$parent"
+    follows $tool out/heir.glb "$quoted"
 done
+follows ninja "out/bob's.glb" "$parent"
 
 cp "creatures/$parent" 'creatures/a;b.jsonc'
 echo '{"sinew": 1, "extends": "a;b.jsonc"}' >creatures/sly.jsonc

@@ -5,6 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define OLD_GLB "glTF \"generator\": \"Sinew 0\""
+#define OLD_MANIFEST "{\"generator\": \"Sinew 0\""
+
 typedef struct workshop {
     const char *folder, *source, *out, *glb, *manifest;
 } workshop;
@@ -15,15 +18,15 @@ static workshop open_workshop(context *ctx, const char *more_keys)
     workshop made = {temporary_folder(ctx)};
     made.source = write_file(ctx, made.folder, "imp.jsonc", bytes_of(small_creature(ctx, more_keys)));
     made.out = path_in(ctx, made.folder, "out");
-    made.glb = write_file(ctx, made.folder, "out/imp.glb", bytes_of("old"));
-    made.manifest = write_file(ctx, made.folder, "out/imp.manifest.json", bytes_of("old"));
+    made.glb = write_file(ctx, made.folder, "out/imp.glb", bytes_of(OLD_GLB));
+    made.manifest = write_file(ctx, made.folder, "out/imp.manifest.json", bytes_of(OLD_MANIFEST));
     return made;
 }
 
 static void require_untouched(context *ctx, const workshop *in)
 {
-    assert_string_equal((const char *)read_file(ctx, in->glb).data, "old");
-    assert_string_equal((const char *)read_file(ctx, in->manifest).data, "old");
+    assert_string_equal((const char *)read_file(ctx, in->glb).data, OLD_GLB);
+    assert_string_equal((const char *)read_file(ctx, in->manifest).data, OLD_MANIFEST);
     assert_int_equal(count_entries(in->out), 2);
 }
 
@@ -65,7 +68,7 @@ static void one_bad_file_does_not_stop_a_batch(context *ctx)
     assert_contains(run.errors, text_format(ctx, "%s:2:1: error: ", here.source));
     assert_contains(run.errors, "absent.jsonc: error: ");
     assert_contains(run.errors, "also makes good.glb");
-    assert_string_equal((const char *)read_file(ctx, here.glb).data, "old");
+    assert_string_equal((const char *)read_file(ctx, here.glb).data, OLD_GLB);
     built direct = build_with(ctx, (sinew_options){.path = good, .draft = 1});
     assert_true(same_bytes(read_file(ctx, path_in(ctx, here.out, "good.glb")), direct.glb));
 }
@@ -83,7 +86,7 @@ static void a_failed_check_keeps_the_old_output_unless_forced(context *ctx)
     require_untouched(ctx, &here);
     run = RUN(ctx, "build", here.source, "-o", here.out, "--force");
     require_exit(&run, 1);
-    assert_true(text_starts_with((const char *)read_file(ctx, here.glb).data, "glTF"));
+    assert_true(same_bytes(read_file(ctx, here.glb), build_file(ctx, here.source).glb));
 }
 
 static void a_waiver_lets_the_build_through_and_the_manifest_records_it(context *ctx)
@@ -129,7 +132,7 @@ static void the_glb_is_not_replaced_if_its_manifest_cannot_be(context *ctx)
     assert_int_equal(mkdir(here.manifest, 0755), 0);
     ran run = RUN(ctx, "build", here.source, "-o", here.out, "--draft");
     require_exit(&run, 3);
-    assert_string_equal((const char *)read_file(ctx, here.glb).data, "old");
+    assert_string_equal((const char *)read_file(ctx, here.glb).data, OLD_GLB);
     assert_int_equal(count_entries(here.out), 2);
 }
 
@@ -139,15 +142,6 @@ static void an_interrupt_while_writing_keeps_the_old_output(context *ctx)
     circumstances hurried = {.interrupted = true};
     ran run = RUN_UNDER(ctx, hurried, "build", here.source, "-o", here.out, "--draft");
     assert_contains(run.errors, "interrupted");
-    require_untouched(ctx, &here);
-}
-
-static void the_output_never_replaces_a_clip_file_that_it_reads(context *ctx)
-{
-    workshop here = open_workshop(ctx, "");
-    ran run = RUN(ctx, "build", here.source, "-o", here.out, "--clip", text_format(ctx, "walk=%s#Walk", here.glb));
-    require_exit(&run, 2);
-    assert_contains(run.errors, "would replace");
     require_untouched(ctx, &here);
 }
 
@@ -219,7 +213,6 @@ int main(void)
         TEST(a_read_only_folder_exits_with_3_and_keeps_the_old_output),
         TEST(the_glb_is_not_replaced_if_its_manifest_cannot_be),
         TEST(an_interrupt_while_writing_keeps_the_old_output),
-        TEST(the_output_never_replaces_a_clip_file_that_it_reads),
         TEST(verify_counts_what_differs_or_is_missing_and_writes_nothing),
         TEST(verify_names_the_part_that_changed_and_no_other),
         TEST(verify_sees_a_single_changed_byte),

@@ -13,20 +13,11 @@
  * interrupts back only while it runs alone. */
 enum { FILES_A_THREAD = 8 };
 
-typedef struct batch {
-    const arguments *given;
-    progress_bar bar;
-    const char *depfile; /* or NULL */
-    bool depfile_is_source;
-    buffer rules;
-} batch;
-
 typedef struct one_build {
-    batch *all;
+    struct batch *all;
     progress_share share;
     sinew_host host;
     sinew_finding refusal; /* why it is not to be built */
-    uint32_t index;
     sinew_options options;
     sinew_result *result;
     output_paths paths;
@@ -35,25 +26,21 @@ typedef struct one_build {
     const char *trouble; /* what went wrong outside the library */
 } one_build;
 
-static void refuse_to_replace_a_clip_file(context *ctx, const one_build *build)
-{
-    for (uint32_t i = 0; i < build->options.clip_count; i++) {
-        const char *path = strchr(build->options.clips[i], '=');
-        if (!path)
-            continue;
-        const char *mark = strrchr(++path, '#');
-        if (system_same_file(path, build->paths.glb) ||
-            (mark && system_same_file(text_copy(ctx, path, (size_t)(mark - path)), build->paths.glb)))
-            fail(ctx, (place){build->paths.glb, 0, 0}, "usage.same_output",
-                 "the output would replace the file that --clip reads; choose another with -o");
-    }
-}
+typedef struct batch {
+    const arguments *given;
+    progress_bar bar;
+    guard guard;
+    one_build *builds;
+    const char *depfile; /* or NULL */
+    buffer rules;
+    sinew_status gravest;
+} batch;
 
 static void choose_outputs(context *ctx, void *data)
 {
     one_build *build = data;
-    build->paths = outputs_for(ctx, build->all->given, build->index, flag_text(build->all->given, "-o", NULL));
-    refuse_to_replace_a_clip_file(ctx, build);
+    build->paths =
+        outputs_claim(ctx, &build->all->guard, build->options.path, flag_text(build->all->given, "-o", NULL));
 }
 
 static void build_one(context *worker, void *data, uint32_t index)
@@ -65,17 +52,6 @@ static void build_one(context *worker, void *data, uint32_t index)
     progress_file_done(&build->share);
 }
 
-/* The files that the build read. If the depfile is one, no other build's rule may go there either. */
-static const json *sources_for_depfile(context *ctx, const one_build *build)
-{
-    const json *sources = json_get(outputs_tree(ctx, build->result, SINEW_OUTPUT_REPORT), "read");
-    for (uint32_t i = 0; json_at(sources, i); i++) {
-        build->all->depfile_is_source |= depfile_would_replace(build->all->depfile, json_at(sources, i)->text);
-        depfile_refuse_to_replace(ctx, build->all->depfile, json_at(sources, i)->text);
-    }
-    return sources;
-}
-
 static void write_outputs(context *ctx, void *data)
 {
     one_build *build = data;
@@ -83,23 +59,28 @@ static void write_outputs(context *ctx, void *data)
         fail_again(ctx, build->status, &build->refusal);
     build->status = print_findings(build->result);
     const char *depfile = build->all->depfile;
-    const json *sources = depfile ? sources_for_depfile(ctx, build) : NULL;
     if (build->status > SINEW_CHECK_FAILED)
         return;
+    guard_check(ctx, &build->all->guard, build->paths.glb, OUTPUT_GLB);
+    guard_check(ctx, &build->all->guard, build->paths.manifest, OUTPUT_MANIFEST);
     if (build->status == SINEW_CHECK_FAILED && !flag_given(build->all->given, "--force")) {
         print_finding(&(sinew_finding){.severity = SINEW_SEVERITY_NOTE,
                                        .file = build->paths.glb,
                                        .message = "not written, because a check failed; --force writes it anyway"});
         return;
     }
-    const output_file files[] = {{build->paths.glb, outputs_content(build->result, SINEW_OUTPUT_GLB), true},
-                                 {build->paths.manifest, outputs_content(build->result, SINEW_OUTPUT_MANIFEST), true}};
+    /* The GLB goes last. After a kill between the two, Make still sees it as out of date. */
+    bool draft = build->options.draft;
+    bytes glb = outputs_content(build->result, SINEW_OUTPUT_GLB);
+    const output_file files[] = {{build->paths.manifest, outputs_content(build->result, SINEW_OUTPUT_MANIFEST), draft},
+                                 {build->paths.glb, glb, draft}};
+    const json *sources = depfile ? json_get(outputs_tree(ctx, build->result, SINEW_OUTPUT_REPORT), "read") : NULL;
     const char *rule = depfile ? depfile_rule(ctx, depfile, build->paths.glb, sources) : "";
     system_write_files(ctx, files, COUNT_OF(files));
     buffer_add_text(ctx, &build->all->rules, rule);
     build->written = true;
     if (!flag_given(build->all->given, "--json"))
-        print_line(ctx, "wrote %s (%zu KiB)", build->paths.glb, (files[0].content.size + 1023) / 1024);
+        print_line(ctx, "wrote %s (%zu KiB)", build->paths.glb, (glb.size + 1023) / 1024);
 }
 
 /* The library's report, with what only the command knows: the final status, and what was written. */
@@ -139,18 +120,42 @@ static void check_target(context *ctx, const arguments *given)
              given->files.count, target);
 }
 
-static void prepare(context *ctx, batch *all, uint32_t index, uint32_t threads, one_build *build)
+static void prepare(context *ctx, batch *all, const char *path, one_build *build)
 {
-    *build = (one_build){.all = all, .index = index, .share = {&all->bar}};
-    build->options = build_options(ctx, all->given, all->given->files.items[index]);
-    build->options.threads = threads;
+    *build = (one_build){.all = all, .share = {&all->bar}, .options = build_options(ctx, all->given, path)};
     build->host = (sinew_host){.size = sizeof build->host, .user = &build->share, .progress = progress_heard};
     build->options.host = &build->host;
+    file_note_named(ctx, path);
     if (context_try(ctx, choose_outputs, build))
         return;
     build->refusal = ctx->failure;
     build->status = ctx->status;
     ctx->status = SINEW_OK;
+}
+
+static void end_after_first_stage(void *has_ended, const char *stage, float share)
+{
+    (void)stage, (void)share;
+    *(bool *)has_ended = true;
+}
+
+static int first_stage_has_ended(void *has_ended)
+{
+    return *(bool *)has_ended;
+}
+
+/* Reads a file and no more, to learn which others it names before any is replaced. */
+static void survey(context *ctx, one_build *build)
+{
+    sinew_host host = {sizeof host, &(bool){false}, .progress = end_after_first_stage,
+                       .cancelled = first_stage_has_ended};
+    sinew_options options = build->options;
+    options.host = &host;
+    options.threads = 1;
+    build->result = sinew_build(&options);
+    guard_note_inputs(ctx, build->result);
+    sinew_result_free(build->result);
+    build->result = NULL;
 }
 
 static sinew_status finish(context *ctx, one_build *build)
@@ -161,38 +166,58 @@ static sinew_status finish(context *ctx, one_build *build)
     build->status = graver(build->status, stopped);
     stopped = flag_given(build->all->given, "--json") ? attempt(ctx, print_report, build) : SINEW_OK;
     sinew_result_free(build->result);
+    build->result = NULL;
     return graver(stopped, build->status);
+}
+
+static void build_wave(context *ctx, batch *all, one_build *wave, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        wave[i].options.threads = (ctx->threads + count - 1) / count;
+    jobs_run(ctx, count, build_one, wave);
+    progress_wipe(&all->bar);
+    for (uint32_t i = 0; i < count; i++)
+        guard_note_inputs(ctx, wave[i].result);
+    if (all->depfile)
+        guard_check(ctx, &all->guard, all->depfile, OUTPUT_DEPFILE);
+    for (uint32_t i = 0; i < count; i++)
+        all->gravest = graver(all->gravest, finish(ctx, &wave[i]));
+}
+
+static void build_all(context *ctx, void *data)
+{
+    batch *all = data;
+    uint32_t total = all->given->files.count, wave_size = ctx->threads * FILES_A_THREAD;
+    for (uint32_t i = 0; i < total; i++)
+        prepare(ctx, all, all->given->files.items[i], &all->builds[i]);
+    if (all->depfile)
+        guard_claim(ctx, &all->guard, all->depfile, "--depfile");
+    for (uint32_t i = 0; i < total; i++)
+        if (i >= wave_size || all->builds[i].refusal.code)
+            survey(ctx, &all->builds[i]);
+    progress_begin(&all->bar, total);
+    for (uint32_t first = 0; first < total; first += wave_size)
+        build_wave(ctx, all, all->builds + first, lesser_count(wave_size, total - first));
+    if (all->rules.size)
+        system_write_files(ctx, &(output_file){all->depfile, buffer_bytes(&all->rules), all->builds->options.draft}, 1);
 }
 
 static sinew_status run(context *ctx, const arguments *given)
 {
     check_target(ctx, given);
-    batch all = {given, .depfile = flag_text(given, "--depfile", NULL)};
-    for (uint32_t i = 0; all.depfile && i < given->files.count; i++)
-        depfile_refuse_to_replace(ctx, all.depfile, given->files.items[i]);
-    uint32_t asked = build_options(ctx, given, NULL).threads, total = given->files.count;
+    batch all = {given, .guard.forced = flag_given(given, "--force"), .builds = NEW(ctx, one_build, given->files.count),
+                 .depfile = flag_text(given, "--depfile", NULL)};
+    uint32_t asked = build_options(ctx, given, NULL).threads;
     ctx->threads = asked ? lesser_count(asked, MOST_THREADS) : ctx->threads;
-    progress_begin(&all.bar, total);
-    uint32_t wave_size = lesser_count(ctx->threads * FILES_A_THREAD, total);
-    one_build *wave = NEW(ctx, one_build, wave_size);
-    sinew_status gravest = SINEW_OK;
-    for (uint32_t first = 0; first < total; first += wave_size) {
-        uint32_t count = lesser_count(wave_size, total - first);
-        for (uint32_t i = 0; i < count; i++)
-            prepare(ctx, &all, first + i, (ctx->threads + count - 1) / count, &wave[i]);
-        jobs_run(ctx, count, build_one, wave);
-        progress_wipe(&all.bar);
-        for (uint32_t i = 0; i < count; i++)
-            gravest = graver(gravest, finish(ctx, &wave[i]));
-    }
-    if (all.rules.size && !all.depfile_is_source)
-        system_write_files(ctx, &(output_file){all.depfile, buffer_bytes(&all.rules)}, 1);
-    return gravest;
+    sinew_status stopped = attempt(ctx, build_all, &all);
+    for (uint32_t i = 0; i < given->files.count; i++)
+        sinew_result_free(all.builds[i].result);
+    return graver(stopped, all.gravest);
 }
 
 static const flag flags[] = {
     {"-o", "OUT.glb | DIR/", "where to write (default: NAME.glb in the current folder)"},
-    {"--force", NULL, "write the output even though a check failed; the exit status is still 1"},
+    {"--force", NULL, "write though a check failed (status 1), or over a file that Sinew did not make"},
     {"--depfile", "OUT.d", "also write which files each GLB was made from, for Make or Ninja"},
     {"--json", NULL, "print the report, with seconds by stage, as one line of JSON a file"},
     {NULL},

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "cli/command.h"
+#include "cli/guard.h"
 #include "cli/system.h"
 #include "film/frame.h"
 #include "film/reel.h"
@@ -58,9 +59,26 @@ static void show_progress(production *work)
                   work->bar_is_open ? "  " : "\n");
 }
 
+static const char *still_path(context *ctx, const production *work, const shot *plan)
+{
+    return text_format(ctx, "%.*s.%s.png", (int)strlen(work->path) - 4, work->path, plan->still);
+}
+
+static void guard_outputs(context *ctx, const production *work)
+{
+    guard outputs = {0};
+    for (uint32_t i = 0; i < work->shot_count; i++)
+        if (work->shots[i].plan->still)
+            guard_claim(ctx, &outputs, still_path(ctx, work, work->shots[i].plan), work->shots[i].plan->still);
+    if (!work->only_stills)
+        guard_claim(ctx, &outputs, work->path, "-o");
+    for (uint32_t i = 0; i < outputs.outputs.count; i++)
+        guard_check(ctx, &outputs, outputs.outputs.items[i].path, OUTPUT_PICTURE);
+}
+
 static void write_still(context *ctx, const production *work, const shot *plan)
 {
-    output_file file = {text_format(ctx, "%.*s.%s.png", (int)strlen(work->path) - 4, work->path, plan->still)};
+    output_file file = {still_path(ctx, work, plan)};
     png_encode(ctx, &work->picture, 1, &file.content);
     system_write_files(ctx, &file, 1);
     if (work->bar_is_open)
@@ -158,6 +176,7 @@ static sinew_status run(context *ctx, const arguments *given)
         list_shots(ctx, &work);
         return printed ? SINEW_CHECK_FAILED : SINEW_OK;
     }
+    guard_outputs(ctx, &work);
     bool finished = context_try(ctx, film_all, &work);
     reel_abandon(&work.film);
     if (work.bar_is_open)

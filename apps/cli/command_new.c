@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/system_create.h"
+#include "cli/system.h"
 
 typedef struct starter {
     const char *path;

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/guard.h"
 #include "cli/system.h"
 #include "film/casting.h"
 #include "film/sheet.h"
@@ -132,6 +133,7 @@ static sinew_status run(context *ctx, const arguments *given)
         fail(ctx, NOWHERE, "usage.flag", "%s asks for one picture and %s for a sheet; leave one out", for_picture,
              for_sheet);
     image drawn = for_picture ? draw_picture(ctx, given) : draw_sheet(ctx, given);
+    guard_check(ctx, &(guard){0}, path, OUTPUT_PICTURE);
     output_file file = {.path = path};
     png_encode(ctx, &drawn, 1, &file.content);
     system_write_files(ctx, &file, 1);

@@ -9,8 +9,9 @@ enum { MOST_MEBIBYTES = 1024 };
 typedef enum likeness { LIKENESS_SAME, LIKENESS_DIFFERS, LIKENESS_MISSING, LIKENESS_UNKNOWN, LIKENESS_COUNT } likeness;
 
 typedef struct one_verify {
-    const arguments *given;
-    uint32_t index;
+    guard *outputs;
+    const char *against;
+    output_paths paths;
     sinew_options options;
     sinew_result *result;
     likeness found;
@@ -31,11 +32,17 @@ static likeness compare_file(context *ctx, const char *path, bytes rebuilt,
     return LIKENESS_DIFFERS;
 }
 
+static void choose_outputs(context *ctx, void *data)
+{
+    one_verify *one = data;
+    one->paths = outputs_claim(ctx, one->outputs, one->options.path, one->against);
+}
+
 /* A failed check still gives the bytes, and only the bytes are in question here. */
 static void rebuild_and_compare(context *ctx, void *data)
 {
     one_verify *one = data;
-    output_paths paths = outputs_for(ctx, one->given, one->index, flag_text(one->given, "--against", NULL));
+    output_paths paths = one->paths;
     one->result = sinew_build(&one->options);
     if (sinew_result_status(one->result) > SINEW_CHECK_FAILED) {
         uint32_t last = sinew_result_finding_count(one->result) - 1;
@@ -57,11 +64,14 @@ static sinew_status run(context *ctx, const arguments *given)
              against);
     uint32_t counts[LIKENESS_COUNT] = {0};
     sinew_status gravest = SINEW_OK;
+    guard outputs = {0};
     for (uint32_t i = 0; i < given->files.count; i++) {
-        one_verify one = {given, i, build_options(ctx, given, given->files.items[i]), .found = LIKENESS_UNKNOWN};
+        one_verify one = {&outputs, against, .options = build_options(ctx, given, given->files.items[i]),
+                          .found = LIKENESS_UNKNOWN};
+        sinew_status refused = attempt(ctx, choose_outputs, &one);
         context own; /* so that a long batch holds one creature's textures at a time */
         context_open(&own, NULL, 1);
-        gravest = graver(gravest, attempt(&own, rebuild_and_compare, &one));
+        gravest = graver(gravest, refused ? refused : attempt(&own, rebuild_and_compare, &one));
         context_close(&own);
         sinew_result_free(one.result);
         counts[one.found]++;

@@ -4,11 +4,11 @@
 
 #include "codec/json.h"
 
-bool depfile_would_replace(const char *depfile, const char *path);
-/* Fails if it would. */
-void depfile_refuse_to_replace(context *ctx, const char *depfile, const char *path);
+/* True if the text is rules as depfile_rule writes them, and nothing else. */
+bool depfile_is_ours(const char *text);
 
-/* The rule for one target. `sources` is a list of paths. Fails if one cannot be spelled, or is the depfile itself. */
+/* The rule for one target. `sources` is a list of paths. Fails if Make cannot read one. For one that only Ninja cannot
+ * read, this makes a link beside the depfile, and the rule names that. */
 const char *depfile_rule(context *ctx, const char *depfile, const char *target, const json *sources);
 
 #endif

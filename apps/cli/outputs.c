@@ -8,22 +8,22 @@ bool outputs_is_glb(const char *path)
     return text_ends_with(path, ".glb") || text_ends_with(path, ".GLB");
 }
 
-output_paths outputs_for(context *ctx, const arguments *given, uint32_t index, const char *target)
+output_paths outputs_claim(context *ctx, guard *all, const char *source, const char *target)
 {
-    if (target && outputs_is_glb(target) && !system_is_folder(target))
-        return (output_paths){target, text_format(ctx, "%.*s.manifest.json", (int)(strlen(target) - 4), target)};
-    const char *source = given->files.items[index];
-    const char *stem = path_stem(ctx, source);
-    for (uint32_t i = 0; i < index; i++) {
-        const char *earlier = given->files.items[i];
-        if (text_starts_with(path_name(earlier), stem) && text_equal(path_stem(ctx, earlier), stem) &&
-            system_exists(earlier) && !system_same_file(earlier, source))
-            fail(ctx, (place){source, 0, 0}, "usage.same_output",
-                 "\"%s\" also makes %s.glb; rename one of them, or give each its own folder", earlier, stem);
+    const char *start;
+    bool is_named = target && outputs_is_glb(target) && !system_is_folder(target);
+    if (is_named)
+        start = text_copy(ctx, target, strlen(target) - strlen(".glb"));
+    else
+        start = text_format(ctx, "%s%s%s", target ? target : "", target && !text_ends_with(target, "/") ? "/" : "",
+                            path_stem(ctx, source));
+    output_paths paths = {is_named ? target : text_format(ctx, "%s.glb", start),
+                          text_format(ctx, "%s.manifest.json", start)};
+    if (system_exists(source)) {
+        guard_claim(ctx, all, paths.glb, source);
+        guard_claim(ctx, all, paths.manifest, source);
     }
-    const char *joint = target && !text_ends_with(target, "/") ? "/" : "";
-    const char *start = text_format(ctx, "%s%s%s", target ? target : "", joint, stem);
-    return (output_paths){text_format(ctx, "%s.glb", start), text_format(ctx, "%s.manifest.json", start)};
+    return paths;
 }
 
 bytes outputs_content(const sinew_result *result, sinew_output which)

@@ -3,6 +3,7 @@
 #define SINEW_CLI_OUTPUTS_H
 
 #include "cli/command.h"
+#include "cli/guard.h"
 #include "codec/json.h"
 
 typedef struct output_paths {
@@ -12,9 +13,8 @@ typedef struct output_paths {
 /* True if the path ends in .glb, in either case. */
 bool outputs_is_glb(const char *path);
 
-/* For the batch's file at `index`. `target` is a GLB's path, a folder, or NULL for the current one.
- * Fails if an earlier file of the batch has the same outputs. */
-output_paths outputs_for(context *ctx, const arguments *given, uint32_t index, const char *target);
+/* `target` is a GLB's path, a folder, or NULL for the current one. Fails if another file has the same outputs. */
+output_paths outputs_claim(context *ctx, guard *all, const char *source, const char *target);
 
 bytes outputs_content(const sinew_result *result, sinew_output which);
 /* An output that is JSON, or NULL if the result has none. */

@@ -7,7 +7,7 @@
 typedef struct output_file {
     const char *path;
     bytes content;
-    bool can_be_remade; /* so it need not outlive a power cut */
+    bool unflushed; /* for what is quicker to make again than to flush to the disk */
 } output_file;
 
 /* Called once, first: makes a limit on file size an error to report, not a reason to die. */
@@ -20,17 +20,23 @@ bool system_errors_reach_a_terminal(void);
 
 bool system_exists(const char *path);
 bool system_is_folder(const char *path);
-/* True if both exist and are one file, under whatever names. */
-bool system_same_file(const char *a, const char *b);
+/* The same text for every name of one file, whether or not it exists yet. Replacing the file changes it. */
+const char *system_identity(context *ctx, const char *path);
 
-/* Writes files that belong together, making their folders. All go to temporary files first and are then renamed,
- * so that a failure or an interrupt leaves every old file as it was, and no litter. */
+/* The calls below write through symbolic links, make folders, and clear away what a killed process left there. */
+
+/* Writes files that belong together. All go to temporary files first and are then renamed in order, so that a failure
+ * or an interrupt leaves every old file as it was, and no litter. */
 void system_write_files(context *ctx, const output_file *files, uint32_t count);
+/* Writes a new file. False, with nothing changed, if anything has that name, even a broken link. */
+bool system_create(context *ctx, const char *path, bytes content);
+/* Makes a symbolic link, unless something has that name. True if it then leads to `target`. */
+bool system_link(context *ctx, const char *path, const char *target);
 
-/* For a file that another program writes: makes the folder and an empty temporary file beside `path`, with the same
- * extension, and gives its name. Follow it with system_replace or system_remove. */
+/* For a file that another program writes: makes an empty temporary file beside `path`, with the same extension, and
+ * gives its name. Follow it with system_replace or system_remove. */
 const char *system_temporary_beside(context *ctx, const char *path);
-/* Removes the temporary file if it cannot be renamed. */
+/* Flushes it and renames it, or else removes it. */
 void system_replace(context *ctx, const char *temporary, const char *path);
 void system_remove(const char *path);
 

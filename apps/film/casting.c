@@ -51,6 +51,7 @@ static void copy_out(context *ctx, void *data)
         if (builds || finding.severity == SINEW_SEVERITY_CHECK)
             print_finding(&finding);
     }
+    guard_note_inputs(ctx, from->result);
     from->listed_head = casting_listed_head(ctx, from->result, from->path);
     bytes made = outputs_content(from->result, SINEW_OUTPUT_GLB);
     if (builds)
@@ -80,8 +81,9 @@ actor *casting_load(context *ctx, const casting *what)
     const scene *body_scene = read_scene(ctx, &what->options, what->wants_failures, &body);
     bool has_socket = scene_find_node(body_scene, "HeadSocket") != NONE;
     const char *head_path = what->head || !has_socket ? what->head : body.listed_head;
-    sinew_options for_head = {
-        .size = sizeof for_head, .path = head_path, .threads = what->options.threads, .draft = what->options.draft};
+    sinew_options for_head = what->options;
+    for_head.path = head_path;
+    for_head.set_count = for_head.clip_count = for_head.triangles = for_head.texture = 0;
     const scene *head_scene = head_path ? read_scene(ctx, &for_head, false, &head) : NULL;
     actor *who = actor_make(ctx, path_stem(ctx, what->options.path), body_scene, head_scene);
     for (uint32_t i = 0; i < body.failures.count; i++)

@@ -36,6 +36,6 @@ target_link_libraries(sinew_editor PUBLIC sinew_pictures)
 target_link_libraries(sinew PRIVATE sinew_editor)
 
 if(SINEW_TESTS)
-  target_sources(test_amend PRIVATE ${PROJECT_SOURCE_DIR}/apps/cli/system_posix.c)
+  target_sources(test_amend PRIVATE apps/cli/system_posix.c apps/cli/system_disk_posix.c apps/cli/system_writing.c)
   target_link_libraries(test_amend PRIVATE sinew_editor)
 endif()
