@@ -3,25 +3,33 @@
 #include "base/text.h"
 #include "codec/gltf_data.h"
 
-/* Extensions that change only how a surface is lit, or use number types that every accessor may have here. */
-static bool is_harmless(const char *extension)
+static bool starts_with_any(const char *text, const char *const *starts)
 {
-    static const char *const starts[] = {"KHR_materials_", "KHR_texture_",          "EXT_texture_",
-                                         "KHR_lights_",    "KHR_mesh_quantization", "KHR_xmp"};
-    for (uint32_t i = 0; i < COUNT_OF(starts); i++)
-        if (text_starts_with(extension, starts[i]))
-            return true;
-    return false;
+    while (*starts && !text_starts_with(text, *starts))
+        starts++;
+    return *starts != NULL;
 }
 
-static void refuse_extensions(const gltf_file *file)
+static bool can_read(const char *extension, gltf_parts parts)
+{
+    /* These are read, or only refine how a surface is lit. */
+    static const char *const known[] = {
+        "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_", "KHR_lights_", "KHR_xmp", NULL};
+    /* These hold a material's maps in a form of their own, which matters nothing to a clip. */
+    static const char *const maps[] = {"KHR_materials_pbrSpecularGlossiness", "KHR_texture_basisu", "EXT_texture_",
+                                       NULL};
+    return starts_with_any(extension, maps) ? parts == GLTF_MOTION : starts_with_any(extension, known);
+}
+
+static void refuse_extensions(const gltf_file *file, gltf_parts parts)
 {
     for (uint32_t i = 0; i < gltf_count(file, file->root, "extensionsRequired"); i++) {
         const json *extension = gltf_item(file, "extensionsRequired", i);
-        if (!is_harmless(json_text_or(extension, "")))
+        const char *name = json_text_or(extension, "(unnamed)");
+        if (!can_read(name, parts))
             gltf_fail(file, extension, "gltf.extension",
-                      "the file requires the extension %s, which is not supported; export it without",
-                      json_text_or(extension, "(unnamed)"));
+                      "the file requires the extension %s, which is not supported; export it without%s", name,
+                      text_ends_with(name, "_compression") ? " compression" : "");
     }
 }
 
@@ -65,6 +73,7 @@ static void read_nodes(const gltf_file *file, scene *into)
     into->node_count = gltf_count(file, file->root, "nodes");
     into->nodes = NEW(file->ctx, scene_node, into->node_count);
     for (uint32_t n = 0; n < into->node_count; n++) {
+        gltf_heed_cancel(file, n);
         const json *node = gltf_item(file, "nodes", n);
         into->nodes[n] = (scene_node){.name = json_text_or(json_get(node, "name"), ""),
                                       .parent = NONE,
@@ -73,8 +82,10 @@ static void read_nodes(const gltf_file *file, scene *into)
                                       .skin = gltf_index(file, json_get(node, "skin"), "skins"),
                                       .extras = json_get(node, "extras")};
     }
-    for (uint32_t n = 0; n < into->node_count; n++)
+    for (uint32_t n = 0; n < into->node_count; n++) {
+        gltf_heed_cancel(file, n);
         link_children(file, into, n);
+    }
     uint32_t looped = scene_sort_nodes(file->ctx, into);
     if (looped != NONE)
         gltf_fail(file, gltf_item(file, "nodes", looped), "gltf.tree",
@@ -94,6 +105,7 @@ static scene_skin read_skin(gltf_file *file, const json *entry)
     if (count < skin.joint_count)
         gltf_fail(file, entry, "gltf.range", "a skin has %u joints but %u bind matrices; export the file again",
                   skin.joint_count, count);
+    gltf_spend(file, entry, skin.joint_count);
     skin.inverse_binds = NEW(file->ctx, affine, skin.joint_count);
     for (size_t j = 0; j < skin.joint_count; j++)
         skin.inverse_binds[j] = matrix_of(matrices + 16 * j);
@@ -138,6 +150,7 @@ static scene_animation read_animation(gltf_file *file, const json *entry, bool *
                             .channels = NEW(file->ctx, scene_channel, count),
                             .extras = json_get(entry, "extras")};
     for (uint32_t c = 0; c < count; c++) {
+        gltf_heed_cancel(file, c);
         const json *channel = json_at(json_get(entry, "channels"), c), *target = json_get(channel, "target");
         uint32_t node = gltf_index(file, json_get(target, "node"), "nodes");
         uint32_t path = choice_of(json_get(target, "path"), paths);
@@ -158,7 +171,7 @@ static scene_animation read_animation(gltf_file *file, const json *entry, bool *
 static scene *read_scene(context *ctx, bytes whole, const char *path, gltf_parts parts, const gltf_choice *choice)
 {
     gltf_file file = gltf_open(ctx, whole, path, choice != NULL);
-    refuse_extensions(&file);
+    refuse_extensions(&file, parts);
     scene *made = NEW(ctx, scene, 1);
     *made = (scene){.path = path, .document = file.root};
     read_nodes(&file, made);
@@ -175,7 +188,9 @@ static scene *read_scene(context *ctx, bytes whole, const char *path, gltf_parts
             made->animations[a] = read_animation(&file, gltf_item(&file, "animations", a), checked);
     }
     if (parts == GLTF_EVERYTHING)
-        gltf_read_looks(&file, made);
+        gltf_read_meshes(&file, gltf_read_materials(&file, made), made);
+    gltf_choose_scene(&file, parts == GLTF_MOTION, made);
+    gltf_bake_transforms(&file, made);
     return made;
 }
 

@@ -10,7 +10,8 @@ typedef enum gltf_parts {
 } gltf_parts;
 
 /* `path` names the file in errors; outside buffers are read from its folder or below, and refused if it is NULL.
- * The scene may point into `whole`. Fails with a "gltf." or "json." code. */
+ * It gives the nodes of the file's default scene, so their indices may differ from the document's, and it may add nodes
+ * and meshes to undo a mirror. The scene may point into `whole`. Fails with a "gltf." or "json." code. */
 scene *gltf_read(context *ctx, bytes whole, const char *path, gltf_parts parts);
 
 typedef struct gltf_choice {

@@ -29,6 +29,7 @@ void gltf_spend(gltf_file *file, const json *at, uint64_t numbers)
     if (numbers > file->numbers_left)
         gltf_fail(file, at, "limit.gltf", "the file unpacks to far more data than it holds; export it again");
     file->numbers_left -= numbers;
+    context_heed_cancel(file->ctx);
 }
 
 static uint32_t read_32(const uint8_t *at)
@@ -185,6 +186,14 @@ const char *gltf_item_name(const gltf_file *file, const char *list, uint32_t ind
     return name.size ? json_text_or(json_parse(file->ctx, name, file->path), "") : "";
 }
 
+bool gltf_lists(const gltf_file *file, const char *list, const char *name)
+{
+    for (uint32_t i = 0; gltf_item(file, list, i); i++)
+        if (text_equal(json_text_or(gltf_item(file, list, i), ""), name))
+            return true;
+    return false;
+}
+
 bool gltf_numbers(const gltf_file *file, const json *object, const char *key, uint32_t count, float *into)
 {
     const json *list = json_get(object, key);
@@ -211,6 +220,7 @@ bytes gltf_embedded(const gltf_file *file, const json *uri)
     size_t size = 0;
     uint32_t bits = 0, held = 0;
     for (at += strlen(";base64,"); *at && *at != '='; at++) {
+        gltf_heed_cancel(file, size);
         if (!worth[(uint8_t)*at])
             gltf_fail(file, uri, "gltf.invalid", "embedded data is not valid base64; export the file again");
         bits = (bits & 0xffff) << 6 | (worth[(uint8_t)*at] - 1U);
@@ -350,6 +360,7 @@ static void unpack_sparse(gltf_file *file, const json *sparse, const layout *den
     layout where = {.count = values.count, .width = 1, .type = component_type(file, indices, true)};
     where = locate(file, indices, where);
     for (uint32_t i = 0; i < values.count; i++) {
+        gltf_heed_cancel(file, i);
         size_t element = whole_at(where.start + i * where.stride, where.type);
         if (element >= dense->count)
             gltf_fail(file, sparse, "gltf.range", "a sparse index lies past its accessor; export the file again");
@@ -357,12 +368,30 @@ static void unpack_sparse(gltf_file *file, const json *sparse, const layout *den
     }
 }
 
+/* Or else `count`. */
+static size_t first_endless(const gltf_file *file, const float *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        gltf_heed_cancel(file, i + 1);
+        if (!(fabsf(numbers[i]) <= FAR))
+            return i;
+    }
+    return count;
+}
+
 static void refuse_endless(const gltf_file *file, uint32_t accessor, const float *numbers, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!(fabsf(numbers[i]) <= FAR))
-            gltf_fail(file, gltf_item(file, "accessors", accessor), "gltf.not_finite",
-                      "number %zu of accessor %u is NaN or infinite; mend it where the file was made", i, accessor);
+    size_t endless = first_endless(file, numbers, count);
+    if (endless < count)
+        gltf_fail(file, gltf_item(file, "accessors", accessor), "gltf.not_finite",
+                  "number %zu of accessor %u is NaN or infinite; mend it where the file was made", endless, accessor);
+}
+
+void gltf_require_finite(const gltf_file *file, const void *floats, size_t count)
+{
+    if (first_endless(file, floats, count) < count)
+        gltf_fail(file, NULL, "gltf.not_finite",
+                  "a transform of a node, skin or texture is too large; mend it where the file was made");
 }
 
 static const void *unpack(gltf_file *file, uint32_t accessor, uint32_t width, bool whole, uint32_t *count)
@@ -382,8 +411,10 @@ static const void *unpack(gltf_file *file, uint32_t accessor, uint32_t width, bo
     size_t numbers = (size_t)*count * width;
     gltf_spend(file, entry, numbers);
     void *into = NEW(file->ctx, float, numbers);
-    for (uint32_t i = 0; dense.start && i < dense.count; i++)
+    for (uint32_t i = 0; dense.start && i < dense.count; i++) {
+        gltf_heed_cancel(file, i + 1);
         unpack_element(&dense, i, whole, (uint8_t *)into + 4 * (size_t)i * width);
+    }
     if (sparse)
         unpack_sparse(file, sparse, &dense, whole, into);
     if (!whole)

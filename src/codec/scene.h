@@ -56,12 +56,12 @@ typedef struct scene_primitive {
     uint32_t vertex_count, index_count;
     const vec3 *positions, *normals;
     const float *tangents;   /* 4 a vertex */
-    const vec2 *uvs;         /* TEXCOORD_0 */
+    const vec2 *uvs;         /* the set that its material uses, with any texture transform applied */
     const float *colours;    /* 4 a vertex, linear */
     const uint32_t *joints;  /* 4 a vertex; within the skin of every node that shows this mesh */
     const float *weights;    /* 4 a vertex, as written; present exactly when `joints` is */
     bool has_more_weights;   /* the file has a second set, which is not read */
-    const uint32_t *indices; /* 3 a triangle; never NULL */
+    const uint32_t *indices; /* 3 a triangle, anticlockwise even under a mirrored node; never NULL */
     uint32_t material;       /* or NONE */
 } scene_primitive;
 
@@ -72,11 +72,24 @@ typedef struct scene_mesh {
     const struct json *extras;
 } scene_mesh;
 
+/* Zeroed, it is glTF's default. */
+typedef struct scene_sampler {
+    sinew_wrap wrap_u, wrap_v;
+    bool nearest_magnified, nearest_minified;
+} scene_sampler;
+
+static inline bool scene_same_sampler(scene_sampler a, scene_sampler b)
+{
+    return a.wrap_u == b.wrap_u && a.wrap_v == b.wrap_v && a.nearest_magnified == b.nearest_magnified &&
+           a.nearest_minified == b.nearest_minified;
+}
+
 typedef struct scene_material {
     const char *name;
     float base_colour[4], metallic, roughness, normal_scale, occlusion_strength;
     vec3 emissive;
     uint32_t colour_image, metallic_roughness_image, normal_image, occlusion_image, emissive_image; /* or NONE */
+    scene_sampler colour_sampler, metallic_roughness_sampler, normal_sampler, occlusion_sampler, emissive_sampler;
     bool double_sided;
 } scene_material;
 

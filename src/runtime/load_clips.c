@@ -28,6 +28,7 @@ static const sinew_transform *keep_frames(const loading *work, const scene_anima
     transform *frames = KEEP(work->ctx, made, transform, (size_t)clip->frame_count * made->bone_count);
     bool root_motion = json_number_or(json_get(from->extras, "root_motion"), 0) != 0;
     for (uint32_t f = 0; f < clip->frame_count; f++) {
+        context_heed_cancel(work->ctx);
         transform *frame = memcpy(frames + (size_t)f * made->bone_count, made->binds, made->bone_count * sizeof *frame);
         for (const scene_channel *each = from->channels; each < from->channels + from->channel_count; each++) {
             uint32_t b = work->node_bones[each->node];
@@ -44,6 +45,7 @@ static float *keep_curve(const loading *work, const json *rows, const sinew_clip
     float *values = KEEP(work->ctx, work->made, float, (size_t)width * clip->frame_count);
     uint32_t count = extra_count(rows), row = 0;
     for (uint32_t f = 0; count && f < clip->frame_count; f++) {
+        loading_heed_cancel(work->ctx, f);
         float time = frame_time(clip, f);
         while (row + 2 < count && extra_number(json_at(json_at(rows, row + 1), 0)) <= time)
             row++;
@@ -74,6 +76,7 @@ static void keep_events(const loading *work, const json *list, creature_clip *to
     to->shown.event_count = extra_count(list);
     sinew_event *events = KEEP(work->ctx, work->made, sinew_event, to->shown.event_count);
     for (uint32_t i = 0; i < to->shown.event_count; i++) {
+        context_heed_cancel(work->ctx);
         const json *each = json_at(list, i);
         events[i] = (sinew_event){creature_keep_text(work->ctx, work->made, json_text_or(json_get(each, "name"), "")),
                                   extra_number(json_get(each, "time")),

@@ -184,8 +184,10 @@ static void require_plain_bones(const reading *in)
         require(in, is_plain(&made->binds[b]) && (b == 0) == (made->parents[b] == NONE),
                 "the skeleton is scaled, or has a second root");
     for (const creature_clip *clip = made->clips; clip < made->clips + made->clip_count; clip++)
-        for (size_t i = 0; i < (size_t)clip->shown.frame_count * made->bone_count; i++)
+        for (size_t i = 0; i < (size_t)clip->shown.frame_count * made->bone_count; i++) {
+            loading_heed_cancel(in->work->ctx, i);
             require(in, is_plain(creature_frame(made, &clip->shown, 0) + i), "a clip scales a bone");
+        }
 }
 
 static void read_rig(context *ctx, void *data)
@@ -241,5 +243,9 @@ void load_extras(const loading *work)
         report(ctx, SINEW_SEVERITY_WARNING, work->at, "creature.extras",
                "the extras do not fit the file (%s), so it will only play its clips; build it again",
                ctx->failure.message);
+    } else if (work->from->animation_count && !json_get(work->from->animations[0].extras, "contact")) {
+        report(ctx, SINEW_SEVERITY_WARNING, work->at, "creature.clip_extras",
+               "the clips have lost their extras, so each loops, and none has a speed or events; load the GLB as Sinew "
+               "built it");
     }
 }

@@ -5,10 +5,17 @@
 #include <string.h>
 
 enum { MOST_VERTICES = 4000000, MOST_MESHES = 4096, MOST_TEXELS = 4 * 4096 * 4096, NOT_READ = NONE - 1 };
+enum { MAPS_A_MATERIAL = 5 };
 
 static const void *keep_numbers(const loading *work, const void *from, size_t count)
 {
-    return from ? memcpy(KEEP(work->ctx, work->made, uint32_t, count), from, 4 * count) : NULL;
+    uint32_t *kept = from ? KEEP(work->ctx, work->made, uint32_t, count) : NULL;
+    for (size_t done = 0; from && done < count; done += STEPS_BETWEEN_HEEDS) {
+        context_heed_cancel(work->ctx);
+        memcpy(kept + done, (const uint32_t *)from + done,
+               4 * (count - done < STEPS_BETWEEN_HEEDS ? count - done : STEPS_BETWEEN_HEEDS));
+    }
+    return kept;
 }
 
 static void keep_weights(const loading *work, uint32_t node, const scene_primitive *from, sinew_mesh *to)
@@ -17,6 +24,7 @@ static void keep_weights(const loading *work, uint32_t node, const scene_primiti
     uint16_t *bones = KEEP(work->ctx, work->made, uint16_t, 4 * (size_t)from->vertex_count);
     float *weights = KEEP(work->ctx, work->made, float, 4 * (size_t)from->vertex_count);
     for (size_t first = 0; first < 4 * (size_t)from->vertex_count; first += 4) {
+        loading_heed_cancel(work->ctx, first);
         float whole = 0;
         for (size_t i = first; i < first + 4; i++) {
             bones[i] = (uint16_t)(skin == NONE ? work->carried_bones[node] : work->skin_bones[skin][from->joints[i]]);
@@ -69,7 +77,8 @@ static void load_meshes(const loading *work)
 
 typedef struct decoding {
     const loading *work;
-    uint32_t *textures; /* for each image */
+    uint32_t *textures; /* for each image, its latest */
+    uint32_t *earlier;  /* for each texture, the one before it of the same image, or NOT_READ */
     size_t texels;
     bytes file;
     image decoded;
@@ -97,30 +106,61 @@ static bool try_to_decode(decoding *now, uint32_t index)
     return false;
 }
 
-static uint32_t texture_of(decoding *now, uint32_t index, bool srgb)
+static const uint8_t *keep_pixels(decoding *now)
 {
     const loading *work = now->work;
-    if (index == NONE || now->textures[index] != NOT_READ)
-        return index == NONE ? NONE : now->textures[index];
-    if (!try_to_decode(now, index))
-        return now->textures[index] = NONE;
     size_t texels = (size_t)now->decoded.width * now->decoded.height;
     now->texels += texels;
     if (now->texels > MOST_TEXELS)
         fail(work->ctx, work->at, "limit.texels", "the textures hold over %d texels; make them smaller", MOST_TEXELS);
     uint8_t *pixels = KEEP(work->ctx, work->made, uint8_t, 4 * texels);
     for (size_t i = 0; i < texels; i++) {
+        loading_heed_cancel(work->ctx, i);
         memcpy(pixels + 4 * i, now->decoded.pixels + 3 * i, 3);
         pixels[4 * i + 3] = 255;
     }
-    work->made->textures[work->made->texture_count] =
-        (sinew_texture){creature_keep_text(work->ctx, work->made, work->from->images[index].name), now->decoded.width,
-                        now->decoded.height, pixels, srgb};
-    return now->textures[index] = work->made->texture_count++;
+    return pixels;
+}
+
+static bool is_sampled_so(const sinew_texture *texture, scene_sampler sampler, bool srgb)
+{
+    return texture->srgb == srgb && scene_same_sampler(sampler, (scene_sampler){texture->wrap_u, texture->wrap_v,
+                                                                                texture->nearest_magnified != 0,
+                                                                                texture->nearest_minified != 0});
+}
+
+/* An image is decoded once, and has a texture for each way in which it is sampled. */
+static uint32_t texture_of(decoding *now, uint32_t index, scene_sampler sampler, bool srgb)
+{
+    sinew_creature *made = now->work->made;
+    if (index == NONE)
+        return NONE;
+    uint32_t latest = now->textures[index];
+    if (latest == NONE || (latest == NOT_READ && !try_to_decode(now, index)))
+        return now->textures[index] = NONE;
+    for (uint32_t t = latest; t != NOT_READ; t = now->earlier[t])
+        if (is_sampled_so(&made->textures[t], sampler, srgb))
+            return t;
+    sinew_texture one = {.width = now->decoded.width, .height = now->decoded.height};
+    if (latest == NOT_READ) {
+        one.name = creature_keep_text(now->work->ctx, made, now->work->from->images[index].name);
+        one.pixels = keep_pixels(now);
+    } else {
+        one = made->textures[latest];
+    }
+    one.srgb = srgb;
+    one.wrap_u = sampler.wrap_u;
+    one.wrap_v = sampler.wrap_v;
+    one.nearest_magnified = sampler.nearest_magnified;
+    one.nearest_minified = sampler.nearest_minified;
+    made->textures[made->texture_count] = one;
+    now->earlier[made->texture_count] = latest;
+    return now->textures[index] = made->texture_count++;
 }
 
 static sinew_material keep_material(decoding *now, const scene_material *from)
 {
+    context_heed_cancel(now->work->ctx);
     sinew_material made = {.name = creature_keep_text(now->work->ctx, now->work->made, from->name),
                            .roughness = from->roughness,
                            .metallic = from->metallic,
@@ -129,11 +169,11 @@ static sinew_material keep_material(decoding *now, const scene_material *from)
                            .double_sided = from->double_sided};
     memcpy(made.colour, from->base_colour, sizeof made.colour);
     v3_store(made.emissive, from->emissive);
-    made.colour_texture = texture_of(now, from->colour_image, true);
-    made.normal_texture = texture_of(now, from->normal_image, false);
-    made.roughness_texture = texture_of(now, from->metallic_roughness_image, false);
-    made.occlusion_texture = texture_of(now, from->occlusion_image, false);
-    made.emissive_texture = texture_of(now, from->emissive_image, true);
+    made.colour_texture = texture_of(now, from->colour_image, from->colour_sampler, true);
+    made.normal_texture = texture_of(now, from->normal_image, from->normal_sampler, false);
+    made.roughness_texture = texture_of(now, from->metallic_roughness_image, from->metallic_roughness_sampler, false);
+    made.occlusion_texture = texture_of(now, from->occlusion_image, from->occlusion_sampler, false);
+    made.emissive_texture = texture_of(now, from->emissive_image, from->emissive_sampler, true);
     return made;
 }
 
@@ -143,9 +183,11 @@ void load_looks(const loading *work)
     sinew_creature *made = work->made;
     load_meshes(work);
     decoding now = {work, NEW(work->ctx, uint32_t, from->image_count)};
+    size_t most_textures = (size_t)MAPS_A_MATERIAL * from->material_count;
+    now.earlier = NEW(work->ctx, uint32_t, most_textures);
     for (uint32_t i = 0; i < from->image_count; i++)
         now.textures[i] = NOT_READ;
-    made->textures = KEEP(work->ctx, made, sinew_texture, from->image_count);
+    made->textures = KEEP(work->ctx, made, sinew_texture, most_textures);
     made->materials = KEEP(work->ctx, made, sinew_material, from->material_count);
     for (uint32_t m = 0; m < from->material_count; m++)
         made->materials[made->material_count++] = keep_material(&now, &from->materials[m]);

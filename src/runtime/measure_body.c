@@ -37,6 +37,7 @@ static void stand(survey *in)
     in->points = TEMP(in->ctx, skin_point, vertices);
     for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++)
         for (size_t v = 0; v < each->vertex_count; v++) {
+            loading_heed_cancel(in->ctx, v);
             skin_point point = {each, (uint32_t)v};
             size_t most = 4 * v;
             for (size_t i = 4 * v; i < 4 * v + 4; i++) {
@@ -57,6 +58,7 @@ static void measure_bones(const survey *in)
     sinew_creature *of = in->of;
     float *counts = TEMP(in->ctx, float, of->bone_count);
     for (const skin_point *each = in->points; each < in->points + in->count; each++) {
+        loading_heed_cancel(in->ctx, (size_t)(each - in->points));
         creature_bone *bone = &of->bones[each->bone];
         vec3 own = in_bone(of, each, each->bone);
         bone->length = greater(bone->length, lesser(own.y, of->size));
@@ -119,10 +121,12 @@ static void find_sole(const survey *in, uint32_t l)
         float way = 2 * PI * (float)(i % WAYS) / WAYS, tip = tips[(i - 1) / WAYS];
         downs[i] = v3(tip * sine(way), -1, tip * cosine(way));
     }
-    for (const skin_point *each = in->points; each < in->points + in->count; each++)
+    for (const skin_point *each = in->points; each < in->points + in->count; each++) {
+        loading_heed_cancel(in->ctx, (size_t)(each - in->points));
         for (uint32_t i = 0, tries = is_of_foot(of, l, each->bone) ? TRIES : 0; i < tries; i++)
             if (!lowest[i] || v3_dot(v3_sub(each->standing, lowest[i]->standing), downs[i]) > 0)
                 lowest[i] = each;
+    }
     sole_point *sole = KEEP(in->ctx, of, sole_point, TRIES);
     bounds box = NO_BOUNDS;
     for (uint32_t i = 0; i < TRIES && lowest[i]; i++) {
@@ -169,9 +173,11 @@ static void measure_carriage(const survey *in)
 {
     sinew_creature *of = in->of;
     float belly = FAR;
-    for (const skin_point *each = in->points; each < in->points + in->count; each++)
+    for (const skin_point *each = in->points; each < in->points + in->count; each++) {
+        loading_heed_cancel(in->ctx, (size_t)(each - in->points));
         if (of->bones[each->bone].duty == DUTY_SPINE)
             belly = lesser(belly, each->standing.y);
+    }
     of->pitch_share = of->roll_share = 1;
     if (!of->leg_count)
         return;
@@ -189,8 +195,10 @@ void measure_body(context *ctx, sinew_creature *of)
     survey in = {ctx, of};
     stand(&in);
     bounds box = in.count ? NO_BOUNDS : (bounds){0};
-    for (uint32_t i = 0; i < in.count; i++)
+    for (uint32_t i = 0; i < in.count; i++) {
+        loading_heed_cancel(ctx, i);
         box = bounds_with(box, in.points[i].standing);
+    }
     of->size = greater(v3_most(bounds_size(box)), 1e-3f);
     of->lowest = box.low.y;
     of->leg_length = of->size / 4;

@@ -25,6 +25,7 @@ static void trace_feet(context *ctx, sinew_pose *pose, const sinew_clip *clip, f
     vec3 *soles = TEMP(ctx, vec3, (size_t)of->leg_count * MOST_SOLE_POINTS);
     vec3 travel = v3_scale(v3_load(clip->velocity), clip->seconds / (float)(clip->frame_count - 1));
     for (uint32_t f = 0; f < clip->frame_count; f++) {
+        context_heed_cancel(ctx);
         place_frame(pose, clip, f);
         for (size_t i = 0; i < of->leg_count; i++) {
             const creature_limb *leg = &of->limbs[of->legs[i]];
@@ -106,6 +107,7 @@ static void find_footfalls(context *ctx, sinew_creature *of, sinew_pose *pose, c
     trace_feet(ctx, pose, clip, keys, slips);
     uint32_t strides = MOST_STRIDES + 1;
     for (size_t i = 0; i < of->leg_count; i++) {
+        context_heed_cancel(ctx);
         uint32_t swings = find_swing(slips + i * clip->frame_count, clip->frame_count - 1, &gait->falls[i]);
         gait->falls[i].keys = swings ? keys + i * clip->frame_count : NULL;
         strides = swings ? lesser_count(strides, swings) : strides;
@@ -180,10 +182,11 @@ static void find_gaits(context *ctx, sinew_creature *of, sinew_pose *pose)
 }
 
 /* The moment at which the clip is least like its start. */
-static float fullest_moment(const sinew_creature *of, const sinew_clip *clip)
+static float fullest_moment(context *ctx, const sinew_creature *of, const sinew_clip *clip)
 {
     float most = 0, moment = 0;
     for (uint32_t f = 0; f < clip->frame_count; f++) {
+        context_heed_cancel(ctx);
         float unlike = 0;
         for (uint32_t b = 0; b < of->bone_count; b++)
             unlike +=
@@ -196,7 +199,7 @@ static float fullest_moment(const sinew_creature *of, const sinew_clip *clip)
     return moment;
 }
 
-static void add_mode(sinew_creature *of, const char *name)
+static void add_mode(context *ctx, sinew_creature *of, const char *name)
 {
     for (uint32_t m = 0; m < of->mode_count; m++)
         if (text_equal(of->modes[m].name, name))
@@ -207,20 +210,20 @@ static void add_mode(sinew_creature *of, const char *name)
     creature_mode made = {name, creature_find_clip(of, flies ? "fly" : name), .slowest = flies ? 1 : 0.4f};
     if (made.clip != NONE) {
         made.afloat = of->clips[made.clip].afloat;
-        made.held = fullest_moment(of, &of->clips[made.clip].shown);
+        made.held = fullest_moment(ctx, of, &of->clips[made.clip].shown);
     }
     of->modes[of->mode_count++] = made;
 }
 
-static void find_modes(sinew_creature *of)
+static void find_modes(context *ctx, sinew_creature *of)
 {
-    add_mode(of, "planted");
+    add_mode(ctx, of, "planted");
     /* A serpent swims with no limb to do it. */
     if (creature_find_clip(of, "swim") != NONE)
-        add_mode(of, "swim");
+        add_mode(ctx, of, "swim");
     for (const creature_limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
         for (uint32_t i = 0; i < each->shown.mode_count; i++)
-            add_mode(of, each->shown.modes[i]);
+            add_mode(ctx, of, each->shown.modes[i]);
 }
 
 void measure_gaits(context *ctx, sinew_creature *of)
@@ -230,6 +233,6 @@ void measure_gaits(context *ctx, sinew_creature *of)
     if (of->floats)
         of->leg_count = 0;
     find_gaits(ctx, of, posing_make(of, TEMP(ctx, uint8_t, posing_size(of))));
-    find_modes(of);
+    find_modes(ctx, of);
     scratch_rewind(ctx, mark);
 }
