@@ -156,6 +156,55 @@ static void other_extras_leave_a_creature_that_plays_its_clips(context *ctx)
     require_lesser(ctx, puppet_glb(ctx, puppet_make(ctx)), "creature.foreign", "only play its clips");
 }
 
+static void clips_that_have_lost_their_extras_get_a_warning(context *ctx)
+{
+    built found;
+    sinew_creature_free(
+        load_glb(ctx, with_text(ctx, example_glb("monster"), "\"contact\"", "\"kontakt\""), NULL, &found));
+    require_finding(&found, "creature.clip_extras");
+}
+
+/* A NULL path gives text with no name. */
+static const scene *ball_named(context *ctx, const char *path, const char *colour)
+{
+    const char *text = text_format(ctx, "{\"sinew\": 1, \"extends\": \"blob\", \"skin\": {\"colour\": %s}}", colour);
+    sinew_options options = {.path = path, .data = text, .data_size = strlen(text), .triangles = 1500, .texture = 64};
+    return gltf_read(ctx, build_with(ctx, options).glb, NULL, GLTF_EVERYTHING);
+}
+
+static void materials_and_images_are_named_after_the_creature(context *ctx)
+{
+    const scene *wyvern = gltf_read(ctx, example_glb("wyvern"), NULL, GLTF_EVERYTHING);
+    assert_string_equal(wyvern->materials[0].name, "wyvern_skin");
+    assert_string_equal(wyvern->materials[1].name, "wyvern_membrane");
+    assert_string_equal(wyvern->images[1].name, "wyvern_normal");
+    assert_string_equal(ball_named(ctx, "cave/gr\xc3\xbcner troll-2.jsonc", "[1, 0, 0]")->materials->name,
+                        "gr\xc3\xbcner troll-2_skin");
+}
+
+static void no_two_creatures_share_a_name_and_each_is_safe_as_a_file(context *ctx)
+{
+    const char *const paths[] = {NULL,
+                                 NULL,
+                                 "a_b.jsonc",
+                                 "a.b.jsonc",
+                                 "a?b.jsonc",
+                                 "-\"<$alpha>|*\n\xff\xe2\x80\xae.jsonc",
+                                 text_format(ctx, "%0200d.jsonc", 1),
+                                 text_format(ctx, "%0200d.jsonc", 2)};
+    const char *names[COUNT_OF(paths)];
+    for (uint32_t i = 0; i < COUNT_OF(paths); i++) {
+        const scene *made = ball_named(ctx, paths[i], i ? "[1, 0, 0]" : "[0, 1, 0]");
+        names[i] = made->materials->name;
+        size_t length = strlen(names[i]);
+        assert_int_equal(strspn(names[i], "abcdefghijklmnopqrstuvwxyz0123456789_"), length);
+        assert_between(length, 6, 100);
+        assert_memory_equal(made->images->name, names[i], length - strlen("skin"));
+        for (uint32_t k = 0; k < i; k++)
+            assert_string_not_equal(names[i], names[k]);
+    }
+}
+
 static void a_broken_picture_costs_only_its_texture(context *ctx)
 {
     built found;
@@ -202,6 +251,41 @@ static void another_makers_mesh_rides_its_scaled_node(context *ctx)
     built found;
     assert_null(load_glb(ctx, sliding_triangle(ctx, billions), NULL, &found));
     require_finding(&found, "limit.frames");
+}
+
+typedef struct impatient {
+    tally counted;
+    uint32_t asked, patience;
+} impatient;
+
+static int has_had_enough(void *user)
+{
+    impatient *host = user;
+    return ++host->asked > host->patience;
+}
+
+/* Gives how often the host was asked. */
+static uint32_t load_until(context *ctx, bytes glb, uint32_t patience)
+{
+    impatient host = {.counted.host = tally_make(ctx)->host, .patience = patience};
+    host.counted.host.user = &host;
+    host.counted.host.cancelled = has_had_enough;
+    built found;
+    sinew_creature_free(load_glb(ctx, glb, &host.counted, &found));
+    require_status(&found, patience == NONE ? SINEW_OK : SINEW_CANCELLED);
+    assert_int_equal(host.counted.held, 0);
+    return host.asked;
+}
+
+static void a_load_can_be_cancelled_anywhere_and_asks_more_often_the_more_it_reads(context *ctx)
+{
+    uint32_t whole = load_until(ctx, example_glb("monster"), NONE);
+    for (uint32_t patience = 0; patience < whole; patience += 1 + whole / 40)
+        assert_int_equal(load_until(ctx, example_glb("monster"), patience), patience + 1);
+    bytes crowd = bytes_of("{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"
+                           "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+                           "\"accessors\":[{\"componentType\":5126,\"count\":600000,\"type\":\"VEC3\"}]}");
+    assert_between(load_until(ctx, crowd, NONE), 600, 6000);
 }
 
 /* Swaps words and numbers about within the JSON, so that it still parses and the harm reaches the loader. */
@@ -277,6 +361,10 @@ int main(void)
         TEST(failures_are_findings),
         TEST(running_out_of_memory_leaks_nothing),
         TEST(other_extras_leave_a_creature_that_plays_its_clips),
+        TEST(clips_that_have_lost_their_extras_get_a_warning),
+        TEST(materials_and_images_are_named_after_the_creature),
+        TEST(no_two_creatures_share_a_name_and_each_is_safe_as_a_file),
+        TEST(a_load_can_be_cancelled_anywhere_and_asks_more_often_the_more_it_reads),
         TEST(a_broken_picture_costs_only_its_texture),
         TEST(another_makers_mesh_rides_its_scaled_node),
         TEST(harmed_files_load_or_fail_and_leak_nothing),

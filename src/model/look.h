@@ -11,7 +11,8 @@ typedef struct surface {
     weights *weights;
     vec3 *tangents; /* these two are NULL in a draft */
     vec2 *uvs;
-    vec3 *colours; /* only in a draft; linear */
+    bool *mirrored; /* where the UVs are, so that a tangent's w is -1; NULL if they nowhere are */
+    vec3 *colours;  /* only in a draft; linear */
 } surface;
 
 enum { SURFACE_SKIN, SURFACE_PIECES, SURFACE_TONGUE, SURFACE_MEMBRANE, SURFACES };

@@ -4,6 +4,7 @@
 #include "pose/skinning.h"
 #include "stages/pack/animations.h"
 #include "stages/pack/facts.h"
+#include "stages/pack/materials.h"
 #include "stages/pack/ragdoll.h"
 
 static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
@@ -98,7 +99,7 @@ static void put_attributes(glb_writer *to, const packing *of, const bind_pose *b
         }
         positions[v] = v3_scale(position, of->scale);
         normals[v] = normal;
-        tangents[v] = (quat){tangent.x, tangent.y, tangent.z, 1};
+        tangents[v] = (quat){tangent.x, tangent.y, tangent.z, from->mirrored && from->mirrored[v] ? -1.0f : 1};
         round_weights(held, joints + 4 * (size_t)v, shares + 4 * (size_t)v);
     }
     json_begin_object(&to->json, "attributes");
@@ -233,60 +234,6 @@ static void put_skin(glb_writer *to, const packing *of, const bind_pose *bound)
     json_end(text);
 }
 
-static void put_reference(json_writer *to, const char *key, const char *inner_key, uint32_t index)
-{
-    json_begin_object(to, key);
-    json_put_count(to, inner_key, index);
-    json_end(to);
-}
-
-static void put_material(json_writer *text, const look *of, bool membrane)
-{
-    bool textured = of->map_side != 0;
-    json_begin_object(text, NULL);
-    json_put_text(text, "name", membrane ? "membrane" : "creature");
-    json_put_bool(text, "doubleSided", membrane);
-    json_begin_object(text, "pbrMetallicRoughness");
-    json_put_number(text, "metallicFactor", 0);
-    json_put_number(text, "roughnessFactor", textured ? 1 : of->roughness);
-    if (textured) {
-        put_reference(text, "baseColorTexture", "index", MAP_COLOUR);
-        put_reference(text, "metallicRoughnessTexture", "index", MAP_OCCLUSION_ROUGHNESS_METAL);
-    }
-    json_end(text);
-    if (textured) {
-        put_reference(text, "normalTexture", "index", MAP_NORMAL);
-        put_reference(text, "occlusionTexture", "index", MAP_OCCLUSION_ROUGHNESS_METAL);
-    }
-    json_end(text);
-}
-
-static void put_paint(glb_writer *to, const packing *of)
-{
-    static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal"};
-    json_writer *text = &to->json;
-    json_begin_array(text, "materials");
-    put_material(text, of->look, false);
-    if (of->look->surfaces[SURFACE_MEMBRANE].mesh.triangle_count)
-        put_material(text, of->look, true);
-    json_end(text);
-    if (!of->look->map_side)
-        return;
-    json_begin_array(text, "textures");
-    for (uint32_t map = 0; map < MAPS; map++)
-        put_reference(text, NULL, "source", map);
-    json_end(text);
-    json_begin_array(text, "images");
-    for (uint32_t map = 0; map < MAPS; map++) {
-        json_begin_object(text, NULL);
-        json_put_text(text, "name", map_names[map]);
-        json_put_text(text, "mimeType", "image/png");
-        json_put_count(text, "bufferView", glb_add_view(to, of->pngs[map]));
-        json_end(text);
-    }
-    json_end(text);
-}
-
 bytes pack_glb(context *ctx, const packing *of, bool root_motion)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -302,7 +249,7 @@ bytes pack_glb(context *ctx, const packing *of, bool root_motion)
     put_skin(&to, of, bound);
     to.view_is_open = false; /* matrices and keys may not share a view */
     animations_put(&to, of, root_motion);
-    put_paint(&to, of);
+    materials_put(&to, of);
     bytes file = glb_finish(&to);
     scratch_rewind(ctx, mark);
     return file;

@@ -99,6 +99,29 @@ static surface split_surface(context *ctx, const paint_subject *of, const vec3 *
     return made;
 }
 
+/* A piece's UVs run across its swatch and back, so half of it shows the swatch mirrored. */
+static surface with_folded_tangents(context *ctx, const surface *whole)
+{
+    const mesh *from = &whole->mesh;
+    fold_split split = tangents_split_folds(ctx, from->positions, whole->normals, whole->uvs, from->vertex_count,
+                                            from->corners, from->triangle_count);
+    uint32_t count = split.vertex_count;
+    surface made = {{NEW(ctx, vec3, count), split.corners, count, from->triangle_count},
+                    .normals = NEW(ctx, vec3, count),
+                    .weights = NEW(ctx, weights, count),
+                    .uvs = NEW(ctx, vec2, count),
+                    .mirrored = split.mirrored};
+    for (uint32_t v = 0; v < count; v++) {
+        made.mesh.positions[v] = from->positions[split.origins[v]];
+        made.normals[v] = whole->normals[split.origins[v]];
+        made.weights[v] = whole->weights[split.origins[v]];
+        made.uvs[v] = whole->uvs[split.origins[v]];
+    }
+    made.tangents =
+        tangents_compute(ctx, made.mesh.positions, made.normals, made.uvs, count, split.corners, from->triangle_count);
+    return made;
+}
+
 static surface surface_of_pieces(context *ctx, const paint_subject *of, bool textured)
 {
     const piece_meshes *from = of->piece_meshes;
@@ -122,10 +145,7 @@ static surface surface_of_pieces(context *ctx, const paint_subject *of, bool tex
                     swatch_colour(&of->spec->materials.items[each->material], !each->profile, from->swatch_places[v]);
         }
     }
-    if (textured)
-        made.tangents = tangents_compute(ctx, made.mesh.positions, made.normals, made.uvs, count, made.mesh.corners,
-                                         made.mesh.triangle_count);
-    return made;
+    return textured ? with_folded_tangents(ctx, &made) : made;
 }
 
 /* Each vertex is shaded as a triangle of its own, with no creases. */
