@@ -43,7 +43,7 @@ static bool holds(bytes file, const char *part, size_t size)
     return false;
 }
 
-static void a_film_is_h264_at_720p_and_shows_its_progress(context *ctx)
+static void a_film_is_h264_at_720p_with_its_colours_tagged_and_shows_its_progress(context *ctx)
 {
     const char *folder = make_studio(ctx);
     ran run = film(ctx, folder,
@@ -54,7 +54,28 @@ static void a_film_is_h264_at_720p_and_shows_its_progress(context *ctx)
     assert_contains(run.errors, "#] 15/15 frames, 0:00 left");
     bytes file = read_file(ctx, path_in(ctx, folder, "-a: $(b);.mp4"));
     assert_true(holds(file, "avcC", 4) && holds(file, "\x05\x00\x02\xD0", 4));
+    /* BT.709's primaries and matrix, sRGB's curve and the limited range. */
+    assert_true(holds(file, "colrnclx\0\x01\0\x0d\0\x01\0", 15));
     assert_int_equal(count_entries(folder), 4);
+}
+
+static void a_creature_rises_through_the_floor_and_does_not_stand_on_it_first(context *ctx)
+{
+    const char *folder = make_studio(ctx), *shot = "\"show\": \"green\", \"clip\": \"spawn\", \"angle\": 0";
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    puppet_add_rise(green, "spawn", false, -2.2f, 0);
+    write_file(ctx, folder, "green.glb", puppet_glb(ctx, green));
+    film(ctx, folder,
+         text_format(ctx,
+                     "{%s, \"still\": \"a\", \"still_at\": 0}, {%s, \"still\": \"b\", \"still_at\": 0.9},"
+                     "{%s, \"still\": \"c\", \"still_at\": 1.8}",
+                     shot, shot, shot),
+         "--stills", 0);
+    bounds half = find_blot(still(ctx, folder, "b"), HUE_GREEN).box,
+           whole = find_blot(still(ctx, folder, "c"), HUE_GREEN).box;
+    assert_int_equal(find_blot(still(ctx, folder, "a"), HUE_GREEN).count, 0);
+    assert_near(half.high.y, whole.high.y, 15);
+    assert_near(bounds_size(half).y / bounds_size(whole).y, 0.45, 0.04);
 }
 
 static void creatures_alone_are_filmed_through_their_clips_and_then_in_a_line(context *ctx)
@@ -207,7 +228,8 @@ static void a_fault_in_a_shot_file_is_named_at_its_place(context *ctx)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_film_is_h264_at_720p_and_shows_its_progress),
+        TEST(a_film_is_h264_at_720p_with_its_colours_tagged_and_shows_its_progress),
+        TEST(a_creature_rises_through_the_floor_and_does_not_stand_on_it_first),
         TEST(creatures_alone_are_filmed_through_their_clips_and_then_in_a_line),
         TEST(the_example_shot_file_lasts_42_seconds_and_its_captions_fit),
         TEST(a_walker_passes_a_post_at_its_clips_speed),

@@ -1,3 +1,4 @@
+#include "support/card.h"
 #include "support/pictures.h"
 
 #include <stdio.h>
@@ -173,6 +174,86 @@ static void relief_in_the_normal_map_is_lit(context *ctx)
     assert_between((double)grain_at_relief(ctx, "0.5") / grain_at_relief(ctx, "0"), 2, 1000);
 }
 
+static image draw_card(context *ctx, card of)
+{
+    return DRAW(ctx, write_file(ctx, temporary_folder(ctx), "card.gltf", card_gltf(ctx, of)), "--angle", "0,0",
+                "--size", "128");
+}
+
+static const char PAINTED[] = "'pbrMetallicRoughness':{'metallicFactor':0,'baseColorTexture':{'index':0}}";
+
+static void a_mirrored_node_is_drawn_and_another_scene_is_not(context *ctx)
+{
+    card of = {"{'mesh':0},{'mesh':0,'scale':[-1,1,1]}", .material = PAINTED, .more = "'textures':[{'source':0}]"};
+    assert_between(bounds_size(find_blot(draw_card(ctx, of), HUE_GREEN).box).x, 100, 128);
+    of.more = "'textures':[{'source':0}],'scene':1,'scenes':[{'nodes':[0]},{'nodes':[1]}]";
+    image second = draw_card(ctx, of);
+    assert_between(find_blot(second, HUE_RED).middle.x - find_blot(second, HUE_GREEN).middle.x, 40, 70);
+}
+
+/* The picture, red and then green, lies twice across the card. */
+static image draw_sampled(context *ctx, const char *sampler)
+{
+    return draw_card(
+        ctx, (card){.material = "'pbrMetallicRoughness':{'metallicFactor':0,'baseColorTexture':{'index':0,"
+                                "'extensions':{'KHR_texture_transform':{'scale':[2,1]}}}}",
+                    .more = text_format(ctx, "'textures':[{'source':0,'sampler':0}],'samplers':[{%s}]", sampler)});
+}
+
+/* Along the middle row. */
+static uint32_t count_blended(image drawn)
+{
+    uint32_t count = 0;
+    for (size_t at = (size_t)3 * 60 * drawn.width; at < (size_t)3 * 61 * drawn.width; at += 3)
+        count += drawn.pixels[at] > drawn.pixels[at + 2] + 30 && drawn.pixels[at + 1] > drawn.pixels[at + 2] + 30;
+    return count;
+}
+
+static void a_texture_wraps_and_is_filtered_as_its_sampler_says(context *ctx)
+{
+    const char *const cases[][2] = {{"10497", "rgrg"}, {"33071", "rggg"}, {"33648", "rggr"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        image drawn = draw_sampled(ctx, text_format(ctx, "'wrapS':%s,'magFilter':9728", cases[i][0]));
+        for (uint32_t quarter = 0; quarter < 4; quarter++) {
+            image strip = crop_picture(ctx, drawn, 11 + 28 * quarter, 60, 22, 1);
+            assert_int_equal(find_blot(strip, cases[i][1][quarter] == 'r' ? HUE_RED : HUE_GREEN).count, 22);
+        }
+        assert_between(count_blended(drawn), 0, 4);
+    }
+    assert_between(count_blended(draw_sampled(ctx, "")), 40, 128);
+}
+
+/* How much of the puppet shows from the front in each of three frames, in pixels of height. */
+static vec3 heights_shown(context *ctx, const char *name, bool loops, float from, float until)
+{
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    puppet_add_rise(green, name, loops, from, until);
+    image sheet = DRAW(ctx, saved(ctx, green), "--clips", name, "--frames", "3", "--cell", "192");
+    float shown[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        blot body = find_blot(crop_picture(ctx, sheet, i * 194, TITLE + 194, 192, 192), HUE_GREEN);
+        shown[i] = body.count ? bounds_size(body.box).y : 0;
+    }
+    return v3(shown[0], shown[1], shown[2]);
+}
+
+static void the_floor_hides_what_is_underground(context *ctx)
+{
+    vec3 rise = heights_shown(ctx, "spawn", false, -2.2f, 0), wade = heights_shown(ctx, "sink", false, 0, -0.6f);
+    assert_near(rise.x, 0, 0);
+    assert_near(rise.y / rise.z, 0.45, 0.04);
+    assert_between(rise.z, 130, 192);
+    assert_near(wade.z / wade.x, 0.7, 0.04);
+    assert_near(heights_shown(ctx, "burrow", true, -2.5f, -2.5f).y, 0, 0);
+}
+
+static void the_floor_is_lowered_for_what_swims_or_flies(context *ctx)
+{
+    vec3 dive = heights_shown(ctx, "swim_down", false, 0, -2.2f), bob = heights_shown(ctx, "paddle", true, 0, -0.6f);
+    assert_near(dive.z / dive.x, 1, 0.05);
+    assert_near(bob.z / bob.x, 1, 0.05);
+}
+
 static void other_makers_files_are_drawn_in_their_own_colours(context *ctx)
 {
     FILE *shared = fopen("../shared/clips/fox.glb", "rb");
@@ -239,6 +320,10 @@ int main(void)
         TEST(a_separate_head_rides_the_socket_and_opens_by_the_clips_jaw_value),
         TEST(a_creature_file_is_built_and_wears_the_first_head_that_it_lists),
         TEST(relief_in_the_normal_map_is_lit),
+        TEST(a_mirrored_node_is_drawn_and_another_scene_is_not),
+        TEST(a_texture_wraps_and_is_filtered_as_its_sampler_says),
+        TEST(the_floor_hides_what_is_underground),
+        TEST(the_floor_is_lowered_for_what_swims_or_flies),
         TEST(other_makers_files_are_drawn_in_their_own_colours),
         TEST(bad_requests_say_what_to_change_and_write_nothing),
         TEST(a_missing_egl_or_font_is_the_machines_fault_and_names_its_package),

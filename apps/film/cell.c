@@ -15,7 +15,7 @@ static uint32_t cell_points(context *ctx, actor *who, const cell *what, vec3 *in
     if (what->face)
         return actor_face_points(ctx, who, into);
     for (uint32_t i = 0; i < who->shape.vertices.count; i++)
-        into[i] = who->shape.vertices.items[i].position;
+        into[i] = footing_seen(what->under, who->shape.vertices.items[i].position);
     return who->shape.vertices.count;
 }
 
@@ -53,6 +53,10 @@ static float range_of(const cell *what)
 
 void cells_aim(context *ctx, actor *who, cell *cells, uint32_t count, float aspect)
 {
+    for (uint32_t i = 0; i < count; i++) {
+        const scene_animation *clip = cells[i].pose.now.clip;
+        cells[i].under = i && clip == cells[i - 1].pose.now.clip ? cells[i - 1].under : footing_of(ctx, who, clip);
+    }
     float farthest = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (cells[i].lens.spread.x == 0)
@@ -133,7 +137,8 @@ void cell_draw(context *ctx, renderer *with, font *face, actor *who, const cell 
         .subject = what->subject,
         .triangles = what->triangles,
         .fine = what->triangles || into->height > 400};
-    if (clip_leaves_floor(what->pose.now.clip))
+    /* A face is shown even if it is underground. */
+    if (what->under.afloat || (what->under.digs && what->face))
         view.room.floor = lesser(0, what->subject.low.y - 0.1f * view.room.tile);
     renderer_draw(ctx, with, &view, into);
     if (what->failure)

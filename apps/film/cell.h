@@ -2,8 +2,8 @@
 #ifndef SINEW_FILM_CELL_H
 #define SINEW_FILM_CELL_H
 
-#include "film/actor.h"
 #include "film/canvas.h"
+#include "film/footing.h"
 #include "film/renderer.h"
 
 typedef struct cell {
@@ -14,6 +14,7 @@ typedef struct cell {
     const sinew_finding *failure; /* ringed at its place */
     camera lens;                  /* these two are set by cells_aim */
     bounds subject;
+    footing under;
 } cell;
 
 /* The creature at that moment of a clip. It stays in the middle, and the floor slides under it. */

@@ -25,7 +25,7 @@ static inline moment clip_frame(const scene_animation *clip, float frame)
     return (moment){clip, lesser(frame / greater(clip_last_frame(clip), 1), 1) * clip_seconds(clip)};
 }
 bool clip_loops(const scene_animation *clip);
-/* True for a clip wholly in water or air, which may dip below y = 0. */
+/* True for a clip in water, in the air or under the ground, which may go below y = 0. */
 bool clip_leaves_floor(const scene_animation *clip);
 /* True for a death, which is not played twice or got up from. */
 bool clip_ends_fallen(const scene_animation *clip);

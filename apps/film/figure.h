@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "codec/png.h"
+#include "codec/scene.h"
 
 typedef enum map_kind { MAP_COLOUR, MAP_NORMAL, MAP_ROUGHNESS, MAP_OCCLUSION, MAP_EMISSIVE, MAP_KINDS } map_kind;
 
@@ -11,6 +12,7 @@ typedef struct finish {
     vec3 colour, emissive;
     float metallic, roughness, normal_scale, occlusion_strength;
     const image *maps[MAP_KINDS]; /* any may be NULL */
+    scene_sampler samplers[MAP_KINDS];
     bool double_sided;
 } finish;
 

@@ -45,8 +45,11 @@ static void cover_figure(context *ctx, const floor_shade *map, const figure *cas
     for (uint32_t i = 0; i < caster->vertices.count; i++)
         feet[i] = cast_down(map, caster->vertices.items[i].position, floor, to_lamp);
     const uint32_t *indices = caster->indices.items;
-    for (uint32_t i = 0; i + 2 < caster->indices.count; i += 3)
-        cover_triangle(map, feet[indices[i]], feet[indices[i + 1]], feet[indices[i + 2]], heights);
+    for (uint32_t i = 0; i + 2 < caster->indices.count; i += 3) {
+        vec3 a = feet[indices[i]], b = feet[indices[i + 1]], c = feet[indices[i + 2]];
+        if (a.z + b.z + c.z > 0) /* what is underground casts no shadow */
+            cover_triangle(map, a, b, c, heights);
+    }
 }
 
 static void spread_square(const floor_shade *map, uint32_t x, uint32_t y, float radius, double *steps)

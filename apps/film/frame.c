@@ -4,11 +4,12 @@
 
 enum { CAPTION_SIZE = 30, CAPTION_WIDTH = FILM_WIDTH - 120, CAPTION_LINES = 2 };
 
-static bool is_in_frame(const camera *lens, const figure *shape, bool may_be_cropped)
+static bool is_in_frame(const camera *lens, const performer *who, bool may_be_cropped)
 {
+    const figure *shape = &who->part->player->shape;
     uint32_t inside = 0;
     for (uint32_t i = 0; i < shape->vertices.count; i++) {
-        vec3 seen = camera_project(lens, shape->vertices.items[i].position);
+        vec3 seen = camera_project(lens, footing_seen(who->under, shape->vertices.items[i].position));
         inside += seen.z > 0 && seen.x >= 0 && seen.x <= 1 && seen.y >= 0 && seen.y <= 1;
     }
     return may_be_cropped ? inside > 0 : inside == shape->vertices.count;
@@ -46,7 +47,7 @@ static void draw_view(context *ctx, renderer *with, const staging *in, uint32_t 
         figures[view.figure_count++] = &who->part->player->shape;
         if (in->plan->labels)
             signs[view.sign_count++] = (sign){&who->label, staging_label_anchor(who, &how)};
-        if (faults->outside == NONE && !is_in_frame(&view.lens, &who->part->player->shape, in->plan->crop)) {
+        if (faults->outside == NONE && !is_in_frame(&view.lens, who, in->plan->crop)) {
             faults->outside = frame;
             faults->who = who->part->name;
         }

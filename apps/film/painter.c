@@ -55,10 +55,23 @@ GLuint painter_new_texture(const renderer *with)
     return name;
 }
 
-static GLuint find_texture(context *ctx, renderer *with, const image *source, bool is_srgb)
+static void set_sampling(const opengl *gl, scene_sampler how)
+{
+    static const GLint wraps[] = {[SINEW_WRAP_REPEAT] = GL_REPEAT,
+                                  [SINEW_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [SINEW_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[how.wrap_u]);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[how.wrap_v]);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, how.nearest_magnified ? GL_NEAREST : GL_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                      how.nearest_minified ? GL_NEAREST : GL_LINEAR_MIPMAP_NEAREST);
+}
+
+static GLuint find_texture(context *ctx, renderer *with, const image *source, bool is_srgb, scene_sampler sampling)
 {
     for (uint32_t i = 0; i < with->textures.count; i++)
-        if (with->textures.items[i].source == source && with->textures.items[i].is_srgb == is_srgb)
+        if (with->textures.items[i].source == source && with->textures.items[i].is_srgb == is_srgb &&
+            scene_same_sampler(with->textures.items[i].sampling, sampling))
             return with->textures.items[i].name;
     const opengl *gl = with->gl;
     GLuint name = 0;
@@ -68,15 +81,15 @@ static GLuint find_texture(context *ctx, renderer *with, const image *source, bo
                    (GLsizei)source->height, 0, GL_RGB, GL_UNSIGNED_BYTE, source->pixels);
     /* Smaller copies than these would mix the charts of an atlas. */
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 3);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    set_sampling(gl, sampling);
     gl->GenerateMipmap(GL_TEXTURE_2D);
-    *PUSH(ctx, with->textures) = (known_texture){source, is_srgb, name};
+    *PUSH(ctx, with->textures) = (known_texture){source, is_srgb, sampling, name};
     return name;
 }
 
 void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source,
-                        bool is_srgb)
+                        bool is_srgb, scene_sampler sampling)
 {
     with->gl->ActiveTexture(GL_TEXTURE0 + unit);
-    painter_bind(with, sampler, unit, find_texture(ctx, with, source, is_srgb));
+    painter_bind(with, sampler, unit, find_texture(ctx, with, source, is_srgb, sampling));
 }

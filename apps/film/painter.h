@@ -15,6 +15,7 @@ typedef struct known_program {
 typedef struct known_texture {
     const image *source;
     bool is_srgb;
+    scene_sampler sampling;
     GLuint name;
 } known_texture;
 
@@ -40,7 +41,7 @@ void painter_set_matrix(const renderer *with, const char *name, const float matr
 void painter_bind(const renderer *with, const char *sampler, GLuint unit, GLuint texture);
 /* Uploads the image if it is new. */
 void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source,
-                        bool is_srgb);
+                        bool is_srgb, scene_sampler sampling);
 /* Smooth, without smaller copies, and held at its edges. It is left bound. */
 GLuint painter_new_texture(const renderer *with);
 

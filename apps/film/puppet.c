@@ -61,7 +61,9 @@ static finish finish_of(context *ctx, const scene *source, const scene_primitive
                    .roughness = from->roughness,
                    .normal_scale = from->normal_scale,
                    .occlusion_strength = from->occlusion_strength,
-                   .double_sided = from->double_sided};
+                   .double_sided = from->double_sided,
+                   .samplers = {from->colour_sampler, from->normal_sampler, from->metallic_roughness_sampler,
+                                from->occlusion_sampler, from->emissive_sampler}};
     const uint32_t images[MAP_KINDS] = {from->colour_image, from->normal_image, from->metallic_roughness_image,
                                         from->occlusion_image, from->emissive_image};
     for (uint32_t kind = 0; primitive->uvs && kind < MAP_KINDS; kind++)

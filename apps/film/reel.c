@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "cli/system.h"
 
+/* The colour tags are set on the frames: newer versions of ffmpeg take them from there, whatever its options say. */
+static const char FILTERS[] = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                              "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
+
 static _Noreturn void fail_to_encode(context *ctx, const reel *of)
 {
     if (system_interrupted())
@@ -25,8 +29,7 @@ void reel_start(context *ctx, reel *to, const char *path, uint32_t width, uint32
         chosen ? chosen : "ffmpeg", "-loglevel", "error", "-y",
         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", text_format(ctx, "%ux%u", width, height),
         "-framerate", text_format(ctx, "%u", rate), "-i", "pipe:0",
-        "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p",
-        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv",
+        "-vf", FILTERS,
         "-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-threads", "2",
         "-movflags", "+faststart", "-f", "mp4", text_format(ctx, "file:%s", to->temporary), NULL};
     /* clang-format on */

@@ -144,7 +144,8 @@ static void use_finish(context *ctx, renderer *with, const finish *look, bool fi
     static const char *const samplers[MAP_KINDS] = {"colour_map", "normal_map", "roughness_map", "occlusion_map",
                                                     "emissive_map"};
     const image *const *maps = look->maps;
-    bool packed = maps[MAP_OCCLUSION] && maps[MAP_OCCLUSION] == maps[MAP_ROUGHNESS];
+    bool packed = maps[MAP_OCCLUSION] && maps[MAP_OCCLUSION] == maps[MAP_ROUGHNESS] &&
+                  scene_same_sampler(look->samplers[MAP_OCCLUSION], look->samplers[MAP_ROUGHNESS]);
     char defines[256];
     (void)snprintf(
         defines, sizeof defines, "#define TAPS %d\n%s%s%s%s%s%s", fine ? 12 : 4,
@@ -154,7 +155,8 @@ static void use_finish(context *ctx, renderer *with, const finish *look, bool fi
     painter_use(ctx, with, "skin.glsl", defines);
     for (GLuint kind = 0; kind < MAP_KINDS; kind++)
         if (maps[kind])
-            painter_bind_image(ctx, with, samplers[kind], kind, maps[kind], kind == MAP_COLOUR || kind == MAP_EMISSIVE);
+            painter_bind_image(ctx, with, samplers[kind], kind, maps[kind], kind == MAP_COLOUR || kind == MAP_EMISSIVE,
+                               look->samplers[kind]);
     painter_set3(with, "base_colour", look->colour);
     painter_set3(with, "emissive", look->emissive);
     painter_set4(with, "factors", v3(look->metallic, look->roughness, look->normal_scale), look->occlusion_strength);
@@ -202,7 +204,7 @@ static void draw_signs(context *ctx, renderer *with, const tableau *what, const 
     for (uint32_t i = 0; i < what->sign_count; i++) {
         const image *picture = what->signs[i].picture;
         painter_use(ctx, with, "sign.glsl", "");
-        painter_bind_image(ctx, with, "picture", 0, picture, false);
+        painter_bind_image(ctx, with, "picture", 0, picture, false, (scene_sampler){0});
         painter_set3(with, "anchor", what->signs[i].anchor);
         painter_set4(with, "size", v3((float)picture->width, (float)picture->height, (float)into->width),
                      (float)into->height);

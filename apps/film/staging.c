@@ -18,7 +18,8 @@ static float usual_seconds(const scene_animation *clip)
     return lesser(clip_loops(clip) ? greater(seconds, 3) : greater(LEAD + seconds + TAIL, 1.5f), 60);
 }
 
-/* The clip is played whole and unblended, again and again while there is time, with the idle between. */
+/* The clip is played whole and unblended, again and again while there is time, with the idle between. It does
+ * not stand about before it rises from the ground, or after it has sunk into it. */
 static stance play_once(const staging *in, const performer *who, float time)
 {
     float seconds = clip_seconds(who->clip), period = LEAD + seconds + TAIL;
@@ -27,7 +28,8 @@ static stance play_once(const staging *in, const performer *who, float time)
     float within = time - done * period - lesser(LEAD, greater((float)in->frame_count / FRAMES_A_SECOND - seconds, 0));
     stance how = {.now = {who->clip, clamp(within, 0, seconds)},
                   .before = {actor_standing(who->part->player).clip, time}};
-    if (how.before.clip && !(clip_ends_fallen(who->clip) && within > 0))
+    bool holds = within > 0 ? clip_ends_fallen(who->clip) || who->under.ends_buried : who->under.starts_buried;
+    if (how.before.clip && !holds)
         how.lingering = smoothstep(0, EASE, greater(-within, within - seconds));
     how.position = v3_step(clip_travel(how.now), clip_travel((moment){who->clip, seconds}), done);
     return how;
@@ -89,6 +91,7 @@ static void choose_clips(context *ctx, font *face, staging *in)
             fail(ctx, plan->at, "shots.range", "hold is past the end of this clip of %s; give a frame from 0 to %s",
                  part->name, text_number(ctx, last));
         in->performers[i] = (performer){part, clip, .label = make_label(ctx, face, part->label, plan->health)};
+        in->performers[i].under = footing_of(ctx, part->player, clip);
         seconds = greater(seconds, plan->hold >= 0  ? 2
                                    : plan->recorded ? lesser(clip_seconds(clip), 600)
                                                     : usual_seconds(clip));
@@ -125,7 +128,7 @@ static point_list outline_of(context *ctx, const staging *in, const performer *w
         actor_pose(ctx, who->part->player, &how);
         const figure *shape = &who->part->player->shape;
         for (uint32_t i = 0; i < shape->vertices.count; i++) {
-            vec3 p = affine_local(view, shape->vertices.items[i].position);
+            vec3 p = affine_local(view, footing_seen(who->under, shape->vertices.items[i].position));
             for (uint32_t j = 0; j < DIRECTIONS; j++)
                 if (v3_dot(p, directions[j]) > reaches[j]) {
                     reaches[j] = v3_dot(p, directions[j]);
@@ -251,7 +254,7 @@ staging staging_make(context *ctx, font *face, const shot *plan)
     /* A swimmer may dip below y = 0 and has the floor lowered for it. Any other creature that does is seen to. */
     bool swims = false;
     for (uint32_t i = 0; i < plan->roles.count; i++)
-        swims |= clip_leaves_floor(made.performers[i].clip);
+        swims |= made.performers[i].under.afloat;
     open.low.y = swims ? open.low.y - 0.05f * unit : 0;
     made.set = set_build(ctx, plan, open, unit);
     made.set.land = land;

@@ -3,6 +3,7 @@
 #define SINEW_FILM_STAGING_H
 
 #include "film/canvas.h"
+#include "film/footing.h"
 #include "film/script.h"
 
 enum { FILM_WIDTH = 1280, FILM_HEIGHT = 720 };
@@ -13,6 +14,7 @@ typedef struct performer {
     vec3 start;
     float top; /* the greatest height that it reaches in the shot */
     image label;
+    footing under; /* in its clip */
 } performer;
 
 typedef struct staging {

@@ -43,3 +43,11 @@ puppet *puppet_of_hue(context *ctx, hue paint)
     made->roughness = 0.9f;
     return made;
 }
+
+void puppet_add_rise(puppet *to, const char *name, bool loops, float from, float until)
+{
+    puppet_clip *clip = puppet_add_clip(
+        to, name, loops ? "{\"loop\": true, \"contact\": \"none\"}" : "{\"loop\": false, \"contact\": \"none\"}");
+    for (uint32_t frame = 0; frame < PUPPET_FRAMES; frame++)
+        clip->shifts[frame][PUPPET_HIPS] = v3(0, mix(from, until, (float)frame / (PUPPET_FRAMES - 1)), 0);
+}

@@ -21,5 +21,7 @@ blot find_blot(image in, hue wanted);
 
 /* A matt puppet of a pure colour. */
 puppet *puppet_of_hue(context *ctx, hue paint);
+/* Adds a clip of no contact, in which the whole puppet goes steadily from one height to another. */
+void puppet_add_rise(puppet *to, const char *name, bool loops, float from, float until);
 
 #endif
