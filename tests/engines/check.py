@@ -46,6 +46,7 @@ def spoil(folder: Path, source: str) -> None:
     mangled.tree["animations"].remove(mangled.clip("hit"))
     for material in mangled.tree["materials"]:
         del material["normalTexture"]
+        material["name"] = "mangled_skin"
     walk = mangled.clip("walk")
     knee = next(one for one in walk["channels"] if one["target"] == {"node": nodes["LeftLowerLeg"], "path": "rotation"})
     keys = mangled.stored(walk["samplers"][knee["sampler"]]["output"])
@@ -76,6 +77,9 @@ def probe_blender(folder: Path) -> None:
 def probe_godot(folder: Path) -> None:
     godot = ["godot3", "--path", str(folder), "--audio-driver", "Dummy"]
     home = {"HOME": str(folder / ".home")}
+    # With Godot's own default, materials are files that go by name, and creatures must still wear their own.
+    project = folder / "project.godot"
+    project.write_text(project.read_text().replace('"materials/storage": 0,\n', ""))
     # Only the editor imports, and with --quit it may hang as it closes. It writes an .md5 last for each file.
     with subprocess.Popen([*godot, "--editor", "--video-driver", "GLES2"], env=os.environ | home,
                           stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as editor:
@@ -84,6 +88,8 @@ def probe_godot(folder: Path) -> None:
                and editor.poll() is None and time.monotonic() < deadline):
             time.sleep(0.2)
         editor.kill()
+    if lacking := [name for name in EXAMPLES if not (folder / f"{name}_skin.material").exists()]:
+        sys.exit(f"error: Godot made no material of their own for {', '.join(lacking)}")
     shutil.copy(HERE / "probe_godot.gd", folder)
     run(*godot, "--resolution", "800x600", "--script", "probe_godot.gd", **home)
 
