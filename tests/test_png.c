@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "codec/inflate.h"
 #include "codec/png_parts.h"
 #include "support/testing.h"
 
@@ -238,7 +239,7 @@ static void each_kind_of_damage_is_named(context *ctx)
     assert_refused(ctx, framed(ctx, 1, 5, pixel), "png.damaged", "format");
     assert_refused(ctx, framed(ctx, 1, 3, pixel), "png.damaged", "palette");
     assert_refused(ctx, framed(ctx, 2, 0, pixel), "png.damaged", "ends too soon");
-    assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, "\0\7\7", 3)), "png.damaged", "more pixels");
+    assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, "\0\7\7", 3)), "png.damaged", "more than its size");
     assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, "\5\7", 2)), "png.damaged", "filter");
     assert_refused(ctx, framed(ctx, 1, 0, bytes_of("plain")), "png.damaged", "zlib");
     assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x07....")), "png.damaged", "means nothing");
@@ -247,7 +248,7 @@ static void each_kind_of_damage_is_named(context *ctx)
     assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\xfd\xff\x93\x24......")), "png.damaged", "table");
     ((uint8_t *)pixel.data)[pixel.size - 1] ^= 1;
     bytes file = framed(ctx, 1, 0, pixel);
-    assert_refused(ctx, file, "png.damaged", "pixels fail their checksum");
+    assert_refused(ctx, file, "png.damaged", "data fails its checksum");
     ((uint8_t *)file.data)[20] ^= 1;
     assert_refused(ctx, file, "png.damaged", "chunk fails its checksum");
     ((uint8_t *)file.data)[12] = 'X';
@@ -270,7 +271,7 @@ static void a_stream_with_any_one_bit_wrong_is_refused_or_reads_the_same(context
     uint32_t refused = 0;
     for (uint32_t bit = 0; bit < 8 * stream.size; bit++) {
         damaged[bit / 8] ^= 1U << bit % 8;
-        if (png_inflate(ctx, (bytes){damaged, stream.size}, read, size))
+        if (inflate_zlib(ctx, (bytes){damaged, stream.size}, read, size))
             refused++;
         else
             assert_int_equal(adler32(1, read, (uint32_t)size), adler32(1, rows.pixels, (uint32_t)size));

@@ -1,4 +1,5 @@
 /* Reads every colour type, depth and interlacing of PNG as eight-bit red, green and blue. */
+#include "codec/inflate.h"
 #include "codec/png_parts.h"
 
 #include <stdlib.h>
@@ -206,7 +207,7 @@ image png_decode(context *ctx, bytes file, place at)
     if (size / BEST_DEFLATE_RATIO > work.stream.size)
         fail_as_damaged(&work, "it holds too little data for its size");
     uint8_t *rows = TEMP(ctx, uint8_t, size);
-    const char *problem = png_inflate(ctx, work.stream, rows, size);
+    const char *problem = inflate_zlib(ctx, work.stream, rows, size);
     if (problem)
         fail_as_damaged(&work, problem);
     work.result.pixels = NEW(ctx, uint8_t, (size_t)3 * work.result.width * work.result.height);

@@ -1,4 +1,4 @@
-/* What the PNG reader and writer share: checksums and deflate (RFC 1950 and 1951). */
+/* What the PNG reader and writer and inflate.c share: checksums and deflate (RFC 1950 and 1951). */
 #ifndef SINEW_CODEC_PNG_PARTS_H
 #define SINEW_CODEC_PNG_PARTS_H
 
@@ -54,9 +54,6 @@ bit_writer deflate_begin_block(uint8_t *to, const deflate_code *code);
 void deflate_write(bit_writer *out, const deflate_code *code, const uint8_t *data, size_t size);
 /* Ends the block on a whole byte, so that another can be joined on, and gives that end. */
 uint8_t *deflate_end_block(bit_writer *out, const deflate_code *code);
-
-/* Unpacks a zlib stream of exactly `size` bytes. Gives NULL, or else what is wrong with it. */
-const char *png_inflate(context *ctx, bytes stream, uint8_t *into, size_t size);
 
 static inline uint32_t png_get_number(const uint8_t *at)
 {
