@@ -1,4 +1,5 @@
 #include "codec/bvh.h"
+#include "support/reading.h"
 #include "support/testing.h"
 
 static const char clean[] = "HIERARCHY\nROOT Left Hip\n{\n OFFSET 0 0 0\n"
@@ -8,18 +9,6 @@ static const char clean[] = "HIERARCHY\nROOT Left Hip\n{\n OFFSET 0 0 0\n"
                             "MOTION\nFrames: 2\nFrame Time: .0083333\n"
                             "0 0 0 0 0 0 0 -2 0\n"
                             "10 0 0 90 90 0 90 -3 90\n";
-
-static const char *replaced(context *ctx, const char *text, const char *old, const char *with)
-{
-    buffer out = {0};
-    assert_contains(text, old);
-    for (const char *found; (found = strstr(text, old)); text = found + strlen(old)) {
-        buffer_add(ctx, &out, text, (size_t)(found - text));
-        buffer_add_text(ctx, &out, with);
-    }
-    buffer_add_text(ctx, &out, text);
-    return buffer_text(&out);
-}
 
 /* The hip turns the knee's -Y to -Z, and the knee turns its tip's -Y to +X, which the hip takes to +Y. */
 static void require_the_clean_result(context *ctx, const char *text)
@@ -84,10 +73,7 @@ static void broken_files_are_refused_with_their_line_and_cause(context *ctx)
     const struct {
         const char *old, *with, *code, *cause;
         uint32_t line;
-    } faults[] = {{"Frames: 2", "Frames: 3", "bvh.frame_count", "is 3, but 2 frames", 17},
-                  {"Frames: 2", "Frames: 1", "bvh.frame_count", "is 1, but 2 frames", 17},
-                  {"Frames: 2", "Frames: 2000000000", "bvh.frame_count", "but 2 frames", 17},
-                  {"0 0 -2 0", "0 -2 0", "bvh.row", "8 values", 19},
+    } faults[] = {{"0 0 -2 0", "0 -2 0", "bvh.row", "8 values", 19},
                   {"-3 90\n", "", "bvh.cut_off", "frame 2 of 2", 20},
                   {"-3", "NaN", "bvh.not_finite", "NaN", 20},
                   {"-3", "-1.#IND", "bvh.not_finite", "NaN", 20},
@@ -104,10 +90,43 @@ static void broken_files_are_refused_with_their_line_and_cause(context *ctx)
     }
 }
 
-static void a_file_cut_anywhere_before_its_last_number_is_refused(context *ctx)
+static void a_wrong_frame_count_gives_every_row_and_a_warning(context *ctx)
 {
-    for (size_t size = 0; size <= strlen(clean) - strlen("90\n"); size++)
-        assert_false(context_try(ctx, read_bytes, &(bytes){CLONE(ctx, uint8_t, clean, size), size}));
+    const char *const counts[] = {"0", "1", "3", "2000000000"};
+    require_the_clean_result(ctx, clean);
+    assert_int_equal(ctx->finding_count, 0);
+    for (uint32_t i = 0; i < COUNT_OF(counts); i++) {
+        require_the_clean_result(ctx, replaced(ctx, clean, "Frames: 2", text_format(ctx, "Frames: %s", counts[i])));
+        assert_int_equal(ctx->finding_count, i + 1);
+        assert_int_equal(ctx->findings[i].severity, SINEW_SEVERITY_WARNING);
+        assert_int_equal(ctx->findings[i].line, 17);
+        assert_contains(ctx->findings[i].message, text_format(ctx, "is %s, but the file has 2", counts[i]));
+    }
+    bytes unended = bytes_of(replaced(ctx, replaced(ctx, clean, "Frames: 2", "Frames: 9"), "-3 90\n", "-3 9"));
+    require_failure(ctx, read_bytes, &unended, "bvh.cut_off");
+}
+
+static void a_file_cut_anywhere_is_refused_unless_its_rows_are_whole(context *ctx)
+{
+    size_t second_row = (size_t)(strstr(clean, "10 0 0") - clean);
+    for (size_t size = 0; size <= strlen(clean) - strlen("90\n"); size++) {
+        bool is_whole = size == second_row || size == second_row - 1;
+        ctx->finding_count = 0;
+        assert_int_equal(context_try(ctx, read_bytes, &(bytes){CLONE(ctx, uint8_t, clean, size), size}), is_whole);
+        assert_int_equal(ctx->finding_count, is_whole);
+    }
+}
+
+static void a_long_file_can_be_cancelled_as_it_is_read(context *ctx)
+{
+    buffer text = {0};
+    uint32_t asked = 0;
+    buffer_add_text(ctx, &text, replaced(ctx, clean, "Frames: 2", "Frames: 40002"));
+    for (uint32_t f = 0; f < 40000; f++)
+        buffer_add_text(ctx, &text, "10 0 0 90 90 0 90 -3 90\n");
+    bytes file = buffer_bytes(&text);
+    ctx->host = (sinew_host){.user = &asked, .cancelled = cancel_at_the_tenth_asking};
+    require_failure(ctx, read_bytes, &file, "host.cancelled");
 }
 
 int main(void)
@@ -117,7 +136,9 @@ int main(void)
         TEST(positions_that_add_to_the_offset_are_recognised),
         TEST(files_as_people_save_them_read_as_the_clean_one_does),
         TEST(broken_files_are_refused_with_their_line_and_cause),
-        TEST(a_file_cut_anywhere_before_its_last_number_is_refused),
+        TEST(a_wrong_frame_count_gives_every_row_and_a_warning),
+        TEST(a_file_cut_anywhere_is_refused_unless_its_rows_are_whole),
+        TEST(a_long_file_can_be_cancelled_as_it_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static clip_request request_of(context *ctx, const clip_choice *choice)
     return made;
 }
 
-take *clip_files_read(context *ctx, const motion_spec *motion, const body *on)
+clip_files clip_files_read(context *ctx, const motion_spec *motion, const body *on)
 {
     LIST(clip_request) requests = {0};
     for (uint32_t i = 0; i < motion->clips.count; i++) {
@@ -43,10 +43,21 @@ take *clip_files_read(context *ctx, const motion_spec *motion, const body *on)
             *PUSH(ctx, requests) = request;
         }
     }
+    uint32_t earlier = ctx->finding_count;
     take *takes = NEW(ctx, take, motion->clips.count);
     const take *read = requests.count ? retarget_clips(ctx, on, requests.items, requests.count) : NULL;
     for (uint32_t i = 0; read && i < motion->clips.count; i++)
         if (motion->clips.items[i].file)
             takes[i] = *read++;
-    return takes;
+    clip_files made = {takes, NULL, ctx->finding_count - earlier};
+    if (made.warning_count)
+        made.warnings = CLONE(ctx, sinew_finding, ctx->findings + earlier, made.warning_count);
+    ctx->finding_count = earlier;
+    return made;
+}
+
+void clip_files_warn(context *ctx, const clip_files *read)
+{
+    for (uint32_t i = 0; i < read->warning_count; i++)
+        *report(ctx, SINEW_SEVERITY_WARNING, NOWHERE, read->warnings[i].code, "%s", "") = read->warnings[i];
 }

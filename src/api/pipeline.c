@@ -34,7 +34,7 @@ typedef struct run {
     skin grown;
     const weights *bound, *eased;
     /* Made beside the main line: */
-    const take *from_files;
+    clip_files from_files;
     look painted;
     bytes pngs[MAPS];
     double files_seconds, unwrap_seconds, paint_seconds, maps_seconds;
@@ -98,7 +98,7 @@ static const weights *pose_creature(context *ctx, run *now, motion_subject *subj
     packing *to = &now->made.packing;
     const clip_choice *idle = FIND(subject->spec->clips, "idle");
     if (!now->made.spec.draft) {
-        take *takes = motion_perform(ctx, subject, now->from_files);
+        take *takes = motion_perform(ctx, subject, now->from_files.takes);
         to->takes = takes;
         to->take_count = subject->spec->clips.count;
         subject->weights = rig_ease(ctx, now->made.plan, subject->skin, subject->weights, takes, to->take_count);
@@ -234,6 +234,7 @@ static void run_stages(context *ctx, void *data)
     run *now = data;
     jobs_run_beside(ctx, read_and_plan, prepare_memory_beside, now);
     jobs_run_beside(ctx, grow_and_bind, read_files_beside, now);
+    clip_files_warn(ctx, &now->from_files);
     tell_of_stage(ctx, now, "clip files", 0.005f, now->files_seconds);
     jobs_run_beside(ctx, move_and_seat, paint_beside, now);
     tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-enum { MOST_CHANNELS = 9, LONGEST_NUMBER = 64, SHOWN_LETTERS = 40 };
+enum { MOST_CHANNELS = 9, LONGEST_NUMBER = 64, SHOWN_LETTERS = 40, BYTES_BETWEEN_CANCELS = 1 << 16 };
 static const double LARGEST_NUMBER = 1e12;
 
 typedef struct word {
@@ -23,6 +23,7 @@ typedef struct reader {
     LIST(joint) joints;
     uint32_t columns, frames;
     float *times;
+    uint32_t unheeded; /* bytes passed since a cancel was last heeded */
 } reader;
 
 static bool ends_line(char c)
@@ -49,10 +50,20 @@ static size_t blank_size(const reader *r, const char *at)
     return *at == '\xc2' && at + 1 < r->end && at[1] == '\xa0' ? 2 : 0;
 }
 
+static void pass(reader *r, size_t size)
+{
+    r->at += size;
+    r->unheeded += (uint32_t)size;
+    if (r->unheeded >= BYTES_BETWEEN_CANCELS) {
+        r->unheeded = 0;
+        context_heed_cancel(r->ctx);
+    }
+}
+
 static void skip_blanks(reader *r)
 {
     while (r->at < r->end && blank_size(r, r->at))
-        r->at += blank_size(r, r->at);
+        pass(r, blank_size(r, r->at));
 }
 
 static bool is_mark(char c)
@@ -65,10 +76,10 @@ static word next_word(reader *r)
     skip_blanks(r);
     word found = {r->at, r->at};
     if (r->at < r->end && is_mark(*r->at))
-        r->at++;
+        pass(r, 1);
     else
         while (r->at < r->end && !blank_size(r, r->at) && !is_mark(*r->at))
-            r->at++;
+            pass(r, 1);
     found.end = r->at;
     return found;
 }
@@ -130,7 +141,7 @@ static double next_number(reader *r)
     skip_blanks(r);
     const char *start = r->at, *after = number_parse(start, r->end, &value);
     if (after && (after == r->end || blank_size(r, after) || is_mark(*after))) {
-        r->at = after;
+        pass(r, (size_t)(after - start));
     } else {
         word found = next_word(r);
         const char *bare = start + (start < r->end && (*start == '-' || *start == '+'));
@@ -166,7 +177,7 @@ static const char *read_name(reader *r)
         if (!blank && gap)
             buffer_add_text(r->ctx, &name, " ");
         gap = blank > 0;
-        r->at += blank ? blank : buffer_add_utf8_or_latin1(r->ctx, &name, r->at, r->end);
+        pass(r, blank ? blank : buffer_add_utf8_or_latin1(r->ctx, &name, r->at, r->end));
     }
     return name.size ? buffer_text(&name) : "";
 }
@@ -230,8 +241,8 @@ static void read_tree(reader *r)
     }
 }
 
-/* Says why the values do not fill the frames: a line of the wrong length, or else a wrong count. */
-static _Noreturn void fail_for_count(reader *r, const char *count_at, const char *rows_at)
+/* For values that do not fill the stated frames. Fails unless each line is a whole frame. */
+static uint32_t count_rows(reader *r, const char *rows_at)
 {
     uint32_t rows = 0;
     r->at = rows_at;
@@ -242,20 +253,22 @@ static _Noreturn void fail_for_count(reader *r, const char *count_at, const char
             line_end++;
         for (; r->at < line_end; skip_blanks(r), values++)
             next_word(r);
-        if (values < r->columns && r->at == r->end)
+        /* An unended last line may have lost digits, which is likely only if several frames are missing too. */
+        if (r->at == r->end &&
+            (values < r->columns || (values == r->columns && line_end == r->end && rows + 2 < r->frames)))
             fail(r->ctx, place_of(r, line), "bvh.cut_off",
                  "the file is cut off in frame %u of %u; copy or export it again", rows + 1, r->frames);
         if (values != r->columns)
             fail(r->ctx, place_of(r, line), "bvh.row",
                  "this frame has %u values, but the joints have %u channels; mend the line", values, r->columns);
     }
-    fail(r->ctx, place_of(r, count_at), "bvh.frame_count",
-         "the frame count is %u, but %u frames follow; correct it, or copy the file again if it is cut off", r->frames,
-         rows);
+    return rows;
 }
 
 static void make_room(reader *r, joint *of)
 {
+    context_heed_cancel(r->ctx);
+    memset(of->values, 0, sizeof of->values);
     for (uint32_t c = 0; c < of->channel_count; c++) {
         uint32_t path = of->channels[c] / 3U;
         if (!of->values[path])
@@ -290,6 +303,7 @@ static bool read_frame(reader *r, uint32_t frame)
     for (uint32_t j = 0; j < r->joints.count; j++) {
         const joint *each = &r->joints.items[j];
         double values[MOST_CHANNELS];
+        r->unheeded++; /* a joint with no channels costs time but no bytes */
         for (uint32_t c = 0; c < each->channel_count; c++) {
             skip_blanks(r);
             if (r->at == r->end)
@@ -299,6 +313,24 @@ static bool read_frame(reader *r, uint32_t frame)
         store_frame(each, frame, values);
     }
     return true;
+}
+
+/* False unless the values fill exactly that many frames. */
+static bool read_frames(reader *r, const char *rows_at, double seconds)
+{
+    r->at = rows_at;
+    if (2ULL * r->frames * r->columns > (uint64_t)(r->end - r->at) + 1)
+        return false;
+    r->times = NEW(r->ctx, float, r->frames);
+    for (uint32_t j = 0; j < r->joints.count; j++)
+        make_room(r, &r->joints.items[j]);
+    for (uint32_t f = 0; f < r->frames; f++) {
+        r->times[f] = (float)(f * seconds);
+        if (!read_frame(r, f))
+            return false;
+    }
+    skip_blanks(r);
+    return r->at == r->end;
 }
 
 static double read_frame_time(reader *r)
@@ -330,21 +362,17 @@ static void read_motion(reader *r)
     const char *rows_at = r->at;
     if (!r->columns)
         fail(r->ctx, place_of(r, count_at), "bvh.no_motion", "no joint has CHANNELS; export the file with its motion");
-    if (2ULL * r->frames * r->columns > (uint64_t)(r->end - r->at))
-        fail_for_count(r, count_at, rows_at);
-    r->times = NEW(r->ctx, float, r->frames);
-    for (uint32_t j = 0; j < r->joints.count; j++)
-        make_room(r, &r->joints.items[j]);
-    for (uint32_t f = 0; f < r->frames; f++) {
-        r->times[f] = (float)(f * seconds);
-        if (!read_frame(r, f))
-            fail_for_count(r, count_at, rows_at);
+    uint32_t stated = r->frames;
+    if (!read_frames(r, rows_at, seconds)) {
+        r->frames = count_rows(r, rows_at);
+        read_frames(r, rows_at, seconds);
     }
-    skip_blanks(r);
-    if (r->at != r->end)
-        fail_for_count(r, count_at, rows_at);
     if (!r->frames)
         fail(r->ctx, place_of(r, count_at), "bvh.no_motion", "the file has no frames; export it with its motion");
+    if (r->frames != stated)
+        report(r->ctx, SINEW_SEVERITY_WARNING, place_of(r, count_at), "bvh.frame_count",
+               "the frame count is %u, but the file has %u, which are all read; correct the count%s", stated, r->frames,
+               r->frames < stated ? ", or copy the file again if it is cut off" : "");
 }
 
 /* Most makers write a joint's position in place of its offset, but some write what is added to it. */
@@ -361,6 +389,7 @@ static void add_offsets_if_meant(const reader *r)
     }
     for (uint32_t j = 0; as_added < as_whole / 2 && j < r->joints.count; j++) {
         const joint *each = &r->joints.items[j];
+        context_heed_cancel(r->ctx);
         bool placed = each->node.parent != NONE && each->values[PATH_TRANSLATION];
         for (uint32_t c = 0; placed && c < each->channel_count; c++)
             for (size_t f = 0, axis = each->channels[c]; axis < 3 && f < r->frames; f++)

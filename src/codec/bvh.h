@@ -4,7 +4,8 @@
 
 #include "codec/scene.h"
 
-/* The nodes' pose is the offsets unturned, and there is one unnamed animation. Fails with a "bvh." code. */
+/* The nodes' pose is the offsets unturned, and there is one unnamed animation. Fails with a "bvh." code,
+ * and reports a warning if the count of frames is not that of the rows. */
 scene *bvh_read(context *ctx, bytes file, const char *path);
 
 #endif
