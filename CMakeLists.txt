@@ -14,7 +14,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   set(standalone ON)
 endif()
 include(CMakeDependentOption)
-option(SINEW_FBX "Read FBX clips (needs Assimp's headers)" ${standalone})
 option(SINEW_PICTURES "Build the commands sheet and film (needs the headers of EGL, OpenGL and stb)" ${standalone})
 cmake_dependent_option(SINEW_EDITOR "Build the command view (needs npm and civetweb's header)" ${standalone}
                        SINEW_PICTURES OFF)

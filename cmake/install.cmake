@@ -71,5 +71,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded or run only by the commands that need them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libegl1, libegl-mesa0, libgl1-mesa-dri, fonts-dejavu-core, ffmpeg, libcivetweb1, libassimp5")
+    "libegl1, libegl-mesa0, libgl1-mesa-dri, fonts-dejavu-core, ffmpeg, libcivetweb1")
 include(CPack)

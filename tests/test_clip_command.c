@@ -1,6 +1,7 @@
-/* `sinew clips`, as a user runs it. */
+/* `sinew clips`, and what a build says of its clip files, as a user runs them. */
 #include "support/actor.h"
 #include "support/program.h"
+#include "support/reading.h"
 
 static ran describe(context *ctx, const char *name, bytes content)
 {
@@ -56,13 +57,30 @@ static void bad_files_exit_with_2_naming_the_file_and_the_cause(context *ctx)
     require_refusal(ctx, "stub.fbx", bytes_of("version https://git-lfs.example/spec/v1\n"), "git lfs pull");
     require_refusal(ctx, "troll.jsonc", bytes_of("{\"sinew\": 1}"), "one of Sinew's own files");
     require_refusal(ctx, "box.gltf", bytes_of("{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{}]}"), "no skeleton");
-#ifdef SINEW_HAS_FBX
     bytes fbx = scene_as_fbx(ctx, walk);
     require_refusal(ctx, "half.fbx", (bytes){fbx.data, fbx.size / 2}, "cut off");
     require_refusal(ctx, "junk.fbx", bytes_of("no such thing"), "damaged");
     static const char binary[64] = "Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0\xff\xff";
     require_refusal(ctx, "short.fbx", (bytes){(const uint8_t *)binary, sizeof binary}, "cut off");
-#endif
+}
+
+static void a_wrong_frame_count_is_warned_of_once_when_listing_and_when_building(context *ctx)
+{
+    const char *walk = (const char *)scene_as_bvh(ctx, actor_scene(ctx, &(actor){0})).data,
+               *folder = temporary_folder(ctx);
+    const char *path = write_file(ctx, folder, "walk.bvh", bytes_of(replaced(ctx, walk, "Frames: 31", "Frames: 30")));
+    const char *creature = write_file(ctx, folder, "man.jsonc", bytes_of("{\"sinew\": 1, \"extends\": \"humanoid\"}"));
+    const char *clip = text_format(ctx, "walk=%s", path), *glb = path_in(ctx, folder, "man.glb");
+    const ran runs[] = {RUN(ctx, "clips", path),
+                        RUN(ctx, "build", creature, "-o", glb, "--clip", clip, "--texture", "64", "--threads", "1"),
+                        RUN(ctx, "build", creature, "-o", glb, "--clip", clip, "--texture", "64", "--threads", "4")};
+    for (uint32_t i = 0; i < COUNT_OF(runs); i++) {
+        const char *warning = "warning: the frame count is 30, but the file has 31";
+        require_exit(&runs[i], 0);
+        assert_contains(runs[i].errors, "walk.bvh:");
+        assert_contains(runs[i].errors, warning);
+        assert_null(strstr(strstr(runs[i].errors, warning) + 1, warning));
+    }
 }
 
 int main(void)
@@ -72,6 +90,7 @@ int main(void)
         TEST(a_skeleton_that_is_not_understood_still_lists_its_clips_and_joints),
         TEST(names_cannot_steer_the_terminal),
         TEST(bad_files_exit_with_2_naming_the_file_and_the_cause),
+        TEST(a_wrong_frame_count_is_warned_of_once_when_listing_and_when_building),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

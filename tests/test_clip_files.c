@@ -69,10 +69,7 @@ static void real_clips_of_every_format_play_on_the_beast_with_no_fault(context *
 {
     const char *const clips[] = {"walk=" SHARED "cmu_walk.bvh", "run=" SHARED "ual.gltf#Jog_Fwd_Loop",
                                  "hit=" SHARED "kaykit.glb#Hit_A", "stroll=" SHARED "cesiumman.glb",
-#ifdef SINEW_HAS_FBX
-                                 "death=" SHARED "man.fbx#Man_Death"
-#endif
-    };
+                                 "death=" SHARED "man.fbx#Man_Death"};
     skip_without_shared_clips();
     specimen beast = build_with_clips(ctx, "beast", clips, COUNT_OF(clips));
     for (uint32_t c = 0; c < COUNT_OF(clips); c++)

@@ -5,6 +5,7 @@
 #include "support/actor.h"
 #include "support/mannequin.h"
 #include "support/program.h"
+#include "support/reading.h"
 
 typedef bytes (*writer)(context *ctx, const scene *from);
 
@@ -228,6 +229,9 @@ static void a_leading_t_pose_is_dropped(context *ctx)
     trial plain = play(ctx, (trial){{ACT_PUNCH}, scene_as_bvh});
     trial calibrated = play(ctx, (trial){{ACT_PUNCH, .calibrates = true, .rest = REST_ANY}, scene_as_bvh});
     require_same(&plain, &calibrated, 0.002f);
+    plain = play(ctx, (trial){{ACT_PUNCH, .odd_axes = true}, scene_as_fbx});
+    calibrated = play(ctx, (trial){{ACT_PUNCH, .calibrates = true, .odd_axes = true}, scene_as_fbx});
+    require_same(&plain, &calibrated, 0.002f);
 }
 
 static void a_long_take_gives_one_closed_cycle_of_its_walking(context *ctx)
@@ -329,13 +333,26 @@ static void a_take_names_its_source_and_its_hash(context *ctx)
 static void an_fbx_with_pre_rotations_plays_as_its_gltf_does(context *ctx)
 {
     trial fbx = {{.odd_axes = true, .units = 100, .prefix = "mixamorig:"}, scene_as_fbx};
-#ifdef SINEW_HAS_FBX
     trial plain = play(ctx, (trial){0});
     fbx = play(ctx, fbx);
     require_same(&plain, &fbx, 0.002f);
-#else
-    require_failure(ctx, run_trial, &fbx, "machine.assimp");
-#endif
+}
+
+/* As joints in Maya are when a rig stretches them: each is thicker than it was, and its children ignore that. */
+static bytes scene_as_fbx_with_uneven_scales(context *ctx, const scene *from)
+{
+    const char *with = "P: \"InheritType\", \"enum\", \"\", \"\",2\n"
+                       "P: \"Lcl Scaling\", \"Lcl Scaling\", \"\", \"A\",1,1,1.002\nP: \"RotationActive\"";
+    return bytes_of(replaced(ctx, (const char *)scene_as_fbx(ctx, from).data, "P: \"RotationActive\"", with));
+}
+
+static void joints_that_ignore_an_uneven_scale_are_understood_by_name_and_by_shape(context *ctx)
+{
+    trial plain = play(ctx, (trial){0});
+    for (actor_names names = NAMES_MIXAMO; names <= NAMES_NONE; names += NAMES_NONE) {
+        trial scaled = play(ctx, (trial){{.names = names}, scene_as_fbx_with_uneven_scales});
+        require_same(&plain, &scaled, 0.004f);
+    }
 }
 
 int main(void)
@@ -363,6 +380,7 @@ int main(void)
         TEST(an_unknown_clip_is_refused_with_the_real_ones),
         TEST(a_take_names_its_source_and_its_hash),
         TEST(an_fbx_with_pre_rotations_plays_as_its_gltf_does),
+        TEST(joints_that_ignore_an_uneven_scale_are_understood_by_name_and_by_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

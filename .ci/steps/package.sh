@@ -88,8 +88,8 @@ a_game_takes_sinew_with_fetch_content() {
     expect 0 '' cmake --build .
     builds_the_monster "$monster" ./game
     needs_only game "$c_library"
-    expect 0 'SINEW_FBX:BOOL=OFF' grep SINEW_ CMakeCache.txt
-    expect 1 '' grep -E '^(CMAKE_BUILD_TYPE:STRING=.|NPM:|assimp_DIR:|CPACK_)' CMakeCache.txt
+    expect 0 'SINEW_PICTURES:BOOL=OFF' grep SINEW_ CMakeCache.txt
+    expect 1 '' grep -E '^(CMAKE_BUILD_TYPE:STRING=.|NPM:|CPACK_)' CMakeCache.txt
     expect 1 '' test -e _deps/sinew-build/sinew
     ninja -t commands game | grep -e '-o CMakeFiles/game.dir' >compile.txt
     expect 0 -ffast-math cat compile.txt

@@ -44,6 +44,21 @@ other_creatures_have_the_same_bytes_too() {
     sinew schema | cmp - "$prefix/share/sinew/sinew.schema.json"
 }
 
+fbx_clips_play_with_the_same_bytes() {
+    local seeds=$root/tests/data/fuzz/fbx man=$root/../shared/clips/man.fbx
+    local clips=(--clip walk=seed.fbx --clip stroll=seed-binary.fbx)
+    cp "$seeds/seed.fbx" "$seeds/seed-binary.fbx" .
+    if [[ -f $man ]]; then
+        cp "$man" .
+        clips+=(--clip 'run=man.fbx#Man_Run' --clip 'attack=man.fbx#Man_Punch' --clip 'death=man.fbx#Man_Death')
+    else
+        echo "skipped man.fbx: ../shared is absent"
+    fi
+    expect 0 '' "$root/build/sinew" build "$examples/human.jsonc" "${clips[@]}" -o linux/
+    expect 0 '' sinew build "$examples/human.jsonc" "${clips[@]}" -o windows/
+    diff -r linux windows
+}
+
 files_are_replaced_whole_or_not_at_all() {
     local long
     long=$(printf 'un-dossier-très-long/%.0s' {1..16})
@@ -98,4 +113,5 @@ a_game_links_either_library_and_needs_no_other_dll() {
 }
 
 passes unwind_tables_are_sound the_monster_has_the_same_bytes_as_on_linux other_creatures_have_the_same_bytes_too \
-    bad_input_is_named a_game_links_either_library_and_needs_no_other_dll files_are_replaced_whole_or_not_at_all
+    fbx_clips_play_with_the_same_bytes bad_input_is_named a_game_links_either_library_and_needs_no_other_dll \
+    files_are_replaced_whole_or_not_at_all

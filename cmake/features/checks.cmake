@@ -1,7 +1,7 @@
 option(SINEW_FUZZ "Build the libFuzzer target (needs clang; see tests/long/fuzz.sh)" OFF)
 
 # tests/fuzz/readers.c stands in for these, so that no path in a fuzzed input reaches the disk.
-set(sinew_wraps LINKER:--wrap=os_file_size,--wrap=os_file_read,--wrap=os_path_resolve,--wrap=os_library_open)
+set(sinew_wraps LINKER:--wrap=os_file_size,--wrap=os_file_read,--wrap=os_path_resolve)
 
 if(SINEW_TESTS)
   # Any test may run the program, through tests/support/program.h.

@@ -15,7 +15,6 @@ static bytes only_file;
 const char *__wrap_os_file_size(const char *path, uint64_t *size);
 const char *__wrap_os_file_read(const char *path, void *into, size_t size);
 bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES]);
-void *__wrap_os_library_open(const char *name);
 
 const char *__wrap_os_file_size(const char *path, uint64_t *size)
 {
@@ -34,13 +33,6 @@ const char *__wrap_os_file_read(const char *path, void *into, size_t size)
 bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES])
 {
     return snprintf(into, OS_PATH_BYTES, "%s", path) < OS_PATH_BYTES;
-}
-
-/* FBX is Assimp's to read, and its faults are not ours to find. */
-void *__wrap_os_library_open(const char *name)
-{
-    (void)name;
-    return NULL;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
 
@@ -113,6 +105,11 @@ static sinew_status feed_bvh(bytes input)
     return call(sinew_describe_clips, (sinew_options){.path = "input.bvh"}, input);
 }
 
+static sinew_status feed_fbx(bytes input)
+{
+    return call(sinew_describe_clips, (sinew_options){.path = "input.fbx"}, input);
+}
+
 /* No body fits this budget, so the build stops once the files are read and the body is planned. */
 enum { TOO_FEW_TRIANGLES = 100 };
 
@@ -148,10 +145,6 @@ static sinew_status feed_build(bytes input)
     return call(sinew_build, (sinew_options){.path = "input.jsonc", .triangles = 3000, .texture = 64}, input);
 }
 
-const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},
-                                        {"bvh", feed_bvh},
-                                        {"creature", feed_creature},
-                                        {"clip", feed_clip},
-                                        {"motion", feed_motion},
-                                        {"build", feed_build},
-                                        {NULL}};
+const fuzzed_reader fuzzed_readers[] = {
+    {"gltf", feed_gltf}, {"bvh", feed_bvh},       {"fbx", feed_fbx},     {"creature", feed_creature},
+    {"clip", feed_clip}, {"motion", feed_motion}, {"build", feed_build}, {NULL}};

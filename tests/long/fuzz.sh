@@ -12,10 +12,10 @@ cmake --build $work --target fuzz
 
 # The words that a reader looks for are the short strings in its source.
 words() {
-    cat "$@" | grep -oE '"[A-Za-z_0-9:]{2,24}"|^    [A-Z]+\([a-z_]+' | sed -E 's/^ +[A-Z]+\((.*)/"\1"/' | sort -u
+    cat "$@" | grep -oE '"[A-Za-z_0-9:|-]{2,24}"|"Lcl [A-Za-z]+"|^    [A-Z]+\([a-z_]+' | sed -E 's/^ +[A-Z]+\((.*)/"\1"/' | sort -u
 }
 
-(($#)) || set -- creature clip gltf bvh motion build
+(($#)) || set -- creature clip gltf bvh fbx motion build
 status=0
 for reader in "$@"; do
     corpus=$work/corpus/$reader
@@ -23,6 +23,7 @@ for reader in "$@"; do
     case $reader in
     gltf) sources=(src/codec/gltf*.c src/stages/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
     bvh) sources=(src/codec/bvh.c src/stages/retarget/limbs*.c) seeds=() ;;
+    fbx) sources=(src/codec/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
     clip | motion) sources=(src/stages/read/motion_keys.c src/stages/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
     *) sources=(src/stages/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
     esac

@@ -215,7 +215,7 @@ static void refuse_length(context *ctx, const clip_request *request, float secon
 /* An animator's clip may snap out of its first frame too, but not from a rest pose. */
 static float motion_start(context *ctx, const performer *who, const scene_animation *clip)
 {
-    float start = survey_motion_start(clip);
+    float start = survey_motion_start(who->seen.file, clip);
     if (start == clip->start || who->seen.file->format == FORMAT_BVH)
         return start;
     poser with = poser_make(ctx, who->seen.file);

@@ -11,8 +11,18 @@ typedef struct description {
     buffer text;
 } description;
 
+/* The FBX reader adds nodes that only undo their parent's scale. People know them as that parent. */
+static uint32_t shown_joint(const scene *file, uint32_t joint)
+{
+    const scene_node *node = &file->nodes[joint];
+    bool is_unscaler = file->format == FORMAT_FBX && !*node->name && !node->is_tip &&
+                       v3_length(node->local.translation) == 0 && node->local.rotation.w == 1;
+    return is_unscaler ? node->parent : joint;
+}
+
 static const char *joint_label(context *ctx, const scene *file, uint32_t joint)
 {
+    joint = shown_joint(file, joint);
     const scene_node *node = &file->nodes[joint];
     if (node->is_tip)
         return "(the end of the bone before)";
@@ -91,7 +101,8 @@ static void describe_skeleton(context *ctx, description *of)
         buffer_format(ctx, &of->text, "  %-14s %s\n", skeleton_roles[role],
                       joint == NONE ? "-" : joint_label(ctx, of->who.seen.file, joint));
         for (uint32_t s = 1; role == 0 && s + 1 < rig->spine_count; s++)
-            buffer_format(ctx, &of->text, "  %-14s %s\n", "(spine)", joint_label(ctx, of->file, rig->spine[s]));
+            if (shown_joint(of->file, rig->spine[s + 1]) != rig->spine[s])
+                buffer_format(ctx, &of->text, "  %-14s %s\n", "(spine)", joint_label(ctx, of->file, rig->spine[s]));
     }
     for (uint32_t side = LEFT; side <= RIGHT && rig->wings.sides[side].upper != NONE; side++)
         buffer_format(ctx, &of->text, "  %-14s %s, %s, %s\n", side ? "(right wing)" : "(left wing)",
@@ -106,7 +117,7 @@ static void describe_joints(context *ctx, description *of)
 {
     buffer_add_text(ctx, &of->text, "\nJoints:");
     for (uint32_t n = 0; n < of->file->node_count; n++)
-        if (!of->file->nodes[n].is_tip)
+        if (!of->file->nodes[n].is_tip && shown_joint(of->file, n) == n)
             buffer_format(ctx, &of->text, "%s %s", n ? "," : "", joint_label(ctx, of->file, n));
     buffer_add_text(ctx, &of->text, "\n");
 }

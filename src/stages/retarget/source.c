@@ -56,8 +56,9 @@ scene *source_read(context *ctx, bytes file, const char *path, const clip_reques
         return gltf_read_some(ctx, file, path, &(gltf_choice){is_wanted, &(wants){requests, count}});
     if (opens_with(head, "HIERARCHY") || (extension && names_match(extension, ".bvh")))
         return bvh_read(ctx, file, path);
-    if (opens_with(head, "Kaydara") || opens_with(head, "; FBX") || (extension && names_match(extension, ".fbx")))
-        return fbx_read(ctx, file, path);
+    if (opens_with(head, "Kaydara") || opens_with(head, "; FBX") || opens_with(head, "FBXHeader") ||
+        (extension && names_match(extension, ".fbx")))
+        return fbx_read(ctx, file, path, &(fbx_choice){is_wanted, &(wants){requests, count}});
     fail(ctx, whole, "clip.format", "this is not a glTF, GLB, BVH or FBX file; check the path, or export it as one");
 }
 

@@ -44,17 +44,23 @@ static float change_between(const scene_animation *clip, float from, float to)
     return sum;
 }
 
-float survey_motion_start(const scene_animation *clip)
+/* The channel whose times are most like the file's frames, or NULL. The FBX reader puts it first. */
+static const scene_channel *framed_channel(const scene *file, const scene_animation *clip)
+{
+    const scene_channel *densest = clip->channel_count ? clip->channels : NULL;
+    for (uint32_t c = 1; c < clip->channel_count && file->format != FORMAT_FBX; c++)
+        if (clip->channels[c].key_count > densest->key_count)
+            densest = &clip->channels[c];
+    return densest;
+}
+
+float survey_motion_start(const scene *file, const scene_animation *clip)
 {
     enum { MOST_HELD_KEYS = 3, KEYS_COMPARED = 4 };
-    const scene_channel *densest = NULL;
-    for (uint32_t c = 0; c < clip->channel_count; c++)
-        if (!densest || clip->channels[c].key_count > densest->key_count)
-            densest = &clip->channels[c];
-    if (!densest || densest->key_count <= MOST_HELD_KEYS + KEYS_COMPARED ||
-        densest->times[1] - densest->times[0] > 0.1f)
+    const scene_channel *framed = framed_channel(file, clip);
+    if (!framed || framed->key_count <= MOST_HELD_KEYS + KEYS_COMPARED || framed->times[1] - framed->times[0] > 0.1f)
         return clip->start;
-    const float *times = densest->times;
+    const float *times = framed->times;
     uint32_t first = 1;
     while (first < MOST_HELD_KEYS && change_between(clip, times[0], times[first]) < DEGREE)
         first++;
@@ -162,7 +168,7 @@ static void sample_clips(context *ctx, survey *into, const poser *with)
         const scene_animation *clip = &file->animations[c];
         if (!survey_samples(c, file->animation_count))
             continue;
-        float start = survey_motion_start(clip);
+        float start = survey_motion_start(file, clip);
         uint32_t count = clip->end > start ? MOST_SURVEYED / clips : clip->channel_count > 0;
         if (start > clip->start && !into->calibration)
             into->calibration = take_pose(ctx, with, clip, clip->start);

@@ -48,7 +48,7 @@ poser poser_make(context *ctx, const scene *file);
 void poser_place(context *ctx, const poser *with, const scene_animation *clip, float time, joint_pose *out);
 
 /* When the motion starts: after the first key if that is only a pose for calibration. */
-float survey_motion_start(const scene_animation *clip);
+float survey_motion_start(const scene *file, const scene_animation *clip);
 
 /* The mean distance between two joints, and by how much it varies. `spread` may be NULL. */
 float survey_distance(const survey *of, uint32_t a, uint32_t b, float *spread);
