@@ -30,9 +30,10 @@ const char *__wrap_os_file_read(const char *path, void *into, size_t size)
     return NULL;
 }
 
+/* There is one folder, and no link. */
 bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES])
 {
-    return snprintf(into, OS_PATH_BYTES, "%s", path) < OS_PATH_BYTES;
+    return snprintf(into, OS_PATH_BYTES, "%s", text_ends_with(path, "/..") ? "." : path) < OS_PATH_BYTES;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
 
