@@ -23,7 +23,7 @@ static void a_changed_value_leaves_every_other_byte_alone(context *ctx)
     const char *text = "// top\n{ \"a\" :\t1.50, /* b */ \"b\": [1, // one\n 2,],\n}\n";
     assert_string_equal(amended(ctx, text, "[\"a\"]", "0.125"),
                         "// top\n{ \"a\" :\t0.125, /* b */ \"b\": [1, // one\n 2,],\n}\n");
-    assert_string_equal(amended(ctx, text, "[\"b\", 1]", "\"x\\\"\""),
+    assert_string_equal(amended(ctx, text, "[\"b\"]", "[1, \"x\\\"\"]"),
                         "// top\n{ \"a\" :\t1.50, /* b */ \"b\": [1, // one\n \"x\\\"\",],\n}\n");
 }
 
@@ -38,6 +38,14 @@ static void a_new_key_follows_the_layout_of_its_object(context *ctx)
         assert_string_equal(amended(ctx, cases[i][0], "[\"n\"]", "{\"m\":[1,2]}"), cases[i][1]);
         assert_string_equal(amended(ctx, cases[i][1], "[\"n\"]", NULL), cases[i][0]);
     }
+}
+
+static void comments_inside_a_value_outlive_it(context *ctx)
+{
+    const char *text = "{\r\n  \"a\": [1, // one\r\n    \"\\\"//\" /* two */],\r\n  \"b\": 2\r\n}";
+    assert_string_equal(amended(ctx, text, "[\"a\"]", "[3]"),
+                        "{\r\n  \"a\": // one\r\n  /* two */ [3],\r\n  \"b\": 2\r\n}");
+    assert_string_equal(amended(ctx, text, "[\"a\"]", NULL), "{\r\n  // one\r\n  /* two */\r\n  \"b\": 2\r\n}");
 }
 
 static uint32_t count_comments(const char *text)
@@ -80,6 +88,10 @@ static void in_any_layout_adding_or_removing_a_key_changes_only_that_key_and_los
         assert_int_equal(after->count, members ? members : 1);
         assert_true(!json_get(after, key) && json_number_or(json_get(after, "new"), 0) == 7);
         assert_int_equal(count_comments(removed), count_comments(text));
+        const char *holder = text_format(ctx, "{\"a\": %s%s}", text, seed % 3 ? ", \"b\": 1" : "");
+        const char *emptied = amended(ctx, holder, "[\"a\"]", NULL);
+        assert_int_equal(parsed(ctx, emptied)->count, seed % 3 != 0);
+        assert_int_equal(count_comments(emptied), count_comments(text));
     }
 }
 
@@ -97,7 +109,7 @@ static void a_change_to_a_key_that_someone_else_changed_is_left_out(context *ctx
                 "[{\"path\": [\"a\"], \"was\": 1, \"value\": 2}, {\"path\": [\"b\"], \"was\": 1, \"value\": 2},"
                 " {\"path\": [\"c\"], \"value\": 2}, {\"path\": [\"gone\", \"d\"], \"value\": 2}]");
     assert_string_equal((const char *)file.text.data, "{\"a\": 5, \"b\": 2, \"c\": 3}");
-    assert_int_equal(file.overtaken.count, 3);
+    assert_int_equal(file.overtaken, 3);
 }
 
 static void a_file_keeps_its_encoding(context *ctx)
@@ -111,6 +123,9 @@ static void a_file_keeps_its_encoding(context *ctx)
         uint16_t one = wide[6];
         wide[6] = order ? '2' << 8 : '2';
         assert_true(same_bytes(changes_encode(ctx, &file), (bytes){(const uint8_t *)wide, sizeof wide}));
+        const bytes unmarked = {(const uint8_t *)(wide + 1), sizeof wide - 2};
+        file = applied(ctx, unmarked, "[]");
+        assert_true(same_bytes(changes_encode(ctx, &file), unmarked));
         wide[6] = one;
         for (uint32_t i = 0; i < COUNT_OF(wide); i++)
             wide[i] = (uint16_t)(wide[i] << 8 | wide[i] >> 8);
@@ -142,6 +157,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_changed_value_leaves_every_other_byte_alone),
         TEST(a_new_key_follows_the_layout_of_its_object),
+        TEST(comments_inside_a_value_outlive_it),
         TEST(in_any_layout_adding_or_removing_a_key_changes_only_that_key_and_loses_no_comment),
         TEST(a_change_to_a_key_that_someone_else_changed_is_left_out),
         TEST(a_file_keeps_its_encoding),

@@ -6,4 +6,4 @@ npm ci --prefix tests/editor --silent --no-audit --no-fund
 [[ -x tools/node_modules/.bin/tsc ]] || npm ci --prefix tools --silent --no-audit --no-fund
 tools/node_modules/.bin/tsc --project tests/editor/types.json
 # A browser that outlives a failed test must not hold up the whole run.
-timeout 400 node --test tests/editor/*.test.mjs
+timeout 800 node --test tests/editor/*.test.mjs

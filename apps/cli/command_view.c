@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/os.h"
 #include "cli/outputs.h"
 #include "cli/system_children.h"
 #include "film/casting.h"
@@ -39,6 +40,11 @@ static sinew_status run(context *ctx, const arguments *given)
              "the editor works on a creature file, not on a GLB; give the .jsonc, or look at this with sinew sheet");
     /* A file with an error in it opens, and the page shows the error; one that is not there does not. */
     (void)file_read(ctx, path, (place){path, 0, 0}, 16);
+    app->real_path = path_resolved(ctx, path);
+    if (!app->real_path)
+        fail(ctx, (place){path, 0, 0}, "file.unreadable", "its full path is too long; move it to a nearer folder");
+    /* A page that missed a restart must not take this run's files for the last one's. */
+    app->revision = (uint32_t)(uint64_t)(os_seconds() * 1000);
     if (app->head)
         (void)file_read(ctx, app->head, (place){app->head, 0, 0}, 512);
     else

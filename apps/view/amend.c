@@ -2,18 +2,10 @@
 
 #include "codec/json_writer.h"
 
-static const json *step_into(const json *from, const json *step)
-{
-    if (step->type == JSON_STRING)
-        return json_get(from, step->text);
-    bool is_index = step->type == JSON_NUMBER && step->number >= 0 && step->number < NONE;
-    return is_index ? json_at(from, (uint32_t)step->number) : NULL;
-}
-
 static const json *follow(const json *root, const json *path, uint32_t steps)
 {
     for (uint32_t i = 0; i < steps; i++)
-        root = step_into(root, &path->items[i]);
+        root = json_get(root, path->items[i].text);
     return root;
 }
 
@@ -71,24 +63,59 @@ static bool ends_line(uint8_t character)
     return character == '\n' || character == '\r';
 }
 
-/* Steps over blanks and comments, and over line ends unless `within_line`. The text is known to parse, so every
- * comment ends, and a closing brace stops the walk. */
-static size_t skip_space(bytes text, size_t at, bool within_line)
+/* The text is known to parse, so every comment ends. */
+static size_t comment_end(bytes text, size_t at)
 {
     const uint8_t *data = text.data;
-    for (;;) {
-        if (is_blank(data[at]) || (!within_line && ends_line(data[at]))) {
+    if (data[at + 1] == '/') {
+        while (data[at] != '\n' && (data[at] != '\r' || data[at + 1] != '\n'))
             at++;
-        } else if (data[at] == '/' && data[at + 1] == '/') {
-            while (data[at] != '\n' && (data[at] != '\r' || data[at + 1] != '\n'))
-                at++;
-        } else if (data[at] == '/') {
-            for (at += 4; data[at - 2] != '*' || data[at - 1] != '/';)
-                at++;
-        } else {
+        return at;
+    }
+    for (at += 4; data[at - 2] != '*' || data[at - 1] != '/';)
+        at++;
+    return at;
+}
+
+/* Steps over blanks and comments, and over line ends unless `within_line`. A closing brace stops the walk. */
+static size_t skip_space(bytes text, size_t at, bool within_line)
+{
+    for (;;) {
+        if (is_blank(text.data[at]) || (!within_line && ends_line(text.data[at])))
+            at++;
+        else if (text.data[at] == '/')
+            at = comment_end(text, at);
+        else
             return at;
+    }
+}
+
+/* The comments from `start` to `end`, each with the line end or the space that must follow it. */
+static const char *comments_within(context *ctx, bytes text, size_t start, size_t end)
+{
+    size_t line = start, indent = 0;
+    while (line && text.data[line - 1] != '\n')
+        line--;
+    while (is_blank(text.data[line + indent]))
+        indent++;
+    buffer found = {0};
+    for (size_t at = start; at < end; at++) {
+        if (text.data[at] == '"') {
+            for (at++; text.data[at] != '"'; at++)
+                at += text.data[at] == '\\';
+        } else if (text.data[at] == '/') {
+            size_t after = comment_end(text, at);
+            buffer_add(ctx, &found, text.data + at, after - at);
+            if (text.data[at + 1] == '/') {
+                buffer_add_text(ctx, &found, text.data[after] == '\r' ? "\r\n" : "\n");
+                buffer_add(ctx, &found, text.data + line, indent);
+            } else {
+                buffer_add_text(ctx, &found, " ");
+            }
+            at = after - 1;
         }
     }
+    return found.size ? buffer_text(&found) : "";
 }
 
 /* Where the comma after a value is, or 0. */
@@ -141,14 +168,18 @@ static bytes add_member(context *ctx, bytes text, const json *object, const char
     return comma ? text : splice(ctx, text, last->end, last->end, ",");
 }
 
-/* Comments beside the member stay; its line goes if nothing else is on it. */
+/* Comments beside and inside the member stay; its line goes if nothing else is on it. */
 static bytes remove_member(context *ctx, bytes text, const json *object, const json *member)
 {
     uint32_t index = (uint32_t)(member - object->items);
     size_t start = key_start(text, object, index), end = member->end, comma = comma_after(text, member);
     size_t earlier_comma = !comma && index ? comma_after(text, member - 1) : 0;
+    const char *comments = comments_within(ctx, text, start, end);
     if (comma)
         text = splice(ctx, text, comma, comma + 1, "");
+    text = splice(ctx, text, start, start, comments);
+    start += strlen(comments);
+    end += strlen(comments);
     size_t before = blanks_before(text, start), after = end;
     while (is_blank(text.data[after]))
         after++;
@@ -165,18 +196,32 @@ static bytes remove_member(context *ctx, bytes text, const json *object, const j
     return earlier_comma ? splice(ctx, text, earlier_comma, earlier_comma + 1, "") : text;
 }
 
+/* In a list that keeps its length only the items that differ are written. Otherwise the comments inside the old value
+ * go before the new one. */
+static bytes replace_value(context *ctx, bytes text, const json *old, const json *value)
+{
+    if (json_equal(old, value))
+        return text;
+    if (old->type == JSON_ARRAY && value->type == JSON_ARRAY && old->count == value->count) {
+        /* The last first, so that the others stay where they were found. */
+        for (uint32_t i = old->count; i-- > 0;)
+            text = replace_value(ctx, text, &old->items[i], &value->items[i]);
+        return text;
+    }
+    buffer written = {0};
+    buffer_add_text(ctx, &written, comments_within(ctx, text, old->start, old->end));
+    write_value(ctx, &written, value);
+    return splice(ctx, text, old->start, old->end, buffer_text(&written));
+}
+
 bytes amend_text(context *ctx, bytes text, const char *file, const json *path, const json *value)
 {
     const json *parent = path->count ? follow(json_parse(ctx, text, file), path, path->count - 1) : NULL;
-    const json *step = json_at(path, path->count - 1), *old = step ? step_into(parent, step) : NULL;
-    if (old && value) {
-        buffer written = {0};
-        write_value(ctx, &written, value);
-        return splice(ctx, text, old->start, old->end, buffer_text(&written));
-    }
-    if (!parent || parent->type != JSON_OBJECT || !step || step->type != JSON_STRING)
+    const char *key = json_text_or(json_at(path, path->count - 1), NULL);
+    if (!parent || parent->type != JSON_OBJECT || !key)
         fail(ctx, (place){file, 0, 0}, "edit.path", "a change names no place in the file; reload the page");
+    const json *old = json_get(parent, key);
     if (value)
-        return add_member(ctx, text, parent, step->text, value);
+        return old ? replace_value(ctx, text, old, value) : add_member(ctx, text, parent, key, value);
     return old ? remove_member(ctx, text, parent, old) : text;
 }

@@ -4,7 +4,7 @@
 
 #include "codec/json_tree.h"
 
-/* What stands at `path`, a list of keys and list indices, or NULL. */
+/* What stands at `path`, a list of keys, or NULL. */
 const json *amend_find(const json *root, const json *path);
 
 /* The UTF-8 text with `value` at `path`, or without that member if `value` is NULL. The path's last key may be new;

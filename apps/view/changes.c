@@ -12,8 +12,11 @@ void changes_validate(context *ctx, const json *changes)
         fail(ctx, NOWHERE, "edit.request", "\"changes\" must be a list of at most %d; undo some, and save",
              MOST_CHANGES);
     for (uint32_t i = 0; i < changes->count; i++) {
-        const char *first = json_text_or(json_at(json_get(&changes->items[i], "path"), 0), NULL);
-        if (!first || text_equal(first, "extends"))
+        const json *path = json_get(&changes->items[i], "path");
+        bool is_valid = json_at(path, 0) && !text_equal(path->items[0].text, "extends");
+        for (uint32_t step = 0; is_valid && step < path->count; step++)
+            is_valid = path->items[step].type == JSON_STRING;
+        if (!is_valid)
             fail(ctx, NOWHERE, "edit.request", "a change needs a \"path\" of keys, which cannot start with extends");
     }
 }
@@ -34,7 +37,7 @@ void changes_apply(context *ctx, const char *path, const json *changes, changed_
         if (json_equal(now, json_get(&changes->items[i], "was")) && (now || (parent && parent->type == JSON_OBJECT)))
             into->text = amend_text(ctx, into->text, path, steps, value);
         else
-            *PUSH(ctx, into->overtaken) = i;
+            into->overtaken++;
     }
 }
 
@@ -59,11 +62,14 @@ static void add_utf16(context *ctx, buffer *to, bytes text, bool big_first)
 bytes changes_encode(context *ctx, const changed_file *file)
 {
     const char *start = (const char *)file->on_disk.data;
-    bool is_utf16 = text_starts_with(start, "\xFF\xFE") || text_starts_with(start, "\xFE\xFF");
+    size_t mark = text_starts_with(start, "\xFF\xFE") || text_starts_with(start, "\xFE\xFF") ? 2
+                  : text_starts_with(start, "\xEF\xBB\xBF")                                  ? 3
+                                                                                             : 0;
     buffer made = {0};
-    buffer_add(ctx, &made, start, is_utf16 ? 2 : text_starts_with(start, "\xEF\xBB\xBF") ? 3 : 0);
-    if (is_utf16)
-        add_utf16(ctx, &made, file->text, file->on_disk.data[0] == 0xFE);
+    buffer_add(ctx, &made, start, mark);
+    /* The file parsed, so its first character is ASCII, which has a zero byte only in UTF-16. */
+    if (mark == 2 || !start[0] || !start[1])
+        add_utf16(ctx, &made, file->text, !start[mark]);
     else
         buffer_add(ctx, &made, file->text.data, file->text.size);
     return buffer_bytes(&made);

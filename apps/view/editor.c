@@ -4,17 +4,18 @@
 #include "base/file.h"
 #include "cli/outputs.h"
 #include "cli/system.h"
+#include "codec/json_tree.h"
 #include "codec/json_writer.h"
-#include "view/amend.h"
 #include "view/changes.h"
+#include "view/inherited.h"
+#include "view/saving.h"
 #include "view/system_files.h"
 
 extern const embedded_file embedded_page[];
 
 enum { MOST_WATCHED = 1024, MOST_FINDINGS = 200, LONGEST_EXCERPT = 400 };
 
-/* One request's work. */
-typedef struct errand {
+typedef struct request_work {
     editor *app;
     const request *asked;
     const json *changes;
@@ -24,11 +25,11 @@ typedef struct errand {
     uint32_t revision;
     bool saved;
     json_writer out;
-} errand;
+} request_work;
 
 static void keep_watching(context *memory, void *data)
 {
-    const errand *job = data;
+    const request_work *job = data;
     editor *app = job->app;
     for (uint32_t i = 0; i < job->read.count && app->files.count < MOST_WATCHED; i++) {
         const char *path = job->read.items[i];
@@ -45,7 +46,7 @@ static void keep_watching(context *memory, void *data)
 
 static void look_at_files(context *ctx, void *data)
 {
-    errand *job = data;
+    request_work *job = data;
     editor *app = job->app;
     if (!context_try(&app->memory, keep_watching, job))
         fail_again(ctx, app->memory.status, &app->memory.failure);
@@ -57,18 +58,29 @@ static void look_at_files(context *ctx, void *data)
     job->revision = app->revision;
 }
 
-static reply finish_json(errand *job, int status)
+static reply finish_json(request_work *job, int status)
 {
     json_end(&job->out);
     return (reply){status, "application/json", buffer_bytes(&job->out.out)};
 }
 
-static reply tell_state(context *ctx, errand *job)
+/* The real path in hexadecimal, since a path need not be UTF-8 and must come back from the page as it went. */
+static const char *file_token(context *ctx, const editor *app)
+{
+    buffer token = {0};
+    for (const char *at = app->real_path; *at; at++)
+        buffer_format(ctx, &token, "%02x", (uint8_t)*at);
+    return buffer_text(&token);
+}
+
+static reply tell_state(context *ctx, request_work *job)
 {
     *PUSH(ctx, job->read) = job->app->options.path;
     server_alone(ctx, job->asked, look_at_files, job);
     json_put_count(&job->out, "revision", job->revision);
     json_put_text(&job->out, "name", path_name(job->app->options.path));
+    json_put_text(&job->out, "path", job->app->real_path);
+    json_put_text(&job->out, "file", file_token(ctx, job->app));
     json_put_bool(&job->out, "has_head", job->app->head != NULL);
     return finish_json(job, 200);
 }
@@ -80,7 +92,7 @@ static void read_other_file(context *ctx, void *data)
 }
 
 /* The line that a finding points at, if it is in the edited file or in another JSON file. */
-static const char *excerpt_of(context *ctx, const errand *job, const sinew_finding *finding)
+static const char *excerpt_of(context *ctx, const request_work *job, const sinew_finding *finding)
 {
     output_file file = {finding->file, job->file.text};
     if (!finding->line || !file.path)
@@ -95,7 +107,7 @@ static const char *excerpt_of(context *ctx, const errand *job, const sinew_findi
     return line ? text_copy(ctx, line, length < LONGEST_EXCERPT ? length : LONGEST_EXCERPT) : NULL;
 }
 
-static void put_finding(context *ctx, errand *job, const sinew_finding *finding)
+static void put_finding(context *ctx, request_work *job, const sinew_finding *finding)
 {
     json_writer *to = &job->out;
     json_begin_object(to, NULL);
@@ -115,7 +127,7 @@ static void put_finding(context *ctx, errand *job, const sinew_finding *finding)
         *PUSH(ctx, job->read) = finding->file;
 }
 
-static void put_outline(context *ctx, errand *job)
+static void put_outline(context *ctx, request_work *job)
 {
     const json *outline = outputs_tree(ctx, job->result, SINEW_OUTPUT_OUTLINE);
     const json *files = json_get(outputs_tree(ctx, job->result, SINEW_OUTPUT_REPORT), "read");
@@ -125,18 +137,14 @@ static void put_outline(context *ctx, errand *job)
         json_put_tree(&job->out, "outline", outline);
 }
 
-static void put_file(errand *job)
+static void put_file(request_work *job)
 {
     if (job->file.own)
         json_put_tree(&job->out, "own", job->file.own);
-    json_begin_array(&job->out, "overtaken");
-    for (uint32_t i = 0; i < job->file.overtaken.count; i++)
-        json_put_count(&job->out, NULL, job->file.overtaken.items[i]);
-    json_end(&job->out);
 }
 
 /* The length of the JSON in four bytes, the lowest first; the JSON; and the GLB if there is one. */
-static reply pack_build(context *ctx, errand *job, const sinew_finding *failure)
+static reply pack_build(context *ctx, request_work *job, const sinew_finding *failure)
 {
     json_begin_array(&job->out, "findings");
     if (failure)
@@ -159,23 +167,28 @@ static reply pack_build(context *ctx, errand *job, const sinew_finding *failure)
     return (reply){200, "application/octet-stream", buffer_bytes(&whole)};
 }
 
-static const json *read_body(context *ctx, errand *job)
+static const json *read_body(context *ctx, request_work *job)
 {
     const json *body = json_parse(ctx, job->asked->body, "request");
     job->changes = json_get(body, "changes");
     changes_validate(ctx, job->changes);
+    /* A page outlives its server, and the next one on the port may have another file. */
+    if (!text_equal(json_text_or(json_get(body, "file"), NULL), file_token(ctx, job->app)))
+        fail(ctx, NOWHERE, "edit.other_file",
+             "sinew view now serves another file, %s; start it on this page's file again", job->app->real_path);
     return body;
 }
 
 static void apply_changes(context *ctx, void *data)
 {
-    errand *job = data;
+    request_work *job = data;
     changes_apply(ctx, job->app->options.path, job->changes, &job->file);
 }
 
-static reply build(context *ctx, errand *job)
+static reply build(context *ctx, request_work *job)
 {
     const json *draft = json_get(read_body(ctx, job), "draft");
+    bool is_draft = draft && draft->number != 0;
     if (!context_try(ctx, apply_changes, job)) {
         sinew_finding failure = ctx->failure;
         return pack_build(ctx, job, &failure);
@@ -183,12 +196,16 @@ static reply build(context *ctx, errand *job)
     sinew_options options = job->app->options;
     options.data = job->file.text.data;
     options.data_size = job->file.text.size;
-    options.draft |= draft && draft->number != 0;
+    options.draft |= is_draft;
+    const json *inherited =
+        is_draft ? NULL : inherited_values(ctx, options, json_parse(ctx, job->file.text, options.path));
+    if (inherited)
+        json_put_tree(&job->out, "inherited", inherited);
     job->result = sinew_build(&options);
     return pack_build(ctx, job, NULL);
 }
 
-static reply build_head(context *ctx, errand *job)
+static reply build_head(context *ctx, request_work *job)
 {
     const char *path = job->app->head;
     if (!path)
@@ -202,35 +219,40 @@ static reply build_head(context *ctx, errand *job)
         buffer_add(ctx, &whole, glb.data, glb.size);
         return (reply){200, "application/octet-stream", buffer_bytes(&whole)};
     }
-    job->result = sinew_build(&(sinew_options){.size = sizeof(sinew_options), .path = path});
+    /* The overrides are the body's. */
+    sinew_options options = job->app->options;
+    options.path = path;
+    options.set_count = options.clip_count = options.triangles = options.texture = options.draft = 0;
+    job->result = sinew_build(&options);
     return pack_build(ctx, job, NULL);
 }
 
 static void write_changes(context *ctx, void *data)
 {
-    errand *job = data;
+    request_work *job = data;
+    job->saved = system_rewrite(ctx, job->app->options.path, job->file.on_disk, changes_encode(ctx, &job->file));
+}
+
+static reply save(context *ctx, request_work *job)
+{
     const char *path = job->app->options.path;
+    read_body(ctx, job);
     if (!context_try(ctx, apply_changes, job))
         fail(ctx, NOWHERE, "edit.file", "%s cannot be read as it now stands (%s); mend it, then save again",
              path_name(path), ctx->failure.message);
-    if (job->file.overtaken.count)
-        return;
-    const json *own = json_parse(ctx, job->file.text, path);
-    job->saved =
-        json_equal(own, job->file.own) || system_rewrite(ctx, path, job->file.on_disk, changes_encode(ctx, &job->file));
-    job->file.own = job->saved ? own : job->file.own;
-}
-
-static reply save(context *ctx, errand *job)
-{
-    read_body(ctx, job);
-    server_alone(ctx, job->asked, write_changes, job);
+    const json *changed = json_parse(ctx, job->file.text, path);
+    job->saved = !job->file.overtaken;
+    if (job->saved && !json_equal(changed, job->file.own)) {
+        saving_require_build(ctx, &job->app->options, &job->file);
+        server_alone(ctx, job->asked, write_changes, job);
+    }
+    job->file.own = job->saved ? changed : job->file.own;
     json_put_bool(&job->out, "saved", job->saved);
     put_file(job);
     return finish_json(job, job->saved ? 200 : 409);
 }
 
-static reply tell_schema(context *ctx, errand *job)
+static reply tell_schema(context *ctx, request_work *job)
 {
     job->result = sinew_describe_schema();
     bytes text = outputs_content(job->result, SINEW_OUTPUT_TEXT);
@@ -252,12 +274,12 @@ static reply send_page(const char *path)
 typedef struct route {
     const char *path;
     bool is_post;
-    reply (*run)(context *ctx, errand *job);
+    reply (*run)(context *ctx, request_work *job);
 } route;
 
 typedef struct routing {
     const route *chosen;
-    errand job;
+    request_work job;
     reply answer;
 } routing;
 

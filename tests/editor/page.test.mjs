@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { folderWith, PROGRAM, ROOT, startBrowser, startEditor, untilState } from './harness.mjs';
+import { control, folderWith, keepScreenshot, PROGRAM, save, startBrowser, startEditor, type, untilShown, untilState } from './harness.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const FAMILY = `{
@@ -56,31 +56,17 @@ after(async () => {
 
 /** A part of the picture that no panel covers. */
 const picture = () => page.screenshot({ clip: { x: 330, y: 130, width: 300, height: 300 } });
-/** @param {string} name */
-const keepScreenshot = (name) => page.screenshot({ path: join(ROOT, 'build', 'screenshots', `${name}.png`) });
-/** @param {string} path */
-const control = (path) => page.locator(`.control[data-path="${path}"]`);
 /** @param {string} words */
 const untilBuiltWith = (words) => page.locator('#status[data-state="built"]', { hasText: words }).waitFor();
-
-/**
- * @param {string} path
- * @param {string} value
- */
-async function type(path, value) {
-  await page.fill('#search', path);
-  await control(path).locator('input[type=number]:visible').first().fill(value);
-  await page.keyboard.press('Enter');
-}
 
 test('it loads the creature, with controls that show units, help and the values in use', async () => {
   await untilBuiltWith('2.00 m tall');
   assert.equal(await page.textContent('#name'), 'mine.jsonc');
-  assert.match(await control('height').innerText(), /metres[^]*Scales the whole/);
+  assert.match(await control(page, 'height').innerText(), /metres[^]*Scales the whole/);
   await page.click('details[data-path="budget"] > summary');
-  assert.equal(await control('budget.triangles').locator('input[type=number]').inputValue(), '3000');
+  assert.equal(await control(page, 'budget.triangles').locator('input[type=number]').inputValue(), '3000');
   await page.click('details[data-path="anatomy"] > summary');
-  await keepScreenshot('loaded');
+  await keepScreenshot(page, 'loaded');
 });
 
 test('names stay text', async () => {
@@ -106,7 +92,7 @@ test('each overlay, the jaw and an orbit change the picture', async () => {
   for (const name of ['bones', 'balls', 'triangles', 'weights']) {
     await page.check(`#show-${name}`);
     assert.notDeepEqual(await picture(), plain, name);
-    await keepScreenshot(name);
+    await keepScreenshot(page, name);
     await page.uncheck(`#show-${name}`);
   }
   assert.deepEqual(await picture(), plain);
@@ -115,7 +101,7 @@ test('each overlay, the jaw and an orbit change the picture', async () => {
   const shut = await page.locator('#canvas').screenshot();
   await page.fill('#jaw', '1');
   assert.notDeepEqual(await page.locator('#canvas').screenshot(), shut);
-  await keepScreenshot('jaw');
+  await keepScreenshot(page, 'jaw');
   await page.uncheck('#hold-jaw');
   await page.click('#look-whole');
   await page.mouse.move(400, 400);
@@ -127,8 +113,8 @@ test('each overlay, the jaw and an orbit change the picture', async () => {
 
 test('a drag shows drafts and then the full build, and is undone in one step', async () => {
   const lean = await picture();
-  const slider = control('anatomy.muscle').locator('input[type=range]');
-  const box = control('anatomy.muscle').locator('input[type=number]');
+  const slider = control(page, 'anatomy.muscle').locator('input[type=range]');
+  const box = control(page, 'anatomy.muscle').locator('input[type=number]');
   const { x, y, width, height } = (await slider.boundingBox()) ?? assert.fail('no slider');
   const states = await page.evaluateHandle(() => {
     const [seen, status] = [new Set(), /** @type {HTMLElement} */ (document.getElementById('status'))];
@@ -139,7 +125,7 @@ test('a drag shows drafts and then the full build, and is undone in one step', a
   await page.mouse.down();
   await page.mouse.move(x + 0.7 * width, y + height / 2, { steps: 4 });
   await page.waitForFunction((seen) => seen.has('draft'), states);
-  await keepScreenshot('dragging');
+  await keepScreenshot(page, 'dragging');
   await page.mouse.up();
   await untilState(page, 'built');
   assert.ok(Number(await box.inputValue()) > 1.8);
@@ -155,10 +141,9 @@ test('a drag shows drafts and then the full build, and is undone in one step', a
 const SAVED = TEXT.replace('2.0,', '2.2,').replace('// for now\n', '// for now\n    "fat": 0.5,\n');
 
 test('saving writes only the changed values, and the download is what sinew build then writes', async () => {
-  await type('height', '2.2');
-  await type('anatomy.fat', '0.5');
-  await page.click('#save');
-  await page.locator('#save:disabled').waitFor();
+  await type(page, 'height', '2.2');
+  await type(page, 'anatomy.fat', '0.5');
+  await save(page);
   assert.equal(readFileSync(file, 'utf8'), SAVED);
   assert.equal(readFileSync(family, 'utf8'), FAMILY);
   await untilBuiltWith('2.20 m tall');
@@ -169,22 +154,20 @@ test('saving writes only the changed values, and the download is what sinew buil
 });
 
 test('an outside edit rebuilds the view, wins its own keys and keeps the other unsaved changes', async () => {
-  await type('seed', '7');
-  await type('height', '2.4');
+  await type(page, 'seed', '7');
+  await type(page, 'height', '2.4');
   await untilBuiltWith('2.40 m tall');
   writeFileSync(file, SAVED.replace('2.2,', '1.9,'));
   await untilBuiltWith('1.90 m tall');
-  assert.match(await page.innerText('#notice'), /height changed in the file too/);
-  await page.click('#save');
-  await page.locator('#save:disabled').waitFor();
+  assert.match(await page.innerText('#aside'), /height: 2\.4 here, 1\.9 in the file/);
+  await save(page);
   assert.equal(readFileSync(file, 'utf8'), SAVED.replace('2.2,', '1.9,').replace(/\n}\n$/, '\n  "seed": 7,\n}\n'));
+  await page.click('#aside-discard');
 });
 
 test('an edit to a file that it extends rebuilds the view', async () => {
-  await page.fill('#search', 'budget.triangles');
   writeFileSync(family, FAMILY.replace('3000', '2600'));
-  const box = await control('budget.triangles').locator('input[type=number]').elementHandle();
-  await page.waitForFunction((input) => input instanceof HTMLInputElement && input.value === '2600', box);
+  await untilShown(page, 'budget.triangles', '2600');
   await untilState(page, 'built');
 });
 
@@ -195,7 +178,7 @@ test('an error shows its line and leaves the last good creature, until it is men
   assert.match(await page.innerText('#error'), /mine\.jsonc:5:3: unknown key[^]*5 \| +"<img.*as tall as a door/);
   assert.deepEqual(await picture(), shown);
   assert.ok(await page.isDisabled('#download'));
-  await keepScreenshot('error');
+  await keepScreenshot(page, 'error');
   writeFileSync(file, good.replace('1.9,', '2.1,'));
   await untilBuiltWith('2.10 m tall');
   assert.ok(await page.isHidden('#error'));
@@ -211,7 +194,7 @@ test('a click on a finding goes to its clip, its frame and its place', async () 
   assert.equal(await page.inputValue('#clip'), clip);
   assert.equal(await page.inputValue('#frame'), frame);
   const ringed = await page.locator('#canvas').screenshot();
-  await keepScreenshot('finding');
+  await keepScreenshot(page, 'finding');
   await page.dispatchEvent('#frame', 'input');
   assert.notDeepEqual(await page.locator('#canvas').screenshot(), ringed);
 });
@@ -220,22 +203,21 @@ test('a limb file, a turn, the age, and a layer with its tint and its when can a
   writeFileSync(file, TEXT.replace('2.0,', '1.8,'));
   await untilBuiltWith('1.80 m tall');
   await page.fill('#search', 'limbs.leg.extends');
-  await control('limbs.leg.extends').locator('input').fill('hoofed_hind');
+  await control(page, 'limbs.leg.extends').locator('input').fill('hoofed_hind');
   await page.keyboard.press('Enter');
   const layer = 'limbs.leg.layers.hoof';
-  await type(`${layer}.tint`, '0.5');
-  await type(`${layer}.when.age`, '0.2');
-  await control(`${layer}.when.age`).getByRole('button', { name: 'Part' }).click();
-  await control(`${layer}.when.age`).locator('input[type=number]').last().fill('0.8');
+  await type(page, `${layer}.tint`, '0.5');
+  await type(page, `${layer}.when.age`, '0.2');
+  await control(page, `${layer}.when.age`).getByRole('button', { name: 'Part' }).click();
+  await control(page, `${layer}.when.age`).locator('input[type=number]').last().fill('0.8');
   await page.keyboard.press('Enter');
-  await type('limbs.arm.turn', '10');
-  await type('anatomy.age', '0.5');
-  await page.click('#save');
-  await page.locator('#save:disabled').waitFor();
+  await type(page, 'limbs.arm.turn', '10');
+  await type(page, 'anatomy.age', '0.5');
+  await save(page);
   await untilState(page, 'built');
   const saved = readFileSync(file, 'utf8');
   assert.match(saved, /"age": 0\.5/);
-  assert.match(saved, /"leg": { "extends": "hoofed_hind", "layers": { "hoof": { "tint": 0\.5, "when": { "age": \[0\.2, 0\.8] } } } }/);
+  assert.match(saved, /"leg": { "extends": "hoofed_hind", "layers": { "hoof": { "tint": 0\.5, "colour": null, "when": { "age": \[0\.2, 0\.8] } } } }/);
   assert.match(saved, /"arm": { "turn": \[10, 0, 0] }/);
 });
 

@@ -20,6 +20,7 @@
  * @typedef {object} Build
  * @property {Finding[]} findings
  * @property {Value} own The file's own values, without the changes; absent if it does not parse.
+ * @property {Value} [inherited] What it takes from the files that it extends; a draft does not say.
  * @property {{values?: Value, balls?: Value[]}} [outline]
  * @property {ArrayBuffer} glb Empty after an error.
  */
@@ -47,7 +48,10 @@ async function unpack(response) {
   return { findings: [], ...JSON.parse(new TextDecoder().decode(whole.slice(4, end))), glb: whole.slice(end) };
 }
 
-/** @returns {Promise<{revision: number, name: string, has_head: boolean}>} */
+/**
+ * `file` names the served file in later requests.
+ * @returns {Promise<{revision: number, name: string, path: string, file: string, has_head: boolean}>}
+ */
 export const fetchState = async () => (await ask('state')).json();
 
 /** @returns {Promise<Value>} */
@@ -56,13 +60,15 @@ export const fetchSchema = async () => (await ask('schema')).json();
 export const fetchHead = async () => unpack(await ask('head'));
 
 /**
+ * @param {string} file
  * @param {Change[]} changes
  * @param {boolean} draft
  */
-export const fetchBuild = async (changes, draft) => unpack(await ask('build', { changes, draft }));
+export const fetchBuild = async (file, changes, draft) => unpack(await ask('build', { file, changes, draft }));
 
 /**
+ * @param {string} file
  * @param {Change[]} changes
  * @returns {Promise<{saved: boolean, own: Value}>}
  */
-export const saveChanges = async (changes) => (await ask('save', { changes })).json();
+export const saveChanges = async (file, changes) => (await ask('save', { file, changes })).json();

@@ -17,11 +17,13 @@ export class Builder {
   #restTimer = 0;
 
   /**
+   * @param {string} file
    * @param {Edits} edits
    * @param {(outcome: Outcome) => void} onOutcome
    * @param {(error: unknown) => void} onTrouble
    */
-  constructor(edits, onOutcome, onTrouble) {
+  constructor(file, edits, onOutcome, onTrouble) {
+    this.file = file;
     this.edits = edits;
     this.onOutcome = onOutcome;
     this.onTrouble = onTrouble;
@@ -63,7 +65,7 @@ export class Builder {
     const isDraft = kind === 'draft';
     const isStale = () => version <= this.#done || (!isDraft && version < this.#wanted);
     const started = performance.now();
-    const build = await fetchBuild(this.edits.changes, isDraft);
+    const build = await fetchBuild(this.file, this.edits.changes, isDraft);
     const creature = build.glb.byteLength && !isStale() ? await Creature.load(build.glb) : undefined;
     if (isStale()) return creature && dispose(creature.root);
     if (!isDraft) this.#done = version;

@@ -1,11 +1,12 @@
 // The panel of controls: the JSON Schema's keys, filled with the creature's values.
 import { make } from './dom.js';
-import { isObject, merged, same, valueAt, withLikeness } from './values.js';
-import { widgetFor } from './widgets.js';
+import { isMap } from './keys.js';
+import { isObject, merged, same, valueAt } from './values.js';
+import { hasTyping, widgetFor } from './widgets.js';
 
 /** @import { Edits } from './edits.js' */
+/** @import { Entry, Keys } from './keys.js' */
 /** @import { Path, Value } from './values.js' */
-/** @typedef {{path: Path, rule: Value, value: Value, holder?: Value}} Entry `holder` is the object that the value stands in. */
 
 const FILE_KEYS = ['sinew', 'extends', '$schema'];
 const MOST_MATCHES = 60;
@@ -18,18 +19,20 @@ export class Controls {
   /** @type {((root: Entry) => void)[]} */
   #refreshers = [];
   #layout = '';
+  /** @type {WeakMap<Element, Path>} */
+  #paths = new WeakMap();
 
   /**
    * @param {HTMLElement} panel
    * @param {HTMLInputElement} search
-   * @param {Value} schema
+   * @param {Keys} keys
    * @param {Edits} edits
    * @param {(path: Path, value: Value, finished: boolean) => void} onSet
    */
-  constructor(panel, search, schema, edits, onSet) {
+  constructor(panel, search, keys, edits, onSet) {
     this.panel = panel;
     this.search = search;
-    this.schema = schema;
+    this.keys = keys;
     this.edits = edits;
     this.onSet = onSet;
     search.addEventListener('input', () => this.#layOut());
@@ -37,20 +40,7 @@ export class Controls {
 
   /** @returns {Entry} */
   get #root() {
-    return { path: [], rule: this.schema, value: merged(this.built, this.edits.edited) };
-  }
-
-  /**
-   * @param {Entry} parent
-   * @param {string} name
-   * @returns {Entry}
-   */
-  #child(parent, name) {
-    const isMap = isObject(parent.rule.additionalProperties);
-    const own = (isMap ? parent.rule.additionalProperties : valueAt(parent.rule.properties, [name])) ?? {};
-    const rule = own.$ref ? { ...valueAt(this.schema, own.$ref.split('/').slice(1)), ...own } : own;
-    const value = isMap ? withLikeness(parent.value, name, parent.holder) : valueAt(parent.value, [name]);
-    return { path: [...parent.path, name], rule, value, holder: parent.value };
+    return this.keys.entry(merged(this.built, this.edits.edited), []);
   }
 
   /**
@@ -60,13 +50,12 @@ export class Controls {
    */
   #children(entry) {
     const { rule, value } = entry;
-    const isMap = isObject(rule.additionalProperties);
-    if ((!isMap && !rule.properties) || !isObject(value ?? {})) return undefined;
-    const names = isMap ? Object.keys(value ?? {}).filter((name) => value[name] !== null) : Object.keys(rule.properties);
+    if ((!isMap(rule) && !rule.properties) || !isObject(value ?? {})) return undefined;
+    const names = isMap(rule) ? Object.keys(value ?? {}).filter((name) => value[name] !== null) : Object.keys(rule.properties);
     return names
       .filter((name) => entry.path.length || !FILE_KEYS.includes(name))
-      .map((name) => this.#child(entry, name))
-      .filter((child) => !isObject(child.rule.additionalProperties) || isObject(child.value));
+      .map((name) => this.keys.child(entry, name))
+      .filter((child) => !isMap(child.rule) || isObject(child.value));
   }
 
   /**
@@ -79,10 +68,11 @@ export class Controls {
     const title = make('div', { className: 'title' }, make('span', { className: 'key' }, name), make('small', {}, rule['x-unit'] ?? ''), reset);
     const element = make('div', { className: 'control' }, title, widget.element, make('small', {}, rule.description ?? ''));
     element.dataset.path = path.join('.');
+    this.#paths.set(element, path);
     /** @param {Entry} root */
     const refresh = (root) => {
       const own = valueAt(this.edits.edited, path);
-      widget.show(path.reduce((entry, key) => this.#child(entry, String(key)), root).value ?? rule.default);
+      widget.show(this.keys.entry(root.value, path).value ?? rule.default);
       reset.hidden = own === undefined;
       element.classList.toggle('own', own !== undefined);
       element.classList.toggle('unsaved', !same(own, valueAt(this.edits.saved, path)));
@@ -147,16 +137,24 @@ export class Controls {
     this.refresh();
   }
 
+  /**
+   * The key whose control holds that element.
+   * @param {Element} element
+   */
+  pathOf(element) {
+    return this.#paths.get(element.closest('.control') ?? element);
+  }
+
   /** Shows the present values in the controls that exist. */
   refresh() {
     const root = this.#root;
     this.#refreshers.forEach((refresh) => refresh(root));
   }
 
-  /** The same, and makes the controls anew if parts have come or gone. Not for use during a drag. */
+  /** The same, and makes the controls anew if parts have come or gone, unless that would cut typing short. Not for use during a drag. */
   update() {
     const layout = this.#leaves(this.#root).map((entry) => entry.path).join();
-    if (layout === this.#layout) return this.refresh();
+    if (layout === this.#layout || hasTyping(document.activeElement)) return this.refresh();
     this.#layout = layout;
     this.#layOut();
   }

@@ -5,13 +5,16 @@ import { Controls } from './controls.js';
 import { Creature } from './creature.js';
 import { find, make } from './dom.js';
 import { Edits } from './edits.js';
-import { showError, showFindings, showNotice, showStatus } from './messages.js';
+import { Keys } from './keys.js';
+import { showError, showFindings, showNotice, showSetAside, showStatus } from './messages.js';
+import { Store } from './store.js';
 import { isObject, same } from './values.js';
 import { Viewer } from './viewer.js';
+import { dropTyping } from './widgets.js';
 
 /** @import { Finding } from './api.js' */
 /** @import { Outcome } from './builder.js' */
-/** @import { Path, Value } from './values.js' */
+/** @import { Change, Path, Value } from './values.js' */
 
 const WATCH_MILLISECONDS = 250;
 /** While there is an error it is tried again this often, since the mend may be a file that no build has read yet. */
@@ -20,16 +23,22 @@ const RETRY_MILLISECONDS = 2000;
 const [undoButton, redoButton, saveButton, downloadButton] = ['undo', 'redo', 'save', 'download'].map((id) => find(id, HTMLButtonElement));
 const edits = new Edits();
 const viewer = openViewer();
-const controls = new Controls(find('controls', HTMLElement), find('search', HTMLInputElement), await fetchSchema(), edits, set);
-const builder = new Builder(edits, showOutcome, showTrouble);
+/** A page is for the file that was served when it loaded, and for no other. */
+const [{ file, name, path: ownPath }, schema] = await Promise.all([fetchState(), fetchSchema()]);
+const keys = new Keys(schema);
+const controls = new Controls(find('controls', HTMLElement), find('search', HTMLInputElement), keys, edits, set);
+const builder = new Builder(file, edits, showOutcome, showTrouble);
+const store = new Store(file, takeFromOtherTab);
 
-let state = { revision: -1, name: '', has_head: false };
+let revision = -1;
+let hasSeenFile = false;
 /** @type {ArrayBuffer | undefined} The full build of what the controls show. */
 let glb;
 /** @type {Finding | undefined} */
 let headError;
 let isDragging = false;
 let isSaving = false;
+let savesAgain = false;
 let retryTimer = 0;
 
 function openViewer() {
@@ -46,14 +55,17 @@ function showTrouble(error) {
   showStatus('error', error instanceof Error ? error.message : String(error));
 }
 
-function showButtons() {
+const hasUnsavedWork = () => edits.changes.length + edits.setAside.length > 0;
+
+function showEdits() {
   const count = edits.changes.length;
-  undoButton.disabled = !edits.undos.length;
-  redoButton.disabled = !edits.redos.length;
+  undoButton.disabled = !edits.canStep('undo');
+  redoButton.disabled = !edits.canStep('redo');
   downloadButton.disabled = !glb;
-  saveButton.disabled = !count;
-  saveButton.textContent = count ? `Save ${count} change${count > 1 ? 's' : ''}` : 'Save';
-  document.title = `${count ? '• ' : ''}${state.name} - Sinew`;
+  saveButton.disabled = !count || isSaving;
+  saveButton.textContent = isSaving ? 'Saving…' : count ? `Save ${count} change${count > 1 ? 's' : ''}` : 'Save';
+  showSetAside(hasSeenFile ? edits.setAside : [], edits.saved);
+  document.title = `${hasUnsavedWork() ? '• ' : ''}${name} - Sinew`;
 }
 
 /** @param {'draft' | 'full' | 'both'} kind */
@@ -61,18 +73,19 @@ function rebuild(kind) {
   builder.ask(kind);
   glb = undefined;
   if (kind !== 'draft') showStatus('building', 'Building…');
+  if (!isDragging) store.write(edits.pending);
   controls.refresh();
-  showButtons();
+  showEdits();
 }
 
 /**
  * @param {Path} path
- * @param {Value} value
+ * @param {Value} value Undefined resets the key.
  * @param {boolean} finished
  */
 function set(path, value, finished) {
   const before = edits.edited;
-  edits.set(path, value);
+  edits.change(value === undefined ? keys.reset(before, path, edits.saved) : keys.set(before, path, value));
   isDragging = !finished;
   if (finished) edits.finishGesture();
   rebuild(!finished ? 'draft' : same(before, edits.edited) ? 'full' : 'both');
@@ -83,11 +96,20 @@ function set(path, value, finished) {
  * @param {Value} own
  */
 function takeFile(own) {
-  if (!isObject(own) || isSaving || same(own, edits.saved)) return false;
-  const hadChanges = edits.changes.length > 0;
-  const lost = edits.rebase(own).map((change) => change.path.join('.'));
-  if (lost.length) showNotice(`${lost.join(', ')} changed in the file too. The file's value was kept, and the one set here was dropped.`);
-  return hadChanges;
+  if (!isObject(own) || isSaving || (hasSeenFile && same(own, edits.saved))) return false;
+  edits.rebase(own);
+  if (!hasSeenFile && edits.changes.length) {
+    edits.startHistory();
+    showNotice('Unsaved changes from an earlier visit were brought back. Undo takes them away.');
+  }
+  hasSeenFile = true;
+  return edits.pending.length > 0;
+}
+
+/** @param {Change[]} pending */
+function takeFromOtherTab(pending) {
+  edits.rebase(edits.saved, pending);
+  rebuild('full');
 }
 
 /** @param {Outcome} outcome */
@@ -97,7 +119,11 @@ function showOutcome({ build, creature, isDraft, isLatest, seconds }) {
   clearTimeout(retryTimer);
   showError(error ?? headError);
   if (creature) viewer.show(creature, build.outline?.balls ?? [], isDraft);
-  controls.built = build.outline?.values ?? controls.built;
+  // Only a full build says what is inherited, and no control may appear before that is known.
+  if (!isDraft) {
+    controls.built = build.outline?.values ?? controls.built;
+    keys.inherited = build.inherited ?? keys.inherited;
+  }
   if (!creature) {
     showStatus('error', viewer.creature ? 'Error: showing the last creature that built' : 'Error: nothing has built yet');
     retryTimer = setTimeout(() => builder.ask('full'), RETRY_MILLISECONDS);
@@ -112,36 +138,43 @@ function showOutcome({ build, creature, isDraft, isLatest, seconds }) {
   }
   if (isDragging || isDraft) controls.refresh();
   else controls.update();
-  showButtons();
+  showEdits();
   if (isOutdated) rebuild('full');
 }
 
 async function save() {
+  savesAgain = isSaving;
   if (isSaving || !edits.changes.length) return;
   const sent = edits.edited;
   isSaving = true;
+  showEdits();
   try {
-    const { saved, own } = await saveChanges(edits.changes).finally(() => (isSaving = false));
+    const { saved, own } = await saveChanges(file, edits.changes).finally(() => (isSaving = false));
     showNotice(saved ? '' : 'Nothing was saved, because the file changed meanwhile. Look it over, and save again.');
-    if (saved) edits.rebase(own, sent);
+    if (saved) edits.markSaved(own, sent);
     else takeFile(own);
-    builder.forget();
-    rebuild('full');
+    savesAgain &&= saved;
   } catch (error) {
     showNotice(`Nothing was saved: ${error instanceof Error ? error.message : error}`);
   }
+  builder.forget();
+  rebuild('full');
+  if (savesAgain) save();
 }
 
-/** @param {'undo' | 'redo'} way */
-function step(way) {
-  edits[way]();
+/**
+ * @param {'undo' | 'redo'} way
+ * @param {Path} [within]
+ */
+function step(way, within) {
+  edits.step(way, within);
   rebuild('both');
 }
 
 function download() {
   if (!glb) return;
   const href = URL.createObjectURL(new Blob([glb], { type: 'model/gltf-binary' }));
-  make('a', { href, download: `${state.name.replace(/\.[^.]*$/, '')}.glb` }).click();
+  make('a', { href, download: `${name.replace(/\.[^.]*$/, '')}.glb` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
@@ -151,31 +184,56 @@ async function loadHead() {
   if (build.glb.byteLength) viewer.wear(await Creature.load(build.glb));
 }
 
+/** @param {string} path */
+function showOtherFile(path) {
+  if (!hasUnsavedWork()) return location.reload();
+  revision = -1;
+  showStatus('error', 'Another file is served');
+  showError({ message: `sinew view now serves ${path}; open a new tab to edit that. The changes here are kept until it serves ${ownPath} again.` });
+}
+
 async function watch() {
   try {
-    const before = state.revision;
-    state = await fetchState();
-    find('name', HTMLElement).textContent = state.name;
-    if (state.revision !== before && state.has_head) await loadHead();
-    if (state.revision !== before) rebuild('full');
+    const state = await fetchState();
+    if (state.file !== file) showOtherFile(state.path);
+    else if (state.revision !== revision) {
+      revision = state.revision;
+      if (state.has_head) await loadHead();
+      rebuild('full');
+    }
   } catch (error) {
-    state.revision = -1;
+    revision = -1;
     showTrouble(error);
   }
   setTimeout(watch, WATCH_MILLISECONDS);
+}
+
+/**
+ * In a key's box, undo is of that box alone: first what was typed and not entered, then the key's own steps.
+ * @param {'undo' | 'redo'} way
+ * @param {EventTarget | null} target
+ */
+function stepAt(way, target) {
+  const isBox = target instanceof HTMLInputElement && ['text', 'number'].includes(target.type);
+  if (!isBox) step(way);
+  else if (way === 'redo' || !dropTyping(target)) step(way, controls.pathOf(target));
+}
+
+/** Leaving a box makes what was typed in it count. */
+function leaveBox() {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { target } = event;
   const key = (event.ctrlKey || event.metaKey ? 'ctrl+' : '') + (event.shiftKey ? 'shift+' : '') + event.key.toLowerCase();
-  const isTyping = target instanceof HTMLInputElement && ['text', 'search'].includes(target.type);
+  const isSearching = target === controls.search;
   if (key === 'ctrl+s') {
-    // Leaving a box makes what was typed in it count.
-    if (target instanceof HTMLInputElement) target.blur();
+    leaveBox();
     save();
-  } else if (key === 'ctrl+z' && !isTyping) step('undo');
-  else if ((key === 'ctrl+shift+z' || key === 'ctrl+y') && !isTyping) step('redo');
+  } else if (key === 'ctrl+z' && !isSearching) stepAt('undo', target);
+  else if ((key === 'ctrl+shift+z' || key === 'ctrl+y') && !isSearching) stepAt('redo', target);
   else if (key === ' ' && (target === document.body || (target instanceof HTMLInputElement && target.type === 'range'))) viewer.transport.toggle();
   else return;
   event.preventDefault();
@@ -186,11 +244,27 @@ redoButton.addEventListener('click', () => step('redo'));
 saveButton.addEventListener('click', save);
 downloadButton.addEventListener('click', download);
 find('notice-close', HTMLElement).addEventListener('click', () => showNotice(''));
+find('aside-use', HTMLElement).addEventListener('click', () => {
+  edits.useSetAside();
+  rebuild('both');
+});
+find('aside-discard', HTMLElement).addEventListener('click', () => {
+  edits.discardSetAside();
+  rebuild('full');
+});
 addEventListener('keydown', onKey);
+// The browser has one history of typing for the whole page, so its undo in the search box can reach a key's box.
+controls.panel.addEventListener('beforeinput', (event) => event.inputType.startsWith('history') && event.preventDefault());
 // A slider that is let go where it started sends no change.
 addEventListener('pointerup', () => setTimeout(() => {
   edits.finishGesture();
   isDragging = false;
+  store.write(edits.pending);
 }));
-addEventListener('beforeunload', (event) => edits.changes.length && event.preventDefault());
+addEventListener('beforeunload', (event) => {
+  leaveBox();
+  if (hasUnsavedWork()) event.preventDefault();
+});
+find('name', HTMLElement).textContent = name;
+edits.rebase({}, store.read());
 watch();

@@ -1,7 +1,9 @@
 // The status line, notices, the error panel and the list of findings.
 import { find, make } from './dom.js';
+import { valueAt } from './values.js';
 
 /** @import { Finding } from './api.js' */
+/** @import { Change, Value } from './values.js' */
 
 /**
  * @param {'building' | 'draft' | 'built' | 'error'} state
@@ -19,7 +21,19 @@ export function showNotice(text) {
   find('notice-text', HTMLElement).textContent = text;
 }
 
-/** @param {Finding | undefined} error */
+/**
+ * @param {Change[]} changes
+ * @param {Value} saved
+ */
+export function showSetAside(changes, saved) {
+  /** @param {Value} value */
+  const inWords = (value) => JSON.stringify(value) ?? 'nothing';
+  find('aside', HTMLElement).hidden = !changes.length;
+  find('aside-list', HTMLElement).replaceChildren(...changes.map(({ path, value }) =>
+    make('li', {}, `${path.join('.')}: ${inWords(value)} here, ${inWords(valueAt(saved, path))} in the file`)));
+}
+
+/** @param {Partial<Finding> & {message: string} | undefined} error */
 export function showError(error) {
   const panel = find('error', HTMLElement);
   panel.hidden = !error;
@@ -30,7 +44,7 @@ export function showError(error) {
   panel.replaceChildren(make('strong', {}, place ? `${place}: ` : ''), error.message);
   if (!error.excerpt) return;
   const margin = `${error.line} | `;
-  const before = [...error.excerpt].slice(0, Math.max(error.column - 1, 0)).join('').replace(/[^\t]/gu, ' ');
+  const before = [...error.excerpt].slice(0, (error.column || 1) - 1).join('').replace(/[^\t]/gu, ' ');
   panel.append(make('pre', {}, `${margin}${error.excerpt}\n${' '.repeat(margin.length)}${before}^`));
 }
 

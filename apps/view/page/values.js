@@ -1,11 +1,21 @@
 // JSON values as the page handles them: never changed in place, so that old ones can be kept for undo.
 
 /** @typedef {any} Value Any JSON value, or undefined for one that is absent. */
-/** @typedef {(string | number)[]} Path */
+/** @typedef {string[]} Path */
 /** @typedef {{path: Path, value: Value, was: Value}} Change */
 
 /** @param {Value} value */
 export const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** @param {Value} value */
+export const isEmpty = (value) => isObject(value) && !Object.keys(value).length;
+
+/**
+ * True if one path leads to or through the other.
+ * @param {Path} a
+ * @param {Path} b
+ */
+export const overlap = (a, b) => a.every((key, index) => index >= b.length || key === b[index]);
 
 /**
  * @param {Value} root
@@ -13,7 +23,7 @@ export const isObject = (value) => typeof value === 'object' && value !== null &
  * @returns {Value}
  */
 export function valueAt(root, path) {
-  return path.reduce((from, key) => (typeof from === 'object' && from && Object.hasOwn(from, key) ? from[key] : undefined), root);
+  return path.reduce((from, key) => (isObject(from) && Object.hasOwn(from, key) ? from[key] : undefined), root);
 }
 
 /**
@@ -27,13 +37,12 @@ export function withValue(root, path, value) {
   if (!path.length) return value;
   const [key, ...rest] = path;
   const inner = withValue(valueAt(root, [key]), rest, value);
-  if (Array.isArray(root) && typeof key === 'number') return root.map((item, index) => (index === key ? inner : item));
   const members = Object.entries({ ...(isObject(root) ? root : {}), [key]: inner });
   return Object.fromEntries(members.filter(([, member]) => member !== undefined));
 }
 
 /**
- * The smallest changes that turn one value into another.
+ * The smallest changes that turn one value into another. A list is one value: parts of two colours make neither.
  * @param {Value} was
  * @param {Value} value
  * @param {Path} [path]
@@ -41,17 +50,16 @@ export function withValue(root, path, value) {
  */
 export function changesBetween(was, value, path = []) {
   if (was === value) return [];
-  /** @type {Path | undefined} */
-  let keys;
-  if (isObject(was) && isObject(value)) keys = [...new Set([...Object.keys(was), ...Object.keys(value)])];
-  if (Array.isArray(was) && Array.isArray(value) && was.length === value.length) keys = [...was.keys()];
-  if (!keys) return [{ path, value, was }];
+  if (Array.isArray(was) && Array.isArray(value) && was.length === value.length && was.every((item, index) => same(item, value[index]))) return [];
+  if (!isObject(was) || !isObject(value)) return [{ path, value, was }];
+  const keys = [...new Set([...Object.keys(was), ...Object.keys(value)])];
   return keys.flatMap((key) => changesBetween(valueAt(was, [key]), valueAt(value, [key]), [...path, key]));
 }
 
 /**
  * @param {Value} a
  * @param {Value} b
+ * @returns {boolean}
  */
 export const same = (a, b) => changesBetween(a, b).length === 0;
 

@@ -8,6 +8,47 @@ import { make } from './dom.js';
 /** @param {...(Node | string)} children */
 const row = (...children) => make('div', { className: 'row' }, ...children);
 
+/** @type {WeakSet<Element>} Boxes whose text has been typed and not entered. */
+const typedIn = new WeakSet();
+
+/** @param {Element | null} box */
+export const hasTyping = (box) => box !== null && typedIn.has(box);
+
+/**
+ * Its `defaultValue` is what its key holds.
+ * @param {Partial<HTMLInputElement>} properties
+ */
+function makeBox(properties) {
+  const box = make('input', properties);
+  box.addEventListener('input', () => {
+    typedIn.add(box);
+    box.setCustomValidity('');
+  });
+  // Typing that ends where it began sends no change.
+  box.addEventListener('blur', () => box.validity.valid && box.value === box.defaultValue && dropTyping(box));
+  return box;
+}
+
+/**
+ * @param {HTMLInputElement} box
+ * @param {string} text
+ */
+function fill(box, text) {
+  if (text === box.defaultValue) return;
+  box.defaultValue = text;
+  dropTyping(box);
+}
+
+/**
+ * Puts the key's value back in a box. Gives false if nothing had been typed in it.
+ * @param {HTMLInputElement} box
+ */
+export function dropTyping(box) {
+  box.value = box.defaultValue;
+  box.setCustomValidity('');
+  return typedIn.delete(box);
+}
+
 /**
  * A key's limits are often far wider than its useful values, so a slider covers only those round the present one.
  * @param {Value} rule
@@ -32,10 +73,14 @@ function sliderRange(rule, value) {
  */
 function numberWidget(rule, label, set) {
   const slider = make('input', { type: 'range', ariaLabel: label });
-  const box = make('input', { type: 'number', placeholder: 'auto', ariaLabel: label, min: rule.minimum, max: rule.maximum });
+  const box = makeBox({ type: 'number', placeholder: 'auto', ariaLabel: label, min: rule.minimum, max: rule.maximum });
   slider.addEventListener('input', () => set(slider.valueAsNumber, false));
   slider.addEventListener('change', () => set(slider.valueAsNumber, true));
-  box.addEventListener('change', () => box.reportValidity() && set(box.value ? box.valueAsNumber : undefined, true));
+  box.addEventListener('change', () => {
+    if (!box.reportValidity()) return;
+    set(box.value ? box.valueAsNumber : undefined, true);
+    dropTyping(box);
+  });
   /** @type {Value} */
   let shown = NaN;
   /** @param {Value} value */
@@ -43,7 +88,7 @@ function numberWidget(rule, label, set) {
     const given = typeof value === 'number';
     if (value === shown) return;
     shown = value;
-    box.value = given ? String(value) : '';
+    fill(box, given ? String(value) : '');
     if (slider.step && value === slider.valueAsNumber) return;
     const at = given ? value : Math.min(Math.max(rule.minimum > 0 ? rule.maximum / 100 : 0, rule.minimum), rule.maximum);
     const { min, max, step, whole } = sliderRange(rule, at);
@@ -128,23 +173,19 @@ function choiceWidget(choices, label, set) {
  * @returns {Widget}
  */
 function textWidget(types, label, set) {
-  const box = make('input', { type: 'text', placeholder: 'none', ariaLabel: label, spellcheck: false });
-  box.addEventListener('input', () => box.setCustomValidity(''));
+  const box = makeBox({ type: 'text', placeholder: 'none', ariaLabel: label, spellcheck: false });
   box.addEventListener('change', () => {
     const isText = types.includes('string') && !(types.includes('array') && box.value.startsWith('['));
     try {
       set(box.value === '' ? undefined : isText ? box.value : JSON.parse(box.value), true);
+      dropTyping(box);
     } catch {
       box.setCustomValidity('Write JSON, such as [[0, 1], [1, 0]]');
       box.reportValidity();
     }
   });
-  let shown = '';
   /** @param {Value} value */
-  function show(value) {
-    const text = typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '');
-    if (text !== shown) box.value = shown = text;
-  }
+  const show = (value) => fill(box, typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? ''));
   return { element: row(box), show };
 }
 
