@@ -75,8 +75,10 @@ expectation built_expectation(context *ctx, const built *from)
     for (uint32_t i = 0; i < from->pieces.count; i++)
         pieces[i] = (expected_piece){from->pieces.items[i].name, from->pieces.items[i].at,
                                      from->piece_meshes.runs[i].triangle_count};
-    for (uint32_t t = 0; t < from->packing.take_count; t++)
+    for (uint32_t t = 0; t < from->packing.take_count; t++) {
         clips[t] = expect_clip(ctx, rig, &from->packing.takes[t]);
+        clips[t].written = !creature->motion.clips.items[t].file;
+    }
     for (uint32_t i = 0; i < creature->checks.waive.count; i++) {
         const waiver_spec *each = &creature->checks.waive.items[i];
         if (!each->check)

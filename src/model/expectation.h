@@ -24,6 +24,7 @@ typedef struct expected_clip {
     /* These two hold bone_count items for each frame. */
     const quat *rotations; /* what the pose function gives, each against its parent */
     const bool *planted;   /* true for a Foot or Hand bone whose sole is meant to be on the floor */
+    bool written;          /* in a clip file of our own, and not taken from a glTF, BVH or FBX file */
 } expected_clip;
 
 typedef struct expected_budget {

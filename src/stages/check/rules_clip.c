@@ -172,8 +172,11 @@ static void judge_contact(verdict *to, const played_clip *clip)
     } else if (wanted && !(wanted & kinds_of(clip))) {
         found.what =
             text_format(to->ctx, "a creature that walks cannot have the contact \"%s\"", contact_names[clip->contact]);
-        found.mend = wanted & STEPS ? "make it \"always\" or \"steps\""
-                                    : text_format(to->ctx, "make it \"%s\"", wanted == FALLS ? "end" : "always");
+        const char *contacts = wanted & STEPS ? "\"always\" or \"steps\"" : wanted == FALLS ? "\"end\"" : "\"always\"";
+        /* A creature file cannot change the contact of a written clip. */
+        found.mend = clip->expected && clip->expected->written
+                         ? text_format(to->ctx, "play a clip whose own contact is %s instead", contacts)
+                         : text_format(to->ctx, "make it %s", contacts);
     } else {
         return;
     }
