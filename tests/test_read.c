@@ -314,6 +314,71 @@ static void a_second_plan_gets_a_warning_and_a_head_or_skin_does_not(context *ct
     assert_string_equal(ctx->findings[0].code, "extends.plans");
 }
 
+static void require_same_creature(context *ctx, const char *extends, const char *as)
+{
+    bytes glbs[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        built result =
+            build_members(ctx, (sinew_options){.draft = true}, text_format(ctx, "'extends': [%s]", i ? as : extends));
+        require_status(&result, SINEW_OK);
+        glbs[i] = result.glb;
+    }
+    if (!same_bytes(glbs[0], glbs[1]))
+        fail_msg("[%s] is not the same as [%s]", extends, as);
+}
+
+static void a_head_or_skin_before_its_plan_is_as_if_the_plan_came_first(context *ctx)
+{
+    write_beside(ctx, "kin/snout.jsonc", "'extends': 'lizard'");
+    write_beside(ctx, "face.jsonc", "'extends': 'kin/snout.jsonc'");
+    write_beside(ctx, "kin/frame.jsonc", "'extends': 'quadruped', 'height': 2");
+    write_beside(ctx, "body.jsonc", "'extends': 'kin/frame.jsonc'");
+    write_beside(ctx, "both.jsonc", "'extends': ['lizard', 'humanoid']");
+    write_beside(ctx, "big_head.jsonc", "'head': {'size': 0.12}");
+    write_beside(ctx, "own_plan.jsonc", BALL "'extends': 'hide'");
+    static const char *const cases[][2] = {{"'lizard', 'humanoid'", "'humanoid', 'lizard'"},
+                                           {"'meat', 'serpent'", "'serpent', 'meat'"},
+                                           {"'meat', 'hound', 'bird', 'scales'", "'bird', 'hound', 'scales'"},
+                                           {"'face.jsonc', 'humanoid'", "'humanoid', 'lizard'"},
+                                           {"'humanoid', 'face.jsonc'", "'humanoid', 'lizard'"},
+                                           {"'both.jsonc'", "'humanoid', 'lizard'"},
+                                           {"'face.jsonc', 'meat', 'body.jsonc'", "'body.jsonc', 'lizard', 'meat'"},
+                                           {"'big_head.jsonc', 'body.jsonc'", "'body.jsonc', 'big_head.jsonc'"},
+                                           {"'meat', 'own_plan.jsonc'", "'own_plan.jsonc', 'meat'"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++)
+        require_same_creature(ctx, cases[i][0], cases[i][1]);
+}
+
+static void defaults_stay_under_a_creature_and_variations_of_one_skin_add_up(context *ctx)
+{
+    write_beside(ctx, "defaults.jsonc", "'height': 1, 'skin': {'roughness': 0.1}");
+    write_beside(ctx, "goblin.jsonc", "'extends': 'humanoid', 'height': 2");
+    assert_near(read_members(ctx, "'extends': ['defaults.jsonc', 'goblin.jsonc']")->height, 2, 0);
+    write_beside(ctx, "inked.jsonc", "'extends': 'bare', 'skin': {'layers': {'ink': {}}}");
+    write_beside(ctx, "muddy.jsonc", "'extends': 'bare', 'skin': {'layers': {'mud': {}}}");
+    const spec *read = read_members(ctx, "'extends': ['humanoid', 'inked.jsonc', 'muddy.jsonc']");
+    assert_true(FIND(read->skin.layers, "ink") && FIND(read->skin.layers, "mud"));
+}
+
+static void a_clip_from_the_command_line_drops_the_file_s_keys_and_keeps_overrides(context *ctx)
+{
+    const char *const sets[] = {"motion.clips.x.seconds=2", "motion.clips.walk.map.Hips=pelvis"};
+    const char *const clips[] = {"x=man.glb#Walk", "walk=man.glb"};
+    spec *read = NEW(ctx, spec, 1);
+    const char *path = write_beside(
+        ctx, "creature.jsonc", "'extends': 'humanoid', 'motion': {'clips': {'walk': {'seconds': 5, 'stride': 2}}}");
+    read_creature(ctx, &(sinew_options){.path = path, .sets = sets, .set_count = 2, .clips = clips, .clip_count = 2},
+                  read, &(json){0});
+    const clip_choice *added = FIND(read->motion.clips, "x"), *walk = FIND(read->motion.clips, "walk");
+    assert_near(added->seconds, 2, 0);
+    assert_string_equal(added->clip, "Walk");
+    assert_string_equal(walk->file, "man.glb");
+    assert_int_equal(walk->map.count, 1);
+    assert_near(walk->seconds, 0, 0);
+    assert_near(walk->stride, 1, 0);
+    assert_int_equal(ctx->finding_count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +401,9 @@ int main(void)
         TEST(an_entry_starts_from_the_one_that_it_is_like),
         TEST(a_limb_that_extends_a_file_replaces_the_plan_s_and_brings_its_paint),
         TEST(a_second_plan_gets_a_warning_and_a_head_or_skin_does_not),
+        TEST(a_head_or_skin_before_its_plan_is_as_if_the_plan_came_first),
+        TEST(defaults_stay_under_a_creature_and_variations_of_one_skin_add_up),
+        TEST(a_clip_from_the_command_line_drops_the_file_s_keys_and_keeps_overrides),
         TEST(set_overrides_one_value_at_any_depth),
         TEST(set_reaches_a_channel_that_no_file_has_yet),
         TEST(a_bad_set_is_refused_as_the_flag_s_fault),

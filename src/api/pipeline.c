@@ -1,11 +1,13 @@
 #include "api/pipeline.h"
 
+#include "api/budget_advice.h"
 #include "api/built.h"
 #include "api/clip_files.h"
 #include "base/file.h"
 #include "base/jobs.h"
 #include "base/os.h"
 #include "base/store.h"
+#include "base/text.h"
 #include "stages/check/check.h"
 #include "stages/membrane/membrane.h"
 #include "stages/motion/motion.h"
@@ -78,6 +80,7 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     made->pieces.count = made->pieces.capacity = made->plan->pieces.count;
     made->pieces.items = CLONE(ctx, piece, made->plan->pieces.items, made->pieces.count);
     linings insides = mouth_furnish(ctx, &made->spec, made->plan, detail, &made->pieces);
+    paint_mark_unused(ctx, &made->spec, made->plan, &made->pieces);
     skin_budget allowed = {budget->triangles,
                            insides.triangles + membrane_triangles(made->plan, detail) +
                                pieces_allot(&made->pieces, &made->plan->body, detail),
@@ -180,6 +183,7 @@ static void move_and_seat(context *ctx, void *data)
     made->packing = (packing){.spec = &made->spec, .body = skeleton, .piece_count = made->pieces.count};
     now->eased = pose_creature(ctx, now,
                                &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->bound, &made->pieces});
+    spec_report_usage(ctx, &made->spec);
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased},
                                      made->packing.takes, made->packing.take_count);
     end_stage(ctx, now, "pieces", 0.04f);
@@ -247,11 +251,18 @@ static void run_with_threads(context *ctx, void *data)
     jobs_keep_threads(ctx, run_stages, data);
 }
 
+static void build_on_trial(context *ctx, const sinew_options *options)
+{
+    run_with_threads(ctx, &(run){.options = options, .out = NEW(ctx, product, 1), .caller = ctx});
+}
+
 void pipeline_build(context *ctx, const sinew_options *options, product *out)
 {
     run now = {options, out, ctx, .stage_began = os_seconds()};
     uint32_t earlier = ctx->finding_count;
     bool done = context_try(ctx, run_with_threads, &now);
+    if (!done && text_equal(ctx->failure.code, "budget.triangles"))
+        budget_advise(ctx, options, build_on_trial);
     if (ctx->status < SINEW_MACHINE_FAILED) {
         out->outline = built_outline(ctx, &now.made);
         for (uint32_t i = earlier; i < ctx->finding_count; i++)

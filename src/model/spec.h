@@ -5,6 +5,9 @@
 
 #include "model/spec_body.h"
 #include "model/spec_motion.h"
+#include "model/spec_usage.h"
+
+enum { MOST_TRIANGLES = 500000 };
 
 typedef struct budget_spec {
     origin from;
@@ -66,7 +69,15 @@ typedef struct spec {
     const char *name; /* the file's, without folder or extension */
     const char *path;
     borrowings borrowed;
+    borrowing chosen_head; /* one that a user's `extends` names apart from a plan; its file is NULL if none */
+    usage *usage;          /* of this file's keys, and of the clip, manner and `more` files' */
     bool draft;
 } spec;
+
+/* Warns of the keys that stages have found no use for so far. */
+static inline void spec_report_usage(context *ctx, const spec *creature)
+{
+    usage_report(ctx, creature->usage, creature->from.usage, creature->path);
+}
 
 #endif

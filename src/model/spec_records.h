@@ -18,6 +18,7 @@ typedef struct origin {
     place at;
     const written_key *keys;
     uint32_t key_count;
+    struct usage *usage; /* see spec_usage.h; NULL if the file leaves the record out */
 } origin;
 
 bool origin_has(const origin *of, const char *key);

@@ -93,26 +93,115 @@ void controls_find_bones(context *ctx, const body *of, const char *name, float s
     fail(ctx, at, "name.unknown", "unknown bone \"%s\"; %s", name, text_suggest(ctx, name, known.items, known.count));
 }
 
-static _Noreturn void fail_unknown_channel(context *ctx, const body *of, const track_spec *track, const char *subject,
-                                           bool is_limb)
+static bool has_digit_bones(const body *of, uint32_t l)
+{
+    for (uint32_t b = of->limbs[l].first; b < of->bone_count && of->bones[b].limb == l; b++)
+        if (of->bones[b].kind == BONE_DIGIT)
+            return true;
+    return false;
+}
+
+const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool freed)
+{
+    const limb *each = &of->limbs[l];
+    bool leg = each->role == LIMB_LEG;
+    if (leg && (which == BEND || which == WRIST || which == SPLAY))
+        return freed ? NULL : "an arm, or a leg that the channel \"free\" takes off duty";
+    switch (which) {
+    case RAISE:
+    case PRESS:
+        return leg ? "a limb that is no leg" : NULL;
+    case BEND:
+        return each->segment_count < 2 ? "a limb with two long bones" : NULL;
+    case WRIST:
+        return each->end == NONE ? "a limb with a Hand" : NULL;
+    case SHRUG:
+        return leg || each->girdle == NONE ? "an arm with a Shoulder" : NULL;
+    case GRIP:
+    case FAN:
+        return has_digit_bones(of, l) ? NULL : "a limb whose digits have bones";
+    case REACH:
+    case CLOSE:
+        return each->role == LIMB_ARM && limb_has_mode(each, "grasp") ? NULL : "an arm with the mode \"grasp\"";
+    case PLACE:
+    case FOOT:
+    case TOES:
+    case KNEE:
+    case CARRY:
+    case TUCK:
+    case SPLAY:
+        return leg ? NULL : "a leg";
+    default:
+        return NULL;
+    }
+}
+
+/* 1 for "left_arm", -1 for "right_arm" and 0 for "arm"; `bare` receives "arm". */
+static float side_of_subject(const char *subject, const char **bare)
+{
+    float side = text_starts_with(subject, "left_") ? 1.0f : text_starts_with(subject, "right_") ? -1.0f : 0.0f;
+    *bare = side != 0 ? strchr(subject, '_') + 1 : subject;
+    return side;
+}
+
+static bool is_chosen(const body *of, const limb *each, const char *bare)
+{
+    uint32_t group = index_of(bare, group_names, GROUPS);
+    return group != NONE ? in_group(of, each, group) : text_equal(each->name, bare) || limb_has_mode(each, bare);
+}
+
+/* Adds the channel to `known` if it would move some limb of this body. */
+static void offer_channel(context *ctx, const body *of, const char *subject, uint32_t which, names *known)
+{
+    const char *bare;
+    float side = side_of_subject(subject, &bare);
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        if (is_chosen(of, &of->limbs[l], bare) && side * of->limbs[l].side >= 0 &&
+            !controls_limb_lacks(of, l, which, false)) {
+            *PUSH(ctx, *known) = text_format(ctx, "%s.%s", subject, limb_names[which]);
+            return;
+        }
+    }
+}
+
+static names channels_of_subject(context *ctx, const body *of, const char *subject)
 {
     names known = {0};
-    for (uint32_t i = 0; i < LIMB_CONTROLS && is_limb; i++)
-        *PUSH(ctx, known) = text_format(ctx, "%s.%s", subject, limb_names[i]);
-    if (!is_limb) {
-        const char *ending = track->from.name + strlen(subject);
-        for (uint32_t i = 0; i < GROUPS; i++)
-            *PUSH(ctx, known) = group_names[i];
-        for (uint32_t l = 0; l < of->limb_count; l++)
-            if (of->limbs[l].side >= 0 && index_of(of->limbs[l].name, group_names, GROUPS) == NONE)
-                *PUSH(ctx, known) = of->limbs[l].name;
-        if (text_equal(ending, ".turn"))
-            list_bone_names(ctx, of, &known);
-        for (uint32_t i = 0; i < known.count; i++)
-            known.items[i] = text_format(ctx, "%s%s", known.items[i], ending);
-        for (uint32_t i = 0; i < BODY_CONTROLS; i++)
+    bool bones[MOST_BONES];
+    for (uint32_t which = 0; which < LIMB_CONTROLS; which++)
+        offer_channel(ctx, of, subject, which, &known);
+    for (uint32_t i = 0; i < BODY_CONTROLS; i++)
+        if (text_starts_with(body_names[i], text_format(ctx, "%s.", subject)))
             *PUSH(ctx, known) = body_names[i];
-    }
+    if (*subject && mark_bones(of, subject, 0, bones))
+        *PUSH(ctx, known) = text_format(ctx, "%s.turn", subject);
+    return known;
+}
+
+/* Those of the body, and those of its limbs and bones that end in `which`, which may be NONE. */
+static names channels_with_ending(context *ctx, const body *of, uint32_t which)
+{
+    names known = {0}, bones = {0};
+    for (uint32_t group = 0; which != NONE && group < GROUPS; group++)
+        offer_channel(ctx, of, group_names[group], which, &known);
+    for (uint32_t l = 0; which != NONE && l < of->limb_count; l++)
+        if ((!l || of->limbs[l - 1].name != of->limbs[l].name) &&
+            index_of(of->limbs[l].name, group_names, GROUPS) == NONE)
+            offer_channel(ctx, of, of->limbs[l].name, which, &known);
+    if (which == TURN)
+        list_bone_names(ctx, of, &bones);
+    for (uint32_t i = 0; i < bones.count; i++)
+        *PUSH(ctx, known) = text_format(ctx, "%s.turn", bones.items[i]);
+    for (uint32_t i = 0; i < BODY_CONTROLS; i++)
+        *PUSH(ctx, known) = body_names[i];
+    return known;
+}
+
+static _Noreturn void fail_unknown_channel(context *ctx, const body *of, const track_spec *track, const char *subject,
+                                           uint32_t which)
+{
+    names known = channels_of_subject(ctx, of, subject);
+    known = known.count ? known : channels_with_ending(ctx, of, which);
     fail(ctx, track->from.at, "name.unknown", "unknown channel or bone \"%s\"; %s", track->from.name,
          text_suggest(ctx, track->from.name, known.items, known.count));
 }
@@ -127,15 +216,14 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
         return body_widths[made.control];
     }
     const char *subject = text_copy(ctx, name, dot ? (size_t)(dot - name) : strlen(name));
-    float side = text_starts_with(subject, "left_") ? 1.0f : text_starts_with(subject, "right_") ? -1.0f : 0.0f;
-    const char *bare = side != 0 ? strchr(subject, '_') + 1 : subject;
+    const char *bare;
+    float side = side_of_subject(subject, &bare);
     uint32_t which = dot ? index_of(dot + 1, limb_names, LIMB_CONTROLS) : NONE,
              group = index_of(bare, group_names, GROUPS);
     bool is_limb = group != NONE || index_of(bare, usual_modes, COUNT_OF(usual_modes)) != NONE, bones[MOST_BONES];
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *each = &of->limbs[l];
-        bool chosen =
-            group != NONE ? in_group(of, each, group) : text_equal(each->name, bare) || limb_has_mode(each, bare);
+        bool chosen = is_chosen(of, each, bare);
         is_limb |= chosen;
         if (chosen && which != NONE && side * each->side >= 0)
             *PUSH(ctx, *to) = (channel){made.track, made.timing, limb_control(l, which), side == 0 ? l : NONE};
@@ -144,7 +232,7 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
         return limb_widths[which];
     bool is_bone = which == TURN && mark_bones(of, subject, 0, bones);
     if (!is_bone && !place_is_built_in(made.track->from.at))
-        fail_unknown_channel(ctx, of, made.track, subject, is_limb);
+        fail_unknown_channel(ctx, of, made.track, subject, which);
     for (uint32_t b = 0; is_bone && b < of->bone_count; b++)
         if (bones[b])
             *PUSH(ctx, *to) = (channel){made.track, made.timing, bone_control(of, b), NONE};

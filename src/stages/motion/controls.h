@@ -43,6 +43,19 @@ static inline uint32_t control_count(const body *of)
 {
     return bone_control(of, of->bone_count);
 }
+/* The limb that a control moves, or NONE. */
+static inline uint32_t limb_of_control(const body *of, uint32_t control)
+{
+    if (control < BODY_CONTROLS)
+        return NONE;
+    return control < bone_control(of, 0) ? (control - BODY_CONTROLS) / LIMB_CONTROLS
+                                         : of->bones[control - bone_control(of, 0)].limb;
+}
+/* Which of a limb's controls it is, or NONE for one of the body's or a bone's. */
+static inline uint32_t limb_control_kind(const body *of, uint32_t control)
+{
+    return control >= BODY_CONTROLS && control < bone_control(of, 0) ? (control - BODY_CONTROLS) % LIMB_CONTROLS : NONE;
+}
 
 typedef enum timing { TIMING_HOLD, TIMING_KEYS, TIMING_WAVES } timing;
 
@@ -58,6 +71,9 @@ typedef LIST(channel) channels;
 /* Fails on an unknown channel, limb or bone, and on a wrong row. */
 void controls_bind(context *ctx, const performer *who, const track_specs *tracks, timing kind, float last_frame,
                    channels *to);
+
+/* What a limb must be to answer to one of its controls, as "a leg"; NULL if it is that. */
+const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool freed);
 
 /* The bones that a name without a side means, on one side (1 or -1) or both (0); a split bone's name means its run.
  * Fails at `at` if there is none on either side. */

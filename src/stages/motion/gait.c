@@ -102,7 +102,9 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
         room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(of, l, made.heading)));
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
-    made.stride = lesser(written->stride * choice->stride * choice->style->stride * shortest, 2 * room / written->duty);
+    float stride = written->stride * choice->stride * choice->style->stride * shortest;
+    made.stride = lesser(stride, 2 * room / written->duty);
+    made.stride_share = made.stride / stride;
     /* A small body's swing is over in a few frames, too few for a whole fold. */
     float swing_frames = frames * (1 - written->duty);
     made.fold = lesser(written->fold, FOLD_A_FRAME * swing_frames);
@@ -110,7 +112,9 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     made.sway = written->sway * choice->style->sway;
     /* A run has a spring of its own. */
     made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
-    made.lift = lesser(written->lift * choice->style->lift * (1 + 0.6f * made.heft) * shortest, room_to_lift(of));
+    float lift = written->lift * choice->style->lift * (1 + 0.6f * made.heft) * shortest;
+    made.lift = lesser(lift, room_to_lift(of));
+    made.lift_share = made.lift / lift;
     return made;
 }
 

@@ -10,8 +10,9 @@ typedef struct gait {
     vec3 heading;
     float *phases; /* for each limb, when in the cycle it lands; an arm swings with the leg on its side */
     float heft;
-    float haste; /* 1 where a swing has so few frames that the foot must come down early */
-    float fold;  /* degrees */
+    float haste;                    /* 1 where a swing has so few frames that the foot must come down early */
+    float fold;                     /* degrees */
+    float stride_share, lift_share; /* of what was asked for, which is less than 1 where the legs cannot do it */
 } gait;
 
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames);

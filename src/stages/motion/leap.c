@@ -1,5 +1,6 @@
 #include "stages/motion/leap.h"
 
+#include "base/text.h"
 #include "stages/motion/legs.h"
 
 static const float STRAIGHT = 0.94f;                                       /* of a leg's span */
@@ -90,7 +91,9 @@ static void check_timing(context *ctx, const clip_spec *clip)
         written->landing.y <= written->landing.x || written->landing.y > clip->frames)
         fail(ctx, written->from.at, "clip.key_order",
              "this leap's frames are out of order; launch and landing take four rising frames, after 0 and within the "
-             "clip, as in [8, 14] and [24, 32]");
+             "clip, as in [%s, %s] and [%s, %s]",
+             text_number(ctx, 0.2 * clip->frames), text_number(ctx, 0.4 * clip->frames),
+             text_number(ctx, 0.7 * clip->frames), text_number(ctx, 0.9 * clip->frames));
 }
 
 leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, const pose *stand)
@@ -119,7 +122,9 @@ leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, co
     bool has_forelegs = shoulders.z > 0;
     float length = plan_launch(on, &made), slope = arc_tangent(shoulders.y, shoulders.z) / DEGREE;
     float frames = (written->landing.x + written->landing.y - written->launch.x - written->launch.y) / 2;
-    made.speed = lesser(made.speed, written->length * choice->stride * choice->style->stride * length / frames);
+    float speed = written->length * choice->stride * choice->style->stride * length / frames;
+    made.length_share = made.speed < speed ? made.speed / speed : 1;
+    made.speed = lesser(made.speed, speed);
     made.arc = written->height * length;
     /* A trunk that sits up already need not rear, and has further to dive. */
     made.off_pitch = has_forelegs ? -REARING * smoothstep(35, 0, slope) : 0;

@@ -20,6 +20,7 @@ typedef struct leap {
     float off_height, on_height; /* of the hips over their stance, as the flight starts and ends */
     float off_pitch, on_pitch;   /* degrees */
     float stoop;                 /* degrees, by which a body with no forelegs leans into the jump */
+    float length_share;          /* of what was asked for, which is less than 1 where the legs cannot do it */
 } leap;
 
 leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, const pose *stand);

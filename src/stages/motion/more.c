@@ -19,16 +19,19 @@ typedef struct playing {
     const seating *seats;
 } playing;
 
-/* A track is for the clip with that name in the set, or for the written clip that it plays. Its frames are those of
- * the written clip of that name, if there is one, and so stretch with it. */
+const track_spec *more_track(const track_specs *tracks, const clip_choice *choice)
+{
+    const track_spec *track = choice->source ? FIND(*tracks, choice->source->from.name) : NULL;
+    return track ? track : FIND(*tracks, choice->from.name);
+}
+
+/* A track's frames are those of the written clip of its name, if there is one, and so stretch with it. */
 static const track_spec *find_track(const playing *now, const track_specs *tracks, float *frames)
 {
     const clip_spec *source = now->choice->source;
-    const track_spec *track = source ? FIND(*tracks, source->from.name) : NULL;
-    if (!track) {
-        track = FIND(*tracks, now->to->name);
+    const track_spec *track = more_track(tracks, now->choice);
+    if (!track || !source || !text_equal(track->from.name, source->from.name))
         source = FIND(now->who->of.spec->more_clips, now->to->name);
-    }
     *frames = source ? source->frames : now->to->seconds * FRAMES_A_SECOND;
     return track;
 }

@@ -20,5 +20,7 @@ more_rules more_bind(context *ctx, const performer *who);
 /* `stand` is the creature with no clip. No bone outside the rules is changed. */
 void more_apply(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice,
                 const pose *stand, take *to);
+/* The track for the written clip that a choice plays, or else for its name in the set; NULL if there is neither. */
+const track_spec *more_track(const track_specs *tracks, const clip_choice *choice);
 
 #endif

@@ -9,6 +9,7 @@
 #include "stages/motion/press.h"
 #include "stages/motion/shoulders.h"
 #include "stages/motion/source.h"
+#include "stages/motion/unused.h"
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
@@ -153,6 +154,7 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     work.order = sort_order(ctx, shortness, count);
     jobs_run(ctx, count, perform_clip, &work);
     join_changes(ctx, &work);
+    unused_mark_motion(ctx, &work.who, &work.rules, work.takes);
     scratch_rewind(ctx, mark);
     return work.takes;
 }

@@ -44,21 +44,13 @@ static score bind_style(context *ctx, const performer *who, const clip_choice *c
     return made;
 }
 
-static uint32_t limb_of_control(const body *of, uint32_t control)
+bool source_strength_scales(const body *of, uint32_t control, bool falls)
 {
-    if (control < BODY_CONTROLS)
-        return NONE;
-    return control < bone_control(of, 0) ? (control - BODY_CONTROLS) / LIMB_CONTROLS
-                                         : of->bones[control - bone_control(of, 0)].limb;
-}
-
-/* Strength changes how far things move, but not whether the body ends up on the floor. */
-static bool is_a_state(const body *of, uint32_t control)
-{
-    uint32_t which =
-        control >= BODY_CONTROLS && control < bone_control(of, 0) ? (control - BODY_CONTROLS) % LIMB_CONTROLS : NONE;
-    return control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE || which == CARRY ||
-           which == SPLAY || control == LEVEL;
+    uint32_t which = limb_control_kind(of, control);
+    bool is_a_state = control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE ||
+                      which == CARRY || which == SPLAY || control == LEVEL;
+    /* However gentle a fall is, it ends on the floor. */
+    return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
 }
 
 static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
@@ -73,9 +65,7 @@ static void add_clip(const performer *who, const score *of, float progress, vec3
         float strength = each->timing == TIMING_WAVES  ? of->wave_strength
                          : each->timing == TIMING_KEYS ? of->strength
                                                        : 1;
-        /* However gentle a fall is, it ends on the floor. */
-        bool whole = is_a_state(who->body, each->control) ||
-                     (of->falls && (each->control == HIPS_SHIFT || each->control == HIPS_TURN));
+        bool whole = !source_strength_scales(who->body, each->control, of->falls);
         controls[each->control] = v3_step(controls[each->control], value, whole ? 1 : strength);
     }
 }

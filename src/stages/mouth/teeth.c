@@ -6,6 +6,8 @@
 static const float USUAL_LENGTH = 0.27f; /* of the mouth's unit */
 static const float NARROWEST = 0.055f;   /* the least room for a tooth, in the same unit */
 static const float BACK_SHRINK = 0.4f;   /* teeth get this much shorter toward the hinge, where the jaws part least */
+static const float SLENDEREST = 2.2f;    /* a narrowed tooth is at most this many times as slender as its profile */
+static const float OVERCROWDED = 0.6f;   /* teeth shrink to fit their row; below this share the file is told */
 
 typedef struct tooth_row {
     const teeth_spec *spec;
@@ -63,6 +65,21 @@ static float tooth_width(const tooth_row *row_of_teeth, uint32_t i)
     const profile_spec *profile = row_of_teeth->teeth[i].profile;
     float wanted = row_of_teeth->length * profile->length * profile->width;
     return profile->shows ? wanted : lesser(wanted, 0.5f * row_of_teeth->shares[i] * row_of_teeth->run);
+}
+
+/* Once every tooth fills its share of the row and is as long as that width allows, size changes nothing. */
+static void mark_crowding(context *ctx, const tooth_row *of)
+{
+    float fits = 0;
+    for (uint32_t i = 0; of->spec->from.name && i < of->spec->count; i++) {
+        const profile_spec *profile = of->teeth[i].profile;
+        fits = greater(fits, SLENDEREST * tooth_width(of, i) / (of->length * profile->length * profile->width));
+    }
+    if (fits > 0 && fits < OVERCROWDED)
+        usage_mark_keys(
+            &of->spec->from, "size", USAGE_CAPPED,
+            text_format(ctx, "the row has room for teeth of %s %% of this size; lower it or count, or raise reach",
+                        text_number(ctx, floorf(100 * fits))));
 }
 
 static float half_thickness(const tooth_row *of, float unit)
@@ -152,8 +169,8 @@ static void stand_row(context *ctx, const spec *creature, const body *on, const 
             v3_step(v3_step(v3_scale(of->frame.y, -teeth->up), outward, written->lean * DEGREE + 0.4f * wobble[0]),
                     sideways, 0.5f * wobble[1]));
         tooth.width = tooth_width(teeth, i);
-        tooth.length =
-            lesser(teeth->length * tooth.profile->length, 2.2f * tooth.width / tooth.profile->width) * (1 + wobble[2]);
+        tooth.length = lesser(teeth->length * tooth.profile->length, SLENDEREST * tooth.width / tooth.profile->width) *
+                       (1 + wobble[2]);
         tooth.root = shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip);
         tooth.in_gum = !shows;
         tooth.bone = teeth->up > 0 ? owner->bone : owner->jaw;
@@ -178,6 +195,8 @@ void teeth_add(context *ctx, const spec *creature, const body *on, lining *of, p
     const mouth_plan *mouth = of->plan;
     tooth_row upper = plan_row(ctx, creature, mouth, &mouth->spec->upper_teeth, 1),
               lower = plan_row(ctx, creature, mouth, &mouth->spec->lower_teeth, -1);
+    mark_crowding(ctx, &upper);
+    mark_crowding(ctx, &lower);
     float unit = mouth_unit(mouth), lip = lip_thickness(mouth);
     of->gum_height = 0.075f * unit;
     of->upper.half_thickness = half_thickness(&upper, unit);

@@ -13,7 +13,7 @@ static float called_for(const when_spec *when, const char *control, vec2 range, 
     return clamp((value - range.x) / (range.y - range.x), 0, 1);
 }
 
-static float presence_of(const when_spec *when, const anatomy_spec *build)
+float palette_presence(const when_spec *when, const anatomy_spec *build)
 {
     return called_for(when, "muscle", when->muscle, build->muscle) * called_for(when, "fat", when->fat, build->fat) *
            called_for(when, "gaunt", when->gaunt, build->gaunt) * called_for(when, "age", when->age, build->age);
@@ -75,8 +75,8 @@ palette palette_mix(context *ctx, const spec *creature, float body_size)
         const layer_spec *layer = &written->layers.items[i];
         if (origin_has(&layer->from, "except") && (layer->except == REGION_ALL || layer->except == layer->where))
             fail(ctx, origin_place(&layer->from, "except"), "key.conflict",
-                 "except leaves nothing of this layer; name another mask, or write null for the layer");
-        made.coats[i] = coat_of(creature, layer, body_size, presence_of(&layer->when, &creature->anatomy));
+                 "except leaves nothing of this layer; name another mask, or remove the layer");
+        made.coats[i] = coat_of(creature, layer, body_size, palette_presence(&layer->when, &creature->anatomy));
         uint32_t inside = layer->inside ? stencil_for(ctx, written, i, made.coats, &stencil_count) : NONE;
         made.coats[i].inside = inside;
         made.relief += fabsf(made.coats[i].relief);

@@ -4,6 +4,8 @@
 
 #include "model/plan.h"
 
+#define AGE_STOOP 0.55f /* of the deepest stoop, at the greatest age */
+
 static inline float anatomy_youth(const anatomy_spec *of)
 {
     return greater(-of->age, 0);
@@ -15,7 +17,7 @@ static inline float anatomy_years(const anatomy_spec *of)
 /* The posture, with the stoop that age adds. */
 static inline float anatomy_pride(const anatomy_spec *of)
 {
-    return clamp(of->posture - 0.55f * anatomy_years(of), -1, 1);
+    return clamp(of->posture - AGE_STOOP * anatomy_years(of), -1, 1);
 }
 
 typedef struct tissue_response {

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-static const float STEEPEST_RELIEF = 0.6f;
-
 const char *builder_capitalised(builder *b, const char *name)
 {
     char *words = text_copy(b->ctx, name, strlen(name)), *to = words;
@@ -42,10 +40,10 @@ uint32_t builder_add_bone(builder *b, bone made, uint32_t part_index)
     body *to = &b->out->body;
     if (to->bone_count >= b->spec->budget.bones)
         fail(b->ctx, place_is_built_in(made.at) ? origin_place(&b->spec->budget.from, "bones") : made.at,
-             "budget.bones",
-             "\"%s\" would be bone %u, past the budget; raise budget.bones (to %d at most), give digits fewer bones, "
-             "or set rig.helpers to false",
-             made.name, to->bone_count + 1, MOST_BONES);
+             "budget.bones", "\"%s\" would be bone %u, past the budget; %s%s", made.name, to->bone_count + 1,
+             to->bone_count < MOST_BONES ? text_format(b->ctx, "raise budget.bones (to %d at most), or ", MOST_BONES)
+                                         : "",
+             made.kind == BONE_HELPER ? "set rig.helpers to false" : "use fewer limbs, splits or bones in digits");
     bool taken = body_find_bone(to, made.name) != NONE;
     for (uint32_t i = 0; i < COUNT_OF(mesh_nodes); i++)
         taken |= text_equal(made.name, mesh_nodes[i]);

@@ -7,6 +7,10 @@
 
 #define HEAD_DETAIL 1.9f /* faces are looked at, so their edges are this many times shorter */
 
+#define STEEPEST_RELIEF 0.6f /* of a relief's least radius */
+
+#define MUZZLE_ROOT 0.3f /* skull radii ahead of the centre, to which a snout is swept back */
+
 #define FEATHERED_DIGIT 0.35f /* the share of its length that is flesh; the rest is its feather */
 
 /* The limb or head that something is written in, which decides what its bone names mean. */
@@ -59,6 +63,8 @@ typedef struct builder {
     LIST(placed_head) heads;
     LIST(placed_limb) limbs;
     LIST(claw_site) claws;
+    LIST(place) thickened; /* of the shapes that the grid made far thicker than they were written */
+    const field *skin;     /* once every shape is there */
     float mouth_height;
 } builder;
 
@@ -119,6 +125,9 @@ void flesh_add(builder *b, const flesh_specs *list, scope in);
 /* Knuckles and tendons for each digit, from the shapes that limbs_add gave it. */
 void knuckles_add(builder *b, const placed_limb *of);
 void sites_add(builder *b, const field *skin, const piece_specs *list, scope in);
+bool helpers_serve(const body *of, const limb *each);
 void helpers_add(builder *b);
+/* Last of all: marks the keys that the plan did not read. */
+void unused_mark(const builder *b);
 
 #endif

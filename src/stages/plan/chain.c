@@ -3,6 +3,8 @@
 #include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
 
+static const float STEEPEST_FLAT_FOOT = 0.7f; /* the sine of its slope */
+
 static const bone_spec **in_order(builder *b, const bone_specs *list)
 {
     const bone_spec **order = NEW(b->ctx, const bone_spec *, list->count);
@@ -49,8 +51,6 @@ static affine frame_of(builder *b, const chain_request *request, const bone_spec
 /* A foot that lies along the floor has its top up, however the leg came to it. */
 static affine with_sole_down(affine frame)
 {
-    if (fabsf(frame.y.y) > 0.7f)
-        return frame;
     float handedness = v3_dot(v3_cross(frame.y, frame.z), frame.x) < 0 ? -1.0f : 1.0f;
     frame.z = v3_unit(v3_across(AXIS_Y, frame.y));
     frame.x = v3_scale(v3_cross(frame.y, frame.z), handedness);
@@ -97,8 +97,11 @@ bone_run chain_add(builder *b, const chain_request *request)
             fail(b->ctx, origin_place(&written->from, "split"), "value.range",
                  "%s cannot be split; split a long bone instead", written->from.name);
         frame = frame_of(b, request, written, frame);
-        if (text_equal(written->from.name, "Foot") || kind == BONE_TOES)
+        if ((text_equal(written->from.name, "Foot") || kind == BONE_TOES) && fabsf(frame.y.y) <= STEEPEST_FLAT_FOOT) {
             frame = with_sole_down(frame);
+            usage_mark_keys(&written->from, "roll", USAGE_UNNEEDED,
+                            "a foot that lies along the floor keeps its sole down; remove it");
+        }
         for (uint32_t n = 0; n < written->split; n++, run.count++) {
             float parts = (float)written->split;
             frame = affine_turned(&frame, quat_from_degrees(v3_scale(written->curve, n ? 1 / (parts - 1) : 0)));

@@ -1,4 +1,5 @@
 /* The shapes that a file adds to the skin or carves from it. */
+#include "base/text.h"
 #include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
 
@@ -161,6 +162,11 @@ static bool is_same_shape(const shape *a, const shape *b)
 
 static void add_shape(builder *b, const flesh_spec *written, shape made)
 {
+    float share = STEEPEST_RELIEF * v3_least(made.radii) / greater(fabsf(made.relief), 1e-20f);
+    if (share < 1)
+        usage_mark_keys(&written->from, "relief", USAGE_CAPPED,
+                        text_format(b->ctx, "it is too steep for the shape's least size; use %s, or widen the shape",
+                                    text_number(b->ctx, 0.998f * share * written->relief)));
     if (written->relief != 0)
         builder_add_relief(b, made, made.relief);
     else

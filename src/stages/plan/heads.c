@@ -71,7 +71,7 @@ static void add_skull(builder *b, placed_head *made, uint32_t body_part)
     snout.frame =
         (affine){skull.frame.x, v3_scale(skull.frame.z, -1), skull.frame.y, affine_point(&skull.frame, offset)};
     snout.radii = v3(radii.x, radii.z, radii.y);
-    snout.length = greater(offset.z - 0.3f * size.z, 0);
+    snout.length = greater(offset.z - MUZZLE_ROOT * size.z, 0);
     snout.taper = snout.length > 0 ? muzzle->taper : 1;
     snout.blend = muzzle->blend * v3_least(radii);
     snout.name = "muzzle";

@@ -15,16 +15,21 @@ static void add_helper(builder *b, uint32_t beside, const char *ending, uint32_t
     builder_add_bone(b, made, b->bone_parts[beside]);
 }
 
-void helpers_add(builder *b)
+bool helpers_serve(const body *of, const limb *each)
 {
-    const body *of = &b->out->body;
     uint32_t legs = 0;
     for (uint32_t l = 0; l < of->limb_count; l++)
         legs += of->limbs[l].role == LIMB_LEG;
+    /* Many legs mean thin legs, which have no bulk to lose. */
+    return each->role == LIMB_ARM || (each->role == LIMB_LEG && legs <= 4);
+}
+
+void helpers_add(builder *b)
+{
+    const body *of = &b->out->body;
     for (uint32_t l = 0; l < of->limb_count; l++) {
         const limb *each = &of->limbs[l];
-        /* Many legs mean thin legs, which have no bulk to lose. */
-        if (each->role == LIMB_TAIL || (each->role == LIMB_LEG && legs > 4))
+        if (!helpers_serve(of, each))
             continue;
         add_helper(b, each->first, "Half", each->first, 0.5f, each->role == LIMB_ARM ? 0.3f : 0.5f);
         if (limb_is_extra(each) || each->segment_count < 2)

@@ -6,6 +6,7 @@ enum { RAYS = 20, LIP_LINKS = 4 };
 static const float LIP_DETAIL = 3, LIP_OVERLAP = 1.5f;
 static const float SHALLOWEST_HINGE = 0.2f, DEEPEST_HINGE = 0.85f; /* of the head's depth along the plane */
 static const float LEAST_OPENING = 0.15f, MOST_OPENING = 0.9f;     /* of the hinge's depth */
+static const float USUAL_OPENING = 0.55f;
 
 typedef struct site {
     const field *skin; /* of the head alone */
@@ -59,18 +60,22 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
     if (origin_has(&written->from, "hinge_depth") && place_is_built_in(origin_place(&written->from, "hinge_depth")))
         made->hinge_depth = clamp(made->hinge_depth, least, most);
     /* The range that is offered must also suit a written opening, if any hinge does. */
-    float asked = written->opening_depth * scale, from = greater(least, asked),
+    float asked = written->opening_depth * scale, from = greater(least, asked / MOST_OPENING),
           to = lesser(most, asked / LEAST_OPENING);
     if (made->hinge_depth > most || made->hinge_depth < least)
         fail(b->ctx, origin_place(&written->from, "hinge_depth"), "mouth.hinge", "hinge_depth %s %s; use %s",
              text_number(b->ctx, written->hinge_depth),
              made->hinge_depth > most ? "puts the hinge behind the skull" : "leaves no room for a jaw",
              range_in_words(b->ctx, (from < to ? from : least) / scale, (from < to ? to : most) / scale));
-    float hinge = made->hinge_depth,
-          opening = origin_has(&written->from, "opening_depth") ? written->opening_depth * scale : 0.55f * hinge;
+    float hinge = made->hinge_depth, opening = origin_has(&written->from, "opening_depth")
+                                                   ? written->opening_depth * scale
+                                                   : USUAL_OPENING * hinge;
     if (origin_has(&written->from, "opening_depth") && place_is_built_in(origin_place(&written->from, "opening_depth")))
         opening = clamp(opening, LEAST_OPENING * hinge, hinge);
-    const char *range = range_in_words(b->ctx, LEAST_OPENING * hinge / scale, hinge / scale);
+    /* At its narrowest a mouth drags its cheeks off the back teeth, so a value from the middle is offered too. */
+    const char *range = text_format(b->ctx, "%s, such as %s",
+                                    range_in_words(b->ctx, LEAST_OPENING * hinge / scale, MOST_OPENING * hinge / scale),
+                                    text_number(b->ctx, USUAL_OPENING * hinge / scale));
     if (opening > hinge)
         fail(b->ctx, origin_place(&written->from, "opening_depth"), "mouth.opening",
              "opening_depth %s is past hinge_depth %s, and a mouth cannot open behind its hinge; use %s",
@@ -79,6 +84,9 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
         fail(b->ctx, origin_place(&written->from, "opening_depth"), "mouth.opening",
              "opening_depth %s is too shallow for the lips to part; use %s",
              text_number(b->ctx, written->opening_depth), range);
+    if (opening > MOST_OPENING * hinge)
+        usage_mark_keys(&written->from, "opening_depth", USAGE_CAPPED,
+                        text_format(b->ctx, "some cheek must stay in front of the hinge; use %s", range));
     made->opening_depth = lesser(opening, MOST_OPENING * hinge); /* some cheek must stay, to stretch */
 }
 

@@ -134,6 +134,8 @@ static void choose_cells(builder *b)
         part *own = &out->shapes.parts.items[each->part];
         if (own->reach < 3 * each->radii.x && v3_least(each->radii) < 1.5f * least)
             own->reach += each->length;
+        if (!b->spec->draft && 2 * v3_least(each->radii) < least)
+            *PUSH(b->ctx, b->thickened) = each->at;
         each->radii = v3(greater(each->radii.x, least), greater(each->radii.y, least), greater(each->radii.z, least));
         each->taper = greater(each->taper, least / v3_least(each->radii));
     }
@@ -222,7 +224,7 @@ static void add_faces(builder *b)
 
 static void add_pieces(builder *b, scope whole)
 {
-    const field *skin = field_compile(b->ctx, &b->out->shapes, NONE, 0);
+    const field *skin = b->skin = field_compile(b->ctx, &b->out->shapes, NONE, 0);
     limbs_add_claws(b);
     sites_add(b, skin, &b->spec->pieces, whole);
     for (uint32_t i = 0; i < b->heads.count; i++)
@@ -260,5 +262,6 @@ plan *plan_creature(context *ctx, const spec *creature)
     if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
         heads_add_sockets(b);
     pair_bones(b);
+    unused_mark(b);
     return b->out;
 }

@@ -132,7 +132,11 @@ void sites_add(builder *b, const field *skin, const piece_specs *list, scope in)
             continue;
         if (search.spec->side == SIDES_RIGHT && !one_of_a_pair_of_limbs)
             search.side = -1;
-        if (add_side(&search) && search.spec->side == SIDES_BOTH && !one_of_a_pair_of_limbs) {
+        bool aside = add_side(&search);
+        if (!aside && in.side == 0 && search.spec->lean.x == 0)
+            usage_mark_keys(&search.spec->from, "side", USAGE_UNNEEDED,
+                            "these pieces stand on the midline; give toward a first number, or remove side");
+        if (aside && search.spec->side == SIDES_BOTH && !one_of_a_pair_of_limbs) {
             search.side = -1;
             add_side(&search);
         }

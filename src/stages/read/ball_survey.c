@@ -217,4 +217,11 @@ void ball_tree_survey(ball_tree *tree)
         if (origin_has(&first->from, "mirror") ? first->mirror : first->sides == saved)
             set_sides(first, BALL_BOTH, first->sides == BALL_RIGHT ? &first->above->at.x : NULL);
     }
+    for (const ball *each = tree->balls; each < tree->balls + tree->count; each++)
+        if (each->mirror && each->sides != BALL_BOTH && each->sides != BALL_TWIN)
+            report(
+                tree->ctx, SINEW_SEVERITY_WARNING, origin_place(&each->from, "mirror"), "key.no_effect",
+                "mirror has no effect: \"%s\" is not the first ball of a branch that leaves the midline; write it on "
+                "such a ball, or remove it",
+                each->from.name);
 }

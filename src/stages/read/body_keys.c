@@ -230,7 +230,7 @@ const key_table head_keys = {"head", sizeof(OWNER), (const key[]){
     NUMBER(blend, "radii", 0, 3, "0.3", "How softly it joins the neck."),
     NUMBER(ridge, "neck radii", 0, 1, "0", "The thickness of a ridge round the neck's seam."),
     RECORD(muzzle, muzzle_keys, "The ball that carries the mouth."),
-    RECORD(mouth, mouth_keys, "Leave it out, or write null, for none."),
+    RECORD(mouth, mouth_keys, "Leave it out for none; null removes an inherited one."),
     MAP(eyes, eye_keys, 32, "Each with a socket, lids and a brow."),
     MAP(flesh, flesh_keys, 256, "Nose, nostrils, ears, cheeks and the like, in skull radii."),
     MAP(pieces, piece_keys, 64, "Horns and the like."),

@@ -4,7 +4,7 @@
 /* clang-format off */
 #define OWNER budget_spec
 static const key_table budget_keys = {"budget", sizeof(OWNER), (const key[]){
-    COUNT(triangles, 100, 500000, "8000", "The most triangles, pieces and mouth included."),
+    COUNT(triangles, 100, MOST_TRIANGLES, "8000", "The most triangles, pieces and mouth included."),
     COUNT(texture, 64, 4096, "1024", "The side of each map in texels; a power of two."),
     COUNT(bones, 2, 255, "128", "The most bones."),
     {0}}};

@@ -117,35 +117,121 @@ static json merge_files(context *ctx, json under, const json *over)
     return document_merge(ctx, &under, over);
 }
 
+/* One entry of an `extends`. */
+typedef struct base_file {
+    const json *name;
+    json values;
+    ancestry brings;
+    bool built_in, is_plan;
+} base_file;
+
+static base_file load_base(documents *open, const json *name, shelf kind)
+{
+    if (name->type != JSON_STRING)
+        fail(open->ctx, name->at, "value.type", "extends holds %s; write a name or a path in double quotes",
+             json_type_name(name->type));
+    base_file base = {name, document_load(open, name->text, name->at, kind)};
+    base.brings = open->last;
+    const embedded_file *file = find_built_in(open->ctx, name->text, kind);
+    base.built_in = file != NULL;
+    base.brings.has_plan |= file && text_starts_with(file->name, "plans/");
+    if (file && text_starts_with(file->name, "heads/"))
+        base.brings.head = name->text;
+    if (file && text_starts_with(file->name, "skins/"))
+        base.brings.skin = name->text;
+    base.is_plan = base.brings.has_plan;
+    return base;
+}
+
+/* The first entry that brings a built-in plan, or else the first with a body of its own; `count` if there is none. */
+static uint32_t find_plan(const base_file *bases, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (bases[i].brings.has_plan)
+            return i;
+    for (uint32_t i = 0; i < count; i++)
+        if (json_get(json_get(&bases[i].values, "spine"), "Hips") || json_get(&bases[i].values, "balls"))
+            return i;
+    return count;
+}
+
+/* A file of the user's that sets other things too, such as a budget, may be defaults for a creature to override. */
+static bool is_head_or_skin(const base_file *base, const base_file *plan)
+{
+    static const char *const looks[] = {"sinew", "$schema", "extends",  "head",
+                                        "skin",  "limbs",   "profiles", "materials"};
+    uint32_t known = 0;
+    for (uint32_t i = 0; i < COUNT_OF(looks); i++)
+        known += json_get(&base->values, looks[i]) != NULL;
+    return (json_get(&base->values, "head") || json_get(&base->values, "skin")) &&
+           (base->brings.head || base->brings.skin || plan->built_in || known == base->values.count);
+}
+
+/* A plan comes with a head and a skin, which would be laid over any that are named before it. */
+static void put_plan_before_looks(base_file *bases, uint32_t count)
+{
+    uint32_t at = find_plan(bases, count), first = 0;
+    if (at >= count)
+        return;
+    bases[at].is_plan = true;
+    base_file plan = bases[at];
+    while (first < at && !is_head_or_skin(&bases[first], &plan))
+        first++;
+    memmove(bases + first + 1, bases + first, (at - first) * sizeof *bases);
+    bases[first] = plan;
+}
+
+/* A built-in head or skin is whole: it takes the place of an earlier one, and does not mix with it. Two files that
+ * vary the same one do mix. */
+static json without_replaced(context *ctx, json merged, const base_file *base, const char *part, const char *brought,
+                             const char **in_force)
+{
+    if (!brought)
+        return merged;
+    bool replaces = !base->is_plan && (base->built_in || !text_equal(brought, *in_force));
+    *in_force = brought;
+    return replaces && json_get(&merged, part)
+               ? document_with(ctx, &merged, part, (json){.type = JSON_NULL, .at = base->name->at})
+               : merged;
+}
+
+static borrowing head_chosen_by(const base_file *base)
+{
+    const json *head = json_get(&base->values, "head");
+    bool is_head = !base->is_plan && (json_get(head, "eyes") || json_get(head, "mouth"));
+    return is_head && !place_is_built_in(base->name->at) ? (borrowing){base->name->text, base->name->at}
+                                                         : base->brings.chosen_head;
+}
+
 static json with_bases(documents *open, const json *own, shelf kind)
 {
     context *ctx = open->ctx;
     const json *extends = extends_of(own);
+    open->last = (ancestry){0};
     if (!extends)
         return *own;
-    json merged = {.type = JSON_OBJECT};
-    uint32_t plans = 0;
-    for (uint32_t i = 0; i < (extends->type == JSON_ARRAY ? extends->count : 1); i++) {
-        const json *name = extends->type == JSON_ARRAY ? &extends->items[i] : extends;
-        if (name->type != JSON_STRING)
-            fail(ctx, name->at, "value.type", "extends holds %s; write a name or a path in double quotes",
-                 json_type_name(name->type));
-        json base = document_load(open, name->text, name->at, kind);
-        const embedded_file *file = find_built_in(ctx, name->text, kind);
-        if (file && text_starts_with(file->name, "plans/") && plans++)
-            report(ctx, SINEW_SEVERITY_WARNING, name->at, "extends.plans",
+    LIST(base_file) bases = {0};
+    for (uint32_t i = 0, plans = 0; i < (extends->type == JSON_ARRAY ? extends->count : 1); i++) {
+        base_file base = load_base(open, extends->type == JSON_ARRAY ? &extends->items[i] : extends, kind);
+        if (base.built_in && base.is_plan && plans++)
+            report(ctx, SINEW_SEVERITY_WARNING, base.name->at, "extends.plans",
                    "\"%s\" is a second plan, and its bones mix with the first's by name; keep one, lengthen its spine "
                    "with \"after\", and let a limb extend a limb file",
-                   name->text);
-        /* A built-in head or skin is whole: it takes the place of an earlier one, and does not mix with it. */
-        const char *whole = !file                                    ? NULL
-                            : text_starts_with(file->name, "heads/") ? "head"
-                            : text_starts_with(file->name, "skins/") ? "skin"
-                                                                     : NULL;
-        if (whole && json_get(&merged, whole))
-            merged = document_with(ctx, &merged, whole, (json){.type = JSON_NULL, .at = name->at});
-        merged = merge_files(ctx, merged, &base);
+                   base.name->text);
+        *PUSH(ctx, bases) = base;
     }
+    put_plan_before_looks(bases.items, bases.count);
+    json merged = {.type = JSON_OBJECT};
+    ancestry all = {0};
+    for (uint32_t i = 0; i < bases.count; i++) {
+        const base_file *base = &bases.items[i];
+        merged = without_replaced(ctx, merged, base, "head", base->brings.head, &all.head);
+        merged = without_replaced(ctx, merged, base, "skin", base->brings.skin, &all.skin);
+        merged = merge_files(ctx, merged, &base->values);
+        all.has_plan |= base->brings.has_plan;
+        all.chosen_head = head_chosen_by(base).file ? head_chosen_by(base) : all.chosen_head;
+    }
+    open->last = all;
     return merge_files(ctx, merged, own);
 }
 
@@ -320,11 +406,12 @@ static void parse_setting(context *ctx, void *data)
 json document_set(context *ctx, const json *root, const char *assignment)
 {
     const char *equals = strchr(assignment, '=');
-    place at = {"--set", 1, 1};
+    /* A copy of the name tells one --set from another. */
+    place at = {text_format(ctx, "--set"), 1, 1};
     if (!equals)
         fail(ctx, at, "set.syntax", "\"%s\" has no value; write KEY.KEY=VALUE, as in budget.triangles=5000",
              assignment);
-    json value = {.type = JSON_STRING, .text = equals + 1, .at = at};
+    json value = {.type = JSON_STRING, .text = equals + 1, .at = at, .end = (uint32_t)strlen(equals)};
     /* Shells eat quotes, so what is not JSON is text. */
     sinew_status before = ctx->status;
     if (!context_try(ctx, parse_setting, &value)) {

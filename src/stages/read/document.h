@@ -8,11 +8,20 @@
 /* Which of the library's folders a bare name is looked up in. */
 typedef enum shelf { SHELF_CREATURES, SHELF_LIMBS, SHELF_CLIPS, SHELF_MANNERS, SHELF_TABLES, SHELF_BASICS } shelf;
 
+/* The built-ins that a file stands on, at any depth of `extends`. */
+typedef struct ancestry {
+    bool has_plan;
+    const char *head, *skin; /* the names of those in force, or NULL */
+    borrowing chosen_head;   /* the last head that a user's `extends` names apart from a plan */
+} ancestry;
+
 typedef struct documents {
     context *ctx;
     names chain; /* the files now being read, outermost first */
     uint32_t reads;
     borrowings *borrowed;
+    usage *usage;  /* takes the keys of clip, manner and `more` files */
+    ancestry last; /* of the file that was read last */
 } documents;
 
 json document_from_text(documents *open, bytes text, const char *path, shelf kind);

@@ -109,18 +109,19 @@ static inline const key *key_named(const key_table *table, const char *name)
 #field, KEY_MAP, offsetof(OWNER, field), NULL, 0, most, NULL, help, &(table) \
     }
 #define LIKE TEXT(like, NULL, "Another entry of this map to start from.")
-#define FILE_KEYS                                                                                                    \
-    {"sinew", KEY_COUNT, NOT_STORED, NULL, 1, FORMAT_VERSION, NULL, "The format's version. Every file states it."},  \
-        {"extends",                                                                                                  \
-         KEY_NAMES,                                                                                                  \
-         NOT_STORED,                                                                                                 \
-         NULL,                                                                                                       \
-         0,                                                                                                          \
-         256,                                                                                                        \
-         NULL,                                                                                                       \
-         "Built-in names or paths to start from, later ones over earlier. Objects merge by key; null removes one."}, \
-    {                                                                                                                \
-        "$schema", KEY_TEXT, NOT_STORED, NULL, 0, 0, NULL, "Where a text editor finds the JSON Schema."              \
+#define FILE_KEYS                                                                                                     \
+    {"sinew", KEY_COUNT, NOT_STORED, NULL, 1, FORMAT_VERSION, NULL, "The format's version. Every file states it."},   \
+        {"extends",                                                                                                   \
+         KEY_NAMES,                                                                                                   \
+         NOT_STORED,                                                                                                  \
+         NULL,                                                                                                        \
+         0,                                                                                                           \
+         256,                                                                                                         \
+         NULL,                                                                                                        \
+         "Built-in names or paths to start from, later ones over earlier, and a head or skin over its plan. Objects " \
+         "merge by key; null removes one."},                                                                          \
+    {                                                                                                                 \
+        "$schema", KEY_TEXT, NOT_STORED, NULL, 0, 0, NULL, "Where a text editor finds the JSON Schema."               \
     }
 
 extern const key_table creature_keys, clip_keys, manner_keys, more_keys;

@@ -1,9 +1,12 @@
+/* Loads the clip, manner and `more` files that a creature's motion names. */
 #ifndef SINEW_STAGES_READ_MOTION_FILES_H
 #define SINEW_STAGES_READ_MOTION_FILES_H
 
 #include "stages/read/document.h"
 
-/* Applies the --clip requests, then reads the clips, manners and table that the motion block names. */
-void motion_files_load(documents *open, const sinew_options *options, motion_spec *motion);
+/* Applies --clip's "NAME=PATH[#CLIP]" to a creature's values. It drops what files say of that clip, since their length
+ * and layers were meant for another, and keeps what --set says. */
+json motion_files_choose(context *ctx, const json *root, const char *request);
+void motion_files_load(documents *open, motion_spec *motion);
 
 #endif

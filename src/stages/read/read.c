@@ -21,7 +21,7 @@ static void refuse_contradictions(context *ctx, const spec *creature)
              "texture %u is no power of two; use 256, 512, 1024 or the like", texture);
     if (creature->height > 0 && creature->length > 0)
         fail(ctx, origin_place(&creature->from, "length"), "key.conflict",
-             "height and length each set the scale; keep one, and write null for the other");
+             "height and length each set the scale; keep one, and remove the other, with null if it is inherited");
 }
 
 /* A layer that is there by name already wins, so heads or limbs that are alike share theirs. */
@@ -29,8 +29,12 @@ static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, s
 {
     for (uint32_t i = 0; i < count; i++) {
         const layer_spec *layer = &layers[i];
-        if (FIND(to->layers, layer->from.name))
+        if (FIND(to->layers, layer->from.name)) {
+            usage_mark_keys(&layer->from, NULL, USAGE_UNNEEDED,
+                            "the skin, a head or an earlier limb has a layer of this name, which is painted instead; "
+                            "change that one, or rename this");
             continue;
+        }
         if (to->layers.count >= MOST_LAYERS)
             fail(ctx, layer->from.at, "limit.count",
                  "the skin, heads and limbs have over %d layers between them; write null for some", MOST_LAYERS);
@@ -67,13 +71,14 @@ static json with_balls(documents *open, const sinew_options *options, const json
 
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged)
 {
-    documents open = {.ctx = ctx, .borrowed = &creature->borrowed};
+    documents open = {.ctx = ctx, .borrowed = &creature->borrowed, .usage = NEW(ctx, usage, 1)};
     const char *path = options->path ? options->path : "creature.jsonc";
     bytes text =
         options->data ? (bytes){options->data, options->data_size} : file_read(ctx, path, NOWHERE, MOST_TEXT_MEBIBYTES);
     creature->path = path;
     json basics = document_load(&open, "basics", NOWHERE, SHELF_BASICS),
          own = document_from_text(&open, text, path, SHELF_CREATURES);
+    creature->chosen_head = open.last.chosen_head;
     json root = with_balls(&open, options, &basics, &own);
     if (!json_get(&root, "spine") && json_get(json_get(&root, "head"), "mouth"))
         root = document_with(ctx, &root, "motion.clips.jaw_open", (json){.type = JSON_OBJECT, .at = root.at});
@@ -82,10 +87,15 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     root = with_count(ctx, &root, "budget.triangles", "--triangles", options->triangles);
     root = with_count(ctx, &root, "budget.texture", "--texture", options->texture);
     *merged = root;
+    for (uint32_t i = 0; i < options->clip_count; i++)
+        root = motion_files_choose(ctx, &root, options->clips[i]);
     creature->name = path_stem(ctx, path);
     creature->draft = options->draft != 0;
     record_read(ctx, &creature_keys, &root, creature->name, creature);
+    creature->usage = open.usage;
+    usage_attach(creature->usage, creature->from.usage);
     refuse_contradictions(ctx, creature);
     gather_layers(ctx, creature);
-    motion_files_load(&open, options, &creature->motion);
+    motion_files_load(&open, &creature->motion);
+    spec_report_usage(ctx, creature);
 }

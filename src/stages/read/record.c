@@ -1,6 +1,7 @@
 #include "stages/read/record.h"
 
 #include "base/text.h"
+#include "model/spec_usage.h"
 #include "stages/read/document.h"
 
 enum { LONGEST_LIKENESS = 16, LONGEST_NAME = 200 };
@@ -17,11 +18,40 @@ typedef struct holder {
     const key_table *table;
 } holder;
 
+static void read_record(context *ctx, const key_table *table, const json *from, const char *name, usage *node,
+                        void *into);
+
+/* `within` is NULL for a whole file. Values that no text holds, such as those made from balls, have no end. */
+static usage *add_usage(context *ctx, usage *within, const char *name, const json *value)
+{
+    usage *node = NEW(ctx, usage, 1);
+    bool is_object = value->type == JSON_OBJECT;
+    *node = (usage){name, is_object && value->key_at.file ? value->key_at : value->at,
+                    .by_user = value->end > 0 && !place_is_built_in(value->at),
+                    .is_new = is_object && !document_was_merged(value),
+                    .removes = value->type == JSON_NULL && document_was_merged(value)};
+    if (within)
+        usage_attach(within, node);
+    return node;
+}
+
+static void mark_empty_null(usage *node, const char *why)
+{
+    node->mark = USAGE_UNNEEDED;
+    node->why = why;
+}
+
 static _Noreturn void fail_type(context *ctx, const char *name, const json *value, const char *wanted)
 {
     const char *found =
         value->type == JSON_ARRAY ? text_format(ctx, "a list of %u", value->count) : json_type_name(value->type);
     fail(ctx, value->at, "value.type", "%s is %s; write %s", name, found, wanted);
+}
+
+/* In full, since a limit that is rounded may itself be out of range. */
+static const char *exactly(context *ctx, double value)
+{
+    return number_print(NEW(ctx, char, NUMBER_TEXT_SIZE), value, 12);
 }
 
 static double read_number(context *ctx, const key *entry, const json *value)
@@ -30,7 +60,7 @@ static double read_number(context *ctx, const key *entry, const json *value)
         fail_type(ctx, entry->name, value, value->type == JSON_STRING ? "a number, without quotes" : "a number");
     if (value->number < entry->least || value->number > entry->most)
         fail(ctx, value->at, "value.range", "%s %s is out of range; use %s to %s%s", entry->name,
-             text_number(ctx, value->number), text_number(ctx, entry->least), text_number(ctx, entry->most),
+             exactly(ctx, value->number), exactly(ctx, entry->least), exactly(ctx, entry->most),
              entry->unit ? text_format(ctx, " (%s)", entry->unit) : "");
     if (entry->type == KEY_COUNT && value->number != floor(value->number))
         fail(ctx, value->at, "value.type", "%s is a fraction; write a whole number", entry->name);
@@ -138,25 +168,50 @@ static bool reads_as_a_change(const key_table *table, const json *member)
 }
 
 /* Any name is allowed in a map, so a misspelt one would add a part, or remove none, without a word. Only a near miss
- * of a name from another file is reported. */
-static void warn_of_misspelt_name(context *ctx, const key_table *table, const json *member, const json *map)
+ * of a name from another file is reported, and then this gives true. */
+static bool warn_of_misspelt_name(context *ctx, const key_table *table, const json *member, const json *map)
 {
     place at = member->key_at;
     bool removes = member->type == JSON_NULL;
     if (document_was_merged(member) || place_is_built_in(at) || !(removes || reads_as_a_change(table, member)))
-        return;
+        return false;
     for (uint32_t i = 0; i < ctx->finding_count; i++)
         if (ctx->findings[i].line == at.line && ctx->findings[i].column == at.column &&
             text_equal(ctx->findings[i].file, at.file))
-            return;
+            return true;
     names known = {0};
     for (const json *other = map->items; other < map->items + map->count; other++)
         if (other->type != JSON_NULL && (document_was_merged(other) || !text_equal(other->key_at.file, at.file)))
             *PUSH(ctx, known) = other->key;
     const char *mend = known.count ? text_suggest(ctx, member->key, known.items, known.count) : "";
-    if (text_starts_with(mend, "did you mean"))
-        report(ctx, SINEW_SEVERITY_WARNING, at, "name.near_miss", "there is no \"%s\" to %s; %s", member->key,
-               removes ? "remove" : "change, so this adds one", mend);
+    if (!text_starts_with(mend, "did you mean"))
+        return false;
+    report(ctx, SINEW_SEVERITY_WARNING, at, "name.near_miss", "there is no \"%s\" to %s; %s", member->key,
+           removes ? "remove" : "change, so this adds one", mend);
+    return true;
+}
+
+static void note_removal(context *ctx, usage *within, const json *member, const json *map)
+{
+    usage *node = add_usage(ctx, within, member->key, member);
+    if (node->removes || !node->by_user)
+        return;
+    names known = {0};
+    for (const json *other = map->items; other < map->items + map->count; other++)
+        if (other->type != JSON_NULL)
+            *PUSH(ctx, known) = other->key;
+    mark_empty_null(node, text_format(ctx, "there is no \"%s\" to remove; take it out%s%s", member->key,
+                                      known.count ? ", or " : "",
+                                      known.count ? text_suggest(ctx, member->key, known.items, known.count) : ""));
+}
+
+static void note_models(usage *entries, const json *map)
+{
+    for (const json *member = map->items; member < map->items + map->count; member++) {
+        const char *like = json_text_or(json_get(member, "like"), NULL);
+        for (usage *each = entries->first; like && each; each = each->next)
+            each->is_model |= text_equal(each->name, like);
+    }
 }
 
 /* An entry may be like another of its map, or like a record of the same kind beside the map. */
@@ -170,6 +225,10 @@ static json with_likeness(context *ctx, const key *entry, const json *member, co
     const key *beside = key_named(in.table, like->text);
     if ((!model || model == member) && beside && beside->type == KEY_RECORD && beside->table == entry->table)
         model = json_get(in.object, like->text);
+    if (model && model->type == JSON_NULL && document_was_merged(model))
+        fail(ctx, model->key_at, "name.unknown",
+             "\"%s\" is removed here, but \"%s\" is like it; write null for that too, or keep this", like->text,
+             member->key);
     if (!model || model->type != JSON_OBJECT)
         fail(ctx, like->at, "name.unknown", "there is no \"%s\" to be like; %s", like->text,
              suggest_sibling(ctx, like->text, member, map));
@@ -186,27 +245,35 @@ static void refuse_stray_key(context *ctx, const key *map, const json *member)
              member->key, map->name, member->key);
 }
 
-static any_list read_map(context *ctx, const key *entry, const json *value, holder in)
+static any_list read_map(context *ctx, const key *entry, const json *value, holder in, usage *node)
 {
     if (value->type != JSON_OBJECT)
         fail_type(ctx, entry->name, value, "an object of named entries, as in { \"name\": ... }");
     refuse_long(ctx, entry, value);
     any_list list = {arena_take(ctx, &ctx->kept, value->count, entry->table->size), 0, value->count};
     for (uint32_t i = 0; i < value->count; i++) {
-        warn_of_misspelt_name(ctx, entry->table, &value->items[i], value);
-        if (value->items[i].type == JSON_NULL)
+        bool misspelt = warn_of_misspelt_name(ctx, entry->table, &value->items[i], value);
+        if (value->items[i].type == JSON_NULL) {
+            if (!misspelt)
+                note_removal(ctx, node, &value->items[i], value);
             continue;
+        }
         if (!*value->items[i].key || strlen(value->items[i].key) > LONGEST_NAME)
             fail(ctx, value->items[i].key_at, "value.range", "this name is empty or too long; use 1 to %d letters",
                  LONGEST_NAME);
         refuse_stray_key(ctx, entry, &value->items[i]);
         json member = with_likeness(ctx, entry, &value->items[i], value, in, 0);
-        record_read(ctx, entry->table, &member, member.key, (char *)list.items + list.count++ * entry->table->size);
+        usage *own = add_usage(ctx, node, member.key, &member);
+        own->is_new = value->items[i].type == JSON_OBJECT && !document_was_merged(&value->items[i]);
+        read_record(ctx, entry->table, &member, member.key, own,
+                    (char *)list.items + list.count++ * entry->table->size);
     }
+    node->holds_entries = true;
+    note_models(node, value);
     return list;
 }
 
-static void read_value(context *ctx, const key *entry, const json *value, holder in, void *into)
+static void read_value(context *ctx, const key *entry, const json *value, holder in, usage *node, void *into)
 {
     switch (entry->type) {
     case KEY_NUMBER:
@@ -238,10 +305,10 @@ static void read_value(context *ctx, const key *entry, const json *value, holder
         *(rows *)into = read_rows(ctx, entry, value);
         break;
     case KEY_RECORD:
-        record_read(ctx, entry->table, value, entry->name, into);
+        read_record(ctx, entry->table, value, entry->name, node, into);
         break;
     case KEY_MAP: {
-        any_list list = read_map(ctx, entry, value, in);
+        any_list list = read_map(ctx, entry, value, in, node);
         memcpy(into, &list, sizeof list);
         break;
     }
@@ -270,13 +337,16 @@ static void read_keys(context *ctx, const key_table *table, const json *from, or
             continue;
         void *field = (char *)record + entry->offset;
         const json *value = json_get(from, entry->name);
+        usage *node = value ? add_usage(ctx, record->usage, entry->name, value) : NULL;
+        if (value && value->type == JSON_NULL && !node->removes)
+            mark_empty_null(node, "no earlier file sets it, so there is nothing to remove; take it out");
         if (value && value->type != JSON_NULL) {
             written[record->key_count++] = (written_key){entry->name, value->at};
             json shown = *value;
             shown.key = key_table_is_bare(table) ? record->name : value->key;
-            read_value(ctx, entry, &shown, in, field);
+            read_value(ctx, entry, &shown, in, node, field);
         } else if (entry->fallback) {
-            read_value(ctx, entry, json_parse(ctx, bytes_of(entry->fallback), NULL), in, field);
+            read_value(ctx, entry, json_parse(ctx, bytes_of(entry->fallback), NULL), in, &(usage){0}, field);
         } else if (entry->type == KEY_RECORD) {
             ((origin *)field)->at = record->at;
             read_keys(ctx, entry->table, &(json){.type = JSON_OBJECT}, field);
@@ -284,10 +354,11 @@ static void read_keys(context *ctx, const key_table *table, const json *from, or
     }
 }
 
-void record_read(context *ctx, const key_table *table, const json *from, const char *name, void *into)
+static void read_record(context *ctx, const key_table *table, const json *from, const char *name, usage *node,
+                        void *into)
 {
     origin *record = into;
-    *record = (origin){.name = name, .at = from->key_at.file ? from->key_at : from->at};
+    *record = (origin){.name = name, .at = from->key_at.file ? from->key_at : from->at, .usage = node};
     json object = *from, alone = *from;
     if (table->shorthand && (from->type != JSON_OBJECT || key_table_is_bare(table))) {
         alone.key = table->shorthand;
@@ -300,4 +371,9 @@ void record_read(context *ctx, const key_table *table, const json *from, const c
     read_keys(ctx, table, &object, record);
     if (table->required && !origin_has(record, table->required))
         fail(ctx, record->at, "key.missing", "\"%s\" lacks the key \"%s\"; add it", name, table->required);
+}
+
+void record_read(context *ctx, const key_table *table, const json *from, const char *name, void *into)
+{
+    read_record(ctx, table, from, name, add_usage(ctx, NULL, NULL, from), into);
 }

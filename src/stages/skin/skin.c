@@ -1,6 +1,7 @@
 #include "stages/skin/skin.h"
 
 #include "base/jobs.h"
+#include "base/text.h"
 #include "geom/simplify.h"
 #include "geom/tidy.h"
 #include "stages/skin/rough.h"
@@ -111,14 +112,21 @@ uint32_t skin_fewest_triangles(const plan *of)
     return count;
 }
 
+/* The failure's `limit` is what would be needed if pieces and mouths did not get finer with the budget. */
 static _Noreturn void fail_for_budget(context *ctx, skin_budget budget, uint32_t needed)
 {
-    /* Pieces and mouths get finer with the budget, so what they hold back grows a little too. */
-    uint32_t enough = (needed + budget.held_back + budget.held_back / 4 + 99) / 100 * 100;
-    fail(ctx, budget.at, "budget.triangles",
-         "%u triangles are too few for this body, whose pieces and mouths alone take %u; allow %u or more, "
-         "or use fewer pieces and digits",
-         budget.triangles, budget.held_back, enough);
+    sinew_finding failure = {.severity = SINEW_SEVERITY_ERROR,
+                             .code = "budget.triangles",
+                             .message = text_format(ctx,
+                                                    "%u triangles are too few for this body, whose pieces and mouths "
+                                                    "alone take %u",
+                                                    budget.triangles, budget.held_back),
+                             .file = budget.at.file,
+                             .line = budget.at.line,
+                             .column = budget.at.column,
+                             .measured = budget.triangles,
+                             .limit = needed + budget.held_back};
+    fail_again(ctx, SINEW_BAD_INPUT, &failure);
 }
 
 static skin finish(context *ctx, const plan *of, const field *shapes_field, const lined_mesh *lined)
