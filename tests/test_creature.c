@@ -189,7 +189,7 @@ static void no_two_creatures_share_a_name_and_each_is_safe_as_a_file(context *ct
                                  "a_b.jsonc",
                                  "a.b.jsonc",
                                  "a?b.jsonc",
-                                 "-\"<$alpha>|*\n\xff\xe2\x80\xae.jsonc",
+                                 "-\"<$alpha>|*\n\xff\xe2\x80\x8b.jsonc",
                                  text_format(ctx, "%0200d.jsonc", 1),
                                  text_format(ctx, "%0200d.jsonc", 2)};
     const char *names[COUNT_OF(paths)];

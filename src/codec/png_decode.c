@@ -78,6 +78,7 @@ static void read_chunks(decoder *work, bytes file)
     uint8_t *stream = TEMP(work->ctx, uint8_t, file.size);
     work->stream.data = stream;
     for (size_t offset = PNG_SIGNATURE_SIZE;;) {
+        context_heed_cancel(work->ctx);
         const uint8_t *chunk = file.data + offset;
         if (file.size - offset < PNG_CHUNK_FRAME || png_get_number(chunk) > file.size - offset - PNG_CHUNK_FRAME)
             fail_as_damaged(work, "it is cut short");
@@ -182,6 +183,7 @@ static uint8_t *read_pass(const decoder *work, const pass *own, uint8_t *rows)
 {
     const uint8_t *above = TEMP(work->ctx, uint8_t, own->row_size);
     for (size_t y = own->top; y < work->result.height; y += own->step_y, rows += own->row_size + 1) {
+        context_heed_cancel(work->ctx);
         unfilter_row(work, rows[0], rows + 1, above, own->row_size);
         above = rows + 1;
         uint8_t *pixels = work->result.pixels + 3 * (y * work->result.width + own->left);
