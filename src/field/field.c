@@ -45,6 +45,15 @@ static void add_bound(field *to, const shape *from, float further)
     to->bounds[BOUND_ROUNDING][to->shape_count] = rounding + from->blend + further;
 }
 
+static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t outer_open, bool with_children);
+
+static void compile_children(field *to, const shapes *from, uint32_t index, uint32_t open, bool after_sole)
+{
+    for (uint32_t child = index + 1; child < from->parts.count; child++)
+        if (from->parts.items[child].parent == index && from->parts.items[child].escapes_sole == after_sole)
+            compile_part(to, from, child, open, true);
+}
+
 static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t outer_open, bool with_children)
 {
     const part *own = &from->parts.items[index];
@@ -60,14 +69,16 @@ static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t
         to->shape_steps[to->shape_count++] = (uint16_t)to->step_count;
         to->steps[to->step_count++] = step_of(each, i);
     }
-    for (uint32_t child = index + 1; with_children && child < from->parts.count; child++)
-        if (from->parts.items[child].parent == index)
-            compile_part(to, from, child, open, true);
-    to->open_ends[open] = (uint16_t)to->step_count;
+    if (with_children)
+        compile_children(to, from, index, open, false);
+    to->open_soles[open] = (uint16_t)(own->sole > -FAR ? to->step_count : open);
     float sole_blend = greater(own->sole_blend, LEAST_BLEND);
     if (own->sole > -FAR)
         to->steps[to->step_count++] =
             (step){.kind = STEP_SOLE, .height = own->sole, .blend = sole_blend, .inverse_blend = 1 / sole_blend};
+    if (with_children)
+        compile_children(to, from, index, open, true);
+    to->open_joins[open] = (uint16_t)(open ? to->step_count : open);
     if (open)
         to->steps[to->step_count++] = (step){.kind = STEP_JOIN,
                                              .frame.origin = own->socket,
@@ -83,7 +94,8 @@ static field *compile(context *ctx, arena *in, const shapes *from, uint32_t only
                     .shape_steps = arena_take(ctx, in, from->all.count, sizeof(uint16_t)),
                     .shape_parts = arena_take(ctx, in, from->all.count, sizeof(uint16_t)),
                     .open_parents = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
-                    .open_ends = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
+                    .open_soles = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
+                    .open_joins = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
                     .gap = gap,
                     .run = CHOOSE_KERNEL(ctx, field_run)};
     for (uint32_t i = 0; i < BOUND_ROWS; i++)

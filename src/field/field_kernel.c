@@ -16,12 +16,9 @@ typedef struct value {
 static void choose_part(const field *of, uint32_t open, uint64_t *chosen)
 {
     while (!(chosen[open / 64] >> open % 64 & 1)) {
-        chosen[open / 64] |= (uint64_t)1 << open % 64;
-        for (uint32_t s = of->open_ends[open]; s < of->step_count; s++) {
-            chosen[s / 64] |= (uint64_t)1 << s % 64;
-            if (of->steps[s].kind == STEP_JOIN)
-                break;
-        }
+        const uint32_t steps[] = {open, of->open_soles[open], of->open_joins[open]};
+        for (uint32_t i = 0; i < COUNT_OF(steps); i++)
+            chosen[steps[i] / 64] |= (uint64_t)1 << steps[i] % 64;
         open = of->open_parents[open];
     }
 }

@@ -30,9 +30,9 @@ struct field {
     float *bounds[BOUND_ROWS];
     uint32_t shape_count;
     uint16_t *shape_steps;
-    uint16_t *shape_parts;  /* the step that opens each shape's part */
-    uint16_t *open_parents; /* for an opening step, the one that opens the part around it */
-    uint16_t *open_ends;    /* for an opening step, the part's sole and join stand from here on */
+    uint16_t *shape_parts;             /* the step that opens each shape's part */
+    uint16_t *open_parents;            /* for an opening step, the one that opens the part around it */
+    uint16_t *open_soles, *open_joins; /* for an opening step, the part's sole and join; itself if it has none */
     float gap;
     void (*run)(const field *of, field_batch *batch, vec3 centre, float radius, bool probing);
 };

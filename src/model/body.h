@@ -56,6 +56,7 @@ typedef struct limb {
     uint32_t end, toes;            /* or NONE */
     float length;                  /* of the long bones together */
     quat hang;                     /* the turn of `first` that lets the limb hang straight down, bending forward */
+    float hanging_length; /* of a tail that was laid along the floor, the length before it gets there; else 0 */
 } limb;
 
 typedef struct head {

@@ -31,6 +31,7 @@ typedef struct part {
     vec3 socket;
     float reach, blend;
     float sole, sole_blend; /* nothing of it or its children lies under this height; -FAR for no sole */
+    bool escapes_sole;      /* it joins its parent after the parent's sole is cut */
 } part;
 
 typedef struct shapes {

@@ -121,17 +121,24 @@ static void drop_neck(const performer *who, const head *on, take *to)
     }
 }
 
+float ground_passing_height(const body *of, const limb *own)
+{
+    if (text_starts_with(of->bones[own->first].name, "Tail"))
+        return 0;
+    /* An arm's claws hang lower than its skin. */
+    return (own->role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4) * of->size;
+}
+
 /* A limb that lies on the floor is at rest there. One that is still in use passes over it, or it would be seen to drag.
  */
 static float floor_for(const floor_work *on, const free_chain *chain)
 {
     const body *of = on->who->body;
-    if (chain->limb == NONE || text_starts_with(of->bones[chain->first].name, "Tail"))
+    float height = chain->limb == NONE ? 0 : ground_passing_height(of, &of->limbs[chain->limb]);
+    if (height == 0)
         return 0;
-    /* An arm's claws hang lower than its skin. */
-    float height = of->limbs[chain->limb].role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4;
     const limb_goal *goal = &on->pose->goals[chain->limb];
-    float level = height * of->size * (1 - greater(greater(on->pose->lie, goal->slack), 0.82f * goal->pressed));
+    float level = height * (1 - greater(greater(on->pose->lie, goal->slack), 0.82f * goal->pressed));
     return of->limbs[chain->limb].role == LIMB_ARM && goal->pressed <= 0
                ? greater(level, lesser(goal->clearance, SKIM * of->size))
                : level;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "stages/motion/change.h"
 #include "stages/motion/clear.h"
+#include "stages/motion/drape.h"
 #include "stages/motion/ground.h"
 #include "stages/motion/layers.h"
 #include "stages/motion/more.h"
@@ -89,9 +90,11 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
         clear_body(ctx, who, false, &standing);
+        const float *rises = drape_find_rises(ctx, who->body, &made);
         more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
         ground_slack_limbs(who, true, &made);
         clear_body(ctx, who, true, &made);
+        drape_limbs(who->body, &work->rules, rises, &made);
         ground_free_limbs(ctx, who, true, &made);
     }
     raise_by_travel(who->body, -1, &made);

@@ -113,6 +113,12 @@ void chain_flesh(builder *b, bone_run run, bool spare);
 /* For a bone that points along `aim`, a share of the way through the trunk, the neck or a tail. */
 float posture_bend(const spec *creature, bone_kind kind, vec3 aim, float share);
 
+/* Turns a placed bone about its start and shifts it, with the bones, shapes, mouths and eyes that it carries. */
+void carry_bone(builder *b, uint32_t index, quat turn, vec3 shift);
+/* Lays or lifts whatever is under the floor, and warns of what it cannot. It runs once the floor is known, so that
+ * faces and flesh go on a whole body, and again for the flesh: the shapes from `first_flesh` on. */
+void laying_rest_on_floor(builder *b, uint32_t first_flesh);
+
 void limbs_add(builder *b);
 /* After the floor is known. */
 void limbs_add_claws(builder *b);

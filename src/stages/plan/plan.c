@@ -70,6 +70,19 @@ static void refuse_short_legs(builder *b, float lowest_sole, float belly)
     }
 }
 
+/* A neck that hangs lower is laid on the floor, and does not hold the body off it. */
+static float belly_height(const builder *b)
+{
+    float lowest = FAR;
+    for (uint32_t i = 0; i < b->out->shapes.all.count; i++) {
+        const shape *each = &b->out->shapes.all.items[i];
+        if (!each->carve && !each->part &&
+            (each->bone == HIPS_BONE || b->out->body.bones[each->bone].kind != BONE_NECK))
+            lowest = lesser(lowest, shape_bounds(each).low.y);
+    }
+    return lowest;
+}
+
 static void stand_on_floor(builder *b)
 {
     shapes *all = &b->out->shapes;
@@ -78,6 +91,7 @@ static void stand_on_floor(builder *b)
         if (all->parts.items[i].sole > -FAR)
             lowest = lesser(lowest, all->parts.items[i].sole);
     bounds trunk = bounds_of_shapes(all, 0);
+    trunk.low.y = belly_height(b);
     refuse_short_legs(b, lowest, trunk.low.y);
     if (lowest == FAR && b->spec->motion.floats) {
         lowest = bounds_of_shapes(all, NONE).low.y;
@@ -244,10 +258,13 @@ plan *plan_creature(context *ctx, const spec *creature)
     limbs_add(b);
     if (creature->spine.count)
         stand_on_floor(b);
+    uint32_t first_flesh = b->out->shapes.all.count;
+    laying_rest_on_floor(b, first_flesh);
     add_faces(b);
     flesh_add(b, &creature->flesh, whole);
     for (uint32_t i = 0; i < b->limbs.count; i++)
         flesh_add(b, &b->limbs.items[i].spec->flesh, b->limbs.items[i].scope);
+    laying_rest_on_floor(b, first_flesh);
     for (uint32_t i = 0; i < b->limbs.count; i++)
         ribs_add(b, &b->limbs.items[i]);
     for (uint32_t i = 0; i < b->limbs.count; i++)
