@@ -83,6 +83,7 @@ static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t
         to->steps[to->step_count++] = (step){.kind = STEP_JOIN,
                                              .frame.origin = own->socket,
                                              .reach = own->reach,
+                                             .height = own->escapes_sole ? own->sole : -FAR,
                                              .blend = greater(own->blend, LEAST_BLEND)};
 }
 

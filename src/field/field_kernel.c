@@ -136,6 +136,13 @@ LANE_FUNCTION value join_part(value parent, value child, const step *s, lanes3 p
     lanes slot = lesser(gap, 0.25f * s->reach) - lanes_abs(parent.distance - child.distance) -
                  s->reach * lanes_above(1.25f - reaches, 0);
     joined.distance = lanes_max(joined.distance, slot);
+    /* The fillet of a part that joins after its parent's sole is cut would bulge under that sole. */
+    if (s->height > -FAR) {
+        lanes depth = s->height - p.y;
+        joined.normal = lanes3_mix(joined.normal, lanes3_of(v3(0, -1, 0)),
+                                   lanes_pick(depth > joined.distance, lanes_of(1), lanes_of(0)));
+        joined.distance = lanes_max(joined.distance, depth);
+    }
     joined.reaches = lanes_pick(child.distance < parent.distance, own, parent.reaches);
     return joined;
 }

@@ -16,7 +16,7 @@ typedef struct step {
     float blend, inverse_blend;
     float owner;
     float reach;  /* join */
-    float height; /* sole, relief */
+    float height; /* sole, relief; for a join, the floor that it stays over, or -FAR */
 } step;
 
 /* One column for each shape, to test many against a sphere at once. */

@@ -61,7 +61,7 @@ static float share_cut_on_purpose(const builder *b, const shape *of, floor_plane
                                                                                                : BASE_SHARE;
 }
 
-static const char *millimetres_rounded(context *ctx, float metres)
+static const char *rounded_up(context *ctx, float metres)
 {
     return text_number(ctx, ceil(1000.0 * metres) / 1000);
 }
@@ -85,7 +85,8 @@ void sinking_tell_lifted(builder *b, const char *name, place at, float by)
             b->ctx, SINEW_SEVERITY_WARNING, at, "floor.lifted",
             "\"%s\" hangs under the floor, so its underside was lifted by %s m; place it that much higher, or make it "
             "smaller",
-            name, millimetres_rounded(b->ctx, by));
+            name, rounded_up(b->ctx, by))
+            ->measured = ceil(1000.0 * by);
 }
 
 static bool bends_to_the_floor(const body *of, const bone *carrier)
@@ -139,7 +140,7 @@ void sinking_tell_of_bones(builder *b, uint32_t first_flesh)
         report(b->ctx, SINEW_SEVERITY_WARNING, each->at, "floor.cuts",
                "\"%s\" reaches %s m under the %s, which cuts it off, and it cannot be bent clear; aim it higher, or "
                "shorten it",
-               each->name, millimetres_rounded(b->ctx, shape_depth(each, floor, 0)),
+               each->name, rounded_up(b->ctx, shape_depth(each, floor, 0)),
                own->limb != NONE && b->out->body.limbs[own->limb].role == LIMB_LEG ? "sole of its foot" : "floor");
     }
 }
