@@ -1,5 +1,6 @@
 /* Each check on clips, made to fail on a puppet whose fault has a known size. */
 #include "support/puppet.h"
+#include "support/specimen.h"
 
 #define ALWAYS "{\"loop\": false, \"contact\": \"always\"}"
 #define STEPS "{\"loop\": false, \"contact\": \"steps\"}"
@@ -151,6 +152,44 @@ static void a_foot_slides_when_the_speed_does_not_match_the_stride(context *ctx)
     assert_near(require_fault(ctx, figure, "foot.slide").measured, 40, 0.1);
 }
 
+/* The puppet stands still, and a game moves it on by this much. */
+static puppet *dragged(context *ctx, const char *name, const char *contact, double metres)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_add_clip(
+        figure, name,
+        text_format(ctx, "{\"loop\": false, \"contact\": \"%s\", \"speed\": %s}", contact, text_number(ctx, metres)));
+    return figure;
+}
+
+static void a_foot_may_not_slide_in_a_clip_of_steps_but_may_in_one_off_the_floor(context *ctx)
+{
+    assert_near(require_fault(ctx, dragged(ctx, "lunge", "steps", 0.011), "foot.slide").measured, 11, 0.01);
+    require_sound(ctx, dragged(ctx, "lunge", "steps", 0.009));
+    assert_int_equal(puppet_check(ctx, dragged(ctx, "drift", "none", 3)).finding_count, 0);
+}
+
+static void a_limb_that_slides_two_fifths_of_the_body_in_a_fall_gets_a_warning(context *ctx)
+{
+    assert_int_equal(puppet_check(ctx, dragged(ctx, "death", "end", 0.79)).finding_count, 0);
+    built result = puppet_check(ctx, dragged(ctx, "death", "end", 0.81));
+    sinew_finding found = require_finding(&result, "foot.slide");
+    require_status(&result, SINEW_OK);
+    assert_int_equal(found.severity, SINEW_SEVERITY_WARNING);
+    assert_near(found.measured, 810, 0.1);
+}
+
+static void a_run_must_touch_down_in_a_twentieth_of_its_frames(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_clip *run = puppet_add_clip(figure, "run", "{\"loop\": true, \"contact\": \"steps\", \"speed\": 3}");
+    hold_shifted(run, PUPPET_HIPS, v3(0, 0.1f, 0));
+    run->shifts[10][PUPPET_HIPS].y = 0;
+    assert_near(require_fault(ctx, figure, "foot.glide").limit, 5, 0);
+    run->shifts[20][PUPPET_HIPS].y = 0;
+    require_sound(ctx, figure);
+}
+
 static void a_walk_must_get_somewhere_on_all_of_its_feet(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
@@ -182,6 +221,10 @@ static void a_creature_needs_clips_in_which_something_moves(context *ctx)
     puppet *figure = puppet_make(ctx);
     puppet_turn(&figure->clips[0], PUPPET_HEAD, AXIS_X, 0.9f);
     require_fault(ctx, figure, "clip.still");
+    puppet_shift(&figure->clips[0], PUPPET_HAND, v3(0.009f, 0, 0));
+    require_fault(ctx, figure, "clip.still");
+    puppet_shift(&figure->clips[0], PUPPET_HAND, v3(0.011f, 0, 0));
+    require_sound(ctx, figure);
     figure->clip_count = 0;
     require_fault(ctx, figure, "clip.none");
 }
@@ -198,9 +241,35 @@ static void a_loop_must_end_as_it_starts(context *ctx)
     assert_near(require_fault(ctx, figure, "loop.seam").measured, 6, 0.01);
 }
 
+static void a_clip_that_games_loop_by_its_name_is_held_to_its_seam(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_clip *clip = puppet_add_clip(figure, "wave", AFLOAT);
+    clip->turns[30][PUPPET_HAND] = quat_about(AXIS_Z, 5 * DEGREE);
+    require_sound(ctx, figure);
+    clip->name = "swim";
+    assert_contains(require_fault(ctx, figure, "loop.seam").message, "games loop a clip of this name");
+}
+
+static void a_loop_whose_last_key_is_not_its_first_gets_a_warning(context *ctx)
+{
+    const char *lasts[] = {"40", "0"};
+    for (uint32_t i = 0; i < COUNT_OF(lasts); i++) {
+        write_beside(ctx, "nod.jsonc",
+                     text_format(ctx,
+                                 "'frames': 30, 'loop': true, 'keys': {'head.turn': [[0, 0], [10, 20],\n[30, %s]]}",
+                                 lasts[i]));
+        specimen made = specimen_build(ctx, "'extends': 'blob', 'motion': {'clips': {'nod': 'nod.jsonc'}}");
+        if (i)
+            assert_int_equal(made.built.finding_count, 0);
+        else
+            assert_int_equal(require_finding(&made.built, "clip.loop_key").line, 3);
+    }
+}
+
 static void a_flip_is_found_in_whichever_frame_it_falls(context *ctx)
 {
-    for (uint32_t flip = 1; flip < PUPPET_FRAMES; flip += flip < 8 ? 1 : 11) {
+    for (uint32_t flip = 1; flip < PUPPET_FRAMES; flip++) {
         puppet *figure = puppet_make(ctx);
         puppet_clip *clip = puppet_add_clip(figure, "twitch", ALWAYS);
         for (uint32_t frame = flip; frame < PUPPET_FRAMES; frame++)
@@ -345,10 +414,15 @@ int main(void)
         TEST(each_kind_of_contact_has_its_own_rule_for_floating),
         TEST(a_planted_sole_34_mm_above_the_floor_is_found),
         TEST(a_foot_slides_when_the_speed_does_not_match_the_stride),
+        TEST(a_foot_may_not_slide_in_a_clip_of_steps_but_may_in_one_off_the_floor),
+        TEST(a_limb_that_slides_two_fifths_of_the_body_in_a_fall_gets_a_warning),
+        TEST(a_run_must_touch_down_in_a_twentieth_of_its_frames),
+        TEST(a_clip_that_games_loop_by_its_name_is_held_to_its_seam),
         TEST(a_walk_must_get_somewhere_on_all_of_its_feet),
         TEST(a_clip_says_how_it_plays_and_a_walker_keeps_to_the_floor),
         TEST(a_creature_needs_clips_in_which_something_moves),
         TEST(a_loop_must_end_as_it_starts),
+        TEST(a_loop_whose_last_key_is_not_its_first_gets_a_warning),
         TEST(a_flip_is_found_in_whichever_frame_it_falls),
         TEST(a_jaw_keyed_wrongly_is_found),
         TEST(a_clip_or_bone_lost_in_the_export_is_found),

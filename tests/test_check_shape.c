@@ -88,6 +88,10 @@ static void slivers_and_a_wasted_atlas_only_warn(context *ctx)
         if (fabsf(figure->skin.vertices.items[v].position.z) < 0.01f)
             figure->skin.vertices.items[v].position.z = 0.09f;
     assert_between(require_as(puppet_check(ctx, figure), "skin.slivers", SINEW_SEVERITY_WARNING).measured, 2, 50);
+    puppet *winged = puppet_make(ctx);
+    winged->extra.name = "membrane";
+    puppet_add_box(ctx, &winged->extra, v3(0, 1, 0.2f), v3(0.01f, 1.5f, 0.21f), PUPPET_HIPS);
+    assert_contains(require_as(puppet_check(ctx, winged), "skin.slivers", SINEW_SEVERITY_WARNING).message, "membrane");
 }
 
 static void a_piece_that_touches_no_skin_is_found(context *ctx)
@@ -116,18 +120,6 @@ static void each_budget_holds_to_the_last_unit(context *ctx)
     }
 }
 
-static void a_hold_must_be_within_the_arm_s_reach(context *ctx)
-{
-    bytes glb = puppet_glb(ctx, puppet_make(ctx));
-    expected_hold hold = {"LeftUpperArm", "LeftHand", {0.3f, 1.5f, 0.6f}};
-    expectation expected = {.holds = &hold, .hold_count = 1};
-    require_sound(check_as_built(ctx, glb, &expected));
-    hold.point.z = 0.7f;
-    assert_near(require_fault(check_as_built(ctx, glb, &expected), "bench.reach").measured, 700, 0.01);
-    hold = (expected_hold){"LeftUpperArm", "RightHand", {0.3f, 1.5f, 0.1f}};
-    assert_contains(require_fault(check_as_built(ctx, glb, &expected), "bench.reach").message, "no arm");
-}
-
 /* A head whose neck reaches `depth` below its socket. */
 static expected_head box_head(context *ctx, float depth)
 {
@@ -137,7 +129,7 @@ static expected_head box_head(context *ctx, float depth)
     return (expected_head){"brute", puppet_glb(ctx, head), {"puppet.jsonc", 8, 1}};
 }
 
-static void a_head_must_meet_the_neck_at_rest_and_in_every_clip(context *ctx)
+static void a_head_must_meet_the_neck_at_rest_and_in_motion(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
     expected_head head = box_head(ctx, 0.02f);
@@ -205,6 +197,65 @@ static void a_waiver_must_name_a_real_check_and_clip_and_a_reason(context *ctx)
     require_failure(ctx, check_with_waiver, &(waiver){"skin.sheet", "idle", " "}, "waiver.reason");
 }
 
+static void a_stored_waiver_of_the_bench_hold_only_warns(context *ctx)
+{
+    expectation expected = {.waivers = &(waiver){"bench.reach", NULL, "short arms"}, .waiver_count = 1};
+    built result = check_as_built(ctx, puppet_glb(ctx, puppet_make(ctx)), &expected);
+    assert_contains(require_as(result, "waiver.unused", SINEW_SEVERITY_WARNING).message, "no check bench.reach");
+}
+
+static void a_fifth_weight_warns_that_it_was_not_played(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    figure->skin.has_more_weights = true;
+    assert_contains(require_as(puppet_check(ctx, figure), "skin.weights", SINEW_SEVERITY_WARNING).message, "over four");
+}
+
+static void what_was_not_measured_is_null_in_the_report(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    figure->skin.corners.count -= 3;
+    const json *measures = puppet_check(ctx, figure).report, *idle = json_at(json_get(measures, "clips"), 0);
+    const json *const unmeasured[] = {json_get(measures, "loose_pieces"), json_get(measures, "contrast"),
+                                      json_get(idle, "sole_mm"), json_get(idle, "head_gap_mm"),
+                                      json_get(idle, "gap_mm")};
+    for (uint32_t i = 0; i < COUNT_OF(unmeasured); i++)
+        assert_int_equal(unmeasured[i]->type, JSON_NULL);
+    assert_int_equal(json_get(idle, "export_degrees")->type, JSON_NUMBER);
+}
+
+typedef struct asking {
+    uint32_t count, cancel_at;
+} asking;
+
+static int count_and_cancel(void *user)
+{
+    asking *asked = user;
+    return ++asked->count >= asked->cancel_at;
+}
+
+/* With no clip and no piece there are no jobs, so only the long loops can ask. */
+static void a_cancel_is_heeded_all_through_the_checks_of_a_large_mesh(context *ctx)
+{
+    enum { BOXES = 4000, TRIANGLES_AN_ASKING = 400 };
+    puppet *figure = puppet_make(ctx);
+    figure->clip_count = 0;
+    for (uint32_t i = 0; i < BOXES; i++)
+        puppet_add_box(ctx, &figure->skin, v3((float)i, 3, 0), v3((float)i + 0.5f, 3.5f, 0.5f), PUPPET_HIPS);
+    bytes glb = puppet_glb(ctx, figure);
+    asking asked = {0, UINT32_MAX};
+    sinew_host host = {sizeof host, .user = &asked, .cancelled = count_and_cancel};
+    sinew_options options = {sizeof options, .data = glb.data, .data_size = glb.size, .threads = 1, .host = &host};
+    assert_int_not_equal(built_from(ctx, sinew_check(&options)).status, SINEW_CANCELLED);
+    uint32_t whole = asked.count;
+    assert_true(whole > figure->skin.corners.count / 3 / TRIANGLES_AN_ASKING);
+    for (uint32_t tenth = 1; tenth < 10; tenth++) {
+        asked = (asking){0, whole * tenth / 10};
+        assert_int_equal(built_from(ctx, sinew_check(&options)).status, SINEW_CANCELLED);
+        assert_int_equal(asked.count, asked.cancel_at);
+    }
+}
+
 static void a_file_from_elsewhere_is_checked_where_it_can_be_and_told_where_not(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
@@ -233,7 +284,7 @@ static void a_file_from_elsewhere_is_checked_where_it_can_be_and_told_where_not(
     assert_int_equal(json_get(idle, "gap_mm")->type, JSON_NULL);
 }
 
-static void the_measures_do_not_depend_on_threads_or_vector_width(context *ctx)
+static void the_measures_are_the_same_on_more_threads_and_portable_vectors(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
     puppet_add_piece(ctx, figure, "spike", v3(-0.12f, 1.5f, -0.3f), v3(-0.1f, 1.52f, -0.18f), PUPPET_HIPS);
@@ -278,13 +329,16 @@ int main(void)
         TEST(slivers_and_a_wasted_atlas_only_warn),
         TEST(a_piece_that_touches_no_skin_is_found),
         TEST(each_budget_holds_to_the_last_unit),
-        TEST(a_hold_must_be_within_the_arm_s_reach),
-        TEST(a_head_must_meet_the_neck_at_rest_and_in_every_clip),
+        TEST(a_stored_waiver_of_the_bench_hold_only_warns),
+        TEST(a_fifth_weight_warns_that_it_was_not_played),
+        TEST(what_was_not_measured_is_null_in_the_report),
+        TEST(a_cancel_is_heeded_all_through_the_checks_of_a_large_mesh),
+        TEST(a_head_must_meet_the_neck_at_rest_and_in_motion),
         TEST(raw_red_is_lost_against_meat_walls_and_bled_pink_is_not),
         TEST(a_waiver_covers_one_check_on_one_clip),
         TEST(a_waiver_must_name_a_real_check_and_clip_and_a_reason),
         TEST(a_file_from_elsewhere_is_checked_where_it_can_be_and_told_where_not),
-        TEST(the_measures_do_not_depend_on_threads_or_vector_width),
+        TEST(the_measures_are_the_same_on_more_threads_and_portable_vectors),
         TEST(a_mesh_too_far_out_or_with_no_size_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

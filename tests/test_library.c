@@ -1,17 +1,25 @@
 /* The built-in plans, heads and skins, as a creature file takes them. */
+#include "base/embedded.h"
 #include "support/specimen.h"
 #include "support/testing.h"
 
 static void every_plan_passes_its_checks_with_nothing_changed(context *ctx)
 {
-    const char *plans[] = {"quadruped", "hexapod", "arachnid", "blob"},
-               *clips[] = {"idle", "walk", "attack", "hit", "death"};
-    for (uint32_t p = 0; p < COUNT_OF(plans); p++) {
-        specimen plain = specimen_build(ctx, "'extends': '%s'", plans[p]);
+    const char *clips[] = {"idle", "attack", "hit", "death"};
+    uint32_t count = 0;
+    for (const embedded_file *file = embedded_library; file->name; file++) {
+        if (!text_starts_with(file->name, "plans/"))
+            continue;
+        const char *name = file->name + strlen("plans/");
+        specimen plain = specimen_build(ctx, "'extends': '%.*s'", (int)strcspn(name, "."), name);
         require_status(&plain.built, SINEW_OK);
+        assert_int_equal(plain.built.finding_count, 0);
         for (uint32_t c = 0; c < COUNT_OF(clips); c++)
             assert_non_null(specimen_clip(&plain, clips[c]));
+        assert_true(json_path(ctx, plain.manifest, "clips.walk") || json_path(ctx, plain.manifest, "clips.swim"));
+        count++;
     }
+    assert_true(count >= 8);
 }
 
 static void a_level_body_dies_on_its_side_and_a_spider_on_its_back_with_its_feet_drawn_in(context *ctx)
@@ -73,7 +81,7 @@ static void too_many_layers_between_skin_and_head_are_refused(context *ctx)
     require_refusal(ctx, buffer_text(&members), "limit.count", "40 layers");
 }
 
-static void one_colour_recolours_every_skin(context *ctx)
+static void one_colour_recolours_the_animal_skins(context *ctx)
 {
     const char *skins[] = {"hide", "scales", "chitin", "amphibian", "sleek"};
     for (uint32_t i = 0; i < COUNT_OF(skins); i++) {
@@ -86,7 +94,7 @@ static void one_colour_recolours_every_skin(context *ctx)
     }
 }
 
-static void every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears(context *ctx)
+static void the_animal_heads_pass_their_checks_on_a_body_and_a_head_file_has_its_ears(context *ctx)
 {
     const char *heads[] = {"hound", "lizard", "beak", "insect", "spider", "toad", "crustacean"};
     for (uint32_t i = 0; i < COUNT_OF(heads); i++) {
@@ -159,8 +167,8 @@ int main(void)
         TEST(the_underside_reaches_further_up_than_the_belly),
         TEST(a_layer_on_a_misspelt_flesh_is_told_its_name),
         TEST(limb_files_pass_their_checks_on_plans_that_they_were_not_made_for),
-        TEST(one_colour_recolours_every_skin),
-        TEST(every_head_passes_its_checks_on_a_body_and_a_head_file_has_its_ears),
+        TEST(one_colour_recolours_the_animal_skins),
+        TEST(the_animal_heads_pass_their_checks_on_a_body_and_a_head_file_has_its_ears),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

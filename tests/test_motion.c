@@ -94,7 +94,7 @@ static void a_written_clip_meets_its_keys_at_any_length_and_strength(context *ct
     assert_string_equal(json_get(nod, "bone")->text, "Head");
 }
 
-static void every_library_clip_fits_short_and_long_legs(context *ctx)
+static void a_person_s_library_clips_fit_short_and_long_legs(context *ctx)
 {
     static const char *const clips[] = {"idle", "walk", "run",  "hit",        "roar",       "swipe",
                                         "bite", "maul", "slam", "death_back", "death_side", "death_forward"};
@@ -447,7 +447,7 @@ int main(void)
         TEST(a_bad_written_clip_is_refused_in_its_own_file),
         TEST(a_clip_that_ends_on_half_a_frame_passes_the_export_check),
         TEST(a_written_clip_meets_its_keys_at_any_length_and_strength),
-        TEST(every_library_clip_fits_short_and_long_legs),
+        TEST(a_person_s_library_clips_fit_short_and_long_legs),
         TEST(a_planted_foot_holds_its_place_at_the_clip_s_speed),
         TEST(manners_restyle_any_clip),
         TEST(a_layer_takes_its_bones_by_its_weight_and_leaves_the_rest),

@@ -69,7 +69,6 @@ expectation built_expectation(context *ctx, const built *from)
     expected_piece *pieces = NEW(ctx, expected_piece, from->pieces.count);
     expected_clip *clips = NEW(ctx, expected_clip, from->packing.take_count);
     waiver *waivers = NEW(ctx, waiver, creature->checks.waive.count);
-    expected_hold *holds = NEW(ctx, expected_hold, 2);
     for (uint32_t b = 0; b < rig->bone_count; b++)
         bones[b] = (expected_bone){rig->bones[b].name, place_of_bone(rig, &rig->bones[b])};
     for (uint32_t i = 0; i < from->pieces.count; i++)
@@ -91,12 +90,10 @@ expectation built_expectation(context *ctx, const built *from)
                         .pieces = pieces,
                         .clips = clips,
                         .waivers = waivers,
-                        .holds = holds,
                         .bone_count = rig->bone_count,
                         .piece_count = from->pieces.count,
                         .clip_count = from->packing.take_count,
                         .waiver_count = creature->checks.waive.count,
-                        .hold_count = pack_holds(&from->packing, holds),
                         .head_count = creature->checks.heads.count,
                         .triangles = {budget->triangles, origin_place(&budget->from, "triangles")},
                         .joints = {budget->bones, origin_place(&budget->from, "bones")},

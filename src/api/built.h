@@ -3,6 +3,7 @@
 #define SINEW_API_BUILT_H
 
 #include "codec/json.h"
+#include "model/expectation.h"
 #include "stages/pack/pack.h"
 
 typedef struct built {

@@ -48,13 +48,6 @@ typedef struct expected_walls {
     place at;
 } expected_walls;
 
-/* Where a hand would hold, as the creature stands at the start of its idle. */
-typedef struct expected_hold {
-    const char *shoulder, *hand; /* the arm's first long bone, and its Hand */
-    vec3 point;
-    place at;
-} expected_hold;
-
 /* A built head, to try as a child of HeadSocket. */
 typedef struct expected_head {
     const char *name;
@@ -68,9 +61,8 @@ typedef struct expectation {
     const expected_piece *pieces;
     const expected_clip *clips;
     const waiver *waivers;
-    const expected_hold *holds;
     const expected_head *heads;
-    uint32_t bone_count, piece_count, clip_count, waiver_count, hold_count, head_count;
+    uint32_t bone_count, piece_count, clip_count, waiver_count, head_count;
     expected_budget triangles, joints, texture;
     expected_walls walls;
 } expectation;

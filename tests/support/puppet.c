@@ -211,6 +211,10 @@ static void put_mesh(json_writer *out, packer *to, const puppet *of, const puppe
     json_put_count(out, "TEXCOORD_0", add_accessor(to, uvs, mesh->vertices.count, 2, FLOATS));
     json_put_count(out, "JOINTS_0", add_accessor(to, joints, mesh->vertices.count, 4, BYTES));
     json_put_count(out, "WEIGHTS_0", add_accessor(to, weights, mesh->vertices.count, 4, FLOATS));
+    if (mesh->has_more_weights) {
+        json_put_count(out, "JOINTS_1", add_accessor(to, joints, mesh->vertices.count, 4, BYTES));
+        json_put_count(out, "WEIGHTS_1", add_accessor(to, weights, mesh->vertices.count, 4, FLOATS));
+    }
     for (uint32_t depth = 0; depth < 4; depth++)
         json_end(out);
 }

@@ -36,6 +36,7 @@ typedef struct puppet_mesh {
     const char *name;
     LIST(puppet_vertex) vertices;
     LIST(uint32_t) corners;
+    bool has_more_weights; /* it is written with a second set */
 } puppet_mesh;
 
 /* One second long. Bones rest unturned, so a turn is about the world's axes. */

@@ -22,6 +22,7 @@ void buried_prepare(context *ctx, study *of)
     double whole = 0;
     of->hands.items = NEW(ctx, facet, of->tree.facet_count);
     for (uint32_t f = 0; f < of->tree.facet_count; f++) {
+        heed_cancel_at(ctx, f);
         const facet *one = &of->tree.facets[f];
         if (is_hand[one->corners[0]] && is_hand[one->corners[1]] && is_hand[one->corners[2]]) {
             of->hands.items[of->hands.count++] = *one;
@@ -60,10 +61,12 @@ static trail lift_off(const reel *posed, const facet *from, float lift, float *a
 }
 
 /* A facet is buried if the point off its outer side is inside the skin. */
-static burial try_facets(const study *of, const reel *posed, const facet_list *facets, bool by_area)
+static burial try_facets(context *ctx, const study *of, const reel *posed, const facet_list *facets, bool by_area)
 {
     burial found = {0};
     for (uint32_t first = 0; first < facets->count; first += NEIGHBOURS) {
+        if (first % RAYS_A_HEED == 0)
+            context_heed_cancel(ctx);
         uint32_t count = lesser_count(NEIGHBOURS, facets->count - first), inside[NEIGHBOURS];
         float areas[NEIGHBOURS][REEL_FRAMES];
         trail probes[NEIGHBOURS] = {0};
@@ -84,14 +87,14 @@ static burial try_facets(const study *of, const reel *posed, const facet_list *f
     return found;
 }
 
-void buried_measure(const study *of, const shot *seen, tally *into)
+void buried_measure(context *ctx, const study *of, const shot *seen, tally *into)
 {
-    burial found = try_facets(of, &seen->reel, &of->hand_sample, false);
+    burial found = try_facets(ctx, of, &seen->reel, &of->hand_sample, false);
     bool is_near = false;
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++)
         is_near |= found.buried[lane] >= SAMPLE_ALARM;
     if (is_near)
-        found = try_facets(of, &seen->reel, &of->hands, true);
+        found = try_facets(ctx, of, &seen->reel, &of->hands, true);
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
         uint32_t vertex = found.vertex[lane];
         if (found.buried[lane] > 0)

@@ -128,6 +128,7 @@ static shot take_shot(context *ctx, const study *of, const played_clip *clip, ui
     seen.locals = TEMP(ctx, transform, nodes * REEL_FRAMES);
     seen.worlds = TEMP(ctx, affine, nodes * REEL_FRAMES);
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
+        context_heed_cancel(ctx);
         uint32_t frame = lesser_count(first_frame + lane, clip->last_frame);
         float time = (float)((double)clip->seconds * frame / clip->last_frame);
         seen.frames[lane] = frame;
@@ -154,11 +155,12 @@ static void measure_reel(context *worker, void *data, uint32_t index)
     reel_job *mine = &all->jobs.items[index];
     shot seen = take_shot(worker, of, &all->clips[mine->clip], mine->first_frame);
     bones_measure(worker, of, &seen, &mine->seen);
+    context_heed_cancel(worker);
     footing_measure(worker, of, &seen, &mine->seen);
     strain_measure(worker, of, &seen, &mine->seen);
     if (of->is_closed && (of->fixture_count || of->hands.count)) {
         reel_fit_tree(worker, &seen.reel, &of->tree);
-        buried_measure(of, &seen, &mine->seen);
+        buried_measure(worker, of, &seen, &mine->seen);
     }
     fixtures_measure(worker, of, &seen, &mine->seen);
 }
@@ -206,6 +208,7 @@ tally *clips_measure(context *ctx, const study *of, const played_clip *clips)
         add_tally(ctx, &wholes[all.jobs.items[j].clip], &all.jobs.items[j].seen);
     for (uint32_t c = 0; c < clip_count; c++) {
         scratch_mark mark = scratch_begin(ctx);
+        context_heed_cancel(ctx);
         tally *whole = &wholes[c];
         vec3 way = v3_sub(travel_at(&clips[c], clips[c].seconds), travel_at(&clips[c], 0));
         whole->speed = clips[c].seconds > 0 ? v3_length(v3(way.x, 0, way.z)) / clips[c].seconds : 0;

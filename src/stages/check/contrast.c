@@ -107,6 +107,7 @@ static double walk_skin(context *ctx, const subject *of, double step, patch_list
         for (uint32_t p = 0; shown && p < shown->primitive_count; p++) {
             const scene_primitive *primitive = &shown->primitives[p];
             for (uint32_t i = 0; i + 2 < primitive->index_count; i += 3) {
+                heed_cancel_at(ctx, i);
                 passed += triangle_area(primitive, i);
                 while (to && to->count < SKIN_PATCHES && passed >= step * to->count)
                     *PUSH(ctx, *to) = skin_patch(ctx, from, decoded, primitive, primitive->indices[i]);

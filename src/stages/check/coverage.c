@@ -2,6 +2,7 @@
 #include "stages/check/shape.h"
 
 enum { ATLAS_SIDE = 512, LEAST_SIDE = 16 };
+enum { TRIANGLES_A_HEED = 256 }; /* each may cover the whole atlas */
 
 /* The texels whose centres lie from `low` to `high`, as the first and one past the last. */
 static void texel_span(float low, float high, uint32_t span[2])
@@ -30,9 +31,11 @@ static void cover_texels(const vec2 corners[3], uint8_t *used)
     }
 }
 
-static void cover_primitive(const scene_primitive *primitive, uint8_t *used)
+static void cover_primitive(context *ctx, const scene_primitive *primitive, uint8_t *used)
 {
     for (uint32_t i = 0; i + 2 < primitive->index_count; i += 3) {
+        if (i % (3 * TRIANGLES_A_HEED) == 0)
+            context_heed_cancel(ctx);
         vec2 corners[3];
         for (uint32_t k = 0; k < 3; k++) {
             vec2 uv = primitive->uvs[primitive->indices[i + k]];
@@ -73,7 +76,7 @@ void coverage_measure(context *ctx, const subject *of, shape_measures *into)
             if (picture == NONE || !primitive->uvs || (atlas != NONE && picture != atlas))
                 continue;
             atlas = picture;
-            cover_primitive(primitive, used);
+            cover_primitive(ctx, primitive, used);
         }
     }
     into->atlas_percent = atlas == NONE ? -1 : percent_used(used);

@@ -5,12 +5,18 @@
 #include "base/sort.h"
 #include "codec/gltf.h"
 
-enum { MOST_PIECES = 20000, ALL_FRAMES = (1 << REEL_FRAMES) - 1 };
+enum { MOST_PIECES = 20000, PIECES_A_HEED = 16, ALL_FRAMES = (1 << REEL_FRAMES) - 1 };
 
 typedef struct rooting {
     study *of;
     const reel *rest;
 } rooting;
+
+static void heed_cancel_at_ray(context *ctx, uint32_t nth)
+{
+    if (nth % RAYS_A_HEED == RAYS_A_HEED - 1)
+        context_heed_cancel(ctx);
+}
 
 static void name_pieces(context *ctx, study *of, const uint32_t *parts)
 {
@@ -83,8 +89,9 @@ static void find_root(context *worker, void *data, uint32_t index)
     rest->kernels->skin(rest->matrices, mine->vertices, mine->vertex_count, points);
     mine->position = trail_at(&points[0], 0);
     uint32_t *under = TEMP(worker, uint32_t, mine->vertex_count);
-    rest->kernels->inside(rest, points, mine->vertex_count, mine->position.x >= 0, under);
+    reel_inside(worker, rest, points, mine->vertex_count, mine->position.x >= 0, under);
     for (uint32_t v = 0; v < mine->vertex_count; v++) {
+        heed_cancel_at_ray(worker, v);
         depths[v] = under[v] & 1 ? reel_distance(rest, 0, trail_at(&points[v], 0), deepest * 0.499f) : -1;
         deepest = greater(deepest, depths[v]);
     }
@@ -121,8 +128,9 @@ static uint32_t lead_of(const study *of, const fixture *one)
 static uint32_t *frames_outside(context *ctx, const reel *posed, const trail *points, uint32_t count, bool leftward)
 {
     uint32_t *frames = TEMP(ctx, uint32_t, count);
-    posed->kernels->inside(posed, points, count, leftward, frames);
+    reel_inside(ctx, posed, points, count, leftward, frames);
     for (uint32_t v = 0; v < count; v++) {
+        heed_cancel_at_ray(ctx, v);
         uint32_t other_way = 0;
         if (frames[v] != ALL_FRAMES)
             posed->kernels->inside(posed, &points[v], 1, !leftward, &other_way);
@@ -138,6 +146,7 @@ static peak piece_gap(context *ctx, const study *of, const shot *seen, uint32_t 
     peak worst = {.node = NONE};
     const uint32_t *outside = frames_outside(ctx, &seen->reel, root, piece->root_count, piece->position.x >= 0);
     for (uint32_t v = 0; v < piece->root_count; v++) {
+        heed_cancel_at_ray(ctx, v);
         for (uint32_t lane = 0; outside[v] >> lane; lane++) {
             if (!(outside[v] >> lane & 1))
                 continue;
@@ -163,6 +172,7 @@ static peak head_gap(context *ctx, const study *of, const shot *seen, uint32_t i
             out_count += outside[v] >> lane & 1;
         if (2 * out_count <= worn->root_count)
             continue;
+        context_heed_cancel(ctx);
         for (uint32_t v = 0; v < worn->root_count; v++)
             gaps[v] = outside[v] >> lane & 1 ? reel_distance(&seen->reel, lane, trail_at(&root[v], lane), 0) : 0;
         uint32_t middle = sort_order(ctx, gaps, worn->root_count)[(worn->root_count - 1) / 2];
@@ -190,6 +200,8 @@ static void measure_gap(context *ctx, const study *of, const shot *seen, uint32_
 {
     const fixture *one = &of->fixtures[index];
     scratch_mark mark = scratch_begin(ctx);
+    if (index % PIECES_A_HEED == 0)
+        context_heed_cancel(ctx);
     trail *root = TEMP(ctx, trail, one->root_count);
     seen->reel.kernels->skin(seen->reel.matrices, one->vertices, one->root_count, root);
     if (one->is_head) {
@@ -209,6 +221,7 @@ void fixtures_measure(context *ctx, const study *of, const shot *seen, tally *in
         measure_gap(ctx, of, seen, i, into);
     for (uint32_t p = 0; p < of->piece_count; p++) {
         peak warp = piece_warp(of, seen, p);
+        heed_cancel_at_ray(ctx, p);
         peak_raise(&into->peaks[MEASURE_WARP], warp);
         if (warp.value > WARP_PERCENT)
             *PUSH(ctx, into->warped) = p;

@@ -133,6 +133,7 @@ void footing_measure(context *ctx, const study *of, const shot *seen, tally *int
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
         if (lane && seen->frames[lane] == seen->frames[lane - 1])
             break;
+        context_heed_cancel(ctx);
         measure_heights(of, seen, lane, into);
         measure_soles(of, seen, lane, into);
         if (lane)

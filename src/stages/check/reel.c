@@ -1,5 +1,7 @@
 #include "stages/check/reel.h"
 
+enum { VERTICES_A_HEED = 8192 };
+
 static trail_matrix *bind_matrices(context *ctx, const subject *of, const affine *worlds)
 {
     trail_matrix *matrices = TEMP(ctx, trail_matrix, of->bind_count);
@@ -29,7 +31,13 @@ reel reel_make(context *ctx, const subject *of, const affine *worlds)
     made.run_boxes = TEMP(ctx, trail_box, of->run_count);
     for (uint32_t r = 0; r < of->run_count; r++) {
         const vertex_run *run = &of->runs[r];
-        made.kernels->skin(made.matrices, &of->vertices[run->first], run->count, &made.points[run->first]);
+        for (uint32_t v = run->first, end = run->first + run->count; v < end;) {
+            uint32_t count = lesser_count(end - v, VERTICES_A_HEED - v % VERTICES_A_HEED);
+            made.kernels->skin(made.matrices, &of->vertices[v], count, &made.points[v]);
+            v += count;
+            if (v % VERTICES_A_HEED == 0)
+                context_heed_cancel(ctx);
+        }
         made.kernels->bound(&made.points[run->first], run->count, &made.run_boxes[r]);
     }
     return made;
@@ -40,4 +48,14 @@ void reel_fit_tree(context *ctx, reel *to, const facet_tree *tree)
     to->tree = tree;
     to->tree_boxes = TEMP_UNSET(ctx, trail_box, tree->node_count);
     to->kernels->fit_tree(to);
+    context_heed_cancel(ctx);
+}
+
+void reel_inside(context *ctx, const reel *of, const trail *points, uint32_t count, bool leftward, uint32_t *frames)
+{
+    for (uint32_t first = 0; first < count; first += RAYS_A_HEED) {
+        if (first)
+            context_heed_cancel(ctx);
+        of->kernels->inside(of, points + first, lesser_count(count - first, RAYS_A_HEED), leftward, frames + first);
+    }
 }

@@ -51,6 +51,9 @@ typedef struct strain_range {
     strip least, most;
 } strain_range;
 
+/* A ray or a distance walks the tree, so a loop of them heeds a cancel this often. */
+enum { RAYS_A_HEED = 256 };
+
 typedef struct reel {
     const struct reel_kernels *kernels;
     const facet_tree *tree;
@@ -90,6 +93,8 @@ static inline void trail_set(trail *of, uint32_t lane, vec3 point)
 reel reel_make(context *ctx, const subject *of, const affine *worlds);
 /* Readies the reel for questions about the skin's inside and distance. */
 void reel_fit_tree(context *ctx, reel *to, const facet_tree *tree);
+/* The kernel `inside`, for any number of points. */
+void reel_inside(context *ctx, const reel *of, const trail *points, uint32_t count, bool leftward, uint32_t *frames);
 /* From a point to the skin in one frame. Once that is known to be under `enough`, gives any such figure. */
 float reel_distance(const reel *of, uint32_t lane, vec3 point, float enough);
 

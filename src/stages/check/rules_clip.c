@@ -22,6 +22,7 @@ typedef struct rule {
     float limit;
     unit in;
     const char *before, *after, *mend;
+    bool only_warns;
 } rule;
 
 #define SHEET_RULE(which, flesh)                                                                              \
@@ -38,6 +39,8 @@ typedef struct rule {
 
 static const char mend_sink[] = "raise the pose there, or slim the flesh that digs in";
 static const char mend_seam[] = "end the clip on the pose that it starts with, or say that it does not loop";
+static const char mend_cycle[] =
+    "games loop a clip of this name, so make it a loop that ends on the pose it starts with";
 
 static const rule rules[] = {
     {"export.bone", MEASURE_EXPORT, EVERY, 0.5f, DEGREES, "is keyed", " off what the pose function gives",
@@ -56,6 +59,9 @@ static const rule rules[] = {
      "lengthen the leg, shorten the stride, or take the feet from a stand with a layer"},
     {"foot.slide", MEASURE_SLIDE, ALWAYS | STEPS, 10, MILLIMETRES, "slides", " over the floor in one contact",
      "lift it clear while it moves, or match the clip's speed to its stride"},
+    /* A limb may be dragged in a fall. Artists' deaths skid by up to 0.37 of the body's size, and this is 0.4. */
+    {"foot.slide", MEASURE_SLIDE, FALLS, 800, MILLIMETRES, "slides", " over the floor in one contact",
+     "choose a death that throws it less far, or shorten the limb", true},
     {"piece.gap", MEASURE_GAP, EVERY, GAP_MILLIMETRES, MILLIMETRES, "is", " off the skin",
      "let it ride the skin, or root it deeper"},
     {"head.gap", MEASURE_HEAD_GAP, EVERY, GAP_MILLIMETRES, MILLIMETRES, "lifts", " off the neck",
@@ -81,11 +87,15 @@ static bool is_named(const played_clip *clip, const char *const *names)
     return false;
 }
 
-static uint32_t kinds_of(const played_clip *clip)
+static bool is_cycle(const played_clip *clip)
 {
     static const char *const cycles[] = {"idle", "walk", "run", "swim", "fly", NULL};
-    return EVERY | (clip->loops || is_named(clip, cycles) ? LOOPS : 0) |
-           (clip->contact == NONE ? 0 : 1U << clip->contact);
+    return is_named(clip, cycles);
+}
+
+static uint32_t kinds_of(const played_clip *clip)
+{
+    return EVERY | (clip->loops || is_cycle(clip) ? LOOPS : 0) | (clip->contact == NONE ? 0 : 1U << clip->contact);
 }
 
 /* ", like a, b and 3 more," for the other pieces that break the same rule. */
@@ -142,6 +152,8 @@ static void apply_rule(verdict *to, const rule *applied, const played_clip *clip
     double scale = applied->in == MILLIMETRES ? 1000 : 1;
     fault found = {applied->code,          .mend = applied->mend, .clip = clip,       .measured = scale * value,
                    .limit = scale * limit, .is_located = true,    .frame = at->frame, .position = at->position};
+    found.mend = applied->clips == LOOPS && is_cycle(clip) ? mend_cycle : found.mend;
+    found.only_warns = applied->only_warns;
     const char *part = name_part(to, applied->measured, seen, &found);
     found.what = text_format(ctx, "%s %s %s%s%s (limit %s%s)", part, applied->before,
                              verdict_figure(ctx, found.measured, found.limit), units[applied->in], applied->after,

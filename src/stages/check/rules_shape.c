@@ -120,54 +120,6 @@ static void judge_budget(verdict *to, const char *code, expected_budget budget, 
                                  mend, .at = budget.at, .measured = (double)used, .limit = budget.most});
 }
 
-/* How far the hand's skin extends from its bone. */
-static float hand_length(const study *of, uint32_t hand)
-{
-    float length = 0;
-    for (uint32_t v = 0; v < of->subject.vertex_count; v++)
-        if (of->subject.vertices[v].layer == LAYER_SKIN && of->limbs[subject_lead(&of->subject, v)] == hand)
-            length = greater(length, v3_distance(of->rest[v], of->rest_worlds[hand].origin));
-    return length;
-}
-
-/* Negative if the hand does not hang from the shoulder. */
-static float arm_length(const study *of, uint32_t shoulder, uint32_t hand)
-{
-    const scene_node *nodes = of->subject.scene->nodes;
-    if (shoulder == NONE || hand == NONE)
-        return -1;
-    float length = hand_length(of, hand);
-    for (uint32_t node = hand; node != shoulder; node = nodes[node].parent) {
-        if (nodes[node].parent == NONE)
-            return -1;
-        length += v3_distance(of->standing_worlds[node].origin, of->standing_worlds[nodes[node].parent].origin);
-    }
-    return length;
-}
-
-static void judge_hold(verdict *to, const expected_hold *hold)
-{
-    context *ctx = to->ctx;
-    const study *of = to->of;
-    uint32_t shoulder = scene_find_node(of->subject.scene, hold->shoulder);
-    float reach = arm_length(of, shoulder, scene_find_node(of->subject.scene, hold->hand));
-    fault found = {"bench.reach", .part = hold->hand, .at = hold->at, .is_located = true, .position = hold->point};
-    if (reach < 0) {
-        found.what = text_format(ctx, "there is no arm that ends in %s to reach the hold", hold->hand);
-        found.mend = "give the creature that arm";
-    } else {
-        found.measured = 1000 * v3_distance(of->standing_worlds[shoulder].origin, hold->point);
-        found.limit = 1000 * reach;
-        if (found.measured <= found.limit)
-            return;
-        found.what = text_format(ctx, "%s reaches %s mm from its shoulder, but its hold is %s mm off", hold->hand,
-                                 verdict_figure(ctx, found.limit, found.measured),
-                                 verdict_figure(ctx, found.measured, found.limit));
-        found.mend = "lengthen the arm, or straighten it as modelled";
-    }
-    verdict_give(to, found);
-}
-
 void rules_judge_shape(verdict *to, const shape_measures *shape)
 {
     const study *of = to->of;
@@ -188,10 +140,8 @@ void rules_judge_shape(verdict *to, const shape_measures *shape)
                  "raise the budget, or give it fewer digits, segments or helper bones");
     judge_budget(to, "budget.texture", expected->texture, shape->texture_side, "texels across a texture",
                  "raise the budget");
-    for (uint32_t h = 0; h < expected->hold_count; h++)
-        judge_hold(to, &expected->holds[h]);
     if (!of->is_build)
-        verdict_skip(to, "the export, planted soles, budgets, heads on the socket, the bench hold and standing out, "
+        verdict_skip(to, "the export, planted soles, budgets, heads on the socket and standing out, "
                          "which need the creature file and run in sinew build");
 }
 

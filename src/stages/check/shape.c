@@ -41,6 +41,7 @@ static blemishes find_bad_edges(context *ctx, const facet_list *facets, bool may
     uint32_t *slots = TEMP(ctx, uint32_t, mask + 1); /* an edge plus one */
     edge_walks *edges = TEMP(ctx, edge_walks, 3 * (size_t)facets->count);
     for (uint32_t c = 0; c < 3 * facets->count; c++) {
+        heed_cancel_at(ctx, c);
         uint32_t from = facets->items[c / 3].corners[c % 3], to = facets->items[c / 3].corners[(c + 1) % 3];
         uint32_t low = lesser_count(from, to), high = greater_count(from, to);
         uint32_t slot = (uint32_t)((((uint64_t)low << 32 | high) * 0x9e3779b97f4a7c15U) >> 40) & mask;
@@ -61,11 +62,12 @@ static blemishes find_bad_edges(context *ctx, const facet_list *facets, bool may
     return bad;
 }
 
-static blemishes find_slivers(const facet_list *facets, const vec3 *points)
+static blemishes find_slivers(context *ctx, const facet_list *facets, const vec3 *points)
 {
     float narrow = cosine(10 * DEGREE);
     blemishes slivers = {0};
     for (uint32_t f = 0; f < facets->count; f++) {
+        heed_cancel_at(ctx, f);
         const uint32_t *corners = facets->items[f].corners;
         bool is_sliver = false;
         for (uint32_t k = 0; k < 3; k++) {
@@ -136,13 +138,15 @@ shape_measures shape_measure(context *ctx, const study *of)
     scratch_mark mark = scratch_begin(ctx);
     count_contents(ctx, from->scene, &found);
     measure_parts(ctx, from, &found);
+    context_heed_cancel(ctx);
     for (uint32_t which = 0; which < LAYER_COUNT; which++) {
         if (which == LAYER_PIECES)
             continue;
         found.bad_edges[which] = find_bad_edges(ctx, &from->facets[which], which != LAYER_SKIN);
-        found.slivers[which] = find_slivers(&from->facets[which], of->rest);
+        found.slivers[which] = find_slivers(ctx, &from->facets[which], of->rest);
     }
     found.volume = volume_of(&from->facets[LAYER_SKIN], of->rest);
+    context_heed_cancel(ctx);
     coverage_measure(ctx, from, &found);
     for (uint32_t p = 0; p < of->piece_count; p++)
         found.loose_pieces += !of->fixtures[p].root_count;

@@ -63,6 +63,7 @@ static tissue *vertex_tissues(context *ctx, const subject *of)
     }
     tissue *tissues = TEMP(ctx, tissue, of->vertex_count);
     for (uint32_t v = 0; v < of->vertex_count; v++) {
+        heed_cancel_at(ctx, v);
         const bound_vertex *vertex = &of->vertices[v];
         for (uint32_t k = 0; k < vertex->pull_count; k++)
             if (is_mouth[vertex->binds[k]] && vertex->shares[k] > 0.02f)
@@ -81,6 +82,7 @@ void strain_prepare(context *ctx, study *of)
     for (uint32_t which = 0; which < TISSUE_COUNT; which++)
         of->tissues[which].facets = NEW(ctx, strain_facet, room[which]);
     for (uint32_t f = 0; f < of->tree.facet_count; f++) {
+        heed_cancel_at(ctx, f);
         const uint32_t *corners = of->tree.facets[f].corners;
         tissue first = tissues[corners[0]];
         if (first != TISSUE_COUNT && first == tissues[corners[1]] && first == tissues[corners[2]])
@@ -169,6 +171,7 @@ static void scan_facets(context *ctx, const reel *posed, strain_scan *scan)
     strip each[BATCH];
     strain_range range;
     for (uint32_t first = 0; first < scan->set->count; first += BATCH) {
+        heed_cancel_at(ctx, first + BATCH - 1);
         uint32_t count = lesser_count(BATCH, scan->set->count - first);
         posed->kernels->strain(posed->points, scan->set->facets + first, count, scan->set->count - first, each, &range);
         for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {

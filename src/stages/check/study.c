@@ -80,6 +80,7 @@ study *study_make(context *ctx, const scene *from, const expectation *expected)
     made->standing_worlds = worlds_at_start(ctx, from, idle == NONE ? NULL : &from->animations[idle]);
     reel rest = reel_of_two(ctx, &made->subject, made->rest_worlds, made->standing_worlds);
     made->rest = first_frame_points(ctx, &made->subject, &rest);
+    context_heed_cancel(ctx);
     measure_standing(ctx, made, &rest);
     made->tree = facet_tree_make(ctx, &made->subject.facets[LAYER_SKIN], made->rest);
     reel_fit_tree(ctx, &rest, &made->tree);

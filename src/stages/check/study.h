@@ -168,7 +168,7 @@ void fixtures_measure(context *ctx, const study *of, const shot *seen, tally *in
 
 /* buried.c */
 void buried_prepare(context *ctx, study *of);
-void buried_measure(const study *of, const shot *seen, tally *into);
+void buried_measure(context *ctx, const study *of, const shot *seen, tally *into);
 
 /* bones.c */
 void bones_measure(context *ctx, const study *of, const shot *seen, tally *into);

@@ -180,6 +180,7 @@ static void weld_primitive(context *ctx, welder *with, const scene_primitive *fr
     scratch_mark mark = scratch_begin(ctx);
     uint32_t *welded = TEMP(ctx, uint32_t, from->vertex_count);
     for (uint32_t v = 0; v < from->vertex_count; v++) {
+        heed_cancel_at(ctx, v);
         bound_vertex vertex = read_vertex(from, v, with->first_bind[skin], which);
         welded[v] = weld_vertex(ctx, with, &vertex);
     }
@@ -197,12 +198,15 @@ static void sort_into_runs(context *ctx, subject *of)
     for (uint32_t v = 0; v < of->vertex_count; v++)
         keys[v] = (float)(((uint32_t)of->vertices[v].layer * SUBJECT_MOST_NODES + subject_lead(of, v)) * 8 +
                           of->vertices[v].pull_count);
+    context_heed_cancel(ctx);
     const uint32_t *order = sort_order(ctx, keys, of->vertex_count);
+    context_heed_cancel(ctx);
     const bound_vertex *unsorted = of->vertices;
     uint32_t *moved = TEMP(ctx, uint32_t, of->vertex_count);
     LIST(vertex_run) runs = {0};
     of->vertices = NEW(ctx, bound_vertex, of->vertex_count);
     for (uint32_t v = 0; v < of->vertex_count; v++) {
+        heed_cancel_at(ctx, v);
         of->vertices[v] = unsorted[order[v]];
         moved[order[v]] = v;
         vertex_run own = {(layer)of->vertices[v].layer, subject_lead(of, v), v, 0};
@@ -212,6 +216,7 @@ static void sort_into_runs(context *ctx, subject *of)
     }
     of->runs = runs.items;
     of->run_count = runs.count;
+    context_heed_cancel(ctx);
     for (uint32_t which = 0; which < LAYER_COUNT; which++)
         for (uint32_t f = 0; f < of->facets[which].count; f++)
             for (uint32_t k = 0; k < 3; k++)
@@ -266,6 +271,7 @@ uint32_t *subject_parts(context *ctx, const subject *of, layer which, uint32_t *
         parts[v] = NONE;
     }
     for (uint32_t f = 0; f < facets->count; f++) {
+        heed_cancel_at(ctx, f);
         uint32_t top = top_of(above, facets->items[f].corners[0]);
         for (uint32_t k = 1; k < 3; k++) {
             uint32_t other = top_of(above, facets->items[f].corners[k]);
@@ -273,6 +279,7 @@ uint32_t *subject_parts(context *ctx, const subject *of, layer which, uint32_t *
         }
     }
     *part_count = 0;
+    context_heed_cancel(ctx);
     for (uint32_t f = 0; f < facets->count; f++) {
         uint32_t top = top_of(above, facets->items[f].corners[0]);
         if (parts[top] == NONE)

@@ -64,6 +64,14 @@ static inline uint32_t subject_lead(const subject *of, uint32_t vertex)
     return of->binds[of->vertices[vertex].binds[0]].node;
 }
 
+/* For a long loop of cheap steps, counted by `nth`: a few thousand take well under a millisecond. */
+static inline void heed_cancel_at(context *ctx, size_t nth)
+{
+    enum { STEPS_BETWEEN = 4096 };
+    if (nth % STEPS_BETWEEN == STEPS_BETWEEN - 1)
+        context_heed_cancel(ctx);
+}
+
 /* NULL for NONE. */
 const char *subject_node_name(const subject *of, uint32_t node);
 /* True if the node's name holds one of the lower-case words, in either case. The list ends with NULL. */

@@ -42,7 +42,9 @@ static double value_of(const study *of, const figure *shown, const tally *seen)
     measure which = shown->measured;
     if (!of->is_closed && (which == MEASURE_GAP || which == MEASURE_HEAD_GAP || which == MEASURE_BURIED))
         return NAN;
-    if (!of->is_build && (which == MEASURE_SOLE || which == MEASURE_HEAD_GAP || which == MEASURE_EXPORT))
+    if ((which == MEASURE_SOLE || which == MEASURE_EXPORT) && seen->peaks[which].node == NONE)
+        return NAN;
+    if (which == MEASURE_HEAD_GAP && !of->expected->head_count)
         return NAN;
     return greater(shown->scale * seen->peaks[shown->measured].value, shown->least);
 }
@@ -50,6 +52,11 @@ static double value_of(const study *of, const figure *shown, const tally *seen)
 static double sliver_percent(const study *of, const shape_measures *shape)
 {
     return 100.0 * shape->slivers[LAYER_SKIN].count / of->subject.facets[LAYER_SKIN].count;
+}
+
+static double atlas_percent(const shape_measures *shape)
+{
+    return shape->atlas_percent < 0 ? NAN : shape->atlas_percent;
 }
 
 static void put_worst(json_writer *to, const study *of, const figure *shown, const peak *at)
@@ -99,8 +106,8 @@ static void put_shape(json_writer *to, const study *of, const shape_measures *sh
     json_put_count(to, "bad_edges", shape->bad_edges[LAYER_SKIN].count);
     json_put_number(to, "volume", shape->volume);
     json_put_number(to, "sliver_percent", sliver_percent(of, shape));
-    json_put_number(to, "atlas_percent", greater(shape->atlas_percent, 0));
-    json_put_count(to, "loose_pieces", shape->loose_pieces);
+    json_put_number(to, "atlas_percent", atlas_percent(shape));
+    json_put_number(to, "loose_pieces", of->is_closed ? (double)shape->loose_pieces : NAN);
 }
 
 static const char *hundredths(context *ctx, double value)
@@ -123,7 +130,7 @@ static bytes make_table(const verdict *in, const shape_measures *shape, const pl
                   hundredths(ctx, size.y), hundredths(ctx, size.x), hundredths(ctx, size.z),
                   (unsigned long long)shape->triangles, of->subject.joint_count, of->piece_count);
     buffer_format(ctx, &table, "slivers %s %%, atlas %s %%\n", hundredths(ctx, sliver_percent(of, shape)),
-                  hundredths(ctx, greater(shape->atlas_percent, 0)));
+                  hundredths(ctx, atlas_percent(shape)));
     uint32_t width = 4;
     for (uint32_t c = 0; c < clip_count; c++)
         width = greater_count(width, (uint32_t)strnlen(clips[c].name, WIDEST_NAME));
@@ -147,8 +154,7 @@ check_result summary_make(const verdict *of, const shape_measures *shape, float 
     json_writer to = {.ctx = of->ctx};
     json_begin_object(&to, NULL);
     put_shape(&to, of->of, shape);
-    if (standing_out >= 0)
-        json_put_number(&to, "contrast", standing_out);
+    json_put_number(&to, "contrast", standing_out < 0 ? NAN : standing_out);
     json_begin_array(&to, "clips");
     for (uint32_t c = 0; c < made.clip_count; c++) {
         put_clip(&to, of->of, &clips[c], &tallies[c]);

@@ -1,7 +1,7 @@
 /* The tree over the skin's facets, and distances through it. */
 #include "stages/check/reel.h"
 
-enum { EVEN_FROM_DEPTH = 32, MOST_DEPTH = 64 };
+enum { EVEN_FROM_DEPTH = 32, MOST_DEPTH = 64, LONG_SPLIT = 2048 };
 
 typedef struct sorted_facet {
     vec3 middle;
@@ -50,6 +50,7 @@ facet_tree facet_tree_make(context *ctx, const facet_list *of, const vec3 *point
     scratch_mark mark = scratch_begin(ctx);
     sorted_facet *sorted = TEMP(ctx, sorted_facet, of->count);
     for (uint32_t f = 0; f < of->count; f++) {
+        heed_cancel_at(ctx, f);
         const uint32_t *corners = of->items[f].corners;
         sorted[f] =
             (sorted_facet){v3_add(points[corners[0]], v3_add(points[corners[1]], points[corners[2]])), of->items[f]};
@@ -61,6 +62,8 @@ facet_tree facet_tree_make(context *ctx, const facet_list *of, const vec3 *point
         tree.nodes[tree.node_count++] = (tree_node){0, next.first, is_leaf ? next.count : 0};
         if (is_leaf)
             continue;
+        if (next.count >= LONG_SPLIT)
+            context_heed_cancel(ctx);
         uint32_t low = next.depth < EVEN_FROM_DEPTH ? split_in_space(sorted + next.first, next.count) : next.count / 2;
         waiting[waiting_count++] = (pending_node){next.first + low, next.count - low, next.depth + 1};
         waiting[waiting_count++] = (pending_node){next.first, low, next.depth + 1};

@@ -6,10 +6,13 @@ static const char *const clip_checks[] = {
     "limb.buried", "loop.seam",    "piece.gap",  "piece.warp",  "skin.sheet",  "skin.stretch",
 };
 static const char *const rest_checks[] = {
-    "atlas.use",       "bench.reach", "budget.bones", "budget.texture", "budget.triangles",
-    "clip.none",       "head.loose",  "piece.loose",  "skin.contrast",  "skin.edges",
-    "skin.inside_out", "skin.parts",  "skin.slivers", "skin.weights",
+    "atlas.use",  "budget.bones", "budget.texture", "budget.triangles", "clip.none",
+    "head.loose", "piece.loose",  "skin.contrast",  "skin.edges",       "skin.inside_out",
+    "skin.parts", "skin.slivers", "skin.weights",
 };
+
+/* Stored files may waive this, though nothing checks it. */
+static const char retired_check[] = "bench.reach";
 
 static bool is_among(const char *word, const char *const *choices, uint32_t count)
 {
@@ -21,6 +24,8 @@ static bool is_among(const char *word, const char *const *choices, uint32_t coun
 
 static void check_waiver(context *ctx, const waiver *one, const char *const *clip_names, uint32_t clip_count)
 {
+    if (text_equal(one->check, retired_check))
+        return;
     bool looks_at_clips = is_among(one->check, clip_checks, COUNT_OF(clip_checks));
     if (!looks_at_clips && !is_among(one->check, rest_checks, COUNT_OF(rest_checks))) {
         const char *all[COUNT_OF(clip_checks) + COUNT_OF(rest_checks)];
@@ -152,7 +157,10 @@ void verdict_close(verdict *of)
                of->unchecked.items[i]);
     for (uint32_t w = 0; w < of->of->expected->waiver_count; w++) {
         const waiver *one = &of->of->expected->waivers[w];
-        if (!of->waiver_used[w])
+        if (text_equal(one->check, retired_check))
+            report(of->ctx, SINEW_SEVERITY_WARNING, one->at, "waiver.unused",
+                   "there is no check %s; take its waiver out", one->check);
+        else if (!of->waiver_used[w])
             report(of->ctx, SINEW_SEVERITY_WARNING, one->at, "waiver.unused",
                    "%s holds%s%s without its waiver; take it out", one->check, one->clip ? " in " : "",
                    one->clip ? one->clip : "");

@@ -45,6 +45,18 @@ void curves_check_keys(context *ctx, const track_spec *track, uint32_t width, fl
     }
 }
 
+void curves_check_loop(context *ctx, const track_spec *track, float period)
+{
+    const row *first = track->rows.items, *last = track->rows.count ? first + track->rows.count - 1 : NULL;
+    if (last && last->values[0] >= first->values[0] + period &&
+        v3_distance(values_from(first, 1), values_from(last, 1)) > 0)
+        report(
+            ctx, SINEW_SEVERITY_WARNING, last->at, "clip.loop_key",
+            "a loop ends on its first key, so this last key of \"%s\" is not played; give it the first key's values, "
+            "or move it to an earlier frame",
+            track->from.name);
+}
+
 void curves_check_waves(context *ctx, const track_spec *track, uint32_t width)
 {
     for (uint32_t i = 0; i < track->rows.count; i++) {

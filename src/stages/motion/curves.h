@@ -7,6 +7,8 @@
 /* These fail at the row that is wrong. `width` is the most values that a row may have after its timing. */
 void curves_check_hold(context *ctx, const track_spec *track, uint32_t width);
 void curves_check_keys(context *ctx, const track_spec *track, uint32_t width, float last_frame);
+/* Warns of a last key that the seam of a loop hides. */
+void curves_check_loop(context *ctx, const track_spec *track, float period);
 void curves_check_waves(context *ctx, const track_spec *track, uint32_t width);
 
 vec3 curves_hold(const track_spec *track);

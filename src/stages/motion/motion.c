@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "stages/motion/change.h"
 #include "stages/motion/clear.h"
+#include "stages/motion/curves.h"
 #include "stages/motion/drape.h"
 #include "stages/motion/ground.h"
 #include "stages/motion/layers.h"
@@ -137,6 +138,17 @@ static void join_changes(context *ctx, const rehearsal *work)
     }
 }
 
+/* Every loop is closed as it is posed, so no check of the result can see keys that do not meet. Travel only goes on. */
+static void check_loops(context *ctx, const motion_spec *set)
+{
+    for (uint32_t i = 0; i < set->clips.count; i++) {
+        const clip_spec *clip = set->clips.items[i].source;
+        for (uint32_t k = 0; clip && clip->loop && k < clip->keys.count; k++)
+            if (!text_equal(clip->keys.items[k].from.name, "travel"))
+                curves_check_loop(ctx, &clip->keys.items[k], clip->frames);
+    }
+}
+
 take *motion_perform(context *ctx, const motion_subject *of, const take *from_files)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -158,6 +170,7 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     jobs_run(ctx, count, perform_clip, &work);
     join_changes(ctx, &work);
     unused_mark_motion(ctx, &work.who, &work.rules, work.takes);
+    check_loops(ctx, of->spec);
     scratch_rewind(ctx, mark);
     return work.takes;
 }

@@ -10,23 +10,6 @@ static bool has_socket(const body *of)
     return false;
 }
 
-uint32_t pack_holds(const packing *of, expected_hold *holds)
-{
-    const body *rig = of->body;
-    uint32_t count = 0;
-    posed at;
-    kinematics_place(rig, of->standing, &at);
-    for (const limb *arm = rig->limbs; arm < rig->limbs + rig->limb_count && !has_socket(rig); arm++) {
-        if (arm->role != LIMB_ARM || limb_is_extra(arm))
-            continue;
-        /* Before the belly, with the elbow at about a right angle. */
-        vec3 point = v3_step(at.starts[arm->first], v3(-0.15f * arm->side, -0.45f, 0.6f), arm->length);
-        holds[count++] = (expected_hold){rig->bones[arm->first].name, rig->bones[arm->end].name,
-                                         v3_scale(point, of->scale), arm->at};
-    }
-    return count;
-}
-
 static void put_bones(json_writer *to, const packing *of)
 {
     const body *rig = of->body;
@@ -52,14 +35,20 @@ static void put_bones(json_writer *to, const packing *of)
 
 static void put_bench(json_writer *to, const packing *of)
 {
-    expected_hold holds[2];
-    uint32_t count = pack_holds(of, holds);
-    if (has_socket(of->body) || !of->spec->spine.count)
+    const body *rig = of->body;
+    if (has_socket(rig) || !of->spec->spine.count)
         return;
+    posed at;
+    kinematics_place(rig, of->standing, &at);
     json_begin_object(to, "bench");
     json_begin_object(to, "hold");
-    for (uint32_t i = 0; i < count; i++)
-        put_point(to, holds[i].hand, holds[i].point);
+    for (const limb *arm = rig->limbs; arm < rig->limbs + rig->limb_count; arm++) {
+        if (arm->role != LIMB_ARM || limb_is_extra(arm))
+            continue;
+        /* Before the belly, with the elbow at about a right angle. */
+        vec3 point = v3_step(at.starts[arm->first], v3(-0.15f * arm->side, -0.45f, 0.6f), arm->length);
+        put_point(to, rig->bones[arm->end].name, v3_scale(point, of->scale));
+    }
     json_end(to);
     json_end(to);
 }

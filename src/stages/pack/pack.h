@@ -2,7 +2,6 @@
 #ifndef SINEW_STAGES_PACK_PACK_H
 #define SINEW_STAGES_PACK_PACK_H
 
-#include "model/expectation.h"
 #include "model/look.h"
 #include "model/plan.h"
 #include "model/take.h"
@@ -30,9 +29,6 @@ void pack_maps(context *ctx, const look *of, bytes pngs[MAPS]);
 
 /* With `root_motion`, each clip's travel goes on Root. */
 bytes pack_glb(context *ctx, const packing *of, bool root_motion);
-
-/* Where each hand would hold, for a body with no socket. Gives how many; `holds` has room for two. */
-uint32_t pack_holds(const packing *of, expected_hold *holds);
 
 /* `clip_bounds` has one for each take. */
 bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *clip_bounds);
