@@ -2,13 +2,21 @@
 
 #include "stages/motion/ground.h"
 
-static const float STEEPEST = 0.85f;      /* the sine of a draped bone's slope */
-static const float LIFTED_LENGTH = 3;     /* of the limb leaves the floor, for each length that its root rises */
-static const float PASSING_MARGIN = 1.5f; /* the weights are eased after this, which moves the skin a little */
+static const float STEEPEST = 0.85f;       /* the sine of a draped bone's slope */
+static const float LIFTED_LENGTH = 3;      /* of the limb leaves the floor, for each length that its root rises */
+static const float PASSING_MARGIN = 1.25f; /* for the skin's creases and lumps */
 
 static bool lies(const limb *of)
 {
     return of->hanging_length > 0;
+}
+
+bool drape_any_lies(const body *of)
+{
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        if (lies(&of->limbs[l]))
+            return true;
+    return false;
 }
 
 const float *drape_find_rises(context *ctx, const body *of, const take *in)
@@ -50,9 +58,8 @@ static void drape_frame(const body *of, uint32_t l, const float *rises, float al
     for (uint32_t b = own->first; b <= limb_last(own); b++) {
         const bone *each = &of->bones[b];
         passed += bone_length(each);
-        /* Its flat side may be turned away from the floor, and a lift by the root would raise all the rest. */
-        float least =
-            alive * PASSING_MARGIN * ground_passing_height(of, own) + lesser(each->end_radius.x, each->end_radius.y);
+        float least = alive * PASSING_MARGIN * ground_passing_height(of, own) +
+                      lesser(each->end.y, greater(each->end_radius.x, each->end_radius.y));
         float height = greater(each->end.y + root_rise * smoothstep(lifted, 0, passed), least) + alive * rises[b];
         float steepest = greater(STEEPEST, fabsf(each->frame.y.y));
         float slope = clamp((height - at.starts[b].y) / bone_length(each), -steepest, steepest);

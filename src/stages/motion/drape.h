@@ -4,6 +4,8 @@
 
 #include "stages/motion/more.h"
 
+bool drape_any_lies(const body *of);
+
 /* For each frame and bone, how far the clip's own turns of a lying limb raise the bone's end. NULL if no limb lies.
  * Call it before the limbs trail and coil, as those turns should keep to the floor. */
 const float *drape_find_rises(context *ctx, const body *of, const take *in);

@@ -125,6 +125,8 @@ float ground_passing_height(const body *of, const limb *own)
 {
     if (text_starts_with(of->bones[own->first].name, "Tail"))
         return 0;
+    if (own->hanging_length > 0)
+        return TOUCH * of->size;
     /* An arm's claws hang lower than its skin. */
     return (own->role == LIMB_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4) * of->size;
 }

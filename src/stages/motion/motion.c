@@ -218,6 +218,9 @@ void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)
         /* Soles keep their weights, so a body that is on its feet stands as it did. */
         for (uint32_t f = 0; (clip->contact == CONTACT_END || !who.leg_count) && f < clip->frame_count; f++)
             clip->frames[f].shift.y += way_to_floor(&who, clip, &clip->frames[f]);
+        /* A limb that lies along the floor has no room to spare for the eased weights. */
+        if (clip->contact != CONTACT_END && drape_any_lies(who.body))
+            lift_extra_limbs(ctx, &who, clip);
     }
     scratch_rewind(ctx, mark);
 }

@@ -3,8 +3,9 @@
 #include "stages/plan/sinking.h"
 
 enum { HALVINGS = 16, SWINGS = 48, SWERVES = 10 };
-static const float BEND_SHARE = 0.25f;   /* of a chain's length: the radius of its curve onto the floor */
-static const float BEND_GIRTHS = 4;      /* the least such radius, under which the skin would crease */
+static const float BEND_SHARE = 0.25f; /* of a chain's length: the radius of its curve onto the floor */
+static const float BEND_GIRTHS = 4;    /* the least such radius, under which the skin would crease */
+static const float BEND_JOINTS = 3, GENTLE_SLOPE = 20 * DEGREE;
 static const float STEEPEST_RISE = 0.5f; /* the sine of the slope up to a thick part that lies further on */
 static const float STEEP = 0.15f;        /* a bone with less of its length level than this has no heading */
 static const float SWING = 4 * DEGREE;   /* the most in one step, as another part may then be the lowest */
@@ -20,7 +21,7 @@ typedef struct chain {
     uint32_t part; /* of the limb, or of the neck's head */
     uint32_t head; /* the bone that ends a neck, and keeps the way that it faces; else NONE */
     floor_plane floor;
-    float pressed; /* the share of its height that it sinks in as it lies */
+    float pressed; /* the share of its height that it is cut flat by */
 } chain;
 
 static bone *bone_of(const chain *of, uint32_t nth)
@@ -43,12 +44,19 @@ static uint32_t link_of(const chain *of, const shape *each)
 static bool is_sunk(const chain *of)
 {
     const shapes *all = &of->b->out->shapes;
-    /* The flat is about a quarter of the trunk's radius deep, so this is a tail over half as thick as the trunk. */
-    bool goes_on_from_belly = of->pressed > 0 && bone_girth(bone_of(of, 0)) > 2 * of->floor.blend;
-    for (const shape *each = all->all.items; each < all->all.items + all->all.count; each++)
-        if (link_of(of, each) != NONE && shape_is_sunk(each, floor_under(all, each->part), goes_on_from_belly))
+    for (const shape *each = all->all.items; each < all->all.items + all->all.count; each++) {
+        uint32_t n = link_of(of, each);
+        if (n != NONE && shape_is_sunk(each, floor_under(all, each->part), of->pressed > 0 && n < of->count))
             return true;
+    }
     return false;
+}
+
+/* A tail or a neck that goes on from the belly shares its flat. That is about a quarter of the trunk's radius deep, so
+ * these are the ones over half as thick as the trunk. */
+static float pressed_share(const bone *root, floor_plane floor)
+{
+    return floor.cuts && bone_girth(root) > 2 * floor.blend ? PRESSED_SHARE : 0;
 }
 
 /* The sole of what a part grows on is rounded for that part's bulk, and would wear a thin one away. */
@@ -93,7 +101,7 @@ static vec3 heading_or(vec3 aim, vec3 fallback)
 static void lift_root(const chain *of)
 {
     const bone *root = bone_of(of, 0);
-    float by = of->floor.height + SOLE_DEPTH * bone_girth(root) - root->start.y;
+    float by = of->floor.height + (1 - 2 * of->pressed) * bone_girth(root) - root->start.y;
     if (root->start.y < of->floor.height + bone_girth(root) / 2)
         carry_bone(of->b, of->first, NO_TURN, v3(0, by, 0));
 }
@@ -106,7 +114,8 @@ static void find_rests(const chain *of, const vec3 *headings, float *rests)
         rests[n] = of->floor.height;
     for (const shape *each = all->all.items; each < all->all.items + all->all.count; each++) {
         uint32_t n = link_of(of, each);
-        if (n == NONE)
+        /* Digits and the rays of a fin are parts of their own, and the last joint swings them clear. */
+        if (n == NONE || (of->head == NONE && each->part != of->part))
             continue;
         const bone *on = n < of->count ? bone_of(of, n) : &of->b->out->body.bones[of->head];
         affine level = affine_from(n < of->count ? quat_between(on->frame.y, headings[n]) : NO_TURN, v3(0, 0, 0));
@@ -123,7 +132,7 @@ static void find_rests(const chain *of, const vec3 *headings, float *rests)
             rests[joint] = greater(rests[joint], cap_depth(cap, floor, is_long_bone ? of->pressed : 0));
         }
     }
-    for (uint32_t n = of->count - 1; n > 0; n--)
+    for (uint32_t n = of->count; n-- > 1;)
         rests[n] = greater(rests[n], rests[n + 1] - STEEPEST_RISE * bone_length(bone_of(of, n)));
 }
 
@@ -138,6 +147,14 @@ static float steepest_descent(float height, float length, float bend_radius)
         *(fits ? &low : &high) = fall;
     }
     return low;
+}
+
+/* Wide enough for the chain's length, for its girth, and for several joints to share the bend from this slope. */
+static float bend_radius_of(const bone *each, float chain_length, float fall)
+{
+    float slope = greater(PI / 2 - arc_cosine(fall), GENTLE_SLOPE);
+    return greater(greater(BEND_SHARE * chain_length, BEND_GIRTHS * bone_girth(each)),
+                   BEND_JOINTS * bone_length(each) / slope);
 }
 
 /* A curl that passes through straight down turns back on itself; on the floor it goes on the way that it went. */
@@ -205,7 +222,7 @@ static float lay_along_floor(const chain *of)
     float swerve = 0;
     for (uint32_t n = 0; n < of->count; n++) {
         const bone *each = bone_of(of, n);
-        float bend_radius = n + 1 < of->count ? greater(BEND_SHARE * length, BEND_GIRTHS * bone_girth(each)) : 0;
+        float bend_radius = n + 1 < of->count ? bend_radius_of(each, length, falls[n]) : 0;
         float fall = lesser(falls[n], steepest_descent(each->start.y - rests[n + 1], bone_length(each), bend_radius));
         vec3 aim = v3_step(v3_scale(headings[n], sqrtf(greater(1 - square(fall), 0))), AXIS_Y, -fall);
         /* Near their roots, limbs merge. */
@@ -265,8 +282,13 @@ static void lay_limb(builder *b, const placed_limb *placed)
     limb *own = &b->out->body.limbs[placed->limb];
     floor_plane floor = floor_under(&b->out->shapes, placed->part);
     bool lies = own->role == LIMB_TAIL;
-    chain bones = {b,    own->first, limb_last(own) + 1 - own->first,       placed->part,
-                   NONE, floor,      lies && floor.cuts ? PRESSED_SHARE : 0};
+    chain bones = {b,
+                   own->first,
+                   limb_last(own) + 1 - own->first,
+                   placed->part,
+                   NONE,
+                   floor,
+                   lies ? pressed_share(&b->out->body.bones[own->first], floor) : 0};
     if (own->role == LIMB_LEG || !is_sunk(&bones))
         return;
     context_heed_cancel(b->ctx);
@@ -285,6 +307,7 @@ static void lay_neck(builder *b, const head *on)
     while (bones[first].parent + 1 == first && bones[first - 1].kind == BONE_NECK)
         first--;
     chain neck = {b, first, on->bone - first, head_part, on->bone, floor_under(&b->out->shapes, head_part), 0};
+    neck.pressed = pressed_share(&bones[first], neck.floor);
     if (!is_sunk(&neck))
         return;
     /* A head that is a file of its own has no part. */

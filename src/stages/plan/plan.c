@@ -119,6 +119,9 @@ static void measure(builder *b)
     vec3 size = bounds_size(bounds_of_shapes(&out->shapes, NONE));
     /* Arms are modelled spread, so the width says little of the creature as it stands. */
     out->body.size = greater(greater(size.y, size.z), 0.7f * size.x);
+    for (uint32_t l = 0; l < out->body.limb_count; l++)
+        if (out->body.limbs[l].hanging_length > 0) /* but what lies on the floor stays spread */
+            out->body.size = greater(out->body.size, size.x);
     out->body.metres = b->spec->height > 0   ? b->spec->height / size.y
                        : b->spec->length > 0 ? b->spec->length / size.z
                                              : 1;

@@ -30,7 +30,7 @@ static inline float cap_depth(shape_cap of, floor_plane floor, float share)
 /* The greater of that for a shape's two caps. */
 float shape_depth(const shape *of, floor_plane floor, float share);
 
-/* True if a shape of a limb, a neck or a head would lose more to the floor than a belly does. A tail that
+/* True if a shape of a limb, a neck or a head would lose more to the floor than a belly does. A chain that
  * goes on from the belly shares its flat, as far down as its own middle. */
 bool shape_is_sunk(const shape *of, floor_plane floor, bool goes_on_from_belly);
 
