@@ -11,6 +11,7 @@
 #include "support/specimen.h"
 
 enum { ENTRIES_OF_A_PLAN = 4 }; /* that are swept, of each map */
+enum { ENOUGH_MOVES = 2 };      /* a key that has given other bytes in so many records is not tried in more */
 
 static const char *const side_files[] = {"gait.jsonc", "leap.jsonc", "change.jsonc", "manner.jsonc", "more.jsonc"};
 
@@ -56,19 +57,22 @@ static const char *nested(context *ctx, const trail *at, const char *value)
 }
 
 /* The change is the second line of a file that extends the base, as a user would write it. */
-static const char *write_over(const sweep *in, const char *name, const char *base, const char *members)
+static bytes text_over(context *ctx, const char *base, const char *members)
 {
-    const char *text = text_format(in->ctx, "{\"sinew\": 1, \"extends\": \"%s\",\n%s}", base, members);
-    return write_file(in->ctx, in->folder, name, bytes_of(text));
+    return bytes_of(text_format(ctx, "{\"sinew\": 1, \"extends\": \"%s\",\n%s}", base, members));
 }
 
 static built build_changed(const sweep *in, const char *members, bool draft)
 {
     context *ctx = in->ctx;
     if (in->changed)
-        write_over(in, in->changed, text_format(ctx, "base/%s", in->changed), members);
-    const char *path = write_over(in, "changed.jsonc", in->base, in->changed ? "" : members);
-    return build_with(ctx, (sinew_options){.path = path, .draft = draft, .threads = 1});
+        write_file(ctx, in->folder, in->changed, text_over(ctx, text_format(ctx, "base/%s", in->changed), members));
+    bytes text = text_over(ctx, in->base, in->changed ? "" : members);
+    return build_with(ctx, (sinew_options){.path = path_in(ctx, in->folder, "changed.jsonc"),
+                                           .data = text.data,
+                                           .data_size = text.size,
+                                           .draft = draft,
+                                           .threads = 1});
 }
 
 static const sinew_finding *warning_at_change(const sweep *in, const built *result)
@@ -84,18 +88,20 @@ static const sinew_finding *warning_at_change(const sweep *in, const built *resu
 typedef enum outcome { REFUSED, SILENT, WARNED, MOVED } outcome;
 
 /* A draft settles most keys, at a tenth of the cost. */
-static outcome try_change(sweep *in, const char *members)
+static outcome try_change(sweep *in, const key_table *table, const char *members)
 {
     built result = {0};
     bool same = true;
-    for (int draft = !in->changed; draft >= 0 && same; draft--) {
+    for (int draft = !in->changed && table != &clip_choice_keys; draft >= 0 && same; draft--) {
         result = build_changed(in, members, draft);
         if (result.status > SINEW_CHECK_FAILED)
             return REFUSED;
         same = same_bytes(result.glb, draft ? in->draft.glb : in->whole.glb);
     }
     const sinew_finding *warning = warning_at_change(in, &result);
-    if (!same && warning && text_equal(warning->code, "key.no_effect")) {
+    /* A plan's layer that paints nothing may still have a relief, which shifts how the others' heights are rounded. */
+    bool rounds = *plan_names && (table == &layer_keys || text_equal(table->name, "when"));
+    if (!same && !rounds && warning && text_equal(warning->code, "key.no_effect")) {
         print_error("%s gives other bytes, and yet: %s\n", members, warning->message);
         in->faults++;
     }
@@ -168,10 +174,20 @@ static bool is_among(context *ctx, const key_table *table, const key *entry, con
     return false;
 }
 
+static uint32_t count_moves(const sweep *in, const key *entry)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < in->moved.count; i++)
+        count += in->moved.items[i] == entry;
+    return count;
+}
+
 static void sweep_key(sweep *in, const key_table *table, const key *entry, const json *written, const json *map,
                       const trail *at)
 {
     context *ctx = in->ctx;
+    if (!*plan_names && count_moves(in, entry) >= ENOUGH_MOVES)
+        return;
     const json *now = written || !entry->fallback ? written : json_parse(ctx, bytes_of(entry->fallback), NULL);
     json values = values_to_try(in, table, entry, now, map);
     /* A value that is worked out or inherited may be the very one that is tried, and two choices may come to the same.
@@ -183,7 +199,7 @@ static void sweep_key(sweep *in, const key_table *table, const key *entry, const
         if (json_equal(value, now))
             continue;
         const char *members = nested(ctx, at, text_of(ctx, value));
-        outcome result = try_change(in, members);
+        outcome result = try_change(in, table, members);
         if (result == MOVED)
             *PUSH(ctx, in->moved) = entry;
         if (result == MOVED || result == WARNED)
@@ -278,8 +294,7 @@ static void require_all_moved(sweep *in, const key_table *table)
         bool moved = entry->offset == NOT_STORED || is_among(in->ctx, table, entry, conditional, COUNT_OF(conditional));
         if (is_among(in->ctx, table, entry, limits, COUNT_OF(limits)))
             continue;
-        for (uint32_t i = 0; i < in->moved.count; i++)
-            moved |= in->moved.items[i] == entry;
+        moved |= count_moves(in, entry) > 0;
         if (entry->table) {
             require_all_moved(in, entry->table);
         } else if (!moved) {
