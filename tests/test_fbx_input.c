@@ -168,6 +168,11 @@ static void too_many_keys_are_refused_before_any_is_unpacked(context *ctx)
     assert_contains(
         require_refusal(ctx, bytes_of(replaced(ctx, longest, link, repeated(ctx, link, 11))), "limit.fbx_keys").message,
         "the takes' curves");
+    const char *more_nodes =
+        replaced(ctx, longest, link,
+                 "C: \"OP\",4,1, \"Lcl Scaling\"\nC: \"OP\",4,8, \"Lcl Scaling\"\nC: \"OP\",4,9, \"Lcl Scaling\"\n");
+    more_nodes = replaced(ctx, more_nodes, "Objects:  {", "Objects: {\nModel: 8\nModel: 9\n");
+    assert_contains(require_refusal(ctx, bytes_of(more_nodes), "limit.fbx_keys").message, "8000000 poses");
     fbx_draft endless = sliding(ctx, KEYS({0, 0}, {0.001, 1}), "Post-Extrapolation: {\nType: R\n}\n");
     assert_contains(require_refusal(ctx, bytes_of(draft_text(&endless)), "limit.fbx_keys").message, "the takes need");
 }

@@ -29,37 +29,45 @@ static void add_nodes(fbx_tree *tree, scene *to)
     scene_sort_nodes(tree->file->ctx, to);
 }
 
+/* Fills `found` with the stacks that have keys, less their drivers. Exporters often leave an empty one. */
+static uint32_t find_stacks(const fbx_tree *tree, fbx_stack *found)
+{
+    uint32_t count = 0;
+    for (const fbx_object *object = tree->objects->first[FBX_STACK]; object; object = object->next) {
+        scratch_mark mark = scratch_begin(tree->file->ctx);
+        found[count] = fbx_stack_read(tree, object);
+        found[count].drivers = NULL;
+        count += found[count].key_count > 0;
+        scratch_rewind(tree->file->ctx, mark);
+    }
+    return count;
+}
+
 static void add_animations(const fbx_tree *tree, const fbx_choice *choice, scene *to)
 {
     context *ctx = tree->file->ctx;
-    uint32_t most = tree->objects->counts[FBX_STACK];
-    fbx_baker baker = {tree};
-    const fbx_object **stacks = TEMP(ctx, const fbx_object *, most);
-    uint64_t *key_counts = TEMP(ctx, uint64_t, most), key_count = 0;
-    /* Exporters often leave an empty stack beside the real one. */
-    for (const fbx_object *stack = tree->objects->first[FBX_STACK]; stack; stack = stack->next) {
-        scratch_mark mark = scratch_begin(ctx);
-        stacks[to->animation_count] = stack;
-        key_counts[to->animation_count] = fbx_stack_read(tree, stack).key_count;
-        to->animation_count += key_counts[to->animation_count] > 0;
-        scratch_rewind(ctx, mark);
-    }
+    fbx_stack *stacks = TEMP(ctx, fbx_stack, tree->objects->counts[FBX_STACK]);
+    to->animation_count = find_stacks(tree, stacks);
     to->animations = NEW(ctx, scene_animation, to->animation_count);
+    bool *is_wanted = TEMP(ctx, bool, to->animation_count);
+    fbx_baker baker = {tree};
+    uint64_t key_count = 0, pose_count = 0;
     for (uint32_t a = 0; a < to->animation_count; a++) {
-        to->animations[a].name = fbx_object_name(tree->file, stacks[a]);
-        baker.key_count += key_counts[a];
-        if (choice && !choice->wants(choice->data, to->animations[a].name, a, to->animation_count))
-            key_counts[a] = 0;
-        key_count += key_counts[a];
+        to->animations[a].name = fbx_object_name(tree->file, stacks[a].object);
+        is_wanted[a] = !choice || choice->wants(choice->data, to->animations[a].name, a, to->animation_count);
+        baker.key_count += stacks[a].key_count;
+        key_count += is_wanted[a] ? stacks[a].key_count : 0;
+        pose_count += is_wanted[a] ? stacks[a].pose_count : 0;
     }
     if (key_count > MOST_KEYS)
         fail(ctx, (place){to->path, 0, 0}, "limit.fbx_keys",
              "the takes' curves have over %d keys; export fewer or shorter takes", MOST_KEYS);
+    fbx_bake_require_room(&baker, (double)pose_count);
     for (uint32_t a = 0; a < to->animation_count; a++) {
-        if (!key_counts[a])
+        if (!is_wanted[a])
             continue;
         scratch_mark mark = scratch_begin(ctx);
-        fbx_stack stack = fbx_stack_read(tree, stacks[a]);
+        fbx_stack stack = fbx_stack_read(tree, stacks[a].object);
         fbx_bake(&baker, &stack, &to->animations[a]);
         scratch_rewind(ctx, mark);
     }

@@ -14,9 +14,9 @@ static const double INSTANT = 1e-5, SHORTEST_STEP = 3e-3;
 /* How closely samples follow the curves: in radians, as a share of the way between two keys, and no closer than floats
  * can. A chain of several joints then stays within 0.1 degrees and 0.1 %. */
 static const float TURN_TOLERANCE = 0.02f * DEGREE, WAY_TOLERANCE = 2e-4f, ROUNDING = 2e-6f;
-/* Where a cubic strays most from its chord: an S at the outer two, and an arch in the middle. */
-static const double PROBES[] = {0.2113, 0.5, 0.7887};
-enum { PROBE_COUNT = 3, MIDDLE_PROBE = 1, SAMPLES_A_BLOCK = 256 };
+/* Where a cubic strays most from its chord: an arch in the middle, and an S to either side. */
+static const double PROBES[] = {0.5, 0.2113, 0.7887};
+enum { PROBE_COUNT = 3, MIDDLE_PROBE = 0, SAMPLES_A_BLOCK = 256 };
 
 typedef struct sample {
     double time;
@@ -42,17 +42,17 @@ typedef struct baking {
     float translation_tolerance, scale_tolerance; /* between the present two keys */
 } baking;
 
-static void require_room(const baking *job, double more)
+void fbx_bake_require_room(const fbx_baker *baker, double more)
 {
-    if (job->baker->sample_count + more > FBX_MOST_SAMPLES)
-        fail(job->file->ctx, (place){job->file->path, 0, 0}, "limit.fbx_keys",
-             "the takes need over %d keys, counting each node's; export fewer or shorter takes", FBX_MOST_SAMPLES);
+    if (baker->sample_count + more > FBX_MOST_SAMPLES)
+        fail(baker->tree->file->ctx, (place){baker->tree->file->path, 0, 0}, "limit.fbx_keys",
+             "the takes need over %d poses, counting each node's; export fewer or shorter takes", FBX_MOST_SAMPLES);
 }
 
 static void keep(baking *job, double time, const transform *local)
 {
     uint32_t slot = job->count++ % SAMPLES_A_BLOCK;
-    require_room(job, 1);
+    fbx_bake_require_room(job->baker, 1);
     job->baker->sample_count++;
     if (!slot) {
         sample_block *block = TEMP_UNSET(job->file->ctx, sample_block, 1);
@@ -100,34 +100,67 @@ static void set_tolerances(baking *job, const sample *from, const sample *to, co
     job->scale_tolerance = WAY_TOLERANCE * least;
 }
 
-/* Keeps the samples that are needed between two. */
-static void refine(baking *job, const sample *from, const sample *to, bool are_keys)
+static sample probe(const baking *job, const sample *from, const sample *to, uint32_t index)
 {
-    bool are_frames = are_keys && to->time - from->time <= job->longest_frame;
+    return sample_at(job, from->time + PROBES[index] * (to->time - from->time));
+}
+
+static float stray_from_arc(const sample *from, const sample *to, const sample *probed, uint32_t index)
+{
+    return turn_between(quat_slerp(from->local.rotation, to->local.rotation, (float)PROBES[index]),
+                        probed->local.rotation);
+}
+
+static bool lies_between(const baking *job, const sample *from, const sample *to, const sample *probed, uint32_t index)
+{
+    const transform *a = &from->local, *b = &to->local;
+    float share = (float)PROBES[index];
+    return is_near(v3_mix(a->translation, b->translation, share), probed->local.translation,
+                   job->translation_tolerance) &&
+           is_near(v3_mix(a->scale, b->scale, share), probed->local.scale, job->scale_tolerance) &&
+           stray_from_arc(from, to, probed, index) <= TURN_TOLERANCE;
+}
+
+static void refine(baking *job, const sample *from, const sample *to);
+
+static void split(baking *job, const sample *from, const sample *middle, const sample *to)
+{
+    refine(job, from, middle);
+    keep(job, middle->time, &middle->local);
+    refine(job, middle, to);
+}
+
+/* Keeps the samples that are needed between two. */
+static void refine(baking *job, const sample *from, const sample *to)
+{
+    if (to->time - from->time <= SHORTEST_STEP)
+        return;
+    const sample middle = probe(job, from, to, MIDDLE_PROBE);
+    for (uint32_t p = 0; p < PROBE_COUNT; p++) {
+        sample probed = p == MIDDLE_PROBE ? middle : probe(job, from, to, p);
+        if (!lies_between(job, from, to, &probed, p)) {
+            split(job, from, &middle, to);
+            return;
+        }
+    }
+}
+
+static void refine_between_keys(baking *job, const sample *from, const sample *to)
+{
+    bool are_frames = to->time - from->time <= job->longest_frame, is_straight = true;
     if (to->time - from->time <= SHORTEST_STEP || (are_frames && job->baker->key_count > MOST_KEYS_FOR_SUBFRAMES))
         return;
     sample probes[PROBE_COUNT];
-    for (uint32_t p = 0; p < PROBE_COUNT; p++)
-        probes[p] = sample_at(job, from->time + PROBES[p] * (to->time - from->time));
-    if (are_keys)
-        set_tolerances(job, from, to, probes);
-    bool follows = true;
     for (uint32_t p = 0; p < PROBE_COUNT; p++) {
-        const transform *a = &from->local, *b = &to->local, *probed = &probes[p].local;
-        float share = (float)PROBES[p],
-              stray = turn_between(quat_slerp(a->rotation, b->rotation, share), probed->rotation);
-        if (are_frames && stray > WRAPPED_STRAY)
+        probes[p] = probe(job, from, to, p);
+        if (are_frames && stray_from_arc(from, to, &probes[p], p) > WRAPPED_STRAY)
             return;
-        follows =
-            follows && stray <= TURN_TOLERANCE &&
-            is_near(v3_mix(a->translation, b->translation, share), probed->translation, job->translation_tolerance) &&
-            is_near(v3_mix(a->scale, b->scale, share), probed->scale, job->scale_tolerance);
     }
-    if (follows)
-        return;
-    refine(job, from, &probes[MIDDLE_PROBE], false);
-    keep(job, probes[MIDDLE_PROBE].time, &probes[MIDDLE_PROBE].local);
-    refine(job, &probes[MIDDLE_PROBE], to, false);
+    set_tolerances(job, from, to, probes);
+    for (uint32_t p = 0; p < PROBE_COUNT; p++)
+        is_straight = is_straight && lies_between(job, from, to, &probes[p], p);
+    if (!is_straight)
+        split(job, from, &probes[MIDDLE_PROBE], to);
 }
 
 static double next_key(const baking *job, double time)
@@ -168,7 +201,7 @@ static void bake_between(baking *job, const sample *from, const sample *to)
     }
     if (has_room && jumps_between(job, to->time, to->time - INSTANT))
         end = sample_at(job, to->time - INSTANT);
-    refine(job, &start, &end, true);
+    refine_between_keys(job, &start, &end);
     if (end.time < to->time) {
         keep(job, end.time, &end.local);
         keep(job, end.time, &to->local);
@@ -223,7 +256,7 @@ static const float *make_times(const baking *job, bool keys_only)
 static void bake_node(baking *job, uint32_t node, scene_animation *into)
 {
     for (const fbx_curve *curve = job->node.curves.first; curve; curve = curve->next)
-        require_room(job, fbx_curve_repeated_keys(curve, job->span));
+        fbx_bake_require_room(job->baker, fbx_curve_repeated_keys(curve, job->span));
     job->count = job->key_count = 0;
     sample key = sample_at(job, job->span.from);
     keep_key(job, &key);

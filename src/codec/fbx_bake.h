@@ -14,6 +14,9 @@ typedef struct fbx_baker {
     uint32_t sample_count; /* so far */
 } fbx_baker;
 
+/* Fails if that many more samples would pass the limit. */
+void fbx_bake_require_room(const fbx_baker *baker, double more);
+
 /* Fills in the channels and the times; the stack must have keys. */
 void fbx_bake(fbx_baker *baker, const fbx_stack *stack, scene_animation *into);
 

@@ -72,6 +72,15 @@ static void add_layer(fbx_file *file, fbx_stack *stack, fbx_driver **last, const
     }
 }
 
+static uint32_t longest_curve(fbx_file *file, const fbx_driver *driver)
+{
+    uint32_t longest = 0;
+    for (; driver; driver = driver->next)
+        for (uint32_t axis = 0; axis < 3; axis++)
+            longest = greater_count(longest, fbx_curve_key_count(file, driver->curves[axis]));
+    return longest;
+}
+
 fbx_stack fbx_stack_read(const fbx_tree *tree, const fbx_object *stack)
 {
     fbx_file *file = tree->file;
@@ -90,6 +99,8 @@ fbx_stack fbx_stack_read(const fbx_tree *tree, const fbx_object *stack)
             add_layer(file, &read, last, link->source, is_base);
         is_base = false;
     }
+    for (uint32_t n = 0; n < tree->count; n++)
+        read.pose_count += longest_curve(file, read.drivers[n]);
     return read;
 }
 

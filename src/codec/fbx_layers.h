@@ -28,8 +28,8 @@ typedef struct fbx_driver {
 
 typedef struct fbx_stack {
     const fbx_object *object;
-    fbx_driver **drivers; /* the first of each node, or NULL; layers that are not heard are left out */
-    uint64_t key_count;
+    fbx_driver **drivers;           /* the first of each node, or NULL; layers that are not heard are left out */
+    uint64_t key_count, pose_count; /* the second counts the keys of each node's longest curve */
 } fbx_stack;
 
 /* Curves that were unpacked for one job, linked by their `next`. */
