@@ -146,9 +146,9 @@ static void shape_keys(fbx_file *file, const fbx_record *record, fbx_curve *curv
     const double *lengths = fbx_array(file, fbx_child(file, record, "KeyAttrRefCount"), run_count);
     attribute shared = {0};
     fbx_tangent arriving = {0, PLAIN_WEIGHT};
-    double covered = 0;
+    uint64_t covered = 0;
     for (uint32_t k = 0; k < curve->key_count; k++) {
-        for (; covered <= k && run < run_count; covered += lengths[run++])
+        for (; covered <= k && run < run_count; covered += low_bits(lengths[run++]))
             shared = read_attribute(file, flags[run], numbers + (size_t)ATTRIBUTE_NUMBERS * run);
         fbx_spend(file, 1);
         curve->keys[k].in = arriving;
