@@ -114,6 +114,7 @@ static void damaged_text_is_refused_with_its_line_and_cause(context *ctx)
 
 static void a_file_cut_anywhere_is_refused_as_cut_off(context *ctx)
 {
+    require_refusal(ctx, bytes_of("\xff\xfe"), "fbx.cut_off");
     const char *text = clean(ctx);
     const bytes files[] = {{(const uint8_t *)text, strlen(text) - 1},
                            fbx_as_binary(ctx, text, (fbx_form){7400, true}),

@@ -143,6 +143,8 @@ static const fbx_record *parse_list(parser *p, uint32_t depth)
 
 void fbx_text_parse(fbx_file *file)
 {
+    if (!file->data.size)
+        fbx_fail_cut_off(file);
     parser p = {file, file->data};
     advance(&p);
     const fbx_record root = {.child = parse_list(&p, 0)};
