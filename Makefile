@@ -28,6 +28,7 @@ test: test-programs
 bench: all
 	@tools/install_packages.sh bench
 	@python3 bench/bench.py
+	@python3 bench/costs.py
 	@python3 bench/pictures.py
 	@npm ci --prefix tests/editor --silent --no-audit --no-fund
 	@node bench/editor.mjs

@@ -66,6 +66,10 @@ typedef struct sinew_host {
 
 typedef enum sinew_vectors { SINEW_VECTORS_BEST, SINEW_VECTORS_PORTABLE, SINEW_VECTORS_AVX2 } sinew_vectors;
 
+/* The limits for a creature that is read from `path`. They allow the largest budgets. */
+#define SINEW_FILE_MILLISECONDS 60000
+#define SINEW_FILE_MEBIBYTES 2048
+
 /* Zero means the default in every field but `size`. */
 typedef struct sinew_options {
     uint32_t size;    /* sizeof(sinew_options) */
@@ -85,6 +89,10 @@ typedef struct sinew_options {
      * it is the folder of `path`, and input with no `path` may name none. A host's `read_file` decides for itself,
      * unless this is set too. */
     const char *root;
+    /* A build is refused at once if its plan shows more work than this, in milliseconds of a desktop's core; and any
+     * call stops if it comes to need more memory than that. For a build the defaults are 3,000 and 256 with `data`, and
+     * else those above. SINEW_NONE lifts a limit. */
+    uint32_t most_milliseconds, most_mebibytes;
 } sinew_options;
 
 typedef enum sinew_output {

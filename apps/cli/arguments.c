@@ -8,6 +8,7 @@ const flag build_flags[] = {
     {"--draft", NULL, "coarse mesh, rig and vertex colours; no textures, clips or checks"},
     {"--clip", "NAME=PATH[#CLIP]", "take the clip NAME from a glTF, BVH or FBX file; may be repeated"},
     {"--set", "KEY.PATH=VALUE", "override one value of the creature file; may be repeated"},
+    {"--unlimited", NULL, "build it even if that takes over a minute of work or 2 GiB"},
     {NULL},
 };
 
@@ -139,6 +140,9 @@ sinew_options build_options(context *ctx, const arguments *given, const char *pa
     options.texture = flag_count(ctx, given, "--texture", 1, MOST_BUDGET, 0);
     options.sets = flag_all(ctx, given, "--set", &options.set_count);
     options.clips = flag_all(ctx, given, "--clip", &options.clip_count);
+    bool unlimited = flag_given(given, "--unlimited");
+    options.most_milliseconds = unlimited ? SINEW_NONE : SINEW_FILE_MILLISECONDS;
+    options.most_mebibytes = unlimited ? SINEW_NONE : SINEW_FILE_MEBIBYTES;
     options.vectors = chosen_vectors(ctx);
     return options;
 }

@@ -32,7 +32,7 @@ typedef struct command {
     sinew_status (*run)(context *ctx, const arguments *given);
 } command;
 
-/* --threads, --triangles, --texture, --draft, --clip and --set. */
+/* --threads, --triangles, --texture, --draft, --clip, --set and --unlimited. */
 extern const flag build_flags[];
 
 /* Reads the words after the command's name. --help is a switch of every command. Fails on bad usage. */

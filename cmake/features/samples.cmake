@@ -1,4 +1,4 @@
-# The sample programs, which see only the public header, and the crowd benchmark.
+# The sample programs, which see only the public header, and the benchmarks.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -8,8 +8,10 @@ foreach(sample slope shore)
   target_link_libraries(sample_${sample} PRIVATE sinew::sinew)
 endforeach()
 
-add_executable(bench_crowd EXCLUDE_FROM_ALL bench/crowd.c)
-target_link_libraries(bench_crowd PRIVATE sinew::sinew)
+foreach(bench crowd cost)
+  add_executable(bench_${bench} EXCLUDE_FROM_ALL bench/${bench}.c)
+  target_link_libraries(bench_${bench} PRIVATE sinew::sinew)
+endforeach()
 
 if(TARGET test_samples)
   add_dependencies(test_samples sample_slope sample_shore sinew)

@@ -13,8 +13,10 @@ static expected_clip expect_clip(context *ctx, const body *of, const take *clip)
     size_t count = (size_t)clip->frame_count * of->bone_count;
     quat *rotations = NEW(ctx, quat, count);
     bool *planted = NEW(ctx, bool, count);
-    for (uint32_t b = 0; b < of->bone_count; b++)
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        context_heed_cancel(ctx);
         kinematics_local_rotations(of, b, clip, rotations + b, of->bone_count);
+    }
     for (uint32_t l = 0; clip->contact <= CONTACT_STEPS && l < of->limb_count; l++)
         for (uint32_t f = 0; of->limbs[l].role == LIMB_LEG && f < clip->frame_count; f++)
             planted[(size_t)f * of->bone_count + of->limbs[l].end] =
@@ -38,7 +40,7 @@ static expected_walls expect_walls(context *ctx, const walls_spec *written)
     return (expected_walls){colours, written->colours.count, picture, written->roughness, written->from.at};
 }
 
-static expected_head *expect_heads(context *ctx, const checks_spec *written)
+static expected_head *expect_heads(context *ctx, const checks_spec *written, uint32_t most_milliseconds)
 {
     expected_head *heads = NEW(ctx, expected_head, written->heads.count);
     place at = origin_place(&written->from, "heads");
@@ -46,8 +48,14 @@ static expected_head *expect_heads(context *ctx, const checks_spec *written)
         const char *path = path_beside(ctx, at.file, written->heads.items[i]);
         bytes text = file_read(ctx, path, at, MOST_TEXT_MEBIBYTES);
         product head_built = {0};
-        pipeline_build(ctx, &(sinew_options){.path = path, .data = text.data, .data_size = text.size, .draft = true},
-                       &head_built);
+        pipeline_build(
+            ctx,
+            &(sinew_options){.path = path,
+                             .data = text.data,
+                             .data_size = text.size,
+                             .draft = true,
+                             .most_milliseconds = greater_count(most_milliseconds / written->heads.count, 1)},
+            &head_built);
         heads[i] = (expected_head){written->heads.items[i], head_built.glb, at};
     }
     return heads;
@@ -99,7 +107,7 @@ expectation built_expectation(context *ctx, const built *from)
                         .joints = {budget->bones, origin_place(&budget->from, "bones")},
                         .texture = {budget->texture, origin_place(&budget->from, "texture")}};
     made.walls = expect_walls(ctx, &creature->checks.walls);
-    made.heads = expect_heads(ctx, &creature->checks);
+    made.heads = expect_heads(ctx, &creature->checks, creature->most_milliseconds);
     return made;
 }
 

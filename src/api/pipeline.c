@@ -14,6 +14,7 @@
 #include "stages/mouth/mouth.h"
 #include "stages/paint/paint.h"
 #include "stages/pieces/pieces.h"
+#include "stages/plan/cost.h"
 #include "stages/plan/plan.h"
 #include "stages/read/read.h"
 #include "stages/rig/rig.h"
@@ -21,7 +22,6 @@
 
 #include <string.h>
 
-enum { DRAFT_TRIANGLES = 3000 };
 /* A little less memory than a build will touch. */
 enum { DRAFT_BYTES = 3 << 20, FIRST_BYTES = 4 << 20, FULL_BYTES = 14 << 20, BYTES_A_TEXEL = 15 };
 
@@ -81,6 +81,7 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     made->pieces.items = CLONE(ctx, piece, made->plan->pieces.items, made->pieces.count);
     linings insides = mouth_furnish(ctx, &made->spec, made->plan, detail, &made->pieces);
     paint_mark_unused(ctx, &made->spec, made->plan, &made->pieces);
+    (void)cost_require(ctx, &made->spec, made->plan, made->pieces.count, NULL); /* again, with the teeth */
     skin_budget allowed = {budget->triangles,
                            insides.triangles + membrane_triangles(made->plan, detail) +
                                pieces_allot(&made->pieces, &made->plan->body, detail),
@@ -226,6 +227,7 @@ static void read_and_plan(context *ctx, void *data)
     run *now = data;
     built *made = &now->made;
     read_creature(ctx, now->options, &made->spec, &made->values);
+    made->spec.most_milliseconds = now->options->most_milliseconds;
     note_named_files(ctx, &made->spec);
     end_stage(ctx, now, "read", 0.01f);
     const plan *planned = made->plan = plan_creature(ctx, &made->spec);
@@ -239,6 +241,8 @@ static void run_stages(context *ctx, void *data)
     jobs_run_beside(ctx, read_and_plan, prepare_memory_beside, now);
     jobs_run_beside(ctx, grow_and_bind, read_files_beside, now);
     clip_files_warn(ctx, &now->from_files);
+    now->out->estimate =
+        cost_require(ctx, &now->made.spec, now->made.plan, now->made.pieces.count, now->from_files.takes);
     tell_of_stage(ctx, now, "clip files", 0.005f, now->files_seconds);
     jobs_run_beside(ctx, move_and_seat, paint_beside, now);
     tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);

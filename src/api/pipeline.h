@@ -12,11 +12,12 @@ typedef struct stage_time {
 typedef struct product {
     bytes glb, manifest;
     LIST(stage_time) stages;
+    float estimate;       /* of the work, in milliseconds */
     const json *measures; /* from the checks; NULL for a draft */
     bytes outline;        /* JSON for an editor; a build that stops early gives what it had */
 } product;
 
-/* `options` is whole, whatever size the caller's was. */
+/* `options` is whole, whatever size the caller's was, and its `most_milliseconds` is not 0. */
 void pipeline_build(context *ctx, const sinew_options *options, product *out);
 
 #endif

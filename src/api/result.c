@@ -1,6 +1,7 @@
 #include "api/result.h"
 
 #include "base/file.h"
+#include "base/maths.h"
 #include "base/os.h"
 #include "base/store.h"
 #include "codec/json_writer.h"
@@ -60,6 +61,11 @@ static void check_options(context *ctx, const sinew_options *given, const sinew_
         fail(ctx, NOWHERE, "options.invalid", "options.vectors is not a sinew_vectors value; leave it at 0");
 }
 
+void result_limit_memory(context *ctx, uint32_t mebibytes)
+{
+    ctx->most_bytes = mebibytes == NONE || (uint64_t)mebibytes << 20 > SIZE_MAX ? 0 : (size_t)mebibytes << 20;
+}
+
 static void confine(context *ctx, const sinew_options *options)
 {
     if (options->root && !options->root[0])
@@ -78,8 +84,13 @@ static void do_work(context *ctx, void *data)
 {
     call *now = data;
     sinew_options *options = &now->options;
+    /* A host that is not sound is not asked. */
+    sinew_host host = ctx->host;
+    ctx->host.cancelled = NULL;
     check_options(ctx, now->given, options);
+    ctx->host = host;
     ctx->vectors = options->vectors;
+    result_limit_memory(ctx, options->most_mebibytes);
     if (options->path)
         options->path = now->kept_path = text_copy(ctx, options->path, strlen(options->path));
     options->sets = keep_texts(ctx, options->sets, options->set_count, "sets");
@@ -140,6 +151,8 @@ static void write_report(context *ctx, void *data)
     put_paths(&to, "named", file_list_named(ctx));
     if (result->made.built.measures)
         json_put_tree(&to, "measures", result->made.built.measures);
+    if (result->made.built.estimate > 0)
+        json_put_count(&to, "estimated_milliseconds", (uint32_t)lesser(result->made.built.estimate, 1e9f));
     json_begin_object(&to, "seconds");
     for (uint32_t i = 0; i < result->made.built.stages.count; i++)
         json_put_number(&to, result->made.built.stages.items[i].name, result->made.built.stages.items[i].seconds);
@@ -164,6 +177,9 @@ sinew_result *result_run(const sinew_options *given, result_work work)
     *result = (sinew_result){.ctx = ctx};
     now.result = result;
     result->stopped = !context_try(&result->ctx, do_work, &now);
+    /* The report is owed whatever ended the work. */
+    result->ctx.host.cancelled = NULL;
+    result->ctx.most_bytes = 0;
     context_trim(&result->ctx);
     if (!context_try(&result->ctx, write_report, &now))
         result->stopped = true;

@@ -17,6 +17,9 @@ typedef void (*result_work)(context *ctx, const sinew_options *options, outcome 
 /* Runs `work` in a context of its own. `given` may be NULL or of any size. NULL only if there is no memory at all. */
 sinew_result *result_run(const sinew_options *given, result_work work);
 
+/* 0 and NONE lift the limit. */
+void result_limit_memory(context *ctx, uint32_t mebibytes);
+
 /* Neither accepts NULL. */
 const outcome *result_outcome(const sinew_result *result);
 const sinew_host *result_host(const sinew_result *result);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 17, ALIGNMENT = STORE_ALIGNMENT };
+enum { CHUNK_BYTES = 1 << 17, ALIGNMENT = STORE_ALIGNMENT, BYTES_BETWEEN_CANCELS = 1 << 22 };
 
 /* Its memory follows, at the next aligned place. */
 typedef struct arena_chunk {
@@ -30,7 +30,14 @@ static _Noreturn void fail_for_memory(context *ctx)
 
 static arena_chunk *add_chunk(context *ctx, arena *to, size_t size)
 {
+    context_heed_cancel(ctx);
     extent taken = store_take(ctx, ALIGNMENT + size > CHUNK_BYTES ? ALIGNMENT + size : CHUNK_BYTES);
+    if (taken.over_limit)
+        fail_again(ctx, SINEW_BAD_INPUT,
+                   &(sinew_finding){.code = "limit.memory",
+                                    .message = "this needs more memory than is allowed; use fewer triangles, texels or "
+                                               "frames, or raise the limit (--unlimited, or options.most_mebibytes)",
+                                    .limit = (double)(ctx->most_bytes >> 20)});
     if (!taken.start)
         fail_for_memory(ctx);
     arena_chunk *chunk = (arena_chunk *)taken.start;
@@ -58,16 +65,33 @@ void *arena_take_unset(context *ctx, arena *from, size_t count, size_t size)
     return memory;
 }
 
+/* With zeros, for NULL. Fresh pages are slow to touch, so a large array is filled in steps. */
+static void fill(context *ctx, uint8_t *to, const uint8_t *from, size_t size)
+{
+    for (size_t done = 0; done < size; done += BYTES_BETWEEN_CANCELS) {
+        size_t step = size - done < BYTES_BETWEEN_CANCELS ? size - done : BYTES_BETWEEN_CANCELS;
+        if (done)
+            context_heed_cancel(ctx);
+        if (from)
+            memcpy(to + done, from + done, step);
+        else
+            memset(to + done, 0, step);
+    }
+}
+
 void *arena_take(context *ctx, arena *from, size_t count, size_t size)
 {
-    return memset(arena_take_unset(ctx, from, count, size), 0, count * size);
+    uint8_t *memory = arena_take_unset(ctx, from, count, size);
+    fill(ctx, memory, NULL, count * size);
+    return memory;
 }
 
 void *arena_copy(context *ctx, const void *from, size_t count, size_t capacity, size_t size)
 {
     uint8_t *copy = arena_take_unset(ctx, &ctx->kept, capacity, size);
-    memset(copy + count * size, 0, (capacity - count) * size);
-    return count ? memcpy(copy, from, count * size) : copy;
+    fill(ctx, copy, from, count * size);
+    fill(ctx, copy + count * size, NULL, (capacity - count) * size);
+    return copy;
 }
 
 scratch_mark scratch_begin(const context *ctx)

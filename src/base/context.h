@@ -65,6 +65,7 @@ typedef struct context {
     sinew_finding failure; /* why work stopped; valid while status is bad input or worse */
     struct file_box *box;  /* which files may be read; NULL for any */
     file_list files_read, files_named;
+    size_t most_bytes;       /* that the store may hold; 0 for any */
     struct store *store;     /* shared with the workers; NULL until memory is first taken */
     struct context *workers; /* one for each thread */
     struct crew *crew;       /* the threads that now stand by for jobs, or NULL */
@@ -84,8 +85,15 @@ bool context_try(context *ctx, void (*work)(context *ctx, void *data), void *dat
 _Noreturn void fail(context *ctx, place where, const char *code, const char *format, ...) PRINTF_LIKE(4, 5);
 /* Stop because the machine failed us. */
 _Noreturn void fail_machine(context *ctx, place where, const char *code, const char *format, ...) PRINTF_LIKE(4, 5);
-/* Stop if the host has cancelled. Each job starts with this; long work outside jobs should call it too. */
+/* Stop if the host has cancelled, which must be asked every 50 ms of work. Each job starts with this, and so does
+ * taking a new chunk of memory; any other loop that a user's file can make long calls it too. */
 void context_heed_cancel(context *ctx);
+/* The same, for a loop whose turns take microseconds or less. */
+static inline void context_heed_cancel_at(context *ctx, size_t turn)
+{
+    if (turn % 1024 == 0)
+        context_heed_cancel(ctx);
+}
 /* Stop with a failure that an inner context_try or a worker caught. */
 _Noreturn void fail_again(context *ctx, sinew_status status, const sinew_finding *failure);
 

@@ -180,8 +180,12 @@ static void make_workers(context *ctx)
         return;
     ctx->workers = NEW(ctx, context, ctx->threads);
     for (uint32_t i = 0; i < ctx->threads; i++)
-        ctx->workers[i] =
-            (context){.host = ctx->host, .threads = 1, .vectors = ctx->vectors, .box = ctx->box, .store = ctx->store};
+        ctx->workers[i] = (context){.host = ctx->host,
+                                    .threads = 1,
+                                    .vectors = ctx->vectors,
+                                    .box = ctx->box,
+                                    .most_bytes = ctx->most_bytes,
+                                    .store = ctx->store};
 }
 
 static bool may_start_crew(const context *ctx)

@@ -29,6 +29,8 @@ typedef struct store {
     atomic_bool busy;
 } store;
 
+enum { REGION_OVERHEAD = sizeof(store) + STORE_ALIGNMENT };
+
 void *host_allocate(const sinew_host *host, size_t size)
 {
     return host->allocate ? host->allocate(host->user, size) : malloc(size);
@@ -63,7 +65,7 @@ static gap *gap_at(uint8_t *start, size_t size, gap *next)
 
 static store_region *region_make(const context *ctx, size_t size)
 {
-    size_t whole = sizeof(store) + STORE_ALIGNMENT + size;
+    size_t whole = REGION_OVERHEAD + size;
     store_region *made = host_allocate(&ctx->host, whole);
     if (!made)
         return NULL;
@@ -80,13 +82,23 @@ static void region_release(const context *ctx, store_region *region)
     host_release(&ctx->host, region);
 }
 
+static size_t bytes_left(const context *ctx)
+{
+    size_t held = 0;
+    for (const store_region *region = &ctx->store->first; region; region = region->next)
+        held += REGION_OVERHEAD + region->size;
+    held += REGION_OVERHEAD;
+    return !ctx->most_bytes ? SIZE_MAX : ctx->most_bytes > held ? (ctx->most_bytes - held) / GRAIN * GRAIN : 0;
+}
+
 /* The region after this one, which is added with room for `size` bytes if there is none. NULL if that fails. */
 static store_region *region_after(const context *ctx, store_region *region, size_t size)
 {
-    size_t usual = ctx->host.allocate ? HOST_REGION_BYTES : OWN_REGION_BYTES;
-    if (!region->next)
-        region->next = region_make(ctx, size > usual ? size : usual);
-    return region->next;
+    if (region->next)
+        return region->next;
+    size_t usual = ctx->host.allocate ? HOST_REGION_BYTES : OWN_REGION_BYTES, left = bytes_left(ctx);
+    usual = usual < left ? usual : left;
+    return region->next = size > left ? NULL : region_make(ctx, size > usual ? size : usual);
 }
 
 static extent take_from(store_region *region, size_t size)
@@ -117,6 +129,7 @@ extent store_take(context *ctx, size_t size)
         if (taken.start)
             break;
     }
+    taken.over_limit = !taken.start && size > bytes_left(ctx);
     unlock(ctx->store);
     return taken;
 }

@@ -16,9 +16,10 @@ typedef struct extent {
     struct store_region *region;
     uint8_t *start;
     size_t size;
+    bool over_limit;
 } extent;
 
-/* At least `size` bytes, not zeroed; `start` is NULL if there are none. */
+/* At least `size` bytes, not zeroed; `start` is NULL if there are none, or if they would pass `most_bytes`. */
 extent store_take(context *ctx, size_t size);
 void store_give_back(context *ctx, extent taken);
 

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { VALUES_BETWEEN_CANCELS = 4096 }; /* about a millisecond */
-
 typedef struct parser {
     context *ctx;
     const char *start, *at, *end;
@@ -215,10 +213,9 @@ static json parse_value(parser *p, uint32_t depth)
 {
     skip_space(p);
     json value = {.at = place_now(p), .start = (uint32_t)(p->at - p->start)};
+    context_heed_cancel_at(p->ctx, p->values);
     if (++p->values > JSON_MOST_VALUES)
         fail(p->ctx, value.at, "limit.values", "the file holds over %d values; split it", JSON_MOST_VALUES);
-    if (p->values % VALUES_BETWEEN_CANCELS == 0)
-        context_heed_cancel(p->ctx);
     const char *after_number = number_parse(p->at, p->end, &value.number);
     if (after_number) {
         if (!isfinite(value.number))

@@ -180,6 +180,7 @@ static void probe_groups(context *worker, void *data, uint32_t index)
     field_batch *batch = TEMP(worker, field_batch, 1);
     uint32_t end = lesser_count(work->count, (index + 1) * GROUP * GROUPS_A_JOB);
     for (uint32_t first = index * GROUP * GROUPS_A_JOB; first < end; first += GROUP) {
+        context_heed_cancel(worker);
         bounds box = NO_BOUNDS;
         batch->count = lesser_count(GROUP, end - first);
         for (uint32_t i = 0; i < batch->count; i++) {

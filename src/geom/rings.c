@@ -46,8 +46,10 @@ rings rings_of_mesh(context *ctx, const mesh *from)
     scratch_mark mark = scratch_begin(ctx);
     adjacency around = adjacency_build(ctx, from);
     uint32_t *followers = TEMP(ctx, uint32_t, vertices + 1);
-    for (uint32_t v = 0; v < vertices; v++)
+    for (uint32_t v = 0; v < vertices; v++) {
+        context_heed_cancel_at(ctx, v);
         made.counts[v] = order_ring(from, &around, v, followers, ring_of(&made, v));
+    }
     scratch_rewind(ctx, mark);
     return made;
 }

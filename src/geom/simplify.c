@@ -41,13 +41,13 @@ static void start_rings(context *ctx, void *data)
 
 static void start_quadrics(context *worker, void *data, uint32_t index)
 {
-    (void)worker;
     (void)index;
     const starting *work = data;
     const simplifier *s = work->made;
     const mesh *of = work->from;
     float whole = 0;
     for (uint32_t t = 0; t < of->triangle_count; t++) {
+        context_heed_cancel_at(worker, t);
         vec3 n = mesh_normal(of, t);
         float area = v3_length(n) + 1e-20f, per = 1 / area, even = EVENNESS * area;
         const float plane[TERM_B] = {n.x * n.x * per + even, n.y * n.y * per + even, n.z * n.z * per + even,
@@ -61,6 +61,7 @@ static void start_quadrics(context *worker, void *data, uint32_t index)
         whole += area;
     }
     for (uint32_t v = 0; v < of->vertex_count; v++) {
+        context_heed_cancel_at(worker, v);
         float *terms = s->vertices[v].terms, by = work->weights[v] / whole;
         float even =
             s->lines[v] & LINE_CUT ? LINE_STIFFNESS * EVENNESS * (terms[TERM_XX] + terms[TERM_YY] + terms[TERM_ZZ]) : 0;
@@ -104,6 +105,7 @@ static void lay_plots(context *ctx, progress *now)
     s->edges.count = 0;
     for (uint32_t i = 0, first = 0; i < now->plot_count; i++) {
         uint32_t end = (uint32_t)((uint64_t)living * (i + 1) / now->plot_count), first_edge = s->edges.count;
+        context_heed_cancel(ctx);
         list_edges(s, now->living + first, end - first);
         now->plots[i] = (plot){{i ? now->living[first] : 0, end < living ? now->living[end] : s->rings.outside},
                                first_edge,
@@ -140,10 +142,12 @@ static uint32_t *count_cheaper(context *ctx, const float *costs, uint32_t count)
 }
 
 /* Collapses the first `allowed` edges that share no vertex, and one more for each that is refused. */
-static void collapse_in_order(const progress *now, plot *in, const uint32_t *order, uint32_t count, uint32_t allowed)
+static void collapse_in_order(context *ctx, const progress *now, plot *in, const uint32_t *order, uint32_t count,
+                              uint32_t allowed)
 {
     const simplifier *s = now->of;
     for (uint32_t i = 0; i < count && i < allowed && now->count > now->target + in->removed; i++) {
+        context_heed_cancel_at(ctx, i);
         uint32_t kept = s->edges.kept[order[i]], dropped = s->edges.dropped[order[i]];
         bool is_within = dropped >= in->vertices.first && dropped < in->vertices.end;
         if (now->locked[kept] | now->locked[is_within ? dropped : kept])
@@ -168,7 +172,7 @@ static void work_plot(context *worker, void *data, uint32_t index)
     uint32_t *starts = count_cheaper(worker, costs, mine.edge_count), allowed = starts[now->dearest + 1];
     for (uint32_t i = 0; i < mine.edge_count; i++)
         mine.left[starts[price_of(costs[i])]++] = mine.first_edge + i;
-    collapse_in_order(now, &mine, mine.left, mine.edge_count, allowed);
+    collapse_in_order(worker, now, &mine, mine.left, mine.edge_count, allowed);
     now->plots[index] = mine;
 }
 
@@ -191,7 +195,7 @@ static void run_pass(context *ctx, progress *now)
     plot whole = {{0, now->of->rings.outside}, .left = order};
     for (const plot *each = now->plots; each < now->plots + now->plot_count; each++) {
         whole.removed += each->removed;
-        collapse_in_order(now, &whole, each->left, each->left_count, each->left_count);
+        collapse_in_order(ctx, now, &whole, each->left, each->left_count, each->left_count);
     }
     now->count -= whole.removed;
     scratch_rewind(ctx, mark);

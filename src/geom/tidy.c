@@ -29,6 +29,7 @@ void tidy_flip(context *ctx, lined_mesh *of)
     adjacency around = adjacency_build(ctx, m);
     bool *stale = TEMP(ctx, bool, m->vertex_count);
     for (uint32_t near = 0; near < 3 * m->triangle_count; near++) {
+        context_heed_cancel_at(ctx, near);
         uint32_t a = m->corners[near], b = m->corners[corner_after(near)], c = m->corners[corner_before(near)];
         if (a > b || stale[a] || stale[b] || stale[c] || (of->lines[a] & of->lines[b]))
             continue;
@@ -65,6 +66,7 @@ void tidy_relax(context *ctx, lined_mesh *of)
     mesh *m = &of->mesh;
     adjacency around = adjacency_build(ctx, m);
     for (uint32_t v = 0; v < m->vertex_count; v++) {
+        context_heed_cancel_at(ctx, v);
         float worst = worst_if_moved(m, &around, v, m->positions[v]);
         if (of->lines[v] || worst > 0.8f * ROUND_ENOUGH)
             continue;

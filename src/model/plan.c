@@ -72,3 +72,8 @@ vec3 piece_spine(const piece *of, float height)
         return v3_step(of->base, of->axis, run);
     return v3_step(v3_step(of->base, of->axis, run * sine(angle) / angle), of->bend, run * (1 - cosine(angle)) / angle);
 }
+
+void mouth_fail_buried(context *ctx, const mouth_plan *of)
+{
+    fail(ctx, of->spec->from.at, "mouth.buried", "the mouth lies inside the body; move the head or the muzzle out");
+}

@@ -70,6 +70,7 @@ vec2 mouth_outline(const mouth_plan *of, float along);
 float mouth_reach(const mouth_plan *of, float side, float depth);
 /* A point of the outline in mouth coordinates, drawn in toward the middle of the mouth and raised. */
 vec3 mouth_inset(const mouth_plan *of, float along, float inset, float height);
+_Noreturn void mouth_fail_buried(context *ctx, const mouth_plan *of);
 /* The length that lips, gums and teeth are in proportion to. */
 static inline float mouth_unit(const mouth_plan *of)
 {

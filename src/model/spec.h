@@ -9,6 +9,8 @@
 
 enum { MOST_TRIANGLES = 500000 };
 
+enum { DRAFT_TRIANGLES = 3000 };
+
 typedef struct budget_spec {
     origin from;
     uint32_t triangles, texture, bones;
@@ -72,6 +74,7 @@ typedef struct spec {
     borrowing chosen_head; /* one that a user's `extends` names apart from a plan; its file is NULL if none */
     usage *usage;          /* of this file's keys, and of the clip, manner and `more` files' */
     bool draft;
+    uint32_t most_milliseconds; /* of estimated work; NONE for any */
 } spec;
 
 /* Warns of the keys that stages have found no use for so far. */

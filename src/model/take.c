@@ -2,9 +2,10 @@
 
 const char *const contact_names[] = {"always", "steps", "end", "none", NULL};
 
-pose pose_make(context *ctx, const body *on)
+static pose pose_make_in(context *ctx, arena *in, const body *on)
 {
-    pose made = {.turns = NEW(ctx, quat, on->bone_count), .goals = NEW(ctx, limb_goal, on->limb_count)};
+    pose made = {.turns = arena_take(ctx, in, on->bone_count, sizeof(quat)),
+                 .goals = arena_take(ctx, in, on->limb_count, sizeof(limb_goal))};
     for (uint32_t b = 0; b < on->bone_count; b++)
         made.turns[b] = NO_TURN;
     for (uint32_t l = 0; l < on->limb_count; l++) {
@@ -13,6 +14,11 @@ pose pose_make(context *ctx, const body *on)
         made.goals[l] = (limb_goal){.ankle = ankle, .foot = NO_TURN, .toes = NO_TURN};
     }
     return made;
+}
+
+pose pose_make(context *ctx, const body *on)
+{
+    return pose_make_in(ctx, &ctx->kept, on);
 }
 
 pose pose_clone(context *ctx, const body *on, const pose *from)
@@ -36,11 +42,14 @@ uint32_t take_steps(float seconds)
     return (uint32_t)clamp(roundf(seconds * FRAMES_A_SECOND), 1, MOST_FRAMES);
 }
 
-take take_make(context *ctx, const body *on, const char *name, float seconds)
+take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds)
 {
     uint32_t steps = take_steps(seconds);
-    take made = {.name = name, .seconds = seconds, .frame_count = steps + 1, .frames = NEW(ctx, pose, steps + 1)};
+    take made = {.name = name,
+                 .seconds = seconds,
+                 .frame_count = steps + 1,
+                 .frames = arena_take(ctx, in, steps + 1, sizeof(pose))};
     for (uint32_t f = 0; f < made.frame_count; f++)
-        made.frames[f] = pose_make(ctx, on);
+        made.frames[f] = pose_make_in(ctx, in, on);
     return made;
 }

@@ -58,7 +58,12 @@ pose pose_clone(context *ctx, const body *on, const pose *from);
 limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share);
 /* The steps between a clip's frames. Posing and checking share this, so that half a frame rounds one way. */
 uint32_t take_steps(float seconds);
-take take_make(context *ctx, const body *on, const char *name, float seconds);
+/* Its poses come from `in`: the context's kept memory, or its scratch. */
+take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds);
+static inline take take_make(context *ctx, const body *on, const char *name, float seconds)
+{
+    return take_make_in(ctx, &ctx->kept, on, name, seconds);
+}
 
 static inline float take_time(const take *of, uint32_t frame)
 {

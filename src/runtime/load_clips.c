@@ -45,7 +45,7 @@ static float *keep_curve(const loading *work, const json *rows, const sinew_clip
     float *values = KEEP(work->ctx, work->made, float, (size_t)width * clip->frame_count);
     uint32_t count = extra_count(rows), row = 0;
     for (uint32_t f = 0; count && f < clip->frame_count; f++) {
-        loading_heed_cancel(work->ctx, f);
+        context_heed_cancel_at(work->ctx, f);
         float time = frame_time(clip, f);
         while (row + 2 < count && extra_number(json_at(json_at(rows, row + 1), 0)) <= time)
             row++;

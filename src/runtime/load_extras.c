@@ -185,7 +185,7 @@ static void require_plain_bones(const reading *in)
                 "the skeleton is scaled, or has a second root");
     for (const creature_clip *clip = made->clips; clip < made->clips + made->clip_count; clip++)
         for (size_t i = 0; i < (size_t)clip->shown.frame_count * made->bone_count; i++) {
-            loading_heed_cancel(in->work->ctx, i);
+            context_heed_cancel_at(in->work->ctx, i);
             require(in, is_plain(creature_frame(made, &clip->shown, 0) + i), "a clip scales a bone");
         }
 }

@@ -10,10 +10,11 @@ enum { MAPS_A_MATERIAL = 5 };
 static const void *keep_numbers(const loading *work, const void *from, size_t count)
 {
     uint32_t *kept = from ? KEEP(work->ctx, work->made, uint32_t, count) : NULL;
-    for (size_t done = 0; from && done < count; done += STEPS_BETWEEN_HEEDS) {
+    enum { NUMBERS_AT_ONCE = 1 << 16 };
+    for (size_t done = 0; from && done < count; done += NUMBERS_AT_ONCE) {
         context_heed_cancel(work->ctx);
         memcpy(kept + done, (const uint32_t *)from + done,
-               4 * (count - done < STEPS_BETWEEN_HEEDS ? count - done : STEPS_BETWEEN_HEEDS));
+               4 * (count - done < NUMBERS_AT_ONCE ? count - done : NUMBERS_AT_ONCE));
     }
     return kept;
 }
@@ -24,7 +25,7 @@ static void keep_weights(const loading *work, uint32_t node, const scene_primiti
     uint16_t *bones = KEEP(work->ctx, work->made, uint16_t, 4 * (size_t)from->vertex_count);
     float *weights = KEEP(work->ctx, work->made, float, 4 * (size_t)from->vertex_count);
     for (size_t first = 0; first < 4 * (size_t)from->vertex_count; first += 4) {
-        loading_heed_cancel(work->ctx, first);
+        context_heed_cancel_at(work->ctx, first);
         float whole = 0;
         for (size_t i = first; i < first + 4; i++) {
             bones[i] = (uint16_t)(skin == NONE ? work->carried_bones[node] : work->skin_bones[skin][from->joints[i]]);
@@ -115,7 +116,7 @@ static const uint8_t *keep_pixels(decoding *now)
         fail(work->ctx, work->at, "limit.texels", "the textures hold over %d texels; make them smaller", MOST_TEXELS);
     uint8_t *pixels = KEEP(work->ctx, work->made, uint8_t, 4 * texels);
     for (size_t i = 0; i < texels; i++) {
-        loading_heed_cancel(work->ctx, i);
+        context_heed_cancel_at(work->ctx, i);
         memcpy(pixels + 4 * i, now->decoded.pixels + 3 * i, 3);
         pixels[4 * i + 3] = 255;
     }

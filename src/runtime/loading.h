@@ -26,15 +26,6 @@ void measure_body(context *ctx, sinew_creature *of);
 /* Finds each gait's footfalls, and each mode's clip. */
 void measure_gaits(context *ctx, sinew_creature *of);
 
-/* Steps of a loop over vertices, texels or bones that take well under a millisecond. */
-enum { STEPS_BETWEEN_HEEDS = 4096 };
-
-static inline void loading_heed_cancel(context *ctx, size_t step)
-{
-    if (step % STEPS_BETWEEN_HEEDS == 0)
-        context_heed_cancel(ctx);
-}
-
 /* 0 for anything but a number of a sane size. */
 static inline float extra_number(const json *value)
 {

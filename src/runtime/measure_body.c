@@ -37,7 +37,7 @@ static void stand(survey *in)
     in->points = TEMP(in->ctx, skin_point, vertices);
     for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++)
         for (size_t v = 0; v < each->vertex_count; v++) {
-            loading_heed_cancel(in->ctx, v);
+            context_heed_cancel_at(in->ctx, v);
             skin_point point = {each, (uint32_t)v};
             size_t most = 4 * v;
             for (size_t i = 4 * v; i < 4 * v + 4; i++) {
@@ -58,7 +58,7 @@ static void measure_bones(const survey *in)
     sinew_creature *of = in->of;
     float *counts = TEMP(in->ctx, float, of->bone_count);
     for (const skin_point *each = in->points; each < in->points + in->count; each++) {
-        loading_heed_cancel(in->ctx, (size_t)(each - in->points));
+        context_heed_cancel_at(in->ctx, (size_t)(each - in->points));
         creature_bone *bone = &of->bones[each->bone];
         vec3 own = in_bone(of, each, each->bone);
         bone->length = greater(bone->length, lesser(own.y, of->size));
@@ -122,7 +122,7 @@ static void find_sole(const survey *in, uint32_t l)
         downs[i] = v3(tip * sine(way), -1, tip * cosine(way));
     }
     for (const skin_point *each = in->points; each < in->points + in->count; each++) {
-        loading_heed_cancel(in->ctx, (size_t)(each - in->points));
+        context_heed_cancel_at(in->ctx, (size_t)(each - in->points));
         for (uint32_t i = 0, tries = is_of_foot(of, l, each->bone) ? TRIES : 0; i < tries; i++)
             if (!lowest[i] || v3_dot(v3_sub(each->standing, lowest[i]->standing), downs[i]) > 0)
                 lowest[i] = each;
@@ -174,7 +174,7 @@ static void measure_carriage(const survey *in)
     sinew_creature *of = in->of;
     float belly = FAR;
     for (const skin_point *each = in->points; each < in->points + in->count; each++) {
-        loading_heed_cancel(in->ctx, (size_t)(each - in->points));
+        context_heed_cancel_at(in->ctx, (size_t)(each - in->points));
         if (of->bones[each->bone].duty == DUTY_SPINE)
             belly = lesser(belly, each->standing.y);
     }
@@ -196,7 +196,7 @@ void measure_body(context *ctx, sinew_creature *of)
     stand(&in);
     bounds box = in.count ? NO_BOUNDS : (bounds){0};
     for (uint32_t i = 0; i < in.count; i++) {
-        loading_heed_cancel(ctx, i);
+        context_heed_cancel_at(ctx, i);
         box = bounds_with(box, in.points[i].standing);
     }
     of->size = greater(v3_most(bounds_size(box)), 1e-3f);

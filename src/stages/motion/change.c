@@ -26,6 +26,7 @@ void change_between(context *ctx, const performer *who, const take *first, const
     const body *of = who->body;
     pose leaving = pose_make(ctx, of), arriving = pose_make(ctx, of);
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         float time = take_time(to, f),
               share = smoothstep(during.x, greater(during.y, during.x + 1e-4f), time / to->seconds);
         vec3 from_speed = sample(of, first, time, &leaving),
@@ -46,10 +47,11 @@ void change_between(context *ctx, const performer *who, const take *first, const
     to->rippled = first->rippled || second->rippled;
 }
 
-void change_match_ends(const body *of, const take *first, const take *second, take *to)
+void change_match_ends(context *ctx, const body *of, const take *first, const take *second, take *to)
 {
     float last = (float)(to->frame_count - 1);
     for (uint32_t b = 0; b < of->bone_count; b++) {
+        context_heed_cancel(ctx);
         bool extra = of->bones[b].limb != NONE && limb_is_extra(&of->limbs[of->bones[b].limb]);
         /* On the floor, the rest must stay as they were grounded. */
         float start_share = extra || first->contact == CONTACT_NONE ? 1.0f : 0.0f;

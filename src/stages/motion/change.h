@@ -8,6 +8,6 @@
 void change_between(context *ctx, const performer *who, const take *first, const take *second, vec2 during, take *to);
 
 /* Lagging limbs and the floor leave each end a little off the finished clip that is met there; this eases it on. */
-void change_match_ends(const body *of, const take *first, const take *second, take *to);
+void change_match_ends(context *ctx, const body *of, const take *first, const take *second, take *to);
 
 #endif

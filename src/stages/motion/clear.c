@@ -124,6 +124,7 @@ void clear_body(context *ctx, const performer *who, bool extra, take *to)
     for (uint32_t pass = 0; pass < 2 && any; pass++) {
         any = pass > 0;
         for (uint32_t f = 0; f < to->frame_count; f++) {
+            context_heed_cancel(ctx);
             pose *frame = &to->frames[f];
             for (uint32_t i = 0; pass && i < count; i++) {
                 quat *turn = &frame->turns[of->limbs[limbs[i].limb].first];
@@ -143,6 +144,7 @@ void clear_body(context *ctx, const performer *who, bool extra, take *to)
             smooth_over_frames(ctx, to, pushes + (size_t)i * to->frame_count, pass ? 1 : 4);
     }
     for (uint32_t i = 0; any && i < count; i++) {
+        context_heed_cancel(ctx);
         for (uint32_t f = 0; f < to->frame_count; f++) {
             quat *turn = &to->frames[f].turns[of->limbs[limbs[i].limb].first];
             *turn = quat_mul(quat_from_vector(pushes[(size_t)i * to->frame_count + f]), *turn);

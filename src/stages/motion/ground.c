@@ -34,6 +34,7 @@ static void lower_hips(context *ctx, floor_work *on, take *to)
     float *needed = TEMP(ctx, float, to->frame_count);
     vec3 *drops = TEMP(ctx, vec3, to->frame_count);
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         on->pose = &to->frames[f];
         kinematics_place(on->who->body, on->pose, &on->at);
         needed[f] = drop_needed(on) * (1 - on->pose->lie);
@@ -69,6 +70,7 @@ static void hold_hips_back(context *ctx, floor_work *on, take *to)
     vec3 *pulls = TEMP(ctx, vec3, to->frame_count);
     for (uint32_t round = 0; round < PULL_ROUNDS; round++) {
         for (uint32_t f = 0; f < to->frame_count; f++) {
+            context_heed_cancel(ctx);
             on->pose = &to->frames[f];
             kinematics_place(on->who->body, on->pose, &on->at);
             pulls[f] = pull_needed(on);
@@ -170,6 +172,7 @@ static vec3 *stand_and_find_drift(context *ctx, floor_work *on, take *to)
     affine *before = TEMP(ctx, affine, of->bone_count);
     bool falls = to->contact == CONTACT_END;
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         on->pose = &to->frames[f];
         for (uint32_t l = 0; l < of->limb_count; l++)
             on->pose->goals[l].ankle = v3_step(on->pose->goals[l].ankle, held[l], 1 - on->pose->goals[l].carried);
@@ -200,6 +203,7 @@ static void hold_feet(context *ctx, floor_work *on, const vec3 *drifts, take *to
         heights[f] = to->frames[f].shift.y;
     lower_hips(ctx, on, to);
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         on->pose = &to->frames[f];
         if (moved[f] + heights[f] - on->pose->shift.y > floor_tolerance(on->who) / 20)
             stand_frame(on);
@@ -222,9 +226,10 @@ static void steady_flying_feet(const body *of, take *to)
 }
 
 /* Legs that the floor has no say over: all of them in water or air, and else those that are off duty. */
-static void reach_in_the_air(floor_work *on, take *to)
+static void reach_in_the_air(context *ctx, floor_work *on, take *to)
 {
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         on->pose = &to->frames[f];
         for (uint32_t l = 0; l < on->who->body->limb_count; l++) {
             if (on->who->body->limbs[l].role != LIMB_LEG ||
@@ -251,6 +256,6 @@ void ground_trunk_and_legs(context *ctx, const performer *who, take *to)
             hold_feet(ctx, on, drifts, to);
     }
     steady_flying_feet(who->body, to);
-    reach_in_the_air(on, to);
+    reach_in_the_air(ctx, on, to);
     scratch_rewind(ctx, mark);
 }

@@ -9,7 +9,7 @@ void ground_trunk_and_legs(context *ctx, const performer *who, take *to);
 
 /* These two work on heads and the main arms, or else on the extra limbs. The first lets slack limbs lie down,
  * and the second bends them all up out of the floor. */
-void ground_slack_limbs(const performer *who, bool extra, take *to);
+void ground_slack_limbs(context *ctx, const performer *who, bool extra, take *to);
 void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to);
 /* How high a moving limb keeps its skin, so as not to be seen sliding. A tail may drag. */
 float ground_passing_height(const body *of, const limb *own);

@@ -96,13 +96,14 @@ static void swing_neck(const body *of, uint32_t first, uint32_t last, float angl
 }
 
 /* A neck comes down a moment after the body. On a long one, the head keeps the way that it faces. */
-static void drop_neck(const performer *who, const head *on, take *to)
+static void drop_neck(context *ctx, const performer *who, const head *on, take *to)
 {
     const body *of = who->body;
     uint32_t first = first_of_neck(of, on);
     float fan = fan_of_neck(of, first, &to->frames[to->frame_count - 1]);
     int late = (int)roundf(NECK_LATENESS * (float)to->frame_count);
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         pose *frame = &to->frames[f];
         float slack = lesser(frame->lie, to->frames[frame_within(to, (int)f - late)].lie);
         if (slack <= 0)
@@ -249,20 +250,21 @@ static uint32_t find_chains(const body *of, const take *in, bool extra, free_cha
     return count;
 }
 
-void ground_slack_limbs(const performer *who, bool extra, take *to)
+void ground_slack_limbs(context *ctx, const performer *who, bool extra, take *to)
 {
     for (uint32_t l = 0; l < who->body->limb_count && to->contact != CONTACT_NONE; l++) {
         const limb *each = &who->body->limbs[l];
         /* An ear or a fang is stiff, and would fall through the face. */
         bool flops = extra && who->body->bones[who->body->bones[each->first].parent].kind != BONE_HEAD;
         for (uint32_t f = 0; each->role != LIMB_LEG && limb_is_extra(each) == extra && f < to->frame_count; f++) {
+            context_heed_cancel(ctx);
             float slack = greater(to->frames[f].goals[l].slack, flops ? square(to->frames[f].lie) : 0);
             if (slack > 0)
                 lie_down(who->body, each->first, limb_last(each), slack, &to->frames[f]);
         }
     }
     for (uint32_t h = 0; !extra && to->contact == CONTACT_END && h < who->body->head_count; h++)
-        drop_neck(who, &who->body->heads[h], to);
+        drop_neck(ctx, who, &who->body->heads[h], to);
 }
 
 /* A limb that points at the floor could leave it either way. Starting near the frame before, it keeps to one. */
@@ -276,9 +278,10 @@ static void keep_to_one_side(const free_chain *chain, const pose *before, pose *
 }
 
 /* What is still whipped round is held back; in a fall, the body is propped on it afterwards. */
-static void steady_limbs(const body *of, bool extra, take *to)
+static void steady_limbs(context *ctx, const body *of, bool extra, take *to)
 {
     for (const limb *each = of->limbs; !to->loop && each < of->limbs + of->limb_count; each++) {
+        context_heed_cancel(ctx);
         for (pose *frame = to->frames + 1;
              (each->role == LIMB_TAIL || (each->role == LIMB_ARM && to->contact == CONTACT_END)) &&
              limb_is_extra(each) == extra && frame < to->frames + to->frame_count;
@@ -288,9 +291,10 @@ static void steady_limbs(const body *of, bool extra, take *to)
     }
 }
 
-static void lift_exactly(floor_work *on, const free_chain *chains, uint32_t count, take *to)
+static void lift_exactly(context *ctx, floor_work *on, const free_chain *chains, uint32_t count, take *to)
 {
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         on->pose = &to->frames[f];
         for (const free_chain *chain = chains; f && to->contact == CONTACT_END && chain < chains + count; chain++)
             keep_to_one_side(chain, on->pose - 1, on->pose, MOST_STEP);
@@ -307,6 +311,7 @@ static void skim_moving_hands(context *ctx, const body *of, const free_chain *ch
         return;
     vec3 *speeds = TEMP(ctx, vec3, to->frame_count), before = {0};
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         posed at;
         kinematics_place(of, &to->frames[f], &at);
         vec3 tip = posed_point(of, &at, chain->last, of->bones[chain->last].end);
@@ -332,6 +337,7 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
         skim_moving_hands(ctx, of, chain, to);
     /* Lifts are found, eased over time so that nothing jerks, and then made exact. */
     for (uint32_t f = 0; count && f < frames; f++) {
+        context_heed_cancel(ctx);
         on->pose = &to->frames[f];
         floor_refresh(on);
         for (const free_chain *chain = chains; chain < chains + count; chain++) {
@@ -359,7 +365,7 @@ void ground_free_limbs(context *ctx, const performer *who, bool extra, take *to)
         }
     }
     if (count && (any || to->contact == CONTACT_END))
-        lift_exactly(on, chains, count, to);
-    steady_limbs(of, extra, to);
+        lift_exactly(ctx, on, chains, count, to);
+    steady_limbs(ctx, of, extra, to);
     scratch_rewind(ctx, mark);
 }

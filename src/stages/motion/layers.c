@@ -20,11 +20,13 @@ void layers_add(context *ctx, const performer *who, const clip_choice *choice, t
 {
     for (uint32_t i = 0; i < choice->layers.count; i++) {
         const clip_layer_spec *layer = &choice->layers.items[i];
-        take other = source_play(ctx, who, choice, layer->clip, to->seconds);
+        scratch_mark mark = scratch_begin(ctx);
+        take other = source_play(ctx, &ctx->scratch, who, choice, layer->clip, to->seconds);
         if (!layer->bones.count)
             fail(ctx, layer->from.at, "key.missing",
                  "the layer \"%s\" takes no bones; add \"bones\", such as [\"Foot\"]", layer->from.name);
         for (uint32_t n = 0; n < layer->bones.count; n++) {
+            context_heed_cancel(ctx);
             bool found[MOST_BONES];
             controls_find_bones(ctx, who->body, layer->bones.items[n], 0, origin_place(&layer->from, "bones"), found);
             for (uint32_t b = 0; b < who->body->bone_count; b++)
@@ -32,5 +34,6 @@ void layers_add(context *ctx, const performer *who, const clip_choice *choice, t
                     blend_bone(who->body, b, &other.frames[lesser_count(f, other.frame_count - 1)], layer->weight,
                                &to->frames[f]);
         }
+        scratch_rewind(ctx, mark);
     }
 }

@@ -79,6 +79,7 @@ static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
     for (uint32_t f = 0; rule->leader != NONE && f < to->frame_count; f++)
         leads[f] = quat_mul(to->frames[f].turns[rule->leader], quat_inverse(now->stand->turns[rule->leader]));
     for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
         float progress = (float)f / (float)(to->frame_count - 1);
         vec3 angles = v3_scale(!written ? default_wave(now, rule, progress)
                                : waves  ? curves_waves(waves, progress)

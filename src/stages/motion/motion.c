@@ -54,8 +54,10 @@ static void raise_by_travel(const body *of, float way, take *to)
 
 static void finish(context *ctx, const body *of, take *to)
 {
-    for (uint32_t f = 0; f < to->frame_count; f++)
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel_at(ctx, f);
         kinematics_turn_helpers(of, &to->frames[f], NONE);
+    }
     if (to->loop) {
         pose *last = &to->frames[to->frame_count - 1];
         vec3 travel = last->travel;
@@ -78,13 +80,14 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
     float twists[MOST_BONES] = {0};
     layers_add(ctx, who, choice, &made);
     for (uint32_t f = 0; f < made.frame_count; f++) {
+        context_heed_cancel(ctx);
         turn_jaws(who->body, &made.frames[f]);
         shoulders_share(who, choice->file ? FILE_SHOULDER_SHARE : 1, twists, &made.frames[f]);
     }
     press_hands_down(ctx, who, &made);
     raise_by_travel(who->body, 1, &made);
     ground_trunk_and_legs(ctx, who, &made);
-    ground_slack_limbs(who, false, &made);
+    ground_slack_limbs(ctx, who, false, &made);
     clear_body(ctx, who, false, &made);
     ground_free_limbs(ctx, who, false, &made);
     if (work->rules.count) {
@@ -93,7 +96,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         clear_body(ctx, who, false, &standing);
         const float *rises = drape_find_rises(ctx, who->body, &made);
         more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
-        ground_slack_limbs(who, true, &made);
+        ground_slack_limbs(ctx, who, true, &made);
         clear_body(ctx, who, true, &made);
         drape_limbs(who->body, &work->rules, rises, &made);
         ground_free_limbs(ctx, who, true, &made);
@@ -109,8 +112,9 @@ static void perform_clip(context *worker, void *data, uint32_t nth)
     uint32_t index = work->order[nth];
     const clip_choice *choice = &work->who.of.spec->clips.items[index];
     const clip_spec *clip = source_clip(worker, &work->who, choice);
-    take from_source = clip ? source_play(worker, &work->who, choice, clip, source_seconds(&work->who, choice, clip))
-                            : source_restyle(worker, &work->who, choice, &work->who.from_files[index]);
+    take from_source =
+        clip ? source_play(worker, &worker->kept, &work->who, choice, clip, source_seconds(&work->who, choice, clip))
+             : source_restyle(worker, &work->who, choice, &work->who.from_files[index]);
     work->takes[index] = perform(worker, work, choice, from_source);
 }
 
@@ -132,7 +136,7 @@ static void join_changes(context *ctx, const rehearsal *work)
         const clip_choice *first = FIND(set->clips, clip->between.items[0]),
                           *second = FIND(set->clips, clip->between.items[1]);
         take *change = &work->takes[i];
-        change_match_ends(work->who.body, &work->takes[first - set->clips.items],
+        change_match_ends(ctx, work->who.body, &work->takes[first - set->clips.items],
                           &work->takes[second - set->clips.items], change);
         lift_extra_limbs(ctx, &work->who, change);
     }
@@ -191,10 +195,11 @@ static float way_to_floor(const performer *who, const take *clip, const pose *fr
     return falls && trapped < FAR ? level - 1.5f * give - trapped : way;
 }
 
-static bool traps_extra_limb(const performer *who, const take *clip)
+static bool traps_extra_limb(context *ctx, const performer *who, const take *clip)
 {
     affine matrices[MOST_BONES];
     for (const pose *frame = clip->frames; frame < clip->frames + clip->frame_count; frame++) {
+        context_heed_cancel(ctx);
         skinning_of_pose(who->body, frame, matrices);
         low_point lowest =
             performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, -frame->travel.y - PRESSED_FLAT * who->body->size);
@@ -213,11 +218,13 @@ void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)
             continue;
         if (!who.body)
             who = performer_study(ctx, of);
-        if (clip->contact == CONTACT_END && traps_extra_limb(&who, clip))
+        if (clip->contact == CONTACT_END && traps_extra_limb(ctx, &who, clip))
             lift_extra_limbs(ctx, &who, clip);
         /* Soles keep their weights, so a body that is on its feet stands as it did. */
-        for (uint32_t f = 0; (clip->contact == CONTACT_END || !who.leg_count) && f < clip->frame_count; f++)
+        for (uint32_t f = 0; (clip->contact == CONTACT_END || !who.leg_count) && f < clip->frame_count; f++) {
+            context_heed_cancel(ctx);
             clip->frames[f].shift.y += way_to_floor(&who, clip, &clip->frames[f]);
+        }
         /* A limb that lies along the floor has no room to spare for the eased weights. */
         if (clip->contact != CONTACT_END && drape_any_lies(who.body))
             lift_extra_limbs(ctx, &who, clip);
@@ -233,8 +240,9 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     scratch_mark mark = scratch_begin(ctx);
     rehearsal work = {performer_study(ctx, of)};
     const clip_spec still = {.frames = 1};
-    take made = source_play(ctx, &work.who, idle, idle->source && !idle->source->between.count ? idle->source : &still,
-                            1.0f / FRAMES_A_SECOND);
+    take made =
+        source_play(ctx, &ctx->kept, &work.who, idle,
+                    idle->source && !idle->source->between.count ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
     made = perform(ctx, &work, idle, made);
     scratch_rewind(ctx, mark);
     return made;

@@ -223,6 +223,7 @@ void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rou
     scratch_mark mark = scratch_begin(ctx);
     vec3 *before = TEMP(ctx, vec3, of->frame_count);
     for (uint32_t round = 0; round < rounds; round++) {
+        context_heed_cancel(ctx);
         memcpy(before, values, of->frame_count * sizeof *values);
         for (int f = 0; f < (int)of->frame_count; f++)
             values[f] = v3_mix(before[frame_within(of, f)],

@@ -159,17 +159,19 @@ static take play_named(context *ctx, const performer *who, const clip_choice *as
     if (own->between.count)
         fail(ctx, at, "clip.between", "\"%s\" is itself a change between clips; name a clip that plays by itself",
              choice->from.name);
-    return source_play(ctx, who, choice, own, source_seconds(who, choice, own));
+    return source_play(ctx, &ctx->scratch, who, choice, own, source_seconds(who, choice, own));
 }
 
 static void start_from_change(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
                               take *to)
 {
+    scratch_mark mark = scratch_begin(ctx);
     take first = play_named(ctx, who, choice, clip, 0), second = play_named(ctx, who, choice, clip, 1);
     vec2 during = origin_has(&clip->from, "change")
                       ? (vec2){clip->change.x / clip->frames, clip->change.y / clip->frames}
                       : (vec2){0.25f, 0.75f};
     change_between(ctx, who, &first, &second, during, to);
+    scratch_rewind(ctx, mark);
 }
 
 static void pose_frame(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
@@ -195,9 +197,10 @@ static bool travels_evenly(const take *of)
     return whole.z != 0;
 }
 
-take source_play(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds)
+take source_play(context *ctx, arena *in, const performer *who, const clip_choice *choice, const clip_spec *clip,
+                 float seconds)
 {
-    take made = take_make(ctx, who->body, choice->from.name, seconds);
+    take made = take_make_in(ctx, in, who->body, choice->from.name, seconds);
     made.at = choice->from.at;
     made.loop = clip->loop;
     made.contact = (contact)clip->contact;
@@ -223,6 +226,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
     leap jump = leaps ? leap_plan(ctx, who, choice, clip, (pose[]){source_stand(ctx, who, choice)}) : (leap){0};
     vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
     for (uint32_t f = 0; f < made.frame_count; f++) {
+        context_heed_cancel(ctx);
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(who->body) * sizeof *controls);
         add_clip(who, &played, progress, controls);
@@ -251,7 +255,7 @@ take source_play(context *ctx, const performer *who, const clip_choice *choice, 
 
 pose source_stand(context *ctx, const performer *who, const clip_choice *choice)
 {
-    return source_play(ctx, who, choice, &(clip_spec){.frames = 1}, 1.0f / FRAMES_A_SECOND).frames[0];
+    return source_play(ctx, &ctx->kept, who, choice, &(clip_spec){.frames = 1}, 1.0f / FRAMES_A_SECOND).frames[0];
 }
 
 static void keep_extra_limbs(const body *of, channels *stance)
@@ -274,6 +278,7 @@ take source_restyle(context *ctx, const performer *who, const clip_choice *choic
     keep_extra_limbs(of, &played.stance);
     vec3 *controls = TEMP(ctx, vec3, control_count(of));
     for (uint32_t f = 0; f < made.frame_count; f++) {
+        context_heed_cancel(ctx);
         pose *frame = &made.frames[f];
         *frame = pose_clone(ctx, of, &from_file->frames[f]);
         for (uint32_t b = HIPS_BONE; choice->strength != 1 && made.contact != CONTACT_END && b < of->bone_count; b++)

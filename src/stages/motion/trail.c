@@ -17,6 +17,7 @@ seating *trail_find_seats(context *ctx, const body *of, const take *in)
         any |= seats[l].turns != NULL;
     }
     for (uint32_t f = 0; any && f < in->frame_count; f++) {
+        context_heed_cancel(ctx);
         posed at;
         kinematics_place(of, &in->frames[f], &at);
         for (uint32_t l = 0; l < of->limb_count; l++) {

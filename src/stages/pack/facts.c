@@ -7,6 +7,7 @@ static void put_jaw(json_writer *to, const take *clip)
 {
     json_begin_array(to, "jaw");
     for (uint32_t f = 0; f < clip->frame_count; f++) {
+        context_heed_cancel_at(to->ctx, f);
         const pose *at = &clip->frames[f];
         if (!f || f + 1 == clip->frame_count || fabsf(at[-1].jaw + at[1].jaw - 2 * at->jaw) > 1e-6f)
             json_put_numbers(to, NULL, (float[]){take_time(clip, f), roundf(at->jaw * 1e4f) / 1e4f}, 2);

@@ -103,8 +103,10 @@ bytes glb_finish(glb_writer *from)
     memset(file + HEADER, ' ', padded(text.size));
     memcpy(file + HEADER, text.data, text.size);
     memcpy(file + binary - CHUNK_HEADER, chunk_header, CHUNK_HEADER);
-    for (uint32_t i = 0; i < from->blocks.count; i++)
+    for (uint32_t i = 0; i < from->blocks.count; i++) {
+        context_heed_cancel(from->json.ctx);
         memcpy(file + binary + from->blocks.items[i].offset, from->blocks.items[i].content.data,
                from->blocks.items[i].content.size);
+    }
     return (bytes){file, size};
 }

@@ -184,6 +184,7 @@ void ragdoll_fit(context *ctx, packing *of)
     patch *patches = TEMP(ctx, patch, of->part_count);
     share_mass(of, patches, survey_skin(ctx, of, part_of, patches));
     for (uint32_t p = 0; p < of->part_count; p++) {
+        context_heed_cancel(ctx);
         fit_capsule(of, &patches[p], &of->parts[p]);
         if (of->parts[p].parent != NONE)
             find_limits(of, &of->parts[p]);

@@ -139,6 +139,7 @@ static void bake_triangles(context *worker, void *data, uint32_t index)
             with->batch.tangents[k] = from->tangents[v];
             with->batch.traits[k] = &in->work->traits[in->source->origins[v]];
         }
+        context_heed_cancel(worker);
         bake_triangle(in, with, at);
     }
 }

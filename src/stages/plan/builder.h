@@ -125,6 +125,8 @@ void limbs_add_claws(builder *b);
 void ribs_add(builder *b, const placed_limb *of);
 void heads_add(builder *b);
 void heads_add_sockets(builder *b);
+/* Fails for a mouth that lies deep in other flesh, without waiting for the skin to show it. */
+void faces_require_open_air(const builder *b, const field *skin);
 void face_add_mouth(builder *b, const placed_head *of);
 void face_add_eyes(builder *b, const placed_head *of);
 void flesh_add(builder *b, const flesh_specs *list, scope in);

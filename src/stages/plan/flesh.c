@@ -180,6 +180,7 @@ static void add_row(builder *b, const field *skin, const flesh_spec *written, sc
         return;
     float first_side = written->side == SIDES_RIGHT && !one_of_a_pair_of_limbs ? -1.0f : 1.0f;
     for (uint32_t nth = 0; nth < written->count; nth++) {
+        context_heed_cancel(b->ctx);
         shape first, second;
         if (!make_shape(&(placing){b, skin, written, in, first_side, nth}, &first))
             break;

@@ -208,3 +208,17 @@ void face_add_mouth(builder *b, const placed_head *of)
     add_bones(b, of, &made);
     *PUSH(b->ctx, b->out->mouths) = made;
 }
+
+void faces_require_open_air(const builder *b, const field *skin)
+{
+    const plan *of = b->out;
+    for (const mouth_plan *mouth = of->mouths.items; mouth < of->mouths.items + of->mouths.count; mouth++) {
+        bool buried = true;
+        for (const vec2 *at = mouth->outline; buried && at < mouth->outline + OUTLINE_POINTS; at++) {
+            field_sample found = field_probe_point(skin, mouth_point(mouth, v3(at->x, 0, at->y)));
+            buried = found.distance < -mouth_unit(mouth) && of->shapes.all.items[found.owner].part != mouth->part;
+        }
+        if (buried)
+            mouth_fail_buried(b->ctx, mouth);
+    }
+}

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/cost.h"
 
 #include <string.h>
 
@@ -239,9 +240,29 @@ static void add_faces(builder *b)
              "there is no mouth to measure heights from; add one, or write \"floor\"");
 }
 
+static uint32_t count_pieces(const piece_specs *list, uint32_t sides)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        count += sides * list->items[i].count;
+    return count;
+}
+
+/* Finding the pieces' sites is the first work that can be long. */
+static void require_affordable(builder *b)
+{
+    uint32_t pieces = count_pieces(&b->spec->pieces, 2);
+    for (uint32_t i = 0; i < b->heads.count; i++)
+        pieces += count_pieces(&b->heads.items[i].spec->pieces, 2);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        pieces += count_pieces(&b->limbs.items[i].spec->pieces, 1);
+    (void)cost_require(b->ctx, b->spec, b->out, lesser_count(pieces, MOST_PIECES), NULL);
+}
+
 static void add_pieces(builder *b, scope whole)
 {
     const field *skin = b->skin = field_compile(b->ctx, &b->out->shapes, NONE, 0);
+    faces_require_open_air(b, skin);
     limbs_add_claws(b);
     sites_add(b, skin, &b->spec->pieces, whole);
     for (uint32_t i = 0; i < b->heads.count; i++)
@@ -276,6 +297,7 @@ plan *plan_creature(context *ctx, const spec *creature)
     choose_cells(b);
     set_fine_reliefs_aside(b);
     b->out->shapes.symmetric = pair_shapes(ctx, &b->out->shapes);
+    require_affordable(b);
     add_pieces(b, whole);
     if (creature->rig.helpers)
         helpers_add(b);

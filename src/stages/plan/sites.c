@@ -22,6 +22,7 @@ typedef struct region_search {
 
 static bool cast(const region_search *in, float share, float round, float tilt, site *found)
 {
+    context_heed_cancel(in->b->ctx);
     const piece_spec *written = in->spec;
     uint32_t count = greater_count(written->on.count, 1);
     float steps = mix(written->along.x, written->along.y, share) * (float)count,

@@ -256,6 +256,7 @@ static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
         uint32_t pulled_count = 0;
         easing_measure(ctx, work, listed, count);
         for (uint32_t n = 0; n < count; n++) {
+            context_heed_cancel_at(ctx, n);
             float excess = work->stretches[listed[n]] - (COMFORTABLE - work->spare);
             if (excess > 0.04f)
                 trade(ctx, work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);

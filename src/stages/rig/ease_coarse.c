@@ -59,8 +59,10 @@ bool easing_start_from_coarser(context *ctx, const easing *work, const take *tak
     for (uint32_t v = 0; v < coarse.mesh.vertex_count; v++)
         before[v] = work->weights[coarse.vertex_sources[v]];
     const weights *after = easing_run(ctx, work->plan, &rough, before, takes, take_count, COARSE_SPARE);
-    for (uint32_t v = 0; v < fine->vertex_count; v++)
+    for (uint32_t v = 0; v < fine->vertex_count; v++) {
+        context_heed_cancel_at(ctx, v);
         follow_coarse(work, coarse.stand_ins, before, after, v);
+    }
     scratch_rewind(ctx, mark);
     return true;
 }

@@ -106,6 +106,7 @@ static void find_near_blocks(context *ctx, sampling *work, block_place first, ui
     if (!known && span <= CLUSTER) {
         float radius;
         bool inside;
+        context_heed_cancel(ctx);
         vec3 centre = sphere_round(to, first, span, &radius);
         if (!field_may_cross(work->skins[SLOT_WIDTHS - 1], centre, radius, &inside) &&
             !(inside && on_border(to, first, span)))
@@ -168,6 +169,7 @@ static void sample_blocks(context *worker, void *data, uint32_t index)
     const sampling *work = data;
     field_batch *batch = TEMP(worker, field_batch, 1);
     for (uint32_t n = index * BLOCKS_A_JOB; n < lesser_count(work->near.count, (index + 1) * BLOCKS_A_JOB); n++) {
+        context_heed_cancel(worker);
         block_place block = work->near.items[n];
         float *samples = work->store + (size_t)n * BLOCK_POINTS;
         sample_block(work, block, batch, samples);

@@ -205,6 +205,7 @@ static void list_blocks(context *ctx, marcher *m)
     uint32_t *listed = TEMP(ctx, uint32_t, count);
     m->places = TEMP(ctx, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
+        context_heed_cancel_at(ctx, i);
         window in = open_window(m->grid, (uint32_t[]){i % sizes[0], i / sizes[0] % sizes[1], i / sizes[0] / sizes[1]});
         if (memcmp(in.samples, in.samples + 1, sizeof in.samples - sizeof in.samples[0]) != 0)
             listed[m->places[i] = m->block_count++] = i;

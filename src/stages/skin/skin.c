@@ -22,8 +22,7 @@ static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, r
             heights[v] = at.y;
     }
     if (!lines_cut(ctx, &rough->lined, heights, mouth->frame.origin, &sources))
-        fail(ctx, mouth->spec->from.at, "mouth.buried",
-             "the mouth lies inside the body; move the head or the muzzle out");
+        mouth_fail_buried(ctx, mouth);
     uint32_t *owners = TEMP(ctx, uint32_t, rough->lined.mesh.vertex_count);
     for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++)
         owners[v] = rough->owners[v < before ? v : sources[v - before]];
