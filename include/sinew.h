@@ -327,6 +327,10 @@ uint32_t sinew_pose_skin_matrices(sinew_pose *pose, float *matrices, uint32_t ro
 uint32_t sinew_pose_bone_matrices(sinew_pose *pose, float *matrices, uint32_t room);
 /* Each bone against its parent, and the root against the world, for an engine's own skeleton. */
 uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, uint32_t room);
+/* A mesh's vertices in the world, for a host that does not skin on its GPU: 3, 3 and 4 floats for each, up to `room`
+ * vertices. Gives how many. Any array may be NULL, and one that the mesh lacks is left alone. */
+uint32_t sinew_pose_vertices(sinew_pose *pose, uint32_t mesh, float *positions, float *normals, float *tangents,
+                             uint32_t room);
 /* The ends of a bone's capsule in the world. Gives its radius, which is 0 if it has none. */
 float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to);
 /* The bone whose capsule a line meets first, or SINEW_NONE. `point` may be NULL, or receives where. */

@@ -179,6 +179,35 @@ uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, ui
     return count;
 }
 
+uint32_t sinew_pose_vertices(sinew_pose *pose, uint32_t mesh, float *positions, float *normals, float *tangents,
+                             uint32_t room)
+{
+    const sinew_mesh *bound = pose ? sinew_creature_mesh(pose->of, mesh) : NULL;
+    if (!bound)
+        return 0;
+    float *skin = pose->matrices + 16 * (size_t)pose->of->bone_count;
+    sinew_pose_skin_matrices(pose, skin, pose->of->bone_count);
+    uint32_t count = lesser_count(room, bound->vertex_count);
+    for (size_t v = 0; v < count; v++) {
+        affine sum = {0};
+        for (size_t k = 4 * v; k < 4 * v + 4; k++) {
+            affine m = matrix_load(skin + 16 * (size_t)bound->bones[k]);
+            float share = bound->weights[k];
+            sum = (affine){v3_step(sum.x, m.x, share), v3_step(sum.y, m.y, share), v3_step(sum.z, m.z, share),
+                           v3_step(sum.origin, m.origin, share)};
+        }
+        if (positions)
+            v3_store(positions + 3 * v, affine_point(&sum, v3_load(bound->positions + 3 * v)));
+        if (normals && bound->normals)
+            v3_store(normals + 3 * v, v3_unit(affine_direction(&sum, v3_load(bound->normals + 3 * v))));
+        if (tangents && bound->tangents) {
+            v3_store(tangents + 4 * v, v3_unit(affine_direction(&sum, v3_load(bound->tangents + 4 * v))));
+            tangents[4 * v + 3] = bound->tangents[4 * v + 3];
+        }
+    }
+    return count;
+}
+
 float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to)
 {
     if (!pose || bone >= pose->of->bone_count || !from || !to)

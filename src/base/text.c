@@ -250,6 +250,18 @@ bool text_starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+bool text_mentions(const char *text, const char *word)
+{
+    for (; *text; text++) {
+        size_t same = 0;
+        while (word[same] && (text[same] | ('a' - 'A')) == word[same])
+            same++;
+        if (!word[same])
+            return true;
+    }
+    return false;
+}
+
 bool text_ends_with(const char *text, const char *ending)
 {
     size_t length = strlen(text), wanted = strlen(ending);

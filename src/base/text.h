@@ -57,6 +57,8 @@ static inline bool text_equal(const char *a, const char *b)
 }
 bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *ending);
+/* Whether `text` holds the lower-case `word`, in any case. */
+bool text_mentions(const char *text, const char *word);
 
 /* `did you mean "x"?` if a choice is close to `word`, or else `use one of: a, b, c`. */
 const char *text_suggest(context *ctx, const char *word, const char *const *choices, uint32_t count);

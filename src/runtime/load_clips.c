@@ -108,11 +108,12 @@ void load_clips(const loading *work)
                  "the clips' frames times the bones come to over %d; export fewer or shorter clips", MOST_TRANSFORMS);
         creature_clip *kept = &made->clips[made->clip_count++];
         sinew_clip *clip = &kept->shown;
-        /* Other makers' files do not say whether a clip loops, and theirs are most often cycles. */
+        /* Other makers' files do not say whether a clip loops, and all but their deaths are most often cycles. */
+        bool dies = !json_get(from->extras, "contact") && text_mentions(from->name, "death");
         *clip = (sinew_clip){.name = creature_keep_text(work->ctx, made, from->name),
                              .seconds = (float)seconds,
-                             .loop = json_number_or(json_get(from->extras, "loop"), 1) != 0,
-                             .contact = read_contact(from->extras),
+                             .loop = json_number_or(json_get(from->extras, "loop"), !dies) != 0,
+                             .contact = dies ? SINEW_CONTACT_END : read_contact(from->extras),
                              .frame_count = (uint32_t)frames};
         clip->frames = keep_frames(work, from, clip);
         clip->jaw = keep_curve(work, json_get(from->extras, "jaw"), clip, 1);

@@ -19,7 +19,7 @@ static sinew_pose lay_out(const sinew_creature *of, carving *from)
     sinew_pose made = {.of = of, .carriage = NO_RIGID};
     carve(from, 1, sizeof made);
     made.locals = carve(from, of->bone_count, sizeof *made.locals);
-    made.matrices = carve(from, of->bone_count, 16 * sizeof *made.matrices);
+    made.matrices = carve(from, of->bone_count, 2 * 16 * sizeof *made.matrices);
     made.placed = carve(from, of->bone_count, sizeof *made.placed);
     made.heights = carve(from, of->bone_count, sizeof *made.heights);
     made.planted = carve(from, of->limb_count + 1, sizeof *made.planted);

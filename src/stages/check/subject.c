@@ -30,16 +30,9 @@ const char *subject_node_name(const subject *of, uint32_t node)
 
 bool subject_is_named(const subject *of, uint32_t node, const char *const *words)
 {
-    for (; *words; words++) {
-        for (const char *start = of->scene->nodes[node].name; *start; start++) {
-            size_t same = 0;
-            while ((*words)[same] && (start[same] | ('a' - 'A')) == (*words)[same])
-                same++;
-            if (!(*words)[same])
-                return true;
-        }
-    }
-    return false;
+    while (*words && !text_mentions(of->scene->nodes[node].name, *words))
+        words++;
+    return *words;
 }
 
 layer subject_layer_of(const subject *of, uint32_t node)
