@@ -12,6 +12,18 @@ extern "C" {
 
 #define SINEW_VERSION "0.2.0"
 
+/* Marks what the shared library exports. On Windows a caller of the DLL may define SINEW_DLL, to save a jump in each
+ * call; with nothing defined, either library links. */
+#if defined(_WIN32) && defined(SINEW_BUILDING_DLL)
+#define SINEW_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(SINEW_DLL)
+#define SINEW_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define SINEW_API __attribute__((visibility("default")))
+#else
+#define SINEW_API
+#endif
+
 /* The first four are also the command's exit statuses. */
 typedef enum sinew_status {
     SINEW_OK = 0,
@@ -108,26 +120,26 @@ typedef struct sinew_result sinew_result;
 /* Each of these returns a result to free, or NULL if even that could not be allocated. */
 
 /* Compiles a creature file. A failed check still gives the GLB and the manifest. */
-sinew_result *sinew_build(const sinew_options *options);
+SINEW_API sinew_result *sinew_build(const sinew_options *options);
 /* Runs the checks that apply on any skinned GLB. */
-sinew_result *sinew_check(const sinew_options *options);
+SINEW_API sinew_result *sinew_check(const sinew_options *options);
 /* Lists a clip file's clips and how its skeleton is understood, as text. */
-sinew_result *sinew_describe_clips(const sinew_options *options);
+SINEW_API sinew_result *sinew_describe_clips(const sinew_options *options);
 /* The creature file's keys as text: a JSON Schema, or a Markdown reference. */
-sinew_result *sinew_describe_schema(void);
-sinew_result *sinew_describe_keys(void);
+SINEW_API sinew_result *sinew_describe_schema(void);
+SINEW_API sinew_result *sinew_describe_keys(void);
 /* A short, commented creature file for a body plan, as text. Here and below, `host` may be NULL. */
-sinew_result *sinew_starter(const char *plan, const sinew_host *host);
+SINEW_API sinew_result *sinew_starter(const char *plan, const sinew_host *host);
 /* A creature file drawn by lot, as text; one seed gives the same bytes everywhere. `plan` may be NULL for any. */
-sinew_result *sinew_random(uint32_t seed, const char *plan, const sinew_host *host);
+SINEW_API sinew_result *sinew_random(uint32_t seed, const char *plan, const sinew_host *host);
 
 /* All of these accept NULL, which reads as a result that ran out of memory. */
-sinew_status sinew_result_status(const sinew_result *result);
+SINEW_API sinew_status sinew_result_status(const sinew_result *result);
 /* NULL if the call gave no such output. A zero byte follows the data, and `size` may be NULL. */
-const void *sinew_result_output(const sinew_result *result, sinew_output which, size_t *size);
-uint32_t sinew_result_finding_count(const sinew_result *result);
-const sinew_finding *sinew_result_finding(const sinew_result *result, uint32_t index);
-void sinew_result_free(sinew_result *result);
+SINEW_API const void *sinew_result_output(const sinew_result *result, sinew_output which, size_t *size);
+SINEW_API uint32_t sinew_result_finding_count(const sinew_result *result);
+SINEW_API const sinew_finding *sinew_result_finding(const sinew_result *result, uint32_t index);
+SINEW_API void sinew_result_free(sinew_result *result);
 
 /* Creatures at run time: a GLB as plain arrays, and poses of it.
  * Lengths are metres, +Y is up, and a creature faces +Z with its left at +X. Points are 3 floats, and matrices
@@ -141,11 +153,11 @@ void sinew_result_free(sinew_result *result);
 typedef struct sinew_creature sinew_creature;
 
 /* Reads the GLB that `options` holds or names, or gives NULL. `findings` may be NULL, or receives a result to free. */
-sinew_creature *sinew_creature_load(const sinew_options *options, sinew_result **findings);
+SINEW_API sinew_creature *sinew_creature_load(const sinew_options *options, sinew_result **findings);
 /* The same for the GLB of a build, with that build's memory hooks. The build may be freed afterwards. */
-sinew_creature *sinew_creature_from(const sinew_result *build, sinew_result **findings);
+SINEW_API sinew_creature *sinew_creature_from(const sinew_result *build, sinew_result **findings);
 /* Free its poses first. */
-void sinew_creature_free(sinew_creature *creature);
+SINEW_API void sinew_creature_free(sinew_creature *creature);
 
 /* This struct never grows. */
 typedef struct sinew_transform {
@@ -251,37 +263,37 @@ typedef enum sinew_list {
     SINEW_CLIPS
 } sinew_list;
 
-uint32_t sinew_creature_count(const sinew_creature *creature, sinew_list list);
+SINEW_API uint32_t sinew_creature_count(const sinew_creature *creature, sinew_list list);
 /* The first of that name, or SINEW_NONE. A limb is also found by the name of any of its bones. */
-uint32_t sinew_creature_find(const sinew_creature *creature, sinew_list list, const char *name);
+SINEW_API uint32_t sinew_creature_find(const sinew_creature *creature, sinew_list list, const char *name);
 /* NULL past the end. Later versions may add fields to these structs, so never step from one to the next. */
-const sinew_mesh *sinew_creature_mesh(const sinew_creature *creature, uint32_t index);
-const sinew_material *sinew_creature_material(const sinew_creature *creature, uint32_t index);
-const sinew_texture *sinew_creature_texture(const sinew_creature *creature, uint32_t index);
-const sinew_bone *sinew_creature_bone(const sinew_creature *creature, uint32_t index);
-const sinew_limb *sinew_creature_limb(const sinew_creature *creature, uint32_t index);
-const sinew_clip *sinew_creature_clip(const sinew_creature *creature, uint32_t index);
-const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
+SINEW_API const sinew_mesh *sinew_creature_mesh(const sinew_creature *creature, uint32_t index);
+SINEW_API const sinew_material *sinew_creature_material(const sinew_creature *creature, uint32_t index);
+SINEW_API const sinew_texture *sinew_creature_texture(const sinew_creature *creature, uint32_t index);
+SINEW_API const sinew_bone *sinew_creature_bone(const sinew_creature *creature, uint32_t index);
+SINEW_API const sinew_limb *sinew_creature_limb(const sinew_creature *creature, uint32_t index);
+SINEW_API const sinew_clip *sinew_creature_clip(const sinew_creature *creature, uint32_t index);
+SINEW_API const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
 
 /* One creature somewhere in the host's world, for one thread at a time. Only making it allocates.
  * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then read it. */
 typedef struct sinew_pose sinew_pose;
 
 /* In the bind pose at the origin; NULL if there is no memory. */
-sinew_pose *sinew_pose_make(const sinew_creature *creature);
-void sinew_pose_free(sinew_pose *pose);
+SINEW_API sinew_pose *sinew_pose_make(const sinew_creature *creature);
+SINEW_API void sinew_pose_free(sinew_pose *pose);
 
 /* Moves it at once, footprints and all. A heading turns +Z to the left. */
-void sinew_pose_place(sinew_pose *pose, const float *position, float heading_degrees);
+SINEW_API void sinew_pose_place(sinew_pose *pose, const float *position, float heading_degrees);
 /* The height of the ground below or just above `point`, or NaN where there is none. */
 typedef float (*sinew_ground)(void *user, const float *point);
 /* From now on every pose stands on this ground. With NULL, the ground is level with where it was placed. */
-void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user);
+SINEW_API void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user);
 
 /* A loop goes round, and any other clip holds its ends. SINEW_NONE gives the bind pose. */
-void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time);
+SINEW_API void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time);
 /* Moves the pose toward the clip by `weight`, from 0 to 1. `mask` is NULL, or a further weight for each bone. */
-void sinew_pose_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
+SINEW_API void sinew_pose_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
 
 /* Zero means the default in every field but `size`. */
 typedef struct sinew_walk {
@@ -293,22 +305,22 @@ typedef struct sinew_walk {
 } sinew_walk;
 
 /* Moves the creature by exactly that much, and poses it standing, stepping, swimming or flying to suit. */
-void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk);
+SINEW_API void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk);
 /* Changes a limb, or with SINEW_NONE the whole creature, to a mode such as "planted", "swim", "flight" or "grasp",
  * over the next `seconds` of walking. Gives 0 if it has no such mode. */
-uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
+SINEW_API uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
 
 /* Turns each head toward the point, as far as its neck allows. */
-void sinew_pose_look(sinew_pose *pose, const float *point, float weight);
+SINEW_API void sinew_pose_look(sinew_pose *pose, const float *point, float weight);
 /* Brings a limb's palm, or else its tip, to a thing of that radius, leaning if need be. Gives how far short it falls,
  * or -1. */
-float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, float radius, float weight);
+SINEW_API float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, float radius, float weight);
 /* Closes a hand's digits round a bar of that radius across its palm. */
-void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight);
+SINEW_API void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight);
 /* 0 shut to 1 wide open. */
-void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
+SINEW_API void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
 /* Puts a bone where a ragdoll has it in the world. Its children go with it, so set parents first. */
-void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix);
+SINEW_API void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix);
 
 typedef struct sinew_state {
     float position[3], heading_degrees;
@@ -319,22 +331,22 @@ typedef struct sinew_state {
 } sinew_state;
 
 /* Lives as long as the pose, and is kept up to date. */
-const sinew_state *sinew_pose_state(const sinew_pose *pose);
+SINEW_API const sinew_state *sinew_pose_state(const sinew_pose *pose);
 /* Each of these writes one item for each bone, up to `room` items, and gives how many. */
 /* From the bind pose to the world, for a vertex shader. */
-uint32_t sinew_pose_skin_matrices(sinew_pose *pose, float *matrices, uint32_t room);
+SINEW_API uint32_t sinew_pose_skin_matrices(sinew_pose *pose, float *matrices, uint32_t room);
 /* From each bone's own axes to the world. */
-uint32_t sinew_pose_bone_matrices(sinew_pose *pose, float *matrices, uint32_t room);
+SINEW_API uint32_t sinew_pose_bone_matrices(sinew_pose *pose, float *matrices, uint32_t room);
 /* Each bone against its parent, and the root against the world, for an engine's own skeleton. */
-uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, uint32_t room);
+SINEW_API uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, uint32_t room);
 /* A mesh's vertices in the world, for a host that does not skin on its GPU: 3, 3 and 4 floats for each, up to `room`
  * vertices. Gives how many. Any array may be NULL, and one that the mesh lacks is left alone. */
-uint32_t sinew_pose_vertices(sinew_pose *pose, uint32_t mesh, float *positions, float *normals, float *tangents,
-                             uint32_t room);
+SINEW_API uint32_t sinew_pose_vertices(sinew_pose *pose, uint32_t mesh, float *positions, float *normals,
+                                       float *tangents, uint32_t room);
 /* The ends of a bone's capsule in the world. Gives its radius, which is 0 if it has none. */
-float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to);
+SINEW_API float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to);
 /* The bone whose capsule a line meets first, or SINEW_NONE. `point` may be NULL, or receives where. */
-uint32_t sinew_pose_hit(sinew_pose *pose, const float *from, const float *to, float *point);
+SINEW_API uint32_t sinew_pose_hit(sinew_pose *pose, const float *from, const float *to, float *point);
 
 #ifdef __cplusplus
 }

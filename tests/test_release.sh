@@ -16,7 +16,7 @@ failed() {
 
 while read -r function; do
     grep -q "\b$function(" caller.c || failed "the released caller does not call $function"
-done < <(grep -oP '^[a-z].*?\K\bsinew_[a-z_]+(?=\([^*])' sinew.h)
+done < <(grep -oP '^\w.*?\K\bsinew_[a-z_]+(?=\([^*])' sinew.h)
 
 {
     sinew keys | awk '/^## / { table = substr($0, 4) } /^\| `/ { split($0, parts, "`"); print "key " table ": " parts[2] }'
