@@ -1,5 +1,4 @@
 # What `cmake --install` and the packages hold. No installed file names its own place, so the tree can be moved.
-set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Libraries, under the prefix")
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(made ${PROJECT_BINARY_DIR}/generated)

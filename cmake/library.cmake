@@ -45,7 +45,7 @@ sinew_compile(sinew_core ${core_sources} ${library_source})
 # Plain flags, so that the installed CMake package and sinew.pc need to find nothing.
 set(system_libraries "")
 if(NOT WIN32)
-  set(system_libraries -pthread -lm -ldl)
+  set(system_libraries -pthread -lm)
 endif()
 
 add_library(sinew_support STATIC ${sinew_base_objects})

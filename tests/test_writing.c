@@ -1,5 +1,5 @@
 /* Writing a set of files while the disk fails at each step in turn. The linker sends those steps through here. */
-#include "cli/system_disk.h"
+#include "common/system_disk.h"
 #include "support/program.h"
 
 #include <errno.h>

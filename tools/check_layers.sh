@@ -19,7 +19,8 @@ folders_for() {
     src/runtime/*) echo base codec runtime ;;
     src/stages/*/*) echo base geom model codec field pose "$(cut -d/ -f2,3 <<<"$1")" ;;
     src/api/*) echo base geom model codec field pose stages runtime api ;;
-    apps/*) echo base codec cli film view ;;
+    apps/common/*) echo base codec common ;;
+    apps/*/*) echo base codec common "$(cut -d/ -f2 <<<"$1")" ;;
     esac
 }
 

@@ -1,11 +1,11 @@
 #include "base/file.h"
 #include "base/jobs.h"
 #include "base/maths.h"
-#include "cli/depfile.h"
-#include "cli/outputs.h"
 #include "cli/progress.h"
-#include "cli/system.h"
 #include "codec/json_writer.h"
+#include "common/depfile.h"
+#include "common/outputs.h"
+#include "common/system.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "common/command.h"
 
 static sinew_status check_one(context *ctx, const arguments *given, const char *path)
 {

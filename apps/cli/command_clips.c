@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "common/command.h"
 
 static sinew_status run(context *ctx, const arguments *given)
 {

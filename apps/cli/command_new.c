@@ -1,5 +1,5 @@
-#include "cli/command.h"
-#include "cli/system.h"
+#include "common/command.h"
+#include "common/system.h"
 
 typedef struct starter {
     const char *path;

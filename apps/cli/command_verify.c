@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "cli/difference.h"
-#include "cli/outputs.h"
-#include "cli/system.h"
+#include "common/outputs.h"
+#include "common/system.h"
 
 enum { MOST_MEBIBYTES = 1024 };
 

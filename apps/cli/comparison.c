@@ -1,6 +1,6 @@
 #include "cli/comparison.h"
 
-#include "cli/command.h"
+#include "common/command.h"
 
 void say(comparison *in, const char *format, ...)
 {

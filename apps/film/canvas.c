@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/text.h"
-#include "cli/system.h"
+#include "common/system.h"
 
 #include <stb/stb_truetype.h>
 

@@ -1,10 +1,8 @@
 #include "film/casting.h"
 
 #include "base/file.h"
-#include "cli/outputs.h"
-#include "cli/system.h"
 #include "codec/gltf.h"
-#include "codec/json.h"
+#include "common/outputs.h"
 
 enum { MOST_MEBIBYTES = 512 };
 
@@ -28,16 +26,6 @@ static sinew_finding kept_finding(context *ctx, sinew_finding finding)
     return finding;
 }
 
-const char *casting_listed_head(context *ctx, const sinew_result *build, const char *path)
-{
-    bytes outline = outputs_content(build, SINEW_OUTPUT_OUTLINE);
-    const json *values = outline.size ? json_get(json_parse(ctx, outline, NULL), "values") : NULL;
-    const json *heads = json_get(json_get(values, "checks"), "heads");
-    const char *name = json_text_or(json_at(heads, 0), json_text_or(heads, NULL));
-    const char *head = name ? path_beside(ctx, path, name) : NULL;
-    return head && system_exists(head) ? head : NULL;
-}
-
 static void copy_out(context *ctx, void *data)
 {
     reading *from = data;
@@ -52,7 +40,7 @@ static void copy_out(context *ctx, void *data)
             print_finding(&finding);
     }
     guard_note_inputs(ctx, from->result);
-    from->listed_head = casting_listed_head(ctx, from->result, from->path);
+    from->listed_head = outputs_listed_head(ctx, from->result, from->path);
     bytes made = outputs_content(from->result, SINEW_OUTPUT_GLB);
     if (builds)
         from->glb = (bytes){CLONE(ctx, uint8_t, made.data, made.size), made.size};

@@ -13,7 +13,4 @@ typedef struct casting {
 /* Prints the findings. A failed check does not stop it, and is kept in the actor. */
 actor *casting_load(context *ctx, const casting *what);
 
-/* The first of the heads that a build's creature file lists under "checks", or NULL. */
-const char *casting_listed_head(context *ctx, const sinew_result *build, const char *path);
-
 #endif

@@ -7,7 +7,7 @@ static GLuint find_program(context *ctx, renderer *with, const char *file, const
     for (uint32_t i = 0; i < with->programs.count; i++)
         if (text_equal(with->programs.items[i].file, file) && text_equal(with->programs.items[i].defines, defines))
             return with->programs.items[i].name;
-    known_program made = {file, text_copy(ctx, defines, strlen(defines)), gl_program(ctx, with->gl, file, defines)};
+    known_program made = {file, text_copy(ctx, defines, strlen(defines)), gl_program(ctx, file, defines)};
     *PUSH(ctx, with->programs) = made;
     return made.name;
 }
@@ -15,7 +15,7 @@ static GLuint find_program(context *ctx, renderer *with, const char *file, const
 void painter_use(context *ctx, renderer *with, const char *file, const char *defines)
 {
     with->program = find_program(ctx, with, file, defines);
-    with->gl->UseProgram(with->program);
+    glUseProgram(with->program);
     painter_set_matrix(with, "to_screen", with->to_screen);
     painter_set3(with, "eye", with->eye);
     painter_set3(with, "key_direction", with->to_key);
@@ -23,48 +23,46 @@ void painter_use(context *ctx, renderer *with, const char *file, const char *def
 
 void painter_set3(const renderer *with, const char *name, vec3 value)
 {
-    with->gl->Uniform3f(with->gl->GetUniformLocation(with->program, name), value.x, value.y, value.z);
+    glUniform3f(glGetUniformLocation(with->program, name), value.x, value.y, value.z);
 }
 
 void painter_set4(const renderer *with, const char *name, vec3 value, float last)
 {
-    with->gl->Uniform4f(with->gl->GetUniformLocation(with->program, name), value.x, value.y, value.z, last);
+    glUniform4f(glGetUniformLocation(with->program, name), value.x, value.y, value.z, last);
 }
 
 void painter_set_matrix(const renderer *with, const char *name, const float matrix[16])
 {
-    with->gl->UniformMatrix4fv(with->gl->GetUniformLocation(with->program, name), 1, GL_FALSE, matrix);
+    glUniformMatrix4fv(glGetUniformLocation(with->program, name), 1, GL_FALSE, matrix);
 }
 
 void painter_bind(const renderer *with, const char *sampler, GLuint unit, GLuint texture)
 {
-    with->gl->ActiveTexture(GL_TEXTURE0 + unit);
-    with->gl->BindTexture(GL_TEXTURE_2D, texture);
-    with->gl->Uniform1i(with->gl->GetUniformLocation(with->program, sampler), (GLint)unit);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glUniform1i(glGetUniformLocation(with->program, sampler), (GLint)unit);
 }
 
-GLuint painter_new_texture(const renderer *with)
+GLuint painter_new_texture(void)
 {
-    const opengl *gl = with->gl;
     GLuint name = 0;
-    gl->GenTextures(1, &name);
-    gl->BindTexture(GL_TEXTURE_2D, name);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return name;
 }
 
-static void set_sampling(const opengl *gl, scene_sampler how)
+static void set_sampling(scene_sampler how)
 {
     static const GLint wraps[] = {[SINEW_WRAP_REPEAT] = GL_REPEAT,
                                   [SINEW_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [SINEW_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[how.wrap_u]);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[how.wrap_v]);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, how.nearest_magnified ? GL_NEAREST : GL_LINEAR);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                      how.nearest_minified ? GL_NEAREST : GL_LINEAR_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[how.wrap_u]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[how.wrap_v]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, how.nearest_magnified ? GL_NEAREST : GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, how.nearest_minified ? GL_NEAREST : GL_LINEAR_MIPMAP_NEAREST);
 }
 
 static GLuint find_texture(context *ctx, renderer *with, const image *source, bool is_srgb, scene_sampler sampling)
@@ -73,16 +71,15 @@ static GLuint find_texture(context *ctx, renderer *with, const image *source, bo
         if (with->textures.items[i].source == source && with->textures.items[i].is_srgb == is_srgb &&
             scene_same_sampler(with->textures.items[i].sampling, sampling))
             return with->textures.items[i].name;
-    const opengl *gl = with->gl;
     GLuint name = 0;
-    gl->GenTextures(1, &name);
-    gl->BindTexture(GL_TEXTURE_2D, name);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)source->width,
-                   (GLsizei)source->height, 0, GL_RGB, GL_UNSIGNED_BYTE, source->pixels);
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexImage2D(GL_TEXTURE_2D, 0, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)source->width,
+                 (GLsizei)source->height, 0, GL_RGB, GL_UNSIGNED_BYTE, source->pixels);
     /* Smaller copies than these would mix the charts of an atlas. */
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 3);
-    set_sampling(gl, sampling);
-    gl->GenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 3);
+    set_sampling(sampling);
+    glGenerateMipmap(GL_TEXTURE_2D);
     *PUSH(ctx, with->textures) = (known_texture){source, is_srgb, sampling, name};
     return name;
 }
@@ -90,6 +87,6 @@ static GLuint find_texture(context *ctx, renderer *with, const image *source, bo
 void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source,
                         bool is_srgb, scene_sampler sampling)
 {
-    with->gl->ActiveTexture(GL_TEXTURE0 + unit);
+    glActiveTexture(GL_TEXTURE0 + unit);
     painter_bind(with, sampler, unit, find_texture(ctx, with, source, is_srgb, sampling));
 }

@@ -20,7 +20,6 @@ typedef struct known_texture {
 } known_texture;
 
 struct renderer {
-    const opengl *gl;
     LIST(known_program) programs;
     LIST(known_texture) textures;
     GLuint program; /* the one in use */
@@ -43,7 +42,7 @@ void painter_bind(const renderer *with, const char *sampler, GLuint unit, GLuint
 void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source,
                         bool is_srgb, scene_sampler sampling);
 /* Smooth, without smaller copies, and held at its edges. It is left bound. */
-GLuint painter_new_texture(const renderer *with);
+GLuint painter_new_texture(void);
 
 /* OpenGL takes an offset into a buffer as a pointer. */
 static inline const void *painter_offset(size_t offset)

@@ -1,7 +1,7 @@
 #include "film/puppet.h"
 
 #include "base/text.h"
-#include "cli/command.h"
+#include "common/command.h"
 
 #include <stb/stb_image.h>
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/maths.h"
 #include "base/text.h"
-#include "cli/system.h"
+#include "common/system.h"
 
 /* The colour tags are set on the frames: newer versions of ffmpeg take them from there, whatever its options say. */
 static const char FILTERS[] = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"

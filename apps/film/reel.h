@@ -2,8 +2,8 @@
 #ifndef SINEW_FILM_REEL_H
 #define SINEW_FILM_REEL_H
 
-#include "cli/system_children.h"
 #include "codec/png.h"
+#include "common/system_children.h"
 
 /* Start zeroed, and end with reel_abandon whatever happens. */
 typedef struct reel {

@@ -14,82 +14,80 @@ typedef struct shadow {
 renderer *renderer_open(context *ctx)
 {
     renderer *made = NEW(ctx, renderer, 1);
-    const opengl *gl = made->gl = gl_open(ctx);
+    gl_open(ctx);
     GLuint layout = 0;
-    gl->GenVertexArrays(1, &layout);
-    gl->BindVertexArray(layout);
-    gl->GenBuffers(1, &made->vertices);
-    gl->GenBuffers(1, &made->indices);
-    gl->BindBuffer(GL_ARRAY_BUFFER, made->vertices);
-    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->indices);
-    gl->EnableVertexAttribArray(0);
-    gl->GenFramebuffers(2, made->frames);
-    gl->GenFramebuffers(1, &made->shadow_frame);
-    gl->GenRenderbuffers(2, made->colours);
-    gl->GenRenderbuffers(1, &made->depth);
-    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    gl->Enable(GL_DEPTH_TEST);
-    gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    made->ground_map = painter_new_texture(made);
-    made->shadow_map = painter_new_texture(made);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glGenVertexArrays(1, &layout);
+    glBindVertexArray(layout);
+    glGenBuffers(1, &made->vertices);
+    glGenBuffers(1, &made->indices);
+    glBindBuffer(GL_ARRAY_BUFFER, made->vertices);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->indices);
+    glEnableVertexAttribArray(0);
+    glGenFramebuffers(2, made->frames);
+    glGenFramebuffers(1, &made->shadow_frame);
+    glGenRenderbuffers(2, made->colours);
+    glGenRenderbuffers(1, &made->depth);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glEnable(GL_DEPTH_TEST);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    made->ground_map = painter_new_texture();
+    made->shadow_map = painter_new_texture();
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     return made;
 }
 
 static void attach(const renderer *with, GLuint store, GLenum role, GLsizei samples)
 {
-    with->gl->BindRenderbuffer(GL_RENDERBUFFER, store);
-    with->gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, samples,
-                                             role == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT32F : GL_RGBA8,
-                                             (GLsizei)with->width, (GLsizei)with->height);
-    with->gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, role, GL_RENDERBUFFER, store);
+    glBindRenderbuffer(GL_RENDERBUFFER, store);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples,
+                                     role == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT32F : GL_RGBA8,
+                                     (GLsizei)with->width, (GLsizei)with->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, role, GL_RENDERBUFFER, store);
 }
 
 static void resize(context *ctx, renderer *with, uint32_t width, uint32_t height)
 {
-    const opengl *gl = with->gl;
     if (with->width == width && with->height == height)
         return;
     with->width = width;
     with->height = height;
     with->shadow_size = height > 1000 ? 2048 : height > 400 ? 1024 : 512;
-    gl->BindFramebuffer(GL_FRAMEBUFFER, with->shadow_frame);
-    gl->ActiveTexture(GL_TEXTURE0 + SHADOW_UNIT);
-    gl->BindTexture(GL_TEXTURE_2D, with->shadow_map);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, (GLsizei)with->shadow_size, (GLsizei)with->shadow_size, 0,
-                   GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, with->shadow_map, 0);
-    gl->DrawBuffer(GL_NONE);
-    gl->ReadBuffer(GL_NONE);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, with->frames[1]);
+    glBindFramebuffer(GL_FRAMEBUFFER, with->shadow_frame);
+    glActiveTexture(GL_TEXTURE0 + SHADOW_UNIT);
+    glBindTexture(GL_TEXTURE_2D, with->shadow_map);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, (GLsizei)with->shadow_size, (GLsizei)with->shadow_size, 0,
+                 GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, with->shadow_map, 0);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    glBindFramebuffer(GL_FRAMEBUFFER, with->frames[1]);
     attach(with, with->colours[1], GL_COLOR_ATTACHMENT0, 0);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, with->frames[0]);
+    glBindFramebuffer(GL_FRAMEBUFFER, with->frames[0]);
     attach(with, with->colours[0], GL_COLOR_ATTACHMENT0, SAMPLES);
     attach(with, with->depth, GL_DEPTH_ATTACHMENT, SAMPLES);
-    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         fail_machine(ctx, NOWHERE, "machine.egl", "the OpenGL driver cannot draw %u by %u pixels; ask for fewer", width,
                      height);
 }
 
-static void upload(const renderer *with, const figure *what)
+static void upload(const figure *what)
 {
     static const size_t offsets[ATTRIBUTES] = {offsetof(vertex, position), offsetof(vertex, normal),
                                                offsetof(vertex, tangent), offsetof(vertex, uv), offsetof(vertex, tint)};
     static const GLint sizes[ATTRIBUTES] = {3, 3, 4, 2, 3};
-    const opengl *gl = with->gl;
-    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(what->vertices.count * sizeof(vertex)), what->vertices.items,
-                   GL_STREAM_DRAW);
-    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(what->indices.count * sizeof(uint32_t)), what->indices.items,
-                   GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(what->vertices.count * sizeof(vertex)), what->vertices.items,
+                 GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(what->indices.count * sizeof(uint32_t)), what->indices.items,
+                 GL_STREAM_DRAW);
     for (GLuint i = 0; i < ATTRIBUTES; i++) {
-        gl->EnableVertexAttribArray(i);
-        gl->VertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, sizeof(vertex), painter_offset(offsets[i]));
+        glEnableVertexAttribArray(i);
+        glVertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, sizeof(vertex), painter_offset(offsets[i]));
     }
 }
 
-static void draw_triangles(const renderer *with, uint32_t first, uint32_t count)
+static void draw_triangles(uint32_t first, uint32_t count)
 {
-    with->gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, painter_offset(first * sizeof(uint32_t)));
+    glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, painter_offset(first * sizeof(uint32_t)));
 }
 
 /* The lamps go round with the camera, so that every side is seen in the same light. */
@@ -126,16 +124,15 @@ static shadow aim_shadow(const renderer *with, const tableau *what)
 
 static void draw_shadow(context *ctx, renderer *with, const tableau *what, const shadow *cast)
 {
-    const opengl *gl = with->gl;
-    gl->BindFramebuffer(GL_FRAMEBUFFER, with->shadow_frame);
-    gl->Viewport(0, 0, (GLsizei)with->shadow_size, (GLsizei)with->shadow_size);
-    gl->Clear(GL_DEPTH_BUFFER_BIT);
-    gl->Disable(GL_CULL_FACE);
+    glBindFramebuffer(GL_FRAMEBUFFER, with->shadow_frame);
+    glViewport(0, 0, (GLsizei)with->shadow_size, (GLsizei)with->shadow_size);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glDisable(GL_CULL_FACE);
     painter_use(ctx, with, "plain.glsl", "");
     painter_set_matrix(with, "to_screen", cast->matrix);
     for (uint32_t i = 0; i < what->figure_count; i++) {
-        upload(with, what->figures[i]);
-        draw_triangles(with, 0, what->figures[i]->indices.count);
+        upload(what->figures[i]);
+        draw_triangles(0, what->figures[i]->indices.count);
     }
 }
 
@@ -160,27 +157,26 @@ static void use_finish(context *ctx, renderer *with, const finish *look, bool fi
     painter_set3(with, "base_colour", look->colour);
     painter_set3(with, "emissive", look->emissive);
     painter_set4(with, "factors", v3(look->metallic, look->roughness, look->normal_scale), look->occlusion_strength);
-    (look->double_sided ? with->gl->Disable : with->gl->Enable)(GL_CULL_FACE);
+    (look->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
 }
 
 static void draw_edges(context *ctx, renderer *with, const figure *what)
 {
-    const opengl *gl = with->gl;
     painter_use(ctx, with, "plain.glsl", "");
     painter_set4(with, "ink", v3(0.04f, 0.06f, 0.1f), 0.8f);
-    gl->Enable(GL_BLEND);
-    gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    draw_triangles(with, 0, what->indices.count);
-    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    gl->Disable(GL_BLEND);
+    glEnable(GL_BLEND);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    draw_triangles(0, what->indices.count);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glDisable(GL_BLEND);
 }
 
 static void draw_figure(context *ctx, renderer *with, const tableau *what, const figure *one, const shadow *cast)
 {
     static const finish clay = {.colour = {0.62f, 0.64f, 0.66f}, .roughness = 0.7f, .double_sided = true};
-    upload(with, one);
-    with->gl->PolygonOffset(1, 1);
-    (what->triangles ? with->gl->Enable : with->gl->Disable)(GL_POLYGON_OFFSET_FILL);
+    upload(one);
+    glPolygonOffset(1, 1);
+    (what->triangles ? glEnable : glDisable)(GL_POLYGON_OFFSET_FILL);
     for (uint32_t i = 0; i < one->patches.count; i++) {
         const patch *run = &one->patches.items[i];
         use_finish(ctx, with, what->triangles ? &clay : &run->finish, what->fine);
@@ -190,17 +186,17 @@ static void draw_figure(context *ctx, renderer *with, const tableau *what, const
         painter_set3(with, "fill_direction", lamp_direction(&what->lens, 62, 12));
         painter_set3(with, "rim_direction", lamp_direction(&what->lens, 140, 28));
         painter_set3(with, "bounce", v3_scale(what->room.floor_colour, 0.5f));
-        draw_triangles(with, run->first, run->count);
+        draw_triangles(run->first, run->count);
     }
-    with->gl->Disable(GL_POLYGON_OFFSET_FILL);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     if (what->triangles)
         draw_edges(ctx, with, one);
 }
 
 static void draw_signs(context *ctx, renderer *with, const tableau *what, const image *into)
 {
-    with->gl->Disable(GL_CULL_FACE);
-    with->gl->Enable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glEnable(GL_BLEND);
     for (uint32_t i = 0; i < what->sign_count; i++) {
         const image *picture = what->signs[i].picture;
         painter_use(ctx, with, "sign.glsl", "");
@@ -208,22 +204,21 @@ static void draw_signs(context *ctx, renderer *with, const tableau *what, const 
         painter_set3(with, "anchor", what->signs[i].anchor);
         painter_set4(with, "size", v3((float)picture->width, (float)picture->height, (float)into->width),
                      (float)into->height);
-        with->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     }
-    with->gl->Disable(GL_BLEND);
+    glDisable(GL_BLEND);
 }
 
 /* OpenGL's rows run upward. */
 static void read_back(context *ctx, const renderer *with, const image *into)
 {
-    const opengl *gl = with->gl;
     GLint width = (GLint)with->width, height = (GLint)with->height;
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, with->frames[1]);
-    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, with->frames[1]);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, with->frames[1]);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, with->frames[1]);
     size_t row = (size_t)4 * with->width, factor = with->width / into->width;
     uint8_t *drawn = TEMP(ctx, uint8_t, row * with->height), *to = into->pixels;
-    gl->ReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, drawn);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, drawn);
     for (size_t y = into->height; y-- > 0;) {
         const uint8_t *from = drawn + y * factor * row;
         for (uint32_t x = 0; x < into->width; x++, from += 4 * factor, to += 3) {
@@ -237,7 +232,6 @@ static void read_back(context *ctx, const renderer *with, const image *into)
 
 void renderer_draw(context *ctx, renderer *with, const tableau *what, const image *into)
 {
-    const opengl *gl = with->gl;
     scratch_mark mark = scratch_begin(ctx);
     uint32_t factor = what->fine && greater_count(into->width, into->height) <= RENDERER_LARGEST / 2 ? 2 : 1;
     resize(ctx, with, into->width * factor, into->height * factor);
@@ -248,15 +242,15 @@ void renderer_draw(context *ctx, renderer *with, const tableau *what, const imag
     shadow cast = aim_shadow(with, what);
     draw_shadow(ctx, with, what, &cast);
 
-    gl->BindFramebuffer(GL_FRAMEBUFFER, with->frames[0]);
-    gl->Viewport(0, 0, (GLsizei)with->width, (GLsizei)with->height);
-    gl->ClearColor(HAZE.x, HAZE.y, HAZE.z, 1);
-    gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, with->frames[0]);
+    glViewport(0, 0, (GLsizei)with->width, (GLsizei)with->height);
+    glClearColor(HAZE.x, HAZE.y, HAZE.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     for (uint32_t i = 0; i < what->figure_count; i++)
         draw_figure(ctx, with, what, what->figures[i], &cast);
-    gl->Flush(); /* the driver shades these while the floor's shade is worked out */
+    glFlush(); /* the driver shades these while the floor's shade is worked out */
     for (GLuint i = 1; i < ATTRIBUTES; i++)
-        gl->DisableVertexAttribArray(i);
+        glDisableVertexAttribArray(i);
     if (what->room.land)
         terrain_draw(ctx, with, what, cast.matrix);
     else
@@ -264,7 +258,7 @@ void renderer_draw(context *ctx, renderer *with, const tableau *what, const imag
     draw_signs(ctx, with, what, into);
     read_back(ctx, with, into);
     scratch_rewind(ctx, mark);
-    GLenum error = gl->GetError();
+    GLenum error = glGetError();
     if (error)
         fail_machine(ctx, NOWHERE, "machine.egl",
                      "OpenGL stopped with error 0x%x; ask for a smaller picture or texture, or free some memory",

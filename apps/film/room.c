@@ -27,8 +27,8 @@ static void draw_face(const renderer *with, bounds box, vec3 face)
     painter_set3(with, "face", face);
     painter_set3(with, "across", v3_mul(across, across));
     painter_set3(with, "along", along);
-    with->gl->BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
-    with->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
 static void draw_floor(context *ctx, renderer *with, const tableau *what, float reach)
@@ -38,8 +38,8 @@ static void draw_floor(context *ctx, renderer *with, const tableau *what, float 
     floor_shade map = floor_shade_cast(ctx, what->figures, what->figure_count, set->floor, with->to_key, texels);
     use_room(ctx, with, what, true);
     painter_bind(with, "ground_map", GROUND_UNIT, with->ground_map);
-    with->gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RG8, (GLsizei)map.width, (GLsizei)map.depth, 0, GL_RG, GL_UNSIGNED_BYTE,
-                         map.shades);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG8, (GLsizei)map.width, (GLsizei)map.depth, 0, GL_RG, GL_UNSIGNED_BYTE,
+                 map.shades);
     vec2 scale = {1 / (map.texel * (float)map.width), 1 / (map.texel * (float)map.depth)};
     painter_set4(with, "ground_place", v3(scale.x, scale.y, -map.corner.x * scale.x), -map.corner.y * scale.y);
     painter_set3(with, "tiles", v3_scale(v3(1, set->slid.x, set->slid.y), 1 / set->tile));
@@ -51,8 +51,8 @@ static void draw_floor(context *ctx, renderer *with, const tableau *what, float 
 void room_draw(context *ctx, renderer *with, const tableau *what, float reach)
 {
     static const vec3 faces[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
-    with->gl->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(vec3), NULL);
-    with->gl->Enable(GL_CULL_FACE);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(vec3), NULL);
+    glEnable(GL_CULL_FACE);
     if (what->room.block_count)
         use_room(ctx, with, what, false);
     for (uint32_t i = 0; i < what->room.block_count; i++) {

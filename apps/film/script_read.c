@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/text.h"
-#include "cli/outputs.h"
+#include "common/outputs.h"
 #include "film/script.h"
 
 typedef enum key_kind { KEY_NUMBER, KEY_SWITCH, KEY_TEXT, KEY_COLOUR, KEY_OTHER } key_kind;

@@ -11,7 +11,7 @@ static float height_at(const terrain *of, uint32_t x, uint32_t z)
 }
 
 /* Only the cells within `reach` of `middle`; gives how many indices. */
-static uint32_t upload_cells(context *ctx, const renderer *with, const terrain *of, vec3 middle, float reach)
+static uint32_t upload_cells(context *ctx, const terrain *of, vec3 middle, float reach)
 {
     terrain_vertex *vertices = TEMP(ctx, terrain_vertex, (size_t)of->width * of->depth);
     uint32_t *indices = TEMP(ctx, uint32_t, (size_t)6 * of->width * of->depth), count = 0;
@@ -28,13 +28,11 @@ static uint32_t upload_cells(context *ctx, const renderer *with, const terrain *
             for (uint32_t i = 0; i < COUNT_OF(corners); i++)
                 indices[count++] = corners[i];
         }
-    const opengl *gl = with->gl;
-    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sizeof *vertices * of->width * of->depth), vertices, GL_STREAM_DRAW);
-    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(sizeof *indices * count), indices, GL_STREAM_DRAW);
-    gl->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof *vertices, NULL);
-    gl->EnableVertexAttribArray(1);
-    gl->VertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof *vertices,
-                            painter_offset(offsetof(terrain_vertex, normal)));
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sizeof *vertices * of->width * of->depth), vertices, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(sizeof *indices * count), indices, GL_STREAM_DRAW);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof *vertices, NULL);
+    glEnableVertexAttribArray(1);
+    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof *vertices, painter_offset(offsetof(terrain_vertex, normal)));
     return count;
 }
 
@@ -43,8 +41,8 @@ void terrain_draw(context *ctx, renderer *with, const tableau *what, const float
     const terrain *land = what->room.land;
     vec3 middle = bounds_middle(what->subject);
     float reach = 2.2f * v3_most(bounds_size(what->subject));
-    uint32_t count = upload_cells(ctx, with, land, middle, reach);
-    with->gl->Disable(GL_CULL_FACE);
+    uint32_t count = upload_cells(ctx, land, middle, reach);
+    glDisable(GL_CULL_FACE);
     for (uint32_t water = 0; water <= land->has_water; water++) {
         painter_use(ctx, with, "terrain.glsl", water ? "#define WATER\n" : "");
         painter_bind_wear(ctx, with);
@@ -53,9 +51,9 @@ void terrain_draw(context *ctx, renderer *with, const tableau *what, const float
         painter_set4(with, "pool", middle, 1 / reach);
         painter_set4(with, "colour", what->room.floor_colour, 1 / what->room.tile);
         painter_set4(with, "haze", HAZE, land->has_water ? land->water : -1e9f);
-        (water ? with->gl->Enable : with->gl->Disable)(GL_BLEND);
-        with->gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, NULL);
+        (water ? glEnable : glDisable)(GL_BLEND);
+        glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, NULL);
     }
-    with->gl->Disable(GL_BLEND);
-    with->gl->DisableVertexAttribArray(1);
+    glDisable(GL_BLEND);
+    glDisableVertexAttribArray(1);
 }

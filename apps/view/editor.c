@@ -2,10 +2,10 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
-#include "cli/outputs.h"
-#include "cli/system.h"
 #include "codec/json_tree.h"
 #include "codec/json_writer.h"
+#include "common/outputs.h"
+#include "common/system.h"
 #include "view/changes.h"
 #include "view/inherited.h"
 #include "view/saving.h"

@@ -1,7 +1,7 @@
 #include "view/inherited.h"
 
-#include "cli/outputs.h"
 #include "codec/json_writer.h"
+#include "common/outputs.h"
 
 static void copy_member(json_writer *to, const json *from, const char *key)
 {

@@ -1,25 +1,13 @@
 #include "view/server.h"
 
 #include "base/os.h"
-#include "base/os_links.h"
 #include "base/text.h"
-#include "cli/system.h"
 
 #include <civetweb.h>
 
 enum { MOST_BODY_BYTES = 1 << 20 };
 
-/* clang-format off */
-#define CIVETWEB_FUNCTIONS(X) \
-    X(mg_init_library) X(mg_exit_library) X(mg_start) X(mg_stop) X(mg_get_server_ports) X(mg_get_context) \
-    X(mg_lock_context) X(mg_unlock_context) X(mg_get_request_info) X(mg_get_header) X(mg_read) X(mg_write) \
-    X(mg_disable_connection_keep_alive)
-/* clang-format on */
-
 struct server {
-#define DECLARE(name) __typeof__(name) *name;
-    CIVETWEB_FUNCTIONS(DECLARE)
-#undef DECLARE
     struct mg_context *running;
     request_handler handler;
     void *user;
@@ -40,10 +28,9 @@ reply reply_with_words(int status, const char *words)
 /* Another site's page can send requests here, and can make its own name lead here; neither can fake these headers. */
 static const char *find_stranger(context *ctx, const exchange *talk, const struct mg_request_info *info)
 {
-    const server *host = talk->host;
-    const char *name = host->mg_get_header(talk->connection, "Host");
-    const char *origin = host->mg_get_header(talk->connection, "Origin");
-    const char *site = host->mg_get_header(talk->connection, "Sec-Fetch-Site");
+    const char *name = mg_get_header(talk->connection, "Host");
+    const char *origin = mg_get_header(talk->connection, "Origin");
+    const char *site = mg_get_header(talk->connection, "Sec-Fetch-Site");
     const char *port = info->server_port == 80 ? "" : text_format(ctx, ":%d", info->server_port);
     if (!text_equal(name, text_format(ctx, "127.0.0.1%s", port)) &&
         !text_equal(name, text_format(ctx, "localhost%s", port)))
@@ -58,24 +45,23 @@ static const char *find_stranger(context *ctx, const exchange *talk, const struc
 static reply answer(context *ctx, exchange *talk)
 {
     server *host = talk->host;
-    const struct mg_request_info *info = host->mg_get_request_info(talk->connection);
+    const struct mg_request_info *info = mg_get_request_info(talk->connection);
     request asked = {talk, info->local_uri ? info->local_uri : "", text_equal(info->request_method, "POST")};
-    const char *stranger = find_stranger(ctx, talk, info),
-               *type = host->mg_get_header(talk->connection, "Content-Type");
+    const char *stranger = find_stranger(ctx, talk, info), *type = mg_get_header(talk->connection, "Content-Type");
     if (stranger)
         return reply_with_words(403, stranger);
     if (!asked.is_post && !text_equal(info->request_method, "GET"))
         return reply_with_words(405, "Only GET and POST are served.");
     if (info->content_length > MOST_BODY_BYTES)
         return reply_with_words(413, "The request is over 1 MiB; save fewer changes at a time.");
-    if (host->mg_get_header(talk->connection, "Transfer-Encoding") || (asked.is_post && info->content_length < 0))
+    if (mg_get_header(talk->connection, "Transfer-Encoding") || (asked.is_post && info->content_length < 0))
         return reply_with_words(411, "The request must state its length.");
     if (asked.is_post && (!type || !text_starts_with(type, "application/json")))
         return reply_with_words(415, "The request must be application/json.");
     size_t size = info->content_length > 0 ? (size_t)info->content_length : 0;
     uint8_t *body = NEW(ctx, uint8_t, size + 1);
     for (asked.body.data = body; asked.body.size < size;) {
-        int step = host->mg_read(talk->connection, body + asked.body.size, size - asked.body.size);
+        int step = mg_read(talk->connection, body + asked.body.size, size - asked.body.size);
         if (step <= 0)
             return reply_with_words(400, "The request ended early.");
         asked.body.size += (size_t)step;
@@ -103,9 +89,9 @@ static void send_answer(context *ctx, void *data)
         talk->answer.status, talk->answer.status == 200 ? "OK" : "Refused", talk->answer.type,
         talk->answer.content.size, talk->body_is_read ? "keep-alive" : "close");
     if (!talk->body_is_read)
-        talk->host->mg_disable_connection_keep_alive(talk->connection);
-    if (talk->host->mg_write(talk->connection, head, strlen(head)) > 0 && talk->answer.content.size)
-        (void)talk->host->mg_write(talk->connection, talk->answer.content.data, talk->answer.content.size);
+        mg_disable_connection_keep_alive(talk->connection);
+    if (mg_write(talk->connection, head, strlen(head)) > 0 && talk->answer.content.size)
+        (void)mg_write(talk->connection, talk->answer.content.data, talk->answer.content.size);
 }
 
 static void serve(void *data)
@@ -119,53 +105,32 @@ static void serve(void *data)
     context_close(&ctx);
 }
 
-/* civetweb's callbacks get only a connection, and reading anything from one takes civetweb's own functions. */
-static server *only_server; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
-
 /* Answers every request, so that civetweb never looks for a file or a script itself. */
 static int on_request(struct mg_connection *connection)
 {
-    exchange talk = {only_server, connection, .answer.status = 500};
+    exchange talk = {mg_get_user_data(mg_get_context(connection)), connection, .answer.status = 500};
     /* civetweb's own threads have stacks too small for a build. */
     os_thread *thread = os_thread_start(serve, &talk);
     if (thread)
         os_thread_join(thread);
     else
-        only_server->mg_disable_connection_keep_alive(connection);
+        mg_disable_connection_keep_alive(connection);
     return talk.answer.status;
-}
-
-static void load_civetweb(context *ctx, server *into)
-{
-    const char *chosen = system_variable("SINEW_CIVETWEB"), *name = chosen ? chosen : "libcivetweb.so.1";
-    void *library = os_library_open(name);
-    bool whole = library != NULL;
-#define LOAD(function)                                                                               \
-    into->function = whole ? (__typeof__(function) *)os_library_function(library, #function) : NULL; \
-    whole = into->function != NULL;
-    CIVETWEB_FUNCTIONS(LOAD)
-#undef LOAD
-    if (!whole)
-        fail_machine(ctx, NOWHERE, "machine.civetweb",
-                     "cannot load %s; the editor needs civetweb 1.15 or later, which on Debian is: sudo apt install "
-                     "libcivetweb1",
-                     name);
 }
 
 server *server_start(context *ctx, uint32_t port, request_handler handler, void *user)
 {
-    server *made = only_server = NEW(ctx, server, 1);
+    server *made = NEW(ctx, server, 1);
     *made = (server){.handler = handler, .user = user};
-    load_civetweb(ctx, made);
     /* clang-format off */
     const char *options[] = {"listening_ports", text_format(ctx, "127.0.0.1:%u", port), "num_threads", "16",
                              "enable_keep_alive", "yes", "keep_alive_timeout_ms", "2000", "tcp_nodelay", "1",
                              "request_timeout_ms", "10000", "max_request_size", "16384", NULL};
     /* clang-format on */
-    (void)made->mg_init_library(0);
-    made->running = made->mg_start(&(struct mg_callbacks){.begin_request = on_request}, NULL, options);
+    (void)mg_init_library(0);
+    made->running = mg_start(&(struct mg_callbacks){.begin_request = on_request}, made, options);
     if (!made->running) {
-        (void)made->mg_exit_library();
+        (void)mg_exit_library();
         fail_machine(ctx, NOWHERE, "machine.port",
                      "port %u is in use or not allowed; stop what holds it, choose another with --port N, or let "
                      "--port 0 find a free one",
@@ -177,22 +142,22 @@ server *server_start(context *ctx, uint32_t port, request_handler handler, void 
 uint32_t server_port(const server *of)
 {
     struct mg_server_port listening = {0};
-    return of->mg_get_server_ports(of->running, 1, &listening) == 1 ? (uint32_t)listening.port : 0;
+    return mg_get_server_ports(of->running, 1, &listening) == 1 ? (uint32_t)listening.port : 0;
 }
 
 void server_alone(context *ctx, const request *within, void (*work)(context *ctx, void *data), void *data)
 {
     const exchange *talk = within->talk;
-    struct mg_context *running = talk->host->mg_get_context(talk->connection);
-    talk->host->mg_lock_context(running);
+    struct mg_context *running = mg_get_context(talk->connection);
+    mg_lock_context(running);
     bool done = context_try(ctx, work, data);
-    talk->host->mg_unlock_context(running);
+    mg_unlock_context(running);
     if (!done)
         fail_again(ctx, ctx->status, &ctx->failure);
 }
 
 void server_stop(server *which)
 {
-    which->mg_stop(which->running);
-    (void)which->mg_exit_library();
+    mg_stop(which->running);
+    (void)mg_exit_library();
 }

@@ -1,4 +1,4 @@
-/* A web server on 127.0.0.1 for one person's browser. civetweb is loaded only when it starts. */
+/* A web server on 127.0.0.1 for one person's browser. */
 #ifndef SINEW_VIEW_SERVER_H
 #define SINEW_VIEW_SERVER_H
 
@@ -23,7 +23,7 @@ typedef struct reply {
  * checks of Host, Origin, type and size. A failure becomes a reply of 400 or 500 with its message. */
 typedef reply (*request_handler)(context *ctx, void *user, const request *asked);
 
-/* Port 0 takes any free one. Fails with "machine.civetweb" or "machine.port". */
+/* Port 0 takes any free one. Fails with "machine.port". */
 server *server_start(context *ctx, uint32_t port, request_handler handler, void *user);
 uint32_t server_port(const server *of);
 /* Runs `work` while no other request's such work runs. */

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/system.h"
+#include "common/system.h"
 
 #include <limits.h>
 #include <stdlib.h>

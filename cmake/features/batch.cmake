@@ -3,6 +3,7 @@ if(SINEW_TESTS AND TARGET sinew)
 endif()
 
 if(SINEW_TESTS)
-  target_sources(test_writing PRIVATE apps/cli/system_posix.c apps/cli/system_disk_posix.c apps/cli/system_writing.c)
+  target_sources(test_writing PRIVATE apps/common/system_posix.c apps/common/system_disk_posix.c
+                                      apps/common/system_writing.c)
   target_link_options(test_writing PRIVATE LINKER:--wrap=disk_rename,--wrap=disk_swap,--wrap=fsync)
 endif()

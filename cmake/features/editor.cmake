@@ -1,4 +1,4 @@
-# The command view. It loads civetweb when it runs, so the program does not link it.
+# sinew-editor, which does the command view.
 if(NOT SINEW_EDITOR)
   return()
 endif()
@@ -31,11 +31,13 @@ add_custom_command(
 sinew_embed(page_source embedded_page ${page_folder} ${page_files})
 
 sinew_sources(editor_sources apps/view/*.c)
+list(FILTER editor_sources EXCLUDE REGEX "/main\\.c$")
+find_library(CIVETWEB civetweb REQUIRED)
 add_library(sinew_editor STATIC ${editor_sources} ${page_source})
-target_link_libraries(sinew_editor PUBLIC sinew_pictures)
-target_link_libraries(sinew PRIVATE sinew_editor)
+target_link_libraries(sinew_editor PUBLIC sinew_common ${CIVETWEB})
+sinew_sibling(sinew-editor apps/view/main.c)
+target_link_libraries(sinew-editor PRIVATE sinew_editor)
 
 if(SINEW_TESTS)
-  target_sources(test_amend PRIVATE apps/cli/system_posix.c apps/cli/system_disk_posix.c apps/cli/system_writing.c)
   target_link_libraries(test_amend PRIVATE sinew_editor)
 endif()

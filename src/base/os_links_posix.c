@@ -1,6 +1,5 @@
 #include "base/os_links.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,17 +38,4 @@ bool os_path_resolve(const char *path, char into[OS_PATH_BYTES])
     }
     memcpy(into + length, length ? "" : "/", length ? 1 : 2);
     return true;
-}
-
-void *os_library_open(const char *name)
-{
-    return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-}
-
-os_function os_library_function(void *library, const char *name)
-{
-    void *symbol = dlsym(library, name);
-    os_function function;
-    memcpy((void *)&function, (const void *)&symbol, sizeof function);
-    return function;
 }

@@ -37,14 +37,3 @@ bool os_path_resolve(const char *path, char into[OS_PATH_BYTES])
         *at = *at == '\\' || (shared && at == plain) ? L'/' : *at;
     return WideCharToMultiByte(CP_UTF8, 0, plain, -1, into, OS_PATH_BYTES, NULL, NULL) != 0;
 }
-
-void *os_library_open(const char *name)
-{
-    /* The current folder is left out of the search: it may hold files that the user was sent. */
-    return LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-}
-
-os_function os_library_function(void *library, const char *name)
-{
-    return (os_function)GetProcAddress(library, name);
-}

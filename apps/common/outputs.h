@@ -1,10 +1,10 @@
-/* Where a creature file's outputs go, for the command that writes them and the one that compares them. */
-#ifndef SINEW_CLI_OUTPUTS_H
-#define SINEW_CLI_OUTPUTS_H
+/* Where a creature file's outputs go, and what a result of the library holds. */
+#ifndef SINEW_COMMON_OUTPUTS_H
+#define SINEW_COMMON_OUTPUTS_H
 
-#include "cli/command.h"
-#include "cli/guard.h"
 #include "codec/json.h"
+#include "common/command.h"
+#include "common/guard.h"
 
 typedef struct output_paths {
     const char *glb, *manifest;
@@ -19,5 +19,7 @@ output_paths outputs_claim(context *ctx, guard *all, const char *source, const c
 bytes outputs_content(const sinew_result *result, sinew_output which);
 /* An output that is JSON, or NULL if the result has none. */
 const json *outputs_tree(context *ctx, const sinew_result *result, sinew_output which);
+/* The first of the heads that a build's creature file lists under "checks", or NULL. */
+const char *outputs_listed_head(context *ctx, const sinew_result *build, const char *path);
 
 #endif

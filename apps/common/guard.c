@@ -1,10 +1,10 @@
-#include "cli/guard.h"
+#include "common/guard.h"
 
 #include "base/file.h"
 #include "base/os.h"
-#include "cli/depfile.h"
-#include "cli/outputs.h"
-#include "cli/system.h"
+#include "common/depfile.h"
+#include "common/outputs.h"
+#include "common/system.h"
 
 enum { MARK_WITHIN_BYTES = 256, MOST_DEPFILE_BYTES = 64 << 20 };
 

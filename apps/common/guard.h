@@ -1,8 +1,8 @@
 /* The one guard before every output: none replaces an input, another output, or a file that Sinew did not make.
  * Files are compared by identity, so neither links nor spellings get round it. The inputs are all that the context has
  * read or noted, so call guard_check only once they are known. */
-#ifndef SINEW_CLI_GUARD_H
-#define SINEW_CLI_GUARD_H
+#ifndef SINEW_COMMON_GUARD_H
+#define SINEW_COMMON_GUARD_H
 
 #include "base/context.h"
 

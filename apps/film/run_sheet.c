@@ -1,7 +1,7 @@
-#include "cli/command.h"
-#include "cli/guard.h"
-#include "cli/system.h"
+#include "common/guard.h"
+#include "common/system.h"
 #include "film/casting.h"
+#include "film/run.h"
 #include "film/sheet.h"
 
 #include "base/file.h"
@@ -122,7 +122,7 @@ static image draw_sheet(context *ctx, const arguments *given)
     return sheet_draw(ctx, renderer_open(ctx), face, who, &plan);
 }
 
-static sinew_status run(context *ctx, const arguments *given)
+sinew_status run_sheet(context *ctx, const arguments *given)
 {
     const char *path = flag_text(given, "-o", text_format(ctx, "%s.png", path_stem(ctx, given->files.items[0])));
     if (!text_ends_with(path, ".png") && !text_ends_with(path, ".PNG"))
@@ -140,31 +140,3 @@ static sinew_status run(context *ctx, const arguments *given)
     print_line(ctx, "wrote %s (%u by %u)", path, drawn.width, drawn.height);
     return SINEW_OK;
 }
-
-static const flag flags[] = {
-    {"-o", "OUT.png", "where to write (default: NAME.png in the current folder)"},
-    {"--head", "FILE", "a separate head to show on the body's HeadSocket"},
-    {"--rows", "ROW,...", "of views, bind, face, checks and clips (default: all but bind)"},
-    {"--clips", "NAME,...", "strips of these clips, each from the side and from the front"},
-    {"--frames", "N", "cells in a strip (default: 6)"},
-    {"--cell", "PIXELS", "the side of a cell (default: 320)"},
-    {"--columns", "N", "cells in a line, after which a row folds"},
-    {"--angle", "YAW[,PITCH]", "one picture, from these degrees: 0 is the front, 90 the creature's left"},
-    {"--pose", "CLIP[@FRAME]", "one picture, in this frame of a clip, or `bind`"},
-    {"--face", NULL, "one picture, of the head"},
-    {"--jaw", "0..1", "one picture, with the jaw this far open"},
-    {"--wire", NULL, "one picture, of the triangles"},
-    {"--size", "WIDTH[xHEIGHT]", "one picture, of this size (default: 1024)"},
-    {NULL},
-};
-
-const command command_sheet = {
-    .name = "sheet",
-    .usage = "FILE -o OUT.png",
-    .summary = "Draw a contact sheet, or one large picture, of a creature file or a GLB",
-    .least_files = 1,
-    .most_files = 1,
-    .builds = true,
-    .flags = flags,
-    .run = run,
-};

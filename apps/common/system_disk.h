@@ -1,8 +1,8 @@
 /* The steps that system_writing.c takes, as each system does them. */
-#ifndef SINEW_CLI_SYSTEM_DISK_H
-#define SINEW_CLI_SYSTEM_DISK_H
+#ifndef SINEW_COMMON_SYSTEM_DISK_H
+#define SINEW_COMMON_SYSTEM_DISK_H
 
-#include "cli/system.h"
+#include "common/system.h"
 
 #define TEMPORARY_PREFIX ".sinew-"
 

@@ -1,6 +1,6 @@
 /* Dependency files, in the part of Make's syntax that Ninja reads too. */
-#ifndef SINEW_CLI_DEPFILE_H
-#define SINEW_CLI_DEPFILE_H
+#ifndef SINEW_COMMON_DEPFILE_H
+#define SINEW_COMMON_DEPFILE_H
 
 #include "codec/json.h"
 

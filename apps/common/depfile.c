@@ -1,9 +1,9 @@
-#include "cli/depfile.h"
+#include "common/depfile.h"
 
 #include "base/file.h"
-#include "cli/command.h"
-#include "cli/system.h"
 #include "codec/sha256.h"
+#include "common/command.h"
+#include "common/system.h"
 
 /* Ninja 1.11 ends a path at any of these, and has no way to escape them. */
 #define NINJA_BREAKS "\"&'*<>?^`"

@@ -1,10 +1,10 @@
 #include "base/file.h"
 #include "base/os.h"
-#include "cli/command.h"
-#include "cli/guard.h"
-#include "cli/system.h"
+#include "common/guard.h"
+#include "common/system.h"
 #include "film/frame.h"
 #include "film/reel.h"
+#include "film/run.h"
 
 #include <stdio.h>
 
@@ -46,7 +46,7 @@ static void show_progress(production *work)
 {
     static const char full[] = "##############################", empty[] = "..............................";
     uint32_t done = work->film.frame_count, tenths = done * 10 / work->frame_count;
-    bool in_place = system_errors_go_to_a_terminal();
+    bool in_place = system_errors_reach_a_terminal();
     if (!in_place && tenths == work->tenths_shown)
         return;
     work->tenths_shown = tenths;
@@ -151,7 +151,7 @@ static uint32_t print_new_findings(const context *ctx, uint32_t printed)
     return printed;
 }
 
-static sinew_status run(context *ctx, const arguments *given)
+sinew_status run_film(context *ctx, const arguments *given)
 {
     production work = {.only_stills = flag_given(given, "--stills")};
     work.path = flag_text(given, "-o", text_format(ctx, "%s.mp4", path_stem(ctx, given->files.items[0])));
@@ -185,21 +185,3 @@ static sinew_status run(context *ctx, const arguments *given)
         fail_again(ctx, ctx->status, &ctx->failure);
     return print_new_findings(ctx, printed) ? SINEW_CHECK_FAILED : SINEW_OK;
 }
-
-static const flag flags[] = {
-    {"-o", "OUT.mp4", "where to write (default: NAME.mp4 in the current folder); stills go beside it"},
-    {"--stills", NULL, "write only the shot file's stills, which takes a moment and needs no ffmpeg"},
-    {"--list", NULL, "print the shots and when each starts, and draw nothing"},
-    {NULL},
-};
-
-const command command_film = {
-    .name = "film",
-    .usage = "FILE... -o OUT.mp4",
-    .summary = "Film creature files or GLBs through their clips, or film a shot file",
-    .least_files = 1,
-    .most_files = NONE,
-    .builds = true,
-    .flags = flags,
-    .run = run,
-};

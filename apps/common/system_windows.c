@@ -1,4 +1,4 @@
-#include "cli/system.h"
+#include "common/system.h"
 
 #include "base/file.h"
 #include "base/os_windows.h"

@@ -1,5 +1,5 @@
-#include "cli/command.h"
-#include "cli/system.h"
+#include "common/command.h"
+#include "common/system.h"
 
 const flag build_flags[] = {
     {"--threads", "N", "threads to use (default: one for each core)"},
@@ -45,9 +45,9 @@ static uint32_t take_flag(context *ctx, const command *of, const char *word, con
 
 arguments arguments_parse(context *ctx, const command *of, const char *const *words, uint32_t count)
 {
-    arguments given = {0};
+    arguments given = {.words = words};
     bool only_files = false;
-    for (uint32_t i = 0; i < count;) {
+    for (uint32_t i = 1; i < count;) {
         if (only_files || words[i][0] != '-' || !words[i][1]) {
             *PUSH(ctx, given.files) = words[i++];
         } else if (text_equal(words[i], "--")) {

@@ -1,7 +1,7 @@
 /* Writing files whole or not at all, on any system. */
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/system_disk.h"
+#include "common/system_disk.h"
 
 #include <stdlib.h>
 

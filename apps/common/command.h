@@ -1,9 +1,9 @@
 /* What the commands share: their description, their flags, and how they talk to the user.
  *
  * command_NAME.c defines `const command command_NAME`. A command may call fail() or fail_machine() on its context;
- * main prints the failure and exits with its status. */
-#ifndef SINEW_CLI_COMMAND_H
-#define SINEW_CLI_COMMAND_H
+ * commands_run prints the failure and exits with its status. */
+#ifndef SINEW_COMMON_COMMAND_H
+#define SINEW_COMMON_COMMAND_H
 
 #include "base/text.h"
 
@@ -18,6 +18,7 @@ typedef struct given_flag {
 } given_flag;
 
 typedef struct arguments {
+    const char *const *words; /* as typed, from the command's name to a NULL */
     LIST(const char *) files;
     LIST(given_flag) flags;
 } arguments;
@@ -32,10 +33,14 @@ typedef struct command {
     sinew_status (*run)(context *ctx, const arguments *given);
 } command;
 
+/* The whole of a program's main. A NULL ends the commands. */
+int commands_run(const command *const *commands, int count, char **words);
+
 /* --threads, --triangles, --texture, --draft, --clip, --set and --unlimited. */
 extern const flag build_flags[];
 
-/* Reads the words after the command's name. --help is a switch of every command. Fails on bad usage. */
+/* Reads the words, of which the first is the command's name. --help is a switch of every command. Fails on bad usage.
+ */
 arguments arguments_parse(context *ctx, const command *of, const char *const *words, uint32_t count);
 
 bool flag_given(const arguments *given, const char *name);

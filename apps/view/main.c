@@ -1,8 +1,9 @@
+/* sinew-editor, which `sinew view` starts. */
 #include "base/file.h"
 #include "base/os.h"
-#include "cli/outputs.h"
-#include "cli/system_children.h"
-#include "film/casting.h"
+#include "common/outputs.h"
+#include "common/programs.h"
+#include "common/system_children.h"
 #include "view/editor.h"
 
 #include <stdio.h>
@@ -17,7 +18,7 @@ typedef struct first_look {
 static void find_head(context *ctx, void *data)
 {
     const first_look *look = data;
-    look->app->head = casting_listed_head(ctx, look->draft, look->app->options.path);
+    look->app->head = outputs_listed_head(ctx, look->draft, look->app->options.path);
 }
 
 static void wear_listed_head(context *ctx, editor *app)
@@ -61,19 +62,9 @@ static sinew_status run(context *ctx, const arguments *given)
     return SINEW_OK;
 }
 
-static const flag flags[] = {
-    {"--port", "N", "the port on 127.0.0.1 (default: 8642); 0 takes any free one"},
-    {"--head", "FILE", "a separate head to show on the body's HeadSocket"},
-    {NULL},
-};
-
-const command command_view = {
-    .name = "view",
-    .usage = "FILE [--port N]",
-    .summary = "Edit a creature file live, in a browser",
-    .least_files = 1,
-    .most_files = 1,
-    .builds = true,
-    .flags = flags,
-    .run = run,
-};
+int main(int count, char **words)
+{
+    command view = command_view;
+    view.run = run;
+    return commands_run((const command *const[]){&view, NULL}, count, words);
+}

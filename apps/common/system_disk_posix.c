@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT: renameat2 needs it */
-#include "cli/system_disk.h"
+#include "common/system_disk.h"
 
 #include "base/text.h"
 

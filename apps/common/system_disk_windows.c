@@ -1,4 +1,4 @@
-#include "cli/system_disk.h"
+#include "common/system_disk.h"
 
 #include "base/os_windows.h"
 #include "base/text.h"

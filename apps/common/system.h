@@ -1,6 +1,6 @@
 /* What the commands ask of the operating system. Paths are UTF-8. Failures are the machine's (exit status 3). */
-#ifndef SINEW_CLI_SYSTEM_H
-#define SINEW_CLI_SYSTEM_H
+#ifndef SINEW_COMMON_SYSTEM_H
+#define SINEW_COMMON_SYSTEM_H
 
 #include "base/context.h"
 

@@ -1,7 +1,7 @@
-#include "cli/outputs.h"
+#include "common/outputs.h"
 
 #include "base/file.h"
-#include "cli/system.h"
+#include "common/system.h"
 
 bool outputs_is_glb(const char *path)
 {
@@ -37,4 +37,13 @@ const json *outputs_tree(context *ctx, const sinew_result *result, sinew_output 
 {
     bytes text = outputs_content(result, which);
     return text.size ? json_parse(ctx, text, NULL) : NULL;
+}
+
+const char *outputs_listed_head(context *ctx, const sinew_result *build, const char *path)
+{
+    const json *values = json_get(outputs_tree(ctx, build, SINEW_OUTPUT_OUTLINE), "values");
+    const json *heads = json_get(json_get(values, "checks"), "heads");
+    const char *name = json_text_or(json_at(heads, 0), json_text_or(heads, NULL));
+    const char *head = name ? path_beside(ctx, path, name) : NULL;
+    return head && system_exists(head) ? head : NULL;
 }

@@ -1,5 +1,5 @@
 /* Everything printed here may hold names from users' files, which must not steer the terminal. */
-#include "cli/command.h"
+#include "common/command.h"
 
 #include <stdio.h>
 

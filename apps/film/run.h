@@ -1,0 +1,10 @@
+/* The work of the commands that sinew-pictures does. apps/common describes their flags. */
+#ifndef SINEW_FILM_RUN_H
+#define SINEW_FILM_RUN_H
+
+#include "common/command.h"
+
+sinew_status run_sheet(context *ctx, const arguments *given);
+sinew_status run_film(context *ctx, const arguments *given);
+
+#endif
