@@ -42,6 +42,14 @@ includes_that_go_up_or_across_are_reported_with_their_line() {
     expect 1 'unistd.h' layers_with src/codec/a.c '<unistd.h>'
 }
 
+rig_and_motion_may_not_reach_metaballs_even_through_another_header() {
+    expect 1 'reaches src/model/plan.h' layers_with src/stages/rig/a.c '"model/plan.h"'
+    expect 0 '' layers_with src/stages/motion/a.c '"field/b.h"'
+    mkdir "$work/tree/src/field"
+    echo '#include "model/shapes.h"' >"$work/tree/src/field/b.h"
+    expect 1 'motion: error: reaches src/model/shapes.h' "$tools/check_layers.sh" "$work/tree"
+}
+
 stand_in() {
     printf '#!/bin/sh\n%s\n' "$2" >"$work/bin/$1"
     chmod +x "$work/bin/$1"
@@ -73,4 +81,5 @@ only_missing_packages_are_installed_and_through_sudo_when_not_root() {
 
 includes_that_go_down_the_layers_pass
 includes_that_go_up_or_across_are_reported_with_their_line
+rig_and_motion_may_not_reach_metaballs_even_through_another_header
 only_missing_packages_are_installed_and_through_sudo_when_not_root

@@ -46,7 +46,26 @@ allows_outside() {
     esac
 }
 
+# Prints the headers of the project that these files include, directly or through others.
+headers_reached() {
+    local reached='' found
+    local -a next=("$@")
+    while ((${#next[@]})); do
+        found=$(grep -shoP '^\s*#\s*include\s*"\K[^"]+' "${next[@]}" | sed 's|^|src/|' | grep -vxF "$reached") || true
+        [[ $found ]] || break
+        reached+=$found$'\n'
+        mapfile -t next <<<"$found"
+    done
+    echo "$reached"
+}
+
 status=0
+# Rig and motion take any mesh, so they know nothing of metaballs.
+for folder in src/stages/{rig,motion}; do
+    header=$(headers_reached "$folder"/*.[ch] | grep -E 'model/(plan|shapes)\.h') || continue
+    echo "$folder: error: reaches ${header//$'\n'/ and }; rig and motion take only a labelled mesh and a skeleton"
+    status=1
+done
 while IFS=: read -r file line text; do
     [[ $text =~ ([\"\<])([^\"\>]+) ]] || continue
     header=${BASH_REMATCH[2]}

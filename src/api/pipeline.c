@@ -1,8 +1,8 @@
 #include "api/pipeline.h"
 
 #include "api/budget_advice.h"
-#include "api/built.h"
 #include "api/clip_files.h"
+#include "api/compilation.h"
 #include "base/file.h"
 #include "base/jobs.h"
 #include "base/os.h"
@@ -29,7 +29,7 @@ typedef struct run {
     const sinew_options *options;
     product *out;
     const context *caller;
-    built made;
+    compilation made;
     double stage_began;
     float share_done;
     const field *form;
@@ -74,7 +74,7 @@ static uint32_t detail_of(const spec *creature)
 
 static skin grow_skin(context *ctx, run *now, const field *form)
 {
-    built *made = &now->made;
+    compilation *made = &now->made;
     const budget_spec *budget = &made->spec.budget;
     uint32_t detail = detail_of(&made->spec);
     made->pieces.count = made->pieces.capacity = made->plan->pieces.count;
@@ -105,7 +105,7 @@ static const weights *pose_creature(context *ctx, run *now, motion_subject *subj
         take *takes = motion_perform(ctx, subject, now->from_files.takes);
         to->takes = takes;
         to->take_count = subject->spec->clips.count;
-        subject->weights = rig_ease(ctx, now->made.plan, subject->skin, subject->weights, takes, to->take_count);
+        subject->weights = rig_ease(ctx, subject->body, subject->skin, subject->weights, takes, to->take_count);
         motion_meet_floor(ctx, subject, takes);
     }
     to->standing = idle && to->takes ? to->takes[idle - subject->spec->clips.items].frames
@@ -116,13 +116,13 @@ static const weights *pose_creature(context *ctx, run *now, motion_subject *subj
 
 static paint_subject subject_of_paint(const run *now, const weights *bound)
 {
-    const built *made = &now->made;
+    const compilation *made = &now->made;
     return (paint_subject){&made->spec, made->plan, NULL, &now->grown, bound, &made->pieces, &made->piece_meshes};
 }
 
 static void pack_and_check(context *ctx, run *now)
 {
-    built *made = &now->made;
+    compilation *made = &now->made;
     product *out = now->out;
     paint_subject subject = subject_of_paint(now, now->eased);
     paint_finish(ctx, &subject, &now->painted);
@@ -133,7 +133,7 @@ static void pack_and_check(context *ctx, run *now)
     tell_of_stage(ctx, now, "pack", 0.07f, now->maps_seconds + lap(&now->stage_began));
     check_result checked = {0};
     if (!made->spec.draft) {
-        expectation expected = built_expectation(ctx, made);
+        expectation expected = compilation_expectation(ctx, made);
         checked = check_glb(ctx, glb, &expected);
         out->measures = checked.measures;
         end_stage(ctx, now, "check", 0.14f);
@@ -148,7 +148,7 @@ static void grow_and_bind(context *ctx, void *data)
 {
     run *now = data;
     now->grown = grow_skin(ctx, now, now->form);
-    now->bound = rig_bind(ctx, now->made.plan, &now->grown);
+    now->bound = rig_bind(ctx, &now->made.plan->body, &now->grown);
     membrane_add(ctx, now->made.plan, detail_of(&now->made.spec), &now->grown, &now->bound);
     end_stage(ctx, now, "rig", 0.01f);
 }
@@ -179,11 +179,10 @@ static void prepare_memory_beside(context *worker, void *data, uint32_t index)
 static void move_and_seat(context *ctx, void *data)
 {
     run *now = data;
-    built *made = &now->made;
+    compilation *made = &now->made;
     const body *skeleton = &made->plan->body;
     made->packing = (packing){.spec = &made->spec, .body = skeleton, .piece_count = made->pieces.count};
-    now->eased = pose_creature(ctx, now,
-                               &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->bound, &made->pieces});
+    now->eased = pose_creature(ctx, now, &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->bound});
     spec_report_usage(ctx, &made->spec);
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased},
                                      made->packing.takes, made->packing.take_count);
@@ -225,7 +224,7 @@ static void note_named_files(context *ctx, const spec *creature)
 static void read_and_plan(context *ctx, void *data)
 {
     run *now = data;
-    built *made = &now->made;
+    compilation *made = &now->made;
     read_creature(ctx, now->options, &made->spec, &made->values);
     made->spec.most_milliseconds = now->options->most_milliseconds;
     note_named_files(ctx, &made->spec);
@@ -268,11 +267,11 @@ void pipeline_build(context *ctx, const sinew_options *options, product *out)
     if (!done && text_equal(ctx->failure.code, "budget.triangles"))
         budget_advise(ctx, options, build_on_trial);
     if (ctx->status < SINEW_MACHINE_FAILED) {
-        out->outline = built_outline(ctx, &now.made);
+        out->outline = compilation_outline(ctx, &now.made);
         for (uint32_t i = earlier; i < ctx->finding_count; i++)
-            built_trace_finding(ctx, &now.made, &ctx->findings[i]);
+            compilation_trace_finding(ctx, &now.made, &ctx->findings[i]);
         if (!done)
-            built_trace_finding(ctx, &now.made, &ctx->failure);
+            compilation_trace_finding(ctx, &now.made, &ctx->failure);
     }
     if (!done)
         fail_again(ctx, ctx->status, &ctx->failure);

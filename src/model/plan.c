@@ -1,5 +1,13 @@
 #include "model/plan.h"
 
+const mouth_plan *mouth_of_head(const plan *of, uint32_t head_index)
+{
+    for (uint32_t i = 0; i < of->mouths.count; i++)
+        if (of->mouths.items[i].head == head_index)
+            return &of->mouths.items[i];
+    return NULL;
+}
+
 vec3 mouth_coordinates(const mouth_plan *of, vec3 point)
 {
     vec3 local = affine_local(&of->frame, point);

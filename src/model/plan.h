@@ -62,6 +62,8 @@ typedef struct plan {
     float cell, finest_cell; /* of the grid that the skin is first found on */
 } plan;
 
+/* NULL if the head is NONE or has no mouth. */
+const mouth_plan *mouth_of_head(const plan *of, uint32_t head_index);
 vec3 mouth_coordinates(const mouth_plan *of, vec3 point);
 vec3 mouth_point(const mouth_plan *of, vec3 coordinates);
 /* The outline at `along`: 0 at the middle, 1 at the left hinge and -1 at the right. */

@@ -16,15 +16,26 @@ typedef enum zone {
     ZONE_MEMBRANE
 } zone;
 
+/* A vertex's label: all that rig and motion know of how it came to be. */
 typedef struct skin_mark {
-    uint32_t shape; /* the one that made the skin here; NONE inside a mouth */
+    uint32_t bone; /* whose flesh it is; NONE inside a mouth and in a membrane */
     zone zone;
-    uint32_t mouth;   /* the one whose jaw moves it, or NONE */
+    uint32_t head;    /* the one whose jaw may move it, or NONE */
     float jaw;        /* the jaw's share of what the head holds */
+    bool by_lips;     /* outer skin that is near enough to that head's lips to stay with the teeth */
     bool tied;        /* in a membrane: it lies on a bone, and must stay there */
     vec2 in_membrane; /* 1 at its first rib, 2 at the next and so on; and from 0 at the wrist to 1 at its free edge */
     vec2 from_wrist;  /* in lengths: across the panels, and outward */
+    uint32_t shape;   /* for paint alone: the metaball that made it, where it has a bone */
 } skin_mark;
+
+/* Where a rigid piece, such as an eye, a horn or a claw, stands on the skin. */
+typedef struct piece_anchor {
+    vec3 base, tip;
+    float radius;
+    uint32_t bone; /* that it is fixed to or tips, or NONE */
+    bool is_eye;
+} piece_anchor;
 
 typedef struct skin {
     mesh mesh;
@@ -32,6 +43,8 @@ typedef struct skin {
     /* The closed surface comes first in both lists; then come tongues, and last membranes. */
     uint32_t closed_vertices, closed_triangles;
     uint32_t membrane_triangles;
+    bool symmetric; /* about x = 0, as its skeleton is */
+    LIST(piece_anchor) anchors;
 } skin;
 
 /* Largest first, summing to 1. */

@@ -68,7 +68,7 @@ static vec3 on_rib(const rib *of, float share, float weight, float *shares)
 uint32_t sheet_add_vertex(const loom *on, vec3 point, const float *shares, bool tied)
 {
     uint32_t v = mesh_add_vertex(&on->skin->mesh, point);
-    on->skin->marks[v] = (skin_mark){NONE, ZONE_MEMBRANE, NONE, 0, tied};
+    on->skin->marks[v] = (skin_mark){NONE, ZONE_MEMBRANE, NONE, .tied = tied};
     on->weights[v] = weights_from_shares(shares, on->body->bone_count);
     return v;
 }

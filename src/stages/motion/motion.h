@@ -6,8 +6,8 @@
 #ifndef SINEW_STAGES_MOTION_MOTION_H
 #define SINEW_STAGES_MOTION_MOTION_H
 
-#include "model/plan.h"
 #include "model/skin.h"
+#include "model/spec.h"
 #include "model/take.h"
 
 typedef struct motion_subject {
@@ -15,7 +15,6 @@ typedef struct motion_subject {
     const body *body;
     const skin *skin;
     const weights *weights;
-    const piece_list *pieces;
 } motion_subject;
 
 /* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a file.

@@ -135,11 +135,10 @@ performer performer_study(context *ctx, const motion_subject *of)
     for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
         if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
             add_to_patch(ctx, &made, known, v);
-    for (uint32_t i = 0; i < of->pieces->count; i++) {
-        const piece *each = &of->pieces->items[i];
-        uint32_t carrier = each->digit != ROOT_BONE ? each->digit : each->bone;
-        if (each->profile && carrier != NONE && on->bones[carrier].limb != NONE)
-            *PUSH(ctx, made.claws) = (claw_tip){carrier, piece_spine(each, 1)};
+    for (uint32_t i = 0; i < of->skin->anchors.count; i++) {
+        const piece_anchor *each = &of->skin->anchors.items[i];
+        if (!each->is_eye && each->bone != NONE && on->bones[each->bone].limb != NONE)
+            *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
     }
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)

@@ -31,14 +31,14 @@ static vec3 kept_inside(const lining *of, vec3 point)
     return point;
 }
 
-static uint32_t add_vertex(lining *to, uint32_t mouth, vec3 coordinates, zone in, float jaw)
+static uint32_t add_vertex(lining *to, vec3 coordinates, zone in, float jaw)
 {
     uint32_t v = mesh_add_vertex(&to->cavity.mesh, mouth_point(to->plan, coordinates));
-    to->cavity.marks[v] = (skin_mark){NONE, in, mouth, jaw};
+    to->cavity.marks[v] = (skin_mark){NONE, in, to->plan->head, jaw};
     return v;
 }
 
-static ring add_ring(lining *to, uint32_t mouth, const ring_shape *form, uint32_t steps)
+static ring add_ring(lining *to, const ring_shape *form, uint32_t steps)
 {
     ring made = {steps};
     for (uint32_t q = 0; q < QUARTERS; q++) {
@@ -56,7 +56,7 @@ static ring add_ring(lining *to, uint32_t mouth, const ring_shape *form, uint32_
             float jaw = corner                         ? 0.5f
                         : form->zone == ZONE_INNER_LIP ? lining_jaw_share(to->plan, point, quarter_up(q))
                                                        : (float)lower;
-            made.vertices[q][i] = add_vertex(to, mouth, point, form->zone, jaw);
+            made.vertices[q][i] = add_vertex(to, point, form->zone, jaw);
         }
     }
     return made;
@@ -74,7 +74,7 @@ void lining_stitch(mesh *to, uint32_t quarter, const uint32_t *outer, uint32_t o
     }
 }
 
-static void add_cavity(lining *to, uint32_t mouth, uint32_t steps)
+static void add_cavity(lining *to, uint32_t steps)
 {
     const mouth_plan *of = to->plan;
     float lip = lip_thickness(of), gum = to->gum_height, unit = mouth_unit(of);
@@ -96,21 +96,20 @@ static void add_cavity(lining *to, uint32_t mouth, uint32_t steps)
          {mix(behind_upper, unit, 0.42f), mix(behind_lower, unit, 0.42f)},
          {gum + 0.24f * unit, gum + 0.15f * unit},
          ZONE_THROAT}};
-    ring outer = to->first = add_ring(to, mouth, &forms[0], steps);
+    ring outer = to->first = add_ring(to, &forms[0], steps);
     for (uint32_t r = 1; r < RINGS; r++) {
-        ring inner = add_ring(to, mouth, &forms[r], r + 1 < RINGS ? steps : 2);
+        ring inner = add_ring(to, &forms[r], r + 1 < RINGS ? steps : 2);
         for (uint32_t q = 0; q < QUARTERS; q++)
             lining_stitch(&to->cavity.mesh, q, outer.vertices[q], outer.steps, inner.vertices[q], inner.steps);
         outer = inner;
     }
-    uint32_t throat =
-        add_vertex(to, mouth, kept_inside(to, v3(0, 0, of->hinge_depth + 0.35f * unit)), ZONE_THROAT, 0.5f);
+    uint32_t throat = add_vertex(to, kept_inside(to, v3(0, 0, of->hinge_depth + 0.35f * unit)), ZONE_THROAT, 0.5f);
     for (uint32_t q = 0; q < QUARTERS; q++)
         lining_stitch(&to->cavity.mesh, q, outer.vertices[q], outer.steps, &throat, 0);
 }
 
 /* A flat loaf that rises out of the floor at the back, and lies behind the lower teeth. */
-static void add_tongue(lining *to, uint32_t mouth)
+static void add_tongue(lining *to)
 {
     const mouth_plan *of = to->plan;
     mesh *m = &to->cavity.mesh;
@@ -118,8 +117,7 @@ static void add_tongue(lining *to, uint32_t mouth)
           inset = to->lower.inset + to->lower.half_thickness + 0.3f * lip_thickness(of);
     float back = 1.02f * of->hinge_depth, tip = mix(back, lesser(inset, 0.7f * back), lesser(0.55f + 0.4f * size, 1));
     float thickness = 0.085f * unit * sqrtf(size), level = -to->gum_height - 0.2f * thickness;
-    uint32_t root =
-                 add_vertex(to, mouth, kept_inside(to, v3(0, level - 0.2f * unit, back + 0.1f * unit)), ZONE_TONGUE, 1),
+    uint32_t root = add_vertex(to, kept_inside(to, v3(0, level - 0.2f * unit, back + 0.1f * unit)), ZONE_TONGUE, 1),
              first = m->vertex_count;
     /* A long tongue has more rings, or its triangles would be slivers. */
     uint32_t rings = (uint32_t)clamp(ceilf((back - tip) / (3.6f * thickness)), 4, MOST_TONGUE_RINGS);
@@ -132,13 +130,11 @@ static void add_tongue(lining *to, uint32_t mouth)
             float angle = 2 * PI * (float)i / TONGUE_SIDES, groove = i == 0 ? 0.45f : 1;
             float height =
                 level - (r ? 0 : 0.12f * unit) + thickness * greater(width, 0.7f) * groove * cosine(angle) * 1.6f;
-            add_vertex(to, mouth,
-                       kept_inside(to, v3(0.92f * lesser(size, 1.1f) * width * room * sine(angle), height, depth)),
+            add_vertex(to, kept_inside(to, v3(0.92f * lesser(size, 1.1f) * width * room * sine(angle), height, depth)),
                        ZONE_TONGUE, 1);
         }
     }
-    uint32_t point = add_vertex(to, mouth, v3(0, level, tip), ZONE_TONGUE, 1),
-             last = first + (rings - 1) * TONGUE_SIDES;
+    uint32_t point = add_vertex(to, v3(0, level, tip), ZONE_TONGUE, 1), last = first + (rings - 1) * TONGUE_SIDES;
     for (uint32_t i = 0; i < TONGUE_SIDES; i++) {
         uint32_t next = (i + 1) % TONGUE_SIDES;
         mesh_add_triangle(m, root, first + i, first + next);
@@ -162,11 +158,11 @@ linings mouth_furnish(context *ctx, const spec *creature, const plan *of, uint32
                               NEW(ctx, skin_mark, MOST_VERTICES)};
         teeth_add(ctx, creature, &of->body, each, pieces);
         float share_of_body = (mouth->half_width + mouth->hinge_depth) / of->body.size;
-        add_cavity(each, i, (uint32_t)clamp(0.16f * sqrtf((float)budget * share_of_body), 4, MOST_STEPS_A_QUARTER));
+        add_cavity(each, (uint32_t)clamp(0.16f * sqrtf((float)budget * share_of_body), 4, MOST_STEPS_A_QUARTER));
         each->cavity.closed_vertices = each->cavity.mesh.vertex_count;
         each->cavity.closed_triangles = each->cavity.mesh.triangle_count;
         if (mouth->spec->tongue > 0)
-            add_tongue(each, i);
+            add_tongue(each);
         made.triangles += each->cavity.mesh.triangle_count + QUARTERS * each->first.steps;
     }
     return made;

@@ -4,6 +4,9 @@
 #include "geom/adjacency.h"
 #include "stages/mouth/lining.h"
 
+/* The face that covers the teeth: back to this share of the hinge's depth, and down by this many mouth units. */
+static const float BY_LIPS_DEPTH = 0.7f, BY_LIPS_DROP = 0.5f;
+
 /* One side of the opening, from the middle of the lips to a corner. */
 typedef struct rim_side {
     uint32_t *upper, *lower;
@@ -14,7 +17,6 @@ typedef struct opening {
     context *ctx;
     const plan *plan;
     const mouth_plan *mouth;
-    uint32_t index;
     skin *skin;
     const mesh *shut; /* the mesh before any mouth opened, which `around` describes */
     adjacency around;
@@ -82,6 +84,14 @@ static rim_side walk_side(const opening *at, uint32_t middle, float side)
     return made;
 }
 
+static void mark_lip(const opening *at, uint32_t v, float jaw)
+{
+    skin_mark *mark = &at->skin->marks[v];
+    mark->zone = ZONE_LIP;
+    mark->head = at->mouth->head;
+    mark->jaw = jaw;
+}
+
 /* Gives a vertex's triangles under the outline a vertex of their own. They lie anticlockwise from its right to its
  * left. */
 static uint32_t part_vertex(const opening *at, uint32_t v, uint32_t to_right, uint32_t to_left)
@@ -94,9 +104,9 @@ static uint32_t part_vertex(const opening *at, uint32_t v, uint32_t to_right, ui
         next = at->shut->corners[corner_before(corner)];
     }
     vec3 point = coordinates_of(at, v);
-    of->marks[v] =
-        (skin_mark){of->marks[v].shape, ZONE_LIP, at->index, lining_jaw_share(at->mouth, v3(point.x, 0, point.z), 1)};
-    of->marks[lower] = (skin_mark){of->marks[v].shape, ZONE_LIP, at->index, 1 - of->marks[v].jaw};
+    of->marks[lower] = of->marks[v];
+    mark_lip(at, v, lining_jaw_share(at->mouth, v3(point.x, 0, point.z), 1));
+    mark_lip(at, lower, 1 - of->marks[v].jaw);
     return lower;
 }
 
@@ -112,8 +122,8 @@ static void part_lips(const opening *at, rim_side *left, rim_side *right)
     for (uint32_t i = 1; i < right->steps; i++)
         right->lower[i] = part_vertex(at, right->upper[i], right->upper[i + 1], right->upper[i - 1]);
     for (rim_side *side = left; side; side = side == left ? right : NULL) {
-        uint32_t corner = side->lower[side->steps] = side->upper[side->steps];
-        at->skin->marks[corner] = (skin_mark){at->skin->marks[corner].shape, ZONE_LIP, at->index, 0.5f};
+        side->lower[side->steps] = side->upper[side->steps];
+        mark_lip(at, side->upper[side->steps], 0.5f);
     }
 }
 
@@ -124,15 +134,15 @@ static void mark_jaw(const opening *at)
     for (uint32_t v = 0; v < at->shut->vertex_count; v++) {
         skin_mark *mark = &at->skin->marks[v];
         uint32_t part_index = at->plan->shapes.all.items[mark->shape].part;
-        bool claimed = mark->mouth != NONE && at->plan->mouths.items[mark->mouth].part == part_index;
+        const mouth_plan *before = mouth_of_head(at->plan, mark->head);
         vec3 point = coordinates_of(at, v);
-        if (mark->zone == ZONE_LIP || claimed)
+        if (mark->zone == ZONE_LIP || (before && before->part == part_index))
             continue;
-        if (part_index != mouth->part && mark->mouth != NONE &&
-            v3_length(point) >
-                v3_distance(at->skin->mesh.positions[v], at->plan->mouths.items[mark->mouth].frame.origin))
+        if (part_index != mouth->part && before &&
+            v3_length(point) > v3_distance(at->skin->mesh.positions[v], before->frame.origin))
             continue;
-        mark->mouth = at->index;
+        mark->head = mouth->head;
+        mark->by_lips = point.z < BY_LIPS_DEPTH * mouth->hinge_depth && point.y > -BY_LIPS_DROP * mouth_unit(mouth);
         /* Well under the plane the jaw ends sooner, since what lies there is the neck. */
         float back = point.z / mouth->hinge_depth, under = greater(-point.y / mouth_unit(mouth) - 1.2f, 0);
         mark->jaw = lining_jaw_share(mouth, point, point.y) *
@@ -185,7 +195,7 @@ skin mouth_open(context *ctx, const plan *of, const linings *insides, const skin
     made.marks = WIDEN(ctx, skin_mark, shut->marks, vertices, vertices + more);
     adjacency around = adjacency_build(ctx, &shut->mesh);
     for (uint32_t i = 0; i < of->mouths.count; i++)
-        open_one(&(opening){ctx, of, &of->mouths.items[i], i, &made, &shut->mesh, around}, &insides->each[i]);
+        open_one(&(opening){ctx, of, &of->mouths.items[i], &made, &shut->mesh, around}, &insides->each[i]);
     made.closed_vertices = made.mesh.vertex_count;
     made.closed_triangles = made.mesh.triangle_count;
     for (uint32_t i = 0; i < of->mouths.count; i++)

@@ -140,8 +140,8 @@ static float nearness_to_pieces(const piece_list *pieces, vec3 point, bool eyes)
 
 static float nearness_to_lips(const paint_subject *of, const skin_mark *mark, vec3 point)
 {
-    const mouth_plan *mouth = mark->mouth == NONE ? NULL : &of->plan->mouths.items[mark->mouth];
-    if (!mouth || (mark->shape != NONE && of->plan->shapes.all.items[mark->shape].part != mouth->part))
+    const mouth_plan *mouth = mouth_of_head(of->plan, mark->head);
+    if (!mouth || (mark->bone != NONE && of->plan->shapes.all.items[mark->shape].part != mouth->part))
         return 0;
     vec3 at = mouth_coordinates(mouth, point);
     return smoothstep(0.3f, 0.1f, fabsf(at.y) / mouth_unit(mouth)) *
@@ -199,7 +199,7 @@ static float patch_at(vec3 point)
 
 static float share_in_parts(const paint_subject *of, const chosen_parts *parts, uint32_t v)
 {
-    if (of->skin->marks[v].shape != NONE && parts->flesh[of->skin->marks[v].shape])
+    if (of->skin->marks[v].bone != NONE && parts->flesh[of->skin->marks[v].shape])
         return 1;
     float held = 0;
     for (uint32_t k = 0; k < 4; k++)

@@ -17,9 +17,9 @@ enum { GROUP_TRUNK, GROUP_FACE, GROUP_SKULL, GROUP_MOUTH, GROUP_MEMBRANE, GROUP_
 static uint32_t group_at(const paint_subject *of, uint32_t vertex)
 {
     const skin_mark *mark = &of->skin->marks[vertex];
-    if (mark->shape == NONE)
+    if (mark->bone == NONE)
         return mark->zone == ZONE_MEMBRANE ? GROUP_MEMBRANE : GROUP_MOUTH;
-    const bone *on = &of->plan->body.bones[of->plan->shapes.all.items[mark->shape].bone];
+    const bone *on = &of->plan->body.bones[mark->bone];
     if (on->kind == BONE_HEAD)
         return v3_dot(v3_sub(of->skin->mesh.positions[vertex], on->start), on->frame.z) > 0 ? GROUP_FACE : GROUP_SKULL;
     return on->limb == NONE || on->kind == BONE_GIRDLE ? GROUP_TRUNK : GROUP_FIRST_LIMB + on->limb;

@@ -37,7 +37,7 @@ static void set_mouth_traits(const paint_subject *of, uint32_t v, traits *to)
     to->sculpted = mark->zone <= ZONE_CHEEK ? 1.0f : 0.0f;
     if (mark->zone <= ZONE_CHEEK || mark->zone == ZONE_MEMBRANE)
         return;
-    const mouth_plan *mouth = &of->plan->mouths.items[mark->mouth];
+    const mouth_plan *mouth = mouth_of_head(of->plan, mark->head);
     float depth = clamp(mouth_coordinates(mouth, of->skin->mesh.positions[v]).z / mouth->hinge_depth, 0, 1.3f);
     static const float darkness[] = {
         [ZONE_LIP] = 0.3f, [ZONE_INNER_LIP] = 0, [ZONE_GUM] = -0.1f, [ZONE_THROAT] = 0.35f, [ZONE_TONGUE] = -0.5f};

@@ -1,5 +1,5 @@
 /* Relaxes weights against the poses that a creature really takes. Wherever a triangle is stretched too far, its corners
- * trade weight until the stretch is shared with their neighbours; everywhere else the joints stay crisp. */
+ * share weight until the stretch is shared with their neighbours; everywhere else the joints stay crisp. */
 #include "base/lanes.h"
 #include "pose/skinning.h"
 #include "stages/rig/easing.h"
@@ -9,9 +9,22 @@
 
 enum { KEY_POSES = STRAIN_POSES / 2, ROUNDS = 48, LATER_ROUNDS = 160, LATER_PASSES = 3, MOST_FRAMES_STUDIED = 900 };
 enum { REFINING_ROUNDS = 16 };
-static const float COMFORTABLE = 1.72f; /* stretch; skin past 2 is seen as a sheet */
-static const float STRAINED = 1.95f;    /* a frame that still stretches much skin this far is eased for again */
-static const float SOLE_HEIGHT = 0.012f;
+static const float WANTED_STRETCH = 1.72f; /* stretch; skin past 2 is seen as a sheet */
+static const float MOST_STRETCH = 1.95f;   /* a frame that still stretches much skin this far is eased for again */
+static const float TORN = 1.2f;            /* times that, where a little skin is enough */
+/* Shares of the skin that may be past those two; the checks forgive 0.5 % and 0.1 %. */
+static const float MOST_SHEET = 0.004f, MOST_TORN = 0.0007f;
+static const float STRETCH_TOLERANCE = 0.04f; /* over what is wanted, so that the rounds come to an end */
+static const float PULL_RATE = 0.9f;          /* of the way to a triangle's mean, for each unit of excess stretch */
+static const float RIGID_DIFFERENCE = 0.04f;  /* corners whose weights differ by less move as one */
+static const float SOLE_HEIGHT = 0.012f;      /* of the body's size */
+/* How much a bone's turn counts toward a pose being new, where a limb's counts 1: by the skin that it stretches. */
+static const float DIGIT_WEIGHT = 0.05f, END_WEIGHT = 0.3f, SPINE_WEIGHT = 30;
+
+static float turn_weight(bone_kind kind)
+{
+    return kind == BONE_DIGIT ? DIGIT_WEIGHT : kind == BONE_SPINE ? SPINE_WEIGHT : kind == BONE_END ? END_WEIGHT : 1;
+}
 
 static float pose_distance(const body *of, const pose *a, const pose *b)
 {
@@ -19,10 +32,7 @@ static float pose_distance(const body *of, const pose *a, const pose *b)
     for (uint32_t i = HIPS_BONE + 1; i < of->bone_count; i++) {
         bone_kind kind = of->bones[i].kind;
         if (kind != BONE_HELPER && kind != BONE_JAW)
-            sum += square(1 - square(quat_dot(a->turns[i], b->turns[i]))) * (kind == BONE_DIGIT   ? 0.05f
-                                                                             : kind == BONE_SPINE ? 30
-                                                                             : kind == BONE_END   ? 0.3f
-                                                                                                  : 1);
+            sum += square(1 - square(quat_dot(a->turns[i], b->turns[i]))) * turn_weight(kind);
     }
     return sum;
 }
@@ -31,13 +41,13 @@ static float pose_distance(const body *of, const pose *a, const pose *b)
 static void drop_poses(easing *work)
 {
     work->pose_count = 0;
-    memset(work->bones, 0, work->plan->body.bone_count * sizeof *work->bones);
+    memset(work->bones, 0, work->body->bone_count * sizeof *work->bones);
     memset(work->is_posed, 0, work->skin->mesh.vertex_count);
 }
 
 static void add_pose(easing *work, const affine *matrices, bool mirrored)
 {
-    const body *of = &work->plan->body;
+    const body *of = work->body;
     for (uint32_t b = 0; b < of->bone_count; b++) {
         affine m = mirrored ? affine_mirror(&matrices[of->bones[b].mirror]) : matrices[b];
         const vec3 columns[] = {v3_scale(m.x, mirrored ? -1.0f : 1.0f), m.y, m.z, m.origin};
@@ -49,45 +59,45 @@ static void add_pose(easing *work, const affine *matrices, bool mirrored)
 
 static void gather_frames(context *ctx, easing *work, const take *takes, uint32_t take_count)
 {
-    const body *of = &work->plan->body;
+    const body *of = work->body;
     uint32_t count = 0;
     for (uint32_t t = 0; t < take_count; t++)
         count += takes[t].frame_count;
-    work->frames = TEMP(ctx, frame, MOST_FRAMES_STUDIED + take_count);
+    work->frames = TEMP(ctx, skinning_frame, MOST_FRAMES_STUDIED + take_count);
     for (const take *each = takes; each < takes + take_count; each++) {
         /* Only long clips are thinned, or one of them would hide a short one's hardest frame. */
         uint32_t stride = count < MOST_FRAMES_STUDIED ? 1 : 1 + each->frame_count * take_count / MOST_FRAMES_STUDIED;
         for (uint32_t f = 0; f < each->frame_count; f += stride) {
             affine *matrices = TEMP(ctx, affine, of->bone_count);
             skinning_of_pose(of, &each->frames[f], matrices);
-            work->frames[work->frame_count++] = (frame){&each->frames[f], matrices};
+            work->frames[work->frame_count++] = (skinning_frame){&each->frames[f], matrices};
         }
     }
 }
 
 /* Again and again, the frame that is furthest from the modelled pose and from those already taken, as weighted by
- * each frame's `urgency`. */
-static void choose_poses(context *ctx, easing *work, const float *urgency)
+ * how far each frame is from sound. */
+static void choose_poses(context *ctx, easing *work, const float *excesses)
 {
-    const body *of = &work->plan->body;
+    const body *of = work->body;
     const pose modelled = pose_make(ctx, of), *last = &modelled;
-    float *merits = TEMP(ctx, float, work->frame_count);
+    float *scores = TEMP(ctx, float, work->frame_count);
     for (uint32_t n = 0; n < work->frame_count; n++)
-        merits[n] = FAR;
+        scores[n] = FAR;
     drop_poses(work);
     for (uint32_t k = 0; k < KEY_POSES && k < work->frame_count; k++) {
         uint32_t best = 0;
         for (uint32_t n = 0; n < work->frame_count; n++) {
-            float distance = merits[n] > 0 ? pose_distance(of, work->frames[n].pose, last) : 0;
-            merits[n] = lesser(merits[n], urgency ? urgency[n] * sqrtf(sqrtf(distance)) : distance);
-            best = merits[n] > merits[best] ? n : best;
+            float distance = scores[n] > 0 ? pose_distance(of, work->frames[n].pose, last) : 0;
+            scores[n] = lesser(scores[n], excesses ? excesses[n] * sqrtf(sqrtf(distance)) : distance);
+            best = scores[n] > scores[best] ? n : best;
         }
-        if (urgency && merits[best] <= 0)
+        if (excesses && scores[best] <= 0)
             return;
         last = work->frames[best].pose;
         add_pose(work, work->frames[best].matrices, false);
         /* Both sides learn from every pose, so that a symmetric body keeps symmetric weights. */
-        if (work->plan->shapes.symmetric)
+        if (work->skin->symmetric)
             add_pose(work, work->frames[best].matrices, true);
     }
 }
@@ -99,9 +109,8 @@ bool easing_is_pinned(const easing *work, uint32_t v)
         return work->skin->marks[v].tied;
     bool with_jaw = false;
     for (uint32_t k = 0; k < 4; k++)
-        with_jaw |=
-            work->weights[v].shares[k] > 0 && work->plan->body.bones[work->weights[v].bones[k]].kind == BONE_JAW;
-    const body *of = &work->plan->body;
+        with_jaw |= work->weights[v].shares[k] > 0 && work->body->bones[work->weights[v].bones[k]].kind == BONE_JAW;
+    const body *of = work->body;
     uint32_t own = of->bones[work->weights[v].bones[0]].limb;
     bool on_leg = own != NONE && of->limbs[own].role == LIMB_LEG;
     return with_jaw || work->skin->marks[v].zone != ZONE_SKIN ||
@@ -113,7 +122,7 @@ static bool corners_differ(const weights *a, const weights *b)
     float apart = 0;
     for (uint32_t k = 0; k < 4; k++)
         apart += a->bones[k] == b->bones[k] ? fabsf(a->shares[k] - b->shares[k]) : a->shares[k] + b->shares[k];
-    return apart > 0.04f;
+    return apart > RIGID_DIFFERENCE;
 }
 
 static bool bends(const easing *work, uint32_t t)
@@ -134,7 +143,7 @@ static uint32_t list_overstretched(context *ctx, const easing *work, uint32_t *l
     easing_measure(ctx, work, listed, bending);
     for (uint32_t n = 0; n < bending; n++) {
         const uint32_t t = listed[n], *corners = mesh_triangle(&work->skin->mesh, t);
-        work->stamps[t] = work->stretches[t] > COMFORTABLE - work->spare &&
+        work->stamps[t] = work->stretches[t] > WANTED_STRETCH - work->margin &&
                           !(easing_is_pinned(work, corners[0]) && easing_is_pinned(work, corners[1]) &&
                             easing_is_pinned(work, corners[2]));
         listed[count] = t;
@@ -146,23 +155,23 @@ static uint32_t list_overstretched(context *ctx, const easing *work, uint32_t *l
 static float *shares_of(context *ctx, const easing *work, uint32_t v)
 {
     if (!work->shares[v]) {
-        work->shares[v] = TEMP(ctx, float, work->plan->body.bone_count + LANES);
-        work->traded[v] = TEMP(ctx, float, work->plan->body.bone_count + LANES);
+        work->shares[v] = TEMP(ctx, float, work->body->bone_count + LANES);
+        work->pulls[v] = TEMP(ctx, float, work->body->bone_count + LANES);
         add_shares(work->shares[v], &work->weights[v], 1);
     }
     return work->shares[v];
 }
 
 /* Pulls the corners toward their mean, and lists each the first time that it is pulled. */
-static void trade(context *ctx, const easing *work, uint32_t t, float strength, uint32_t *pulled,
-                  uint32_t *pulled_count)
+static void pull_corners(context *ctx, const easing *work, uint32_t t, float strength, uint32_t *pulled,
+                         uint32_t *pulled_count)
 {
-    uint32_t bones = work->plan->body.bone_count;
+    uint32_t bones = work->body->bone_count;
     const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
     const float *a = shares_of(ctx, work, corners[0]), *b = shares_of(ctx, work, corners[1]),
                 *c = shares_of(ctx, work, corners[2]);
     for (uint32_t k = 0; k < 3; k++) {
-        float *sum = work->traded[corners[k]];
+        float *sum = work->pulls[corners[k]];
         if (easing_is_pinned(work, corners[k]))
             continue;
         if (sum[bones] == 0)
@@ -194,8 +203,8 @@ bool easing_may_hold(const body *of, uint32_t owner, uint32_t b, vec3 point)
 
 uint32_t easing_owner(const easing *work, uint32_t v)
 {
-    uint32_t made_by = work->skin->marks[v].shape;
-    return made_by == NONE ? work->weights[v].bones[0] : work->plan->shapes.all.items[made_by].bone;
+    uint32_t labelled = work->skin->marks[v].bone;
+    return labelled == NONE ? work->weights[v].bones[0] : labelled;
 }
 
 enum { TRUNK = 1, FOREARM = 2 };
@@ -209,10 +218,10 @@ static uint32_t end_of_arm(const body *of, uint32_t b)
     return (each->kind == BONE_HELPER ? each->helps : b) > arm->first && limb_has_mode(arm, "grasp") ? FOREARM : 0;
 }
 
-static void settle_vertex(const easing *work, uint32_t v)
+static void apply_pulls(const easing *work, uint32_t v)
 {
-    const body *of = &work->plan->body;
-    float *shares = work->shares[v], *sum = work->traded[v], whole = sum[of->bone_count], pull = lesser(whole, 1);
+    const body *of = work->body;
+    float *shares = work->shares[v], *sum = work->pulls[v], whole = sum[of->bone_count], pull = lesser(whole, 1);
     uint32_t owner = easing_owner(work, v), ends = 0;
     bool is_skin = work->skin->marks[v].zone != ZONE_MEMBRANE;
     for (uint32_t b = 0; is_skin && b < of->bone_count; b++)
@@ -257,33 +266,33 @@ static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
         easing_measure(ctx, work, listed, count);
         for (uint32_t n = 0; n < count; n++) {
             context_heed_cancel_at(ctx, n);
-            float excess = work->stretches[listed[n]] - (COMFORTABLE - work->spare);
-            if (excess > 0.04f)
-                trade(ctx, work, listed[n], lesser(0.9f * (excess - 0.04f), 1), pulled, &pulled_count);
+            float excess = work->stretches[listed[n]] - (WANTED_STRETCH - work->margin);
+            if (excess > STRETCH_TOLERANCE)
+                pull_corners(ctx, work, listed[n], lesser(PULL_RATE * (excess - STRETCH_TOLERANCE), 1), pulled,
+                             &pulled_count);
         }
-        easing_each(ctx, work, settle_vertex, pulled, pulled_count);
+        easing_each(ctx, work, apply_pulls, pulled, pulled_count);
         count = list_around(work, pulled, pulled_count, round + 2, listed);
     }
 }
 
 /* Adds how far each pose in hand is from sound, in one run of triangles. */
-static void add_urgency(const easing *work, const uint32_t *listed, uint32_t count, float whole, float *urgency)
+static void add_excesses(const easing *work, const uint32_t *listed, uint32_t count, float whole, float *excesses)
 {
     float sheets[STRAIN_POSES] = {0}, tears[STRAIN_POSES] = {0}, squares[STRAIN_POSES],
-          strained = STRAINED - work->spare;
+          most = MOST_STRETCH - work->margin;
     for (const uint32_t *t = listed; t < listed + count; t++) {
-        if (work->stretches[*t] <= strained)
+        if (work->stretches[*t] <= most)
             continue;
         easing_stretch(work, *t, squares);
         float area = v3_length(mesh_normal(&work->skin->mesh, *t));
         for (uint32_t n = 0; n < work->pose_count; n++) {
-            sheets[n] += squares[n] > square(strained) ? area : 0;
-            tears[n] += squares[n] > square(1.2f * strained) ? area : 0;
+            sheets[n] += squares[n] > square(most) ? area : 0;
+            tears[n] += squares[n] > square(TORN * most) ? area : 0;
         }
     }
-    /* The checks forgive a sheet of 0.5 % of the skin, and any stretch of 0.1 %. */
     for (uint32_t n = 0; n < work->pose_count; n++)
-        urgency[n] += greater(greater(sheets[n] / 0.004f, tears[n] / 0.0007f) / whole - 1, 0);
+        excesses[n] += greater(greater(sheets[n] / MOST_SHEET, tears[n] / MOST_TORN) / whole - 1, 0);
 }
 
 static float area_of(const mesh *on, uint32_t first, uint32_t end)
@@ -295,11 +304,11 @@ static float area_of(const mesh *on, uint32_t first, uint32_t end)
 }
 
 /* NULL if every frame is sound. Skin and membranes are each held to their own area. */
-static const float *find_urgency(context *ctx, easing *work)
+static const float *find_excesses(context *ctx, easing *work)
 {
     const skin *on = work->skin;
     uint32_t end = on->mesh.triangle_count, membranes = end - on->membrane_triangles;
-    float *urgency = TEMP(ctx, float, work->frame_count), sum = 0;
+    float *excesses = TEMP(ctx, float, work->frame_count), sum = 0;
     float skin_area = area_of(&on->mesh, 0, on->closed_triangles), membrane_area = area_of(&on->mesh, membranes, end);
     /* Only triangles that were eased are looked at. */
     uint32_t *listed = TEMP(ctx, uint32_t, end), count = 0, in_skin = 0;
@@ -313,16 +322,16 @@ static const float *find_urgency(context *ctx, easing *work)
         for (uint32_t n = first; n < lesser_count(first + STRAIN_POSES, work->frame_count); n++)
             add_pose(work, work->frames[n].matrices, false);
         easing_measure(ctx, work, listed, count);
-        add_urgency(work, listed, in_skin, skin_area, urgency + first);
-        add_urgency(work, listed + in_skin, count - in_skin, membrane_area, urgency + first);
+        add_excesses(work, listed, in_skin, skin_area, excesses + first);
+        add_excesses(work, listed + in_skin, count - in_skin, membrane_area, excesses + first);
     }
     for (uint32_t n = 0; n < work->frame_count; n++)
-        sum += urgency[n];
-    return sum > 0 ? urgency : NULL;
+        sum += excesses[n];
+    return sum > 0 ? excesses : NULL;
 }
 
-weights *easing_run(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
-                    uint32_t take_count, float spare)
+weights *easing_run(context *ctx, const body *of, const skin *on, const weights *bound, const take *takes,
+                    uint32_t take_count, float margin)
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t vertices = on->mesh.vertex_count, triangles = on->mesh.triangle_count;
@@ -330,31 +339,31 @@ weights *easing_run(context *ctx, const plan *of, const skin *on, const weights 
                    on,
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
                    adjacency_build(ctx, &on->mesh),
-                   .bones = TEMP(ctx, bone_poses, of->body.bone_count),
+                   .bones = TEMP(ctx, bone_poses, of->bone_count),
                    .posed = TEMP_UNSET(ctx, point_poses, vertices),
                    .is_posed = TEMP(ctx, bool, vertices),
                    .skin_point = CHOOSE_KERNEL(ctx, strain_skin),
                    .stretch = CHOOSE_KERNEL(ctx, strain_stretch),
                    .shares = TEMP(ctx, float *, vertices),
-                   .traded = TEMP(ctx, float *, vertices),
+                   .pulls = TEMP(ctx, float *, vertices),
                    .stretches = TEMP(ctx, float, triangles),
-                   .spare = spare,
+                   .margin = margin,
                    .stamps = TEMP(ctx, uint32_t, triangles)};
     bool refining = easing_start_from_coarser(ctx, &work, takes, take_count);
     gather_frames(ctx, &work, takes, take_count);
-    const float *urgency = NULL;
-    for (uint32_t pass = 0; take_count && (!pass || urgency); pass++) {
-        choose_poses(ctx, &work, urgency);
+    const float *excesses = NULL;
+    for (uint32_t pass = 0; take_count && (!pass || excesses); pass++) {
+        choose_poses(ctx, &work, excesses);
         /* Of many levels, only the coarsest and the finest are worth a long search. */
-        bool briefly = refining && (!pass || spare > 0);
+        bool briefly = refining && (!pass || margin > 0);
         ease_for_poses(ctx, &work, briefly ? REFINING_ROUNDS : pass ? LATER_ROUNDS : ROUNDS);
-        urgency = pass < LATER_PASSES ? find_urgency(ctx, &work) : NULL;
+        excesses = pass < LATER_PASSES ? find_excesses(ctx, &work) : NULL;
     }
     scratch_rewind(ctx, mark);
     return work.weights;
 }
 
-weights *rig_ease(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
+weights *rig_ease(context *ctx, const body *of, const skin *on, const weights *bound, const take *takes,
                   uint32_t take_count)
 {
     return easing_run(ctx, of, on, bound, takes, take_count, 0);

@@ -4,11 +4,12 @@
 #include "stages/rig/easing.h"
 
 enum { MOST_TRIANGLES_AT_ONCE = 14000 };
-static const float COARSE_SPARE = 0.1f;
+static const float COARSE_MARGIN = 0.1f; /* of stretch, left for what the finer skin adds */
+static const float MOST_SHRINKING = 100; /* times, so that no bone is lost from a vertex at one stroke */
 
 static skin coarse_skin(context *ctx, const skin *fine, const coarse_mesh *from)
 {
-    skin made = {from->mesh, TEMP(ctx, skin_mark, from->mesh.vertex_count)};
+    skin made = {from->mesh, TEMP(ctx, skin_mark, from->mesh.vertex_count), .symmetric = fine->symmetric};
     for (uint32_t v = 0; v < from->mesh.vertex_count; v++)
         made.marks[v] = fine->marks[from->vertex_sources[v]];
     for (uint32_t t = 0; t < from->mesh.triangle_count; t++) {
@@ -22,7 +23,7 @@ static skin coarse_skin(context *ctx, const skin *fine, const coarse_mesh *from)
 static void follow_coarse(const easing *work, const uint32_t *stand_ins, const weights *before, const weights *after,
                           uint32_t v)
 {
-    const body *of = &work->plan->body;
+    const body *of = work->body;
     uint32_t first = work->around.starts[v], end = work->around.starts[v + 1], owner = easing_owner(work, v);
     float changes[MOST_BONES] = {0}, shares[MOST_BONES] = {0};
     bool changed = false;
@@ -43,7 +44,7 @@ static void follow_coarse(const easing *work, const uint32_t *stand_ins, const w
     add_shares(shares, &work->weights[v], 1);
     for (uint32_t b = 0; b < of->bone_count; b++)
         if (shares[b] > 0 || (changes[b] > 0 && easing_may_hold(of, owner, b, work->skin->mesh.positions[v])))
-            shares[b] = greater(shares[b] + changes[b], shares[b] / 100);
+            shares[b] = greater(shares[b] + changes[b], shares[b] / MOST_SHRINKING);
     work->weights[v] = weights_from_shares(shares, of->bone_count);
 }
 
@@ -58,7 +59,7 @@ bool easing_start_from_coarser(context *ctx, const easing *work, const take *tak
     weights *before = TEMP(ctx, weights, coarse.mesh.vertex_count);
     for (uint32_t v = 0; v < coarse.mesh.vertex_count; v++)
         before[v] = work->weights[coarse.vertex_sources[v]];
-    const weights *after = easing_run(ctx, work->plan, &rough, before, takes, take_count, COARSE_SPARE);
+    const weights *after = easing_run(ctx, work->body, &rough, before, takes, take_count, COARSE_MARGIN);
     for (uint32_t v = 0; v < fine->vertex_count; v++) {
         context_heed_cancel_at(ctx, v);
         follow_coarse(work, coarse.stand_ins, before, after, v);

@@ -14,17 +14,17 @@ float easing_stretch(const easing *work, uint32_t t, float *squares)
         squares));
 }
 
-typedef struct errand {
+typedef struct item_job {
     const easing *work;
     void (*each)(const easing *work, uint32_t item);
     const uint32_t *items;
     uint32_t count;
-} errand;
+} item_job;
 
-static void run_errand(context *worker, void *data, uint32_t index)
+static void run_items(context *worker, void *data, uint32_t index)
 {
     (void)worker;
-    const errand *all = data;
+    const item_job *all = data;
     for (uint32_t n = index * ITEMS_A_JOB; n < lesser_count(all->count, (index + 1) * ITEMS_A_JOB); n++)
         all->each(all->work, all->items[n]);
 }
@@ -32,8 +32,8 @@ static void run_errand(context *worker, void *data, uint32_t index)
 void easing_each(context *ctx, const easing *work, void (*each)(const easing *work, uint32_t item),
                  const uint32_t *items, uint32_t count)
 {
-    errand all = {work, each, items, count};
-    jobs_run(ctx, (all.count + ITEMS_A_JOB - 1) / ITEMS_A_JOB, run_errand, &all);
+    item_job all = {work, each, items, count};
+    jobs_run(ctx, (all.count + ITEMS_A_JOB - 1) / ITEMS_A_JOB, run_items, &all);
 }
 
 static void pose_vertex(const easing *work, uint32_t v)

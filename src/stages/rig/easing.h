@@ -3,21 +3,20 @@
 #define SINEW_STAGES_RIG_EASING_H
 
 #include "geom/adjacency.h"
-#include "model/plan.h"
 #include "model/take.h"
 #include "stages/rig/strain.h"
 
-typedef struct frame {
+typedef struct skinning_frame {
     const pose *pose;
     const affine *matrices;
-} frame;
+} skinning_frame;
 
 typedef struct easing {
-    const plan *plan;
+    const body *body;
     const skin *skin;
     weights *weights;
     adjacency around;
-    frame *frames; /* of every clip */
+    skinning_frame *frames; /* of every clip */
     uint32_t frame_count;
     bone_poses *bones; /* the poses now in hand */
     uint32_t pose_count;
@@ -27,8 +26,8 @@ typedef struct easing {
     void (*skin_point)(const bone_poses *bones, const weights *bound, vec3 point, point_poses *out);
     float (*stretch)(const vec3 before[3], const point_poses *const after[3], float *each);
     float **shares;   /* for each vertex that has been eased, one for each bone */
-    float **traded;   /* this round's sum of pulls, with their total strength after the last bone's */
-    float spare;      /* how much less stretch a coarse skin allows, to leave the finer one some room */
+    float **pulls;    /* this round's sum of pulls, with their total strength after the last bone's */
+    float margin;     /* how much less stretch a coarse skin allows, to leave the finer one some room */
     uint32_t *stamps; /* the round in which a triangle was last listed */
 } easing;
 
@@ -39,8 +38,8 @@ static inline void add_shares(float *shares, const weights *from, float times)
 }
 
 /* ease.c */
-weights *easing_run(context *ctx, const plan *of, const skin *on, const weights *bound, const take *takes,
-                    uint32_t take_count, float spare);
+weights *easing_run(context *ctx, const body *of, const skin *on, const weights *bound, const take *takes,
+                    uint32_t take_count, float margin);
 bool easing_is_pinned(const easing *work, uint32_t v);
 /* The bone whose flesh the vertex is. */
 uint32_t easing_owner(const easing *work, uint32_t v);

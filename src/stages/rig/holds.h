@@ -4,22 +4,22 @@
 #define SINEW_STAGES_RIG_HOLDS_H
 
 #include "geom/adjacency.h"
-#include "model/plan.h"
+#include "model/body.h"
 #include "model/skin.h"
 
-typedef struct binding {
-    const plan *plan;
+typedef struct hold_table {
+    const body *body;
     const skin *skin;
     mesh closed;
     adjacency around;
-    const uint32_t *owners;    /* for each vertex, the bone whose shape made it */
+    const uint32_t *owners;    /* for each vertex, the bone whose flesh it is */
     uint32_t next[MOST_BONES]; /* the bone that carries on the same chain, or NONE */
     float *holds;              /* bone by bone, one for each vertex */
-} binding;
+} hold_table;
 
 /* True if the bone carries on its parent's chain, as a forearm does and an upper arm does not. */
 bool holds_continues(const body *of, uint32_t b);
 /* Fills one bone's row. */
-void holds_find(context *ctx, const binding *in, uint32_t b);
+void holds_find(context *ctx, const hold_table *in, uint32_t b);
 
 #endif

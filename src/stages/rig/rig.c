@@ -4,16 +4,20 @@
 #include "stages/rig/holds.h"
 
 enum { VERTICES_A_JOB = 512 };
+/* Shares of a bone's length between which its twist is spread; the ends are left to the joints' own blends. */
+static const float TWIST_FROM = 0.15f, TWIST_TO = 0.9f;
+/* In lengths of its first bone: where a tongue passes from the jaw to that bone, and from that to the second. */
+static const float TONGUE_ROOT = -0.3f, TONGUE_FREE = 0.5f, TONGUE_MIDDLE = 0.6f, TONGUE_TIP = 1.6f;
 
-typedef struct weighing {
-    binding in;
+typedef struct weight_job {
+    hold_table in;
     uint32_t half[MOST_BONES], twist[MOST_BONES]; /* each bone's helpers, or NONE */
     weights *out;
-} weighing;
+} weight_job;
 
-static void find_helpers(weighing *work)
+static void find_helpers(weight_job *work)
 {
-    const body *of = &work->in.plan->body;
+    const body *of = work->in.body;
     for (uint32_t b = 0; b < of->bone_count; b++) {
         work->half[b] = work->twist[b] = NONE;
         work->in.next[b] = b + 1 < of->bone_count && holds_continues(of, b + 1) ? b + 1 : NONE;
@@ -30,9 +34,9 @@ static void find_helpers(weighing *work)
 }
 
 /* From the tips inward: what is left of a bone's hold after its children's is its own. */
-static void share_out(const weighing *work, uint32_t v, float *shares)
+static void share_out(const weight_job *work, uint32_t v, float *shares)
 {
-    const body *of = &work->in.plan->body;
+    const body *of = work->in.body;
     float below[MOST_BONES] = {0};
     for (uint32_t b = of->bone_count; b-- > HIPS_BONE;) {
         float own = work->in.holds[(size_t)b * work->in.closed.vertex_count + v];
@@ -54,7 +58,8 @@ static void share_out(const weighing *work, uint32_t v, float *shares)
         }
         if (work->twist[b] != NONE) {
             const bone *along = &of->bones[b];
-            float far = smoothstep(0.15f, 0.9f, segment_share(along->start, along->end, work->in.closed.positions[v]));
+            float far =
+                smoothstep(TWIST_FROM, TWIST_TO, segment_share(along->start, along->end, work->in.closed.positions[v]));
             shares[work->twist[b]] = shares[b] * (of->bones[work->twist[b]].helps == b ? 1 - far : far);
             shares[b] -= shares[work->twist[b]];
         }
@@ -67,8 +72,8 @@ static weights weigh_tongue(const body *of, const head *owner, vec3 point)
     float shares[MOST_BONES] = {0};
     const bone *first = &of->bones[owner->tongue];
     float along = v3_dot(v3_sub(point, first->start), first->frame.y) / bone_length(first);
-    shares[owner->jaw] = smoothstep(0.5f, -0.3f, along);
-    shares[owner->tongue + 1] = smoothstep(0.6f, 1.6f, along);
+    shares[owner->jaw] = smoothstep(TONGUE_FREE, TONGUE_ROOT, along);
+    shares[owner->tongue + 1] = smoothstep(TONGUE_MIDDLE, TONGUE_TIP, along);
     shares[owner->tongue] = 1 - shares[owner->jaw] - shares[owner->tongue + 1];
     return weights_from_shares(shares, of->bone_count);
 }
@@ -76,15 +81,15 @@ static weights weigh_tongue(const body *of, const head *owner, vec3 point)
 static void weigh_vertices(context *worker, void *data, uint32_t index)
 {
     (void)worker;
-    const weighing *work = data;
-    const plan *of = work->in.plan;
+    const weight_job *work = data;
+    const body *of = work->in.body;
     const skin *on = work->in.skin;
     for (uint32_t v = index * VERTICES_A_JOB; v < lesser_count(on->mesh.vertex_count, (index + 1) * VERTICES_A_JOB);
          v++) {
         const skin_mark *mark = &on->marks[v];
-        const head *owner = mark->mouth == NONE ? NULL : &of->body.heads[of->mouths.items[mark->mouth].head];
+        const head *owner = mark->head == NONE ? NULL : &of->heads[mark->head];
         if (owner && mark->zone == ZONE_TONGUE) {
-            work->out[v] = weigh_tongue(&of->body, owner, on->mesh.positions[v]);
+            work->out[v] = weigh_tongue(of, owner, on->mesh.positions[v]);
             continue;
         }
         float shares[MOST_BONES] = {0};
@@ -93,7 +98,7 @@ static void weigh_vertices(context *worker, void *data, uint32_t index)
             shares[owner->jaw] = shares[owner->bone] * mark->jaw;
             shares[owner->bone] -= shares[owner->jaw];
         }
-        work->out[v] = weights_from_shares(shares, of->body.bone_count);
+        work->out[v] = weights_from_shares(shares, of->bone_count);
     }
 }
 
@@ -102,24 +107,22 @@ static void find_holds(context *worker, void *data, uint32_t index)
     holds_find(worker, data, index);
 }
 
-weights *rig_bind(context *ctx, const plan *of, const skin *on)
+weights *rig_bind(context *ctx, const body *of, const skin *on)
 {
     scratch_mark mark = scratch_begin(ctx);
-    weighing *work = TEMP(ctx, weighing, 1);
+    weight_job *work = TEMP(ctx, weight_job, 1);
     uint32_t *owners = TEMP(ctx, uint32_t, on->closed_vertices);
     for (uint32_t v = 0; v < on->closed_vertices; v++) {
         const skin_mark *each = &on->marks[v];
-        owners[v] = each->zone == ZONE_SKIN || each->mouth == NONE
-                        ? of->shapes.all.items[each->shape].bone
-                        : of->body.heads[of->mouths.items[each->mouth].head].bone;
+        owners[v] = each->zone == ZONE_SKIN || each->head == NONE ? each->bone : of->heads[each->head].bone;
     }
-    work->in = (binding){
+    work->in = (hold_table){
         of, on, {on->mesh.positions, on->mesh.corners, on->closed_vertices, on->closed_triangles}, .owners = owners};
     work->in.around = adjacency_build(ctx, &work->in.closed);
-    work->in.holds = TEMP(ctx, float, (size_t)of->body.bone_count * on->closed_vertices);
+    work->in.holds = TEMP(ctx, float, (size_t)of->bone_count * on->closed_vertices);
     weights *made = work->out = NEW(ctx, weights, on->mesh.vertex_count);
     find_helpers(work);
-    jobs_run(ctx, of->body.bone_count, find_holds, &work->in);
+    jobs_run(ctx, of->bone_count, find_holds, &work->in);
     jobs_run(ctx, (on->mesh.vertex_count + VERTICES_A_JOB - 1) / VERTICES_A_JOB, weigh_vertices, work);
     scratch_rewind(ctx, mark);
     return made;

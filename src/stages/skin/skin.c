@@ -128,6 +128,11 @@ static _Noreturn void fail_for_budget(context *ctx, skin_budget budget, uint32_t
     fail_again(ctx, SINEW_BAD_INPUT, &failure);
 }
 
+static skin_mark label(const plan *of, uint32_t made_by, zone in)
+{
+    return (skin_mark){of->shapes.all.items[made_by].bone, in, NONE, .shape = made_by};
+}
+
 static skin finish(context *ctx, const plan *of, const field *shapes_field, const lined_mesh *lined)
 {
     lined_mesh whole = *lined;
@@ -138,12 +143,17 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
         whole.mesh.corners = CLONE(ctx, uint32_t, lined->mesh.corners, 3 * (size_t)lined->mesh.triangle_count);
     }
     skin made = {whole.mesh, NEW(ctx, skin_mark, whole.mesh.vertex_count), whole.mesh.vertex_count,
-                 whole.mesh.triangle_count};
+                 whole.mesh.triangle_count, .symmetric = of->shapes.symmetric};
     const uint32_t *owners = rough_owners(ctx, shapes_field, &lined->mesh);
     for (uint32_t v = 0, twin = lined->mesh.vertex_count; v < lined->mesh.vertex_count; v++) {
-        made.marks[v] = (skin_mark){owners[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN, NONE, 0};
+        made.marks[v] = label(of, owners[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN);
         if (of->shapes.symmetric && !(whole.lines[v] & LINE_MIRROR))
-            made.marks[twin++] = (skin_mark){of->shapes.all.items[owners[v]].mirror, made.marks[v].zone, NONE, 0};
+            made.marks[twin++] = label(of, of->shapes.all.items[owners[v]].mirror, made.marks[v].zone);
+    }
+    for (uint32_t i = 0; i < of->pieces.count; i++) {
+        const piece *each = &of->pieces.items[i];
+        *PUSH(ctx, made.anchors) = (piece_anchor){each->base, piece_spine(each, 1), each->width,
+                                                  each->digit != ROOT_BONE ? each->digit : each->bone, !each->profile};
     }
     return made;
 }

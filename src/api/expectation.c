@@ -1,10 +1,8 @@
-#include "api/built.h"
+#include "api/compilation.h"
 
 #include "api/pipeline.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "pose/kinematics.h"
-#include "stages/pack/facts.h"
 
 enum { MOST_PICTURE_MEBIBYTES = 64 };
 
@@ -68,7 +66,7 @@ static place place_of_bone(const body *of, const bone *own)
     return by_limb ? of->limbs[own->limb].at : own->at;
 }
 
-expectation built_expectation(context *ctx, const built *from)
+expectation compilation_expectation(context *ctx, const compilation *from)
 {
     const spec *creature = &from->spec;
     const body *rig = &from->plan->body;
@@ -109,51 +107,4 @@ expectation built_expectation(context *ctx, const built *from)
     made.walls = expect_walls(ctx, &creature->checks.walls);
     made.heads = expect_heads(ctx, &creature->checks, creature->most_milliseconds);
     return made;
-}
-
-static void put_shape(json_writer *to, const built *from, const shape *each)
-{
-    const affine *m = &each->frame;
-    json_begin_object(to, NULL);
-    json_put_text(to, "name", each->name);
-    json_put_text(to, "bone", from->plan->body.bones[each->bone].name);
-    put_point(to, "centre", v3_scale(m->origin, from->packing.scale));
-    json_put_numbers(to, "axes", (float[]){m->x.x, m->x.y, m->x.z, m->y.x, m->y.y, m->y.z, m->z.x, m->z.y, m->z.z}, 9);
-    put_point(to, "radii", v3_scale(each->radii, from->packing.scale));
-    json_put_number(to, "length", each->length * from->packing.scale);
-    json_put_number(to, "taper", each->taper);
-    json_put_bool(to, "box", each->rounding > 0);
-    json_put_bool(to, "carves", each->carve);
-    json_end(to);
-}
-
-bytes built_outline(context *ctx, const built *from)
-{
-    json_writer to = {.ctx = ctx};
-    json_begin_object(&to, NULL);
-    json_put_tree(&to, "values", &from->values);
-    json_begin_array(&to, "balls");
-    for (uint32_t i = 0; from->packing.scale > 0 && i < from->plan->shapes.all.count; i++)
-        put_shape(&to, from, &from->plan->shapes.all.items[i]);
-    json_end(&to);
-    json_end(&to);
-    return buffer_bytes(&to.out);
-}
-
-void built_trace_finding(context *ctx, const built *from, sinew_finding *finding)
-{
-    const borrowings *borrowed = &from->spec.borrowed;
-    place at = {finding->file, finding->line, finding->column};
-    if (!place_is_built_in(at))
-        return;
-    /* A file is asked for before any that it asks for. */
-    for (uint32_t i = borrowed->count; i-- > 0;)
-        if (text_equal(borrowed->items[i].file, at.file))
-            at = borrowed->items[i].asked_at;
-    if (!at.file || place_is_built_in(at))
-        at = (place){from->spec.path, 0, 0};
-    finding->message = text_format(ctx, "%s (from %s:%u)", finding->message, finding->file, finding->line);
-    finding->file = at.file;
-    finding->line = at.line;
-    finding->column = at.column;
 }

@@ -1,0 +1,156 @@
+/* Rig and motion on a mesh and a skeleton that no plan or shape made. */
+#include "pose/skinning.h"
+#include "stages/motion/motion.h"
+#include "stages/read/read.h"
+#include "stages/rig/rig.h"
+#include "support/testing.h"
+
+enum { SIDES = 8, RINGS_A_BONE = 5, ROOM = 2000 };
+
+static uint32_t add_bone(body *to, const char *name, bone_kind kind, uint32_t parent, vec3 start, vec3 end,
+                         float radius)
+{
+    vec3 along = v3_unit(v3_sub(end, start)), out = start.x < 0 ? v3(-1, 0, 0) : AXIS_X;
+    bool in_leg = kind == BONE_SEGMENT || kind == BONE_END;
+    vec3 front = in_leg ? v3_cross(along, AXIS_X) : AXIS_Z;
+    to->bones[to->bone_count] = (bone){.name = name,
+                                       .kind = kind,
+                                       .parent = parent,
+                                       .limb = in_leg ? to->limb_count : NONE,
+                                       .mirror = to->bone_count,
+                                       .start = start,
+                                       .end = end,
+                                       .frame = {out, along, front, start},
+                                       .radius = {radius, radius},
+                                       .end_radius = {radius, radius},
+                                       .hinge = AXIS_X,
+                                       .helps = NONE};
+    return to->bone_count++;
+}
+
+static void add_leg(context *ctx, body *to, const char *side, float x)
+{
+    vec3 hip = v3(x, 0.9f, 0), knee = v3(x, 0.48f, 0.05f), ankle = v3(x, 0.05f, 0), toe = v3(x, 0.05f, 0.2f);
+    uint32_t thigh = add_bone(to, text_format(ctx, "%sUpperLeg", side), BONE_SEGMENT, HIPS_BONE, hip, knee, 0.06f);
+    add_bone(to, text_format(ctx, "%sLowerLeg", side), BONE_SEGMENT, thigh, knee, ankle, 0.05f);
+    add_bone(to, text_format(ctx, "%sFoot", side), BONE_END, thigh + 1, ankle, toe, 0.05f);
+    to->limbs[to->limb_count++] = (limb){.name = "leg",
+                                         .role = LIMB_LEG,
+                                         .side = x < 0 ? -1.0f : 1.0f,
+                                         .girdle = NONE,
+                                         .first = thigh,
+                                         .segment_count = 2,
+                                         .end = thigh + 2,
+                                         .toes = NONE,
+                                         .length = v3_distance(hip, knee) + v3_distance(knee, ankle),
+                                         .hang = NO_TURN};
+}
+
+static body make_biped(context *ctx)
+{
+    body made = {NEW(ctx, bone, 9), .limbs = NEW(ctx, limb, 2), .size = 1.5f, .metres = 1};
+    add_bone(&made, "Root", BONE_ROOT, NONE, v3(0, 0, 0), v3(0, 0.1f, 0), 0);
+    add_bone(&made, "Hips", BONE_SPINE, ROOT_BONE, v3(0, 0.9f, 0), v3(0, 1.2f, 0), 0.15f);
+    add_bone(&made, "Spine", BONE_SPINE, HIPS_BONE, v3(0, 1.2f, 0), v3(0, 1.5f, 0), 0.15f);
+    add_leg(ctx, &made, "Left", 0.11f);
+    add_leg(ctx, &made, "Right", -0.11f);
+    return made;
+}
+
+static uint32_t add_vertex(skin *to, vec3 point, uint32_t owner)
+{
+    to->marks[to->mesh.vertex_count] = (skin_mark){.bone = owner, .head = NONE};
+    return mesh_add_vertex(&to->mesh, point);
+}
+
+/* One closed tube round a row of bones. Tubes overlap and share no vertex, as the parts of people's meshes do. */
+static void add_tube(skin *to, const body *on, uint32_t first, uint32_t count)
+{
+    uint32_t cap = add_vertex(to, on->bones[first].start, first), rings = count * RINGS_A_BONE,
+             last = first + count - 1;
+    for (uint32_t r = 0; r < rings; r++) {
+        const bone *each = &on->bones[first + r / RINGS_A_BONE];
+        vec3 middle = v3_mix(each->start, each->end, ((float)(r % RINGS_A_BONE) + 0.5f) / RINGS_A_BONE);
+        for (uint32_t s = 0; s < SIDES; s++) {
+            vec3 out = quat_rotate(quat_about(each->frame.y, 2 * PI * (float)s / SIDES), AXIS_X);
+            add_vertex(to, v3_step(middle, out, each->radius.x), first + r / RINGS_A_BONE);
+        }
+    }
+    uint32_t tip = add_vertex(to, on->bones[last].end, last);
+    for (uint32_t s = 0; s < SIDES; s++) {
+        uint32_t a = cap + 1 + s, b = cap + 1 + (s + 1) % SIDES;
+        mesh_add_triangle(&to->mesh, cap, b, a);
+        for (uint32_t r = 1; r < rings; r++, a += SIDES, b += SIDES) {
+            mesh_add_triangle(&to->mesh, a, b, b + SIDES);
+            mesh_add_triangle(&to->mesh, a, b + SIDES, a + SIDES);
+        }
+        mesh_add_triangle(&to->mesh, a, b, tip);
+    }
+}
+
+static skin make_tubes(context *ctx, const body *on)
+{
+    skin made = {{NEW(ctx, vec3, ROOM), NEW(ctx, uint32_t, 6 * (size_t)ROOM)}, NEW(ctx, skin_mark, ROOM)};
+    add_tube(&made, on, HIPS_BONE, 2);
+    for (uint32_t l = 0; l < on->limb_count; l++)
+        add_tube(&made, on, on->limbs[l].first, 3);
+    made.closed_vertices = made.mesh.vertex_count;
+    made.closed_triangles = made.mesh.triangle_count;
+    return made;
+}
+
+static void each_tube_is_bound_to_its_own_bones_and_blends_at_the_knee(context *ctx)
+{
+    body biped = make_biped(ctx);
+    skin tubes = make_tubes(ctx, &biped);
+    const weights *bound = rig_bind(ctx, &biped, &tubes);
+    uint32_t blended = 0;
+    for (uint32_t v = 0; v < tubes.mesh.vertex_count; v++) {
+        const weights *each = &bound[v];
+        assert_near(each->shares[0] + each->shares[1] + each->shares[2] + each->shares[3], 1, 1e-5);
+        for (uint32_t k = 0; k < 4 && each->shares[k] > 0; k++)
+            assert_int_equal(biped.bones[each->bones[k]].limb, biped.bones[tubes.marks[v].bone].limb);
+        blended += fabsf(tubes.mesh.positions[v].y - 0.48f) < 0.06f && each->shares[1] > 0.05f;
+    }
+    assert_true(blended >= SIDES);
+}
+
+static void a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn(context *ctx)
+{
+    static const char text[] = "{\"sinew\": 1, \"motion\": {\"clips\": {\"walk\": {}}}}";
+    spec clips = {0};
+    read_creature(ctx, &(sinew_options){.data = text, .data_size = sizeof text - 1}, &clips, &(json){0});
+    body biped = make_biped(ctx);
+    skin tubes = make_tubes(ctx, &biped);
+    motion_subject subject = {&clips.motion, &biped, &tubes, rig_bind(ctx, &biped, &tubes)};
+    take *takes = motion_perform(ctx, &subject, NULL);
+    subject.weights = rig_ease(ctx, &biped, &tubes, subject.weights, takes, clips.motion.clips.count);
+    motion_meet_floor(ctx, &subject, takes);
+    const clip_choice *chosen = FIND(clips.motion.clips, "walk");
+    const take *walk = &takes[chosen - clips.motion.clips.items];
+    assert_between(walk->frames[walk->frame_count - 1].travel.z, 0.5, 2);
+    float highest[2] = {0};
+    for (uint32_t f = 0; f < walk->frame_count; f++) {
+        affine matrices[MOST_BONES];
+        skinning_of_pose(&biped, &walk->frames[f], matrices);
+        float soles[2] = {FAR, FAR};
+        for (uint32_t v = 0; v < tubes.mesh.vertex_count; v++) {
+            float *sole = &soles[tubes.mesh.positions[v].x < 0];
+            *sole = lesser(*sole, skinning_point(matrices, &subject.weights[v], tubes.mesh.positions[v]).y);
+        }
+        assert_near(lesser(soles[0], soles[1]), 0, 0.005);
+        for (uint32_t side = 0; side < 2; side++)
+            highest[side] = greater(highest[side], soles[side]);
+    }
+    assert_between(highest[0], 0.02, 0.3);
+    assert_near(highest[1], highest[0], 0.01);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(each_tube_is_bound_to_its_own_bones_and_blends_at_the_knee),
+        TEST(a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
