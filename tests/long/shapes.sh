@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 SINEW_SWEEP=3000 build/tests/test_mouth_sweep
 SINEW_SWEEP=1000 build/tests/test_skin
-SINEW_SWEEP=1 build/tests/test_anatomy
+SINEW_SWEEP=1 build/tests/test_physique

@@ -1,7 +1,7 @@
 /* A row of bones, as a spine, a neck and a limb all are. */
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 static const float STEEPEST_FLAT_FOOT = 0.7f; /* the sine of its slope */
 
@@ -107,7 +107,7 @@ bone_run chain_add(builder *b, const chain_request *request)
             frame = affine_turned(&frame, quat_from_degrees(v3_scale(written->curve, n ? 1 / (parts - 1) : 0)));
             affine held = pitched(
                 frame, postured ? posture_bend(b->spec, kind, frame.y, share_of_kind(request, order, i, n)) : 0);
-            float length = written->length * request->scope.scale * anatomy_length(&b->spec->anatomy, kind) / parts;
+            float length = written->length * request->scope.scale * physique_length(&b->spec->anatomy, kind) / parts;
             bone made = {.name = written->split > 1 ? text_format(b->ctx, "%s%u", name, n + 1) : name,
                          .at = written->from.at,
                          .kind = kind,
@@ -133,9 +133,9 @@ void chain_flesh(builder *b, bone_run run, bool spare)
     for (uint32_t i = run.first; i < run.first + run.count; i++) {
         const bone *each = &b->out->body.bones[i];
         float from =
-                  anatomy_girth(&b->spec->anatomy, each->kind, spare ? 1 : (float)(i - run.first) / (float)run.count),
-              to = anatomy_girth(&b->spec->anatomy, each->kind,
-                                 spare ? 1 : (float)(i + 1 - run.first) / (float)run.count);
+                  physique_girth(&b->spec->anatomy, each->kind, spare ? 1 : (float)(i - run.first) / (float)run.count),
+              to = physique_girth(&b->spec->anatomy, each->kind,
+                                  spare ? 1 : (float)(i + 1 - run.first) / (float)run.count);
         /* One section is swept from end to end, so it takes the mean shape of the two. */
         float wide = each->radius.x + each->end_radius.x, deep = each->radius.y + each->end_radius.y;
         float start = each->radius.x + each->radius.y, scale = from * start / (wide + deep);

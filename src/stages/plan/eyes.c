@@ -1,7 +1,7 @@
 /* An eye is a ball set in a carved socket, under a brow, with lids that a slit is cut through. */
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 static const float EYE_DETAIL = 5, BROW_DETAIL = 2.4f;
 
@@ -68,7 +68,7 @@ static void add_brow(const orbit *at, bool on_midline)
 /* A bag under the eye and crow's feet beside it, which deepen with age. */
 static void add_lines(const orbit *at, bool on_midline)
 {
-    float depth = at->radius * anatomy_tissue(&at->b->spec->anatomy, TISSUE_LOOSE).relief;
+    float depth = at->radius * physique_tissue(&at->b->spec->anatomy, TISSUE_LOOSE).relief;
     builder_add_relief(at->b, on_skin(at, (vec2){0, -1.55f}, v3(1.6f, 0.36f, 1.4f), 0, 1), -0.15f * depth);
     for (int i = -1; i <= 1 && !on_midline; i++)
         builder_add_relief(at->b,
@@ -93,7 +93,7 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
         add_shape(&at, ellipsoid(&at, v3(0, 0, -0.15f), v3(1.2f, 1.2f, 0.75f), EYE_DETAIL / 2), 0.45f, false);
         return;
     }
-    float sunken = 0.3f * anatomy_tissue(&at.b->spec->anatomy, TISSUE_HOLLOW).relief;
+    float sunken = 0.3f * physique_tissue(&at.b->spec->anatomy, TISSUE_HOLLOW).relief;
     add_shape(&at, ellipsoid(&at, v3(0, -0.3f, written->sink + 0.7f - sunken), v3(1.65f, 1.05f + sunken, 1), 2.5f),
               0.35f, true);
     add_lines(&at, on_midline);
@@ -107,7 +107,7 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
 static eye_spec skewed(const spec *creature, const eye_spec *written, float side)
 {
     eye_spec made = *written;
-    float skew = anatomy_skew(creature, written->from.name, side, 1);
+    float skew = physique_skew(creature, written->from.name, side, 1);
     made.size *= 1 + 0.1f * skew;
     made.toward.y += 0.04f * skew * v3_length(made.toward);
     made.slant -= 7 * skew;

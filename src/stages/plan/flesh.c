@@ -1,7 +1,7 @@
 /* The shapes that a file adds to the skin or carves from it. */
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 /* One shape of a row, on one side. */
 typedef struct placing {
@@ -96,7 +96,7 @@ static void size_shape(const placing *at, const mount *on, float growth, shape *
     const flesh_spec *written = at->spec;
     /* Muscle grows across its length, and is as short as a young bone. */
     float longer = written->tissue == TISSUE_FAT || written->tissue == TISSUE_LOOSE ? growth : 1;
-    longer *= anatomy_length(&at->b->spec->anatomy, at->b->out->body.bones[on->bone].kind);
+    longer *= physique_length(&at->b->spec->anatomy, at->b->out->body.bones[on->bone].kind);
     made->radii = v3_mul(v3_mul(written->size, on->units), v3(growth, longer, growth));
     /* On a stubby limb a plan's muscle, which is measured in radii, would run past the joints. */
     const bone *carrier = &at->b->out->body.bones[on->bone];
@@ -124,7 +124,7 @@ static void size_shape(const placing *at, const mount *on, float growth, shape *
 static bool make_shape(const placing *at, shape *made)
 {
     const flesh_spec *written = at->spec;
-    tissue_response response = anatomy_tissue(&at->b->spec->anatomy, (tissue)written->tissue);
+    tissue_response response = physique_tissue(&at->b->spec->anatomy, (tissue)written->tissue);
     mount on;
     if (!find_mount(at, written->on, origin_place(&written->from, "on"), written->along.x, &on) ||
         (written->relief != 0 ? response.relief : response.growth) == 0)
@@ -133,7 +133,7 @@ static bool make_shape(const placing *at, shape *made)
     bool on_head = kind == BONE_HEAD;
     /* Plain flesh keeps pace with the bone's own, or fat would bury it. */
     if (written->tissue == TISSUE_PLAIN && !on_head && !written->carve)
-        response.growth = anatomy_girth(&at->b->spec->anatomy, kind, 0.6f);
+        response.growth = physique_girth(&at->b->spec->anatomy, kind, 0.6f);
     *made = (shape){.frame = on.frame,
                     .taper = 1,
                     .carve = written->carve,
@@ -145,7 +145,7 @@ static bool make_shape(const placing *at, shape *made)
                     .at = written->from.at};
     place_shape(at, &on, made);
     bool aside = fabsf(made->frame.origin.x) > 0.05f * on.units.x && !written->carve;
-    float skew = anatomy_skew(at->b->spec, written->from.name, aside ? body_side(at) : 0, 1);
+    float skew = physique_skew(at->b->spec, written->from.name, aside ? body_side(at) : 0, 1);
     size_shape(at, &on, written->relief != 0 ? 1 : response.growth * (1 + 0.1f * skew), made);
     made->relief *= 1 + 0.4f * skew;
     made->blend = written->blend * v3_least(made->radii) * response.softness;

@@ -1,7 +1,7 @@
 /* Skulls and muzzles, and the socket that stands for them on a body whose head is a file of its own. */
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 enum { RIDGE_LINKS = 12 };
 static const float HEAD_LIFT = 7; /* degrees, at the proudest */
@@ -130,7 +130,7 @@ static void add_head(builder *b, const head_spec *written, scope in, uint32_t la
         upright.origin = b->out->body.bones[seat.bone].end;
     }
     vec3 size = v3_scale(written->size, written->scale);
-    vec3 turn = v3_step(written->turn, AXIS_X, seat.part == NONE ? 0 : -HEAD_LIFT * anatomy_pride(&b->spec->anatomy));
+    vec3 turn = v3_step(written->turn, AXIS_X, seat.part == NONE ? 0 : -HEAD_LIFT * physique_pride(&b->spec->anatomy));
     bone head_bone = {.name = builder_name(b, in, "Head"),
                       .at = written->from.at,
                       .kind = BONE_HEAD,
@@ -156,7 +156,7 @@ static void add_head(builder *b, const head_spec *written, scope in, uint32_t la
 
 static void add_pair(builder *b, const head_spec *written, const char *prefix, uint32_t last_of_spine)
 {
-    written = anatomy_head(b->ctx, &b->spec->anatomy, written);
+    written = physique_head(b->ctx, &b->spec->anatomy, written);
     uint32_t sides = last_of_spine == ROOT_BONE           ? SIDES_MIDDLE
                      : origin_has(&written->from, "side") ? written->side
                      : written->offset.x != 0             ? SIDES_BOTH

@@ -1,6 +1,6 @@
 /* The landmarks of a hand or a paw: a knuckle and a tendon for each digit, and creases across its joints. */
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 /* A shape in the frame and the radii of a digit's joint. */
 static shape at_joint(const shape *joint, vec3 offset, vec3 radii)
@@ -25,18 +25,18 @@ static void add_tendon(builder *b, const placed_limb *of, const shape *joint)
     made.frame = frame_aimed(&palm->frame, v3_unit_or(v3_sub(knuckle, wrist), palm->frame.y));
     made.frame.origin = v3_mix(wrist, knuckle, 0.6f);
     made.radii = v3(0.55f * radius, 0.62f * v3_distance(wrist, knuckle) + radius, palm->radius.y);
-    builder_add_relief(b, made, 0.24f * radius * anatomy_tissue(&b->spec->anatomy, TISSUE_TENDON).relief);
+    builder_add_relief(b, made, 0.24f * radius * physique_tissue(&b->spec->anatomy, TISSUE_TENDON).relief);
 }
 
 static void add_knuckle(builder *b, const shape *joint, bool first)
 {
     const anatomy_spec *anatomy = &b->spec->anatomy;
-    float bony = lesser(0.45f + anatomy_tissue(anatomy, TISSUE_BONE).relief - 0.45f * anatomy_youth(anatomy), 1.2f);
+    float bony = lesser(0.45f + physique_tissue(anatomy, TISSUE_BONE).relief - 0.45f * physique_youth(anatomy), 1.2f);
     shape knuckle = first ? at_joint(joint, v3(0, 0, 0.45f + 0.35f * bony), v3(0.85f, 1, 0.85f))
                           : at_joint(joint, v3(0, 0, 0.12f + 0.15f * bony), v3(0.8f + 0.2f * bony, 0.9f, 0.92f));
     knuckle.blend = 0.25f * joint->radii.x;
     builder_add_shape(b, knuckle);
-    float depth = -joint->radii.x * (0.05f + 0.06f * anatomy_years(anatomy));
+    float depth = -joint->radii.x * (0.05f + 0.06f * physique_years(anatomy));
     for (int side = -1; side <= 1 && !first; side += 2)
         builder_add_relief(b, at_joint(joint, v3(0, 0.26f * (float)side, 1), v3(1.1f, 0.2f, 0.8f)), depth);
 }

@@ -1,7 +1,7 @@
 /* The one generic limb: an optional girdle, long bones, an end, toes and digits. */
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *written)
 {
@@ -180,7 +180,7 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
         in.scale *= b->heads.items[i].bone == socket.bone ? b->heads.items[i].scope.scale : 1;
     /* Legs and wings keep their length, or the creature would limp. */
     bool bears = written->role == LIMB_LEG || written->membrane.from.name;
-    float skew = anatomy_skew(b->spec, written->from.name, in.side, 1);
+    float skew = physique_skew(b->spec, written->from.name, in.side, 1);
     in.scale *= 1 + (bears ? 0 : written->role == LIMB_TAIL ? 0.2f : 0.08f) * skew;
     uint32_t index = to->limb_count++;
     limb *made = &to->limbs[index];
@@ -196,7 +196,7 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
     placed_limb owner = {written, in, builder_add_part(b, (part){.parent = socket.part}, written->from.at)};
     quat turn = quat_from_degrees(written->turn);
     /* The socket keeps to the skin of a fat or a gaunt body. */
-    socket.units.x *= to->bones[socket.bone].kind == BONE_SPINE ? anatomy_girth(&b->spec->anatomy, BONE_SPINE, 0) : 1;
+    socket.units.x *= to->bones[socket.bone].kind == BONE_SPINE ? physique_girth(&b->spec->anatomy, BONE_SPINE, 0) : 1;
     affine hanging = {on_side(quat_rotate(turn, AXIS_X), in.side), on_side(quat_rotate(turn, v3(0, -1, 0)), in.side),
                       on_side(quat_rotate(turn, AXIS_Z), in.side), mount_point(&socket, written->offset)};
     bone_run run = chain_add(b, &(chain_request){&written->bones, in, hanging, socket.bone, owner.part, index,

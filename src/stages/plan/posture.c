@@ -1,7 +1,7 @@
 /* How a stoop or pride bends the spine, the neck and the tail. Bends are radians about +X, which tips the top forward.
  */
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 static uint32_t kinds_of_leg(const spec *creature)
 {
@@ -13,7 +13,7 @@ static uint32_t kinds_of_leg(const spec *creature)
 
 float posture_bend(const spec *creature, bone_kind kind, vec3 aim, float share)
 {
-    float stoop = -anatomy_pride(&creature->anatomy) * DEGREE;
+    float stoop = -physique_pride(&creature->anatomy) * DEGREE;
     uint32_t legs = kinds_of_leg(creature);
     /* A legless body lies along the floor and can lift only its neck, and a many-legged one has its head low already.
      */

@@ -1,8 +1,8 @@
 /* Finds where spikes and horns stand: rays go out from a bone to the skin. */
 #include "base/random.h"
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 enum { CANDIDATES = 6 };
 
@@ -82,9 +82,9 @@ static void stand_piece(const region_search *in, const site *at, dice *luck, uin
     made.bend = v3_unit_or(v3_across(v3_length(lean) > 0 ? lean : AXIS_Y, made.axis),
                            v3_unit(v3_across(v3(0, 0, -1), made.axis)));
     made.length = mix(written->length.x, written->length.y, at->share) * in->in.scale * (1 + 0.9f * wobble[3]);
-    made.length *= 1 - 0.5f * anatomy_youth(&b->spec->anatomy) + 0.15f * anatomy_years(&b->spec->anatomy);
+    made.length *= 1 - 0.5f * physique_youth(&b->spec->anatomy) + 0.15f * physique_years(&b->spec->anatomy);
     made.length *=
-        1 + anatomy_skew(b->spec, text_format(b->ctx, "%s%u", written->from.name, nth), on_midline ? 0 : side, 0.28f);
+        1 + physique_skew(b->spec, text_format(b->ctx, "%s%u", written->from.name, nth), on_midline ? 0 : side, 0.28f);
     made.width = made.length * made.profile->width * written->width;
     made.root = made.width * written->root;
     if (origin_has(&written->from, "curve"))

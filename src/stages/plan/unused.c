@@ -1,7 +1,7 @@
 /* Marks the keys of a body that its plan did not read. */
 #include "base/text.h"
-#include "stages/plan/anatomy.h"
 #include "stages/plan/builder.h"
+#include "stages/plan/physique.h"
 
 static void ignore_if(bool so, const origin *of, const char *keys, const char *why)
 {
@@ -95,7 +95,7 @@ static void mark_absent_flesh(const builder *b, const flesh_spec *of)
     static const char *const shown_by[] = {
         [TISSUE_MUSCLE] = "muscle", [TISSUE_FAT] = "fat",      [TISSUE_BONE] = "gaunt",
         [TISSUE_TENDON] = "gaunt",  [TISSUE_HOLLOW] = "gaunt", [TISSUE_LOOSE] = "age"};
-    tissue_response response = anatomy_tissue(&b->spec->anatomy, (tissue)of->tissue);
+    tissue_response response = physique_tissue(&b->spec->anatomy, (tissue)of->tissue);
     const char *control = shown_by[of->tissue];
     if (control && (of->relief != 0 ? response.relief : response.growth) == 0)
         usage_mark_rest(&of->from, response.relief + response.growth > 0 ? "tissue relief like" : "tissue like",
@@ -260,12 +260,12 @@ static void mark_whole_body(const builder *b)
     }
     unneeded_if(!placed, &creature->from, "heights_from", "no flesh is placed with \"at\"; remove it");
     unneeded_if(!helped, &creature->rig.from, "helpers", "only arms, and legs up to four, get helper bones; remove it");
-    unneeded_if(legs && anatomy_pride(&creature->anatomy) <= 0, &creature->motion.from, "floats",
+    unneeded_if(legs && physique_pride(&creature->anatomy) <= 0, &creature->motion.from, "floats",
                 "this body stands on legs; remove it, or give those limbs another role");
     const char *alone = "a head with no spine has no body for that; remove it, or extend a plan";
     unneeded_if(!creature->spine.count, &creature->motion.from, "floats jaw", alone);
     unneeded_if(!creature->spine.count && !b->limbs.count, &creature->anatomy.from, "posture", alone);
-    if (creature->anatomy.posture - AGE_STOOP * anatomy_years(&creature->anatomy) < -1)
+    if (creature->anatomy.posture - AGE_STOOP * physique_years(&creature->anatomy) < -1)
         usage_mark_keys(&creature->anatomy.from, "posture", USAGE_CAPPED,
                         text_format(b->ctx,
                                     "age stoops it too, and together they pass the deepest stoop; use %s or more",

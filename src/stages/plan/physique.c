@@ -1,10 +1,10 @@
-#include "stages/plan/anatomy.h"
+#include "stages/plan/physique.h"
 
 #include "base/random.h"
 
-tissue_response anatomy_tissue(const anatomy_spec *of, tissue kind)
+tissue_response physique_tissue(const anatomy_spec *of, tissue kind)
 {
-    float youth = anatomy_youth(of), years = anatomy_years(of), strength = greater(of->muscle - 1, 0);
+    float youth = physique_youth(of), years = physique_years(of), strength = greater(of->muscle - 1, 0);
     float fat = of->fat + (0.5f * youth + 0.45f * years) * (1 - of->gaunt);
     float lean = lesser(of->gaunt + 0.4f * years, 1.1f);
     /* Fat, and a child's softness, hide what lies under the skin. */
@@ -33,23 +33,23 @@ tissue_response anatomy_tissue(const anatomy_spec *of, tissue kind)
     }
 }
 
-float anatomy_length(const anatomy_spec *of, bone_kind kind)
+float physique_length(const anatomy_spec *of, bone_kind kind)
 {
-    return 1 - anatomy_youth(of) * (kind == BONE_SEGMENT ? 0.24f : kind == BONE_SPINE ? 0.14f : 0);
+    return 1 - physique_youth(of) * (kind == BONE_SEGMENT ? 0.24f : kind == BONE_SPINE ? 0.14f : 0);
 }
 
-float anatomy_girth(const anatomy_spec *of, bone_kind kind, float down_limb)
+float physique_girth(const anatomy_spec *of, bone_kind kind, float down_limb)
 {
     if (kind == BONE_END || kind == BONE_TOES || kind == BONE_DIGIT)
         return 1;
     float padding = kind == BONE_SPINE ? 0.085f : kind == BONE_NECK ? 0.1f : mix(0.15f, 0.04f, down_limb);
     float brawn = kind == BONE_NECK ? 0.09f : 0.025f;
-    return 1 - 0.22f * of->gaunt + padding * (of->fat + 0.6f * anatomy_youth(of)) + brawn * (of->muscle - 1);
+    return 1 - 0.22f * of->gaunt + padding * (of->fat + 0.6f * physique_youth(of)) + brawn * (of->muscle - 1);
 }
 
-const head_spec *anatomy_head(context *ctx, const anatomy_spec *of, const head_spec *written)
+const head_spec *physique_head(context *ctx, const anatomy_spec *of, const head_spec *written)
 {
-    float youth = anatomy_youth(of), years = anatomy_years(of);
+    float youth = physique_youth(of), years = physique_years(of);
     head_spec *made = CLONE(ctx, head_spec, written, 1);
     made->scale *= 1 + 0.3f * youth;
     /* A snout grows late, and the mouth's depths keep their share of it. */
@@ -74,7 +74,7 @@ const head_spec *anatomy_head(context *ctx, const anatomy_spec *of, const head_s
     return made;
 }
 
-float anatomy_skew(const spec *creature, const char *name, float side, float most)
+float physique_skew(const spec *creature, const char *name, float side, float most)
 {
     dice luck = dice_for(creature->seed, name);
     float roll = dice_between(&luck, -0.5f, 0.5f);
