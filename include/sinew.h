@@ -180,6 +180,9 @@ typedef struct sinew_mesh {
     uint32_t material;                /* or SINEW_NONE */
 } sinew_mesh;
 
+/* What alpha means: nothing; that a surface is cut out where it is under the cutoff; or how much it covers. */
+typedef enum sinew_alpha { SINEW_ALPHA_OPAQUE, SINEW_ALPHA_MASK, SINEW_ALPHA_BLEND } sinew_alpha;
+
 /* As in glTF: factors multiply their textures, and any texture may be SINEW_NONE. */
 typedef struct sinew_material {
     const char *name;
@@ -189,6 +192,8 @@ typedef struct sinew_material {
     uint32_t occlusion_texture; /* in red */
     uint32_t roughness_texture; /* in green, with metallic in blue */
     uint32_t double_sided;
+    sinew_alpha alpha_mode; /* alpha is that of `colour`, times the texture's and the vertex's */
+    float alpha_cutoff;
 } sinew_material;
 
 typedef enum sinew_wrap { SINEW_WRAP_REPEAT, SINEW_WRAP_CLAMP, SINEW_WRAP_MIRROR } sinew_wrap;
@@ -197,7 +202,7 @@ typedef enum sinew_wrap { SINEW_WRAP_REPEAT, SINEW_WRAP_CLAMP, SINEW_WRAP_MIRROR
 typedef struct sinew_texture {
     const char *name;
     uint32_t width, height;
-    const uint8_t *pixels; /* red, green, blue and 255; top row first */
+    const uint8_t *pixels; /* red, green, blue and alpha, which is not multiplied in; top row first */
     uint32_t srgb;         /* or else linear */
     sinew_wrap wrap_u, wrap_v;
     uint32_t nearest_magnified, nearest_minified; /* take the nearest texel, or else blend */

@@ -1,6 +1,6 @@
 /* Loading a creature: what it holds, and what becomes of bad files and bad calls. */
 #include "codec/gltf.h"
-#include "codec/png.h"
+#include "codec/image.h"
 #include "support/loaded.h"
 #include "support/program.h"
 #include "support/puppet.h"
@@ -22,10 +22,9 @@ static void it_holds_what_the_glb_does(context *ctx)
 
     const sinew_material *material = sinew_creature_material(monster, skin->material);
     const sinew_texture *colour = sinew_creature_texture(monster, material->colour_texture);
-    image decoded = png_decode(ctx, source->images[source->materials[0].colour_image].data, NOWHERE);
+    rgba_image decoded = image_decode(ctx, source->images[source->materials[0].colour_image].data, NOWHERE);
     assert_int_equal(colour->width, decoded.width);
-    for (size_t i = 0; i < (size_t)decoded.width * decoded.height; i++)
-        assert_true(memcmp(colour->pixels + 4 * i, decoded.pixels + 3 * i, 3) == 0 && colour->pixels[4 * i + 3] == 255);
+    assert_true(memcmp(colour->pixels, decoded.pixels, (size_t)4 * decoded.width * decoded.height) == 0);
     assert_true(colour->srgb && !sinew_creature_texture(monster, material->normal_texture)->srgb);
     assert_int_equal(material->occlusion_texture, material->roughness_texture);
     sinew_creature_free(monster);

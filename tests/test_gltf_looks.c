@@ -3,6 +3,7 @@
 #include "runtime/creature.h"
 #include "support/card.h"
 #include "support/loaded.h"
+#include "support/program.h"
 
 #define SKINNED "'JOINTS_0':6,'WEIGHTS_0':7,"
 #define ONE_TEXTURE "'textures':[{'source':0}]"
@@ -180,6 +181,38 @@ static void each_way_of_sampling_an_image_is_a_texture_over_the_same_pixels(cont
     sinew_creature_free(loaded);
 }
 
+static void a_texture_keeps_its_alpha_and_its_material_says_how_to_use_it(context *ctx)
+{
+    const char *const modes[] = {"'alphaMode':'OPAQUE'", "'alphaMode':'MASK','alphaCutoff':0.25",
+                                 "'alphaMode':'BLEND'"};
+    for (uint32_t mode = 0; mode < COUNT_OF(modes); mode++) {
+        card of = {.material = text_format(ctx, "%s,'emissiveTexture':{'index':0}", modes[mode]),
+                   .more = ONE_TEXTURE,
+                   .picture = read_file(ctx, CARD_FAINT_PICTURE)};
+        sinew_creature *loaded = load_card(ctx, of);
+        assert_int_equal(sinew_creature_material(loaded, 0)->alpha_mode, mode);
+        assert_near(sinew_creature_material(loaded, 0)->alpha_cutoff, mode == SINEW_ALPHA_MASK ? 0.25 : 0.5, 0);
+        assert_memory_equal(sinew_creature_texture(loaded, 0)->pixels, ((uint8_t[]){255, 0, 0, 64, 0, 255, 0, 255}), 8);
+        sinew_creature_free(loaded);
+    }
+}
+
+static void a_jpeg_loads_and_a_picture_that_cannot_leaves_no_glow_or_metal(context *ctx)
+{
+    card of = {.material = "'emissiveFactor':[1,1,1],'emissiveTexture':{'index':0},"
+                           "'pbrMetallicRoughness':{'metallicRoughnessTexture':{'index':0}}",
+               .more = ONE_TEXTURE};
+    for (uint32_t is_sound = 0; is_sound < 2; is_sound++) {
+        of.picture = is_sound ? read_file(ctx, SOURCE_DIR "/tests/data/fuzz/image/seed_baseline.jpg") : bytes_of("GIF");
+        sinew_creature *loaded = load_card(ctx, of);
+        const sinew_material *material = sinew_creature_material(loaded, 0);
+        assert_int_equal(material->emissive_texture != SINEW_NONE, is_sound);
+        assert_near(material->emissive[0], is_sound, 0);
+        assert_near(material->metallic, is_sound, 0);
+        sinew_creature_free(loaded);
+    }
+}
+
 static const char *refusal(context *ctx, card of, const char *code)
 {
     built found;
@@ -224,6 +257,8 @@ int main(void)
         TEST(uvs_are_those_that_the_material_asks_for),
         TEST(a_map_that_needs_other_uvs_is_left_out_with_a_warning),
         TEST(each_way_of_sampling_an_image_is_a_texture_over_the_same_pixels),
+        TEST(a_texture_keeps_its_alpha_and_its_material_says_how_to_use_it),
+        TEST(a_jpeg_loads_and_a_picture_that_cannot_leaves_no_glow_or_metal),
         TEST(a_required_extension_that_would_be_missed_is_refused_by_name),
         TEST(unsound_scenes_samplers_and_transforms_are_refused),
     };

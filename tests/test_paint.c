@@ -1,6 +1,6 @@
 /* The baked maps, read at the texels that the skin really uses. */
-#include "codec/png.h"
 #include "stages/paint/bake.h"
+#include "support/pictures.h"
 #include "support/specimen.h"
 
 #include <stdlib.h>
@@ -32,9 +32,9 @@ static spots read_spots(context *ctx, const specimen *of, const shell *node)
     const scene_primitive *from = node->source;
     const scene_material *material = &of->scene->materials[from->material];
     assert_int_equal(material->occlusion_image, material->metallic_roughness_image);
-    image colours = png_decode(ctx, of->scene->images[material->colour_image].data, NOWHERE),
-          normals = png_decode(ctx, of->scene->images[material->normal_image].data, NOWHERE),
-          finishes = png_decode(ctx, of->scene->images[material->occlusion_image].data, NOWHERE);
+    image colours = decode_picture(ctx, of->scene->images[material->colour_image].data),
+          normals = decode_picture(ctx, of->scene->images[material->normal_image].data),
+          finishes = decode_picture(ctx, of->scene->images[material->occlusion_image].data);
     spots all = {0};
     for (const uint32_t *corner = from->indices; corner < from->indices + from->index_count; corner += 3) {
         vec2 uv = {0};
@@ -292,8 +292,8 @@ static void relief_leans_the_normals_downhill(context *ctx)
             ctx, text_format(ctx, BALL ONE_LAYER,
                              text_format(ctx, "'pattern': 'grain', 'size': 0.2, 'soft': 1, 'relief': %g", 0.3 * sign)));
         const scene_material *material = &made.scene->materials[made.skin.source->material];
-        image colours = png_decode(ctx, made.scene->images[material->colour_image].data, NOWHERE),
-              normals = png_decode(ctx, made.scene->images[material->normal_image].data, NOWHERE);
+        image colours = decode_picture(ctx, made.scene->images[material->colour_image].data),
+              normals = decode_picture(ctx, made.scene->images[material->normal_image].data);
         int across = 0, up = 0;
         for (size_t at = 3 * (size_t)colours.width; at < 3 * (size_t)colours.width * colours.height; at += 3) {
             int rightward = colours.pixels[at] - colours.pixels[at - 3],

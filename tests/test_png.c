@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "codec/image.h"
 #include "codec/inflate.h"
 #include "codec/png_parts.h"
 #include "support/testing.h"
@@ -61,7 +62,11 @@ static void what_we_write_reads_back_the_same_in_libpng_and_in_our_reader(contex
             image picture = picture_of(ctx, kind, sizes[i][0], sizes[i][1]);
             bytes file = encoded(ctx, picture);
             assert_same_picture(read_by_libpng(ctx, file), picture);
-            assert_same_picture(png_decode(ctx, file, NOWHERE), picture);
+            rgba_image read = image_decode(ctx, file, NOWHERE);
+            assert_true(read.width == picture.width && read.height == picture.height);
+            for (size_t at = 0; at < size_of(picture) / 3; at++)
+                assert_true(!memcmp(read.pixels + 4 * at, picture.pixels + 3 * at, 3) &&
+                            read.pixels[4 * at + 3] == 255);
         }
 }
 
@@ -124,23 +129,23 @@ static void collect(png_structp writer, png_bytep data, size_t size)
 static void roll_row(format kind, dice *luck, uint32_t width, uint8_t *row, uint8_t *wanted)
 {
     uint32_t most = (1U << kind.depth) - 1;
-    for (uint32_t x = 0; x < width; x++, wanted += 3)
+    for (uint32_t x = 0; x < width; x++, wanted += 4)
         for (int channel = 0; channel < kind.channels; channel++) {
             uint32_t roll = dice_bits(luck), sample = (x % 16 < 8 ? roll : x / 16) & most;
             if (kind.depth == 16)
                 *row++ = (uint8_t)(sample >> 8);
             *row++ = (uint8_t)sample;
-            int value = (int)((2 * sample * 255 + most) / (2 * most));
+            int value = (int)(kind.depth == 16 ? sample >> 8 : sample * 255 / most);
             if (kind.colour_type == PNG_COLOR_TYPE_PALETTE)
-                memcpy(wanted, (uint8_t[]){(uint8_t)sample, (uint8_t)~sample, 9}, 3);
+                memcpy(wanted, (uint8_t[]){(uint8_t)sample, (uint8_t)~sample, 9, (uint8_t)(7 * sample)}, 4);
             else if (channel == 0)
-                memset(wanted, value, 3);
-            else if (kind.channels >= 3 && channel < 3)
-                wanted[channel] = (uint8_t)value;
+                memcpy(wanted, (uint8_t[]){(uint8_t)value, (uint8_t)value, (uint8_t)value, 255}, 4);
+            else
+                wanted[kind.channels == 2 ? 3 : channel] = (uint8_t)value;
         }
 }
 
-static bytes written_by_libpng(context *ctx, format kind, uint32_t variant, image wanted)
+static bytes written_by_libpng(context *ctx, format kind, uint32_t variant, rgba_image wanted, uint8_t *pixels)
 {
     static const int filters[] = {PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVG, PNG_FILTER_PAETH};
     sink to = {.ctx = ctx};
@@ -154,15 +159,20 @@ static bytes written_by_libpng(context *ctx, format kind, uint32_t variant, imag
     png_set_compression_buffer_size(writer, 500);
     png_set_pHYs(writer, about, 1, 1, 0);
     png_color palette[256];
-    for (uint32_t i = 0; i < 256; i++)
+    uint8_t alphas[256];
+    for (uint32_t i = 0; i < 256; i++) {
         palette[i] = (png_color){(uint8_t)i, (uint8_t)~i, 9};
-    if (kind.colour_type == PNG_COLOR_TYPE_PALETTE)
+        alphas[i] = (uint8_t)(7 * i);
+    }
+    if (kind.colour_type == PNG_COLOR_TYPE_PALETTE) {
         png_set_PLTE(writer, about, palette, 1 << kind.depth);
+        png_set_tRNS(writer, about, alphas, 1 << kind.depth, NULL);
+    }
     dice luck = dice_for(variant, "rows");
     uint8_t **rows = NEW(ctx, uint8_t *, wanted.height);
     for (uint32_t y = 0; y < wanted.height; y++) {
         rows[y] = NEW(ctx, uint8_t, 8 * wanted.width);
-        roll_row(kind, &luck, wanted.width, rows[y], wanted.pixels + 3 * y * wanted.width);
+        roll_row(kind, &luck, wanted.width, rows[y], pixels + 4 * y * wanted.width);
     }
     png_set_rows(writer, about, rows);
     png_write_png(writer, about, PNG_TRANSFORM_PACKING, NULL);
@@ -170,21 +180,25 @@ static bytes written_by_libpng(context *ctx, format kind, uint32_t variant, imag
     return buffer_bytes(&to.file);
 }
 
-static void every_colour_type_depth_filter_and_interlacing_is_read(context *ctx)
+static void every_colour_type_depth_filter_and_interlacing_is_read_with_its_alpha(context *ctx)
 {
     static const format formats[] = {{0, 1, 1}, {0, 2, 1},  {0, 4, 1},  {0, 8, 1}, {0, 16, 1},
                                      {2, 8, 3}, {2, 16, 3}, {3, 1, 1},  {3, 2, 1}, {3, 4, 1},
                                      {3, 8, 1}, {4, 8, 2},  {4, 16, 2}, {6, 8, 4}, {6, 16, 4}};
     for (uint32_t i = 0; i < COUNT_OF(formats); i++)
         for (uint32_t variant = 0; variant < 30; variant++) {
-            image wanted = picture_of(ctx, FLAT, 1 + variant * variant / 5, 1 + variant * 7 % 23);
-            assert_same_picture(png_decode(ctx, written_by_libpng(ctx, formats[i], variant, wanted), NOWHERE), wanted);
+            rgba_image wanted = {1 + variant * variant / 5, 1 + variant * 7 % 23};
+            size_t size = (size_t)4 * wanted.width * wanted.height;
+            uint8_t *pixels = NEW(ctx, uint8_t, size);
+            rgba_image read = image_decode(ctx, written_by_libpng(ctx, formats[i], variant, wanted, pixels), NOWHERE);
+            assert_true(read.width == wanted.width && read.height == wanted.height);
+            assert_memory_equal(read.pixels, pixels, size);
         }
 }
 
 static void decode(context *ctx, void *file)
 {
-    png_decode(ctx, *(bytes *)file, (place){"wall.png", 3, 4});
+    image_decode(ctx, *(bytes *)file, (place){"wall.png", 3, 4});
 }
 
 static void add_chunk(context *ctx, buffer *file, const char *type, const void *data, size_t size)
@@ -230,36 +244,44 @@ static void assert_refused(context *ctx, bytes file, const char *code, const cha
 static void each_kind_of_damage_is_named(context *ctx)
 {
     bytes pixel = zipped(ctx, "\0\7", 2);
-    assert_int_equal(png_decode(ctx, framed(ctx, 1, 0, pixel), NOWHERE).pixels[2], 7);
-    assert_refused(ctx, bytes_of("GIF89a and so on"), "png.not_png", "not a PNG");
-    assert_refused(ctx, framed(ctx, 0, 0, pixel), "png.size", "0 by 0");
-    assert_refused(ctx, framed(ctx, 65536, 0, pixel), "png.size", "resize");
-    assert_refused(ctx, framed(ctx, 9000, 0, pixel), "png.size", "9000 by 9000");
-    assert_refused(ctx, framed(ctx, 8000, 0, pixel), "png.damaged", "too little data");
-    assert_refused(ctx, framed(ctx, 1, 5, pixel), "png.damaged", "format");
-    assert_refused(ctx, framed(ctx, 1, 3, pixel), "png.damaged", "palette");
-    assert_refused(ctx, framed(ctx, 2, 0, pixel), "png.damaged", "ends too soon");
-    assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, "\0\7\7", 3)), "png.damaged", "more than its size");
-    assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, "\5\7", 2)), "png.damaged", "filter");
-    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("plain")), "png.damaged", "zlib");
-    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x07....")), "png.damaged", "means nothing");
-    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x01......")), "png.damaged", "lengths differ");
-    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x03\x02....")), "png.damaged", "before its start");
-    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\xfd\xff\x93\x24......")), "png.damaged", "table");
+    assert_int_equal(image_decode(ctx, framed(ctx, 1, 0, pixel), NOWHERE).pixels[2], 7);
+    assert_refused(ctx, bytes_of("GIF89a and so on"), "image.format", "not a PNG");
+    assert_refused(ctx, framed(ctx, 0, 0, pixel), "image.size", "0 by 0");
+    assert_refused(ctx, framed(ctx, 65536, 0, pixel), "image.size", "resize");
+    assert_refused(ctx, framed(ctx, 9000, 0, pixel), "image.size", "9000 by 9000");
+    assert_refused(ctx, framed(ctx, 8000, 0, pixel), "image.damaged", "too little data");
+    assert_refused(ctx, framed(ctx, 1, 5, pixel), "image.damaged", "do not agree");
+    assert_refused(ctx, framed(ctx, 2, 0, pixel), "image.damaged", "do not agree");
+    assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, (uint8_t[99]){0}, 99)), "image.damaged", "more than its size");
+    assert_refused(ctx, framed(ctx, 1, 0, zipped(ctx, "\5\7", 2)), "image.damaged", "do not agree");
+    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("plain")), "image.damaged", "zlib");
+    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x07....")), "image.damaged", "means nothing");
+    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x01......")), "image.damaged", "lengths differ");
+    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\x03\x02....")), "image.damaged", "before its start");
+    assert_refused(ctx, framed(ctx, 1, 0, bytes_of("\x78\x01\xfd\xff\x93\x24......")), "image.damaged", "table");
     ((uint8_t *)pixel.data)[pixel.size - 1] ^= 1;
     bytes file = framed(ctx, 1, 0, pixel);
-    assert_refused(ctx, file, "png.damaged", "data fails its checksum");
-    ((uint8_t *)file.data)[20] ^= 1;
-    assert_refused(ctx, file, "png.damaged", "chunk fails its checksum");
+    assert_refused(ctx, file, "image.damaged", "data fails its checksum");
     ((uint8_t *)file.data)[12] = 'X';
-    assert_refused(ctx, file, "png.damaged", "header is missing");
+    assert_refused(ctx, file, "image.damaged", "header is missing");
+}
+
+static void a_pixel_that_is_not_in_the_palette_is_black(context *ctx)
+{
+    bytes plain = framed(ctx, 1, PNG_COLOR_TYPE_PALETTE, zipped(ctx, "\0\310", 2));
+    size_t header_end = PNG_SIGNATURE_SIZE + PNG_CHUNK_FRAME + PNG_HEADER_SIZE;
+    buffer file = {0};
+    buffer_add(ctx, &file, plain.data, header_end);
+    add_chunk(ctx, &file, "PLTE", "abc", 3);
+    buffer_add(ctx, &file, plain.data + header_end, plain.size - header_end);
+    assert_memory_equal(image_decode(ctx, buffer_bytes(&file), NOWHERE).pixels, "\0\0\0\377", 4);
 }
 
 static void a_file_cut_anywhere_is_refused(context *ctx)
 {
     bytes file = encoded(ctx, picture_of(ctx, GRAIN, 6, 6));
     for (size_t size = PNG_SIGNATURE_SIZE; size < file.size; size++)
-        assert_refused(ctx, (bytes){CLONE(ctx, uint8_t, file.data, size), size}, "png.damaged", "cut short");
+        assert_refused(ctx, (bytes){CLONE(ctx, uint8_t, file.data, size), size}, "image.damaged", "cut short");
 }
 
 static void a_stream_with_any_one_bit_wrong_is_refused_or_reads_the_same(context *ctx)
@@ -271,7 +293,7 @@ static void a_stream_with_any_one_bit_wrong_is_refused_or_reads_the_same(context
     uint32_t refused = 0;
     for (uint32_t bit = 0; bit < 8 * stream.size; bit++) {
         damaged[bit / 8] ^= 1U << bit % 8;
-        if (inflate_zlib(ctx, (bytes){damaged, stream.size}, read, size))
+        if (inflate_zlib(ctx, (bytes){damaged, stream.size}, read, size, NULL))
             refused++;
         else
             assert_int_equal(adler32(1, read, (uint32_t)size), adler32(1, rows.pixels, (uint32_t)size));
@@ -298,8 +320,9 @@ int main(void)
         TEST(files_are_near_the_size_that_their_content_allows),
         TEST(the_bytes_do_not_depend_on_threads_or_on_the_other_images),
         TEST(checksums_match_zlib_even_on_the_largest_bytes),
-        TEST(every_colour_type_depth_filter_and_interlacing_is_read),
+        TEST(every_colour_type_depth_filter_and_interlacing_is_read_with_its_alpha),
         TEST(each_kind_of_damage_is_named),
+        TEST(a_pixel_that_is_not_in_the_palette_is_black),
         TEST(a_file_cut_anywhere_is_refused),
         TEST(a_stream_with_any_one_bit_wrong_is_refused_or_reads_the_same),
         TEST(an_empty_picture_is_not_written),

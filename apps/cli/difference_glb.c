@@ -1,8 +1,8 @@
 #include "cli/comparison.h"
 #include "cli/difference.h"
 #include "codec/gltf.h"
+#include "codec/image.h"
 #include "codec/json_tree.h"
-#include "codec/png.h"
 
 static bool same_array(const void *a, const void *b, size_t size)
 {
@@ -91,8 +91,8 @@ static void compare_meshes(comparison *in, const scene *before, const scene *aft
 
 static void compare_pictures(comparison *in, const char *name, bytes before, bytes after)
 {
-    image was = png_decode(in->ctx, before, NOWHERE);
-    image now = png_decode(in->ctx, after, NOWHERE);
+    rgba_image was = image_decode(in->ctx, before, NOWHERE);
+    rgba_image now = image_decode(in->ctx, after, NOWHERE);
     if (was.width != now.width || was.height != now.height) {
         say(in, "texture %s: %u by %u, was %u by %u", name, now.width, now.height, was.width, was.height);
         return;
@@ -102,7 +102,7 @@ static void compare_pictures(comparison *in, const char *name, bytes before, byt
     uint32_t most = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t step = 0;
-        for (size_t k = 3 * i; k < 3 * i + 3; k++)
+        for (size_t k = 4 * i; k < 4 * i + 4; k++)
             step = greater_count(step, greater_count(was.pixels[k], now.pixels[k]) -
                                            lesser_count(was.pixels[k], now.pixels[k]));
         changed += step > 0;
@@ -123,8 +123,10 @@ static void compare_textures(comparison *in, const scene *before, const scene *a
         bytes was = before->images[i].data;
         bytes now = after->images[i].data;
         const char *name = after->images[i].name[0] ? after->images[i].name : text_format(in->ctx, "%u", i);
+        scratch_mark mark = scratch_begin(in->ctx);
         if (was.size != now.size || !same_array(was.data, now.data, now.size))
             compare_pictures(in, name, was, now);
+        scratch_rewind(in->ctx, mark);
     }
     if (!json_equal(json_get(before->document, "materials"), json_get(after->document, "materials")))
         say(in, "materials: changed");

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "common/command.h"
 
-#include <stb/stb_image.h>
+#include "codec/image.h"
 
 typedef struct decoding {
     bytes file;
@@ -14,20 +14,10 @@ typedef struct decoding {
 static void decode_picture(context *ctx, void *data)
 {
     const decoding *job = data;
-    int width = 0, height = 0, channels = 0, size = job->file.size < INT32_MAX ? (int)job->file.size : 0;
-    if (!job->file.size)
-        fail(ctx, job->at, "look.image", "it is a file of its own; export a GLB that holds its images");
-    if (!stbi_info_from_memory(job->file.data, size, &width, &height, &channels)) {
-        *job->result = png_decode(ctx, job->file, job->at);
-        return;
-    }
-    size_t total = (size_t)3 * (size_t)width * (size_t)height;
-    image made = {(uint32_t)width, (uint32_t)height, NEW(ctx, uint8_t, total)};
-    uint8_t *pixels = stbi_load_from_memory(job->file.data, size, &width, &height, &channels, 3);
-    if (!pixels)
-        fail(ctx, job->at, "look.image", "the JPEG is damaged; export it again");
-    memcpy(made.pixels, pixels, total);
-    stbi_image_free(pixels);
+    rgba_image read = image_decode(ctx, job->file, job->at);
+    image made = {read.width, read.height, NEW(ctx, uint8_t, (size_t)3 * read.width * read.height)};
+    for (size_t i = 0; i < (size_t)read.width * read.height; i++)
+        memcpy(made.pixels + 3 * i, read.pixels + 4 * i, 3);
     *job->result = made;
 }
 

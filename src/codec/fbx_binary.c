@@ -92,7 +92,7 @@ void fbx_binary_unpack(fbx_file *file, const fbx_value *array, double *into)
     if (array->is_deflated) {
         fbx_spend(file, array->text.size / sizeof(double));
         uint8_t *inflated = TEMP_UNSET(file->ctx, uint8_t, size);
-        const char *problem = inflate_zlib(file->ctx, array->text, inflated, size);
+        const char *problem = inflate_zlib(file->ctx, array->text, inflated, size, NULL);
         if (problem)
             fbx_fail_damaged(file, items, problem);
         items = inflated;

@@ -78,6 +78,14 @@ static float factor_of(const json *object, const char *key)
     return fabs(factor) < FAR ? (float)factor : 1;
 }
 
+static sinew_alpha alpha_mode_of(const json *material)
+{
+    const char *mode = json_text_or(json_get(material, "alphaMode"), "");
+    return text_equal(mode, "MASK")    ? SINEW_ALPHA_MASK
+           : text_equal(mode, "BLEND") ? SINEW_ALPHA_BLEND
+                                       : SINEW_ALPHA_OPAQUE;
+}
+
 static scene_material read_material(material_reading *of)
 {
     const json *entry = gltf_item(of->file, "materials", of->index), *surface = json_get(entry, "pbrMetallicRoughness");
@@ -87,7 +95,9 @@ static scene_material read_material(material_reading *of)
                            .roughness = factor_of(surface, "roughnessFactor"),
                            .normal_scale = factor_of(json_get(entry, "normalTexture"), "scale"),
                            .occlusion_strength = factor_of(json_get(entry, "occlusionTexture"), "strength"),
-                           .double_sided = json_number_or(json_get(entry, "doubleSided"), 0) != 0};
+                           .double_sided = json_number_or(json_get(entry, "doubleSided"), 0) != 0,
+                           .alpha_mode = alpha_mode_of(entry),
+                           .alpha_cutoff = json_get(entry, "alphaCutoff") ? factor_of(entry, "alphaCutoff") : 0.5f};
     float glow[3] = {0};
     gltf_numbers(of->file, surface, "baseColorFactor", 4, made.base_colour);
     gltf_numbers(of->file, entry, "emissiveFactor", 3, glow);

@@ -226,7 +226,7 @@ static const char *read_block(inflater *work)
     return problem ? problem : read_symbols(work);
 }
 
-const char *inflate_zlib(context *ctx, bytes stream, uint8_t *into, size_t size)
+const char *inflate_zlib(context *ctx, bytes stream, uint8_t *into, size_t size, size_t *written)
 {
     enum { DEFLATE_METHOD = 8, HAS_DICTIONARY = 32 };
     inflater *work = TEMP(ctx, inflater, 1);
@@ -247,6 +247,8 @@ const char *inflate_zlib(context *ctx, bytes stream, uint8_t *into, size_t size)
             return problem;
     }
     size_t end = (work->position + 7) / 8;
+    if (written)
+        size = *written = work->written;
     if (work->written < size || end + 4 > stream.size)
         return CUT_SHORT;
     return png_get_number(stream.data + end) == png_adler(1, into, size) ? NULL

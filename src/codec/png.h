@@ -1,3 +1,4 @@
+/* Writes PNG files. */
 #ifndef SINEW_CODEC_PNG_H
 #define SINEW_CODEC_PNG_H
 
@@ -10,8 +11,5 @@ typedef struct image {
 
 /* Encodes `count` images at once on the context's threads. */
 void png_encode(context *ctx, const image *images, uint32_t count, bytes *files);
-
-/* Reads any PNG, dropping alpha. Fails at `at` with a "png." code. */
-image png_decode(context *ctx, bytes file, place at);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the PNG reader and writer and inflate.c share: checksums and deflate (RFC 1950 and 1951). */
+/* What the PNG writer, image.c and inflate.c share: checksums and deflate (RFC 1950 and 1951). */
 #ifndef SINEW_CODEC_PNG_PARTS_H
 #define SINEW_CODEC_PNG_PARTS_H
 

@@ -91,6 +91,8 @@ typedef struct scene_material {
     uint32_t colour_image, metallic_roughness_image, normal_image, occlusion_image, emissive_image; /* or NONE */
     scene_sampler colour_sampler, metallic_roughness_sampler, normal_sampler, occlusion_sampler, emissive_sampler;
     bool double_sided;
+    sinew_alpha alpha_mode;
+    float alpha_cutoff;
 } scene_material;
 
 typedef struct scene_image {

@@ -43,7 +43,7 @@ typedef struct waiver {
 typedef struct expected_walls {
     const vec3 *colours; /* linear */
     uint32_t colour_count;
-    bytes picture; /* a PNG file */
+    bytes picture; /* a PNG or JPEG file */
     float roughness;
     place at;
 } expected_walls;

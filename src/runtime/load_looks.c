@@ -1,5 +1,5 @@
 /* Meshes, materials and decoded textures. */
-#include "codec/png.h"
+#include "codec/image.h"
 #include "runtime/loading.h"
 
 #include <string.h>
@@ -82,13 +82,13 @@ typedef struct decoding {
     uint32_t *earlier;  /* for each texture, the one before it of the same image, or NOT_READ */
     size_t texels;
     bytes file;
-    image decoded;
+    rgba_image decoded;
 } decoding;
 
 static void decode(context *ctx, void *data)
 {
     decoding *now = data;
-    now->decoded = png_decode(ctx, now->file, now->work->at);
+    now->decoded = image_decode(ctx, now->file, now->work->at);
 }
 
 /* A picture that cannot be read costs the creature only that texture. */
@@ -103,7 +103,7 @@ static bool try_to_decode(decoding *now, uint32_t index)
         fail_again(ctx, ctx->status, &ctx->failure);
     ctx->status = before;
     report(ctx, SINEW_SEVERITY_WARNING, now->work->at, "creature.texture",
-           "image %u is left out, as it is not a sound PNG inside the file; export it as one", index);
+           "image %u is left out, as it is not a sound PNG or JPEG inside the file; export it as one", index);
     return false;
 }
 
@@ -114,13 +114,7 @@ static const uint8_t *keep_pixels(decoding *now)
     now->texels += texels;
     if (now->texels > MOST_TEXELS)
         fail(work->ctx, work->at, "limit.texels", "the textures hold over %d texels; make them smaller", MOST_TEXELS);
-    uint8_t *pixels = KEEP(work->ctx, work->made, uint8_t, 4 * texels);
-    for (size_t i = 0; i < texels; i++) {
-        context_heed_cancel_at(work->ctx, i);
-        memcpy(pixels + 4 * i, now->decoded.pixels + 3 * i, 3);
-        pixels[4 * i + 3] = 255;
-    }
-    return pixels;
+    return keep_numbers(work, now->decoded.pixels, texels);
 }
 
 static bool is_sampled_so(const sinew_texture *texture, scene_sampler sampler, bool srgb)
@@ -137,8 +131,11 @@ static uint32_t texture_of(decoding *now, uint32_t index, scene_sampler sampler,
     if (index == NONE)
         return NONE;
     uint32_t latest = now->textures[index];
-    if (latest == NONE || (latest == NOT_READ && !try_to_decode(now, index)))
+    scratch_mark mark = scratch_begin(now->work->ctx);
+    if (latest == NONE || (latest == NOT_READ && !try_to_decode(now, index))) {
+        scratch_rewind(now->work->ctx, mark);
         return now->textures[index] = NONE;
+    }
     for (uint32_t t = latest; t != NOT_READ; t = now->earlier[t])
         if (is_sampled_so(&made->textures[t], sampler, srgb))
             return t;
@@ -146,6 +143,7 @@ static uint32_t texture_of(decoding *now, uint32_t index, scene_sampler sampler,
     if (latest == NOT_READ) {
         one.name = creature_keep_text(now->work->ctx, made, now->work->from->images[index].name);
         one.pixels = keep_pixels(now);
+        scratch_rewind(now->work->ctx, mark);
     } else {
         one = made->textures[latest];
     }
@@ -167,7 +165,9 @@ static sinew_material keep_material(decoding *now, const scene_material *from)
                            .metallic = from->metallic,
                            .normal_scale = from->normal_scale,
                            .occlusion_strength = from->occlusion_strength,
-                           .double_sided = from->double_sided};
+                           .double_sided = from->double_sided,
+                           .alpha_mode = from->alpha_mode,
+                           .alpha_cutoff = from->alpha_cutoff};
     memcpy(made.colour, from->base_colour, sizeof made.colour);
     v3_store(made.emissive, from->emissive);
     made.colour_texture = texture_of(now, from->colour_image, from->colour_sampler, true);
@@ -175,6 +175,11 @@ static sinew_material keep_material(decoding *now, const scene_material *from)
     made.roughness_texture = texture_of(now, from->metallic_roughness_image, from->metallic_roughness_sampler, false);
     made.occlusion_texture = texture_of(now, from->occlusion_image, from->occlusion_sampler, false);
     made.emissive_texture = texture_of(now, from->emissive_image, from->emissive_sampler, true);
+    /* Without the map that masks them, these factors would make the whole surface glow, or turn it to metal. */
+    if (from->emissive_image != NONE && made.emissive_texture == NONE)
+        memset(made.emissive, 0, sizeof made.emissive);
+    if (from->metallic_roughness_image != NONE && made.roughness_texture == NONE)
+        made.metallic = 0;
     return made;
 }
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/os_links.h"
 #include "base/text.h"
+#include "codec/image.h"
 #include "sinew.h"
 
 #include <stdio.h>
@@ -111,6 +112,23 @@ static sinew_status feed_fbx(bytes input)
     return call(sinew_describe_clips, (sinew_options){.path = "input.fbx"}, input);
 }
 
+static void decode_image(context *ctx, void *file)
+{
+    rgba_image read = image_decode(ctx, *(const bytes *)file, NOWHERE);
+    CLONE(ctx, uint8_t, read.pixels, (size_t)4 * read.width * read.height);
+}
+
+static sinew_status feed_image(bytes input)
+{
+    context ctx;
+    context_open(&ctx, NULL, 1);
+    ctx.most_bytes = (size_t)8 << 20; /* large pictures find nothing more, and are slow */
+    context_try(&ctx, decode_image, &input);
+    sinew_status status = ctx.status;
+    context_close(&ctx);
+    return status;
+}
+
 /* No body fits this budget, so the build stops once the files are read and the body is planned. */
 enum { TOO_FEW_TRIANGLES = 100 };
 
@@ -146,6 +164,6 @@ static sinew_status feed_build(bytes input)
     return call(sinew_build, (sinew_options){.path = "input.jsonc", .triangles = 3000, .texture = 64}, input);
 }
 
-const fuzzed_reader fuzzed_readers[] = {
-    {"gltf", feed_gltf}, {"bvh", feed_bvh},       {"fbx", feed_fbx},     {"creature", feed_creature},
-    {"clip", feed_clip}, {"motion", feed_motion}, {"build", feed_build}, {NULL}};
+const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},         {"bvh", feed_bvh},     {"fbx", feed_fbx},
+                                        {"creature", feed_creature}, {"clip", feed_clip},   {"motion", feed_motion},
+                                        {"build", feed_build},       {"image", feed_image}, {NULL}};

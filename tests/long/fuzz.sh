@@ -15,7 +15,7 @@ words() {
     cat "$@" | grep -oE '"[A-Za-z_0-9:|-]{2,24}"|"Lcl [A-Za-z]+"|^    [A-Z]+\([a-z_]+' | sed -E 's/^ +[A-Z]+\((.*)/"\1"/' | sort -u
 }
 
-(($#)) || set -- creature clip gltf bvh fbx motion build
+(($#)) || set -- creature clip gltf bvh fbx image motion build
 status=0
 for reader in "$@"; do
     corpus=$work/corpus/$reader
@@ -24,6 +24,7 @@ for reader in "$@"; do
     gltf) sources=(src/codec/gltf*.c src/stages/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
     bvh) sources=(src/codec/bvh.c src/stages/retarget/limbs*.c) seeds=() ;;
     fbx) sources=(src/codec/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
+    image) sources=(src/codec/image.c src/codec/png_encode.c) seeds=() ;;
     clip | motion) sources=(src/stages/read/motion_keys.c src/stages/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
     *) sources=(src/stages/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
     esac

@@ -48,8 +48,9 @@ static void add_arrays(context *ctx, buffer *to)
 
 bytes card_gltf(context *ctx, card of)
 {
-    bytes picture;
-    png_encode(ctx, &(image){2, 1, (uint8_t[]){255, 0, 0, 0, 255, 0}}, 1, &picture);
+    bytes picture = of.picture;
+    if (!picture.size)
+        png_encode(ctx, &(image){2, 1, (uint8_t[]){255, 0, 0, 0, 255, 0}}, 1, &picture);
     buffer text = {0};
     buffer_add_text(ctx, &text, "{'asset':{'version':'2.0'},");
     add_arrays(ctx, &text);

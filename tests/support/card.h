@@ -10,6 +10,7 @@ typedef struct card {
     const char *attributes; /* of that mesh; by default POSITION, NORMAL, TANGENT and TEXCOORD_0, as floats */
     const char *material;   /* its members. Image 0 is two texels wide: red, then green */
     const char *more;       /* members of the file */
+    bytes picture;          /* a file to be image 0 instead */
 } card;
 
 /* The accessors, for `attributes` and `more`:
@@ -17,5 +18,8 @@ typedef struct card {
  *   8 positions as shorts, 1000 to the metre  9 normals as bytes, leaning up  10 an inverse bind matrix that undoes 8
  *   11 the times 0 and 1  12 two translations  13 normals along -Z */
 bytes card_gltf(context *ctx, card of);
+
+/* The same two texels, but the red one has an alpha of 64. */
+#define CARD_FAINT_PICTURE SOURCE_DIR "/tests/data/fuzz/image/seed_faint.png"
 
 #endif

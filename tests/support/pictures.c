@@ -1,8 +1,21 @@
 #include "support/pictures.h"
 
+#include "codec/image.h"
+
+image decode_picture(context *ctx, bytes file)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    rgba_image read = image_decode(ctx, file, NOWHERE);
+    image made = {read.width, read.height, NEW(ctx, uint8_t, (size_t)3 * read.width * read.height)};
+    for (size_t i = 0; i < (size_t)read.width * read.height; i++)
+        memcpy(made.pixels + 3 * i, read.pixels + 4 * i, 3);
+    scratch_rewind(ctx, mark);
+    return made;
+}
+
 image read_picture(context *ctx, const char *path)
 {
-    return png_decode(ctx, read_file(ctx, path), NOWHERE);
+    return decode_picture(ctx, read_file(ctx, path));
 }
 
 image crop_picture(context *ctx, image from, uint32_t x, uint32_t y, uint32_t width, uint32_t height)

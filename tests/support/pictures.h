@@ -14,6 +14,8 @@ typedef struct blot {
     vec2 middle;
 } blot;
 
+/* Without its alpha. */
+image decode_picture(context *ctx, bytes file);
 image read_picture(context *ctx, const char *path);
 image crop_picture(context *ctx, image from, uint32_t x, uint32_t y, uint32_t width, uint32_t height);
 /* All the pixels in which that channel clearly leads, or that are near white. */

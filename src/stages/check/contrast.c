@@ -3,7 +3,7 @@
 #include "stages/check/shape.h"
 
 #include "base/sort.h"
-#include "codec/png.h"
+#include "codec/image.h"
 
 enum { SKIN_PATCHES = 256, WALL_GRID = 16 };
 
@@ -34,14 +34,14 @@ static float linear_from(uint8_t encoded)
     return value <= 0.04045f ? value / 12.92f : power((value + 0.055f) / 1.055f, 2.4f);
 }
 
-static const uint8_t *texel_at(const image *in, vec2 uv)
+static const uint8_t *texel_at(const rgba_image *in, vec2 uv)
 {
     size_t column = lesser_count((uint32_t)(fraction(uv.x) * (float)in->width), in->width - 1);
     size_t row = lesser_count((uint32_t)(fraction(uv.y) * (float)in->height), in->height - 1);
-    return in->pixels + 3 * (row * in->width + column);
+    return in->pixels + 4 * (row * in->width + column);
 }
 
-static vec3 colour_at(const image *in, vec2 uv)
+static vec3 colour_at(const rgba_image *in, vec2 uv)
 {
     const uint8_t *texel = texel_at(in, uv);
     return v3(linear_from(texel[0]), linear_from(texel[1]), linear_from(texel[2]));
@@ -51,7 +51,8 @@ static vec3 colour_at(const image *in, vec2 uv)
 static void add_picture(context *ctx, const expected_walls *walls, patch_list *to)
 {
     enum { TAPS = 4, SIDE = WALL_GRID * TAPS };
-    image picture = png_decode(ctx, walls->picture, walls->at);
+    scratch_mark mark = scratch_begin(ctx);
+    rgba_image picture = image_decode(ctx, walls->picture, walls->at);
     vec3 sums[WALL_GRID * WALL_GRID] = {0};
     for (uint32_t row = 0; row < SIDE; row++) {
         for (uint32_t column = 0; column < SIDE; column++) {
@@ -60,21 +61,27 @@ static void add_picture(context *ctx, const expected_walls *walls, patch_list *t
             *sum = v3_step(*sum, colour_at(&picture, uv), 1.0f / (TAPS * TAPS));
         }
     }
+    scratch_rewind(ctx, mark);
     for (uint32_t i = 0; i < COUNT_OF(sums); i++)
         *PUSH(ctx, *to) = patch_of(sums[i], walls->roughness);
 }
 
 /* Decodes each image once. NULL for NONE. */
-static const image *image_of(context *ctx, const scene *in, image *decoded, uint32_t index)
+static const rgba_image *image_of(context *ctx, const scene *in, rgba_image *decoded, uint32_t index)
 {
     if (index == NONE || !in->images[index].data.size)
         return NULL;
-    if (!decoded[index].pixels)
-        decoded[index] = png_decode(ctx, in->images[index].data, NOWHERE);
-    return &decoded[index];
+    rgba_image *one = &decoded[index];
+    if (!one->pixels) {
+        scratch_mark mark = scratch_begin(ctx);
+        *one = image_decode(ctx, in->images[index].data, NOWHERE);
+        one->pixels = CLONE(ctx, uint8_t, one->pixels, (size_t)4 * one->width * one->height);
+        scratch_rewind(ctx, mark);
+    }
+    return one;
 }
 
-static patch skin_patch(context *ctx, const scene *in, image *decoded, const scene_primitive *of, size_t vertex)
+static patch skin_patch(context *ctx, const scene *in, rgba_image *decoded, const scene_primitive *of, size_t vertex)
 {
     vec3 colour = v3(1, 1, 1);
     if (of->colours)
@@ -82,8 +89,8 @@ static patch skin_patch(context *ctx, const scene *in, image *decoded, const sce
     if (of->material == NONE)
         return patch_of(colour, 1);
     const scene_material *material = &in->materials[of->material];
-    const image *colours = of->uvs ? image_of(ctx, in, decoded, material->colour_image) : NULL;
-    const image *finish = of->uvs ? image_of(ctx, in, decoded, material->metallic_roughness_image) : NULL;
+    const rgba_image *colours = of->uvs ? image_of(ctx, in, decoded, material->colour_image) : NULL;
+    const rgba_image *finish = of->uvs ? image_of(ctx, in, decoded, material->metallic_roughness_image) : NULL;
     colour = v3_mul(colour, v3(material->base_colour[0], material->base_colour[1], material->base_colour[2]));
     return patch_of(colours ? v3_mul(colour, colour_at(colours, of->uvs[vertex])) : colour,
                     material->roughness * (finish ? (float)texel_at(finish, of->uvs[vertex])[1] / 255 : 1));
@@ -100,7 +107,7 @@ static float triangle_area(const scene_primitive *of, uint32_t first)
 static double walk_skin(context *ctx, const subject *of, double step, patch_list *to)
 {
     const scene *from = of->scene;
-    image *decoded = TEMP(ctx, image, from->image_count);
+    rgba_image *decoded = TEMP(ctx, rgba_image, from->image_count);
     double passed = 0;
     for (uint32_t n = 0; n < from->node_count; n++) {
         const scene_mesh *shown = subject_layer_of(of, n) == LAYER_SKIN ? &from->meshes[from->nodes[n].mesh] : NULL;

@@ -27,7 +27,7 @@ static const key_table waiver_keys = {"waiver", sizeof(OWNER), (const key[]){
 #define OWNER walls_spec
 static const key_table walls_keys = {"walls", sizeof(OWNER), (const key[]){
     ROWS(colours, 64, "Linear [red, green, blue]."),
-    TEXT(picture, NULL, "The path of a PNG of them."),
+    TEXT(picture, NULL, "The path of a PNG or JPEG of them."),
     NUMBER(roughness, "share", 0, 1, "0.5", "Low is wet."),
     {0}}};
 #undef OWNER
