@@ -68,7 +68,10 @@ endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# These are loaded or run only by the commands that need them.
+# Only sheet, film and view need these, so even those that are linked are kept out of Depends.
+file(CONFIGURE OUTPUT ${made}/cpack.cmake
+     CONTENT "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps -xlibegl1 -xlibopengl0 -xlibcivetweb1)\n")
+set(CPACK_PROJECT_CONFIG_FILE ${made}/cpack.cmake)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libegl1, libegl-mesa0, libgl1-mesa-dri, fonts-dejavu-core, ffmpeg, libcivetweb1")
+    "libegl1, libopengl0, libegl-mesa0, libgl1-mesa-dri, fonts-dejavu-core, ffmpeg, libcivetweb1")
 include(CPack)

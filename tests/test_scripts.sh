@@ -29,6 +29,8 @@ includes_that_go_down_the_layers_pass() {
     expect 0 '' layers_with src/api/a.c '"stages/skin/b.h"'
     expect 0 '' layers_with src/geom/a.c '<stdarg.h>'
     expect 0 '' layers_with src/base/os_posix.c '<unistd.h>'
+    expect 0 '' layers_with apps/view/a.c '"common/outputs.h"'
+    expect 0 '' layers_with apps/film/a.c '"film/b.h"'
 }
 
 includes_that_go_up_or_across_are_reported_with_their_line() {
@@ -36,6 +38,10 @@ includes_that_go_up_or_across_are_reported_with_their_line() {
     expect 1 'model/body.h' layers_with src/geom/a.c '"model/body.h"'
     expect 1 'stages/skin_more/b.h' layers_with src/stages/skin/a.c '"stages/skin_more/b.h"'
     expect 1 'api/result.h' layers_with apps/cli/a.c '"api/result.h"'
+    expect 1 'film/b.h' layers_with apps/cli/a.c '"film/b.h"'
+    expect 1 'film/b.h' layers_with apps/view/a.c '"film/b.h"'
+    expect 1 'cli/b.h' layers_with apps/film/a.c '"cli/b.h"'
+    expect 1 'view/b.h' layers_with apps/common/a.c '"view/b.h"'
     expect 1 'base/../api/b.h' layers_with src/base/a.c '"base/../api/b.h"'
     expect 1 'geom/atlas.h' layers_with src/base/a.c '<geom/atlas.h>'
     expect 1 'base/context.h' layers_with src/unknown/a.c '"base/context.h"'

@@ -10,7 +10,7 @@ prefix=$work/moved
 mv "$work"/sinew-* "$prefix"
 monster=$prefix/share/sinew/examples/monster.jsonc
 game=$root/tests/packaging/game.c
-c_library='lib(c|m|dl|pthread)\.so\.[0-9]|ld-linux.*'
+c_library='lib(c|m|pthread)\.so\.[0-9]|ld-linux.*'
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 
 the_unpacked_command_builds_the_monster() {
@@ -21,10 +21,20 @@ the_unpacked_command_builds_the_monster() {
     ! grep -rIF "$root/" "$prefix" || stop "the files above name the checkout"
 }
 
+the_unpacked_command_finds_its_other_programs_even_through_a_link() {
+    ln -s "$prefix/bin/sinew" linked
+    expect 0 'wrote monster.png' ./linked sheet "$monster" --draft --size 64
+    SINEW_PROGRAM=$PWD/linked expect 0 '' "$root/tools/manual_sinew.sh" view "$monster"
+}
+
 the_deb_holds_the_same_files() {
     dpkg-deb --extract "$root"/build/sinew_*.deb .
     diff -r usr "$prefix"
-    expect 0 libc6 dpkg-deb --field "$root"/build/sinew_*.deb Depends
+    dpkg-deb --field "$root"/build/sinew_*.deb Depends >depends
+    grep -qx 'libc6 ([^)]*)' depends || stop "the .deb must depend on libc6 alone, not on $(<depends)"
+    for package in libegl1 libopengl0 libcivetweb1; do
+        expect 0 $package dpkg-deb --field "$root"/build/sinew_*.deb Recommends
+    done
     expect 0 'Inst sinew' apt-get --simulate --reinstall install "$root"/build/sinew_*.deb
 }
 
@@ -111,7 +121,7 @@ the_man_page_and_completion_know_every_command_and_flag() {
     source "$prefix/share/bash-completion/completions/sinew"
     LC_ALL=C MANWIDTH=200 man --warnings -l "$prefix/share/man/man1/sinew.1" >page 2>warnings
     expect 1 '' grep . warnings
-    for file in "$root"/apps/cli/command_*.c; do
+    for file in "$root"/apps/*/command_*.c; do
         local command=${file##*command_}
         command=${command%.c}
         grep -qx "   $command" page || stop "the man page lacks $command"
@@ -127,6 +137,7 @@ the_man_page_and_completion_know_every_command_and_flag() {
 }
 
 passes the_unpacked_command_builds_the_monster the_deb_holds_the_same_files \
+    the_unpacked_command_finds_its_other_programs_even_through_a_link \
     the_libraries_show_only_the_listed_symbols_and_need_only_libc a_game_links_through_pkg_config \
     a_game_links_through_find_package a_game_takes_sinew_with_fetch_content \
     the_man_page_and_completion_know_every_command_and_flag the_header_declares_the_listed_symbols_in_c_and_cpp

@@ -76,6 +76,31 @@ files_are_replaced_whole_or_not_at_all() {
     expect 3 'not a folder' sinew build "$long/gnome.jsonc" --draft -o before.glb/x.glb
 }
 
+an_output_never_replaces_an_input() {
+    expect 0 '' sinew new gnome.jsonc --plan blob
+    cp gnome.jsonc before.jsonc
+    ln gnome.jsonc linked.d
+    for spelling in gnome.jsonc GNOME.JSONC 'new\..\gnome.jsonc' "$(on_drive_z "$PWD/gnome.jsonc")" linked.d; do
+        expect 2 'which is an input' sinew build gnome.jsonc --draft --force --depfile "$spelling"
+    done
+    cmp gnome.jsonc before.jsonc
+    echo 'my own work' >gnome.glb
+    expect 2 'Sinew did not make' sinew build gnome.jsonc --draft
+    expect 0 'my own work' cat gnome.glb
+    expect 2 'also makes' sinew build gnome.jsonc --draft -o new/a.glb --depfile 'NEW\A.GLB'
+}
+
+a_dead_process_s_temporary_file_is_cleared() {
+    local living
+    living=$(timeout 60 wine wmic process get Name,ProcessId | tr -d '\0' | awk '/^services.exe/ && !seen++ { print $2 }')
+    [[ -n $living ]] || stop "found no living process"
+    mkdir out
+    touch out/.sinew-999996-0.glb "out/.sinew-$living-0.glb" out/.sinew-notes
+    touch -d '2 days ago' "out/.sinew-$living-1.glb"
+    expect 0 '' sinew build "$examples/human.jsonc" --draft -o out
+    diff <(ls -A out) <(printf '%s\n' ".sinew-$living-0.glb" .sinew-notes human.glb human.manifest.json)
+}
+
 bad_input_is_named() {
     echo '{ "sinew": 1, "hieght": 2 }' >bête.jsonc
     expect 2 'bête.jsonc:1:15: error' sinew build bête.jsonc
@@ -114,4 +139,4 @@ a_game_links_either_library_and_needs_no_other_dll() {
 
 passes unwind_tables_are_sound the_monster_has_the_same_bytes_as_on_linux other_creatures_have_the_same_bytes_too \
     fbx_clips_play_with_the_same_bytes bad_input_is_named a_game_links_either_library_and_needs_no_other_dll \
-    files_are_replaced_whole_or_not_at_all
+    files_are_replaced_whole_or_not_at_all an_output_never_replaces_an_input a_dead_process_s_temporary_file_is_cleared

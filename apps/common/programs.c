@@ -28,11 +28,19 @@ static _Noreturn void start_program(context *ctx, const sibling_program *which, 
     bool preloads = library && library[0];
     if (preloads)
         system_preload(ctx, library);
-    /* A trial run, since after the real start the loader would fail with its own words and status. */
+    /* A trial run, since after the real start the loader would fail in its own words, with status 127. A library that
+     * it cannot preload only draws a warning. */
     const char *said = system_child_says(ctx, (const char *const[]){path, "--version", NULL});
-    if (!text_ends_with(said, "sinew " SINEW_VERSION "\n") || (preloads && strstr(said, library)))
-        fail_machine(ctx, NOWHERE, which->code, "cannot start %s of Sinew %s (%.*s); %s", which->name, SINEW_VERSION,
-                     (int)strcspn(said, "\n"), said, which->needs);
+    bool answers = strstr(said, "sinew " SINEW_VERSION "\n");
+    if (!answers && text_starts_with(said, "sinew "))
+        fail_machine(ctx, NOWHERE, which->code, "%s is of another version than %s; install the whole of Sinew again",
+                     path, SINEW_VERSION);
+    if (preloads && strstr(said, "cannot be preloaded"))
+        fail_machine(ctx, NOWHERE, which->code, "cannot load %s, which %s names; %s", library, which->library_variable,
+                     which->needs);
+    if (!answers)
+        fail_machine(ctx, NOWHERE, which->code, "cannot start %s (%.*s); %s", which->name, (int)strcspn(said, "\n"),
+                     said, which->needs);
     const char *reason = system_become(ctx, path, given->words);
     fail_machine(ctx, NOWHERE, which->code, "cannot start %s (%s); try again", path, reason);
 }

@@ -16,7 +16,7 @@ bool system_feed_child(const child *to, bytes content);
 /* Ends its input and waits; `at_once` kills it first. True if it exited with status 0. */
 bool system_end_child(child *which, bool at_once);
 
-/* Runs a program to its end. Gives the start of what it printed on both streams, or the reason why it did not run. */
+/* Runs a program to its end. Gives what it printed on both streams, or the reason why it did not run. */
 const char *system_child_says(context *ctx, const char *const *words);
 
 /* This program's file, with every link followed. */

@@ -78,17 +78,16 @@ bool system_end_child(child *which, bool at_once)
 
 const char *system_child_says(context *ctx, const char *const *words)
 {
-    enum { MOST_BYTES = 16384 }; /* room for the loader's warnings before the answer */
-    char *said = NEW(ctx, char, MOST_BYTES + 1);
     child asked = {0};
     const char *reason = start_piped(words, false, &asked);
     if (reason)
         return reason;
-    ssize_t step = 1;
-    for (size_t size = 0; step > 0; size += (size_t)step)
-        step = read(asked.pipe, said + size, MOST_BYTES - size);
+    buffer said = {0};
+    char part[512];
+    for (ssize_t size; (size = read(asked.pipe, part, sizeof part)) > 0;)
+        buffer_add(ctx, &said, part, (size_t)size);
     (void)system_end_child(&asked, false);
-    return said;
+    return buffer_text(&said);
 }
 
 const char *system_own_path(context *ctx)
