@@ -326,6 +326,8 @@ SINEW_API void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, f
 SINEW_API void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
 /* Puts a bone where a ragdoll has it in the world. Its children go with it, so set parents first. */
 SINEW_API void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix);
+/* Sets a bone against its parent, and a root against where the creature stands: to replay a pose, in any skeleton. */
+SINEW_API void sinew_pose_set_transform(sinew_pose *pose, uint32_t bone, const sinew_transform *local);
 
 typedef struct sinew_state {
     float position[3], heading_degrees;

@@ -213,6 +213,21 @@ static void a_jpeg_loads_and_a_picture_that_cannot_leaves_no_glow_or_metal(conte
     }
 }
 
+static void a_socket_that_no_skin_uses_is_a_bone_and_any_bone_can_be_set_against_its_parent(context *ctx)
+{
+    sinew_creature *loaded = load_card(ctx, (card){"{'mesh':0,'scale':[2,2,2],'children':[1]},{'name':'HeadSocket'}"});
+    sinew_pose *pose = sinew_pose_make(loaded);
+    float worlds[2][16];
+    assert_int_equal(sinew_creature_find(loaded, SINEW_BONES, "HeadSocket"), 1);
+    sinew_pose_place(pose, (const float[]){5, 0, 0}, 0);
+    sinew_pose_set_transform(pose, 1, &(sinew_transform){{1, 0, 0}, {0, 3, 0, 0}, {1, 1, 1}});
+    sinew_pose_bone_matrices(pose, worlds[0], 2);
+    assert_near(worlds[1][12], 7, 1e-6);
+    assert_near(worlds[1][0], -2, 1e-6);
+    sinew_pose_free(pose);
+    sinew_creature_free(loaded);
+}
+
 static const char *refusal(context *ctx, card of, const char *code)
 {
     built found;
@@ -259,6 +274,7 @@ int main(void)
         TEST(each_way_of_sampling_an_image_is_a_texture_over_the_same_pixels),
         TEST(a_texture_keeps_its_alpha_and_its_material_says_how_to_use_it),
         TEST(a_jpeg_loads_and_a_picture_that_cannot_leaves_no_glow_or_metal),
+        TEST(a_socket_that_no_skin_uses_is_a_bone_and_any_bone_can_be_set_against_its_parent),
         TEST(a_required_extension_that_would_be_missed_is_refused_by_name),
         TEST(unsound_scenes_samplers_and_transforms_are_refused),
     };

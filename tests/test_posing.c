@@ -309,6 +309,8 @@ static void make_bad_calls(sinew_pose *pose, uint32_t index, float number, const
     sinew_pose_look(pose, numbers, number);
     sinew_pose_grasp(pose, index, number, 1);
     sinew_pose_set_bone(pose, index, numbers);
+    sinew_pose_set_transform(pose, index, &(sinew_transform){{number}, {0, 0, 0, 1}, {1, 1, 1}});
+    sinew_pose_set_transform(pose, index, NULL);
     assert_true(sinew_pose_reach(pose, index, numbers, number, 1) == -1);
     assert_false(sinew_pose_set_mode(pose, index, "grasp", number));
     assert_false(sinew_pose_set_mode(pose, 0, NULL, 1));

@@ -223,6 +223,42 @@ static void a_texture_wraps_and_is_filtered_as_its_sampler_says(context *ctx)
     assert_between(count_blended(draw_sampled(ctx, "")), 40, 128);
 }
 
+/* The card's left half is red with an alpha of a quarter, and its right half is green. */
+static image draw_faint(context *ctx, const char *alpha)
+{
+    card of = {.material = text_format(ctx, "%s,%s", PAINTED, alpha),
+               .more = "'textures':[{'source':0,'sampler':0}],'samplers':[{'magFilter':9728}]",
+               .picture = read_file(ctx, CARD_FAINT_PICTURE)};
+    return DRAW(ctx, write_file(ctx, temporary_folder(ctx), "card.gltf", card_gltf(ctx, of)), "--angle", "0,50",
+                "--size", "128");
+}
+
+/* How many pixels that are floor in both pictures are clearly darker in the first. */
+static uint32_t count_darker_floor(image first, image second)
+{
+    uint32_t count = 0;
+    for (size_t at = 0; at < (size_t)3 * first.width * first.height; at += 3) {
+        const uint8_t *a = first.pixels + at, *b = second.pixels + at;
+        count += a[2] >= a[0] && a[2] >= a[1] && b[2] >= b[0] && b[2] >= b[1] && a[2] + 10 < b[2];
+    }
+    return count;
+}
+
+static void alpha_cuts_a_surface_and_its_shadow_or_thins_it_as_its_material_says(context *ctx)
+{
+    image whole = draw_faint(ctx, "'alphaMode':'OPAQUE'"), cut = draw_faint(ctx, "'alphaMode':'MASK'");
+    image kept = draw_faint(ctx, "'alphaMode':'MASK','alphaCutoff':0.2"), thin = draw_faint(ctx, "'alphaMode':'BLEND'");
+    blot red = find_blot(whole, HUE_RED);
+    assert_between(red.count, 1000, 128 * 64);
+    assert_near(find_blot(kept, HUE_RED).count, red.count, 30);
+    assert_int_equal(find_blot(cut, HUE_RED).count, 0);
+    assert_near(find_blot(cut, HUE_GREEN).count, find_blot(whole, HUE_GREEN).count, 100);
+    assert_between(count_darker_floor(whole, cut), 100, 128 * 128);
+    assert_int_equal(count_darker_floor(whole, kept), 0);
+    size_t at = 3 * ((size_t)red.middle.y * 128 + (size_t)red.middle.x);
+    assert_near((double)(thin.pixels[at] - cut.pixels[at]) / (whole.pixels[at] - cut.pixels[at]), 0.25, 0.1);
+}
+
 /* How much of the puppet shows from the front in each of three frames, in pixels of height. */
 static vec3 heights_shown(context *ctx, const char *name, bool loops, float from, float until)
 {
@@ -322,6 +358,7 @@ int main(void)
         TEST(relief_in_the_normal_map_is_lit),
         TEST(a_mirrored_node_is_drawn_and_another_scene_is_not),
         TEST(a_texture_wraps_and_is_filtered_as_its_sampler_says),
+        TEST(alpha_cuts_a_surface_and_its_shadow_or_thins_it_as_its_material_says),
         TEST(the_floor_hides_what_is_underground),
         TEST(the_floor_is_lowered_for_what_swims_or_flies),
         TEST(other_makers_files_are_drawn_in_their_own_colours),

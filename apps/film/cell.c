@@ -1,19 +1,20 @@
 #include "film/cell.h"
 
 #include "base/text.h"
+#include "film/face.h"
 
 static const float LENS_DEGREES = 22;
 
-stance cell_stance(moment at)
+pose_request cell_pose(clip_time at)
 {
-    return (stance){.now = at, .position = v3(0, clip_travel(at).y, 0)};
+    return (pose_request){.now = at, .position = v3(0, clip_travel(at).y, 0)};
 }
 
-static uint32_t cell_points(context *ctx, actor *who, const cell *what, vec3 *into)
+static uint32_t cell_points(context *ctx, character *who, const cell *what, vec3 *into)
 {
-    actor_pose(ctx, who, &what->pose);
+    character_pose(ctx, who, &what->pose);
     if (what->face)
-        return actor_face_points(ctx, who, into);
+        return face_points(ctx, who, into);
     for (uint32_t i = 0; i < who->shape.vertices.count; i++)
         into[i] = footing_seen(what->under, who->shape.vertices.items[i].position);
     return who->shape.vertices.count;
@@ -25,7 +26,7 @@ static bool same_angle(const cell *a, const cell *b)
 }
 
 /* Fits one camera to every cell that shares the angle of `first`. */
-static void aim_angle(context *ctx, actor *who, cell *first, const cell *end, float aspect)
+static void aim_angle(context *ctx, character *who, cell *first, const cell *end, float aspect)
 {
     scratch_mark mark = scratch_begin(ctx);
     size_t most = 0;
@@ -51,10 +52,10 @@ static float range_of(const cell *what)
     return camera_project(&what->lens, bounds_middle(what->subject)).z;
 }
 
-void cells_aim(context *ctx, actor *who, cell *cells, uint32_t count, float aspect)
+void cells_aim(context *ctx, character *who, cell *cells, uint32_t count, float aspect)
 {
     for (uint32_t i = 0; i < count; i++) {
-        const scene_animation *clip = cells[i].pose.now.clip;
+        const sinew_clip *clip = cells[i].pose.now.clip;
         cells[i].under = i && clip == cells[i - 1].pose.now.clip ? cells[i - 1].under : footing_of(ctx, who, clip);
     }
     float farthest = 0;
@@ -71,7 +72,7 @@ void cells_aim(context *ctx, actor *who, cell *cells, uint32_t count, float aspe
 }
 
 /* A round number of metres, about a sixth of the creature. */
-static float tile_size(const actor *who)
+static float tile_size(const character *who)
 {
     static const float steps[] = {1, 2.5f, 5};
     float wanted = v3_most(bounds_size(who->standing)) / 9, decade = 1e-6f;
@@ -82,7 +83,7 @@ static float tile_size(const actor *who)
     }
 }
 
-static void mark_failure(const actor *who, const cell *what, const image *on)
+static void mark_failure(const character *who, const cell *what, const image *on)
 {
     const float *at = what->failure->position;
     int width = (int)on->width, height = (int)on->height;
@@ -124,9 +125,9 @@ static void write_labels(context *ctx, font *face, const cell *what, const image
     }
 }
 
-void cell_draw(context *ctx, renderer *with, font *face, actor *who, const cell *what, const image *into)
+void cell_draw(context *ctx, renderer *with, font *face, character *who, const cell *what, const image *into)
 {
-    actor_pose(ctx, who, &what->pose);
+    character_pose_to_draw(ctx, who, &what->pose);
     const figure *shape = &who->shape;
     vec3 travel = clip_travel(what->pose.now);
     tableau view = {

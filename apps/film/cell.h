@@ -7,7 +7,7 @@
 #include "film/renderer.h"
 
 typedef struct cell {
-    stance pose;
+    pose_request pose;
     float yaw, pitch; /* degrees, as camera_facing takes them */
     bool face, triangles;
     const char *label, *note;     /* at the top and at the foot; either may be NULL */
@@ -17,12 +17,12 @@ typedef struct cell {
     footing under;
 } cell;
 
-/* The creature at that moment of a clip. It stays in the middle, and the floor slides under it. */
-stance cell_stance(moment at);
+/* The creature at that time in a clip. It stays in the middle, and the floor slides under it. */
+pose_request cell_pose(clip_time at);
 
 /* Gives all the cells one scale and one camera for each angle, such that each shows the whole of its pose. */
-void cells_aim(context *ctx, actor *who, cell *cells, uint32_t count, float aspect);
+void cells_aim(context *ctx, character *who, cell *cells, uint32_t count, float aspect);
 
-void cell_draw(context *ctx, renderer *with, font *face, actor *who, const cell *what, const image *into);
+void cell_draw(context *ctx, renderer *with, font *face, character *who, const cell *what, const image *into);
 
 #endif

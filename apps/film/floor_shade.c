@@ -18,10 +18,35 @@ static float edge_side(vec3 a, vec3 b, float x, float y)
     return (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
 }
 
-static void cover_triangle(const floor_shade *map, vec3 a, vec3 b, vec3 c, float *heights)
+static size_t wrapped(float at, sinew_wrap wrap, uint32_t size)
 {
+    float share = wrap == SINEW_WRAP_REPEAT   ? fraction(at)
+                  : wrap == SINEW_WRAP_MIRROR ? 1 - fabsf(2 * fraction(at / 2) - 1)
+                                              : at;
+    return (size_t)clamp(share * (float)size, 0, (float)size - 1);
+}
+
+/* `shares` are those of the triangle's three corners. */
+static bool is_cut_out(const shading *look, const vertex *vertices, const uint32_t *corners, vec3 shares)
+{
+    const vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]], *c = &vertices[corners[2]];
+    float alpha = look->material.colour[3] * v3_dot(shares, v3(a->alpha, b->alpha, c->alpha));
+    const sinew_texture *map = look->maps[MAP_COLOUR];
+    if (map) {
+        size_t x = wrapped(v3_dot(shares, v3(a->uv.x, b->uv.x, c->uv.x)), map->wrap_u, map->width);
+        size_t y = wrapped(v3_dot(shares, v3(a->uv.y, b->uv.y, c->uv.y)), map->wrap_v, map->height);
+        alpha *= (float)map->pixels[4 * (y * map->width + x) + 3] / 255;
+    }
+    return alpha < shading_cutoff(look);
+}
+
+static void cover_triangle(const floor_shade *map, const figure *caster, const shading *look, const uint32_t *corners,
+                           const vec3 *feet, float *heights)
+{
+    vec3 a = feet[corners[0]], b = feet[corners[1]], c = feet[corners[2]];
+    bool is_opaque = look->material.alpha_mode == SINEW_ALPHA_OPAQUE;
     float area = edge_side(a, b, c.x, c.y);
-    if (!(fabsf(area) > 1e-9f))
+    if (!(fabsf(area) > 1e-9f && a.z + b.z + c.z > 0)) /* what is underground casts no shadow */
         return;
     float last_x = (float)map->width - 1, last_y = (float)map->depth - 1;
     int left = (int)ceilf(clamp(lesser(a.x, lesser(b.x, c.x)) - 0.5f, 0, last_x));
@@ -33,7 +58,8 @@ static void cover_triangle(const floor_shade *map, vec3 a, vec3 b, vec3 c, float
             float u = edge_side(b, c, (float)x + 0.5f, (float)y + 0.5f) / area;
             float v = edge_side(c, a, (float)x + 0.5f, (float)y + 0.5f) / area;
             float *height = &heights[(size_t)y * map->width + (size_t)x];
-            if (u >= 0 && v >= 0 && u + v <= 1)
+            if (u >= 0 && v >= 0 && u + v <= 1 &&
+                (is_opaque || !is_cut_out(look, caster->vertices.items, corners, v3(u, v, 1 - u - v))))
                 *height = lesser(*height, a.z * u + b.z * v + c.z * (1 - u - v));
         }
 }
@@ -44,12 +70,9 @@ static void cover_figure(context *ctx, const floor_shade *map, const figure *cas
     vec3 *feet = TEMP(ctx, vec3, caster->vertices.count);
     for (uint32_t i = 0; i < caster->vertices.count; i++)
         feet[i] = cast_down(map, caster->vertices.items[i].position, floor, to_lamp);
-    const uint32_t *indices = caster->indices.items;
-    for (uint32_t i = 0; i + 2 < caster->indices.count; i += 3) {
-        vec3 a = feet[indices[i]], b = feet[indices[i + 1]], c = feet[indices[i + 2]];
-        if (a.z + b.z + c.z > 0) /* what is underground casts no shadow */
-            cover_triangle(map, a, b, c, heights);
-    }
+    for (const submesh *run = caster->submeshes.items; run < caster->submeshes.items + caster->submeshes.count; run++)
+        for (uint32_t i = run->first; i < run->first + run->count; i += 3)
+            cover_triangle(map, caster, &run->shading, caster->indices.items + i, feet, heights);
 }
 
 static void spread_square(const floor_shade *map, uint32_t x, uint32_t y, float radius, double *steps)

@@ -3,7 +3,7 @@
 #ifndef SINEW_FILM_FOOTING_H
 #define SINEW_FILM_FOOTING_H
 
-#include "film/actor.h"
+#include "film/character.h"
 
 typedef struct footing {
     bool afloat;                     /* in water or air: the floor is lowered to clear it */
@@ -11,8 +11,8 @@ typedef struct footing {
     bool starts_buried, ends_buried; /* mostly under the floor */
 } footing;
 
-/* `clip` may be NULL. Leaves the actor in some pose of the clip. */
-footing footing_of(context *ctx, actor *who, const scene_animation *clip);
+/* `clip` may be NULL. Leaves the character in some pose of the clip. */
+footing footing_of(context *ctx, character *who, const sinew_clip *clip);
 
 /* What a camera must take in for a point: one that is underground counts as the floor above it. */
 static inline vec3 footing_seen(footing of, vec3 point)

@@ -4,9 +4,9 @@
 
 enum { CAPTION_SIZE = 30, CAPTION_WIDTH = FILM_WIDTH - 120, CAPTION_LINES = 2 };
 
-static bool is_in_frame(const camera *lens, const performer *who, bool may_be_cropped)
+static bool is_in_frame(const camera *lens, const shot_member *who, bool may_be_cropped)
 {
-    const figure *shape = &who->part->player->shape;
+    const figure *shape = &who->part->loaded->shape;
     uint32_t inside = 0;
     for (uint32_t i = 0; i < shape->vertices.count; i++) {
         vec3 seen = camera_project(lens, footing_seen(who->under, shape->vertices.items[i].position));
@@ -30,7 +30,7 @@ static bool is_blank(const image *picture)
     return brightest < darkest + LEAST_RANGE;
 }
 
-/* Draws performers `first` to `end` - 1 of the shot. */
+/* Draws members `first` to `end` - 1 of the shot. */
 static void draw_view(context *ctx, renderer *with, const staging *in, uint32_t first, uint32_t end, uint32_t frame,
                       const image *into, frame_faults *faults)
 {
@@ -41,10 +41,10 @@ static void draw_view(context *ctx, renderer *with, const staging *in, uint32_t 
     tableau view = {in->lens, in->set, figures, .signs = signs,
                     .subject = {v3_add(in->subject.low, moved), v3_add(in->subject.high, moved)}};
     view.lens.frame.origin = v3_add(view.lens.frame.origin, moved);
-    for (const performer *who = in->performers + first; who < in->performers + end; who++) {
-        stance how = staging_stance(in, who, time);
-        actor_pose(ctx, who->part->player, &how);
-        figures[view.figure_count++] = &who->part->player->shape;
+    for (const shot_member *who = in->members + first; who < in->members + end; who++) {
+        pose_request how = staging_pose(in, who, time);
+        character_pose_to_draw(ctx, who->part->loaded, &how);
+        figures[view.figure_count++] = &who->part->loaded->shape;
         if (in->plan->labels)
             signs[view.sign_count++] = (sign){&who->label, staging_label_anchor(who, &how)};
         if (faults->outside == NONE && !is_in_frame(&view.lens, who, in->plan->crop)) {

@@ -63,6 +63,7 @@ figure mannequin_make(context *ctx, vec3 feet, float heading)
         if (right.low.x != 0)
             add_link(ctx, &made, &right, &placing);
     }
-    *PUSH(ctx, made.patches) = (patch){0, made.indices.count, {.colour = {0.08f, 0.3f, 0.1f}, .roughness = 0.65f}};
+    *PUSH(ctx, made.submeshes) =
+        (submesh){0, made.indices.count, {{.colour = {0.08f, 0.3f, 0.1f, 1}, .roughness = 0.65f}}};
     return made;
 }

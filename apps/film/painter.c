@@ -54,39 +54,45 @@ GLuint painter_new_texture(void)
     return name;
 }
 
-static void set_sampling(scene_sampler how)
+static void set_sampling(const sinew_texture *how)
 {
     static const GLint wraps[] = {[SINEW_WRAP_REPEAT] = GL_REPEAT,
                                   [SINEW_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [SINEW_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[how.wrap_u]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[how.wrap_v]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, how.nearest_magnified ? GL_NEAREST : GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, how.nearest_minified ? GL_NEAREST : GL_LINEAR_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[how->wrap_u]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[how->wrap_v]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, how->nearest_magnified ? GL_NEAREST : GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    how->nearest_minified ? GL_NEAREST : GL_LINEAR_MIPMAP_NEAREST);
 }
 
-static GLuint find_texture(context *ctx, renderer *with, const image *source, bool is_srgb, scene_sampler sampling)
+static GLuint find_texture(context *ctx, renderer *with, const void *source, const sinew_texture *map, GLenum format)
 {
     for (uint32_t i = 0; i < with->textures.count; i++)
-        if (with->textures.items[i].source == source && with->textures.items[i].is_srgb == is_srgb &&
-            scene_same_sampler(with->textures.items[i].sampling, sampling))
+        if (with->textures.items[i].source == source)
             return with->textures.items[i].name;
     GLuint name = 0;
     glGenTextures(1, &name);
     glBindTexture(GL_TEXTURE_2D, name);
-    glTexImage2D(GL_TEXTURE_2D, 0, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)source->width,
-                 (GLsizei)source->height, 0, GL_RGB, GL_UNSIGNED_BYTE, source->pixels);
+    glTexImage2D(GL_TEXTURE_2D, 0, map->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)map->width, (GLsizei)map->height, 0,
+                 format, GL_UNSIGNED_BYTE, map->pixels);
     /* Smaller copies than these would mix the charts of an atlas. */
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 3);
-    set_sampling(sampling);
+    set_sampling(map);
     glGenerateMipmap(GL_TEXTURE_2D);
-    *PUSH(ctx, with->textures) = (known_texture){source, is_srgb, sampling, name};
+    *PUSH(ctx, with->textures) = (known_texture){source, name};
     return name;
 }
 
-void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source,
-                        bool is_srgb, scene_sampler sampling)
+void painter_bind_map(context *ctx, renderer *with, const char *sampler, GLuint unit, const sinew_texture *map)
 {
     glActiveTexture(GL_TEXTURE0 + unit);
-    painter_bind(with, sampler, unit, find_texture(ctx, with, source, is_srgb, sampling));
+    painter_bind(with, sampler, unit, find_texture(ctx, with, map, map, GL_RGBA));
+}
+
+void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source)
+{
+    sinew_texture plain = {.width = source->width, .height = source->height, .pixels = source->pixels};
+    glActiveTexture(GL_TEXTURE0 + unit);
+    painter_bind(with, sampler, unit, find_texture(ctx, with, source, &plain, GL_RGB));
 }

@@ -5,7 +5,7 @@
 #include "film/gl.h"
 #include "film/renderer.h"
 
-enum { SHADOW_UNIT = MAP_KINDS, GROUND_UNIT, WEAR_UNIT }; /* texture units, after those of a finish's maps */
+enum { SHADOW_UNIT = MAP_KINDS, GROUND_UNIT, WEAR_UNIT }; /* texture units, after those of a material's maps */
 
 typedef struct known_program {
     const char *file, *defines;
@@ -13,9 +13,7 @@ typedef struct known_program {
 } known_program;
 
 typedef struct known_texture {
-    const image *source;
-    bool is_srgb;
-    scene_sampler sampling;
+    const void *source; /* a sinew_texture or an image */
     GLuint name;
 } known_texture;
 
@@ -38,9 +36,9 @@ void painter_set3(const renderer *with, const char *name, vec3 value);
 void painter_set4(const renderer *with, const char *name, vec3 value, float last);
 void painter_set_matrix(const renderer *with, const char *name, const float matrix[16]);
 void painter_bind(const renderer *with, const char *sampler, GLuint unit, GLuint texture);
-/* Uploads the image if it is new. */
-void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source,
-                        bool is_srgb, scene_sampler sampling);
+/* These two upload what is new. */
+void painter_bind_map(context *ctx, renderer *with, const char *sampler, GLuint unit, const sinew_texture *map);
+void painter_bind_image(context *ctx, renderer *with, const char *sampler, GLuint unit, const image *source);
 /* Smooth, without smaller copies, and held at its edges. It is left bound. */
 GLuint painter_new_texture(void);
 

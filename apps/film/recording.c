@@ -1,7 +1,8 @@
 #include "film/recording.h"
 
 #include "base/file.h"
-#include "film/actor.h"
+
+#include <string.h>
 
 enum { MOST_MEBIBYTES = 64, NUMBERS_A_BONE = 7 };
 
@@ -31,21 +32,15 @@ static void require_row(context *ctx, const json *row, uint32_t count)
 static void read_frames(context *ctx, const json *frames, recording *into)
 {
     for (uint32_t f = 0; f < frames->count; f++)
-        require_row(ctx, &frames->items[f], NUMBERS_A_BONE * into->bones->count);
-    into->frame_count = frames->count;
-    into->times = NEW(ctx, float, frames->count);
-    into->translations = NEW(ctx, vec3, (size_t)frames->count * into->bones->count);
-    into->rotations = NEW(ctx, quat, (size_t)frames->count * into->bones->count);
-    for (uint32_t f = 0; f < frames->count; f++) {
-        into->times[f] = (float)f / FRAMES_A_SECOND;
-        for (size_t b = 0; b < into->bones->count; b++) {
-            float n[NUMBERS_A_BONE];
+        require_row(ctx, &frames->items[f], NUMBERS_A_BONE * into->names->count);
+    into->clip = (sinew_clip){"recording", (float)(frames->count - 1) / FRAMES_A_SECOND, .loop = true,
+                              .frame_count = frames->count};
+    sinew_transform *to = into->frames = NEW(ctx, sinew_transform, (size_t)frames->count * into->names->count);
+    for (const json *row = frames->items; row < frames->items + frames->count; row++)
+        for (size_t first = 0; first < row->count; first += NUMBERS_A_BONE, to++)
             for (size_t i = 0; i < NUMBERS_A_BONE; i++)
-                n[i] = require_number(ctx, &frames->items[f].items[NUMBERS_A_BONE * b + i], frames);
-            into->translations[b * frames->count + f] = v3(n[0], n[1], n[2]);
-            into->rotations[b * frames->count + f] = (quat){n[3], n[4], n[5], n[6]};
-        }
-    }
+                *(i < 3 ? &to->translation[i] : &to->rotation[i - 3]) =
+                    require_number(ctx, &row->items[first + i], frames);
 }
 
 static terrain read_ground(context *ctx, const json *entry)
@@ -67,11 +62,11 @@ static terrain read_ground(context *ctx, const json *entry)
     return made;
 }
 
-const recording *recording_read(context *ctx, const char *path, place asked_at)
+recording *recording_read(context *ctx, const char *path, place asked_at)
 {
     const json *file = json_parse(ctx, file_as_utf8(ctx, file_read(ctx, path, asked_at, MOST_MEBIBYTES)), path);
     recording *made = NEW(ctx, recording, 1);
-    made->bones = require_list(ctx, file, "bones", 1);
+    made->names = require_list(ctx, file, "bones", 1);
     read_frames(ctx, require_list(ctx, file, "frames", 2), made);
     if (json_get(file, "ground"))
         made->land = read_ground(ctx, json_get(file, "ground"));
@@ -81,38 +76,40 @@ const recording *recording_read(context *ctx, const char *path, place asked_at)
     return made;
 }
 
-const scene_animation *recording_clip(context *ctx, const recording *from, const scene *body)
+void recording_bind(context *ctx, recording *which, const character_part *body)
 {
-    scene_animation *made = NEW(ctx, scene_animation, 1);
-    *made = (scene_animation){.name = "recording", .channels = NEW(ctx, scene_channel, 2 * (size_t)from->bones->count)};
-    for (size_t b = 0; b < from->bones->count; b++) {
-        const json *name = &from->bones->items[b];
-        uint32_t node = scene_find_node(body, json_text_or(name, NULL));
-        if (node == NONE)
+    size_t count = which->names->count;
+    which->bones = NEW(ctx, uint32_t, count);
+    for (size_t b = 0; b < count; b++) {
+        const json *name = &which->names->items[b];
+        which->bones[b] = sinew_creature_find(body->creature, SINEW_BONES, json_text_or(name, NULL));
+        const sinew_bone *bone = sinew_creature_bone(body->creature, which->bones[b]);
+        if (!bone)
             fail(ctx, name->at, "recording.bone", "%s has no bone \"%s\"; show the creature that was recorded",
                  body->path, json_text_or(name, ""));
-        scene_channel keyed = {node,        PATH_TRANSLATION,
-                               KEYS_LINEAR, from->frame_count,
-                               from->times, &from->translations[b * from->frame_count].x};
-        made->channels[made->channel_count++] = keyed;
-        keyed.path = PATH_ROTATION;
-        keyed.values = &from->rotations[b * from->frame_count].x;
-        made->channels[made->channel_count++] = keyed;
+        for (size_t f = 0; f < which->clip.frame_count; f++)
+            memcpy(which->frames[f * count + b].scale, bone->bind.scale, sizeof bone->bind.scale);
     }
-    scene_find_span(made);
-    return made;
+}
+
+void recording_apply(const recording *from, float time, sinew_pose *pose)
+{
+    size_t frame = lesser_count((uint32_t)roundf(time * FRAMES_A_SECOND), from->clip.frame_count - 1);
+    for (size_t b = 0; b < from->names->count; b++)
+        sinew_pose_set_transform(pose, from->bones[b], &from->frames[frame * from->names->count + b]);
 }
 
 vec3 recording_followed(const recording *from, float time)
 {
     enum { REACH = 14 };
-    float last = (float)(from->frame_count - 1), whole = 0;
+    float last = (float)(from->clip.frame_count - 1), whole = 0;
     float frame = time * FRAMES_A_SECOND;
     frame -= frame > last + 0.5f ? floorf(frame / last) * last : 0;
     vec3 sum = v3(0, 0, 0);
     for (int i = 1 - REACH; i < REACH; i++) {
         float weight = smoothstep(REACH, 0, fabsf((float)i));
-        sum = v3_step(sum, from->translations[(uint32_t)clamp(roundf(frame) + (float)i, 0, last)], weight);
+        size_t near = (size_t)clamp(roundf(frame) + (float)i, 0, last);
+        sum = v3_step(sum, v3_load(from->frames[near * from->names->count].translation), weight);
         whole += weight;
     }
     return v3_scale(sum, 1 / whole);
@@ -123,8 +120,8 @@ float recording_needed_rise(const recording *from, vec3 eye, float margin)
     enum { STEPS = 8 };
     const terrain *land = &from->land;
     float rise = 0;
-    for (uint32_t f = 0; land->heights && f < from->frame_count; f++) {
-        vec3 followed = recording_followed(from, from->times[f]);
+    for (uint32_t f = 0; land->heights && f < from->clip.frame_count; f++) {
+        vec3 followed = recording_followed(from, (float)f / FRAMES_A_SECOND);
         for (uint32_t step = STEPS / 2; step <= STEPS; step++) {
             float share = (float)step / STEPS;
             vec3 at = v3_step(followed, eye, share);

@@ -3,21 +3,23 @@
 #define SINEW_FILM_RECORDING_H
 
 #include "codec/json.h"
-#include "codec/scene.h"
+#include "film/character.h"
 #include "film/renderer.h"
 
 typedef struct recording {
-    const json *bones;
-    uint32_t frame_count;
-    float *times;
-    vec3 *translations; /* these two hold each bone's frames in a row */
-    quat *rotations;
-    terrain land; /* with no heights if the file gives none */
+    const json *names;
+    uint32_t *bones;         /* the creature's, for each name, once it is bound */
+    sinew_transform *frames; /* for each frame, one for each name */
+    sinew_clip clip;         /* only its name and length: a loop that does not travel */
+    terrain land;            /* with no heights if the file gives none */
 } recording;
 
 /* These two fail with a "recording." code. */
-const recording *recording_read(context *ctx, const char *path, place asked_at);
-const scene_animation *recording_clip(context *ctx, const recording *from, const scene *body);
+recording *recording_read(context *ctx, const char *path, place asked_at);
+void recording_bind(context *ctx, recording *which, const character_part *body);
+
+/* Sets the recorded bones as they are in the frame nearest that time. */
+void recording_apply(const recording *from, float time, sinew_pose *pose);
 
 /* Where a camera that follows the first bone smoothly has gone by then. */
 vec3 recording_followed(const recording *from, float time);

@@ -74,7 +74,7 @@ static void upload(const figure *what)
 {
     static const size_t offsets[ATTRIBUTES] = {offsetof(vertex, position), offsetof(vertex, normal),
                                                offsetof(vertex, tangent), offsetof(vertex, uv), offsetof(vertex, tint)};
-    static const GLint sizes[ATTRIBUTES] = {3, 3, 4, 2, 3};
+    static const GLint sizes[ATTRIBUTES] = {3, 3, 4, 2, 4};
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(what->vertices.count * sizeof(vertex)), what->vertices.items,
                  GL_STREAM_DRAW);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(what->indices.count * sizeof(uint32_t)), what->indices.items,
@@ -128,36 +128,52 @@ static void draw_shadow(context *ctx, renderer *with, const tableau *what, const
     glViewport(0, 0, (GLsizei)with->shadow_size, (GLsizei)with->shadow_size);
     glClear(GL_DEPTH_BUFFER_BIT);
     glDisable(GL_CULL_FACE);
-    painter_use(ctx, with, "plain.glsl", "");
-    painter_set_matrix(with, "to_screen", cast->matrix);
     for (uint32_t i = 0; i < what->figure_count; i++) {
         upload(what->figures[i]);
-        draw_triangles(0, what->figures[i]->indices.count);
+        for (uint32_t s = 0; s < what->figures[i]->submeshes.count; s++) {
+            const submesh *run = &what->figures[i]->submeshes.items[s];
+            const sinew_texture *colours = run->shading.maps[MAP_COLOUR];
+            bool is_cut = run->shading.material.alpha_mode != SINEW_ALPHA_OPAQUE;
+            painter_use(ctx, with, "plain.glsl",
+                        !is_cut   ? ""
+                        : colours ? "#define CUT\n#define COLOUR_MAP\n"
+                                  : "#define CUT\n");
+            painter_set_matrix(with, "to_screen", cast->matrix);
+            painter_set3(with, "cut", v3(run->shading.material.colour[3], shading_cutoff(&run->shading), 0));
+            if (is_cut && colours)
+                painter_bind_map(ctx, with, "colour_map", MAP_COLOUR, colours);
+            draw_triangles(run->first, run->count);
+        }
     }
 }
 
-static void use_finish(context *ctx, renderer *with, const finish *look, bool fine)
+static void use_shading(context *ctx, renderer *with, const shading *look, bool fine)
 {
     static const char *const samplers[MAP_KINDS] = {"colour_map", "normal_map", "roughness_map", "occlusion_map",
                                                     "emissive_map"};
-    const image *const *maps = look->maps;
-    bool packed = maps[MAP_OCCLUSION] && maps[MAP_OCCLUSION] == maps[MAP_ROUGHNESS] &&
-                  scene_same_sampler(look->samplers[MAP_OCCLUSION], look->samplers[MAP_ROUGHNESS]);
+    static const char *const alphas[] = {
+        [SINEW_ALPHA_OPAQUE] = "", [SINEW_ALPHA_MASK] = "#define CUT\n", [SINEW_ALPHA_BLEND] = "#define BLEND\n"};
+    const sinew_material *material = &look->material;
+    const sinew_texture *const *maps = look->maps;
+    bool packed = maps[MAP_OCCLUSION] && maps[MAP_OCCLUSION] == maps[MAP_ROUGHNESS];
     char defines[256];
     (void)snprintf(
-        defines, sizeof defines, "#define TAPS %d\n%s%s%s%s%s%s", fine ? 12 : 4,
+        defines, sizeof defines, "#define TAPS %d\n%s%s%s%s%s%s%s", fine ? 12 : 4, alphas[material->alpha_mode],
         maps[MAP_COLOUR] ? "#define COLOUR_MAP\n" : "", maps[MAP_NORMAL] ? "#define NORMAL_MAP\n" : "",
         maps[MAP_ROUGHNESS] ? "#define ROUGHNESS_MAP\n" : "", maps[MAP_OCCLUSION] ? "#define OCCLUSION_MAP\n" : "",
         packed ? "#define OCCLUSION_WITH_ROUGHNESS\n" : "", maps[MAP_EMISSIVE] ? "#define EMISSIVE_MAP\n" : "");
     painter_use(ctx, with, "skin.glsl", defines);
     for (GLuint kind = 0; kind < MAP_KINDS; kind++)
         if (maps[kind])
-            painter_bind_image(ctx, with, samplers[kind], kind, maps[kind], kind == MAP_COLOUR || kind == MAP_EMISSIVE,
-                               look->samplers[kind]);
-    painter_set3(with, "base_colour", look->colour);
-    painter_set3(with, "emissive", look->emissive);
-    painter_set4(with, "factors", v3(look->metallic, look->roughness, look->normal_scale), look->occlusion_strength);
-    (look->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+            painter_bind_map(ctx, with, samplers[kind], kind, maps[kind]);
+    painter_set3(with, "base_colour", v3_load(material->colour));
+    painter_set3(with, "cut", v3(material->colour[3], material->alpha_cutoff, 0));
+    painter_set3(with, "emissive", v3_load(material->emissive));
+    painter_set4(with, "factors", v3(material->metallic, material->roughness, material->normal_scale),
+                 material->occlusion_strength);
+    (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    /* Covering a share of each pixel's samples needs no sorting. */
+    (material->alpha_mode == SINEW_ALPHA_BLEND ? glEnable : glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
 }
 
 static void draw_edges(context *ctx, renderer *with, const figure *what)
@@ -173,13 +189,13 @@ static void draw_edges(context *ctx, renderer *with, const figure *what)
 
 static void draw_figure(context *ctx, renderer *with, const tableau *what, const figure *one, const shadow *cast)
 {
-    static const finish clay = {.colour = {0.62f, 0.64f, 0.66f}, .roughness = 0.7f, .double_sided = true};
+    static const shading clay = {{.colour = {0.62f, 0.64f, 0.66f, 1}, .roughness = 0.7f, .double_sided = true}};
     upload(one);
     glPolygonOffset(1, 1);
     (what->triangles ? glEnable : glDisable)(GL_POLYGON_OFFSET_FILL);
-    for (uint32_t i = 0; i < one->patches.count; i++) {
-        const patch *run = &one->patches.items[i];
-        use_finish(ctx, with, what->triangles ? &clay : &run->finish, what->fine);
+    for (uint32_t i = 0; i < one->submeshes.count; i++) {
+        const submesh *run = &one->submeshes.items[i];
+        use_shading(ctx, with, what->triangles ? &clay : &run->shading, what->fine);
         painter_bind(with, "shadow_map", SHADOW_UNIT, with->shadow_map);
         painter_set_matrix(with, "to_shadow", cast->matrix);
         painter_set3(with, "shadow_size", cast->size);
@@ -189,6 +205,7 @@ static void draw_figure(context *ctx, renderer *with, const tableau *what, const
         draw_triangles(run->first, run->count);
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
+    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     if (what->triangles)
         draw_edges(ctx, with, one);
 }
@@ -200,7 +217,7 @@ static void draw_signs(context *ctx, renderer *with, const tableau *what, const 
     for (uint32_t i = 0; i < what->sign_count; i++) {
         const image *picture = what->signs[i].picture;
         painter_use(ctx, with, "sign.glsl", "");
-        painter_bind_image(ctx, with, "picture", 0, picture, false, (scene_sampler){0});
+        painter_bind_image(ctx, with, "picture", 0, picture);
         painter_set3(with, "anchor", what->signs[i].anchor);
         painter_set4(with, "size", v3((float)picture->width, (float)picture->height, (float)into->width),
                      (float)into->height);

@@ -3,8 +3,10 @@
 #define SINEW_FILM_RUN_H
 
 #include "common/command.h"
+#include "film/character.h"
 
-sinew_status run_sheet(context *ctx, const arguments *given);
-sinew_status run_film(context *ctx, const arguments *given);
+/* The characters that they load join `owner`. */
+sinew_status run_sheet(context *ctx, const arguments *given, character_list *owner);
+sinew_status run_film(context *ctx, const arguments *given, character_list *owner);
 
 #endif

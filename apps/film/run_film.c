@@ -3,12 +3,12 @@
 #include "common/guard.h"
 #include "common/system.h"
 #include "film/frame.h"
-#include "film/reel.h"
 #include "film/run.h"
+#include "film/video.h"
 
 #include <stdio.h>
 
-typedef struct production {
+typedef struct film_run {
     const char *path;
     bool only_stills;
     font *face;
@@ -16,12 +16,12 @@ typedef struct production {
     staging *shots;
     uint32_t shot_count, frame_count, tenths_shown;
     image picture;
-    reel film;
+    video_writer film;
     double started;
     bool bar_is_open; /* the cursor is at the end of the progress bar */
-} production;
+} film_run;
 
-static script read_script(context *ctx, const arguments *given)
+static script read_script(context *ctx, const arguments *given, character_list *owner)
 {
     script made = {0};
     for (uint32_t i = 0; i < given->files.count; i++) {
@@ -36,13 +36,13 @@ static script read_script(context *ctx, const arguments *given)
         *one = (role){path_stem(ctx, path), path_stem(ctx, path), {options}};
         *PUSH(ctx, made.roles) = one;
     }
-    script_cast(ctx, &made);
+    script_cast(ctx, &made, owner);
     script_show_everything(ctx, &made);
     return made;
 }
 
 /* A terminal has one line rewritten; a log gets a line for each tenth. */
-static void show_progress(production *work)
+static void show_progress(film_run *work)
 {
     static const char full[] = "##############################", empty[] = "..............................";
     uint32_t done = work->film.frame_count, tenths = done * 10 / work->frame_count;
@@ -59,12 +59,12 @@ static void show_progress(production *work)
                   work->bar_is_open ? "  " : "\n");
 }
 
-static const char *still_path(context *ctx, const production *work, const shot *plan)
+static const char *still_path(context *ctx, const film_run *work, const shot *plan)
 {
     return text_format(ctx, "%.*s.%s.png", (int)strlen(work->path) - 4, work->path, plan->still);
 }
 
-static void guard_outputs(context *ctx, const production *work)
+static void guard_outputs(context *ctx, const film_run *work)
 {
     guard outputs = {0};
     for (uint32_t i = 0; i < work->shot_count; i++)
@@ -76,7 +76,7 @@ static void guard_outputs(context *ctx, const production *work)
         guard_check(ctx, &outputs, outputs.outputs.items[i].path, OUTPUT_PICTURE);
 }
 
-static void write_still(context *ctx, const production *work, const shot *plan)
+static void write_still(context *ctx, const film_run *work, const shot *plan)
 {
     output_file file = {still_path(ctx, work, plan)};
     png_encode(ctx, &work->picture, 1, &file.content);
@@ -86,7 +86,7 @@ static void write_still(context *ctx, const production *work, const shot *plan)
     print_line(ctx, "wrote %s", file.path);
 }
 
-static void film_shot(context *ctx, production *work, const staging *staged)
+static void film_shot(context *ctx, film_run *work, const staging *staged)
 {
     const shot *plan = staged->plan;
     uint32_t asked = plan->still_at < 0 ? staged->frame_count / 2 : (uint32_t)(plan->still_at * FRAMES_A_SECOND + 0.5f);
@@ -105,7 +105,7 @@ static void film_shot(context *ctx, production *work, const staging *staged)
             continue;
         if (is_new)
             frame_caption(ctx, work->face, plan->caption, &work->picture);
-        reel_add(ctx, &work->film, &work->picture);
+        video_add(ctx, &work->film, &work->picture);
         show_progress(work);
     }
     frame_report_faults(ctx, plan, &faults);
@@ -113,25 +113,25 @@ static void film_shot(context *ctx, production *work, const staging *staged)
 
 static void film_all(context *ctx, void *data)
 {
-    production *work = data;
+    film_run *work = data;
     work->painter = renderer_open(ctx);
     if (!work->only_stills) {
         system_catch_interrupts();
-        reel_start(ctx, &work->film, work->path, FILM_WIDTH, FILM_HEIGHT, FRAMES_A_SECOND);
+        video_start(ctx, &work->film, work->path, FILM_WIDTH, FILM_HEIGHT, FRAMES_A_SECOND);
     }
     work->started = os_seconds();
     for (uint32_t i = 0; i < work->shot_count; i++)
         film_shot(ctx, work, &work->shots[i]);
     if (work->only_stills)
         return;
-    reel_finish(ctx, &work->film, FRAMES_A_SECOND);
+    video_finish(ctx, &work->film, FRAMES_A_SECOND);
     double rate = work->frame_count / (os_seconds() - work->started);
     print_line(ctx, "wrote %s (%s s, %u frames drawn at %s a second)", work->path,
                text_number(ctx, (double)work->frame_count / FRAMES_A_SECOND), work->frame_count,
                text_number(ctx, round(rate * 10) / 10));
 }
 
-static void list_shots(context *ctx, const production *work)
+static void list_shots(context *ctx, const film_run *work)
 {
     uint32_t frame = 0;
     for (const staging *one = work->shots; one < work->shots + work->shot_count; frame += one++->frame_count) {
@@ -151,14 +151,14 @@ static uint32_t print_new_findings(const context *ctx, uint32_t printed)
     return printed;
 }
 
-sinew_status run_film(context *ctx, const arguments *given)
+sinew_status run_film(context *ctx, const arguments *given, character_list *owner)
 {
-    production work = {.only_stills = flag_given(given, "--stills")};
+    film_run work = {.only_stills = flag_given(given, "--stills")};
     work.path = flag_text(given, "-o", text_format(ctx, "%s.mp4", path_stem(ctx, given->files.items[0])));
     if (!text_ends_with(work.path, ".mp4") && !text_ends_with(work.path, ".MP4"))
         fail(ctx, NOWHERE, "usage.output", "-o \"%s\" is not an MP4; end it with .mp4", work.path);
-    script plan = read_script(ctx, given);
-    script_cast(ctx, &plan);
+    script plan = read_script(ctx, given, owner);
+    script_cast(ctx, &plan, owner);
     work.face = font_open(ctx);
     work.picture = canvas_new(ctx, FILM_WIDTH, FILM_HEIGHT, INK_NIGHT);
     work.shots = NEW(ctx, staging, plan.shots.count);
@@ -178,7 +178,7 @@ sinew_status run_film(context *ctx, const arguments *given)
     }
     guard_outputs(ctx, &work);
     bool finished = context_try(ctx, film_all, &work);
-    reel_abandon(&work.film);
+    video_abandon(&work.film);
     if (work.bar_is_open)
         (void)fputc('\n', stderr);
     if (!finished)

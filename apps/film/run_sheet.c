@@ -1,6 +1,5 @@
 #include "common/guard.h"
 #include "common/system.h"
-#include "film/casting.h"
 #include "film/run.h"
 #include "film/sheet.h"
 
@@ -69,13 +68,13 @@ static vec2 read_pair(context *ctx, const arguments *given, const char *name, ch
     return (vec2){(float)first, (float)second};
 }
 
-static moment read_pose(context *ctx, const actor *who, const char *text)
+static clip_time read_pose(context *ctx, const character *who, const char *text)
 {
     if (!text || text_equal(text, "bind"))
-        return text ? (moment){0} : actor_standing(who);
+        return text ? (clip_time){0} : character_standing(who);
     const char *end = text + strlen(text), *at = strrchr(text, '@');
     double frame = 0;
-    const scene_animation *clip = actor_clip(ctx, who, text_copy(ctx, text, (size_t)((at ? at : end) - text)), NOWHERE);
+    const sinew_clip *clip = character_clip(ctx, who, text_copy(ctx, text, (size_t)((at ? at : end) - text)), NOWHERE);
     double last = clip_last_frame(clip);
     if (at && (number_parse(at + 1, end, &frame) != end || frame < 0 || frame > last))
         fail(ctx, NOWHERE, "usage.value", "--pose cannot be \"%s\"; after the @ give a frame from 0 to %s", text,
@@ -83,20 +82,22 @@ static moment read_pose(context *ctx, const actor *who, const char *text)
     return clip_frame(clip, (float)frame);
 }
 
-static actor *load(context *ctx, const arguments *given, bool wants_failures)
+static character *load(context *ctx, const arguments *given, character_list *owner, bool wants_failures)
 {
-    return casting_load(ctx, &(casting){build_options(ctx, given, given->files.items[0]),
-                                        flag_text(given, "--head", NULL), wants_failures});
+    return character_load(ctx,
+                          &(character_source){build_options(ctx, given, given->files.items[0]),
+                                              flag_text(given, "--head", NULL), wants_failures},
+                          owner);
 }
 
-static image draw_picture(context *ctx, const arguments *given)
+static image draw_picture(context *ctx, const arguments *given, character_list *owner)
 {
     vec2 angle = read_pair(ctx, given, "--angle", ',', (vec2){32, 8}, (bounds){{-360, -89}, {360, 89}});
     vec2 size = read_pair(ctx, given, "--size", 'x', (vec2){1024, 1024},
                           (bounds){{64, 64}, {RENDERER_LARGEST, RENDERER_LARGEST}});
     float jaw = (float)flag_number(ctx, given, "--jaw", 0, 1, 0);
-    actor *who = load(ctx, given, false);
-    cell only = {cell_stance(read_pose(ctx, who, flag_text(given, "--pose", NULL))), angle.x, angle.y,
+    character *who = load(ctx, given, owner, false);
+    cell only = {cell_pose(read_pose(ctx, who, flag_text(given, "--pose", NULL))), angle.x, angle.y,
                  flag_given(given, "--face"), flag_given(given, "--wire")};
     only.pose.sets_jaw = flag_given(given, "--jaw");
     only.pose.jaw = jaw;
@@ -106,23 +107,23 @@ static image draw_picture(context *ctx, const arguments *given)
     return picture;
 }
 
-static image draw_sheet(context *ctx, const arguments *given)
+static image draw_sheet(context *ctx, const arguments *given, character_list *owner)
 {
     sheet_plan plan = {.rows = read_rows(ctx, given)};
     plan.cell_size = flag_count(ctx, given, "--cell", 64, RENDERER_LARGEST / 2, 320);
     plan.frames = flag_count(ctx, given, "--frames", 1, 120, 6);
     plan.columns = flag_count(ctx, given, "--columns", 1, 120, 0);
-    actor *who = load(ctx, given, plan.rows & ROW_CHECKS);
+    character *who = load(ctx, given, owner, plan.rows & ROW_CHECKS);
     text_lines names = split_at_commas(ctx, flag_text(given, "--clips", NULL));
-    const scene_animation **clips = NEW(ctx, const scene_animation *, names.count);
+    const sinew_clip **clips = NEW(ctx, const sinew_clip *, names.count);
     for (; plan.clip_count < names.count; plan.clip_count++)
-        clips[plan.clip_count] = actor_clip(ctx, who, names.items[plan.clip_count], NOWHERE);
+        clips[plan.clip_count] = character_clip(ctx, who, names.items[plan.clip_count], NOWHERE);
     plan.clips = clips;
     font *face = font_open(ctx);
     return sheet_draw(ctx, renderer_open(ctx), face, who, &plan);
 }
 
-sinew_status run_sheet(context *ctx, const arguments *given)
+sinew_status run_sheet(context *ctx, const arguments *given, character_list *owner)
 {
     const char *path = flag_text(given, "-o", text_format(ctx, "%s.png", path_stem(ctx, given->files.items[0])));
     if (!text_ends_with(path, ".png") && !text_ends_with(path, ".PNG"))
@@ -132,7 +133,7 @@ sinew_status run_sheet(context *ctx, const arguments *given)
     if (for_picture && for_sheet)
         fail(ctx, NOWHERE, "usage.flag", "%s asks for one picture and %s for a sheet; leave one out", for_picture,
              for_sheet);
-    image drawn = for_picture ? draw_picture(ctx, given) : draw_sheet(ctx, given);
+    image drawn = for_picture ? draw_picture(ctx, given, owner) : draw_sheet(ctx, given, owner);
     guard_check(ctx, &(guard){0}, path, OUTPUT_PICTURE);
     output_file file = {.path = path};
     png_encode(ctx, &drawn, 1, &file.content);

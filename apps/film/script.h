@@ -3,21 +3,21 @@
 #define SINEW_FILM_SCRIPT_H
 
 #include "codec/json.h"
-#include "film/casting.h"
+#include "film/character.h"
 #include "film/recording.h"
 
 typedef struct role {
     const char *name, *label;
-    casting source;
-    actor *player; /* set by script_cast */
+    character_source source;
+    character *loaded; /* set by script_cast */
 } role;
 
 typedef struct shot {
     place at, clip_at;
-    LIST(role *) roles;        /* from left to right */
-    bool compares;             /* its two roles are before and after, each in half of the picture */
-    const char *clip;          /* NULL for idle, or the bind pose if there is none */
-    const recording *recorded; /* NULL, or played in place of a clip */
+    LIST(role *) roles;  /* from left to right */
+    bool compares;       /* its two roles are before and after, each in half of the picture */
+    const char *clip;    /* NULL for idle, or the bind pose if there is none */
+    recording *recorded; /* NULL, or played in place of a clip */
     const char *caption, *still;
     float seconds;                    /* 0 to suit the clip */
     float distance, eye_height, lens; /* metres and degrees; 0 to fit the creatures */
@@ -41,8 +41,8 @@ const json *script_file_at(context *ctx, const char *path);
 /* Each role is built with `base`, under its own path. Fails with a "shots." code. */
 script script_read(context *ctx, const json *file, const sinew_options *base);
 
-/* Builds or reads the player of every role that has none. */
-void script_cast(context *ctx, const script *of);
+/* Builds or reads the character of every role that has none. */
+void script_cast(context *ctx, const script *of, character_list *owner);
 /* Adds the shots of a script that has only roles: each through its clips, then all in a line. */
 void script_show_everything(context *ctx, script *of);
 

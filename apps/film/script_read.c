@@ -210,7 +210,7 @@ static void read_recording(context *ctx, const script *in, const json *path, sho
              "a recording is of one creature, in place of a clip; show one, with no \"clip\"");
     const char *file = read_path(ctx, path);
     for (uint32_t i = 0; i < in->shots.count; i++)
-        if (in->shots.items[i].recorded && text_equal(in->shots.items[i].recorded->bones->at.file, file))
+        if (in->shots.items[i].recorded && text_equal(in->shots.items[i].recorded->names->at.file, file))
             into->recorded = in->shots.items[i].recorded;
     if (!into->recorded)
         into->recorded = recording_read(ctx, file, path->at);

@@ -14,23 +14,23 @@ typedef struct sheet {
     uint32_t clips_left_out;
 } sheet;
 
-static void add_row(context *ctx, sheet *to, actor *who, const cell *cells, uint32_t count)
+static void add_row(context *ctx, sheet *to, character *who, const cell *cells, uint32_t count)
 {
     sheet_row row = {CLONE(ctx, cell, cells, count), count};
     cells_aim(ctx, who, row.cells, count, 1);
     *PUSH(ctx, to->rows) = row;
 }
 
-static void add_views(context *ctx, sheet *to, actor *who)
+static void add_views(context *ctx, sheet *to, character *who)
 {
-    stance pose = {.now = actor_standing(who)};
+    pose_request pose = {.now = character_standing(who)};
     const cell cells[] = {{pose, 0, 6, .label = "front"},  {pose, 38, 9, .label = "three-quarter"},
                           {pose, 90, 6, .label = "side"},  {pose, 142, 24, .label = "from behind"},
                           {pose, 180, 6, .label = "back"}, {pose, 38, 9, .triangles = true, .label = "triangles"}};
     add_row(ctx, to, who, cells, COUNT_OF(cells));
 }
 
-static void add_bind(context *ctx, sheet *to, actor *who)
+static void add_bind(context *ctx, sheet *to, character *who)
 {
     const cell cells[] = {{.pitch = 4, .label = "bind, front"},
                           {.yaw = 90, .pitch = 4, .label = "bind, side"},
@@ -41,12 +41,11 @@ static void add_bind(context *ctx, sheet *to, actor *who)
     add_row(ctx, to, who, cells, COUNT_OF(cells));
 }
 
-static void add_face(context *ctx, sheet *to, actor *who)
+static void add_face(context *ctx, sheet *to, character *who)
 {
-    stance shut = {.now = actor_standing(who), .sets_jaw = true}, half = shut, wide = shut;
+    pose_request shut = {.now = character_standing(who), .sets_jaw = true}, half = shut, wide = shut;
     half.jaw = 0.5f;
     wide.jaw = 1;
-    bool opens = who->jaws.count || who->head.source;
     const cell opening[] = {{shut, 0, 0, true, .label = "shut"},       {shut, 36, 2, true, .label = "shut"},
                             {half, 36, 2, true, .label = "half open"}, {wide, 0, 0, true, .label = "wide open"},
                             {wide, 80, 2, true, .label = "wide open"}, {half, 36, 2, true, true, .label = "triangles"}};
@@ -54,10 +53,10 @@ static void add_face(context *ctx, sheet *to, actor *who)
         {shut, 0, 0, true, .label = "face"},          {shut, 36, 2, true, .label = "three-quarter"},
         {shut, 90, 2, true, .label = "side"},         {shut, 160, 10, true, .label = "from behind"},
         {shut, -30, 40, true, .label = "from above"}, {shut, 36, 2, true, true, .label = "triangles"}};
-    add_row(ctx, to, who, opens ? opening : still, COUNT_OF(opening));
+    add_row(ctx, to, who, who->opens_jaw ? opening : still, COUNT_OF(opening));
 }
 
-static void add_strip(context *ctx, sheet *to, actor *who, const scene_animation *clip, uint32_t frames, vec2 angle)
+static void add_strip(context *ctx, sheet *to, character *who, const sinew_clip *clip, uint32_t frames, vec2 angle)
 {
     cell *cells = NEW(ctx, cell, frames);
     /* A loop's last frame is its first, so it is not shown twice. */
@@ -65,23 +64,22 @@ static void add_strip(context *ctx, sheet *to, actor *who, const scene_animation
     float step = last / (float)(clip_loops(clip) ? frames : greater_count(frames - 1, 1));
     for (uint32_t i = 0; i < frames; i++) {
         float frame = step < 1 ? step * (float)i : lesser(roundf(step * (float)i), last);
-        cells[i] = (cell){cell_stance(clip_frame(clip, frame)), angle.x, angle.y};
-        cells[i].label = text_format(ctx, "%s %s/%s", actor_clip_name(ctx, who, clip),
+        cells[i] = (cell){cell_pose(clip_frame(clip, frame)), angle.x, angle.y};
+        cells[i].label = text_format(ctx, "%s %s/%s", character_clip_name(ctx, who, clip),
                                      text_number(ctx, roundf(frame * 10) / 10), text_number(ctx, last));
     }
     add_row(ctx, to, who, cells, frames);
 }
 
 /* Looks from the side of the body that the fault is on. */
-static cell failure_cell(context *ctx, actor *who, const sinew_finding *failure)
+static cell failure_cell(context *ctx, character *who, const sinew_finding *failure)
 {
-    const scene *body = who->body.source;
-    uint32_t clip = failure->clip ? scene_find_animation(body, failure->clip) : NONE;
-    moment at = clip_frame(clip == NONE ? NULL : &body->animations[clip], (float)failure->frame);
-    cell made = {cell_stance(at), 38, 12, .failure = failure, .note = failure->message};
+    uint32_t clip = sinew_creature_find(who->body.creature, SINEW_CLIPS, failure->clip);
+    clip_time at = clip_frame(sinew_creature_clip(who->body.creature, clip), (float)failure->frame);
+    cell made = {cell_pose(at), 38, 12, .failure = failure, .note = failure->message};
     made.label = at.clip ? text_format(ctx, "%s, %s %u", failure->code, failure->clip, failure->frame) : failure->code;
     if (failure->has_position) {
-        actor_pose(ctx, who, &made.pose);
+        character_pose(ctx, who, &made.pose);
         bounds box = figure_bounds(&who->shape, NO_BOUNDS);
         vec3 middle = bounds_middle(box);
         made.yaw = arc_tangent(failure->position[0] - middle.x, failure->position[2] - middle.z) / DEGREE;
@@ -94,7 +92,7 @@ static cell failure_cell(context *ctx, actor *who, const sinew_finding *failure)
 }
 
 /* One of each kind of failure comes before a second of any. */
-static void add_failures(context *ctx, sheet *to, actor *who)
+static void add_failures(context *ctx, sheet *to, character *who)
 {
     sheet_row row = {NEW(ctx, cell, MOST_FAILURES), 0};
     for (uint32_t repeats = 0; repeats < 2; repeats++)
@@ -110,7 +108,7 @@ static void add_failures(context *ctx, sheet *to, actor *who)
 }
 
 /* Chooses and aims the cells; draws nothing. */
-static sheet lay_out(context *ctx, actor *who, const sheet_plan *plan)
+static sheet lay_out(context *ctx, character *who, const sheet_plan *plan)
 {
     sheet made = {0};
     if (plan->rows & ROW_VIEWS)
@@ -125,8 +123,8 @@ static sheet lay_out(context *ctx, actor *who, const sheet_plan *plan)
         add_strip(ctx, &made, who, plan->clips[i], plan->frames, (vec2){90, 4});
         add_strip(ctx, &made, who, plan->clips[i], plan->frames, (vec2){0, 6});
     }
-    uint32_t all = plan->rows & ROW_CLIPS ? who->body.source->animation_count : 0;
-    const scene_animation **clips = actor_clips_in_order(ctx, who);
+    uint32_t all = plan->rows & ROW_CLIPS ? character_count(who, SINEW_CLIPS) : 0;
+    const sinew_clip **clips = character_clips_in_order(ctx, who);
     for (uint32_t i = 0; i < lesser_count(all, MOST_STRIPS); i++)
         add_strip(ctx, &made, who, clips[i], plan->frames, (vec2){52, 9});
     made.clips_left_out = all - lesser_count(all, MOST_STRIPS);
@@ -147,14 +145,13 @@ static uint32_t choose_columns(const sheet *of, uint32_t cell_size)
     return lines_of(&longest, lines_of(&longest, greater_count(WIDEST / cell_size, 1)));
 }
 
-static void write_title(context *ctx, const image *on, font *face, const actor *who, const sheet *of)
+static void write_title(context *ctx, const image *on, font *face, const character *who, const sheet *of)
 {
     vec3 size = bounds_size(who->standing);
-    const scene *body = who->body.source;
     buffer facts = {0};
     buffer_format(ctx, &facts, "%s m tall, %s wide, %s long  ·  %u triangles  ·  %u bones", text_rounded(ctx, size.y),
                   text_rounded(ctx, size.x), text_rounded(ctx, size.z), who->shape.indices.count / 3,
-                  body->skin_count ? body->skins[0].joint_count : 0);
+                  character_count(who, SINEW_BONES));
     if (of->clips_left_out)
         buffer_format(ctx, &facts, "  ·  %u more clips: name them with --clips", of->clips_left_out);
     const char *failed = text_format(ctx, "%u failed check%s", who->failures.count, who->failures.count > 1 ? "s" : "");
@@ -168,7 +165,7 @@ static void write_title(context *ctx, const image *on, font *face, const actor *
     }
 }
 
-image sheet_draw(context *ctx, renderer *with, font *face, actor *who, const sheet_plan *plan)
+image sheet_draw(context *ctx, renderer *with, font *face, character *who, const sheet_plan *plan)
 {
     enum { TITLE_HEIGHT = 42 };
     sheet laid = lay_out(ctx, who, plan);

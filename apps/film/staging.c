@@ -10,7 +10,7 @@ static const float SAFE_TOP = 0.105f, SAFE_BOTTOM = 0.85f, SAFE_SIDE = 0.05f;
 
 typedef LIST(vec3) point_list;
 
-static float usual_seconds(const scene_animation *clip)
+static float usual_seconds(const sinew_clip *clip)
 {
     float seconds = clip_seconds(clip);
     if (seconds <= 0)
@@ -20,32 +20,35 @@ static float usual_seconds(const scene_animation *clip)
 
 /* The clip is played whole and unblended, again and again while there is time, with the idle between. It does
  * not stand about before it rises from the ground, or after it has sunk into it. */
-static stance play_once(const staging *in, const performer *who, float time)
+static pose_request play_once(const staging *in, const shot_member *who, float time)
 {
     float seconds = clip_seconds(who->clip), period = LEAD + seconds + TAIL;
-    float plays = clip_ends_fallen(who->clip) ? 1 : floorf((float)in->frame_count / FRAMES_A_SECOND / period);
+    bool falls = who->clip->contact == SINEW_CONTACT_END;
+    float plays = falls ? 1 : floorf((float)in->frame_count / FRAMES_A_SECOND / period);
     float done = lesser(floorf(time / period), greater(plays - 1, 0));
     float within = time - done * period - lesser(LEAD, greater((float)in->frame_count / FRAMES_A_SECOND - seconds, 0));
-    stance how = {.now = {who->clip, clamp(within, 0, seconds)},
-                  .before = {actor_standing(who->part->player).clip, time}};
-    bool holds = within > 0 ? clip_ends_fallen(who->clip) || who->under.ends_buried : who->under.starts_buried;
+    pose_request how = {.now = {who->clip, clamp(within, 0, seconds)},
+                        .before = {character_standing(who->part->loaded).clip, time}};
+    bool holds = within > 0 ? falls || who->under.ends_buried : who->under.starts_buried;
     if (how.before.clip && !holds)
         how.lingering = smoothstep(0, EASE, greater(-within, within - seconds));
-    how.position = v3_step(clip_travel(how.now), clip_travel((moment){who->clip, seconds}), done);
+    how.position = v3_step(clip_travel(how.now), clip_travel((clip_time){who->clip, seconds}), done);
     return how;
 }
 
-stance staging_stance(const staging *in, const performer *who, float time)
+pose_request staging_pose(const staging *in, const shot_member *who, float time)
 {
-    stance how = {.now = in->plan->hold >= 0 ? clip_frame(who->clip, in->plan->hold) : (moment){who->clip, time}};
+    pose_request how = {.now =
+                            in->plan->hold >= 0 ? clip_frame(who->clip, in->plan->hold) : (clip_time){who->clip, time}};
     if (in->plan->hold >= 0)
         how.position.y = clip_travel(how.now).y;
     else if (clip_loops(who->clip))
         how.position = clip_travel(how.now);
     else if (who->clip)
         how = play_once(in, who, time);
+    how.recorded = in->plan->recorded;
     how.position = v3_add(how.position, who->start);
-    how.position.y -= in->plan->recorded ? who->part->player->lift : 0;
+    how.position.y -= in->plan->recorded ? who->part->loaded->lift : 0;
     return how;
 }
 
@@ -56,9 +59,9 @@ vec3 staging_followed(const staging *in, float time)
     return recording_followed(in->plan->recorded, in->plan->hold >= 0 ? in->plan->hold / FRAMES_A_SECOND : time);
 }
 
-vec3 staging_label_anchor(const performer *who, const stance *how)
+vec3 staging_label_anchor(const shot_member *who, const pose_request *how)
 {
-    const bounds *box = &who->part->player->standing;
+    const bounds *box = &who->part->loaded->standing;
     return v3(how->position.x + (box->low.x + box->high.x) / 2, who->top + 0.04f * v3_most(bounds_size(*box)),
               how->position.z + (box->low.z + box->high.z) / 2);
 }
@@ -82,21 +85,23 @@ static void choose_clips(context *ctx, font *face, staging *in)
     float seconds = 0;
     for (uint32_t i = 0; i < plan->roles.count; i++) {
         const role *part = plan->roles.items[i];
-        const scene_animation *clip =
-            plan->clip ? actor_clip(ctx, part->player, plan->clip, plan->clip_at) : actor_standing(part->player).clip;
-        if (plan->recorded)
-            clip = recording_clip(ctx, plan->recorded, part->player->body.source);
+        const sinew_clip *clip = plan->clip ? character_clip(ctx, part->loaded, plan->clip, plan->clip_at)
+                                            : character_standing(part->loaded).clip;
+        if (plan->recorded) {
+            recording_bind(ctx, plan->recorded, &part->loaded->body);
+            clip = &plan->recorded->clip;
+        }
         float last = clip_last_frame(clip);
         if (plan->hold > last)
             fail(ctx, plan->at, "shots.range", "hold is past the end of this clip of %s; give a frame from 0 to %s",
                  part->name, text_number(ctx, last));
-        in->performers[i] = (performer){part, clip, .label = make_label(ctx, face, part->label, plan->health)};
-        in->performers[i].under = footing_of(ctx, part->player, clip);
+        in->members[i] = (shot_member){part, clip, .label = make_label(ctx, face, part->label, plan->health)};
+        in->members[i].under = footing_of(ctx, part->loaded, clip);
         seconds = greater(seconds, plan->hold >= 0  ? 2
                                    : plan->recorded ? lesser(clip_seconds(clip), 600)
                                                     : usual_seconds(clip));
         if (clip_loops(clip) && plan->hold < 0)
-            in->drift = v3_step(in->drift, clip_travel((moment){clip, clip_seconds(clip)}),
+            in->drift = v3_step(in->drift, clip_travel((clip_time){clip, clip_seconds(clip)}),
                                 1 / (clip_seconds(clip) * (float)plan->roles.count));
     }
     seconds = plan->seconds > 0 ? plan->seconds : seconds;
@@ -106,9 +111,9 @@ static void choose_clips(context *ctx, font *face, staging *in)
              text_number(ctx, seconds));
 }
 
-/* The performer's outermost points over the whole shot, in the axes of `view` and as the following camera sees them.
+/* The member's outermost points over the whole shot, in the axes of `view` and as the following camera sees them.
  * They stand in for its every vertex in every frame. */
-static point_list outline_of(context *ctx, const staging *in, const performer *who, const affine *view)
+static point_list outline_of(context *ctx, const staging *in, const shot_member *who, const affine *view)
 {
     enum { TURNS = 8, LEANS = 5, DIRECTIONS = TURNS * LEANS, MOST_SAMPLES = 90 };
     static const float leans[LEANS] = {-3, -0.3f, 0.15f, 0.5f, 3};
@@ -123,10 +128,10 @@ static point_list outline_of(context *ctx, const staging *in, const performer *w
     uint32_t samples = in->plan->hold >= 0 ? 1 : lesser_count(in->frame_count, MOST_SAMPLES);
     for (uint32_t sample = 0; sample < samples; sample++) {
         float time = (float)(sample * (in->frame_count - 1)) / (float)greater_count(samples - 1, 1) / FRAMES_A_SECOND;
-        stance how = staging_stance(in, who, time);
+        pose_request how = staging_pose(in, who, time);
         how.position = v3_sub(how.position, staging_followed(in, time));
-        actor_pose(ctx, who->part->player, &how);
-        const figure *shape = &who->part->player->shape;
+        character_pose(ctx, who->part->loaded, &how);
+        const figure *shape = &who->part->loaded->shape;
         for (uint32_t i = 0; i < shape->vertices.count; i++) {
             vec3 p = affine_local(view, footing_seen(who->under, shape->vertices.items[i].position));
             for (uint32_t j = 0; j < DIRECTIONS; j++)
@@ -139,13 +144,13 @@ static point_list outline_of(context *ctx, const staging *in, const performer *w
     return points;
 }
 
-/* Stands the performers in a row across the view, the figure last, and gives the points that must be seen. */
+/* Stands the members in a row across the view, the figure last, and gives the points that must be seen. */
 static point_list line_up(context *ctx, staging *in, const affine *view, float unit)
 {
     point_list all = {0};
     float gap = 0.32f * unit, edge = -gap, first_edge = 0;
     for (uint32_t i = 0; i < in->plan->roles.count; i++) {
-        performer *who = &in->performers[i];
+        shot_member *who = &in->members[i];
         point_list own = outline_of(ctx, in, who, view);
         bounds box = bounds_of(own.items, own.count);
         float shift = in->plan->compares || !i ? 0 : edge + gap - box.low.x;
@@ -162,7 +167,7 @@ static point_list line_up(context *ctx, staging *in, const affine *view, float u
     /* A line is centred on the origin; a creature alone stays there, so that blocks can be placed round it. */
     float middle = in->plan->roles.count > 1 && !in->plan->compares ? (first_edge + edge) / 2 : 0;
     for (uint32_t i = 0; i < in->plan->roles.count; i++)
-        in->performers[i].start = v3_step(in->performers[i].start, view->x, -middle);
+        in->members[i].start = v3_step(in->members[i].start, view->x, -middle);
     for (uint32_t i = 0; i < all.count; i++)
         all.items[i] = affine_point(view, v3_step(all.items[i], AXIS_X, -middle));
     vec3 halfway = v3_scale(v3(in->drift.x, 0, in->drift.z), (float)in->frame_count / FRAMES_A_SECOND / 2);
@@ -224,13 +229,13 @@ static float unit_for(const shot *plan)
 {
     float largest = 0;
     for (uint32_t i = 0; i < plan->roles.count; i++)
-        largest = greater(largest, v3_most(bounds_size(plan->roles.items[i]->player->standing)));
+        largest = greater(largest, v3_most(bounds_size(plan->roles.items[i]->loaded->standing)));
     return plan->figure ? 1 : largest / clamp(largest, 0.7f, 6);
 }
 
 staging staging_make(context *ctx, font *face, const shot *plan)
 {
-    staging made = {.plan = plan, .performers = NEW(ctx, performer, plan->roles.count)};
+    staging made = {.plan = plan, .members = NEW(ctx, shot_member, plan->roles.count)};
     choose_clips(ctx, face, &made);
     affine view = camera_facing(plan->angle, 0, 1, 1).frame;
     float unit = unit_for(plan);
@@ -254,7 +259,7 @@ staging staging_make(context *ctx, font *face, const shot *plan)
     /* A swimmer may dip below y = 0 and has the floor lowered for it. Any other creature that does is seen to. */
     bool swims = false;
     for (uint32_t i = 0; i < plan->roles.count; i++)
-        swims |= made.performers[i].under.afloat;
+        swims |= made.members[i].under.afloat;
     open.low.y = swims ? open.low.y - 0.05f * unit : 0;
     made.set = set_build(ctx, plan, open, unit);
     made.set.land = land;

@@ -8,18 +8,18 @@
 
 enum { FILM_WIDTH = 1280, FILM_HEIGHT = 720 };
 
-typedef struct performer {
+typedef struct shot_member {
     const role *part;
-    const scene_animation *clip;
+    const sinew_clip *clip;
     vec3 start;
     float top; /* the greatest height that it reaches in the shot */
     image label;
     footing under; /* in its clip */
-} performer;
+} shot_member;
 
 typedef struct staging {
     const shot *plan;
-    performer *performers; /* one for each of the shot's roles */
+    shot_member *members; /* one for each of the shot's roles */
     uint32_t frame_count;
     vec3 drift;  /* metres a second at which the camera follows */
     camera lens; /* these two are as at the start */
@@ -28,13 +28,13 @@ typedef struct staging {
     room set;
 } staging;
 
-/* Fails if a role lacks the shot's clip, or the shot asks for a moment past its end. */
+/* Fails if a role lacks the shot's clip, or the shot asks for a time past its end. */
 staging staging_make(context *ctx, font *face, const shot *plan);
-stance staging_stance(const staging *in, const performer *who, float time);
+pose_request staging_pose(const staging *in, const shot_member *who, float time);
 /* How far the camera has followed by then. */
 vec3 staging_followed(const staging *in, float time);
-/* Where the performer's label stands, given its stance. */
-vec3 staging_label_anchor(const performer *who, const stance *how);
+/* Where the member's label stands, given its pose. */
+vec3 staging_label_anchor(const shot_member *who, const pose_request *how);
 
 /* Walls that enclose `open`, with pillars, and the shot's own blocks. `unit` is 1 for creatures of a usual size. */
 room set_build(context *ctx, const shot *plan, bounds open, float unit);

@@ -40,5 +40,5 @@ void painter_bind_wear(context *ctx, renderer *with)
 {
     if (!with->wear.pixels)
         with->wear = make_wear(ctx);
-    painter_bind_image(ctx, with, "wear_map", WEAR_UNIT, &with->wear, false, (scene_sampler){0});
+    painter_bind_image(ctx, with, "wear_map", WEAR_UNIT, &with->wear);
 }

@@ -135,6 +135,17 @@ void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix)
     posing_set_bone(pose, bone, (rigid){transform_from_matrix(&whole).rotation, posing_from_host(pose, whole.origin)});
 }
 
+void sinew_pose_set_transform(sinew_pose *pose, uint32_t bone, const sinew_transform *local)
+{
+    if (!pose || bone >= pose->of->bone_count || !local || !are_sane(local->translation, 3) ||
+        !are_sane(local->rotation, 4) || !are_sane(local->scale, 3))
+        return;
+    posing_settle(pose);
+    memcpy(&pose->locals[bone], local, sizeof *local);
+    pose->locals[bone].rotation = quat_unit(pose->locals[bone].rotation);
+    pose->helpers_stale = true;
+}
+
 const sinew_state *sinew_pose_state(const sinew_pose *pose)
 {
     return pose ? &pose->shown : NULL;

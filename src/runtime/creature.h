@@ -2,6 +2,7 @@
 #ifndef SINEW_RUNTIME_CREATURE_H
 #define SINEW_RUNTIME_CREATURE_H
 
+#include "base/transform.h"
 #include "codec/scene.h"
 #include "sinew.h"
 
@@ -157,17 +158,6 @@ static inline const transform *creature_frame(const sinew_creature *of, const si
     return (const transform *)(const void *)clip->frames + (size_t)frame * of->bone_count;
 }
 
-static inline vec3 v3_load(const float *from)
-{
-    return v3(from[0], from[1], from[2]);
-}
-static inline void v3_store(float *to, vec3 value)
-{
-    to[0] = value.x;
-    to[1] = value.y;
-    to[2] = value.z;
-}
-
 static inline vec3 rigid_point(rigid by, vec3 point)
 {
     return v3_add(by.at, quat_rotate(by.turn, point));
@@ -179,11 +169,6 @@ static inline vec3 rigid_local(rigid in, vec3 point)
 static inline rigid rigid_child(rigid parent, const transform *local)
 {
     return (rigid){quat_mul(parent.turn, local->rotation), rigid_point(parent, local->translation)};
-}
-
-static inline affine matrix_load(const float *m)
-{
-    return (affine){v3_load(m), v3_load(m + 4), v3_load(m + 8), v3_load(m + 12)};
 }
 
 /* Close to quat_slerp and far quicker: a straight blend, with its share bent to even out the pace. */

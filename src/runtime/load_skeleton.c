@@ -1,6 +1,8 @@
 /* One list of bones for all of a file's skins and meshes, with parents first. */
 #include "runtime/loading.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { MOST_LOADED_BONES = 2048 };
@@ -62,7 +64,7 @@ static const bool *find_needed_nodes(context *ctx, const scene *from)
             needed[each->joints[j]] = true;
     for (uint32_t i = from->node_count; i-- > 0;) {
         const scene_node *node = &from->nodes[from->order[i]];
-        needed[from->order[i]] |= carries_mesh(from, node);
+        needed[from->order[i]] |= carries_mesh(from, node) || text_equal(node->name, "HeadSocket");
         if (needed[from->order[i]] && node->parent != NONE)
             needed[node->parent] = true;
     }

@@ -1,6 +1,6 @@
 // glTF's metallic-roughness material under three round lamps and a sky.
-PASSED vec3 position, normal, tint, in_shadow;
-PASSED vec4 tangent;
+PASSED vec3 position, normal, in_shadow;
+PASSED vec4 tangent, tint;
 PASSED vec2 uv;
 
 uniform mat4 to_shadow;
@@ -11,7 +11,7 @@ layout(location = 0) in vec3 own_position;
 layout(location = 1) in vec3 own_normal;
 layout(location = 2) in vec4 own_tangent;
 layout(location = 3) in vec2 own_uv;
-layout(location = 4) in vec3 own_tint;
+layout(location = 4) in vec4 own_tint;
 
 void main()
 {
@@ -29,6 +29,7 @@ void main()
 uniform sampler2D colour_map, normal_map, roughness_map, occlusion_map, emissive_map;
 uniform sampler2DShadow shadow_map;
 uniform vec3 base_colour, emissive, fill_direction, rim_direction, bounce;
+uniform vec3 cut;     // the material's alpha, and the cutoff
 uniform vec4 factors; // metallic, roughness, normal scale, occlusion strength
 
 const vec3 KEY = vec3(3.3, 3.1, 2.85), FILL = vec3(0.34, 0.38, 0.46), RIM = vec3(1.7, 1.95, 2.3);
@@ -95,11 +96,12 @@ vec3 bumped(vec3 smooth_normal)
 
 void main()
 {
-    vec3 colour = base_colour * tint, glow = emissive;
+    vec4 painted = vec4(base_colour, cut.x) * tint;
     float metallic = factors.x, roughness = factors.y, open = 1.0;
 #ifdef COLOUR_MAP
-    colour *= texture(colour_map, uv).rgb;
+    painted *= texture(colour_map, uv);
 #endif
+    vec3 colour = painted.rgb, glow = emissive;
 #ifdef ROUGHNESS_MAP
     vec3 packed_maps = texture(roughness_map, uv).rgb;
     roughness *= packed_maps.g;
@@ -134,5 +136,11 @@ void main()
     float overhead = smoothstep(0.72 - alpha, 0.8 + alpha, mirrored.y) * (1.0 - roughness);
     light += mirror * (surroundings(mirrored.y) + 1.1 * overhead) * open * open;
     pixel = vec4(develop(light + glow), 1.0);
+#if defined(BLEND)
+    pixel.a = round(painted.a * 4.0) / 4.0; // whole samples, as drivers round differently
+#elif defined(CUT)
+    if (painted.a < cut.y)
+        discard;
+#endif
 }
 #endif

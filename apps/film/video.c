@@ -1,4 +1,4 @@
-#include "film/reel.h"
+#include "film/video.h"
 
 #include "base/file.h"
 #include "base/maths.h"
@@ -9,7 +9,7 @@
 static const char FILTERS[] = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
                               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
 
-static _Noreturn void fail_to_encode(context *ctx, const reel *of)
+static _Noreturn void fail_to_encode(context *ctx, const video_writer *of)
 {
     if (system_interrupted())
         fail_machine(ctx, NOWHERE, "machine.interrupted", "interrupted, so %s was not written; run it again", of->path);
@@ -18,7 +18,7 @@ static _Noreturn void fail_to_encode(context *ctx, const reel *of)
                  "libx264, as Debian's does");
 }
 
-void reel_start(context *ctx, reel *to, const char *path, uint32_t width, uint32_t height, uint32_t rate)
+void video_start(context *ctx, video_writer *to, const char *path, uint32_t width, uint32_t height, uint32_t rate)
 {
     const char *chosen = system_variable("SINEW_FFMPEG");
     to->path = path;
@@ -40,7 +40,7 @@ void reel_start(context *ctx, reel *to, const char *path, uint32_t width, uint32
                      trouble);
 }
 
-void reel_add(context *ctx, reel *to, const image *frame)
+void video_add(context *ctx, video_writer *to, const image *frame)
 {
     if (system_interrupted() ||
         !system_feed_child(&to->encoder, (bytes){frame->pixels, (size_t)3 * frame->width * frame->height}))
@@ -70,7 +70,7 @@ static bytes find_box(bytes within, const char *names)
     return within;
 }
 
-void reel_finish(context *ctx, reel *to, uint32_t rate)
+void video_finish(context *ctx, video_writer *to, uint32_t rate)
 {
     if (!system_end_child(&to->encoder, false))
         fail_to_encode(ctx, to);
@@ -86,7 +86,7 @@ void reel_finish(context *ctx, reel *to, uint32_t rate)
     to->temporary = NULL;
 }
 
-void reel_abandon(reel *which)
+void video_abandon(video_writer *which)
 {
     (void)system_end_child(&which->encoder, true);
     if (which->temporary)
