@@ -37,6 +37,7 @@ includes_that_go_up_or_across_are_reported_with_their_line() {
     expect 1 'src/base/a.h:2: error' layers_with src/base/a.h '"geom/atlas.h"'
     expect 1 'model/body.h' layers_with src/geom/a.c '"model/body.h"'
     expect 1 'stages/skin_more/b.h' layers_with src/stages/skin/a.c '"stages/skin_more/b.h"'
+    expect 1 'codec/json.h' layers_with src/stages/anatomy/a.c '"codec/json.h"'
     expect 1 'api/result.h' layers_with apps/cli/a.c '"api/result.h"'
     expect 1 'film/b.h' layers_with apps/cli/a.c '"film/b.h"'
     expect 1 'film/b.h' layers_with apps/view/a.c '"film/b.h"'

@@ -17,6 +17,10 @@ folders_for() {
     src/field/*) echo base model field ;;
     src/pose/*) echo base model pose ;;
     src/runtime/*) echo base codec runtime ;;
+    src/stages/anatomy/*) echo base stages/anatomy ;;
+    src/stages/read/* | src/stages/retarget/*)
+        echo base geom model codec field pose stages/anatomy "$(cut -d/ -f2,3 <<<"$1")"
+        ;;
     src/stages/*/*) echo base geom model codec field pose "$(cut -d/ -f2,3 <<<"$1")" ;;
     src/api/*) echo base geom model codec field pose stages runtime api ;;
     apps/common/*) echo base codec common ;;

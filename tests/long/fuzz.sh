@@ -22,7 +22,7 @@ for reader in "$@"; do
     mkdir -p "$corpus" $work/found
     case $reader in
     gltf) sources=(src/codec/gltf*.c src/stages/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
-    bvh) sources=(src/codec/bvh.c src/stages/retarget/limbs*.c) seeds=() ;;
+    bvh) sources=(src/codec/bvh.c src/stages/anatomy/names.c) seeds=() ;;
     fbx) sources=(src/codec/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
     image) sources=(src/codec/image.c src/codec/png_encode.c) seeds=() ;;
     clip | motion) sources=(src/stages/read/motion_keys.c src/stages/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;

@@ -3,58 +3,16 @@
 
 static const float FARTHEST_OFFSET = 20, SMALLEST_FLESH = 0.005f; /* the ranges of those keys */
 
-void joints_insert(context *ctx, ball_joints *into, uint32_t index, ball_joint added)
-{
-    (void)PUSH(ctx, *into);
-    for (uint32_t i = into->count - 1; i > index; i--)
-        into->items[i] = into->items[i - 1];
-    into->items[index] = added;
-}
-
-/* How far the skin at a joint would be from that of a bone which skips it, in the joint's sizes. */
-static float loss_without(ball_joint from, ball_joint to, ball_joint skipped)
-{
-    ball_joint nearest = joint_between(from, to, segment_share(from.at, to.at, skipped.at));
-    float room = lesser(v3_distance(from.at, skipped.at), v3_distance(to.at, skipped.at)) / skipped.size;
-    float loss = (v3_distance(nearest.at, skipped.at) + 0.5f * fabsf(nearest.size - skipped.size)) / skipped.size;
-    /* A ball with room round it was put there as a joint, bent or not; one crowded by a joint cannot be another. */
-    return room < 0.6f ? 0 : loss + 0.06f * lesser(room, 3);
-}
-
-ball_joints joints_simplify(context *ctx, const ball_joint *joints, uint32_t count, uint32_t most)
-{
-    bool *kept = TEMP(ctx, bool, count);
-    kept[0] = kept[count - 1] = true;
-    for (uint32_t taken = 2; taken < most; taken++) {
-        uint32_t best = NONE;
-        float worst = 0.15f;
-        for (uint32_t from = 0, to = 1; to < count; to++) {
-            for (uint32_t i = from + 1; kept[to] && i < to; i++) {
-                float loss = loss_without(joints[from], joints[to], joints[i]);
-                best = loss > worst ? i : best;
-                worst = greater(loss, worst);
-            }
-            from = kept[to] ? to : from;
-        }
-        if (best != NONE)
-            kept[best] = true;
-    }
-    ball_joints fewer = {0};
-    for (uint32_t i = 0; i < count; i++)
-        if (kept[i])
-            *PUSH(ctx, fewer) = joints[i];
-    return fewer;
-}
-
-ball_bone ball_add_bone(context *ctx, json *bones, const char *name, const affine *before, const ball_joint ends[2],
+ball_bone ball_add_bone(ball_body *whole, json *bones, const char *name, const affine *before, const bone_point ends[2],
                         float side, const vec3 *front)
 {
+    context *ctx = whole->ctx;
     vec3 aim = v3_unit_or(v3_sub(ends[1].at, ends[0].at), before->y);
     affine turn = affine_from(quat_between(before->y, aim), v3(0, 0, 0));
     ball_bone made = {name, affine_mul(&turn, before), greater(v3_distance(ends[0].at, ends[1].at), 0.001f),
-                      ends[0].size, ends[1].size};
+                      ends[0].radius, ends[1].radius};
     made.frame.origin = ends[0].at;
-    json keys = json_object(ends[1].of->from.at);
+    json keys = json_object(ball_of(whole, ends[1].of)->from.at);
     json_add(ctx, &keys, "length", json_number(made.length));
     json_add(ctx, &keys, "radius", json_number(made.radius));
     json_add(ctx, &keys, "end_radius", json_number(made.end_radius));
@@ -103,52 +61,54 @@ float ball_put_place(context *ctx, json *into, const ball_bone *on, vec3 point, 
 }
 
 /* A ball, or a capsule that ends in it. */
-static void add_flesh(context *ctx, json *flesh, const ball_bone *on, ball_joint from, ball *of, float blend,
-                      bool in_limb)
+static void add_flesh(ball_body *whole, json *flesh, const ball_bone *on, bone_point from, const tree_joint *of,
+                      float blend, bool in_limb)
 {
-    json keys = json_object(of->from.at), to = json_object(of->from.at);
+    context *ctx = whole->ctx;
+    json keys = json_object(ball_of(whole, of)->from.at), to = keys;
     float unit = ball_put_place(ctx, &keys, on, from.at, 1);
-    bool stretched = v3_distance(from.at, of->at) > 0.01f * of->size;
+    bool stretched = v3_distance(from.at, of->at) > 0.01f * of->radius;
     json_add(ctx, &keys, "shape", json_text(stretched ? "capsule" : "ball"));
-    json_add(ctx, &keys, "size", json_number(clamp(from.size / unit, 1.01f * SMALLEST_FLESH, FARTHEST_OFFSET)));
+    json_add(ctx, &keys, "size", json_number(clamp(from.radius / unit, 1.01f * SMALLEST_FLESH, FARTHEST_OFFSET)));
     json_add(ctx, &keys, "blend", json_number(blend));
     if (stretched) {
         ball_put_place(ctx, &to, on, of->at, 1);
         json_add(ctx, &keys, "to", to);
-        json_add(ctx, &keys, "taper", json_number(clamp(of->size / from.size, 0.03f, 10)));
+        json_add(ctx, &keys, "taper", json_number(clamp(of->radius / from.radius, 0.03f, 10)));
     }
     /* A limb's flesh goes wherever the limb does. */
-    if (!in_limb && of->sides != BALL_BOTH)
+    if (!in_limb && of->side != BOTH_SIDES)
         json_add(ctx, &keys, "side", json_text("left"));
-    json_add(ctx, flesh, of->from.name, keys);
-    of->used = true;
+    json_add(ctx, flesh, ball_of(whole, of)->from.name, keys);
+    ball_of(whole, of)->used = true;
 }
 
-void ball_add_swelling(context *ctx, json *flesh, const ball_bones *bones, ball *of, bool in_limb)
+void ball_add_swelling(ball_body *whole, json *flesh, const ball_bones *bones, const tree_joint *of, bool in_limb)
 {
     const ball_bone *on = ball_nearest_bone(bones, of->at);
-    of->used = true;
-    if (distance_outside(on, of->at) + of->size > 0.04f * of->size)
-        add_flesh(ctx, flesh, on, ball_as_joint(of), of, 0.3f, in_limb);
+    ball_of(whole, of)->used = true;
+    if (distance_outside(on, of->at) + of->radius > 0.04f * of->radius)
+        add_flesh(whole, flesh, on, point_at(of), of, 0.3f, in_limb);
 }
 
-static void add_lumps(context *ctx, json *flesh, const ball_bone *on, ball *first, bool in_limb, bool chained)
+static void add_lumps(ball_body *whole, json *flesh, const ball_bone *on, const tree_joint *first, bool in_limb,
+                      bool chained)
 {
-    if (first->sides == BALL_TWIN || first->on_axis || first->mark == MARK_HEAD)
+    if (first->side == TWIN_SIDE || first->on_axis || first->mark == MARK_HEAD)
         return;
-    const ball *above = first->above;
-    if (!first->used) {
-        bool nestles = v3_distance(first->at, above->at) < above->size + 0.3f * first->size;
-        ball_joint root = {above->at, lesser(above->size, (chained ? 2.5f : 1.25f) * first->size), above};
-        bool alone = nestles && (!chained || first->size < 0.4f * above->size);
-        add_flesh(ctx, flesh, on, alone ? ball_as_joint(first) : root, first, chained && !alone ? 0.1f : 0.5f, in_limb);
+    const tree_joint *above = first->above;
+    if (!ball_of(whole, first)->used) {
+        bool nestles = v3_distance(first->at, above->at) < above->radius + 0.3f * first->radius;
+        bone_point root = {above->at, lesser(above->radius, (chained ? 2.5f : 1.25f) * first->radius), above};
+        bool alone = nestles && (!chained || first->radius < 0.4f * above->radius);
+        add_flesh(whole, flesh, on, alone ? point_at(first) : root, first, chained && !alone ? 0.1f : 0.5f, in_limb);
         chained = true;
     }
     for (uint32_t i = 0; i < first->below.count; i++)
-        add_lumps(ctx, flesh, on, first->below.items[i], in_limb, chained);
+        add_lumps(whole, flesh, on, first->below.items[i], in_limb, chained);
 }
 
-void ball_add_lumps(context *ctx, json *flesh, const ball_bone *on, ball *first, bool in_limb)
+void ball_add_lumps(ball_body *whole, json *flesh, const ball_bone *on, const tree_joint *first, bool in_limb)
 {
-    add_lumps(ctx, flesh, on, first, in_limb, false);
+    add_lumps(whole, flesh, on, first, in_limb, false);
 }

@@ -4,68 +4,71 @@
 static const float LOWEST_MUZZLE = 0.55f; /* in skull radii: a lower one tips the whole head down */
 
 /* Pitch and yaw in degrees. A snout is swept straight back, so the head must look nearly along it. */
-static vec3 turn_toward(const ball *skull, const ball *muzzle)
+static vec3 turn_toward(const tree_joint *skull, const tree_joint *muzzle)
 {
     vec3 way = muzzle ? v3_sub(muzzle->at, skull->at) : AXIS_Z;
     float level = v3_length(v3_level(way)), length = greater(v3_length(way), 1e-6f);
     float down = arc_tangent(-way.y, level),
-          most = PI / 2 - arc_cosine(lesser(LOWEST_MUZZLE * skull->size / length, 0.7f));
-    float yaw = fabsf(way.x) > 0.05f * skull->size ? arc_tangent(way.x, way.z) : 0;
+          most = PI / 2 - arc_cosine(lesser(LOWEST_MUZZLE * skull->radius / length, 0.7f));
+    float yaw = fabsf(way.x) > 0.05f * skull->radius ? arc_tangent(way.x, way.z) : 0;
     return v3_scale(v3(down - clamp(down, 0, most), yaw, 0), 1 / DEGREE);
 }
 
-static json make_muzzle(context *ctx, const ball_bone *skull, ball *muzzle)
+static json make_muzzle(ball_body *whole, const ball_bone *skull, const tree_joint *muzzle)
 {
+    context *ctx = whole->ctx;
     vec3 offset = v3_scale(affine_local(&skull->frame, muzzle->at), 1 / skull->radius);
-    float size = clamp(muzzle->size / skull->radius, 0.15f, 5);
-    json keys = json_object(muzzle->from.at);
+    float size = clamp(muzzle->radius / skull->radius, 0.15f, 5);
+    json keys = json_object(ball_of(whole, muzzle)->from.at);
     json_add(ctx, &keys, "offset", json_vector(ctx, v3(0, offset.y, offset.z)));
     json_add(ctx, &keys, "size", json_number(size));
     json_add(ctx, &keys, "taper", json_number(clamp(0.62f / size, 0.8f, 2.5f)));
-    muzzle->used = true;
+    ball_of(whole, muzzle)->used = true;
     return keys;
 }
 
-static void add_marked_eyes(context *ctx, json *eyes, const ball_bone *skull, ball *from)
+static void add_marked_eyes(ball_body *whole, json *eyes, const ball_bone *skull, const tree_joint *from)
 {
+    context *ctx = whole->ctx;
     for (uint32_t i = 0; i < from->below.count; i++) {
-        ball *each = from->below.items[i];
-        if (each->mark == MARK_HEAD || each->sides == BALL_TWIN)
+        const tree_joint *each = from->below.items[i];
+        if (each->mark == MARK_HEAD || each->side == TWIN_SIDE)
             continue;
-        add_marked_eyes(ctx, eyes, skull, each);
+        add_marked_eyes(whole, eyes, skull, each);
         if (each->mark != MARK_EYE)
             continue;
         vec3 toward = v3_unit_or(affine_local(&skull->frame, each->at), AXIS_Z);
-        toward.x = each->sides == BALL_MIDDLE ? 0 : toward.x;
-        json keys = json_object(each->from.at);
+        toward.x = each->side == NO_SIDE ? 0 : toward.x;
+        json keys = json_object(ball_of(whole, each)->from.at);
         json_add(ctx, &keys, "toward", json_vector(ctx, toward));
-        json_add(ctx, &keys, "size", json_number(clamp(each->size / skull->radius, 0.08f, 0.6f)));
-        json_add(ctx, &keys, "side", json_text(each->sides == BALL_BOTH ? "both" : "left"));
-        json_add(ctx, eyes, each->from.name, keys);
-        each->used = true;
+        json_add(ctx, &keys, "size", json_number(clamp(each->radius / skull->radius, 0.08f, 0.6f)));
+        json_add(ctx, &keys, "side", json_text(each->side == BOTH_SIDES ? "both" : "left"));
+        json_add(ctx, eyes, ball_of(whole, each)->from.name, keys);
+        ball_of(whole, each)->used = true;
     }
 }
 
-json ball_make_head(ball_body *body, ball *skull, vec3 joint)
+json ball_make_head(ball_body *whole, const found_head *found, vec3 joint)
 {
-    context *ctx = body->tree.ctx;
-    ball *muzzle = ball_find_mark(skull, MARK_MUZZLE);
+    context *ctx = whole->ctx;
+    const tree_joint *skull = &whole->tree.joints[found->skull];
+    const tree_joint *muzzle = found->mouth == NONE ? NULL : &whole->tree.joints[found->mouth];
     vec3 turn = turn_toward(skull, muzzle);
-    ball_bone bone = {"Head", affine_from(quat_from_degrees(turn), skull->at), 0, skull->size, skull->size};
-    json keys = json_object(skull->from.at), eyes = keys, flesh = keys;
-    json_add(ctx, &keys, "size", json_number(skull->size));
+    ball_bone bone = {"Head", affine_from(quat_from_degrees(turn), skull->at), 0, skull->radius, skull->radius};
+    json keys = json_object(ball_of(whole, skull)->from.at), eyes = keys, flesh = keys;
+    json_add(ctx, &keys, "size", json_number(skull->radius));
     json_add(ctx, &keys, "turn", json_vector(ctx, turn));
-    json_add(ctx, &keys, "centre", json_vector(ctx, v3_scale(affine_local(&bone.frame, joint), -1 / skull->size)));
+    json_add(ctx, &keys, "centre", json_vector(ctx, v3_scale(affine_local(&bone.frame, joint), -1 / skull->radius)));
     if (muzzle)
-        json_add(ctx, &keys, "muzzle", make_muzzle(ctx, &bone, muzzle));
-    add_marked_eyes(ctx, &eyes, &bone, skull);
+        json_add(ctx, &keys, "muzzle", make_muzzle(whole, &bone, muzzle));
+    add_marked_eyes(whole, &eyes, &bone, skull);
     if (eyes.count) {
         if (!json_get(&eyes, "eye"))
             json_add(ctx, &eyes, "eye", (json){.type = JSON_NULL});
         json_add(ctx, &keys, "eyes", eyes);
     }
     for (uint32_t i = 0; i < skull->below.count; i++)
-        ball_add_lumps(ctx, &flesh, &bone, skull->below.items[i], false);
+        ball_add_lumps(whole, &flesh, &bone, skull->below.items[i], false);
     if (flesh.count)
         json_add(ctx, &keys, "flesh", flesh);
     return keys;

@@ -41,159 +41,151 @@ static json with_named_parent(context *ctx, const json *list, const json *entry)
     return copy;
 }
 
-static void read_balls(ball_tree *tree, const json *written)
+static void read_balls(ball_body *body, const json *written)
 {
-    context *ctx = tree->ctx;
+    context *ctx = body->ctx;
+    joint_tree *tree = &body->tree;
     if (written->type != JSON_OBJECT && written->type != JSON_ARRAY)
         fail(ctx, written->at, "value.type", "balls is %s; write an object of named balls, or a list",
              json_type_name(written->type));
     if (written->count > MOST_BALLS)
         fail(ctx, written->at, "limit.count", "balls has %u entries; the most is %d", written->count, MOST_BALLS);
-    tree->balls = NEW(ctx, ball, written->count);
+    body->balls = NEW(ctx, ball, written->count);
+    tree->joints = NEW(ctx, tree_joint, written->count);
     for (uint32_t i = 0; i < written->count; i++) {
         if (written->items[i].type == JSON_NULL)
             continue;
         const char *name = written->type == JSON_ARRAY ? listed_name(ctx, written, i) : written->items[i].key;
         json entry = with_named_parent(ctx, written, &written->items[i]);
-        if (!*name || records_find(tree->balls, tree->count, sizeof(ball), name))
+        if (!*name || records_find(body->balls, tree->joint_count, sizeof(ball), name))
             fail(ctx, entry.at, "name.taken", "the ball name \"%s\" is empty or taken; give each ball its own", name);
-        ball *made = &tree->balls[tree->count++];
+        ball *made = &body->balls[tree->joint_count];
         record_read(ctx, &ball_keys, &entry, name, made);
         if (!origin_has(&made->from, "size"))
             fail(ctx, made->from.at, "key.missing", "the ball \"%s\" lacks the key \"size\"; add its radius", name);
+        joint_mirror mirror = !origin_has(&made->from, "mirror") ? MIRROR_UNSAID
+                              : made->mirror                     ? MIRROR_YES
+                                                                 : MIRROR_NO;
+        tree->joints[tree->joint_count++] =
+            (tree_joint){NONE, made->at, made->size, .mark = made->mark, .mirror = mirror};
     }
 }
 
-static _Noreturn void fail_cycle(context *ctx, const ball *within)
+static _Noreturn void fail_cycle(const ball_body *body, uint32_t within)
 {
+    const origin *from = &body->balls[within].from;
     buffer circle = {0};
-    const ball *each = within;
+    uint32_t each = within;
     do {
-        buffer_format(ctx, &circle, "\"%s\" hangs from ", each->from.name);
-        each = each->above;
+        buffer_format(body->ctx, &circle, "\"%s\" hangs from ", body->balls[each].from.name);
+        each = body->tree.joints[each].parent;
     } while (each != within);
-    fail(ctx, origin_place(&within->from, "parent"), "balls.cycle",
+    fail(body->ctx, origin_place(from, "parent"), "balls.cycle",
          "the balls form a cycle (%s\"%s\"); give one of them a parent outside it, or none if it is the root",
-         buffer_text(&circle), within->from.name);
+         buffer_text(&circle), from->name);
 }
 
-static void link_balls(ball_tree *tree)
+static void find_parents(ball_body *body)
 {
-    context *ctx = tree->ctx;
-    for (ball *each = tree->balls; each < tree->balls + tree->count; each++) {
+    context *ctx = body->ctx;
+    uint32_t count = body->tree.joint_count;
+    for (const ball *each = body->balls; each < body->balls + count; each++) {
         if (!each->parent)
             continue;
-        const ball *parent = records_require(ctx, tree->balls, tree->count, sizeof(ball), each->parent,
-                                             origin_place(&each->from, "parent"),
-                                             text_format(ctx, "parent of the ball \"%s\":", each->from.name));
-        each->above = &tree->balls[parent - tree->balls];
+        const ball *parent =
+            records_require(ctx, body->balls, count, sizeof(ball), each->parent, origin_place(&each->from, "parent"),
+                            text_format(ctx, "parent of the ball \"%s\":", each->from.name));
+        body->tree.joints[each - body->balls].parent = (uint32_t)(parent - body->balls);
     }
     const ball *root = NULL;
-    for (const ball *each = tree->balls; each < tree->balls + tree->count; each++) {
-        const ball *higher = each;
-        for (uint32_t steps = 0; higher && steps < tree->count; steps++)
-            higher = higher->above;
-        if (higher)
-            fail_cycle(ctx, higher);
-        if (!each->above && root)
+    for (const ball *each = body->balls; each < body->balls + count; each++) {
+        uint32_t higher = (uint32_t)(each - body->balls);
+        for (uint32_t steps = 0; higher != NONE && steps < count; steps++)
+            higher = body->tree.joints[higher].parent;
+        if (higher != NONE)
+            fail_cycle(body, higher);
+        if (!each->parent && root)
             fail(ctx, each->from.at, "balls.roots",
                  "neither \"%s\" nor \"%s\" has a parent, so the body is in two pieces; give one of them a parent",
                  root->from.name, each->from.name);
-        root = each->above ? root : each;
+        root = each->parent ? root : each;
     }
 }
 
-static void hang_from_head(ball_tree *tree, const json *written)
+static void hang_from_head(ball_body *body, const json *written)
 {
-    const ball *foremost = NULL;
-    for (ball *each = tree->balls; each < tree->balls + tree->count; each++) {
-        tree->head = !tree->head && each->mark == MARK_HEAD ? each : tree->head;
-        foremost = !foremost || each->at.y + each->at.z + each->size > foremost->at.y + foremost->at.z + foremost->size
-                       ? each
-                       : foremost;
+    tree_joint *joints = body->tree.joints;
+    const tree_joint *foremost = NULL;
+    uint32_t top = NONE;
+    for (const tree_joint *each = joints; each < joints + body->tree.joint_count; each++) {
+        top = top == NONE && each->mark == MARK_HEAD ? tree_index(&body->tree, each) : top;
+        if (!foremost || each->at.y + each->at.z + each->radius > foremost->at.y + foremost->at.z + foremost->radius)
+            foremost = each;
     }
     if (!foremost)
-        fail(tree->ctx, written->at, "balls.head", "there are no balls; add one with \"mark\": \"head\"");
-    if (!tree->head)
-        fail(tree->ctx, foremost->from.at, "balls.head",
+        fail(body->ctx, written->at, "balls.head", "there are no balls; add one with \"mark\": \"head\"");
+    const ball *likely = ball_of(body, foremost);
+    if (top == NONE)
+        fail(body->ctx, likely->from.at, "balls.head",
              "no ball is the head; add \"mark\": \"head\" to one, such as \"%s\"",
-             (foremost->mark == MARK_MUZZLE && foremost->above ? foremost->above : foremost)->from.name);
-    for (ball *each = tree->head, *before = NULL; each;) {
-        ball *next = each->above;
-        each->above = before;
+             likely->mark == MARK_MUZZLE && likely->parent ? likely->parent : likely->from.name);
+    for (uint32_t each = top, before = NONE; each != NONE;) {
+        uint32_t next = joints[each].parent;
+        joints[each].parent = before;
         before = each;
         each = next;
     }
-    for (ball *each = tree->balls; each < tree->balls + tree->count; each++)
-        if (each->above)
-            *PUSH(tree->ctx, each->above->below) = each;
+    tree_link(body->ctx, &body->tree);
 }
 
-ball *ball_find_mark(ball *first, ball_mark mark)
+static void check_muzzle(const ball_body *body, const tree_joint *each)
 {
-    for (uint32_t i = 0; i < first->below.count; i++) {
-        ball *next = first->below.items[i];
-        ball *found = next->mark == mark ? next : next->mark == MARK_HEAD ? NULL : ball_find_mark(next, mark);
-        if (found)
-            return found;
-    }
-    return NULL;
+    const origin *from = &ball_of(body, each)->from;
+    const tree_joint *skull = each->above;
+    while (skull->mark != MARK_HEAD)
+        skull = skull->above;
+    const char *head_name = ball_of(body, skull)->from.name;
+    if (v3_distance(each->at, skull->at) > 8 * skull->radius || each->radius > 4 * skull->radius)
+        fail(body->ctx, origin_place(from, "mark"), "balls.muzzle",
+             "\"%s\" is too far from the head \"%s\", or too large, to be part of it; move the mark, or grow the head",
+             from->name, head_name);
+    const tree_joint *first = tree_find_mark(skull, MARK_MUZZLE);
+    if (each->mark == MARK_MUZZLE && first != each)
+        fail(body->ctx, origin_place(from, "mark"), "balls.muzzle",
+             "the head \"%s\" has two muzzles, \"%s\" and \"%s\"; unmark one", head_name,
+             ball_of(body, first)->from.name, from->name);
 }
 
-static void check_muzzles(const ball_tree *tree)
+/* Editors differ in units. A tree too large or small for the keys' ranges is brought to two metres. */
+static void fit_ranges(joint_tree *tree)
 {
-    for (const ball *each = tree->balls; each < tree->balls + tree->count; each++) {
-        if (each->mark != MARK_MUZZLE && each->mark != MARK_EYE)
-            continue;
-        ball *head = each->above;
-        while (head->mark != MARK_HEAD)
-            head = head->above;
-        place at = origin_place(&each->from, "mark");
-        if (v3_distance(each->at, head->at) > 8 * head->size || each->size > 4 * head->size)
-            fail(tree->ctx, at, "balls.muzzle",
-                 "\"%s\" is too far from the head \"%s\", or too large, to be part of it; move the mark, or grow "
-                 "the head",
-                 each->from.name, head->from.name);
-        const ball *first = ball_find_mark(head, MARK_MUZZLE);
-        if (each->mark == MARK_MUZZLE && first != each)
-            fail(tree->ctx, at, "balls.muzzle", "the head \"%s\" has two muzzles, \"%s\" and \"%s\"; unmark one",
-                 head->from.name, first->from.name, each->from.name);
-    }
-}
-
-/* Editors differ in which way is forward, so the nearest level axis to where the face looks is taken for it. */
-static void face_forward(ball_tree *tree)
-{
-    const ball *muzzle = ball_find_mark(tree->head, MARK_MUZZLE);
-    vec3 head = tree->head->at, way = muzzle ? v3_sub(muzzle->at, head) : AXIS_Z;
-    if (v3_length(v3_level(way)) < 0.2f * v3_length(way))
-        way = AXIS_Z;
-    way = fabsf(way.x) > 2 * fabsf(way.z) ? v3(copysignf(1, way.x), 0, 0) : v3(0, 0, way.z < 0 ? -1.0f : 1.0f);
-    for (ball *each = tree->balls; each < tree->balls + tree->count; each++)
-        each->at = v3(v3_dot(each->at, v3_cross(AXIS_Y, way)), each->at.y, v3_dot(each->at, way));
-}
-
-/* Editors differ in units too. A tree too large or small for the keys' ranges is brought to two metres. */
-static void fit_ranges(ball_tree *tree)
-{
+    const tree_joint *skull = &tree->joints[tree->order[0]];
     float span = 0;
-    for (const ball *each = tree->balls; each < tree->balls + tree->count; each++)
-        span = greater(span, v3_distance(each->at, tree->head->at) + each->size + tree->head->size);
+    for (const tree_joint *each = tree->joints; each < tree->joints + tree->joint_count; each++)
+        span = greater(span, v3_distance(each->at, skull->at) + each->radius + skull->radius);
     float scale = span > 20 || span < 0.1f ? 2 / span : 1;
-    for (ball *each = tree->balls; each < tree->balls + tree->count; each++) {
+    for (tree_joint *each = tree->joints; each < tree->joints + tree->joint_count; each++) {
         each->at = v3_scale(each->at, scale);
-        each->size = greater(each->size * scale, greater(0.002f * span * scale, 0.002f));
+        each->radius = greater(each->radius * scale, greater(0.002f * span * scale, 0.002f));
     }
 }
 
-ball_tree ball_tree_read(context *ctx, const json *written)
+void ball_tree_read(ball_body *body, const json *written)
 {
-    ball_tree tree = {.ctx = ctx};
-    read_balls(&tree, written);
-    link_balls(&tree);
-    hang_from_head(&tree, written);
-    check_muzzles(&tree);
-    face_forward(&tree);
-    fit_ranges(&tree);
-    return tree;
+    joint_tree *tree = &body->tree;
+    read_balls(body, written);
+    find_parents(body);
+    hang_from_head(body, written);
+    for (uint32_t j = 0; j < tree->joint_count; j++)
+        if (tree->joints[j].mark == MARK_MUZZLE || tree->joints[j].mark == MARK_EYE)
+            check_muzzle(body, &tree->joints[j]);
+    anatomy_face_forward(tree);
+    fit_ranges(tree);
+    body->found = anatomy_find(body->ctx, tree, NULL);
+    for (uint32_t j = 0; j < tree->joint_count; j++)
+        if (body->balls[j].mirror && tree->joints[j].side != BOTH_SIDES && tree->joints[j].side != TWIN_SIDE)
+            report(body->ctx, SINEW_SEVERITY_WARNING, origin_place(&body->balls[j].from, "mirror"), "key.no_effect",
+                   "mirror has no effect: \"%s\" is not the first ball of a branch that leaves the midline; write it "
+                   "on such a ball, or remove it",
+                   body->balls[j].from.name);
 }

@@ -123,7 +123,7 @@ static cycle best_cycle(context *ctx, const gesture *of, float pace, bool lively
 }
 
 /* A cycle seldom lasts a whole number of frames. */
-static float refine_end(context *ctx, const performer *who, const scene_animation *clip, cut found, float step)
+static float refine_end(context *ctx, const clip_source *who, const scene_animation *clip, cut found, float step)
 {
     enum { TRIES = 9 };
     float early = found.to - step / 2, late = lesser(found.to + step / 2, clip->end), least = FAR, best = found.to;
@@ -174,7 +174,7 @@ static bool strides(const gesture *of)
     return lesser(ahead, behind) > greater(0.3f, 0.75f * greater(ahead, behind));
 }
 
-static cut find_loop(context *ctx, const performer *who, const scene_animation *clip, const clip_request *request,
+static cut find_loop(context *ctx, const clip_source *who, const scene_animation *clip, const clip_request *request,
                      cut whole)
 {
     uint32_t told = loop_as_told(clip, request);
@@ -213,18 +213,18 @@ static void refuse_length(context *ctx, const clip_request *request, float secon
 }
 
 /* An animator's clip may snap out of its first frame too, but not from a rest pose. */
-static float motion_start(context *ctx, const performer *who, const scene_animation *clip)
+static float motion_start(context *ctx, const clip_source *who, const scene_animation *clip)
 {
-    float start = survey_motion_start(who->seen.file, clip);
-    if (start == clip->start || who->seen.file->format == FORMAT_BVH)
+    float start = sampler_motion_start(who->file, clip);
+    if (start == clip->start || who->file->format == FORMAT_BVH)
         return start;
-    poser with = poser_make(ctx, who->seen.file);
-    joint_pose *first = TEMP(ctx, joint_pose, who->seen.joint_count);
-    poser_place(ctx, &with, clip, clip->start, first);
+    pose_sampler with = sampler_make(ctx, who->file);
+    joint_pose *first = TEMP(ctx, joint_pose, who->tree.joint_count);
+    sampler_place(ctx, &with, clip, clip->start, first);
     return stance_stands(&who->rig, first) ? start : clip->start;
 }
 
-cut cut_choose(context *ctx, const performer *who, const scene_animation *clip, const clip_request *request)
+cut cut_choose(context *ctx, const clip_source *who, const scene_animation *clip, const clip_request *request)
 {
     float start = motion_start(ctx, who, clip);
     cut chosen = {request->from > 0 ? greater(start, request->from) : start,

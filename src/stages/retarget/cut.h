@@ -2,6 +2,7 @@
 #ifndef SINEW_RETARGET_CUT_H
 #define SINEW_RETARGET_CUT_H
 
+#include "model/clip_request.h"
 #include "stages/retarget/gesture.h"
 
 typedef struct cut {
@@ -13,6 +14,6 @@ typedef struct cut {
 
 /* Drops a calibration pose, applies the request's times, and finds one good cycle in a take that must loop.
  * Fails with "clip.times" if the times lie outside the clip, and "limit.clip_length" if too much is left. */
-cut cut_choose(context *ctx, const performer *who, const scene_animation *clip, const clip_request *request);
+cut cut_choose(context *ctx, const clip_source *who, const scene_animation *clip, const clip_request *request);
 
 #endif

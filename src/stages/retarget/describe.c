@@ -3,11 +3,12 @@
 #include "stages/retarget/cut.h"
 #include "stages/retarget/footing.h"
 #include "stages/retarget/retarget.h"
+#include "stages/retarget/roles.h"
 #include "stages/retarget/source.h"
 
 typedef struct description {
     const scene *file;
-    performer who;
+    clip_source who;
     buffer text;
 } description;
 
@@ -86,31 +87,33 @@ static void describe_skeleton(context *ctx, description *of)
     static const char *const rests[] = {"the bind pose", "the first frame", "the saved pose", "taken from the motion"};
     static const char *const ways[] = {"name", "shape", "the map"};
     const stance *standing = &of->who.standing;
-    skeleton *rig = &of->who.rig;
+    anatomy *rig = &of->who.rig;
     quat back = quat_inverse(standing->upright);
     buffer_format(ctx, &of->text, "\nSkeleton: %s; legs found by %s, arms by %s\n",
                   !rig->is_level      ? "two-legged and upright"
                   : rig->has_forelegs ? "four-legged, with its forelegs as arms"
                                       : "two-legged and level",
-                  ways[rig->ways[LEGS]], ways[rig->ways[ARMS]]);
+                  ways[anatomy_limb(rig, LEGS, LEFT)->way], ways[anatomy_limb(rig, ARMS, LEFT)->way]);
     buffer_format(ctx, &of->text, "  %-14s %s\n  %-14s %s\n  %-14s %s units\n  %-14s %s\n", "up",
                   axis_label(ctx, quat_rotate(back, AXIS_Y)), "facing", axis_label(ctx, quat_rotate(back, AXIS_Z)),
                   "leg length", text_number(ctx, rig->leg_length), "rest pose", rests[standing->source]);
     for (uint32_t role = 0; role < ROLE_COUNT; role++) {
-        uint32_t joint = *skeleton_role(rig, role);
-        buffer_format(ctx, &of->text, "  %-14s %s\n", skeleton_roles[role],
-                      joint == NONE ? "-" : joint_label(ctx, of->who.seen.file, joint));
-        for (uint32_t s = 1; role == 0 && s + 1 < rig->spine_count; s++)
-            if (shown_joint(of->file, rig->spine[s + 1]) != rig->spine[s])
-                buffer_format(ctx, &of->text, "  %-14s %s\n", "(spine)", joint_label(ctx, of->file, rig->spine[s]));
+        uint32_t joint = *role_joint(rig, role);
+        buffer_format(ctx, &of->text, "  %-14s %s\n", role_names[role],
+                      joint == NONE ? "-" : joint_label(ctx, of->who.file, joint));
+        for (uint32_t s = 1; role == 0 && s < rig->hips; s++)
+            if (shown_joint(of->file, anatomy_spine(rig, s + 1)) != anatomy_spine(rig, s))
+                buffer_format(ctx, &of->text, "  %-14s %s\n", "(spine)",
+                              joint_label(ctx, of->file, anatomy_spine(rig, s)));
     }
-    for (uint32_t side = LEFT; side <= RIGHT && rig->wings.sides[side].upper != NONE; side++)
+    for (uint32_t side = LEFT; side <= RIGHT && anatomy_limb(rig, WINGS, side); side++) {
+        limb_joints wing = anatomy_joints(rig, WINGS, side);
         buffer_format(ctx, &of->text, "  %-14s %s, %s, %s\n", side ? "(right wing)" : "(left wing)",
-                      joint_label(ctx, of->file, rig->wings.sides[side].upper),
-                      joint_label(ctx, of->file, rig->wings.sides[side].lower),
-                      joint_label(ctx, of->file, rig->wings.sides[side].end));
+                      joint_label(ctx, of->file, wing.upper), joint_label(ctx, of->file, wing.lower),
+                      joint_label(ctx, of->file, wing.end));
+    }
     buffer_format(ctx, &of->text, "  %-14s %u joints on the left, %u on the right\n", "(fingers)",
-                  rig->finger_count[LEFT], rig->finger_count[RIGHT]);
+                  anatomy_limb(rig, ARMS, LEFT)->digits.count, anatomy_limb(rig, ARMS, RIGHT)->digits.count);
 }
 
 static void describe_joints(context *ctx, description *of)
@@ -125,9 +128,9 @@ static void describe_joints(context *ctx, description *of)
 static void understand(context *ctx, void *data)
 {
     description *of = data;
-    of->who.seen = survey_make(ctx, of->file);
-    of->who.rig = skeleton_understand(ctx, &of->who.seen, NULL, 0, (place){of->file->path, 0, 0});
-    of->who.standing = stance_find(ctx, &of->who.seen, &of->who.rig);
+    of->who.file = sampler_with_tips(ctx, of->file);
+    of->who.tree = sampler_make_tree(ctx, of->who.file);
+    roles_assign(ctx, &of->who, NULL, 0, (place){of->file->path, 0, 0});
 }
 
 bytes retarget_describe(context *ctx, bytes file, const char *path)

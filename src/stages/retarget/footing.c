@@ -7,25 +7,25 @@ static const float TOUCHING = 0.035f, UNEVEN_FLOOR = 0.1f, STILL = 0.25f, SCUFFI
 static const float LONGEST_SLIDE = 0.3f, SHORTEST_STRIDE = 0.2f;
 
 typedef struct ground {
-    const performer *who;
+    const clip_source *who;
     gesture *motion;
     footing *out;
     uint32_t last; /* frame */
 } ground;
 
-static vec3 sole_point(const performer *who, const figure *of, uint32_t side, bool heel)
+static vec3 sole_point(const clip_source *who, const figure *of, uint32_t side, bool heel)
 {
     vec3 ball = who->standing.balls[side];
     return v3_add(of->points[POINT_ANKLE + side],
                   quat_rotate(of->turns[TURN_FOOT + side], heel ? v3(0, ball.y, -0.3f * ball.z) : ball));
 }
 
-static float sole_height(const performer *who, const figure *of, uint32_t side)
+static float sole_height(const clip_source *who, const figure *of, uint32_t side)
 {
     return lesser(sole_point(who, of, side, true).y, sole_point(who, of, side, false).y);
 }
 
-static float lower_sole(const performer *who, const figure *of)
+static float lower_sole(const clip_source *who, const figure *of)
 {
     return lesser(sole_height(who, of, LEFT), sole_height(who, of, RIGHT));
 }
@@ -65,17 +65,17 @@ static float median(context *ctx, const float *values, uint32_t count)
 }
 
 /* A pack of clips shares one floor, which tells a clip in the air from one on the ground. */
-static float pack_floor(context *ctx, const performer *who)
+static float pack_floor(context *ctx, const clip_source *who)
 {
-    float heights[MOST_SURVEYED] = {0};
-    for (uint32_t p = 0; p < who->seen.pose_count; p++) {
-        figure each = figure_from_pose(who, who->seen.poses[p]);
+    float heights[MOST_TREE_POSES] = {0};
+    for (uint32_t p = 0; p < who->tree.pose_count; p++) {
+        figure each = figure_from_pose(who, who->tree.poses[p]);
         heights[p] = lower_sole(who, &each);
     }
-    return median(ctx, heights, who->seen.pose_count);
+    return median(ctx, heights, who->tree.pose_count);
 }
 
-static bool stands(const performer *who, const figure *of)
+static bool stands(const clip_source *who, const figure *of)
 {
     return trunk_rise(of) > 0.5f && of->points[POINT_HIPS].y - lower_sole(who, of) > 0.55f;
 }
@@ -93,7 +93,7 @@ static bool settle_on_floor(context *ctx, const ground *on, uint32_t wanted)
     for (; !ever_stands && count <= on->last; count++)
         heights[count] = lower_sole(on->who, &motion->frames[count]);
     float floor = motion->loop ? floor_among(ctx, heights, count) : commonest_height(ctx, heights, count);
-    if (on->who->seen.file->animation_count >= 3 && wanted != CONTACT_ALWAYS && wanted != CONTACT_STEPS) {
+    if (on->who->file->animation_count >= 3 && wanted != CONTACT_ALWAYS && wanted != CONTACT_STEPS) {
         float shared = pack_floor(ctx, on->who);
         grounded = fabsf(floor - shared) < 2 * UNEVEN_FLOOR;
         floor = grounded ? floor : lesser(floor, shared);
@@ -164,7 +164,7 @@ static float heading_to_undo(const ground *on)
     for (uint32_t f = 0; motion->loop && f < on->last; f++)
         heading += angle_wrapped(figure_heading(&motion->frames[f]) - first) / (float)on->last;
     vec3 start = v3_level(motion->frames[0].points[POINT_HIPS]), travel = gesture_travel(motion);
-    if (on->who->seen.file->format != FORMAT_BVH && fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)
+    if (on->who->file->format != FORMAT_BVH && fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)
         heading = 0;
     float astray = angle_wrapped(arc_tangent(travel.x, travel.z) - heading);
     astray -= PI / 2 * roundf(astray / (PI / 2));
@@ -344,7 +344,7 @@ static footing footing_make(context *ctx, const gesture *motion)
     return made;
 }
 
-footing footing_find(context *ctx, const performer *who, gesture *motion, uint32_t wanted)
+footing footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted)
 {
     footing made = footing_make(ctx, motion);
     ground on = {who, motion, &made, motion->frame_count - 1};
@@ -366,7 +366,7 @@ footing footing_find(context *ctx, const performer *who, gesture *motion, uint32
     return made;
 }
 
-footing footing_of_forelegs(context *ctx, const performer *who, gesture *fore, footing *hind, uint32_t wanted)
+footing footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footing *hind, uint32_t wanted)
 {
     footing made = footing_make(ctx, fore);
     ground on = {who, fore, &made, fore->frame_count - 1};

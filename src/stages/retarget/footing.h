@@ -16,9 +16,9 @@ typedef struct footing {
 
 /* Also moves the gesture: onto the floor at y = 0, to start at the origin facing +Z, and, if it walks on the spot,
  * along the ground. `wanted` is a contact, or NONE to infer it. */
-footing footing_find(context *ctx, const performer *who, gesture *motion, uint32_t wanted);
+footing footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted);
 
 /* The same for the forelegs of a gesture that `hind` was found for. Its contact, unless wanted, may become "always". */
-footing footing_of_forelegs(context *ctx, const performer *who, gesture *fore, footing *hind, uint32_t wanted);
+footing footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footing *hind, uint32_t wanted);
 
 #endif

@@ -2,20 +2,20 @@
 
 static const float MOST_PAW_FOLD = 110 * DEGREE;
 
-static quat turn_of(const performer *who, const joint_pose *shot, uint32_t joint)
+static quat turn_of(const clip_source *who, const joint_pose *shot, uint32_t joint)
 {
     return quat_mul(shot[joint].turn, quat_inverse(who->standing.rests[joint]));
 }
 
 /* Each joint turns the stretch above it, so its turn belongs at that stretch's middle. */
-static void read_spine(const performer *who, const joint_pose *shot, figure *into)
+static void read_spine(const clip_source *who, const joint_pose *shot, figure *into)
 {
-    const skeleton *rig = &who->rig;
-    uint32_t last = rig->spine_count - 1;
+    const anatomy *rig = &who->rig;
+    uint32_t last = rig->hips;
     float middles[MOST_SPINE_JOINTS] = {0}, climbed = 0;
     for (uint32_t s = 0; s <= last; s++) {
-        vec3 top = s < last ? shot[rig->spine[s + 1]].at : skeleton_middle(rig, shot, ARMS);
-        float length = v3_distance(shot[rig->spine[s]].at, top) + 1e-3f * rig->leg_length;
+        vec3 top = s < last ? shot[anatomy_spine(rig, s + 1)].at : anatomy_middle(rig, shot, ARMS);
+        float length = v3_distance(shot[anatomy_spine(rig, s)].at, top) + 1e-3f * rig->leg_length;
         middles[s] = climbed + length / 2;
         climbed += length;
     }
@@ -24,28 +24,29 @@ static void read_spine(const performer *who, const joint_pose *shot, figure *int
         while (s + 1 < last && middles[s + 1] < at)
             s++;
         into->turns[TURN_SPINE + t] =
-            quat_slerp(turn_of(who, shot, rig->spine[s]), turn_of(who, shot, rig->spine[s + 1]),
+            quat_slerp(turn_of(who, shot, anatomy_spine(rig, s)), turn_of(who, shot, anatomy_spine(rig, s + 1)),
                        clamp((at - middles[s]) / (middles[s + 1] - middles[s]), 0, 1));
     }
 }
 
-static void read_head(const performer *who, const joint_pose *shot, figure *into)
+static void read_head(const clip_source *who, const joint_pose *shot, figure *into)
 {
-    const skeleton *rig = &who->rig;
-    quat chest = into->turns[TURN_CHEST], head = rig->head == NONE ? chest : turn_of(who, shot, rig->head);
+    const found_head *own = who->rig.heads.items;
+    quat chest = into->turns[TURN_CHEST], head = own->skull == NONE ? chest : turn_of(who, shot, own->skull);
     into->turns[TURN_HEAD] = head;
-    into->turns[TURN_NECK] = rig->neck == NONE ? quat_slerp(chest, head, 0.5f) : turn_of(who, shot, rig->neck);
-    if (rig->jaw != NONE)
-        into->values[VALUE_JAW] = quat_to_vector(quat_mul(quat_inverse(head), turn_of(who, shot, rig->jaw))).x;
+    into->turns[TURN_NECK] = own->neck == NONE ? quat_slerp(chest, head, 0.5f) : turn_of(who, shot, own->neck);
+    if (own->mouth != NONE)
+        into->values[VALUE_JAW] = quat_to_vector(quat_mul(quat_inverse(head), turn_of(who, shot, own->mouth))).x;
 }
 
 /* The mean bend at a joint, for the fingers and for the thumb. */
-static void read_fingers(const performer *who, const joint_pose *shot, uint32_t side, figure *into)
+static void read_fingers(const clip_source *who, const joint_pose *shot, uint32_t side, figure *into)
 {
     float sums[2] = {0}, counts[2] = {0};
-    for (uint32_t f = 0; f < who->rig.finger_count[side]; f++) {
-        uint32_t joint = who->rig.fingers[side][f];
-        const surveyed_joint *each = &who->seen.joints[joint];
+    const joint_list *fingers = &anatomy_limb(&who->rig, ARMS, side)->digits;
+    for (uint32_t f = 0; f < fingers->count; f++) {
+        uint32_t joint = fingers->items[f];
+        const tree_joint *each = &who->tree.joints[joint];
         bool thumb = each->name.word == WORD_THUMB;
         sums[thumb] += quat_angle(quat_mul(shot[each->parent].turn, who->standing.rests[joint]), shot[joint].turn);
         counts[thumb]++;
@@ -54,15 +55,15 @@ static void read_fingers(const performer *who, const joint_pose *shot, uint32_t 
     into->values[VALUE_THUMB + side] = sums[1] / greater(counts[1], 1);
 }
 
-static void read_side(const performer *who, const joint_pose *shot, uint32_t side, figure *into)
+static void read_side(const clip_source *who, const joint_pose *shot, uint32_t side, figure *into)
 {
-    const skeleton *rig = &who->rig;
-    chain arm = rig->limbs[ARMS].sides[side], leg = rig->limbs[LEGS].sides[side];
+    const anatomy *rig = &who->rig;
+    limb_joints arm = anatomy_joints(rig, ARMS, side), leg = anatomy_joints(rig, LEGS, side);
     vec3 elbow = stance_hinge(&who->standing, rig, shot, ARMS, side);
     quat upper = axes_frame(pose_span(shot, arm.upper, arm.lower), elbow);
     quat forearm = axes_frame(pose_span(shot, arm.lower, arm.end), elbow);
-    into->turns[TURN_GIRDLE + side] =
-        rig->girdles[side] == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, rig->girdles[side]);
+    uint32_t girdle = anatomy_limb(rig, ARMS, side)->girdle;
+    into->turns[TURN_GIRDLE + side] = girdle == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, girdle);
     into->turns[TURN_UPPER_ARM + side] = upper;
     into->turns[TURN_FOREARM + side] = forearm;
     into->turns[TURN_WRIST + side] = quat_mul(quat_inverse(forearm), turn_of(who, shot, arm.end));
@@ -73,10 +74,10 @@ static void read_side(const performer *who, const joint_pose *shot, uint32_t sid
 }
 
 /* A foot turns as the line from its hock to its paw does, however many joints lie between. */
-static void read_level_side(const performer *who, const joint_pose *shot, uint32_t side, figure *into)
+static void read_level_side(const clip_source *who, const joint_pose *shot, uint32_t side, figure *into)
 {
-    for (limb_kind kind = LEGS; kind < LIMB_KINDS; kind++) {
-        chain leg = who->rig.limbs[kind].sides[side];
+    for (limb_kind kind = LEGS; kind <= ARMS; kind++) {
+        limb_joints leg = anatomy_joints(&who->rig, kind, side);
         quat trunk = into->turns[kind == LEGS ? TURN_SPINE : TURN_CHEST];
         vec3 shank = quat_rotate(quat_inverse(trunk), v3_unit(pose_span(shot, leg.lower, leg.end)));
         /* Only its pitch: a paw folded right back has no one shortest turn. */
@@ -85,16 +86,16 @@ static void read_level_side(const performer *who, const joint_pose *shot, uint32
         pitch = clamp(pitch < -0.75f * PI ? PI : pitch, -PI / 2, MOST_PAW_FOLD);
         into->turns[(kind == LEGS ? TURN_FOOT : TURN_FOREFOOT) + side] = quat_mul(trunk, quat_about(AXIS_X, pitch));
     }
-    chain wing = who->rig.wings.sides[side];
+    limb_joints wing = anatomy_joints(&who->rig, WINGS, side);
     const uint32_t parts[] = {wing.upper, wing.lower, wing.end};
     for (uint32_t p = 0; p < 3; p++)
         into->turns[TURN_WING + 2 * p + side] =
             wing.upper == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, parts[p]);
 }
 
-static void read_points(const skeleton *rig, const joint_pose *shot, uint32_t side, figure *into)
+static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t side, figure *into)
 {
-    chain arm = rig->limbs[ARMS].sides[side], leg = rig->limbs[LEGS].sides[side];
+    limb_joints arm = anatomy_joints(rig, ARMS, side), leg = anatomy_joints(rig, LEGS, side);
     into->points[POINT_THIGH + side] = shot[leg.upper].at;
     into->points[POINT_KNEE + side] = shot[leg.lower].at;
     into->points[POINT_ANKLE + side] = shot[leg.end].at;
@@ -102,9 +103,9 @@ static void read_points(const skeleton *rig, const joint_pose *shot, uint32_t si
     into->points[POINT_WRIST + side] = shot[arm.end].at;
 }
 
-figure figure_from_pose(const performer *who, const joint_pose *shot)
+figure figure_from_pose(const clip_source *who, const joint_pose *shot)
 {
-    figure made = {.points = {skeleton_middle(&who->rig, shot, LEGS), skeleton_middle(&who->rig, shot, ARMS)}};
+    figure made = {.points = {anatomy_middle(&who->rig, shot, LEGS), anatomy_middle(&who->rig, shot, ARMS)}};
     for (uint32_t t = 0; t < TURN_COUNT; t++)
         made.turns[t] = NO_TURN;
     read_spine(who, shot, &made);
@@ -156,15 +157,15 @@ float figure_difference(const figure *a, const figure *b)
     return sqrtf(sum / POINT_COUNT);
 }
 
-gesture gesture_sample(context *ctx, const performer *who, const scene_animation *clip, float from, float to,
+gesture gesture_sample(context *ctx, const clip_source *who, const scene_animation *clip, float from, float to,
                        uint32_t frame_count)
 {
     gesture made = {TEMP(ctx, figure, frame_count), frame_count,
                     greater((to - from) / (float)(frame_count - 1), 1e-4f)};
-    poser with = poser_make(ctx, who->seen.file);
-    joint_pose *shot = TEMP(ctx, joint_pose, who->seen.joint_count);
+    pose_sampler with = sampler_make(ctx, who->file);
+    joint_pose *shot = TEMP(ctx, joint_pose, who->tree.joint_count);
     for (uint32_t f = 0; f < frame_count; f++) {
-        poser_place(ctx, &with, clip, f + 1 < frame_count ? mix(from, to, gesture_share(&made, f)) : to, shot);
+        sampler_place(ctx, &with, clip, f + 1 < frame_count ? mix(from, to, gesture_share(&made, f)) : to, shot);
         made.frames[f] = figure_from_pose(who, shot);
     }
     return made;

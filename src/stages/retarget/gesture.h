@@ -2,6 +2,7 @@
 #ifndef SINEW_RETARGET_GESTURE_H
 #define SINEW_RETARGET_GESTURE_H
 
+#include "stages/retarget/sampler.h"
 #include "stages/retarget/stance.h"
 
 enum { SPINE_TURNS = 5 };
@@ -48,13 +49,14 @@ typedef struct gesture {
 } gesture;
 
 /* A clip file, understood. */
-typedef struct performer {
-    survey seen;
-    skeleton rig;
+typedef struct clip_source {
+    const scene *file; /* with tips */
+    joint_tree tree;
+    anatomy rig;
     stance standing;
-} performer;
+} clip_source;
 
-figure figure_from_pose(const performer *who, const joint_pose *shot);
+figure figure_from_pose(const clip_source *who, const joint_pose *shot);
 /* The angle about +Y from +Z to where the figure faces. */
 float figure_heading(const figure *of);
 /* Turns it about the origin, then moves it. */
@@ -62,7 +64,7 @@ void figure_move(figure *which, quat turn, vec3 shift);
 /* How unlike two poses are wherever they stand and face: the root mean square distance between their points. */
 float figure_difference(const figure *a, const figure *b);
 
-gesture gesture_sample(context *ctx, const performer *who, const scene_animation *clip, float from, float to,
+gesture gesture_sample(context *ctx, const clip_source *who, const scene_animation *clip, float from, float to,
                        uint32_t frame_count);
 /* Spreads the difference between the last frame and the first over the whole, leaving only level travel. */
 void gesture_close(gesture *loop);

@@ -5,11 +5,12 @@
 #include "codec/sha256.h"
 #include "stages/retarget/cut.h"
 #include "stages/retarget/fit.h"
+#include "stages/retarget/roles.h"
 #include "stages/retarget/source.h"
 
 static const char striking_words[] = "attack punch kick slash chop stab strike swing jab slice melee bite maul";
 
-static void require_like_bodies(context *ctx, const body *on, const performer *who, const clip_request *request)
+static void require_like_bodies(context *ctx, const body *on, const clip_source *who, const clip_request *request)
 {
     bool has_legs = false;
     vec3 top = on->bones[HIPS_BONE].end;
@@ -34,9 +35,9 @@ static void require_like_bodies(context *ctx, const body *on, const performer *w
              request->path);
 }
 
-static take retarget(context *ctx, const body *on, const performer *who, const clip_request *request)
+static take retarget(context *ctx, const body *on, const clip_source *who, const clip_request *request)
 {
-    const scene *file = who->seen.file;
+    const scene *file = who->file;
     const scene_animation *clip = &file->animations[source_choose_clip(ctx, file, request)];
     cut chosen = cut_choose(ctx, who, clip, request);
     take made = take_make(ctx, on, request->name, chosen.seconds);
@@ -58,7 +59,7 @@ static take retarget(context *ctx, const body *on, const performer *who, const c
     job.ankle_up = -(who->standing.balls[LEFT].y + who->standing.balls[RIGHT].y) / 2;
     fitting fore = {on, &fore_motion, &fore_ground, &made, .reaches = who->standing.reaches[ARMS]};
     job.fore = who->rig.has_forelegs ? &fore : NULL;
-    job.has_wings = pair_exists(&who->rig.wings);
+    job.has_wings = anatomy_limb(&who->rig, WINGS, LEFT) != NULL;
     job.reaches = who->rig.is_level ? who->standing.reaches[LEGS] : NULL;
     if (!who->rig.is_level)
         fit_range(&motion, &ground);
@@ -79,14 +80,14 @@ static void retarget_file(context *ctx, const body *on, const clip_request *requ
     for (uint32_t r = 0; r < count; r++)
         if (text_equal(requests[r].path, requests->path))
             sharing[sharing_count++] = requests[r];
-    performer who = {survey_make(ctx, source_read(ctx, content, requests->path, sharing, sharing_count))};
+    clip_source who = {sampler_with_tips(ctx, source_read(ctx, content, requests->path, sharing, sharing_count))};
+    who.tree = sampler_make_tree(ctx, who.file);
     for (uint32_t r = 0; r < count; r++) {
         const clip_request *request = &requests[r];
         if (!text_equal(request->path, requests->path))
             continue;
         scratch_mark mark = scratch_begin(ctx);
-        who.rig = skeleton_understand(ctx, &who.seen, request->hints, request->hint_count, request->at);
-        who.standing = stance_find(ctx, &who.seen, &who.rig);
+        roles_assign(ctx, &who, request->hints, request->hint_count, request->at);
         require_like_bodies(ctx, on, &who, request);
         takes[r] = retarget(ctx, on, &who, request);
         takes[r].source_hash = hash;

@@ -5,7 +5,7 @@
 #include "codec/bvh.h"
 #include "codec/fbx.h"
 #include "codec/gltf.h"
-#include "stages/retarget/survey.h"
+#include "stages/retarget/sampler.h"
 
 enum { MOST_LISTED = 200, SNIFFED_BYTES = 256 };
 
@@ -38,7 +38,7 @@ static bool is_wanted(const void *data, const char *name, uint32_t index, uint32
         if (!clip || !*clip || is_called(name, clip) || text_equal(number, clip))
             return true;
     }
-    return !asked->count || survey_samples(index, count);
+    return !asked->count || sampler_looks_at(index, count);
 }
 
 scene *source_read(context *ctx, bytes file, const char *path, const clip_request *requests, uint32_t count)

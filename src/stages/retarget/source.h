@@ -6,7 +6,7 @@
 #include "model/clip_request.h"
 
 /* Tells the format from the first bytes, and failing that from the extension. Given requests, it may leave out the
- * keys of clips that neither they nor a survey need. */
+ * keys of clips that neither they nor the tree's poses need. */
 scene *source_read(context *ctx, bytes file, const char *path, const clip_request *requests, uint32_t count);
 /* Its name, or its number from 0 if it has none. */
 const char *source_clip_label(context *ctx, const scene *file, uint32_t clip);

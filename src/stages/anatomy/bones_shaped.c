@@ -1,24 +1,24 @@
 /* A limb is two long rigid bones in a row that has a twin. Of such pairs, the legs fork nearest the root. */
 #include "base/sort.h"
-#include "stages/retarget/limbs.h"
+#include "stages/anatomy/finders.h"
 
 enum { MOST_STEPS = 4, MOST_COMPARED = 192, MOST_PAIRS = 6, MOST_LOOSE = 64 };
 
-typedef struct candidate {
-    chain joints;
+typedef struct limb_candidate {
+    limb_joints joints;
     float upper, lower, worth;
-} candidate;
+} limb_candidate;
 
-typedef struct twins {
-    chain_pair pair;
+typedef struct twin_limbs {
+    limb_pair pair;
     float worth, length;
     uint32_t fork;
-} twins;
+} twin_limbs;
 
-typedef LIST(candidate) candidates;
+typedef LIST(limb_candidate) limb_candidates;
 
 /* How much one joint's place wanders in another's axes. */
-static float wander(const survey *of, uint32_t joint, uint32_t against)
+static float wander(const joint_tree *of, uint32_t joint, uint32_t against)
 {
     vec3 first = pose_local(of->poses[0], against, pose_span(of->poses[0], against, joint));
     float sum = 0;
@@ -27,24 +27,16 @@ static float wander(const survey *of, uint32_t joint, uint32_t against)
     return sum / (float)of->pose_count;
 }
 
-static uint32_t count_descendants(const survey *of, uint32_t joint)
-{
-    uint32_t count = 0;
-    for (uint32_t j = 0; j < of->joint_count; j++)
-        count += j != joint && survey_descends(of, j, joint);
-    return count;
-}
-
 /* The bone at whose far end a loose joint always stays, as a foot that hangs from the root does at its shin's. */
-static uint32_t true_parent(const survey *of, uint32_t loose)
+static uint32_t true_parent(const joint_tree *of, uint32_t loose)
 {
     uint32_t best = of->joints[loose].parent;
     float least = 0.08f;
     for (uint32_t j = 0; j < of->joint_count; j++) {
-        const surveyed_joint *each = &of->joints[j];
-        if (each->parent == NONE || !each->turns || each->child_count > 1 || survey_descends(of, j, loose))
+        const tree_joint *each = &of->joints[j];
+        if (each->parent == NONE || !each->turns || each->below.count > 1 || tree_descends(of, j, loose))
             continue;
-        float own = survey_distance(of, j, each->parent, NULL), onward = survey_distance(of, j, loose, NULL);
+        float own = tree_distance(of, j, each->parent, NULL), onward = tree_distance(of, j, loose, NULL);
         if (onward > own / 2 && onward < 2 * own && wander(of, loose, j) < least * onward) {
             least = wander(of, loose, j) / onward;
             best = j;
@@ -53,28 +45,28 @@ static uint32_t true_parent(const survey *of, uint32_t loose)
     return best;
 }
 
-static uint32_t *true_parents(context *ctx, const survey *of)
+static uint32_t *true_parents(context *ctx, const joint_tree *of)
 {
     uint32_t *parents = TEMP(ctx, uint32_t, of->joint_count), tried = 0;
     for (uint32_t j = 0; j < of->joint_count; j++) {
         parents[j] = of->joints[j].parent;
         if (parents[j] != NONE && tried < MOST_LOOSE &&
-            wander(of, j, parents[j]) > 0.1f * survey_distance(of, j, parents[j], NULL) && ++tried &&
-            count_descendants(of, j) <= MOST_STEPS)
+            wander(of, j, parents[j]) > 0.1f * tree_distance(of, j, parents[j], NULL) && ++tried &&
+            of->joints[j].descendants <= MOST_STEPS)
             parents[j] = true_parent(of, j);
     }
     return parents;
 }
 
 /* 1 for a bone with nothing in between, less as it passes over joints, and 0 if it bends or stretches at them. */
-static float bone_worth(const survey *of, const uint32_t *parents, uint32_t from, uint32_t to, float *length)
+static float bone_worth(const joint_tree *of, const uint32_t *parents, uint32_t from, uint32_t to, float *length)
 {
     float spread = 0, worth = 1;
-    *length = survey_distance(of, from, to, &spread);
+    *length = tree_distance(of, from, to, &spread);
     if (spread >= 0.1f * *length)
         return 0;
     for (uint32_t j = parents[to]; j != from; j = parents[j]) {
-        float before = survey_distance(of, from, j, NULL) / *length, after = survey_distance(of, j, to, NULL) / *length;
+        float before = tree_distance(of, from, j, NULL) / *length, after = tree_distance(of, j, to, NULL) / *length;
         if (before + after > 1.004f)
             return 0;
         worth *= lesser(before, after) < 0.01f || lesser(before, after) > 0.3f ? 0.99f : 0.85f;
@@ -82,25 +74,26 @@ static float bone_worth(const survey *of, const uint32_t *parents, uint32_t from
     return worth;
 }
 
-static float joint_worth(const survey *of, uint32_t joint)
+static float joint_worth(const joint_tree *of, uint32_t joint)
 {
-    const surveyed_joint *each = &of->joints[joint];
+    const tree_joint *each = &of->joints[joint];
     bool misnamed = each->name.word == WORD_OTHER || each->name.word == WORD_FINGER || each->name.is_aid;
     return (each->turns ? 1 : 0.6f) * (misnamed ? 0.6f : 1) * (each->is_bound ? 1 : 0.95f);
 }
 
-static void add_chains_ending_at(context *ctx, const survey *of, const uint32_t *parents, uint32_t end, candidates *to)
+static void add_chains_ending_at(context *ctx, const joint_tree *of, const uint32_t *parents, uint32_t end,
+                                 limb_candidates *to)
 {
     uint32_t lower = parents[end];
     for (uint32_t below = 0; below < MOST_STEPS && lower != NONE && lower != end; below++, lower = parents[lower]) {
-        candidate found = {0};
+        limb_candidate found = {0};
         float worth = bone_worth(of, parents, lower, end, &found.lower) * joint_worth(of, lower);
         worth *= of->joints[end].turns ? 1 : 0.9f;
         /* A control may follow a limb's end as closely as a foot that hangs from the root does. */
         worth *= parents[end] == of->joints[end].parent ? 1 : 0.95f;
         uint32_t upper = parents[lower];
         for (uint32_t above = 0; worth > 0 && above < MOST_STEPS && upper != NONE; above++, upper = parents[upper]) {
-            found.joints = (chain){upper, lower, end};
+            found.joints = (limb_joints){upper, lower, end};
             found.worth = worth * bone_worth(of, parents, upper, lower, &found.upper) * joint_worth(of, upper);
             found.worth *= lesser(found.upper, found.lower) + 0.1f * (found.upper + found.lower);
             if (found.worth > 0 && lesser(found.upper, found.lower) > 0.4f * greater(found.upper, found.lower))
@@ -109,9 +102,9 @@ static void add_chains_ending_at(context *ctx, const survey *of, const uint32_t 
     }
 }
 
-static bool on_one_line(const survey *of, uint32_t a, uint32_t b)
+static bool on_one_line(const joint_tree *of, uint32_t a, uint32_t b)
 {
-    return survey_descends(of, a, b) || survey_descends(of, b, a);
+    return tree_descends(of, a, b) || tree_descends(of, b, a);
 }
 
 static float likeness(float a, float b)
@@ -119,38 +112,39 @@ static float likeness(float a, float b)
     return lesser(a, b) / greater(greater(a, b), 1e-30f);
 }
 
-static twins match(const survey *of, const candidate *a, const candidate *b)
+static twin_limbs match(const joint_tree *of, const limb_candidate *a, const limb_candidate *b)
 {
-    twins made = {{{a->joints, b->joints}}, 0, a->upper + a->lower, survey_fork(of, a->joints.upper, b->joints.upper)};
+    twin_limbs made = {
+        {{a->joints, b->joints}}, 0, a->upper + a->lower, tree_fork(of, a->joints.upper, b->joints.upper)};
     float alike = lesser(likeness(a->upper, b->upper), likeness(a->lower, b->lower));
     if (alike < 0.8f || made.fork == NONE || on_one_line(of, a->joints.upper, b->joints.upper) ||
         of->joints[a->joints.upper].depth != of->joints[b->joints.upper].depth || a->joints.end == b->joints.end)
         return made;
-    float loose = 0, apart = survey_distance(of, a->joints.upper, b->joints.upper, &loose);
-    float lopsided = fabsf(survey_distance(of, made.fork, a->joints.upper, NULL) -
-                           survey_distance(of, made.fork, b->joints.upper, NULL));
+    float loose = 0, apart = tree_distance(of, a->joints.upper, b->joints.upper, &loose);
+    float lopsided = fabsf(tree_distance(of, made.fork, a->joints.upper, NULL) -
+                           tree_distance(of, made.fork, b->joints.upper, NULL));
     if (apart > 0.03f * made.length && apart < 2 * made.length && lopsided < 0.15f * made.length)
         made.worth = (a->worth + b->worth) * alike / (1 + square(loose / (0.1f * apart))); /* controls drift apart */
     return made;
 }
 
-static bool overlap(const survey *of, const chain_pair *a, const chain_pair *b)
+static bool overlap(const joint_tree *of, const limb_pair *a, const limb_pair *b)
 {
     for (uint32_t i = 0; i < 4; i++) {
-        chain one = a->sides[i / 2], other = b->sides[i % 2];
+        limb_joints one = a->sides[i / 2], other = b->sides[i % 2];
         if (one.upper != NONE && other.upper != NONE &&
             (on_one_line(of, one.upper, other.upper) || one.end == other.end ||
-             survey_distance(of, one.lower, other.lower, NULL) < 0.1f * limbs_length(of, one)))
+             tree_distance(of, one.lower, other.lower, NULL) < 0.1f * limbs_length(of, one)))
             return true;
     }
     return false;
 }
 
 /* The best pairs that share nothing with each other or with those already known, best first. */
-static uint32_t find_twins(context *ctx, const survey *of, const chain_pair known[LIMB_KINDS], twins *best)
+static uint32_t find_twins(context *ctx, const joint_tree *of, const limb_pair known[ARMS + 1], twin_limbs *best)
 {
     const uint32_t *parents = true_parents(ctx, of);
-    candidates all = {0};
+    limb_candidates all = {0};
     for (uint32_t j = 0; j < of->joint_count; j++)
         add_chains_ending_at(ctx, of, parents, j, &all);
     uint32_t compared = lesser_count(all.count, MOST_COMPARED), matched = 0, count = 0;
@@ -158,7 +152,7 @@ static uint32_t find_twins(context *ctx, const survey *of, const chain_pair know
     for (uint32_t c = 0; c < all.count; c++)
         keys[c] = -all.items[c].worth;
     const uint32_t *order = sort_order(ctx, keys, all.count);
-    twins *pairs = TEMP(ctx, twins, (size_t)compared * compared / 2 + 1);
+    twin_limbs *pairs = TEMP(ctx, twin_limbs, (size_t)compared * compared / 2 + 1);
     for (uint32_t a = 0; a < compared; a++) {
         for (uint32_t b = a + 1; b < compared; b++) {
             pairs[matched] = match(of, &all.items[order[a]], &all.items[order[b]]);
@@ -168,7 +162,7 @@ static uint32_t find_twins(context *ctx, const survey *of, const chain_pair know
     }
     order = sort_order(ctx, keys, matched);
     for (uint32_t m = 0; m < matched && count < MOST_PAIRS; m++) {
-        const twins *next = &pairs[order[m]];
+        const twin_limbs *next = &pairs[order[m]];
         bool taken = overlap(of, &next->pair, &known[LEGS]) || overlap(of, &next->pair, &known[ARMS]);
         for (uint32_t b = 0; b < count && !taken; b++)
             taken = overlap(of, &next->pair, &best[b].pair);
@@ -179,23 +173,23 @@ static uint32_t find_twins(context *ctx, const survey *of, const chain_pair know
 }
 
 /* Above 0 for legs and below for arms. */
-static float named_as_legs(const survey *of, const twins *limbs)
+static float named_as_legs(const joint_tree *of, const twin_limbs *limbs)
 {
     joint_word word = of->joints[limbs->pair.sides[0].lower].name.word;
     return (float)(word >= WORD_LEG && word <= WORD_TOE) - (float)(word >= WORD_COLLAR && word <= WORD_THUMB);
 }
 
-static bool is_more_like_legs(const survey *of, const twins *a, const twins *b)
+static bool is_more_like_legs(const joint_tree *of, const twin_limbs *a, const twin_limbs *b)
 {
-    float a_width = survey_distance(of, a->pair.sides[0].upper, a->pair.sides[1].upper, NULL);
-    float b_width = survey_distance(of, b->pair.sides[0].upper, b->pair.sides[1].upper, NULL);
+    float a_width = tree_distance(of, a->pair.sides[0].upper, a->pair.sides[1].upper, NULL);
+    float b_width = tree_distance(of, b->pair.sides[0].upper, b->pair.sides[1].upper, NULL);
     float nearer_root = clamp((float)of->joints[b->fork].depth - (float)of->joints[a->fork].depth, -1, 1);
     return 4 * (named_as_legs(of, a) - named_as_legs(of, b)) + 2.5f * nearer_root + (a_width < b_width ? 1 : -1.0f) +
                (a->worth > b->worth ? 1.2f : -1.2f) >
            0;
 }
 
-static bool stand_apart(const survey *of, const chain_pair *arms, const chain_pair *legs)
+static bool stand_apart(const joint_tree *of, const limb_pair *arms, const limb_pair *legs)
 {
     float trunk = 0;
     for (uint32_t p = 0; p < of->pose_count; p++)
@@ -204,9 +198,9 @@ static bool stand_apart(const survey *of, const chain_pair *arms, const chain_pa
     return trunk / (float)of->pose_count > 0.2f * limbs_length(of, legs->sides[0]);
 }
 
-void limbs_by_shape(context *ctx, const survey *of, chain_pair pairs[LIMB_KINDS])
+void limbs_by_shape(context *ctx, const joint_tree *of, limb_pair pairs[ARMS + 1])
 {
-    twins best[MOST_PAIRS];
+    twin_limbs best[MOST_PAIRS];
     uint32_t count = find_twins(ctx, of, pairs, best), legs = NONE;
     if (count && !pair_exists(&pairs[LEGS])) {
         legs = 0;

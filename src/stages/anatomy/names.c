@@ -1,13 +1,13 @@
-#include "stages/retarget/names.h"
+#include "stages/anatomy/names.h"
 
 #include "base/text.h"
 
 enum { MOST_WORDS = 16, LONGEST_WORD = 31 };
 
-typedef struct words {
+typedef struct name_words {
     char items[MOST_WORDS][LONGEST_WORD + 1];
     uint32_t count;
-} words;
+} name_words;
 
 /* Where a name has several of these, the last in the table counts: "LeftHandIndex1" is a finger. */
 static const char *const vocabulary[] = {
@@ -72,9 +72,9 @@ static bool word_starts_at(const char *at)
     return is_digit(at[-1]) != is_digit(*at) || (is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])));
 }
 
-static words split(const char *name)
+static name_words split(const char *name)
 {
-    words found = {0};
+    name_words found = {0};
     size_t length = 0;
     for (const char *at = name; *at; at++) {
         if (!is_upper(*at) && !is_lower(*at) && !is_digit(*at)) {
@@ -106,7 +106,7 @@ static bool is_listed(const char *list, const char *word, bool as_stem)
 
 bool names_mention(const char *name, const char *stems)
 {
-    words all = split(name);
+    name_words all = split(name);
     for (uint32_t w = 0; w < all.count; w++)
         if (is_listed(stems, all.items[w], true))
             return true;
@@ -169,7 +169,7 @@ static bool read_mark(const char *word, joint_name *into)
 joint_name names_read(const char *name)
 {
     const char *colon = strrchr(name, ':'), *bar = strrchr(colon ? colon : name, '|');
-    words all = split(bar ? bar : colon ? colon : name);
+    name_words all = split(bar ? bar : colon ? colon : name);
     joint_name read = {.side = NO_SIDE};
     for (uint32_t w = 0; w < all.count; w++) {
         if (read_mark(all.items[w], &read))

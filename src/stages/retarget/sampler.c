@@ -1,11 +1,11 @@
-#include "stages/retarget/survey.h"
+#include "stages/retarget/sampler.h"
 
 enum { MOST_JOINTS = 4096, MOST_CLIPS = 12 };
 static const float FARTHEST = 1e12f;
 
-poser poser_make(context *ctx, const scene *file)
+pose_sampler sampler_make(context *ctx, const scene *file)
 {
-    return (poser){file, TEMP(ctx, transform, file->node_count), TEMP(ctx, affine, file->node_count)};
+    return (pose_sampler){file, TEMP(ctx, transform, file->node_count), TEMP(ctx, affine, file->node_count)};
 }
 
 static joint_pose joint_from(const affine *world)
@@ -18,7 +18,7 @@ static bool is_sane(const affine *m)
     return v3_length(m->x) + v3_length(m->y) + v3_length(m->z) + v3_length(m->origin) < FARTHEST;
 }
 
-void poser_place(context *ctx, const poser *with, const scene_animation *clip, float time, joint_pose *out)
+void sampler_place(context *ctx, const pose_sampler *with, const scene_animation *clip, float time, joint_pose *out)
 {
     scene_sample(with->file, clip, time, with->locals);
     scene_place(with->file, with->locals, with->worlds);
@@ -54,7 +54,7 @@ static const scene_channel *framed_channel(const scene *file, const scene_animat
     return densest;
 }
 
-float survey_motion_start(const scene *file, const scene_animation *clip)
+float sampler_motion_start(const scene *file, const scene_animation *clip)
 {
     enum { MOST_HELD_KEYS = 3, KEYS_COMPARED = 4 };
     const scene_channel *framed = framed_channel(file, clip);
@@ -73,8 +73,12 @@ float survey_motion_start(const scene *file, const scene_animation *clip)
 }
 
 /* A forearm or shin with nothing after it is taken to be as long as the bone before it, on the same local axis. */
-static const scene *with_tips(context *ctx, const scene *file)
+const scene *sampler_with_tips(context *ctx, const scene *file)
 {
+    if (file->node_count > MOST_JOINTS)
+        fail(ctx, (place){file->path, 0, 0}, "limit.joints",
+             "the file has %u nodes, and the limit is %d; export one figure's skeleton alone", file->node_count,
+             MOST_JOINTS);
     scene *copy = CLONE(ctx, scene, file, 1);
     bool *has_child = TEMP(ctx, bool, file->node_count);
     copy->nodes = WIDEN(ctx, scene_node, file->nodes, file->node_count, 2 * (size_t)file->node_count);
@@ -91,24 +95,6 @@ static const scene *with_tips(context *ctx, const scene *file)
     }
     scene_sort_nodes(ctx, copy);
     return copy;
-}
-
-static void note_joints(context *ctx, survey *into)
-{
-    const scene *file = into->file;
-    into->joints = TEMP(ctx, surveyed_joint, file->node_count);
-    for (uint32_t i = 0; i < file->node_count; i++) {
-        uint32_t n = file->order[i], parent = file->nodes[n].parent;
-        into->joints[n] = (surveyed_joint){.name = names_read(file->nodes[n].name), .parent = parent};
-        into->joints[n].name.is_aid |= file->nodes[n].is_tip;
-        if (parent != NONE) {
-            into->joints[n].depth = into->joints[parent].depth + 1;
-            into->joints[parent].child_count++;
-        }
-    }
-    for (uint32_t s = 0; s < file->skin_count; s++)
-        for (uint32_t j = 0; j < file->skins[s].joint_count; j++)
-            into->joints[file->skins[s].joints[j]].is_bound = true;
 }
 
 /* Nodes that the skin leaves out keep their place against a neighbour that it has. */
@@ -147,29 +133,29 @@ static const joint_pose *bind_pose(context *ctx, const scene *file)
     return shot;
 }
 
-static const joint_pose *take_pose(context *ctx, const poser *with, const scene_animation *clip, float time)
+static const joint_pose *take_pose(context *ctx, const pose_sampler *with, const scene_animation *clip, float time)
 {
     joint_pose *shot = TEMP(ctx, joint_pose, with->file->node_count);
-    poser_place(ctx, with, clip, time, shot);
+    sampler_place(ctx, with, clip, time, shot);
     return shot;
 }
 
-bool survey_samples(uint32_t clip, uint32_t clip_count)
+bool sampler_looks_at(uint32_t clip, uint32_t clip_count)
 {
     return (uint64_t)clip * MOST_CLIPS % clip_count < MOST_CLIPS;
 }
 
-static void sample_clips(context *ctx, survey *into, const poser *with)
+static void sample_clips(context *ctx, joint_tree *into, const pose_sampler *with)
 {
-    const scene *file = into->file;
+    const scene *file = with->file;
     uint32_t clips = lesser_count(file->animation_count, MOST_CLIPS);
     transform *first = NULL;
     for (uint32_t c = 0; c < file->animation_count; c++) {
         const scene_animation *clip = &file->animations[c];
-        if (!survey_samples(c, file->animation_count))
+        if (!sampler_looks_at(c, file->animation_count))
             continue;
-        float start = survey_motion_start(file, clip);
-        uint32_t count = clip->end > start ? MOST_SURVEYED / clips : clip->channel_count > 0;
+        float start = sampler_motion_start(file, clip);
+        uint32_t count = clip->end > start ? MOST_TREE_POSES / clips : clip->channel_count > 0;
         if (start > clip->start && !into->calibration)
             into->calibration = take_pose(ctx, with, clip, clip->start);
         for (uint32_t i = 0; i < count; i++) {
@@ -183,50 +169,24 @@ static void sample_clips(context *ctx, survey *into, const poser *with)
     }
 }
 
-survey survey_make(context *ctx, const scene *file)
+joint_tree sampler_make_tree(context *ctx, const scene *file)
 {
-    if (file->node_count > MOST_JOINTS)
-        fail(ctx, (place){file->path, 0, 0}, "limit.joints",
-             "the file has %u nodes, and the limit is %d; export one figure's skeleton alone", file->node_count,
-             MOST_JOINTS);
-    survey made = {.file = with_tips(ctx, file)};
-    made.joint_count = made.file->node_count;
-    note_joints(ctx, &made);
-    poser with = poser_make(ctx, made.file);
-    made.saved = take_pose(ctx, &with, NULL, 0);
-    made.bind = bind_pose(ctx, made.file);
+    pose_sampler with = sampler_make(ctx, file);
+    joint_tree made = {TEMP(ctx, tree_joint, file->node_count), file->node_count,
+                       .saved = take_pose(ctx, &with, NULL, 0)};
+    made.bind = bind_pose(ctx, file);
+    for (uint32_t n = 0; n < file->node_count; n++) {
+        const scene_node *node = &file->nodes[n];
+        made.joints[n] = (tree_joint){node->parent, tree_modelled(&made)[n].at, .name = names_read(node->name),
+                                      .is_tip = node->is_tip, .is_mesh = node->skin != NONE};
+        made.joints[n].name.is_aid |= node->is_tip;
+    }
+    for (uint32_t s = 0; s < file->skin_count; s++)
+        for (uint32_t j = 0; j < file->skins[s].joint_count; j++)
+            made.joints[file->skins[s].joints[j]].is_bound = true;
+    tree_link(ctx, &made);
     sample_clips(ctx, &made, &with);
     if (!made.pose_count)
         made.poses[made.pose_count++] = made.saved;
     return made;
-}
-
-float survey_distance(const survey *of, uint32_t a, uint32_t b, float *spread)
-{
-    float sum = 0, squares = 0, count = (float)of->pose_count;
-    for (uint32_t p = 0; p < of->pose_count; p++)
-        sum += v3_length(pose_span(of->poses[p], a, b));
-    for (uint32_t p = 0; spread && p < of->pose_count; p++)
-        squares += square(v3_length(pose_span(of->poses[p], a, b)) - sum / count);
-    if (spread)
-        *spread = sqrtf(squares / count);
-    return sum / count;
-}
-
-bool survey_descends(const survey *of, uint32_t lower, uint32_t upper)
-{
-    while (lower != NONE && upper != NONE && of->joints[lower].depth > of->joints[upper].depth)
-        lower = of->joints[lower].parent;
-    return lower == upper && upper != NONE;
-}
-
-uint32_t survey_fork(const survey *of, uint32_t a, uint32_t b)
-{
-    while (a != b && a != NONE && b != NONE) {
-        if (of->joints[a].depth > of->joints[b].depth)
-            a = of->joints[a].parent;
-        else
-            b = of->joints[b].parent;
-    }
-    return a == b ? a : NONE;
 }

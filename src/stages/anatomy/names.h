@@ -1,10 +1,11 @@
 /* What a joint's name says about it, whichever maker's habits it follows. */
-#ifndef SINEW_RETARGET_NAMES_H
-#define SINEW_RETARGET_NAMES_H
+#ifndef SINEW_STAGES_ANATOMY_NAMES_H
+#define SINEW_STAGES_ANATOMY_NAMES_H
 
 #include "base/context.h"
 
-enum { LEFT, RIGHT, NO_SIDE };
+/* Of two branches that mirror each other, one stands for both sides, and the other is its twin. */
+typedef enum joint_side { LEFT, RIGHT, NO_SIDE, BOTH_SIDES, TWIN_SIDE } joint_side;
 
 /* Several of these mean different joints in different rigs; the words around them in the skeleton decide. */
 typedef enum joint_word {

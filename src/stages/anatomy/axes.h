@@ -1,5 +1,5 @@
-#ifndef SINEW_RETARGET_AXES_H
-#define SINEW_RETARGET_AXES_H
+#ifndef SINEW_STAGES_ANATOMY_AXES_H
+#define SINEW_STAGES_ANATOMY_AXES_H
 
 #include "base/maths.h"
 
