@@ -17,6 +17,19 @@ struct os_thread {
     void *data;
 };
 
+static _Thread_local void *thread_value;
+
+bool os_thread_value_set(void *value)
+{
+    thread_value = value;
+    return true;
+}
+
+void *os_thread_value(void)
+{
+    return thread_value;
+}
+
 uint32_t os_core_count(void)
 {
 #ifdef __linux__

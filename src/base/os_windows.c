@@ -14,6 +14,26 @@ struct os_thread {
     void *data;
 };
 
+static DWORD thread_slot;
+
+static BOOL CALLBACK take_thread_slot(INIT_ONCE *once, void *data, void **result)
+{
+    (void)once, (void)data, (void)result;
+    thread_slot = TlsAlloc();
+    return thread_slot != TLS_OUT_OF_INDEXES;
+}
+
+bool os_thread_value_set(void *value)
+{
+    static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
+    return InitOnceExecuteOnce(&once, take_thread_slot, NULL, NULL) && TlsSetValue(thread_slot, value);
+}
+
+void *os_thread_value(void)
+{
+    return TlsGetValue(thread_slot);
+}
+
 uint32_t os_core_count(void)
 {
     DWORD_PTR allowed = 0, all = 0;

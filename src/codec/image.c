@@ -2,6 +2,7 @@
  * mishandles. It then holds nothing of its own, so a failure may jump straight out of it. */
 #include "codec/image.h"
 
+#include "base/os.h"
 #include "codec/inflate.h"
 #include "codec/png_parts.h"
 
@@ -23,7 +24,11 @@ typedef struct image_reader {
 
 /* stb's hooks take no argument to find it by. The host's own hooks may decode another picture on this thread, so each
  * of ours sets it again after calling them. */
-static _Thread_local image_reader *current;
+static void set_current(image_reader *in)
+{
+    if (!os_thread_value_set(in))
+        fail_machine(in->ctx, NOWHERE, "machine.memory", "out of memory; free some and try again");
+}
 
 static _Noreturn void fail_as_damaged(const image_reader *in, const char *why)
 {
@@ -33,20 +38,20 @@ static _Noreturn void fail_as_damaged(const image_reader *in, const char *why)
 /* Zeroed, as stb uses tables and planes that a file may never have filled. */
 static void *take_memory(const void *old, size_t old_size, size_t size)
 {
-    image_reader *in = current;
+    image_reader *in = os_thread_value();
     uint8_t *memory = TEMP(in->ctx, uint8_t, size);
-    current = in;
+    set_current(in);
     return old ? memcpy(memory, old, old_size) : memory;
 }
 
 static void require_sound(bool is_sound)
 {
-    image_reader *in = current;
+    image_reader *in = os_thread_value();
     if (!is_sound)
         fail_as_damaged(in, "its data contradicts its tables");
     if (++in->asserts % ASSERTS_A_CANCEL == 0)
         context_heed_cancel(in->ctx);
-    current = in;
+    set_current(in);
 }
 
 #define STB_IMAGE_IMPLEMENTATION
@@ -56,6 +61,7 @@ static void require_sound(bool is_sound)
 #define STBI_NO_ZLIB
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
+#define STBI_NO_THREAD_LOCALS
 #define STBI_NO_FAILURE_STRINGS /* one of them is a buffer that threads would share */
 #define STBI_MAX_DIMENSIONS MOST_SIDE
 #define STBI_MALLOC(size) take_memory(NULL, 0, size)
@@ -69,7 +75,7 @@ static char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, in
                                                           int parse_header)
 {
     (void)parse_header;
-    image_reader *in = current;
+    image_reader *in = os_thread_value();
     if (initial_size / MOST_DEFLATED_BYTES_A_BYTE > len)
         fail_as_damaged(in, "it holds too little data for its size");
     /* Interlacing makes under 2 * height + 8 rows, each with a filter byte and one of padding. */
@@ -78,7 +84,7 @@ static char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, in
     const char *problem = inflate_zlib(in->ctx, (bytes){(const uint8_t *)buffer, (size_t)len}, rows, room, &size);
     if (problem)
         fail_as_damaged(in, problem);
-    current = in;
+    set_current(in);
     *outlen = (int)size;
     return (char *)rows;
 }
@@ -88,7 +94,7 @@ static int read_bytes(void *user, char *into, int wanted)
 {
     image_reader *in = user;
     context_heed_cancel(in->ctx);
-    current = in;
+    set_current(in);
     size_t done = 0;
     for (bytes *piece = in->pieces; piece < in->pieces + COUNT_OF(in->pieces); piece++) {
         size_t size = piece->size < (size_t)wanted - done ? piece->size : (size_t)wanted - done;
@@ -205,9 +211,9 @@ rgba_image image_decode(context *ctx, bytes file, place at)
     image_reader in = {ctx, at, is_png ? "PNG" : "JPEG"};
     (is_png ? prepare_png : prepare_jpeg)(&in, file);
     int width = 0, height = 0, channels = 0;
-    current = &in;
+    set_current(&in);
     const uint8_t *pixels = stbi_load_from_callbacks(&hooks, &in, &width, &height, &channels, 4);
-    current = NULL;
+    (void)os_thread_value_set(NULL);
     if (!pixels)
         fail_as_damaged(&in, is_png ? "its header, chunks and rows do not agree"
                                     : "it is cut short, or is not an 8-bit baseline or progressive one");
