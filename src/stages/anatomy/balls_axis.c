@@ -1,6 +1,31 @@
 /* Tells a ball tree's axis from its branches, and finds which branches are pairs. */
 #include "stages/anatomy/finders.h"
 
+/* A leg ends within this share of its trunk's height from the floor, and this many trunk radii under its centre. */
+static const float LEG_GAP = 0.12f, LEG_DROP = 1.05f;
+/* Any other limb stands out by this many of its own radii, and of the trunk's; less is a lump. */
+static const float LIMB_RADII = 3, LIMB_TRUNK_RADII = 0.8f;
+/* On the midline is aside by less than this of a radius, or this of the way there, since hands draw unevenly. A ball
+ * thinner than THIN_START of its parent has left it if the next is aside by TURN_ASIDE of the way. */
+static const float MIDLINE_RADII = 0.2f, MIDLINE_SLOPE = 0.12f, THIN_START = 0.6f, TURN_ASIDE = 0.5f;
+/* In radii: how far twins may differ in place and in size, and the least that they lie apart. */
+static const float TWIN_PLACE = 0.15f, TWIN_SIZE = 0.06f, TWIN_APART = 0.05f;
+/* A prop is thinner than this of the trunk, and lands within this of its radius of the lowest. Of its drop, it leans
+ * out by less than PROP_LEAN, and goes on for less than PROP_FOOT. */
+static const float PROP_THIN = 0.7f, PROP_LANDS = 0.3f, PROP_LEAN = 0.7f, PROP_FOOT = 0.5f;
+/* A body curls from the head if it keeps these shares of its radius and bulk, and goes no more than this forward. */
+static const float CURL_RADIUS = 0.5f, CURL_BULK = 0.6f, CURL_FORWARD = 0.2f;
+/* Further on it keeps this share of the radius and this cosine of its way; more at a fork, where it may be a limb. Past
+ * STEEP, a sine, it is tried as a prop under a trunk of CURL_TRUNK radii. */
+static const float LONE_RADIUS = 0.4f, FORK_RADIUS = 0.55f, LONE_COSINE = 0.2f, FORK_COSINE = 0.6f, STEEP = 0.5f,
+                   CURL_TRUNK = 1.4f;
+/* A crest rises by this sine, with under this share of the bulk; a feature of the head has under this share. */
+static const float CREST_RISE = 0.7f, CREST_BULK = 0.5f, FEATURE_BULK = 0.15f;
+/* Heights in a ball's radii: under which a curl lies and a body rests on the floor, and to which legs lift it. */
+static const float LIES = 1.5f, RESTS = 1.3f, LIFTED = 1.2f;
+/* Hips are this share of the largest radius; and a muzzle less level than this cosine does not show the front. */
+static const float LEAST_HIPS = 0.5f, LEAST_LEVEL = 0.2f;
+
 static float span_of(const joint_tree *of, const tree_joint *child)
 {
     (void)of;
@@ -11,9 +36,9 @@ bool balls_is_leg(const ball_search *in, const tree_joint *first)
 {
     const tree_joint *trunk = first->above;
     float height = trunk->at.y - in->found->floor, gap = first->lowest - in->found->floor;
-    bool holds_up = first->lowest < trunk->at.y - 1.05f * trunk->radius;
+    bool holds_up = first->lowest < trunk->at.y - LEG_DROP * trunk->radius;
     bool stands_out = tree_span(first) > trunk->radius + 2 * first->radius;
-    return gap < 0.12f * height && (holds_up || (stands_out && first->below.count));
+    return gap < LEG_GAP * height && (holds_up || (stands_out && first->below.count));
 }
 
 bool balls_is_limb(const ball_search *in, const tree_joint *first)
@@ -23,7 +48,8 @@ bool balls_is_limb(const ball_search *in, const tree_joint *first)
         sizes += each->radius;
         count++;
     }
-    return balls_is_leg(in, first) || (outside > 3 * sizes / count && outside > 0.8f * first->above->radius);
+    return balls_is_leg(in, first) ||
+           (outside > LIMB_RADII * sizes / count && outside > LIMB_TRUNK_RADII * first->above->radius);
 }
 
 bool balls_bears(const ball_search *in, const tree_joint *trunk, bool any)
@@ -41,21 +67,21 @@ bool balls_bears(const ball_search *in, const tree_joint *trunk, bool any)
 static bool is_in_line(const tree_joint *of)
 {
     float aside = fabsf(of->at.x - of->above->at.x);
-    return aside < 0.2f * of->radius || aside < 0.12f * v3_distance(of->at, of->above->at);
+    return aside < MIDLINE_RADII * of->radius || aside < MIDLINE_SLOPE * v3_distance(of->at, of->above->at);
 }
 
 /* A leg may leave the trunk on the midline and only then turn aside. */
 static bool starts_in_middle(const tree_joint *of)
 {
     const tree_joint *next = of->below.count == 1 ? of->below.items[0] : NULL;
-    return is_in_line(of) && (!next || of->radius > 0.6f * of->above->radius ||
-                              fabsf(next->at.x - of->above->at.x) < 0.5f * v3_distance(next->at, of->above->at));
+    return is_in_line(of) && (!next || of->radius > THIN_START * of->above->radius ||
+                              fabsf(next->at.x - of->above->at.x) < TURN_ASIDE * v3_distance(next->at, of->above->at));
 }
 
 static bool are_twins(const tree_joint *a, const tree_joint *b, float middle)
 {
     vec3 image = v3(2 * middle - b->at.x, b->at.y, b->at.z);
-    if (v3_distance(a->at, image) > 0.15f * a->radius || fabsf(a->radius - b->radius) > 0.06f * a->radius ||
+    if (v3_distance(a->at, image) > TWIN_PLACE * a->radius || fabsf(a->radius - b->radius) > TWIN_SIZE * a->radius ||
         a->below.count != b->below.count || a->mark != b->mark)
         return false;
     for (uint32_t i = 0; i < a->below.count; i++) {
@@ -72,7 +98,8 @@ static tree_joint *twin_of(const tree_joint *of)
 {
     for (uint32_t i = 0; i < of->above->below.count; i++) {
         tree_joint *other = of->above->below.items[i];
-        if (other != of && fabsf(other->at.x - of->at.x) > 0.05f * of->radius && are_twins(of, other, of->above->at.x))
+        if (other != of && fabsf(other->at.x - of->at.x) > TWIN_APART * of->radius &&
+            are_twins(of, other, of->above->at.x))
             return other;
     }
     return NULL;
@@ -82,28 +109,29 @@ static tree_joint *twin_of(const tree_joint *of)
 static bool is_prop(const ball_search *in, const tree_joint *first, float trunk_size)
 {
     const tree_joint *last = first;
-    bool thin = first->radius < 0.7f * trunk_size;
-    while (last->at.y - last->radius > first->lowest + 0.3f * last->radius && last->below.count) {
+    bool thin = first->radius < PROP_THIN * trunk_size;
+    while (last->at.y - last->radius > first->lowest + PROP_LANDS * last->radius && last->below.count) {
         last = tree_best_child(in->tree, last, span_of);
-        thin &= last->radius < 0.7f * trunk_size;
+        thin &= last->radius < PROP_THIN * trunk_size;
     }
     vec3 drop = v3_sub(last->at, first->above->at);
-    return thin && balls_is_leg(in, first) && v3_length(v3_level(drop)) < -0.7f * drop.y &&
-           last->reach < -0.5f * drop.y;
+    return thin && balls_is_leg(in, first) && v3_length(v3_level(drop)) < -PROP_LEAN * drop.y &&
+           last->reach < -PROP_FOOT * drop.y;
 }
 
 /* A curled body leaves the midline, but goes on much as it was going, and much as thick. */
 static bool curls_on(const ball_search *in, const tree_joint *next)
 {
     const tree_joint *from = next->above;
-    bool lies = from->at.y - 1.5f * from->radius < in->found->floor;
+    bool lies = from->at.y - LIES * from->radius < in->found->floor;
     vec3 way = v3_unit(v3_sub(next->at, from->at));
     if (!from->above)
-        return next->radius > 0.5f * from->radius && way.z < 0.2f && next->bulk > 0.6f * from->bulk;
+        return next->radius > CURL_RADIUS * from->radius && way.z < CURL_FORWARD && next->bulk > CURL_BULK * from->bulk;
     float straightness = v3_dot(way, v3_unit(v3_sub(from->at, from->above->at)));
     bool alone = from->below.count == 1;
-    return next->radius > (alone ? 0.4f : 0.55f) * from->radius && straightness > (alone ? 0.2f : 0.6f) &&
-           (lies || way.y > -0.5f || !is_prop(in, next, 1.4f * from->radius));
+    return next->radius > (alone ? LONE_RADIUS : FORK_RADIUS) * from->radius &&
+           straightness > (alone ? LONE_COSINE : FORK_COSINE) &&
+           (lies || way.y > -STEEP || !is_prop(in, next, CURL_TRUNK * from->radius));
 }
 
 static bool is_of_face(const tree_joint *first)
@@ -126,9 +154,9 @@ static tree_joint *next_on_axis(const ball_search *in, const tree_joint *from, f
     for (uint32_t i = 0; i < from->below.count; i++) {
         tree_joint *next = from->below.items[i];
         /* What stands on top of a body, such as a crest or a hump, does not carry it on. */
-        bool crest = next->at.y > from->at.y + 0.7f * v3_distance(next->at, from->at) &&
-                     next->lowest > from->at.y - from->radius && next->bulk < 0.5f * from->bulk;
-        bool feature = from == in->head && next->bulk < 0.15f * from->bulk;
+        bool crest = next->at.y > from->at.y + CREST_RISE * v3_distance(next->at, from->at) &&
+                     next->lowest > from->at.y - from->radius && next->bulk < CREST_BULK * from->bulk;
+        bool feature = from == in->head && next->bulk < FEATURE_BULK * from->bulk;
         if (is_of_face(next) || leads_to_head(next) || twin_of(next) || crest || feature ||
             is_prop(in, next, trunk_size))
             continue;
@@ -223,8 +251,8 @@ static bool find_trunk(const ball_search *in)
         found->hips = greater_count(largest, last_limb);
         for (uint32_t i = found->hips; i < in->found->axis.count; i++) {
             const tree_joint *each = axis_ball(in, i);
-            if (each->at.y - 1.3f * each->radius < in->found->floor) {
-                found->hips = each->radius > 0.5f * axis_ball(in, largest)->radius ? i : found->hips;
+            if (each->at.y - RESTS * each->radius < in->found->floor) {
+                found->hips = each->radius > LEAST_HIPS * axis_ball(in, largest)->radius ? i : found->hips;
                 break;
             }
         }
@@ -239,7 +267,7 @@ static void clear_floor(const ball_search *in)
 {
     for (uint32_t i = 0; i < in->found->axis.count; i++) {
         tree_joint *each = axis_ball(in, i);
-        each->at.y = greater(each->at.y, in->found->floor + 1.2f * each->radius);
+        each->at.y = greater(each->at.y, in->found->floor + LIFTED * each->radius);
     }
 }
 
@@ -248,7 +276,7 @@ void anatomy_face_forward(joint_tree *all)
     const tree_joint *skull = &all->joints[all->order[0]];
     const tree_joint *muzzle = tree_find_mark(skull, MARK_MUZZLE);
     vec3 head = skull->at, way = muzzle ? v3_sub(muzzle->at, head) : AXIS_Z;
-    if (v3_length(v3_level(way)) < 0.2f * v3_length(way))
+    if (v3_length(v3_level(way)) < LEAST_LEVEL * v3_length(way))
         way = AXIS_Z;
     way = fabsf(way.x) > 2 * fabsf(way.z) ? v3(copysignf(1, way.x), 0, 0) : v3(0, 0, way.z < 0 ? -1.0f : 1.0f);
     for (tree_joint *each = all->joints; each < all->joints + all->joint_count; each++)

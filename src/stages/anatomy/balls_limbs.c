@@ -2,13 +2,20 @@
 #include "stages/anatomy/finders.h"
 
 enum { MOST_DIGITS = 8 };
+/* In a ball's radii: a way this near the lowest goes to the floor, a foot is this low, and a digit sticks out so far.
+ */
+static const float FLOOR_SLACK = 0.5f, FOOT_HEIGHT = 2.5f, LEAST_DIGIT = 1.15f;
+/* A digit is at most this of its limb's length and this of its hand's radius; a tail ends in this of its first. */
+static const float LONGEST_DIGIT = 0.6f, THICKEST_DIGIT = 0.85f, POINTED = 0.4f;
+/* Times its length: enough that a leg takes the way to the floor over any other. */
+static const float FLOOR_PREFERENCE = 100.0f;
 
 /* A leg's own way is the one to the floor, however long the others are. */
 static float way_to_floor(const joint_tree *of, const tree_joint *next)
 {
     (void)of;
-    bool descends = next->lowest < next->above->lowest + 0.5f * next->above->radius;
-    return (tree_span(next) + next->radius) * (descends ? 100.0f : 1.0f);
+    bool descends = next->lowest < next->above->lowest + FLOOR_SLACK * next->above->radius;
+    return (tree_span(next) + next->radius) * (descends ? FLOOR_PREFERENCE : 1.0f);
 }
 
 /* A hand or a foot is where the limb ends in a spray of short chains. */
@@ -16,7 +23,7 @@ static bool ends_in_digits(const tree_joint *of, float length_so_far)
 {
     for (uint32_t i = 0; i < of->below.count; i++) {
         const tree_joint *next = of->below.items[i];
-        if (tree_span(next) > 0.6f * length_so_far || next->radius > 0.85f * of->radius)
+        if (tree_span(next) > LONGEST_DIGIT * length_so_far || next->radius > THICKEST_DIGIT * of->radius)
             return false;
     }
     return of->below.count >= 2;
@@ -29,14 +36,14 @@ static const tree_joint *trace(const ball_search *in, const tree_joint *each, fo
     float length = greater(v3_distance(each->at, each->above->at) - each->above->radius, 0);
     for (;;) {
         *PUSH(in->ctx, made->chain) = tree_index(in->tree, each);
-        bool grounded = each->at.y - 2.5f * each->radius < in->found->floor;
+        bool grounded = each->at.y - FOOT_HEIGHT * each->radius < in->found->floor;
         if (!each->below.count || ((!to_floor || grounded) && ends_in_digits(each, length)))
             break;
         each = to_floor ? tree_best_child(in->tree, each, way_to_floor) : tree_main_child(each);
         length += v3_distance(each->above->at, each->at);
     }
     for (uint32_t i = 0; i < each->below.count && made->digits.count < MOST_DIGITS; i++)
-        if (tree_span(each->below.items[i]) + each->below.items[i]->radius > 1.15f * each->radius)
+        if (tree_span(each->below.items[i]) + each->below.items[i]->radius > LEAST_DIGIT * each->radius)
             *PUSH(in->ctx, made->digits) = tree_index(in->tree, each->below.items[i]);
     return each;
 }
@@ -50,7 +57,7 @@ static void add_limb(const ball_search *in, const tree_joint *first, limb_kind k
     } else {
         const tree_joint *last = trace(in, first, &made);
         /* With no hand to tell by, what is on the midline or comes to a point is no arm. */
-        if (kind == ARMS && !made.digits.count && (first->side == NO_SIDE || last->radius < 0.4f * first->radius))
+        if (kind == ARMS && !made.digits.count && (first->side == NO_SIDE || last->radius < POINTED * first->radius))
             made.kind = TAILS;
     }
     made.points = balls_place_limb(in, &made);

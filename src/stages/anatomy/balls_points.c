@@ -2,6 +2,33 @@
 #include "stages/anatomy/finders.h"
 
 enum { MOST_JOINTS_BETWEEN_LIMBS = 7, MOST_NECK_JOINTS = 5, MOST_TAIL_JOINTS = 13 };
+/* In a ball's radii: it is kept as a joint for a loss over LEAST_LOSS, in which a change of radius counts SWELL_LOSS
+ * and room counts ROOM_LOSS, from LEAST_ROOM up to MOST_ROOM. */
+static const float LEAST_LOSS = 0.15f, SWELL_LOSS = 0.5f, ROOM_LOSS = 0.06f, LEAST_ROOM = 0.6f, MOST_ROOM = 3;
+/* In skull radii: how far from its centre a head turns, and its thickest neck; then, for a head that is all the body,
+ * how far back its spine starts, and that spine's radii. */
+static const float HEAD_PIVOT = 0.55f, THICKEST_NECK = 0.72f, INNER_START = 0.25f, INNER_HIPS = 0.8f,
+                   INNER_CHEST = 0.75f;
+/* In chest radii: a neck of one bone ends so thick; it turns at CHEST_EDGE, or at MOST_CHEST of its first stretch, if
+ * that is longer than LONG_NECK. */
+static const float NECK_TAPER = 0.75f, CHEST_EDGE = 0.8f, MOST_CHEST = 0.55f, LONG_NECK = 1.5f;
+/* A branch starts inside the trunk, so that no seam shows: this share of the way to its first ball, or this many trunk
+ * radii out; and is at most this many of the trunk's radii thick, and of that ball's. */
+static const float NECK_START = 0.3f, LIMB_START = 0.4f, LIMB_OUT = 0.6f, TAIL_OUT = 0.5f, ROOT_OF_TRUNK = 0.7f,
+                   TAIL_OF_TRUNK = 0.85f, ROOT_OF_BALL = 1.2f, ROOT_OF_SKULL = 0.7f, TAIL_OF_BALL = 1.5f;
+/* A first ball is clear of the trunk past this many trunk radii for a tail, or past the skin by this many of its own.
+ */
+static const float TAIL_CLEAR = 1.25f, LIMB_CLEAR = 0.7f;
+/* In radii: a foot's balls are this low, and span this much at least; a hand that is not drawn is this long. */
+static const float FOOT_HEIGHT = 2.4f, LEAST_FOOT = 0.8f, HAND_RADII = 1.5f;
+/* Shares of a limb's length: the longest foot, the range of an added hand, and the longest drawn one. A ball past
+ * NEAR_WRIST of the hand wanted will do; an added wrist stops at LAST_WRIST of its bone, and is no thicker than at
+ * WRIST_RADIUS of it. */
+static const float LONGEST_FOOT = 0.4f, LEAST_HAND = 0.14f, MOST_HAND = 0.28f, MOST_DRAWN_HAND = 0.3f,
+                   NEAR_WRIST = 0.7f, LAST_WRIST = 0.9f, WRIST_RADIUS = 0.4f;
+/* A tail has this many bones at least, unless they would be under this many diameters. An added knee stands out by this
+ * share of the limb, so that it has a way to bend. */
+static const float FEWEST_TAIL_BONES = 3.5f, SHORTEST_TAIL_BONE = 1.5f, KNEE_BEND = 0.07f;
 
 static bone_point point_between(bone_point from, bone_point to, float share)
 {
@@ -27,9 +54,10 @@ static float loss_without(bone_point from, bone_point to, bone_point skipped)
 {
     bone_point nearest = point_between(from, to, segment_share(from.at, to.at, skipped.at));
     float room = lesser(v3_distance(from.at, skipped.at), v3_distance(to.at, skipped.at)) / skipped.radius;
-    float loss = (v3_distance(nearest.at, skipped.at) + 0.5f * fabsf(nearest.radius - skipped.radius)) / skipped.radius;
+    float loss =
+        (v3_distance(nearest.at, skipped.at) + SWELL_LOSS * fabsf(nearest.radius - skipped.radius)) / skipped.radius;
     /* A ball with room round it was put there as a joint, bent or not; one crowded by a joint cannot be another. */
-    return room < 0.6f ? 0 : loss + 0.06f * lesser(room, 3);
+    return room < LEAST_ROOM ? 0 : loss + ROOM_LOSS * lesser(room, MOST_ROOM);
 }
 
 /* Keeps the ends and the `most` - 2 points that best give the chain's bends and swellings; fewer if those do. */
@@ -39,7 +67,7 @@ static bone_points points_simplify(context *ctx, const bone_point *joints, uint3
     kept[0] = kept[count - 1] = true;
     for (uint32_t taken = 2; taken < most; taken++) {
         uint32_t best = NONE;
-        float worst = 0.15f;
+        float worst = LEAST_LOSS;
         for (uint32_t from = 0, to = 1; to < count; to++) {
             for (uint32_t i = from + 1; kept[to] && i < to; i++) {
                 float loss = loss_without(joints[from], joints[to], joints[i]);
@@ -76,9 +104,9 @@ static uint32_t add_neck(const ball_search *in, bone_points *joints, uint32_t ch
     bone_point skull = point_at(in->head), before = joints->items[base - 1];
     if (!chest) {
         /* A head that is all the body gets a spine inside it. */
-        joints->items[0] =
-            (bone_point){v3_step(skull.at, v3(0, -0.6f, -0.8f), 0.25f * skull.radius), 0.8f * skull.radius, skull.of};
-        *PUSH(in->ctx, *joints) = (bone_point){skull.at, 0.75f * skull.radius, skull.of};
+        joints->items[0] = (bone_point){v3_step(skull.at, v3(0, -0.6f, -0.8f), INNER_START * skull.radius),
+                                        INNER_HIPS * skull.radius, skull.of};
+        *PUSH(in->ctx, *joints) = (bone_point){skull.at, INNER_CHEST * skull.radius, skull.of};
         return 1;
     }
     add_stretch(in, joints, chest, 0, MOST_NECK_JOINTS);
@@ -86,12 +114,14 @@ static uint32_t add_neck(const ball_search *in, bone_points *joints, uint32_t ch
         joints->count--;
     bone_point last = joints->items[joints->count - 2], *end = &joints->items[joints->count - 1];
     float apart = v3_distance(last.at, skull.at) + 1e-6f;
-    *end = point_between(last, skull, greater(1 - 0.55f * skull.radius / apart, 0.5f));
-    end->radius = lesser(joints->count > base + 1 ? last.radius : 0.75f * last.radius, 0.72f * skull.radius);
+    *end = point_between(last, skull, greater(1 - HEAD_PIVOT * skull.radius / apart, 0.5f));
+    end->radius =
+        lesser(joints->count > base + 1 ? last.radius : NECK_TAPER * last.radius, THICKEST_NECK * skull.radius);
     bone_point next = joints->items[base];
     float run = v3_distance(before.at, next.at);
-    if (run > 1.5f * before.radius || (joints->count == base + 1 && run > 0.8f * before.radius))
-        points_insert(in->ctx, joints, base, point_between(before, next, lesser(0.8f * before.radius / run, 0.55f)));
+    if (run > LONG_NECK * before.radius || (joints->count == base + 1 && run > CHEST_EDGE * before.radius))
+        points_insert(in->ctx, joints, base,
+                      point_between(before, next, lesser(CHEST_EDGE * before.radius / run, MOST_CHEST)));
     return base;
 }
 
@@ -116,14 +146,15 @@ bone_points balls_place_neck(const ball_search *in, const found_head *of)
     const tree_joint *first = &in->tree->joints[of->neck], *skull = &in->tree->joints[of->skull];
     bone_points all = {0};
     add_points(in, tree_path(in->ctx, in->tree, of->neck, of->skull, NONE), &all);
-    bone_point root = point_between(point_at(first->above), point_at(first), 0.3f);
-    root.radius = lesser(0.7f * first->above->radius, (first == skull ? 0.7f : 1.2f) * first->radius);
+    bone_point root = point_between(point_at(first->above), point_at(first), NECK_START);
+    root.radius =
+        lesser(ROOT_OF_TRUNK * first->above->radius, (first == skull ? ROOT_OF_SKULL : ROOT_OF_BALL) * first->radius);
     points_insert(in->ctx, &all, 0, root);
     bone_points joints = points_simplify(in->ctx, all.items, all.count, MOST_NECK_JOINTS);
     bone_point last = joints.items[joints.count - 2], *end = &joints.items[joints.count - 1];
-    end->at =
-        v3_mix(last.at, end->at, greater(1 - 0.55f * skull->radius / (v3_distance(last.at, end->at) + 1e-6f), 0.5f));
-    end->radius = lesser(last.radius, 0.72f * skull->radius);
+    end->at = v3_mix(last.at, end->at,
+                     greater(1 - HEAD_PIVOT * skull->radius / (v3_distance(last.at, end->at) + 1e-6f), 0.5f));
+    end->radius = lesser(last.radius, THICKEST_NECK * skull->radius);
     return joints;
 }
 
@@ -135,18 +166,20 @@ static bone_points joints_of(const ball_search *in, const found_limb *of)
     float apart = v3_distance(first->at, trunk->at);
     if (first->on_axis) {
         /* A tail swings from behind the hips, and starts as thick as they leave it. */
-        bone_point root = point_between(point_at(trunk), point_at(first), 0.4f);
-        if (apart > 1.25f * trunk->radius)
-            root.at = v3_mix(trunk->at, first->at, 0.5f * trunk->radius / apart);
-        root.radius = lesser(root.radius, lesser(1.5f * first->radius, 0.85f * trunk->radius));
+        bone_point root = point_between(point_at(trunk), point_at(first), LIMB_START);
+        if (apart > TAIL_CLEAR * trunk->radius)
+            root.at = v3_mix(trunk->at, first->at, TAIL_OUT * trunk->radius / apart);
+        root.radius = lesser(root.radius, lesser(TAIL_OF_BALL * first->radius, TAIL_OF_TRUNK * trunk->radius));
         *PUSH(in->ctx, all) = root;
-    } else if (apart > trunk->radius + 0.7f * first->radius || of->chain.count == 1) {
+    } else if (apart > trunk->radius + LIMB_CLEAR * first->radius || of->chain.count == 1) {
         vec3 way = v3_unit(v3_sub(first->at, trunk->at));
         /* Legs that drop from one ball must still leave it apart. */
-        vec3 root = v3_step(trunk->at, way, lesser(0.6f * trunk->radius, 0.4f * apart));
+        vec3 root = v3_step(trunk->at, way, lesser(LIMB_OUT * trunk->radius, LIMB_START * apart));
         if (of->kind == LEGS)
-            root.x = trunk->at.x + clamp(first->at.x - trunk->at.x, -0.6f * trunk->radius, 0.6f * trunk->radius);
-        *PUSH(in->ctx, all) = (bone_point){root, lesser(1.2f * first->radius, 0.7f * trunk->radius), first};
+            root.x =
+                trunk->at.x + clamp(first->at.x - trunk->at.x, -LIMB_OUT * trunk->radius, LIMB_OUT * trunk->radius);
+        *PUSH(in->ctx, all) =
+            (bone_point){root, lesser(ROOT_OF_BALL * first->radius, ROOT_OF_TRUNK * trunk->radius), first};
     }
     add_points(in, of->chain, &all);
     return all;
@@ -165,15 +198,16 @@ static uint32_t find_wrist(const ball_search *in, const found_limb *of, bone_poi
 {
     uint32_t last = all->count - 1, wrist = last;
     float whole = points_length(all->items, all->count), floor = in->found->floor;
-    while (of->kind == LEGS && wrist > 1 && all->items[wrist - 1].at.y - 2.4f * all->items[wrist - 1].radius < floor &&
-           points_length(all->items + wrist - 1, last - wrist + 2) < 0.4f * whole)
+    while (of->kind == LEGS && wrist > 1 &&
+           all->items[wrist - 1].at.y - FOOT_HEIGHT * all->items[wrist - 1].radius < floor &&
+           points_length(all->items + wrist - 1, last - wrist + 2) < LONGEST_FOOT * whole)
         wrist--;
-    if (wrist < last && v3_distance(all->items[wrist].at, all->items[last].at) > 0.8f * all->items[last].radius)
+    if (wrist < last && v3_distance(all->items[wrist].at, all->items[last].at) > LEAST_FOOT * all->items[last].radius)
         return wrist;
-    float wanted = clamp(1.5f * all->items[last].radius, 0.14f * whole, 0.28f * whole), gone = 0;
+    float wanted = clamp(HAND_RADII * all->items[last].radius, LEAST_HAND * whole, MOST_HAND * whole), gone = 0;
     for (wrist = last - 1; wrist; wrist--) {
         float reach = gone + v3_distance(all->items[wrist].at, all->items[wrist + 1].at);
-        if (reach > 0.7f * wanted && reach < 0.3f * whole && wrist > 1)
+        if (reach > NEAR_WRIST * wanted && reach < MOST_DRAWN_HAND * whole && wrist > 1)
             return wrist;
         if (reach > wanted)
             break;
@@ -181,8 +215,8 @@ static uint32_t find_wrist(const ball_search *in, const found_limb *of, bone_poi
     }
     bone_point near = all->items[wrist], far = all->items[wrist + 1];
     bone_point added =
-        point_between(far, near, clamp((wanted - gone) / (v3_distance(near.at, far.at) + 1e-6f), 0, 0.9f));
-    added.radius = lesser(added.radius, mix(near.radius, far.radius, 0.4f));
+        point_between(far, near, clamp((wanted - gone) / (v3_distance(near.at, far.at) + 1e-6f), 0, LAST_WRIST));
+    added.radius = lesser(added.radius, mix(near.radius, far.radius, WRIST_RADIUS));
     added.of = far.of;
     points_insert(in->ctx, all, wrist + 1, added);
     return wrist + 1;
@@ -194,10 +228,10 @@ bone_points balls_place_limb(const ball_search *in, const found_limb *of)
     if (of->kind == TAILS) {
         joints = points_simplify(in->ctx, all.items, all.count, MOST_TAIL_JOINTS);
         /* Long bones are halved, so that it can curl. */
-        float longest = points_length(all.items, all.count) / 3.5f;
+        float longest = points_length(all.items, all.count) / FEWEST_TAIL_BONES;
         for (uint32_t i = 1; i < joints.count && joints.count < MOST_TAIL_JOINTS; i++) {
             bone_point from = joints.items[i - 1], to = joints.items[i];
-            if (v3_distance(from.at, to.at) > greater(longest, 1.5f * (from.radius + to.radius)))
+            if (v3_distance(from.at, to.at) > greater(longest, SHORTEST_TAIL_BONE * (from.radius + to.radius)))
                 points_insert(in->ctx, &joints, i--, point_between(from, to, 0.5f));
         }
         return joints;
@@ -208,7 +242,7 @@ bone_points balls_place_limb(const ball_search *in, const found_limb *of)
         bone_point knee = point_between(all.items[0], all.items[wrist], 0.5f);
         vec3 line = v3_sub(all.items[wrist].at, all.items[0].at);
         vec3 out = of->kind == LEGS ? v3(0, 1, 1) : v3(0, -0.3f, -1);
-        knee.at = v3_step(knee.at, v3_unit(v3_across(out, v3_unit(line))), 0.07f * v3_length(line));
+        knee.at = v3_step(knee.at, v3_unit(v3_across(out, v3_unit(line))), KNEE_BEND * v3_length(line));
         points_insert(in->ctx, &joints, 1, knee);
     }
     *PUSH(in->ctx, joints) = all.items[all.count - 1];

@@ -5,6 +5,19 @@
 #include <string.h>
 
 enum { MOST_FINGER_JOINTS = 24 };
+/* In leg lengths: a nearer joint is the ankle again, a shorter trunk is none, and feet further apart are in a step. */
+static const float LEAST_FOOT = 0.04f, LEAST_TRUNK = 0.05f, MOST_STRIDE = 0.5f;
+/* Toes show the front better than a knee, which counts 1; and names yield only to this much evidence against them. */
+static const float TOES_WEIGHT = 1.5f, NAME_TRUST = 0.3f;
+/* A trunk between these angles to the legs is nearer level than upright; and a neck bends by less than the first. */
+static const float HALF_SQUARE = 45 * DEGREE, LEVEL_UNTIL = 135 * DEGREE;
+/* Models are made on an axis: any up is taken to the nearest one, and a left only if it is all but there. */
+static const float UP_SNAP = 44 * DEGREE, LEFT_SNAP = 3 * DEGREE;
+/* How much nearer one shoulder a central joint may be: this of their width, and this of a leg's length. */
+static const float CENTRAL_WIDTH = 0.15f, CENTRAL_SLACK = 0.02f;
+/* In trunk lengths from between the thighs: where a person's joints lie, and how far from there one is still taken. */
+static const float HIPS_ALONG = -0.05f, CHEST_ALONG = 0.7f, BEARER_WITHIN = 0.9f, FACE_ALONG = 1.2f, FACE_WITHIN = 1.5f,
+                   HEAD_ALONG = 1.35f, HEAD_WITHIN = 0.25f, AID_PENALTY = 0.1f;
 
 static uint32_t given_or(uint32_t given, uint32_t found)
 {
@@ -50,7 +63,7 @@ static uint32_t find_toes(const joint_tree *of, limb_joints leg)
     uint32_t best = NONE, least = NONE;
     float length = limbs_length(of, leg);
     for (uint32_t j = 0; j < of->joint_count; j++) {
-        if (!tree_descends(of, j, leg.end) || tree_distance(of, j, leg.end, NULL) < 0.04f * length)
+        if (!tree_descends(of, j, leg.end) || tree_distance(of, j, leg.end, NULL) < LEAST_FOOT * length)
             continue;
         const tree_joint *each = &of->joints[j];
         uint32_t doubt = 4 * each->depth + (each->name.word == WORD_TOE ? 0 : 6) + each->name.is_aid + !each->turns;
@@ -74,7 +87,7 @@ static float front_evidence(const joint_tree *of, const anatomy *rig)
             vec3 left = anatomy_leftward(rig, shot, LEGS), shin = v3_unit(pose_span(shot, leg.lower, leg.end));
             sum += v3_dot(v3_cross(v3_unit(pose_span(shot, leg.upper, leg.lower)), shin), left);
             if (toes != NONE)
-                sum += 1.5f * v3_dot(v3_cross(v3_unit(pose_span(shot, leg.end, toes)), shin), left);
+                sum += TOES_WEIGHT * v3_dot(v3_cross(v3_unit(pose_span(shot, leg.end, toes)), shin), left);
         }
     }
     return sum / (float)(2 * of->pose_count);
@@ -87,7 +100,7 @@ static void settle_sides(const joint_tree *of, anatomy *rig)
     bool mapped = anatomy_limb(rig, LEGS, LEFT)->way == FOUND_BY_MAP;
     if (!mapped && named == RIGHT)
         swap_sides(rig, LEGS);
-    if (!mapped && front_evidence(of, rig) < (named != NO_SIDE ? -0.3f : 0))
+    if (!mapped && front_evidence(of, rig) < (named != NO_SIDE ? -NAME_TRUST : 0))
         swap_sides(rig, LEGS);
     float agreement = 0;
     for (uint32_t p = 0; p < of->pose_count; p++)
@@ -129,9 +142,9 @@ static bool lies_level(const joint_tree *of, const anatomy *rig)
                             anatomy_leftward(rig, modelled, LEGS));
     uint32_t level = 0;
     for (uint32_t p = 0; p < of->pose_count; p++)
-        level += v3_angle(anatomy_up_the_legs(rig, of->poses[p]), anatomy_trunk(rig, of->poses[p])) > 45 * DEGREE;
-    return v3_angle(up, trunk) > 45 * DEGREE && v3_angle(up, trunk) < 135 * DEGREE &&
-           v3_length(stride) < 0.5f * v3_length(up) && 5 * level > 2 * of->pose_count;
+        level += v3_angle(anatomy_up_the_legs(rig, of->poses[p]), anatomy_trunk(rig, of->poses[p])) > HALF_SQUARE;
+    return v3_angle(up, trunk) > HALF_SQUARE && v3_angle(up, trunk) < LEVEL_UNTIL &&
+           v3_length(stride) < MOST_STRIDE * v3_length(up) && 5 * level > 2 * of->pose_count;
 }
 
 static uint32_t fork_depth(const joint_tree *of, const limb_pair *pair)
@@ -143,11 +156,11 @@ static uint32_t fork_depth(const joint_tree *of, const limb_pair *pair)
 static void find_level_limbs(context *ctx, const joint_tree *of, const anatomy *given, anatomy *rig)
 {
     const joint_pose *modelled = tree_modelled(of);
-    vec3 up = axes_snap(anatomy_up_the_legs(rig, modelled), 44 * DEGREE);
+    vec3 up = axes_snap(anatomy_up_the_legs(rig, modelled), UP_SNAP);
     /* A hock bends the wrong way to tell the front by, but the trunk runs toward it. */
     vec3 left = anatomy_leftward(rig, modelled, LEGS);
     left = v3_scale(left, v3_dot(v3_cross(left, up), anatomy_trunk(rig, modelled)) < 0 ? -1 : 1);
-    rig->to_front = quat_inverse(axes_frame(up, axes_snap(left, 3 * DEGREE)));
+    rig->to_front = quat_inverse(axes_frame(up, axes_snap(left, LEFT_SNAP)));
     limb_pair first_guess = pair_of(rig, LEGS);
     level_limbs found = limbs_of_level_body(ctx, of, &first_guess, rig->to_front);
     /* The first guess may have taken the forelegs for the hind ones, which fork nearer the root. */
@@ -177,7 +190,7 @@ static bool is_central(const joint_tree *of, const anatomy *rig, uint32_t joint)
         return false;
     uint32_t left = anatomy_joints(rig, ARMS, LEFT).upper, right = anatomy_joints(rig, ARMS, RIGHT).upper;
     return fabsf(tree_distance(of, joint, left, NULL) - tree_distance(of, joint, right, NULL)) <
-           0.15f * tree_distance(of, left, right, NULL) + 0.02f * rig->leg_length;
+           CENTRAL_WIDTH * tree_distance(of, left, right, NULL) + CENTRAL_SLACK * rig->leg_length;
 }
 
 /* How far a joint stays from a point along the trunk, in trunk lengths. */
@@ -196,7 +209,7 @@ static uint32_t nearest_on_trunk(const joint_tree *of, const anatomy *rig, float
 {
     uint32_t best = NONE;
     for (uint32_t j = 0; j < of->joint_count; j++) {
-        float distance = distance_from_trunk(of, rig, j, along) + (of->joints[j].name.is_aid ? 0.1f : 0);
+        float distance = distance_from_trunk(of, rig, j, along) + (of->joints[j].name.is_aid ? AID_PENALTY : 0);
         if (distance < within && is_central(of, rig, j)) {
             within = distance;
             best = j;
@@ -209,8 +222,8 @@ static uint32_t nearest_on_trunk(const joint_tree *of, const anatomy *rig, float
 static uint32_t find_bearer(const joint_tree *of, const anatomy *rig, limb_kind kind)
 {
     uint32_t fork = tree_fork(of, anatomy_joints(rig, kind, LEFT).upper, anatomy_joints(rig, kind, RIGHT).upper);
-    float along = kind == LEGS ? -0.05f : 0.7f;
-    if (fork != NONE && distance_from_trunk(of, rig, fork, along) < 0.9f) {
+    float along = kind == LEGS ? HIPS_ALONG : CHEST_ALONG;
+    if (fork != NONE && distance_from_trunk(of, rig, fork, along) < BEARER_WITHIN) {
         /* Biped hangs its thighs from the spine and its collarbones from the neck. */
         uint32_t above = of->joints[fork].parent;
         joint_word own = of->joints[fork].name.word, other = above == NONE ? WORD_NONE : of->joints[above].name.word;
@@ -261,7 +274,7 @@ static bool goes_on(const joint_tree *of, uint32_t joint, uint32_t child)
 {
     vec3 before = pose_span(of->poses[0], of->joints[joint].parent, joint),
          after = pose_span(of->poses[0], joint, child);
-    return v3_angle(before, after) < 45 * DEGREE;
+    return v3_angle(before, after) < HALF_SQUARE;
 }
 
 static uint32_t head_by_shape(const joint_tree *of, const anatomy *rig)
@@ -279,7 +292,7 @@ static uint32_t head_by_shape(const joint_tree *of, const anatomy *rig)
 static uint32_t named_if_near(const joint_tree *of, const anatomy *rig, joint_word word)
 {
     uint32_t found = limbs_named_joint(of, word, NO_SIDE, false);
-    return found != NONE && distance_from_trunk(of, rig, found, 1.2f) < 1.5f ? found : NONE;
+    return found != NONE && distance_from_trunk(of, rig, found, FACE_ALONG) < FACE_WITHIN ? found : NONE;
 }
 
 static found_head find_head(const joint_tree *of, const found_head *given, const anatomy *rig)
@@ -287,7 +300,7 @@ static found_head find_head(const joint_tree *of, const found_head *given, const
     uint32_t skull = given_or(given->skull, named_if_near(of, rig, WORD_HEAD)), neck = NONE,
              chest = rig->axis.items[rig->chest];
     if (skull == NONE)
-        skull = given_or(head_by_shape(of, rig), nearest_on_trunk(of, rig, 1.35f, 0.25f));
+        skull = given_or(head_by_shape(of, rig), nearest_on_trunk(of, rig, HEAD_ALONG, HEAD_WITHIN));
     if (skull == NONE)
         return (found_head){NONE, NONE, NONE};
     for (uint32_t j = of->joints[skull].parent; j != chest && tree_descends(of, j, chest); j = of->joints[j].parent)
@@ -321,7 +334,7 @@ anatomy bones_find(context *ctx, const joint_tree *of, const anatomy *given)
     if (rig.lacks[LEGS] || rig.lacks[ARMS])
         return rig;
     rig.lacks_trunk =
-        v3_length(anatomy_trunk(&rig, of->poses[0])) < 0.05f * limbs_length(of, anatomy_joints(&rig, LEGS, LEFT));
+        v3_length(anatomy_trunk(&rig, of->poses[0])) < LEAST_TRUNK * limbs_length(of, anatomy_joints(&rig, LEGS, LEFT));
     if (lies_level(of, &rig))
         find_level_limbs(ctx, of, given, &rig);
     rig.leg_length =

@@ -3,6 +3,11 @@
 #include "stages/anatomy/finders.h"
 
 enum { LONGEST_PATH = 32 };
+/* In hip heights: a joint within MIDLINE is on neither side. A leg runs from over LEG_TOP to under LEG_BOTTOM, where no
+ * wing ends. Its paw starts PAW over its lowest joint, and its hock is the joint nearest HOCK. */
+static const float MIDLINE = 0.03f, LEG_TOP = 0.5f, LEG_BOTTOM = 0.25f, PAW = 0.06f, HOCK = 0.3f;
+/* A bone is a girdle if it starts within this share of the paw's way out, and keeps this share of its height. */
+static const float GIRDLE_OUT = 0.6f, GIRDLE_HEIGHT = 0.8f;
 
 /* The modelled pose, standing on y = 0 and facing +Z, with the hips at x = 0 and a height of 1. */
 typedef struct level_model {
@@ -25,7 +30,7 @@ static level_model model_of(context *ctx, const joint_tree *of, const limb_pair 
     for (uint32_t rank = of->joint_count; rank--;) {
         uint32_t j = of->order[rank];
         made.at[j] = v3_step(AXIS_Y, made.at[j], 1 / depth);
-        made.sides[j] |= (uint8_t)((made.at[j].x > 0.03f) << LEFT | (made.at[j].x < -0.03f) << RIGHT);
+        made.sides[j] |= (uint8_t)((made.at[j].x > MIDLINE) << LEFT | (made.at[j].x < -MIDLINE) << RIGHT);
         if (of->joints[j].parent != NONE)
             made.sides[of->joints[j].parent] |= made.sides[j];
     }
@@ -44,7 +49,7 @@ static uint32_t farthest_in(const level_model *in, uint32_t branch, vec3 way)
 /* Whether a bone, such as half a pelvis, only carries the leg out from the spine. */
 static bool only_leads_out(vec3 start, vec3 end, vec3 paw)
 {
-    return fabsf(start.x) < 0.03f || (fabsf(start.x) < 0.6f * fabsf(paw.x) && end.y > 0.8f * start.y);
+    return fabsf(start.x) < MIDLINE || (fabsf(start.x) < GIRDLE_OUT * fabsf(paw.x) && end.y > GIRDLE_HEIGHT * start.y);
 }
 
 /* The hip or shoulder, the hock or wrist, and the paw. */
@@ -53,15 +58,15 @@ static limb_joints leg_in(const level_model *in, uint32_t branch)
     uint32_t lowest = farthest_in(in, branch, v3(0, -1, 0));
     joint_list down = tree_path(in->ctx, in->of, branch, lowest, LONGEST_PATH);
     uint32_t *path = down.items, last = down.count - 1, top = 0, paw = 0;
-    while (paw < last && in->at[path[paw]].y > in->at[lowest].y + 0.06f)
+    while (paw < last && in->at[path[paw]].y > in->at[lowest].y + PAW)
         paw++;
     while (top + 2 < paw && only_leads_out(in->at[path[top]], in->at[path[top + 1]], in->at[lowest]))
         top++;
-    if (paw < 2 || in->at[lowest].y > 0.25f || in->at[path[top]].y < 0.5f)
+    if (paw < 2 || in->at[lowest].y > LEG_BOTTOM || in->at[path[top]].y < LEG_TOP)
         return NO_JOINTS;
     uint32_t hock = top + 1;
     for (uint32_t i = hock; i < paw; i++)
-        hock = fabsf(in->at[path[i]].y - 0.3f) < fabsf(in->at[path[hock]].y - 0.3f) ? i : hock;
+        hock = fabsf(in->at[path[i]].y - HOCK) < fabsf(in->at[path[hock]].y - HOCK) ? i : hock;
     return (limb_joints){path[top], path[hock], path[paw]};
 }
 
@@ -75,7 +80,7 @@ static limb_joints wing_in(const level_model *in, uint32_t branch)
             tip = j;
     joint_list out = tree_path(in->ctx, in->of, branch, tip, LONGEST_PATH);
     uint32_t *path = out.items, count = out.count;
-    if (count < 3 || fabsf(in->at[tip].x) < 1 || in->at[tip].y < 0.25f)
+    if (count < 3 || fabsf(in->at[tip].x) < 1 || in->at[tip].y < LEG_BOTTOM)
         return NO_JOINTS;
     for (uint32_t part = 0; part < 3; part++) {
         found[part] = part ? lesser_count(found[part - 1] + 1, count - 1) : 0;

@@ -1,5 +1,10 @@
 #include "stages/anatomy/finders.h"
 
+/* Of its mean: a distance that varies by more spans a joint, and not a bone. */
+static const float MOST_SPREAD = 0.2f;
+/* Shares of a limb's length: its upper bone, the least that its fellow has, and the least gap between the two. */
+static const float LEAST_UPPER = 0.22f, MOST_UPPER = 0.78f, LEAST_LIKENESS = 0.6f, LEAST_APART = 0.01f;
+
 /* Lower is better. Of a twist chain's equally named joints, the one nearest the root is the real one. */
 static uint32_t doubt_about(const tree_joint *joint)
 {
@@ -33,7 +38,7 @@ static uint32_t first_named(const joint_tree *of, const joint_word words[3], uin
 static bool is_rigid(const joint_tree *of, uint32_t a, uint32_t b)
 {
     float spread = 0, length = tree_distance(of, a, b, &spread);
-    return spread < 0.2f * length;
+    return spread < MOST_SPREAD * length;
 }
 
 static float length_to(const joint_tree *of, const tree_joint *child)
@@ -82,7 +87,8 @@ static bool is_sound(const joint_tree *of, limb_joints limb)
     if (limb.upper == NONE || limb.lower == NONE || limb.end == NONE || tree_descends(of, limb.upper, limb.lower))
         return false;
     float share = tree_distance(of, limb.upper, limb.lower, NULL) / limbs_length(of, limb);
-    return share > 0.22f && share < 0.78f && is_rigid(of, limb.upper, limb.lower) && is_rigid(of, limb.lower, limb.end);
+    return share > LEAST_UPPER && share < MOST_UPPER && is_rigid(of, limb.upper, limb.lower) &&
+           is_rigid(of, limb.lower, limb.end);
 }
 
 bool limbs_are_sound(const joint_tree *of, const limb_pair *pair)
@@ -91,5 +97,6 @@ bool limbs_are_sound(const joint_tree *of, const limb_pair *pair)
         return false;
     float left = limbs_length(of, pair->sides[LEFT]), right = limbs_length(of, pair->sides[RIGHT]);
     float loose = 0, apart = tree_distance(of, pair->sides[LEFT].upper, pair->sides[RIGHT].upper, &loose);
-    return lesser(left, right) > 0.6f * greater(left, right) && apart > 0.01f * left && loose < 0.2f * apart;
+    return lesser(left, right) > LEAST_LIKENESS * greater(left, right) && apart > LEAST_APART * left &&
+           loose < MOST_SPREAD * apart;
 }
