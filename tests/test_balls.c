@@ -16,6 +16,7 @@ static const found *plan_with(context *ctx, sinew_options options)
 {
     found *made = NEW(ctx, found, 1);
     read_creature(ctx, &options, &made->spec, &made->values);
+    made->spec.most_milliseconds = UINT32_MAX;
     made->plan = plan_creature(ctx, &made->spec);
     return made;
 }
