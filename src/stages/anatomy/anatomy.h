@@ -78,7 +78,7 @@ static inline bone_point point_at(const tree_joint *joint)
 {
     return (bone_point){joint->at, joint->radius, joint};
 }
-float points_length(const bone_point *points, uint32_t count);
+float points_length(const bone_point *joints, uint32_t count);
 
 /* The point between the two thighs' or upper arms' roots. */
 static inline vec3 anatomy_middle(const anatomy *of, const joint_pose *shot, limb_kind kind)

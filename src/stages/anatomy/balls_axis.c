@@ -271,15 +271,15 @@ static void clear_floor(const ball_search *in)
     }
 }
 
-void anatomy_face_forward(joint_tree *all)
+void anatomy_face_forward(joint_tree *tree)
 {
-    const tree_joint *skull = &all->joints[all->order[0]];
+    const tree_joint *skull = &tree->joints[tree->order[0]];
     const tree_joint *muzzle = tree_find_mark(skull, MARK_MUZZLE);
     vec3 head = skull->at, way = muzzle ? v3_sub(muzzle->at, head) : AXIS_Z;
     if (v3_length(v3_level(way)) < LEAST_LEVEL * v3_length(way))
         way = AXIS_Z;
     way = fabsf(way.x) > 2 * fabsf(way.z) ? v3(copysignf(1, way.x), 0, 0) : v3(0, 0, way.z < 0 ? -1.0f : 1.0f);
-    for (tree_joint *each = all->joints; each < all->joints + all->joint_count; each++)
+    for (tree_joint *each = tree->joints; each < tree->joints + tree->joint_count; each++)
         each->at = v3(v3_dot(each->at, v3_cross(AXIS_Y, way)), each->at.y, v3_dot(each->at, way));
 }
 

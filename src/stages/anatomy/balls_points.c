@@ -37,7 +37,8 @@ static bone_point point_between(bone_point from, bone_point to, float share)
 
 static void add_points(const ball_search *in, joint_list path, bone_points *to)
 {
-    for (uint32_t i = 0; i < path.count; i++)
+    *PUSH(in->ctx, *to) = point_at(&in->tree->joints[path.items[0]]);
+    for (uint32_t i = 1; i < path.count; i++)
         *PUSH(in->ctx, *to) = point_at(&in->tree->joints[path.items[i]]);
 }
 

@@ -4,9 +4,8 @@
 static const float LOWEST_MUZZLE = 0.55f; /* in skull radii: a lower one tips the whole head down */
 
 /* Pitch and yaw in degrees. A snout is swept straight back, so the head must look nearly along it. */
-static vec3 turn_toward(const tree_joint *skull, const tree_joint *muzzle)
+static vec3 turn_toward(const tree_joint *skull, vec3 way)
 {
-    vec3 way = muzzle ? v3_sub(muzzle->at, skull->at) : AXIS_Z;
     float level = v3_length(v3_level(way)), length = greater(v3_length(way), 1e-6f);
     float down = arc_tangent(-way.y, level),
           most = PI / 2 - arc_cosine(lesser(LOWEST_MUZZLE * skull->radius / length, 0.7f));
@@ -52,15 +51,15 @@ json ball_make_head(ball_body *whole, const found_head *found, vec3 joint)
 {
     context *ctx = whole->ctx;
     const tree_joint *skull = &whole->tree.joints[found->skull];
-    const tree_joint *muzzle = found->mouth == NONE ? NULL : &whole->tree.joints[found->mouth];
-    vec3 turn = turn_toward(skull, muzzle);
+    bool has_muzzle = found->mouth != NONE;
+    vec3 turn = turn_toward(skull, has_muzzle ? v3_sub(whole->tree.joints[found->mouth].at, skull->at) : AXIS_Z);
     ball_bone bone = {"Head", affine_from(quat_from_degrees(turn), skull->at), 0, skull->radius, skull->radius};
     json keys = json_object(ball_of(whole, skull)->from.at), eyes = keys, flesh = keys;
     json_add(ctx, &keys, "size", json_number(skull->radius));
     json_add(ctx, &keys, "turn", json_vector(ctx, turn));
     json_add(ctx, &keys, "centre", json_vector(ctx, v3_scale(affine_local(&bone.frame, joint), -1 / skull->radius)));
-    if (muzzle)
-        json_add(ctx, &keys, "muzzle", make_muzzle(whole, &bone, muzzle));
+    if (has_muzzle)
+        json_add(ctx, &keys, "muzzle", make_muzzle(whole, &bone, &whole->tree.joints[found->mouth]));
     add_marked_eyes(whole, &eyes, &bone, skull);
     if (eyes.count) {
         if (!json_get(&eyes, "eye"))

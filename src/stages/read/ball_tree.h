@@ -58,6 +58,6 @@ void ball_add_lumps(ball_body *whole, json *flesh, const ball_bone *on, const tr
 
 void ball_add_limb(ball_body *whole, const ball_bone *on, const found_limb *found);
 /* Gives the head's keys. It sits at `joint`. */
-json ball_make_head(ball_body *body, const found_head *found, vec3 joint);
+json ball_make_head(ball_body *whole, const found_head *found, vec3 joint);
 
 #endif

@@ -13,10 +13,10 @@ static const char looping_words[] =
 static const char aloft_words[] = "fly flight flap glide hover swim";
 static const char single_words[] = "attack punch kick slash hit death die dead start stop land enter exit";
 
-typedef struct cycle {
+typedef struct loop_span {
     uint32_t from, to;
     float cost;
-} cycle;
+} loop_span;
 
 static float usual_step(const gesture *of)
 {
@@ -56,7 +56,7 @@ static float cruising_speed(context *ctx, const gesture *of)
 static float seam_between(const gesture *of, uint32_t from, uint32_t to)
 {
     uint32_t before = lesser_count(LOOK_AROUND, from), after = lesser_count(LOOK_AROUND, of->frame_count - 1 - to);
-    const figure *a = &of->frames[from], *b = &of->frames[to];
+    const source_frame *a = &of->frames[from], *b = &of->frames[to];
     return (figure_difference(a, b) + figure_difference(a - before, b - before) +
             figure_difference(a + after, b + after)) /
            3;
@@ -67,7 +67,7 @@ static float angle_apart(float a, float b)
     return fabsf(angle_wrapped(a - b));
 }
 
-static float left_foot_lead(const figure *of, vec3 way)
+static float left_foot_lead(const source_frame *of, vec3 way)
 {
     return v3_dot(v3_sub(of->points[POINT_ANKLE + LEFT], of->points[POINT_ANKLE + RIGHT]), way);
 }
@@ -102,7 +102,7 @@ static float cycle_cost(const gesture *of, const float *headings, uint32_t from,
     return cost + 0.03f * seconds;
 }
 
-static cycle best_cycle(context *ctx, const gesture *of, float pace, bool lively)
+static loop_span best_cycle(context *ctx, const gesture *of, float pace, bool lively)
 {
     uint32_t last = of->frame_count - 1, longest = lively ? LONGEST_STRIDE : LONGEST_IDLE;
     uint32_t shortest = lively ? SHORTEST_CYCLE : lesser_count(SHORTEST_IDLE, greater_count(last / 2, 1));
@@ -110,13 +110,13 @@ static cycle best_cycle(context *ctx, const gesture *of, float pace, bool lively
     float *headings = TEMP(ctx, float, of->frame_count);
     for (uint32_t f = 0; f <= last; f++)
         headings[f] = figure_heading(&of->frames[f]);
-    cycle best = {0, last, FAR};
+    loop_span best = {0, last, FAR};
     for (uint32_t from = 0; from + shortest <= last; from += lively ? stride : 3 * stride) {
         for (uint32_t to = from + shortest; to <= lesser_count(from + longest, last); to++) {
             if (figure_difference(&of->frames[from], &of->frames[to]) > best.cost)
                 continue;
             float cost = cycle_cost(of, headings, from, to, pace, lively);
-            best = cost < best.cost ? (cycle){from, to, cost} : best;
+            best = cost < best.cost ? (loop_span){from, to, cost} : best;
         }
     }
     return best;
@@ -157,7 +157,7 @@ static uint32_t loop_as_told(const scene_animation *clip, const clip_request *re
 /* A blow also ends as it began, but it comes to rest there. */
 static bool moves_through_seam(const gesture *of)
 {
-    const figure *first = of->frames, *last = first + of->frame_count - 1;
+    const source_frame *first = of->frames, *last = first + of->frame_count - 1;
     return lesser(figure_difference(first, first + 1), figure_difference(last, last - 1)) >= 0.5f * usual_step(of);
 }
 
@@ -166,7 +166,7 @@ static bool strides(const gesture *of)
 {
     float ahead = 0, behind = 0, heading = figure_heading(of->frames);
     vec3 front = v3(sine(heading), 0, cosine(heading));
-    for (const figure *each = of->frames; each < of->frames + of->frame_count; each++) {
+    for (const source_frame *each = of->frames; each < of->frames + of->frame_count; each++) {
         float lead = left_foot_lead(each, front);
         ahead = greater(ahead, lead);
         behind = greater(behind, -lead);
@@ -195,7 +195,7 @@ static cut find_loop(context *ctx, const clip_source *who, const scene_animation
     bool must_loop = request->loop == 1 || names_mention(request->name, looping_words);
     if (!travels && !must_loop)
         return whole;
-    cycle best = best_cycle(ctx, &all, travels ? pace : 0, lively);
+    loop_span best = best_cycle(ctx, &all, travels ? pace : 0, lively);
     if (!must_loop && best.cost > (told == 1 ? 0.5f : 0.25f))
         return whole;
     cut found = {whole.from + (float)best.from * all.step, whole.from + (float)best.to * all.step, .loop = true};

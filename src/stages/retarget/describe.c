@@ -49,7 +49,7 @@ static void describe_playing(context *ctx, description *of, const scene_animatio
     gesture motion = gesture_sample(ctx, &of->who, clip, chosen.from, chosen.to, steps + 1);
     if (chosen.loop)
         gesture_close(&motion);
-    footing ground = footing_find(ctx, &of->who, &motion, chosen.contact);
+    footfalls ground = footing_find(ctx, &of->who, &motion, chosen.contact);
     if (of->who.rig.has_forelegs) {
         gesture fore = gesture_of_forelegs(ctx, &motion);
         footing_of_forelegs(ctx, &of->who, &fore, &ground, chosen.contact);

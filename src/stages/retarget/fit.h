@@ -7,7 +7,7 @@
 typedef struct fitting {
     const body *on;
     const gesture *motion;
-    const footing *ground;
+    const footfalls *ground;
     take *out;
     float scale;         /* the creature's lengths to one of the source's legs */
     float ankle_up;      /* how far the source's ankles stand above its soles */
@@ -19,7 +19,7 @@ typedef struct fitting {
 /* Leaves a value of either sign alone up to the size `unchanged`, and eases a larger one toward `most`. */
 float fit_eased(float value, float unchanged, float most);
 /* Brings the legs within the range of a body of flesh. Comes before the rest. */
-void fit_range(gesture *motion, footing *ground);
+void fit_range(gesture *motion, footfalls *ground);
 /* The spine, neck, head, jaw, arms and hands. */
 void fit_trunk_and_arms(const fitting *job);
 /* Sets `scale`, and then the hips' shift, the travel and a fall's end. Needs the trunk in place. */

@@ -10,7 +10,7 @@ static uint32_t end_bone(const body *on, limb_role role, uint32_t side)
     return NONE;
 }
 
-static vec3 reach_of(const figure *of, uint32_t striker)
+static vec3 reach_of(const source_frame *of, uint32_t striker)
 {
     uint32_t point = (striker < 2 ? POINT_WRIST : POINT_ANKLE) + striker % 2;
     return v3_sub(of->points[point], of->points[POINT_HIPS]);
@@ -19,7 +19,7 @@ static vec3 reach_of(const figure *of, uint32_t striker)
 /* How fast a hand or a raised foot moves into this frame, counted in full only where it ends up stretched out. */
 static float force_of(const fitting *job, uint32_t striker, uint32_t frame)
 {
-    const figure *now = &job->motion->frames[frame];
+    const source_frame *now = &job->motion->frames[frame];
     vec3 reach = reach_of(now, striker), before = reach_of(now - 1, striker);
     float raised = striker < 2 ? 1 : smoothstep(0.3f, 0.6f, job->ground->heights[striker % 2][frame]);
     bool outward = v3_length(v3_level(reach)) > v3_length(v3_level(before));
@@ -65,7 +65,7 @@ void fit_events(context *ctx, const fitting *job, bool strikes)
     for (uint32_t f = 0; f < period; f++) {
         for (const limb *leg = on->limbs; leg < on->limbs + on->limb_count; leg++) {
             uint32_t side = LEFT;
-            const footing *ground = fit_source_of(job, leg, &side)->ground;
+            const footfalls *ground = fit_source_of(job, leg, &side)->ground;
             const bool *planted = ground->planted[side];
             if (leg->role == LIMB_LEG && planted[f] && (f > 0 || out->loop) && !planted[(f + period - 1) % period] &&
                 out->frames[f].lie < 0.1f)

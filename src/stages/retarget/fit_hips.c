@@ -49,7 +49,7 @@ static vec3 measure_legs(fitting *job, float *ankle_height)
 /* 0 while the figure is up, and 1 once its trunk is as low as it ends. */
 static float fallen_share(const gesture *motion, uint32_t frame)
 {
-    const figure *now = &motion->frames[frame], *last = &motion->frames[motion->frame_count - 1];
+    const source_frame *now = &motion->frames[frame], *last = &motion->frames[motion->frame_count - 1];
     float above = greater(now->points[POINT_CHEST].y - last->points[POINT_CHEST].y,
                           now->points[POINT_HIPS].y - last->points[POINT_HIPS].y);
     return smoothstep(0.6f, 0.02f, above);
@@ -58,7 +58,7 @@ static float fallen_share(const gesture *motion, uint32_t frame)
 void fit_hips(fitting *job)
 {
     const body *on = job->on;
-    const figure *last = &job->motion->frames[job->motion->frame_count - 1];
+    const source_frame *last = &job->motion->frames[job->motion->frame_count - 1];
     float ankle_height = 0, settled = 0;
     vec3 root = measure_legs(job, &ankle_height);
     if (job->fore)

@@ -70,7 +70,7 @@ static vec3 lowest_of_sole(const track *of, quat foot)
 static vec3 free_place(const track *of, uint32_t frame, const posed *at)
 {
     const fitting *job = of->job;
-    const figure *from = &job->motion->frames[frame];
+    const source_frame *from = &job->motion->frames[frame];
     const pose *to = &job->out->frames[frame];
     vec3 reach =
         v3_scale(v3_sub(from->points[POINT_ANKLE + of->side], from->points[POINT_THIGH + of->side]), job->scale);

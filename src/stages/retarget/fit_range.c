@@ -10,13 +10,13 @@ float fit_eased(float value, float unchanged, float most)
     return over <= 0 ? value : copysignf(mix(most, unchanged, exponential(-over)), value);
 }
 
-static vec3 thigh_of(const figure *of, uint32_t side)
+static vec3 thigh_of(const source_frame *of, uint32_t side)
 {
     return v3_unit(v3_sub(of->points[POINT_KNEE + side], of->points[POINT_THIGH + side]));
 }
 
 /* A foot near the floor keeps its height and its tilt. */
-static void ease_leg(figure *of, uint32_t side, quat turn, float *height)
+static void ease_leg(source_frame *of, uint32_t side, quat turn, float *height)
 {
     vec3 *ankle = &of->points[POINT_ANKLE + side];
     vec3 reach = v3_sub(*ankle, of->points[POINT_THIGH + side]);
@@ -30,10 +30,10 @@ static void ease_leg(figure *of, uint32_t side, quat turn, float *height)
     of->turns[TURN_FOOT + side] = quat_mul(quat_share(turn, freedom), of->turns[TURN_FOOT + side]);
 }
 
-void fit_range(gesture *motion, footing *ground)
+void fit_range(gesture *motion, footfalls *ground)
 {
     for (uint32_t f = 0; f < motion->frame_count; f++) {
-        figure *each = &motion->frames[f];
+        source_frame *each = &motion->frames[f];
         vec3 left = thigh_of(each, LEFT), right = thigh_of(each, RIGHT), axis = v3_unit(v3_cross(left, right));
         float split = v3_angle(left, right), excess = split - fit_eased(split, FREE_SPLIT, WIDEST_SPLIT);
         ease_leg(each, LEFT, quat_about(axis, excess / 2), &ground->heights[LEFT][f]);

@@ -42,7 +42,7 @@ static uint32_t place_in_run(const body *on, uint32_t b, uint32_t *count)
     return before;
 }
 
-static quat trunk_turn(const body *on, const figure *from, uint32_t b)
+static quat trunk_turn(const body *on, const source_frame *from, uint32_t b)
 {
     uint32_t count = 0, before = place_in_run(on, b, &count);
     if (on->bones[b].kind == BONE_HEAD)
@@ -69,7 +69,7 @@ static quat wrist_turn(quat wrist, float *twist)
                     quat_about(AXIS_Y, eased(*twist, MOST_WRIST_TWIST)));
 }
 
-static void fit_arm(const body *on, const limb *arm, const figure *from, pose *to, posed *at, float *twist)
+static void fit_arm(const body *on, const limb *arm, const source_frame *from, pose *to, posed *at, float *twist)
 {
     uint32_t side = fit_side(arm), last = arm->first + arm->segment_count - 1,
              elbow = arm->first + arm->segment_count / 2;
@@ -98,7 +98,7 @@ static void fit_arm(const body *on, const limb *arm, const figure *from, pose *t
 }
 
 /* Wings are modelled spread, in the source as in the creature, so each part turns as the source's does. */
-static void fit_wing(const body *on, const limb *wing, const figure *from, pose *to, posed *at)
+static void fit_wing(const body *on, const limb *wing, const source_frame *from, pose *to, posed *at)
 {
     for (uint32_t b = wing->first; b <= limb_last(wing); b++) {
         uint32_t part = b == wing->end ? 2 : 2 * (b - wing->first) / wing->segment_count;
@@ -137,7 +137,7 @@ void fit_trunk_and_arms(const fitting *job)
     float twists[2] = {0};
     posed at;
     for (uint32_t f = 0; f < job->out->frame_count; f++) {
-        const figure *from = &job->motion->frames[f];
+        const source_frame *from = &job->motion->frames[f];
         pose *to = &job->out->frames[f];
         at.turns[ROOT_BONE] = NO_TURN;
         for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {

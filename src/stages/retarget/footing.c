@@ -6,31 +6,31 @@
 static const float TOUCHING = 0.035f, UNEVEN_FLOOR = 0.1f, STILL = 0.25f, SCUFFING = 0.6f, SLOWEST_GAIT = 0.12f;
 static const float LONGEST_SLIDE = 0.3f, SHORTEST_STRIDE = 0.2f;
 
-typedef struct ground {
+typedef struct footfall_search {
     const clip_source *who;
     gesture *motion;
-    footing *out;
+    footfalls *out;
     uint32_t last; /* frame */
-} ground;
+} footfall_search;
 
-static vec3 sole_point(const clip_source *who, const figure *of, uint32_t side, bool heel)
+static vec3 sole_point(const clip_source *who, const source_frame *of, uint32_t side, bool heel)
 {
     vec3 ball = who->standing.balls[side];
     return v3_add(of->points[POINT_ANKLE + side],
                   quat_rotate(of->turns[TURN_FOOT + side], heel ? v3(0, ball.y, -0.3f * ball.z) : ball));
 }
 
-static float sole_height(const clip_source *who, const figure *of, uint32_t side)
+static float sole_height(const clip_source *who, const source_frame *of, uint32_t side)
 {
     return lesser(sole_point(who, of, side, true).y, sole_point(who, of, side, false).y);
 }
 
-static float lower_sole(const clip_source *who, const figure *of)
+static float lower_sole(const clip_source *who, const source_frame *of)
 {
     return lesser(sole_height(who, of, LEFT), sole_height(who, of, RIGHT));
 }
 
-static float trunk_rise(const figure *of)
+static float trunk_rise(const source_frame *of)
 {
     return v3_unit(v3_sub(of->points[POINT_CHEST], of->points[POINT_HIPS])).y;
 }
@@ -69,19 +69,19 @@ static float pack_floor(context *ctx, const clip_source *who)
 {
     float heights[MOST_TREE_POSES] = {0};
     for (uint32_t p = 0; p < who->tree.pose_count; p++) {
-        figure each = figure_from_pose(who, who->tree.poses[p]);
+        source_frame each = figure_from_pose(who, who->tree.poses[p]);
         heights[p] = lower_sole(who, &each);
     }
     return median(ctx, heights, who->tree.pose_count);
 }
 
-static bool stands(const clip_source *who, const figure *of)
+static bool stands(const clip_source *who, const source_frame *of)
 {
     return trunk_rise(of) > 0.5f && of->points[POINT_HIPS].y - lower_sole(who, of) > 0.55f;
 }
 
 /* Returns false if the figure never stands on it. */
-static bool settle_on_floor(context *ctx, const ground *on, uint32_t wanted)
+static bool settle_on_floor(context *ctx, const footfall_search *on, uint32_t wanted)
 {
     const gesture *motion = on->motion;
     float *heights = TEMP(ctx, float, motion->frame_count);
@@ -107,9 +107,9 @@ static bool settle_on_floor(context *ctx, const ground *on, uint32_t wanted)
 }
 
 /* Between a frame and the next, of the end of the sole that is lower. */
-static vec3 sole_velocity(const ground *on, uint32_t side, uint32_t frame)
+static vec3 sole_velocity(const footfall_search *on, uint32_t side, uint32_t frame)
 {
-    const figure *now = &on->motion->frames[frame], *next = now + 1;
+    const source_frame *now = &on->motion->frames[frame], *next = now + 1;
     vec3 heels[] = {sole_point(on->who, now, side, true), sole_point(on->who, next, side, true)};
     vec3 balls[] = {sole_point(on->who, now, side, false), sole_point(on->who, next, side, false)};
     const vec3 *lower = heels[0].y + heels[1].y < balls[0].y + balls[1].y ? heels : balls;
@@ -117,7 +117,7 @@ static vec3 sole_velocity(const ground *on, uint32_t side, uint32_t frame)
 }
 
 /* How fast the floor moves under a figure that walks on the spot: the speed that most of its low feet agree on. */
-static vec3 treadmill_velocity(context *ctx, const ground *on)
+static vec3 treadmill_velocity(context *ctx, const footfall_search *on)
 {
     float *heights = TEMP(ctx, float, on->last), *xs = TEMP(ctx, float, on->last), *zs = TEMP(ctx, float, on->last);
     uint32_t *sides = TEMP(ctx, uint32_t, on->last), count = 0, agreeing = 0;
@@ -145,7 +145,7 @@ static vec3 treadmill_velocity(context *ctx, const ground *on)
     return found ? v3_scale(sum, 1 / (float)agreeing) : v3(0, 0, 0);
 }
 
-static void step_off_treadmill(context *ctx, const ground *on)
+static void step_off_treadmill(context *ctx, const footfall_search *on)
 {
     float seconds = on->motion->step * (float)on->last;
     if (v3_length(gesture_travel(on->motion)) > 2 * SLOWEST_GAIT * seconds)
@@ -157,7 +157,7 @@ static void step_off_treadmill(context *ctx, const ground *on)
 
 /* An animator's clip keeps the facing that it was made with, and a captured one is turned to the front. A stride that
  * goes nearly straight ahead, back or to a side is turned to go exactly so. */
-static float heading_to_undo(const ground *on)
+static float heading_to_undo(const footfall_search *on)
 {
     const gesture *motion = on->motion;
     float first = figure_heading(motion->frames), heading = first;
@@ -172,7 +172,7 @@ static float heading_to_undo(const ground *on)
     return strides && fabsf(astray) < 30 * DEGREE ? heading + astray : heading;
 }
 
-static void follow_hips(const ground *on)
+static void follow_hips(const footfall_search *on)
 {
     const gesture *motion = on->motion;
     uint32_t reach = (uint32_t)clamp(0.25f / motion->step, 1, FRAMES_A_SECOND);
@@ -186,7 +186,7 @@ static void follow_hips(const ground *on)
 }
 
 /* A lean or a fall plays on the spot; what goes farther is the game's to move. */
-static void find_travel(const ground *on, bool falls)
+static void find_travel(const footfall_search *on, bool falls)
 {
     const gesture *motion = on->motion;
     vec3 whole = gesture_travel(motion);
@@ -205,7 +205,7 @@ static void find_travel(const ground *on, bool falls)
 }
 
 /* A loop that all but stays put is made to. */
-static void stop_drift(const ground *on)
+static void stop_drift(const footfall_search *on)
 {
     vec3 drift = gesture_travel(on->motion);
     if (on->motion->loop &&
@@ -214,7 +214,7 @@ static void stop_drift(const ground *on)
             figure_move(&on->motion->frames[f], NO_TURN, v3_scale(drift, -gesture_share(on->motion, f)));
 }
 
-static void face_front(const ground *on, bool falls)
+static void face_front(const footfall_search *on, bool falls)
 {
     gesture *motion = on->motion;
     quat turn = quat_about(AXIS_Y, -heading_to_undo(on));
@@ -230,7 +230,7 @@ static void face_front(const ground *on, bool falls)
 }
 
 /* The slower of the steps into and out of the frame. */
-static float sole_speed(const ground *on, uint32_t side, uint32_t frame, bool level)
+static float sole_speed(const footfall_search *on, uint32_t side, uint32_t frame, bool level)
 {
     uint32_t before = frame ? frame - 1 : on->motion->loop ? on->last - 1 : 0;
     uint32_t after = frame < on->last ? frame : on->motion->loop ? 0 : frame - 1;
@@ -239,7 +239,7 @@ static float sole_speed(const ground *on, uint32_t side, uint32_t frame, bool le
 }
 
 /* Turns runs of `value` that are shorter than `shortest` and lie between others into their opposite. */
-static void drop_short_runs(const ground *on, bool *flags, bool value, uint32_t shortest)
+static void drop_short_runs(const footfall_search *on, bool *flags, bool value, uint32_t shortest)
 {
     uint32_t period = on->motion->loop ? on->last : on->last + 1;
     for (uint32_t f = on->motion->loop ? 0 : 1; f < period; f++) {
@@ -255,7 +255,7 @@ static void drop_short_runs(const ground *on, bool *flags, bool value, uint32_t 
 }
 
 /* A foot that creeps on and on would be held far from where it belongs, so it takes a small step instead. */
-static void break_long_slides(const ground *on, uint32_t side)
+static void break_long_slides(const footfall_search *on, uint32_t side)
 {
     enum { STEP_FRAMES = 5 };
     bool *planted = on->out->planted[side];
@@ -272,15 +272,15 @@ static void break_long_slides(const ground *on, uint32_t side)
 }
 
 /* A foot is not yet down, or no longer, while it moves above one that is. */
-static bool is_passing(const ground *on, uint32_t side, uint32_t frame)
+static bool is_passing(const footfall_search *on, uint32_t side, uint32_t frame)
 {
-    const footing *out = on->out;
+    const footfalls *out = on->out;
     return out->planted[1 - side][frame] &&
            out->heights[side][frame] > greater(out->heights[1 - side][frame], 0) + 0.015f &&
            sole_speed(on, side, frame, false) > STILL;
 }
 
-static void find_contacts(const ground *on)
+static void find_contacts(const footfall_search *on)
 {
     const gesture *motion = on->motion;
     float pace = motion->loop ? v3_length(gesture_travel(motion)) / (motion->step * (float)on->last) : 0;
@@ -310,9 +310,9 @@ static void find_contacts(const ground *on)
 }
 
 /* Where no foot is planted but the figure is plainly not in the air, the likelier foot bears it. */
-static bool bear_weight(const ground *on, bool always)
+static bool bear_weight(const footfall_search *on, bool always)
 {
-    footing *out = on->out;
+    footfalls *out = on->out;
     bool borne = true;
     for (uint32_t f = 0; f <= on->last; f++) {
         if (out->planted[LEFT][f] || out->planted[RIGHT][f])
@@ -327,16 +327,16 @@ static bool bear_weight(const ground *on, bool always)
     return borne;
 }
 
-static bool ends_fallen(const ground *on)
+static bool ends_fallen(const footfall_search *on)
 {
-    const figure *first = on->motion->frames, *last = first + on->last;
+    const source_frame *first = on->motion->frames, *last = first + on->last;
     return !on->motion->loop && trunk_rise(last) < 0.5f &&
            last->points[POINT_CHEST].y < 0.5f * first->points[POINT_CHEST].y;
 }
 
-static footing footing_make(context *ctx, const gesture *motion)
+static footfalls footing_make(context *ctx, const gesture *motion)
 {
-    footing made = {.travel = TEMP(ctx, vec3, motion->frame_count)};
+    footfalls made = {.travel = TEMP(ctx, vec3, motion->frame_count)};
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
         made.heights[side] = TEMP(ctx, float, motion->frame_count);
         made.planted[side] = TEMP(ctx, bool, motion->frame_count);
@@ -344,10 +344,10 @@ static footing footing_make(context *ctx, const gesture *motion)
     return made;
 }
 
-footing footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted)
+footfalls footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted)
 {
-    footing made = footing_make(ctx, motion);
-    ground on = {who, motion, &made, motion->frame_count - 1};
+    footfalls made = footing_make(ctx, motion);
+    footfall_search on = {who, motion, &made, motion->frame_count - 1};
     bool grounded = settle_on_floor(ctx, &on, wanted) && wanted != CONTACT_NONE;
     bool falls = wanted == CONTACT_END || (wanted == NONE && ends_fallen(&on)), borne = false, lands = false;
     if (grounded && !falls)
@@ -366,10 +366,10 @@ footing footing_find(context *ctx, const clip_source *who, gesture *motion, uint
     return made;
 }
 
-footing footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footing *hind, uint32_t wanted)
+footfalls footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footfalls *hind, uint32_t wanted)
 {
-    footing made = footing_make(ctx, fore);
-    ground on = {who, fore, &made, fore->frame_count - 1};
+    footfalls made = footing_make(ctx, fore);
+    footfall_search on = {who, fore, &made, fore->frame_count - 1};
     settle_on_floor(ctx, &on, CONTACT_STEPS);
     if (hind->contact != CONTACT_NONE)
         find_contacts(&on);

@@ -8,7 +8,7 @@ static quat turn_of(const clip_source *who, const joint_pose *shot, uint32_t joi
 }
 
 /* Each joint turns the stretch above it, so its turn belongs at that stretch's middle. */
-static void read_spine(const clip_source *who, const joint_pose *shot, figure *into)
+static void read_spine(const clip_source *who, const joint_pose *shot, source_frame *into)
 {
     const anatomy *rig = &who->rig;
     uint32_t last = rig->hips;
@@ -29,7 +29,7 @@ static void read_spine(const clip_source *who, const joint_pose *shot, figure *i
     }
 }
 
-static void read_head(const clip_source *who, const joint_pose *shot, figure *into)
+static void read_head(const clip_source *who, const joint_pose *shot, source_frame *into)
 {
     const found_head *own = who->rig.heads.items;
     quat chest = into->turns[TURN_CHEST], head = own->skull == NONE ? chest : turn_of(who, shot, own->skull);
@@ -40,7 +40,7 @@ static void read_head(const clip_source *who, const joint_pose *shot, figure *in
 }
 
 /* The mean bend at a joint, for the fingers and for the thumb. */
-static void read_fingers(const clip_source *who, const joint_pose *shot, uint32_t side, figure *into)
+static void read_fingers(const clip_source *who, const joint_pose *shot, uint32_t side, source_frame *into)
 {
     float sums[2] = {0}, counts[2] = {0};
     const joint_list *fingers = &anatomy_limb(&who->rig, ARMS, side)->digits;
@@ -55,7 +55,7 @@ static void read_fingers(const clip_source *who, const joint_pose *shot, uint32_
     into->values[VALUE_THUMB + side] = sums[1] / greater(counts[1], 1);
 }
 
-static void read_side(const clip_source *who, const joint_pose *shot, uint32_t side, figure *into)
+static void read_side(const clip_source *who, const joint_pose *shot, uint32_t side, source_frame *into)
 {
     const anatomy *rig = &who->rig;
     limb_joints arm = anatomy_joints(rig, ARMS, side), leg = anatomy_joints(rig, LEGS, side);
@@ -74,7 +74,7 @@ static void read_side(const clip_source *who, const joint_pose *shot, uint32_t s
 }
 
 /* A foot turns as the line from its hock to its paw does, however many joints lie between. */
-static void read_level_side(const clip_source *who, const joint_pose *shot, uint32_t side, figure *into)
+static void read_level_side(const clip_source *who, const joint_pose *shot, uint32_t side, source_frame *into)
 {
     for (limb_kind kind = LEGS; kind <= ARMS; kind++) {
         limb_joints leg = anatomy_joints(&who->rig, kind, side);
@@ -93,7 +93,7 @@ static void read_level_side(const clip_source *who, const joint_pose *shot, uint
             wing.upper == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, parts[p]);
 }
 
-static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t side, figure *into)
+static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t side, source_frame *into)
 {
     limb_joints arm = anatomy_joints(rig, ARMS, side), leg = anatomy_joints(rig, LEGS, side);
     into->points[POINT_THIGH + side] = shot[leg.upper].at;
@@ -103,9 +103,9 @@ static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t sid
     into->points[POINT_WRIST + side] = shot[arm.end].at;
 }
 
-figure figure_from_pose(const clip_source *who, const joint_pose *shot)
+source_frame figure_from_pose(const clip_source *who, const joint_pose *shot)
 {
-    figure made = {.points = {anatomy_middle(&who->rig, shot, LEGS), anatomy_middle(&who->rig, shot, ARMS)}};
+    source_frame made = {.points = {anatomy_middle(&who->rig, shot, LEGS), anatomy_middle(&who->rig, shot, ARMS)}};
     for (uint32_t t = 0; t < TURN_COUNT; t++)
         made.turns[t] = NO_TURN;
     read_spine(who, shot, &made);
@@ -120,19 +120,19 @@ figure figure_from_pose(const clip_source *who, const joint_pose *shot)
     return made;
 }
 
-static vec3 leftward(const figure *of)
+static vec3 leftward(const source_frame *of)
 {
     vec3 sum = v3_add(quat_rotate(of->turns[TURN_SPINE], AXIS_X), quat_rotate(of->turns[TURN_CHEST], AXIS_X));
     return v3_unit_or(v3_level(sum), AXIS_X);
 }
 
-float figure_heading(const figure *of)
+float figure_heading(const source_frame *of)
 {
     vec3 left = leftward(of);
     return arc_tangent(-left.z, left.x);
 }
 
-void figure_move(figure *which, quat turn, vec3 shift)
+void figure_move(source_frame *which, quat turn, vec3 shift)
 {
     for (uint32_t t = 0; t < TURN_WRIST; t++)
         which->turns[t] = quat_mul(turn, which->turns[t]);
@@ -140,13 +140,13 @@ void figure_move(figure *which, quat turn, vec3 shift)
         which->points[p] = v3_add(quat_rotate(turn, which->points[p]), shift);
 }
 
-static vec3 seen_from_hips(const figure *of, vec3 left, uint32_t point)
+static vec3 seen_from_hips(const source_frame *of, vec3 left, uint32_t point)
 {
     vec3 from = v3_sub(of->points[point], of->points[POINT_HIPS]);
     return v3(from.x * left.x + from.z * left.z, from.y, from.z * left.x - from.x * left.z);
 }
 
-float figure_difference(const figure *a, const figure *b)
+float figure_difference(const source_frame *a, const source_frame *b)
 {
     vec3 a_left = leftward(a), b_left = leftward(b);
     float sum = square(a->points[POINT_HIPS].y - b->points[POINT_HIPS].y);
@@ -160,7 +160,7 @@ float figure_difference(const figure *a, const figure *b)
 gesture gesture_sample(context *ctx, const clip_source *who, const scene_animation *clip, float from, float to,
                        uint32_t frame_count)
 {
-    gesture made = {TEMP(ctx, figure, frame_count), frame_count,
+    gesture made = {TEMP(ctx, source_frame, frame_count), frame_count,
                     greater((to - from) / (float)(frame_count - 1), 1e-4f)};
     pose_sampler with = sampler_make(ctx, who->file);
     joint_pose *shot = TEMP(ctx, joint_pose, who->tree.joint_count);
@@ -174,9 +174,9 @@ gesture gesture_sample(context *ctx, const clip_source *who, const scene_animati
 gesture gesture_of_forelegs(context *ctx, const gesture *whole)
 {
     gesture made = *whole;
-    made.frames = TEMP(ctx, figure, made.frame_count);
+    made.frames = TEMP(ctx, source_frame, made.frame_count);
     for (uint32_t f = 0; f < made.frame_count; f++) {
-        figure *each = &made.frames[f];
+        source_frame *each = &made.frames[f];
         *each = whole->frames[f];
         for (uint32_t side = LEFT; side <= RIGHT; side++) {
             each->turns[TURN_FOOT + side] = each->turns[TURN_FOREFOOT + side];
@@ -194,10 +194,10 @@ vec3 gesture_travel(const gesture *of)
 
 void gesture_close(gesture *loop)
 {
-    const figure first = loop->frames[0], last = loop->frames[loop->frame_count - 1];
+    const source_frame first = loop->frames[0], last = loop->frames[loop->frame_count - 1];
     vec3 travel = gesture_travel(loop);
     for (uint32_t f = 0; f < loop->frame_count; f++) {
-        figure *each = &loop->frames[f];
+        source_frame *each = &loop->frames[f];
         float share = gesture_share(loop, f) - 0.5f; /* half at each end keeps the mean pose */
         for (uint32_t t = 0; t < TURN_COUNT; t++) {
             quat gap = quat_mul(first.turns[t], quat_inverse(last.turns[t]));

@@ -35,14 +35,14 @@ enum {
 };
 enum { VALUE_JAW, VALUE_GRIP, VALUE_THUMB = VALUE_GRIP + 2, VALUE_COUNT = VALUE_THUMB + 2 }; /* radians */
 
-typedef struct figure {
+typedef struct source_frame {
     quat turns[TURN_COUNT];
     vec3 points[POINT_COUNT];
     float values[VALUE_COUNT];
-} figure;
+} source_frame;
 
 typedef struct gesture {
-    figure *frames; /* in scratch memory; at least two */
+    source_frame *frames; /* in scratch memory; at least two */
     uint32_t frame_count;
     float step; /* the source's seconds from one frame to the next */
     bool loop;
@@ -56,13 +56,13 @@ typedef struct clip_source {
     stance standing;
 } clip_source;
 
-figure figure_from_pose(const clip_source *who, const joint_pose *shot);
+source_frame figure_from_pose(const clip_source *who, const joint_pose *shot);
 /* The angle about +Y from +Z to where the figure faces. */
-float figure_heading(const figure *of);
+float figure_heading(const source_frame *of);
 /* Turns it about the origin, then moves it. */
-void figure_move(figure *which, quat turn, vec3 shift);
+void figure_move(source_frame *which, quat turn, vec3 shift);
 /* How unlike two poses are wherever they stand and face: the root mean square distance between their points. */
-float figure_difference(const figure *a, const figure *b);
+float figure_difference(const source_frame *a, const source_frame *b);
 
 gesture gesture_sample(context *ctx, const clip_source *who, const scene_animation *clip, float from, float to,
                        uint32_t frame_count);

@@ -45,9 +45,9 @@ static take retarget(context *ctx, const body *on, const clip_source *who, const
     if (chosen.loop)
         gesture_close(&motion);
 
-    footing ground = footing_find(ctx, who, &motion, chosen.contact);
+    footfalls ground = footing_find(ctx, who, &motion, chosen.contact);
     gesture fore_motion = who->rig.has_forelegs ? gesture_of_forelegs(ctx, &motion) : motion;
-    footing fore_ground =
+    footfalls fore_ground =
         who->rig.has_forelegs ? footing_of_forelegs(ctx, who, &fore_motion, &ground, chosen.contact) : ground;
     made.at = request->at;
     made.loop = chosen.loop;
