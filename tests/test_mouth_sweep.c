@@ -70,6 +70,7 @@ static void grow_head(context *ctx, void *data)
     sinew_options options = {
         .path = "head.jsonc", .data = now->text, .data_size = strlen(now->text), .draft = now->seed % 7 != 0};
     read_creature(ctx, &options, read, &merged);
+    read->most_milliseconds = UINT32_MAX;
     plan *planned = plan_creature(ctx, read);
     now->on_plane = now->through_vertices ? lay_on_grid(ctx, planned) : 0;
     piece_list teeth = {0};
