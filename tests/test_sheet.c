@@ -191,6 +191,17 @@ static void a_mirrored_node_is_drawn_and_another_scene_is_not(context *ctx)
     assert_between(find_blot(second, HUE_RED).middle.x - find_blot(second, HUE_GREEN).middle.x, 40, 70);
 }
 
+static void a_mesh_without_normals_or_tangents_is_lit_as_if_it_had_them(context *ctx)
+{
+    card of = {"{'mesh':0,'scale':[0.1,0.1,0.1]}", .more = "'textures':[{'source':0}]",
+               .material = "'pbrMetallicRoughness':{'metallicFactor':0},'normalTexture':{'index':0}"};
+    image given = draw_card(ctx, of);
+    of.attributes = "'POSITION':0,'TEXCOORD_0':3";
+    image derived = draw_card(ctx, of);
+    for (size_t i = 0; i < (size_t)3 * given.width * given.height; i++)
+        assert_near(derived.pixels[i], given.pixels[i], 1);
+}
+
 /* The picture, red and then green, lies twice across the card. */
 static image draw_sampled(context *ctx, const char *sampler)
 {
@@ -357,6 +368,7 @@ int main(void)
         TEST(a_creature_file_is_built_and_wears_the_first_head_that_it_lists),
         TEST(relief_in_the_normal_map_is_lit),
         TEST(a_mirrored_node_is_drawn_and_another_scene_is_not),
+        TEST(a_mesh_without_normals_or_tangents_is_lit_as_if_it_had_them),
         TEST(a_texture_wraps_and_is_filtered_as_its_sampler_says),
         TEST(alpha_cuts_a_surface_and_its_shadow_or_thins_it_as_its_material_says),
         TEST(the_floor_hides_what_is_underground),

@@ -30,8 +30,7 @@ static void set_jaw(context *ctx, const character *who, float opening)
     }
 }
 
-/* `carrier` is NULL, or a matrix that moves the part further. */
-static void copy_vertices(context *ctx, const character_part *part, const affine *carrier, bool to_draw, figure *into)
+static void copy_vertices(context *ctx, const character_part *part, bool to_draw, figure *into)
 {
     vertex *to = into->vertices.items + part->first_vertex;
     for (uint32_t m = 0; m < sinew_creature_count(part->creature, SINEW_MESHES); m++) {
@@ -49,11 +48,6 @@ static void copy_vertices(context *ctx, const character_part *part, const affine
             to[i].tangent = tangents ? v3_load(tangents + 4 * i) : v3(0, 0, 0);
             to[i].handedness = tangents ? tangents[4 * i + 3] : 1;
         }
-        for (size_t i = 0; carrier && i < count; i++) {
-            to[i].position = affine_point(carrier, to[i].position);
-            to[i].normal = normals ? v3_unit(affine_direction(carrier, to[i].normal)) : to[i].normal;
-            to[i].tangent = tangents ? v3_unit(affine_direction(carrier, to[i].tangent)) : to[i].tangent;
-        }
         if ((to_draw && !normals) || (needs_tangents && !tangents))
             figure_derive_directions(into, run, to, mesh->vertex_count, !normals, !tangents);
         to += count;
@@ -69,7 +63,13 @@ static void pose_head(context *ctx, character *who, bool to_draw)
     float *worlds = TEMP(ctx, float, (size_t)16 * (who->socket + 1));
     sinew_pose_bone_matrices(who->body.pose, worlds, who->socket + 1);
     affine socket = matrix_load(worlds + (size_t)16 * who->socket);
-    copy_vertices(ctx, &who->head, &socket, to_draw, &who->shape);
+    copy_vertices(ctx, &who->head, to_draw, &who->shape);
+    for (uint32_t i = who->head.first_vertex; i < who->shape.vertices.count; i++) {
+        vertex *each = &who->shape.vertices.items[i];
+        each->position = affine_point(&socket, each->position);
+        each->normal = v3_unit(affine_direction(&socket, each->normal));
+        each->tangent = v3_unit(affine_direction(&socket, each->tangent));
+    }
 }
 
 static void pose_parts(context *ctx, character *who, const pose_request *how, bool to_draw)
@@ -83,7 +83,7 @@ static void pose_parts(context *ctx, character *who, const pose_request *how, bo
         recording_apply(how->recorded, clip_time_within(how->now), pose);
     if (how->sets_jaw)
         set_jaw(ctx, who, how->jaw);
-    copy_vertices(ctx, &who->body, NULL, to_draw, &who->shape);
+    copy_vertices(ctx, &who->body, to_draw, &who->shape);
     if (who->head.creature)
         pose_head(ctx, who, to_draw);
     scratch_rewind(ctx, mark);

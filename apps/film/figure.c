@@ -53,6 +53,6 @@ void figure_derive_directions(figure *of, const submesh *run, vertex *vertices, 
     }
     for (vertex *each = vertices; each < vertices + count; each++) {
         each->normal = v3_unit(each->normal);
-        each->tangent = tangents ? v3_across(each->tangent, each->normal) : each->tangent;
+        each->tangent = tangents ? v3_unit(v3_across(each->tangent, each->normal)) : each->tangent;
     }
 }
