@@ -5,8 +5,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/sinew.h)
 project(sinew VERSION ${version} LANGUAGES C
         DESCRIPTION "Compiles a short text file into a rigged, textured and animated glTF creature")
 
-if(MSVC OR APPLE)
-  message(FATAL_ERROR "Sinew builds with gcc or clang on Linux, and with mingw-w64 for Windows; see docs/install.md")
+if(MSVC)
+  message(FATAL_ERROR "Sinew needs the C extensions of gcc or clang; for Windows use mingw-w64. See docs/install.md")
 endif()
 
 set(standalone OFF)
@@ -33,6 +33,7 @@ endif()
 
 include(cmake/flags.cmake)
 include(cmake/embed.cmake)
+include(cmake/prefix.cmake)
 include(cmake/library.cmake)
 include(cmake/program.cmake)
 

@@ -10,21 +10,26 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-p
 # Fast maths and fused multiply-adds round differently, so the bytes would depend on the compiler and the processor.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 
-# A parent may have set these. Files share private names, and library.cmake needs plain objects to hide symbols in.
+# A parent may have set these. Files share private names, and link-time optimisation would compile Sinew's code again
+# with the parent's maths flags.
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
-set(CMAKE_C_VISIBILITY_PRESET default)
 add_compile_options(-fno-lto)
 
-# With a section for each function, --gc-sections drops the compiler from a game that only poses creatures. On Windows it
-# also keeps unwind tables out of the plain .pdata, which `ld -r` sorts without its relocations, and so breaks longjmp.
+# A shared library exports only what sinew.h marks with SINEW_API.
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# With a section for each function, --gc-sections drops the compiler from a game that only poses creatures.
 add_compile_options(-ffunction-sections)
 
 if(WIN32)
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 WIN32_LEAN_AND_MEAN)
-  # The larger models reach data through mergeable sections, which cannot be made local.
+  # The larger models reach data through global .refptr symbols, which would lack the prefix.
   add_compile_options(-mcmodel=small)
   add_link_options(-static)
+elseif(APPLE)
+  add_compile_definitions(_DARWIN_C_SOURCE)
+  add_link_options(LINKER:-dead_strip)
 else()
   add_compile_definitions(_POSIX_C_SOURCE=200809L)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)

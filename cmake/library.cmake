@@ -1,11 +1,16 @@
 # The libraries, all from one set of objects:
-#   sinew::sinew, sinew::shared   what users link; only sinew_ symbols are visible
+#   sinew::sinew, sinew::shared   what users link; every global symbol starts with sinew_ (see prefix.cmake)
 #   sinew_support                 src/base and src/codec, for the apps
-#   sinew_library                 everything with every symbol visible, for the tests
+#   sinew_library                 the static library with its internal names, for the tests
 
 # A *_kernel.c file is written once over base/lanes.h, and compiled again for each of these.
 set(vector_widths "")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # base/dispatch.h chooses with this, and zig's runtime lacks it.
+  include(CheckCSourceCompiles)
+  check_c_source_compiles("int main(void) { return __builtin_cpu_supports(\"avx2\"); }" SINEW_CAN_DETECT_VECTORS)
+endif()
+if(SINEW_CAN_DETECT_VECTORS)
   set(vector_widths AVX2)
   # gcc cannot align the stack of Windows for the widest registers.
   if(NOT WIN32)
@@ -20,13 +25,14 @@ set(spill_flags "$<$<AND:$<BOOL:${WIN32}>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unalig
 # sinew_compile(<name> <source>...) makes the object library <name>, and lists its objects in <name>_objects.
 function(sinew_compile name)
   add_library(${name} OBJECT ${ARGN})
+  target_compile_options(${name} PRIVATE ${core_names})
   set(objects $<TARGET_OBJECTS:${name}>)
   list(FILTER ARGN INCLUDE REGEX "_kernel\\.c$")
   foreach(width IN LISTS vector_widths)
     target_compile_definitions(${name} PRIVATE SINEW_HAS_${width})
     if(ARGN)
       add_library(${name}_${width} OBJECT ${ARGN})
-      target_compile_options(${name}_${width} PRIVATE ${${width}_flags} ${spill_flags})
+      target_compile_options(${name}_${width} PRIVATE ${core_names} ${${width}_flags} ${spill_flags})
       target_compile_definitions(${name}_${width} PRIVATE LANES_${width})
       list(APPEND objects $<TARGET_OBJECTS:${name}_${width}>)
     endif()
@@ -36,9 +42,17 @@ endfunction()
 
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS library/*.jsonc)
 sinew_embed(library_source embedded_library ${PROJECT_SOURCE_DIR}/library ${library_files})
-sinew_sources(base_sources src/base/*.c src/codec/*.c)
-sinew_sources(core_sources src/*.c)
+sinew_sources(base_sources src/base/*.[ch] src/codec/*.[ch])
+sinew_sources(core_sources src/*.[ch])
 list(REMOVE_ITEM core_sources ${base_sources})
+
+# Only the library and its tests find the wrappers of the core's headers. An app that calls into the core asks for a
+# name without the prefix, and fails to link.
+sinew_wrap_headers(${PROJECT_BINARY_DIR}/prefixed/base ${base_sources})
+sinew_wrap_headers(${PROJECT_BINARY_DIR}/prefixed/core ${core_sources})
+include_directories(BEFORE ${PROJECT_BINARY_DIR}/prefixed/base)
+set(core_names -iquote${PROJECT_BINARY_DIR}/prefixed/core)
+
 sinew_compile(sinew_base ${base_sources})
 sinew_compile(sinew_core ${core_sources} ${library_source})
 
@@ -49,28 +63,32 @@ if(NOT WIN32)
 endif()
 
 add_library(sinew_support STATIC ${sinew_base_objects})
-add_library(sinew_library STATIC ${sinew_base_objects} ${sinew_core_objects})
+add_library(sinew_static STATIC ${sinew_base_objects} ${sinew_core_objects})
+add_library(sinew_library INTERFACE)
 target_link_libraries(sinew_support PUBLIC ${system_libraries})
-target_link_libraries(sinew_library PUBLIC ${system_libraries})
+target_link_libraries(sinew_library INTERFACE sinew_static)
+target_compile_options(sinew_library INTERFACE ${core_names})
 
-# Joined into one object, the files no longer need each other's symbols, and a game may have a `fail` of its own.
-set(sealed_object ${PROJECT_BINARY_DIR}/generated/sinew${CMAKE_C_OUTPUT_EXTENSION})
-if(CMAKE_CONFIGURATION_TYPES)
-  set(sealed_object ${PROJECT_BINARY_DIR}/generated/sinew-$<CONFIG>${CMAKE_C_OUTPUT_EXTENSION})
+if(WIN32)
+  # With dllexport in the static library, every game would export Sinew's functions. So the files that define them are
+  # compiled again for the DLL, which takes the rest from the static library.
+  set(public_sources "")
+  foreach(source IN LISTS core_sources)
+    file(STRINGS ${source} definitions REGEX "^[a-z][^(=]*[ *]sinew_[a-z0-9_]+\\(")
+    if(definitions)
+      list(APPEND public_sources ${source})
+    endif()
+  endforeach()
+  sinew_compile(sinew_exports ${public_sources})
+  target_compile_definitions(sinew_exports PRIVATE SINEW_BUILDING_DLL)
+  add_library(sinew_shared SHARED ${sinew_exports_objects})
+  target_link_libraries(sinew_shared PRIVATE sinew_static)
+  target_compile_definitions(sinew_shared INTERFACE SINEW_DLL)
+else()
+  add_library(sinew_shared SHARED ${sinew_base_objects} ${sinew_core_objects})
 endif()
-add_custom_command(
-  OUTPUT ${sealed_object}
-  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:sinew_library> -o ${sealed_object}
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=sinew_* --remove-section=.group ${sealed_object}
-  DEPENDS sinew_library
-  COMMENT "Hiding every symbol but sinew_*"
-  VERBATIM)
-add_custom_target(sinew_sealed DEPENDS ${sealed_object})
 
-add_library(sinew_static STATIC ${sealed_object})
-add_library(sinew_shared SHARED ${sealed_object})
 foreach(target sinew_static sinew_shared)
-  add_dependencies(${target} sinew_sealed)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME sinew LINKER_LANGUAGE C)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE ${system_libraries})

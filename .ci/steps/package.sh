@@ -41,7 +41,10 @@ the_deb_holds_the_same_files() {
 the_libraries_show_only_the_listed_symbols_and_need_only_libc() {
     has_the_listed_symbols "$prefix/lib/libsinew.so"
     has_the_listed_symbols "$prefix/lib/libsinew.a"
-    expect 1 'other symbols' has_the_listed_symbols "$root/build/libsinew_library.a"
+    echo 'int unprefixed;' | cc -x c -c - -o unprefixed.o
+    cp "$prefix/lib/libsinew.a" .
+    ar q libsinew.a unprefixed.o
+    expect 1 '> unprefixed' has_the_listed_symbols libsinew.a
     ! grep -v '^sinew_' "$root/packaging/symbols.txt" || stop "the symbols above lack the prefix"
     needs_only "$prefix/lib/libsinew.so" "$c_library"
     needs_only "$prefix/bin/sinew" "$c_library"
@@ -75,6 +78,38 @@ a_game_links_through_pkg_config() {
     builds_the_monster "$monster" ./static
     echo '{ "sinew": 1, "hieght": 2 }' >bad.jsonc
     expect 1 'game: no GLB' ./static bad.jsonc bad.glb
+}
+
+a_game_may_define_every_internal_name_itself() {
+    "$root/tools/exported_symbols.sh" "$prefix/lib/libsinew.a" |
+        sed -nE '/_(fail|report)$/!s/^sinew_internal_(.*)/void \1(void) { __builtin_trap(); }/p' >names.c
+    expect 0 'void json_parse(' cat names.c
+    expect 0 '' cc "$game" names.c -I"$prefix/include" "$prefix/lib/libsinew.a" -pthread -lm -o static
+    builds_the_monster "$monster" ./static
+    expect 0 '' cc "$game" names.c -I"$prefix/include" -L"$prefix/lib" -lsinew -rdynamic -o shared
+    builds_the_monster "$monster" env LD_LIBRARY_PATH="$prefix/lib" ./shared
+}
+
+a_game_that_only_poses_drops_the_compiler() {
+    local flags=(-I"$prefix/include" "$prefix/lib/libsinew.a" -pthread -lm '-Wl,--gc-sections')
+    local compiler=' sinew_(build|internal_embedded_library)$'
+    cc "$root/tests/packaging/poser.c" "${flags[@]}" -o poser
+    expect 0 '' ./poser "$work/expected/monster.glb"
+    cc "$game" "${flags[@]}" -o builder
+    expect 0 2 grep -cE "$compiler" <(nm builder)
+    expect 1 0 grep -cE "$compiler" <(nm poser)
+    (($(size poser | awk 'END { print $1 }') * 4 < $(size builder | awk 'END { print $1 }'))) ||
+        stop "the poser has over a quarter of the builder's code"
+}
+
+# The command's own flags and libraries, on a file that calls one function.
+an_app_can_call_the_base_but_not_the_core() {
+    local compile libraries=("$root/build/libsinew.a" -pthread -lm)
+    compile=$(ninja -C "$root/build" -t commands sinew | grep -m 1 -oP '^.*(?= -MD .*apps/cli/main\.c$)')
+    printf '#include HEADER\nint main(void) { return *(volatile char *)&FUNCTION; }\n' >app.c
+    expect 0 '' bash -c "$compile \"\$@\"" - app.c -DHEADER='"base/context.h"' -DFUNCTION=fail "${libraries[@]}"
+    expect 1 'undefined reference' bash -c "$compile \"\$@\"" - app.c -DHEADER='"api/result.h"' -DFUNCTION=result_run \
+        "${libraries[@]}"
 }
 
 a_game_links_through_find_package() {
@@ -139,5 +174,6 @@ the_man_page_and_completion_know_every_command_and_flag() {
 passes the_unpacked_command_builds_the_monster the_deb_holds_the_same_files \
     the_unpacked_command_finds_its_other_programs_even_through_a_link \
     the_libraries_show_only_the_listed_symbols_and_need_only_libc a_game_links_through_pkg_config \
-    a_game_links_through_find_package a_game_takes_sinew_with_fetch_content \
+    a_game_may_define_every_internal_name_itself a_game_that_only_poses_drops_the_compiler \
+    an_app_can_call_the_base_but_not_the_core a_game_links_through_find_package a_game_takes_sinew_with_fetch_content \
     the_man_page_and_completion_know_every_command_and_flag the_header_declares_the_listed_symbols_in_c_and_cpp

@@ -129,10 +129,14 @@ a_game_links_either_library_and_needs_no_other_dll() {
         -DCMAKE_PREFIX_PATH="$prefix"
     expect 0 '' cmake --build . --target game game_shared
     needs_only game.exe "$windows_own"
+    [[ -z $("$root/tools/exported_symbols.sh" game.exe) ]] || stop "the static library makes a game export functions"
     builds_the_monster "$root/examples/monster.jsonc" wine game.exe
     cp "$prefix/bin/sinew.dll" .
     builds_the_monster "$root/examples/monster.jsonc" wine game_shared.exe
-    for game in game game_shared; do
+    # With no SINEW_DLL, as a build that does not use the CMake package has it.
+    expect 0 '' x86_64-w64-mingw32-gcc "$root/tests/packaging/game.c" -I"$prefix/include" "$prefix/lib/libsinew.dll.a" \
+        -o game_plain.exe
+    for game in game game_shared game_plain; do
         expect 1 'found file.unreadable' timeout 60 wine $game.exe absent.jsonc absent.glb
     done
 }

@@ -1,7 +1,8 @@
 option(SINEW_FUZZ "Build the libFuzzer target (needs clang; see tests/long/fuzz.sh)" OFF)
 
 # tests/fuzz/readers.c stands in for these, so that no path in a fuzzed input reaches the disk.
-set(sinew_wraps LINKER:--wrap=os_file_size,--wrap=os_file_read,--wrap=os_path_resolve)
+set(sinew_wraps os_file_size os_file_read os_path_resolve)
+list(TRANSFORM sinew_wraps PREPEND LINKER:--wrap=${internal_prefix})
 
 if(SINEW_TESTS)
   # Any test may run the program, through tests/support/program.h.

@@ -13,17 +13,17 @@
 static bytes only_file;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
-const char *__wrap_os_file_size(const char *path, uint64_t *size);
-const char *__wrap_os_file_read(const char *path, void *into, size_t size);
-bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES]);
+const char *__wrap_sinew_internal_os_file_size(const char *path, uint64_t *size);
+const char *__wrap_sinew_internal_os_file_read(const char *path, void *into, size_t size);
+bool __wrap_sinew_internal_os_path_resolve(const char *path, char into[OS_PATH_BYTES]);
 
-const char *__wrap_os_file_size(const char *path, uint64_t *size)
+const char *__wrap_sinew_internal_os_file_size(const char *path, uint64_t *size)
 {
     *size = only_file.size;
     return text_starts_with(path_name(path), "input") ? NULL : "there is no such file";
 }
 
-const char *__wrap_os_file_read(const char *path, void *into, size_t size)
+const char *__wrap_sinew_internal_os_file_read(const char *path, void *into, size_t size)
 {
     (void)path;
     if (size)
@@ -32,7 +32,7 @@ const char *__wrap_os_file_read(const char *path, void *into, size_t size)
 }
 
 /* There is one folder, and no link. */
-bool __wrap_os_path_resolve(const char *path, char into[OS_PATH_BYTES])
+bool __wrap_sinew_internal_os_path_resolve(const char *path, char into[OS_PATH_BYTES])
 {
     return snprintf(into, OS_PATH_BYTES, "%s", text_ends_with(path, "/..") ? "." : path) < OS_PATH_BYTES;
 }

@@ -25,8 +25,12 @@ builds_the_monster() {
     cmp game.glb "$work/expected/monster.glb"
 }
 
+# A static library also has its internal symbols, which must carry their prefix.
 has_the_listed_symbols() {
-    "$root/tools/exported_symbols.sh" "$1" | diff "$root/packaging/symbols.txt" - ||
+    local symbols
+    symbols=$("$root/tools/exported_symbols.sh" "$1")
+    [[ $1 != *.a ]] || symbols=$(sed '/^sinew_internal_/d' <<<"$symbols")
+    diff "$root/packaging/symbols.txt" - <<<"$symbols" ||
         stop "$1 has other symbols than the list; if that was meant, run tools/exported_symbols.sh --renew"
 }
 
