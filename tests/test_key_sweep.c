@@ -19,6 +19,13 @@ static const char *const side_files[] = {"gait.jsonc", "leap.jsonc", "change.jso
 static const char *const limits[] = {"budget.bones", "creature.checks"};
 /* One change cannot also bring about what these choose between: a body that lacks a limb, a file of two clips. */
 static const char *const conditional[] = {"clip file.otherwise", "clip choice.clip"};
+/* On a plan, these may miss by chance: a change finer than a texel, flesh that owns no triangle, a patch that lies
+ * elsewhere, a layer that is off before the change and after it. */
+static const char *const chancy[] = {"layer.soft",  "material.pupil", "flesh.detail", "layer.patchy",
+                                     "when.muscle", "when.fat",       "when.gaunt",   "when.age"};
+/* Where these show nothing they still shift some rounding: of the field's bounds, or of the reliefs' heights. */
+static const char *const rounding[] = {"eye.slant",   "bone.blend", "layer.size", "layer.relief", "layer.like",
+                                       "when.muscle", "when.fat",   "when.gaunt", "when.age"};
 
 static char **plan_names;
 
@@ -85,10 +92,18 @@ static const sinew_finding *warning_at_change(const sweep *in, const built *resu
     return NULL;
 }
 
+static bool is_among(context *ctx, const key_table *table, const key *entry, const char *const *list, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (text_equal(list[i], text_format(ctx, "%s.%s", table->name, entry->name)))
+            return true;
+    return false;
+}
+
 typedef enum outcome { REFUSED, SILENT, WARNED, MOVED } outcome;
 
 /* A draft settles most keys, at a tenth of the cost. */
-static outcome try_change(sweep *in, const key_table *table, const char *members)
+static outcome try_change(sweep *in, const key_table *table, const key *entry, const char *members)
 {
     built result = {0};
     bool same = true;
@@ -99,8 +114,7 @@ static outcome try_change(sweep *in, const key_table *table, const char *members
         same = same_bytes(result.glb, draft ? in->draft.glb : in->whole.glb);
     }
     const sinew_finding *warning = warning_at_change(in, &result);
-    /* A plan's layer that paints nothing may still have a relief, which shifts how the others' heights are rounded. */
-    bool rounds = *plan_names && (table == &layer_keys || text_equal(table->name, "when"));
+    bool rounds = *plan_names && is_among(in->ctx, table, entry, rounding, COUNT_OF(rounding));
     if (!same && !rounds && warning && text_equal(warning->code, "key.no_effect")) {
         print_error("%s gives other bytes, and yet: %s\n", members, warning->message);
         in->faults++;
@@ -166,14 +180,6 @@ static json values_to_try(const sweep *in, const key_table *table, const key *en
     return values;
 }
 
-static bool is_among(context *ctx, const key_table *table, const key *entry, const char *const *list, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (text_equal(list[i], text_format(ctx, "%s.%s", table->name, entry->name)))
-            return true;
-    return false;
-}
-
 static uint32_t count_moves(const sweep *in, const key *entry)
 {
     uint32_t count = 0;
@@ -199,7 +205,7 @@ static void sweep_key(sweep *in, const key_table *table, const key *entry, const
         if (json_equal(value, now))
             continue;
         const char *members = nested(ctx, at, text_of(ctx, value));
-        outcome result = try_change(in, table, members);
+        outcome result = try_change(in, table, entry, members);
         if (result == MOVED)
             *PUSH(ctx, in->moved) = entry;
         if (result == MOVED || result == WARNED)
@@ -209,8 +215,7 @@ static void sweep_key(sweep *in, const key_table *table, const key *entry, const
     }
     /* An entry that overrides all of its model is not changed by `like`, and the bone before is the usual `after`. */
     bool may_restate = text_equal(entry->name, "like") || text_equal(entry->name, "after");
-    /* A plan has flesh that owns no triangle to refine, and layers that are off before the change and after it. */
-    may_restate |= *plan_names && (text_equal(entry->name, "detail") || text_equal(table->name, "when"));
+    may_restate |= *plan_names && is_among(ctx, table, entry, chancy, COUNT_OF(chancy));
     if (silences > !known && !may_restate && !is_among(ctx, table, entry, conditional, COUNT_OF(conditional))) {
         print_error("%s: %s changes nothing, with no warning\n", in->changed ? in->changed : in->base, silent);
         in->faults++;

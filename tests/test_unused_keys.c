@@ -73,6 +73,7 @@ static void a_key_that_the_body_or_its_paint_does_not_read_is_reported(context *
         {MAN "'head': {'flesh': {'nose': {'along': ^1}}}", "use offset"},
         {BALL "'pieces': {'a': {'layout': ^'row', 'spread': 5}}", "pieces.a.layout and spread have no effect"},
         {"'spine': {'Hips': {'curve': ^[20, 0, 0]}}", "only a split bone"},
+        {"'extends': 'spider', 'head': {'eyes': {'outer': {'slant': ^20}}}", "no lids or brow"},
         {MAN "'limbs': {'arm': {'foot': ^'hoof'}}", "only a leg"},
         {MAN "'limbs': {'leg': {'bones': {'Foot': {'roll': ^20}}}}", "sole down"},
         {"'extends': 'serpent', 'limbs': {'tail': {^'claws': {}}}", "no digits"},

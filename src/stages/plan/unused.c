@@ -187,9 +187,13 @@ static void mark_head(const builder *b, const head_spec *of)
               "the muzzle sits too far back to have a snout; move its offset forward, or remove it");
     mark_teeth(&of->mouth.upper_teeth);
     mark_teeth(&of->mouth.lower_teeth);
-    for (uint32_t i = 0; i < of->eyes.count; i++)
-        ignore_if(of->eyes.items[i].toward.x == 0, &of->eyes.items[i].from, "side slant",
+    for (uint32_t i = 0; i < of->eyes.count; i++) {
+        const eye_spec *eye = &of->eyes.items[i];
+        ignore_if(eye->toward.x == 0, &eye->from, "side slant",
                   "this eye is on the midline; give toward a first number, or remove that");
+        ignore_if(eye->open >= 1 && eye->brow == 0, &eye->from, "slant",
+                  "this eye has no lids or brow to tip; lower open, raise brow, or remove it");
+    }
     mark_bones(b, &of->neck, false);
     mark_flesh(b, &of->flesh, true);
     mark_pieces(b, &of->pieces, true);
