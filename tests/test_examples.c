@@ -5,8 +5,11 @@
 
 static specimen example_with(context *ctx, const char *name, const char *set)
 {
-    sinew_options options = {
-        .path = text_format(ctx, "examples/%s.jsonc", name), .sets = &set, .set_count = set != NULL, .texture = 512};
+    sinew_options options = {.path = text_format(ctx, "examples/%s.jsonc", name),
+                             .sets = &set,
+                             .set_count = set != NULL,
+                             .texture = 512,
+                             .root = "/"};
     built result = build_with(ctx, options);
     require_status(&result, SINEW_OK);
     return specimen_from(ctx, result);

@@ -58,7 +58,7 @@ static spots read_spots(context *ctx, const specimen *of, const shell *node)
 
 static specimen painted(context *ctx, const char *members)
 {
-    return specimen_from(ctx, build_members(ctx, (sinew_options){.texture = 256}, members));
+    return specimen_from(ctx, build_members(ctx, (sinew_options){.texture = 256, .root = "/"}, members));
 }
 
 static spots paint(context *ctx, const char *members)

@@ -32,6 +32,9 @@ void budget_advise(context *ctx, const sinew_options *options, trial_build *buil
     trial now = {*options, build};
     now.options.host = NULL;
     now.options.texture = TRIAL_TEXTURE;
+    /* All the trials together may cost what one build may. */
+    if (options->most_milliseconds != NONE)
+        now.options.most_milliseconds = greater_count(options->most_milliseconds / MOST_WHOLE_TRIALS, 1);
     for (uint32_t n = 0, whole = 0; !passes && n < MOST_TRIALS && whole < MOST_WHOLE_TRIALS && next <= MOST_TRIANGLES;
          n++) {
         now.options.triangles = next;
@@ -42,6 +45,10 @@ void budget_advise(context *ctx, const sinew_options *options, trial_build *buil
         ctx->finding_count = findings;
         if (ctx->status > SINEW_BAD_INPUT)
             return;
+        if (!done && (text_equal(ctx->failure.code, "limit.work") || text_equal(ctx->failure.code, "limit.memory"))) {
+            meshes = meshes ? meshes : next;
+            break;
+        }
         bool too_few = !done && text_equal(ctx->failure.code, refusal.code);
         passes = ctx->status == SINEW_OK ? next : 0;
         meshes = meshes || too_few ? meshes : next;
@@ -49,7 +56,7 @@ void budget_advise(context *ctx, const sinew_options *options, trial_build *buil
         next = rounded_up(too_few ? ctx->failure.limit : GROWTH * next);
     }
     const char *mend = passes   ? text_format(ctx, "allow %u, which is enough, or use", passes)
-                       : meshes ? text_format(ctx, "allow %u to see its other faults, or use", meshes)
+                       : meshes ? text_format(ctx, "allow %u to see if it has other faults, or use", meshes)
                                 : "use";
     refusal.message = text_format(ctx, "%s; %s fewer pieces and digits", refusal.message, mend);
     ctx->status = SINEW_BAD_INPUT;

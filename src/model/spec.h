@@ -74,7 +74,7 @@ typedef struct spec {
     borrowing chosen_head; /* one that a user's `extends` names apart from a plan; its file is NULL if none */
     usage *usage;          /* of this file's keys, and of the clip, manner and `more` files' */
     bool draft;
-    uint32_t most_milliseconds; /* of estimated work; NONE for any */
+    uint32_t most_milliseconds; /* of estimated work; 0 or NONE for any */
 } spec;
 
 /* Warns of the keys that stages have found no use for so far. */

@@ -42,7 +42,7 @@ built build_with(context *ctx, sinew_options options)
 
 built build_file(context *ctx, const char *path)
 {
-    return build_with(ctx, (sinew_options){.path = path});
+    return build_with(ctx, (sinew_options){.path = path, .root = "/"});
 }
 
 built build_text(context *ctx, const char *text)

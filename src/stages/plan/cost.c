@@ -122,7 +122,8 @@ float cost_require(context *ctx, const spec *creature, const plan *of, uint32_t 
         milliseconds += each->microseconds / 1000;
         dearest = each->microseconds > dearest->microseconds ? each : dearest;
     }
-    if (creature->most_milliseconds != NONE && milliseconds > (float)creature->most_milliseconds)
+    if (creature->most_milliseconds && creature->most_milliseconds != NONE &&
+        milliseconds > (float)creature->most_milliseconds)
         fail(ctx, dearest->at, "limit.work",
              "this would take about %s s of work, and the limit is %s s; %s, or raise the limit (--unlimited, or "
              "options.most_milliseconds)",
