@@ -127,7 +127,9 @@ static void write_labels(context *ctx, font *face, const cell *what, const image
 
 void cell_draw(context *ctx, renderer *with, font *face, character *who, const cell *what, const image *into)
 {
-    character_pose_to_draw(ctx, who, &what->pose);
+    pose_request how = what->pose;
+    how.to_draw = true;
+    character_pose(ctx, who, &how);
     const figure *shape = &who->shape;
     vec3 travel = clip_travel(what->pose.now);
     tableau view = {

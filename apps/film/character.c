@@ -72,7 +72,7 @@ static void pose_head(context *ctx, character *who, bool to_draw)
     }
 }
 
-static void pose_parts(context *ctx, character *who, const pose_request *how, bool to_draw)
+void character_pose(context *ctx, character *who, const pose_request *how)
 {
     scratch_mark mark = scratch_begin(ctx);
     sinew_pose *pose = who->body.pose;
@@ -83,20 +83,10 @@ static void pose_parts(context *ctx, character *who, const pose_request *how, bo
         recording_apply(how->recorded, clip_time_within(how->now), pose);
     if (how->sets_jaw)
         set_jaw(ctx, who, how->jaw);
-    copy_vertices(ctx, &who->body, to_draw, &who->shape);
+    copy_vertices(ctx, &who->body, how->to_draw, &who->shape);
     if (who->head.creature)
-        pose_head(ctx, who, to_draw);
+        pose_head(ctx, who, how->to_draw);
     scratch_rewind(ctx, mark);
-}
-
-void character_pose(context *ctx, character *who, const pose_request *how)
-{
-    pose_parts(ctx, who, how, false);
-}
-
-void character_pose_to_draw(context *ctx, character *who, const pose_request *how)
-{
-    pose_parts(ctx, who, how, true);
 }
 
 clip_time character_standing(const character *who)

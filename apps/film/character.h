@@ -48,6 +48,7 @@ typedef struct pose_request {
     bool sets_jaw;
     float jaw; /* 0 shut, 1 wide */
     vec3 position;
+    bool to_draw; /* or else only positions are worked out, which are enough to measure it by */
 } pose_request;
 
 /* Builds a creature file or reads a GLB, and prints the findings. A failed check does not stop it, and is kept in the
@@ -55,9 +56,7 @@ typedef struct pose_request {
 character *character_load(context *ctx, const character_source *from, character_list *owner);
 void characters_free(const character_list *all);
 
-/* Moves only the positions in `shape`, which is enough to measure it by. */
 void character_pose(context *ctx, character *who, const pose_request *how);
-void character_pose_to_draw(context *ctx, character *who, const pose_request *how);
 
 /* The first frame of idle, or else the bind pose. */
 clip_time character_standing(const character *who);

@@ -19,16 +19,11 @@ typedef struct part_loading {
     const char *listed_head;
 } part_loading;
 
-static const char *kept_text(context *ctx, const char *text)
-{
-    return text ? text_copy(ctx, text, strlen(text)) : NULL;
-}
-
 static sinew_finding kept_finding(context *ctx, sinew_finding finding)
 {
     const char **texts[] = {&finding.code, &finding.message, &finding.file, &finding.part, &finding.clip};
     for (uint32_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = kept_text(ctx, *texts[i]);
+        *texts[i] = *texts[i] ? text_copy(ctx, *texts[i], strlen(*texts[i])) : NULL;
     return finding;
 }
 

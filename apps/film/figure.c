@@ -2,11 +2,10 @@
 
 static shading shading_of(const sinew_creature *creature, const sinew_mesh *mesh)
 {
-    static const sinew_material plain = {.colour = {0.6f, 0.6f, 0.6f, 1}, .roughness = 0.6f};
-    static const sinew_material vertex_coloured = {.colour = {1, 1, 1, 1}, .roughness = 0.6f};
+    float grey = mesh->colours ? 1 : 0.6f; /* for a mesh with no material */
     const sinew_material *from = sinew_creature_material(creature, mesh->material);
     if (!from)
-        return (shading){mesh->colours ? vertex_coloured : plain};
+        return (shading){{.colour = {grey, grey, grey, 1}, .roughness = 0.6f}};
     shading made = {*from};
     const uint32_t textures[MAP_KINDS] = {from->colour_texture, from->normal_texture, from->roughness_texture,
                                           from->occlusion_texture, from->emissive_texture};

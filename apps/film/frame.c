@@ -43,7 +43,8 @@ static void draw_view(context *ctx, renderer *with, const staging *in, uint32_t 
     view.lens.frame.origin = v3_add(view.lens.frame.origin, moved);
     for (const shot_member *who = in->members + first; who < in->members + end; who++) {
         pose_request how = staging_pose(in, who, time);
-        character_pose_to_draw(ctx, who->part->loaded, &how);
+        how.to_draw = true;
+        character_pose(ctx, who->part->loaded, &how);
         figures[view.figure_count++] = &who->part->loaded->shape;
         if (in->plan->labels)
             signs[view.sign_count++] = (sign){&who->label, staging_label_anchor(who, &how)};
