@@ -15,8 +15,9 @@ case ${1:?give a library, or --renew} in
     ;;
 *.dll | *.exe) objdump -p "$1" | sed -nE '/^\[Ordinal\/Name Pointer\] Table/,/^$/s/^\s+\[ *[0-9]+\] //p' | sort ;;
 *.a | *.dylib)
-    # Mach-O puts an underscore before a C name.
-    "${NM:-nm}" --extern-only --defined-only "$1" | awk 'NF == 3 { sub(/^_sinew_/, "sinew_", $3); print $3 }' | sort
+    # Mach-O puts an underscore before a C name, and zig's linker adds two symbols of its own to every library.
+    "${NM:-nm}" --extern-only --defined-only "$1" |
+        awk 'NF == 3 && $3 !~ /^(___dso_handle|__mh_dylib_header)$/ { sub(/^_sinew_/, "sinew_", $3); print $3 }' | sort
     ;;
 *) nm --dynamic --defined-only "$1" | awk '{ print $3 }' | sort ;;
 esac

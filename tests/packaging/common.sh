@@ -1,15 +1,9 @@
 # What the tests of the packages share. Each works in a folder outside the checkout, beside a Monster from build/sinew.
 # shellcheck shell=bash
-set -euo pipefail
-root=$PWD
+source tests/packaging/symbols.sh
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 build/sinew build examples/monster.jsonc -o "$work/expected/" >/dev/null 2>&1
-
-stop() {
-    echo "error: $*" >&2
-    exit 1
-}
 
 # expect STATUS WORDS COMMAND...
 expect() {
@@ -23,15 +17,6 @@ builds_the_monster() {
     rm -f game.glb
     expect 0 '' "${@:2}" "$1" game.glb
     cmp game.glb "$work/expected/monster.glb"
-}
-
-# A static library also has its internal symbols, which must carry their prefix.
-has_the_listed_symbols() {
-    local symbols
-    symbols=$("$root/tools/exported_symbols.sh" "$1")
-    [[ $1 != *.a ]] || symbols=$(sed '/^sinew_internal_/d' <<<"$symbols")
-    diff "$root/packaging/symbols.txt" - <<<"$symbols" ||
-        stop "$1 has other symbols than the list; if that was meant, run tools/exported_symbols.sh --renew"
 }
 
 # needs_only FILE PATTERN     for the shared libraries or DLLs that FILE loads as it starts
