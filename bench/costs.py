@@ -1,6 +1,6 @@
 """Holds the estimate of a build's work against the clock, on files that each push one size.
 
-Run `make` first. The prices in src/stages/plan/cost.c are fitted to this table.
+Run `make` first. The prices in src/compile/plan/cost.c are fitted to this table.
 """
 import json
 import subprocess

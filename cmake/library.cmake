@@ -1,6 +1,6 @@
 # The libraries, all from one set of objects:
 #   sinew::sinew, sinew::shared   what users link; every global symbol starts with sinew_ (see prefix.cmake)
-#   sinew_support                 src/base and src/codec, for the apps
+#   sinew_support                 src/base, asset, anim and io, for the apps
 #   sinew_library                 the static library with its internal names, for the tests
 
 # A *_kernel.c file is written once over base/lanes.h, and compiled again for each of these.
@@ -42,7 +42,7 @@ endfunction()
 
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS library/*.jsonc)
 sinew_embed(library_source embedded_library ${PROJECT_SOURCE_DIR}/library ${library_files})
-sinew_sources(base_sources src/base/*.[ch] src/codec/*.[ch])
+sinew_sources(base_sources src/base/*.[ch] src/asset/*.[ch] src/anim/*.[ch] src/io/*.[ch])
 sinew_sources(core_sources src/*.[ch])
 list(REMOVE_ITEM core_sources ${base_sources})
 

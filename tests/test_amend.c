@@ -1,9 +1,9 @@
 /* How the editor changes a file's text. */
+#include "studio/amend.h"
+#include "studio/changes.h"
+#include "studio/system_files.h"
 #include "support/building.h"
 #include "support/program.h"
-#include "view/amend.h"
-#include "view/changes.h"
-#include "view/system_files.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* Finding limbs in a tree, with no file of any kind. */
 #include "base/random.h"
-#include "stages/anatomy/anatomy.h"
+#include "compile/anatomy/anatomy.h"
 #include "support/testing.h"
 
 enum { HEAD, CHEST, HIPS, ARM, LEG = ARM + 3, SIDE_JOINTS = 6, BIPED_JOINTS = ARM + 2 * SIDE_JOINTS };

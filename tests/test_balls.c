@@ -1,7 +1,7 @@
 /* A bare ball tree becomes a creature. */
-#include "field/field.h"
-#include "stages/plan/plan.h"
-#include "stages/read/read.h"
+#include "compile/field/field.h"
+#include "compile/plan/plan.h"
+#include "compile/read/read.h"
 #include "support/building.h"
 
 #include "base/random.h"
@@ -16,7 +16,6 @@ static const found *plan_with(context *ctx, sinew_options options)
 {
     found *made = NEW(ctx, found, 1);
     read_creature(ctx, &options, &made->spec, &made->values);
-    made->spec.most_milliseconds = UINT32_MAX;
     made->plan = plan_creature(ctx, &made->spec);
     return made;
 }
@@ -31,7 +30,7 @@ static const found *plan_text(context *ctx, const char *text)
     return plan_with(ctx, (sinew_options){.data = text, .data_size = strlen(text)});
 }
 
-static uint32_t count_limbs(const body *of, limb_role role)
+static uint32_t count_limbs(const body *of, sinew_role role)
 {
     uint32_t count = 0;
     for (uint32_t l = 0; l < of->limb_count; l++)
@@ -54,22 +53,22 @@ static void it_finds_the_legs_arms_tail_and_heads_of_any_body(context *ctx)
                  {"two_heads", "Head2Jaw", 4, 0, 1, 2}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         const body *of = &plan_with(ctx, (sinew_options){.path = sample(ctx, cases[i].name)})->plan->body;
-        if (count_limbs(of, LIMB_LEG) != cases[i].legs || count_limbs(of, LIMB_ARM) != cases[i].arms ||
-            count_limbs(of, LIMB_TAIL) != cases[i].tails || of->head_count != cases[i].heads ||
-            body_find_bone(of, cases[i].bone) == NONE)
+        if (count_limbs(of, SINEW_LEG) != cases[i].legs || count_limbs(of, SINEW_ARM) != cases[i].arms ||
+            count_limbs(of, SINEW_TAIL) != cases[i].tails || of->head_count != cases[i].heads ||
+            skeleton_find_bone(of, cases[i].bone) == NONE)
             fail_msg("%s has %u legs, %u arms, %u tails and %u heads, or lacks %s", cases[i].name,
-                     count_limbs(of, LIMB_LEG), count_limbs(of, LIMB_ARM), count_limbs(of, LIMB_TAIL), of->head_count,
-                     cases[i].bone);
+                     count_limbs(of, SINEW_LEG), count_limbs(of, SINEW_ARM), count_limbs(of, SINEW_TAIL),
+                     of->head_count, cases[i].bone);
     }
 }
 
 static void the_example_has_its_digits_and_its_clips_and_no_fault(context *ctx)
 {
     const found *made = plan_with(ctx, (sinew_options){.path = "examples/balls.jsonc"});
-    assert_int_equal(count_limbs(&made->plan->body, LIMB_LEG), 4);
-    assert_int_equal(count_limbs(&made->plan->body, LIMB_ARM), 2);
+    assert_int_equal(count_limbs(&made->plan->body, SINEW_LEG), 4);
+    assert_int_equal(count_limbs(&made->plan->body, SINEW_ARM), 2);
     for (uint32_t l = 0; l < made->spec.limbs.count; l++)
-        assert_int_equal(made->spec.limbs.items[l].digits.count, made->spec.limbs.items[l].role == LIMB_TAIL ? 0 : 3);
+        assert_int_equal(made->spec.limbs.items[l].digits.count, made->spec.limbs.items[l].role == SINEW_TAIL ? 0 : 3);
     const char *const clips[] = {"idle", "walk", "attack", "hit", "death"};
     for (uint32_t i = 0; i < COUNT_OF(clips); i++)
         assert_non_null(FIND(made->spec.motion.clips, clips[i]));
@@ -135,7 +134,7 @@ static void either_side_or_both_give_the_same_body(context *ctx)
         for (uint32_t b = 0; b < left->bone_count; b++)
             assert_near(v3_distance(other->bones[b].end, left->bones[b].end), 0, 1e-5);
     }
-    assert_int_equal(count_limbs(left, LIMB_LEG), 2);
+    assert_int_equal(count_limbs(left, SINEW_LEG), 2);
     assert_int_equal(plan_text(ctx, TRUNK LEG("l", "0.2", ", \"mirror\": false") "}}")->plan->body.limb_count, 1);
 }
 

@@ -1,5 +1,5 @@
 /* The examples that a user learns from: they stay short and general, and each moves as its kind does. */
-#include "stages/read/document.h"
+#include "compile/read/document.h"
 #include "support/program.h"
 #include "support/specimen.h"
 

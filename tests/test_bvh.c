@@ -1,4 +1,4 @@
-#include "codec/bvh.h"
+#include "io/bvh.h"
 #include "support/reading.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 /* Each check that looks at no clip, made to fail; then waivers, and files from elsewhere. */
-#include "codec/png.h"
+#include "io/png.h"
 #include "support/program.h"
 #include "support/puppet.h"
 

@@ -1,7 +1,7 @@
 /* Clip files on the example creatures, through whole builds. tests/long/clip_files.sh plays every real clip. */
 #include "base/os.h"
-#include "codec/gltf.h"
-#include "codec/sha256.h"
+#include "io/gltf.h"
+#include "io/sha256.h"
 #include "support/actor.h"
 #include "support/program.h"
 #include "support/specimen.h"

@@ -1,6 +1,6 @@
 /* Loading a creature: what it holds, and what becomes of bad files and bad calls. */
-#include "codec/gltf.h"
-#include "codec/image.h"
+#include "io/gltf.h"
+#include "io/image.h"
 #include "support/loaded.h"
 #include "support/program.h"
 #include "support/puppet.h"
@@ -141,10 +141,10 @@ static void other_extras_leave_a_creature_that_plays_its_clips(context *ctx)
 {
     static const char *const harms[][3] = {
         {"\"end\":\"LeftHand\"", "\"end\":\"LeftHanx\"", "a bone that the file lacks"},
-        {"\"end\":\"LeftHand\"", "\"end\":\"LeftFoot\"", "not at its limb's end"},
+        {"\"end\":\"LeftHand\"", "\"end\":\"LeftFoot\"", "not in a row"},
         {"[\"LeftUpperLeg\",\"LeftLowerLeg\"]", "[\"LeftLowerLeg\",\"LeftUpperLeg\"]", "not in a row"},
-        {"\"segments\"", "\"segmentz\"", "has no bones"},
-        {"\"toes\":\"LeftToes\"", "\"toes\":\"LeftHand\"", "not on their foot"},
+        {"\"segments\"", "\"segmentz\"", "leave out"},
+        {"\"toes\":\"LeftToes\"", "\"toes\":\"LeftHand\"", "not in a row"},
         {"\"follows\":\"LeftUpperArm\"", "\"follows\":\"LeftUpperLeg\"", "not beside"},
         {"\"heads\":[\"Head\"]", "\"heads\":[\"Root\"]", "leave out"},
     };

@@ -1,6 +1,6 @@
 /* Shared files can be changed without fear: verify shows exactly whom a change reaches, and the checks what it broke.
  */
-#include "codec/gltf.h"
+#include "io/gltf.h"
 #include "support/building.h"
 #include "support/program.h"
 
@@ -112,9 +112,9 @@ static void the_monster_s_spikes_gap_once_they_are_rigid_on_a_bone(context *ctx)
     built monster = build_with(ctx, (sinew_options){.path = "examples/monster.jsonc", .texture = 256});
     built riding = check_bytes(ctx, monster.glb);
     require_status(&riding, SINEW_OK);
-    built rigid = check_bytes(ctx, with_rigid_pieces(ctx, monster.glb));
-    require_status(&rigid, SINEW_CHECK_FAILED);
-    sinew_finding gap = require_finding(&rigid, "piece.gap");
+    built stiff = check_bytes(ctx, with_rigid_pieces(ctx, monster.glb));
+    require_status(&stiff, SINEW_CHECK_FAILED);
+    sinew_finding gap = require_finding(&stiff, "piece.gap");
     assert_true(gap.measured > gap.limit);
 }
 

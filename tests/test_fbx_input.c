@@ -1,6 +1,6 @@
 /* FBX files as people save them, damaged ones, and those past the limits. */
-#include "codec/fbx.h"
-#include "codec/fbx_records.h"
+#include "io/fbx.h"
+#include "io/fbx_records.h"
 #include "support/fbx_files.h"
 #include "support/reading.h"
 

@@ -1,5 +1,5 @@
 /* FBX curves, stacks and layers. Each file is read as text and in every binary form. */
-#include "codec/fbx.h"
+#include "io/fbx.h"
 #include "support/fbx_files.h"
 
 enum { FLAT_BESIDE_EQUAL = 0x1000, TIME_INDEPENDENT = 0x2000, NO_OVERSHOOT = 0x4000 };

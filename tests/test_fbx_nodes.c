@@ -1,5 +1,5 @@
 /* Where an FBX file's properties put its nodes. Each file is read as text and in every binary form. */
-#include "codec/fbx_nodes.h"
+#include "io/fbx_nodes.h"
 #include "support/fbx_files.h"
 
 #define TURNED(degrees) P("Lcl Rotation", degrees)

@@ -1,6 +1,6 @@
 /* Files from Maya, 3ds Max and MotionBuilder, against where ufbx puts their nodes. Needs ../shared. */
 #include "base/file.h"
-#include "stages/retarget/source.h"
+#include "compile/retarget/source.h"
 #include "support/testing.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Gaits are measured from the skin of the built GLB: a foot is down while its lowest skin touches the floor. */
-#include "codec/json.h"
+#include "io/json.h"
 #include "support/specimen.h"
 #include "support/testing.h"
 

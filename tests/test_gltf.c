@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "codec/gltf.h"
+#include "io/gltf.h"
 #include "support/actor.h"
 #include "support/program.h"
 

@@ -1,5 +1,5 @@
 /* What a game gets of other makers' scenes, mirrors, quantized meshes and textures. */
-#include "codec/gltf.h"
+#include "io/gltf.h"
 #include "runtime/creature.h"
 #include "support/card.h"
 #include "support/loaded.h"

@@ -1,7 +1,7 @@
 /* No output replaces an input, another output or another maker's file; and what is written is written whole. */
 #include "base/file.h"
-#include "codec/png.h"
-#include "codec/sha256.h"
+#include "io/png.h"
+#include "io/sha256.h"
 #include "support/actor.h"
 #include "support/building.h"
 #include "support/program.h"

@@ -1,4 +1,4 @@
-#include "codec/image.h"
+#include "io/image.h"
 #include "support/loaded.h"
 
 #include <stdio.h>

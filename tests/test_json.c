@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "codec/json_writer.h"
+#include "io/json_writer.h"
 #include "support/testing.h"
 
 #include <math.h>

@@ -2,10 +2,10 @@
  * The key tables drive it, so a new key is tried as soon as it is in one. With the names of built-in plans as
  * arguments, it sweeps those instead. */
 #include "base/file.h"
-#include "codec/json_tree.h"
-#include "codec/json_writer.h"
-#include "stages/read/keys.h"
-#include "stages/read/read.h"
+#include "compile/read/keys.h"
+#include "compile/read/read.h"
+#include "io/json_tree.h"
+#include "io/json_writer.h"
 #include "support/actor.h"
 #include "support/program.h"
 #include "support/specimen.h"
@@ -29,7 +29,7 @@ static const char *const rounding[] = {"eye.slant",   "bone.blend", "layer.size"
 
 static char **plan_names;
 
-typedef LIST(const key *) key_list;
+typedef LIST(const key_rule *) key_list;
 
 typedef struct sweep {
     context *ctx;
@@ -92,7 +92,8 @@ static const sinew_finding *warning_at_change(const sweep *in, const built *resu
     return NULL;
 }
 
-static bool is_among(context *ctx, const key_table *table, const key *entry, const char *const *list, uint32_t count)
+static bool is_among(context *ctx, const key_table *table, const key_rule *entry, const char *const *list,
+                     uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         if (text_equal(list[i], text_format(ctx, "%s.%s", table->name, entry->name)))
@@ -103,7 +104,7 @@ static bool is_among(context *ctx, const key_table *table, const key *entry, con
 typedef enum outcome { REFUSED, SILENT, WARNED, MOVED } outcome;
 
 /* A draft settles most keys, at a tenth of the cost. */
-static outcome try_change(sweep *in, const key_table *table, const key *entry, const char *members)
+static outcome try_change(sweep *in, const key_table *table, const key_rule *entry, const char *members)
 {
     built result = {0};
     bool same = true;
@@ -123,7 +124,7 @@ static outcome try_change(sweep *in, const key_table *table, const key *entry, c
 }
 
 /* About a quarter more or less, within the key's range. */
-static json shifted(context *ctx, const key *entry, const json *value, double way, uint32_t nth)
+static json shifted(context *ctx, const key_rule *entry, const json *value, double way, uint32_t nth)
 {
     if (value->type == JSON_ARRAY) {
         json list = {.type = JSON_ARRAY};
@@ -150,7 +151,8 @@ static json with_other_row(context *ctx, const json *value)
     return changed;
 }
 
-static json values_to_try(const sweep *in, const key_table *table, const key *entry, const json *now, const json *map)
+static json values_to_try(const sweep *in, const key_table *table, const key_rule *entry, const json *now,
+                          const json *map)
 {
     context *ctx = in->ctx;
     const json *samples = json_get(in->samples, text_format(ctx, "%s.%s", table->name, entry->name));
@@ -180,7 +182,7 @@ static json values_to_try(const sweep *in, const key_table *table, const key *en
     return values;
 }
 
-static uint32_t count_moves(const sweep *in, const key *entry)
+static uint32_t count_moves(const sweep *in, const key_rule *entry)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < in->moved.count; i++)
@@ -188,7 +190,7 @@ static uint32_t count_moves(const sweep *in, const key *entry)
     return count;
 }
 
-static void sweep_key(sweep *in, const key_table *table, const key *entry, const json *written, const json *map,
+static void sweep_key(sweep *in, const key_table *table, const key_rule *entry, const json *written, const json *map,
                       const trail *at)
 {
     context *ctx = in->ctx;
@@ -239,7 +241,7 @@ static void sweep_map(sweep *in, const key_table *table, const json *map, const 
 
 static void sweep_record(sweep *in, const key_table *table, const json *record, const json *map, const trail *above)
 {
-    for (const key *entry = table->keys; entry->name; entry++) {
+    for (const key_rule *entry = table->keys; entry->name; entry++) {
         const json *value = json_get(record, entry->name);
         value = value && value->type != JSON_NULL ? value : NULL;
         trail at = {above, entry->name, above && above->inherits};
@@ -295,7 +297,7 @@ static json start_from(sweep *in, const char *name, const char *members)
 
 static void require_all_moved(sweep *in, const key_table *table)
 {
-    for (const key *entry = table->keys; entry->name; entry++) {
+    for (const key_rule *entry = table->keys; entry->name; entry++) {
         bool moved = entry->offset == NOT_STORED || is_among(in->ctx, table, entry, conditional, COUNT_OF(conditional));
         if (is_among(in->ctx, table, entry, limits, COUNT_OF(limits)))
             continue;

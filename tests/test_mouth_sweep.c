@@ -1,10 +1,10 @@
 /* Seeded heads through the skin and mouth stages. SINEW_SWEEP sets how many, for `make long`. */
 #include "base/random.h"
-#include "stages/mouth/mouth.h"
-#include "stages/plan/plan.h"
-#include "stages/read/read.h"
-#include "stages/skin/grid.h"
-#include "stages/skin/skin.h"
+#include "compile/mouth/mouth.h"
+#include "compile/plan/plan.h"
+#include "compile/read/read.h"
+#include "compile/skin/grid.h"
+#include "compile/skin/skin.h"
 #include "support/specimen.h"
 #include "support/surfaces.h"
 
@@ -70,7 +70,6 @@ static void grow_head(context *ctx, void *data)
     sinew_options options = {
         .path = "head.jsonc", .data = now->text, .data_size = strlen(now->text), .draft = now->seed % 7 != 0};
     read_creature(ctx, &options, read, &merged);
-    read->most_milliseconds = UINT32_MAX;
     plan *planned = plan_creature(ctx, read);
     now->on_plane = now->through_vertices ? lay_on_grid(ctx, planned) : 0;
     piece_list teeth = {0};

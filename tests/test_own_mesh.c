@@ -1,8 +1,8 @@
 /* Rig and motion on a mesh and a skeleton that no plan or shape made. */
-#include "pose/skinning.h"
-#include "stages/motion/motion.h"
-#include "stages/read/read.h"
-#include "stages/rig/rig.h"
+#include "compile/model/take.h"
+#include "compile/motion/motion.h"
+#include "compile/read/read.h"
+#include "compile/rig/rig.h"
 #include "support/testing.h"
 
 enum { SIDES = 8, RINGS_A_BONE = 5, ROOM = 2000 };
@@ -35,7 +35,7 @@ static void add_leg(context *ctx, body *to, const char *side, float x)
     add_bone(to, text_format(ctx, "%sLowerLeg", side), BONE_SEGMENT, thigh, knee, ankle, 0.05f);
     add_bone(to, text_format(ctx, "%sFoot", side), BONE_END, thigh + 1, ankle, toe, 0.05f);
     to->limbs[to->limb_count++] = (limb){.name = "leg",
-                                         .role = LIMB_LEG,
+                                         .role = SINEW_LEG,
                                          .side = x < 0 ? -1.0f : 1.0f,
                                          .girdle = NONE,
                                          .first = thigh,
@@ -49,11 +49,13 @@ static void add_leg(context *ctx, body *to, const char *side, float x)
 static body make_biped(context *ctx)
 {
     body made = {NEW(ctx, bone, 9), .limbs = NEW(ctx, limb, 2), .size = 1.5f, .metres = 1};
-    add_bone(&made, "Root", BONE_ROOT, NONE, v3(0, 0, 0), v3(0, 0.1f, 0), 0);
+    add_bone(&made, "Root", BONE_OTHER, NONE, v3(0, 0, 0), v3(0, 0.1f, 0), 0);
     add_bone(&made, "Hips", BONE_SPINE, ROOT_BONE, v3(0, 0.9f, 0), v3(0, 1.2f, 0), 0.15f);
     add_bone(&made, "Spine", BONE_SPINE, HIPS_BONE, v3(0, 1.2f, 0), v3(0, 1.5f, 0), 0.15f);
     add_leg(ctx, &made, "Left", 0.11f);
     add_leg(ctx, &made, "Right", -0.11f);
+    made.heads = NEW(ctx, head, 0);
+    body_finish(ctx, &made);
     return made;
 }
 
@@ -132,11 +134,11 @@ static void a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn(context *c
     float highest[2] = {0};
     for (uint32_t f = 0; f < walk->frame_count; f++) {
         affine matrices[MOST_BONES];
-        skinning_of_pose(&biped, &walk->frames[f], matrices);
+        pose_skin(&biped, &walk->frames[f], matrices);
         float soles[2] = {FAR, FAR};
         for (uint32_t v = 0; v < tubes.mesh.vertex_count; v++) {
             float *sole = &soles[tubes.mesh.positions[v].x < 0];
-            *sole = lesser(*sole, skinning_point(matrices, &subject.weights[v], tubes.mesh.positions[v]).y);
+            *sole = lesser(*sole, skin_point(matrices, &subject.weights[v], tubes.mesh.positions[v]).y);
         }
         assert_near(lesser(soles[0], soles[1]), 0, 0.005);
         for (uint32_t side = 0; side < 2; side++)

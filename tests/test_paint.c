@@ -1,5 +1,5 @@
 /* The baked maps, read at the texels that the skin really uses. */
-#include "stages/paint/bake.h"
+#include "compile/paint/bake.h"
 #include "support/pictures.h"
 #include "support/specimen.h"
 
@@ -30,7 +30,7 @@ static float linear(float encoded)
 static spots read_spots(context *ctx, const specimen *of, const shell *node)
 {
     const scene_primitive *from = node->source;
-    const scene_material *material = &of->scene->materials[from->material];
+    const asset_material *material = &of->scene->materials[from->material];
     assert_int_equal(material->occlusion_image, material->metallic_roughness_image);
     image colours = decode_picture(ctx, of->scene->images[material->colour_image].data),
           normals = decode_picture(ctx, of->scene->images[material->normal_image].data),
@@ -291,7 +291,7 @@ static void relief_leans_the_normals_downhill(context *ctx)
         specimen made = painted(
             ctx, text_format(ctx, BALL ONE_LAYER,
                              text_format(ctx, "'pattern': 'grain', 'size': 0.2, 'soft': 1, 'relief': %g", 0.3 * sign)));
-        const scene_material *material = &made.scene->materials[made.skin.source->material];
+        const asset_material *material = &made.scene->materials[made.skin.source->material];
         image colours = decode_picture(ctx, made.scene->images[material->colour_image].data),
               normals = decode_picture(ctx, made.scene->images[material->normal_image].data);
         int across = 0, up = 0;

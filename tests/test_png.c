@@ -1,7 +1,7 @@
 #include "base/random.h"
-#include "codec/image.h"
-#include "codec/inflate.h"
-#include "codec/png_parts.h"
+#include "io/image.h"
+#include "io/inflate.h"
+#include "io/png_parts.h"
 #include "support/testing.h"
 
 #include <png.h>

@@ -1,6 +1,6 @@
 /* Sampling, blending, gestures and capsules, through the public interface. */
 #include "base/jobs.h"
-#include "codec/gltf.h"
+#include "io/gltf.h"
 #include "support/loaded.h"
 #include "support/stroll.h"
 

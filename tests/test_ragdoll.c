@@ -1,6 +1,7 @@
 /* Capsules, masses and joint limits, held against the GLB that they describe. */
-#include "codec/gltf.h"
+#include "anim/sample.h"
 #include "geom/capsule.h"
+#include "io/gltf.h"
 #include "support/building.h"
 #include "support/surfaces.h"
 
@@ -71,11 +72,11 @@ static void require_limits_hold_the_clips(const doll *of, const json *part)
     vec3 least = point_of(part, "least_degrees"), most = point_of(part, "most_degrees");
     for (const scene_animation *clip = of->file->animations; clip < of->file->animations + of->file->animation_count;
          clip++) {
-        for (const scene_channel *keys = clip->channels; keys < clip->channels + clip->channel_count; keys++) {
+        for (const asset_channel *keys = clip->channels; keys < clip->channels + clip->channel_count; keys++) {
             for (uint32_t k = 0; keys->node == node && keys->path == PATH_ROTATION && k < keys->key_count; k++) {
                 transform local = of->file->nodes[node].local;
                 quat bound = local.rotation;
-                scene_sample_channel(keys, keys->times[k], &local);
+                sample_transform(keys, keys->times[k], &local);
                 quat turn = quat_mul(quat_inverse(bound), local.rotation), twist = quat_twist(turn, AXIS_Y);
                 vec3 swing = quat_to_vector(quat_mul(turn, quat_inverse(twist)));
                 assert_between(swing.x / DEGREE, least.x - 0.2, most.x + 0.2);

@@ -1,5 +1,5 @@
 /* The creature file: what is refused and where, and how files, entries and overrides merge. */
-#include "stages/read/read.h"
+#include "compile/read/read.h"
 #include "support/program.h"
 #include "support/specimen.h"
 

@@ -1,7 +1,7 @@
 /* One known motion, saved in many ways, on bare skeletons. */
-#include "codec/sha256.h"
-#include "pose/kinematics.h"
-#include "stages/retarget/retarget.h"
+#include "compile/model/take.h"
+#include "compile/retarget/retarget.h"
+#include "io/sha256.h"
 #include "support/actor.h"
 #include "support/mannequin.h"
 #include "support/program.h"
@@ -41,9 +41,9 @@ static trial play(context *ctx, trial asked)
 
 static vec3 bone_start(const trial *of, uint32_t frame, uint32_t bone_index)
 {
-    posed at;
-    kinematics_place(&of->on, &of->result.frames[frame], &at);
-    return at.starts[bone_index];
+    rigid at[MOST_BONES];
+    pose_place(&of->on, &of->result.frames[frame], at);
+    return at[bone_index].at;
 }
 
 static float speed_of(const take *of)
@@ -194,7 +194,7 @@ static void a_travelling_and_an_on_the_spot_copy_of_a_walk_agree(context *ctx)
     require_same(&still, &moving, 0.005f);
     require_same(&still, &turned, 0.005f);
     assert_true(still.result.loop && still.result.steady);
-    assert_int_equal(still.result.contact, CONTACT_ALWAYS);
+    assert_int_equal(still.result.contact, SINEW_CONTACT_ALWAYS);
     assert_near(speed_of(&still.result), ACTOR_SPEED, 0.01);
 }
 
@@ -283,7 +283,7 @@ static void a_fall_is_recognised_and_ends_lying_slack(context *ctx)
 {
     trial played = play(ctx, (trial){{ACT_FALL, 1.2f}, scene_as_bvh});
     const pose *first = played.result.frames, *last = first + played.result.frame_count - 1;
-    assert_int_equal(played.result.contact, CONTACT_END);
+    assert_int_equal(played.result.contact, SINEW_CONTACT_END);
     assert_near(first->lie + first->goals[LEFT_ARM].slack, 0, 0);
     assert_near(last->lie + last->goals[LEFT_ARM].slack, 2, 0.01);
     assert_near(bone_start(&played, played.result.frame_count - 1, HIPS_BONE).y, 0.08, 0.02);

@@ -1,5 +1,5 @@
 /* Creature files as people really save them, and as no one should. */
-#include "codec/gltf.h"
+#include "io/gltf.h"
 #include "support/building.h"
 #include "support/program.h"
 

@@ -24,37 +24,41 @@ layers_with() {
 }
 
 includes_that_go_down_the_layers_pass() {
-    expect 0 '' layers_with src/codec/a.c '"codec/scene.h"'
-    expect 0 '' layers_with src/stages/skin/a.c '"stages/skin/b.h"'
-    expect 0 '' layers_with src/api/a.c '"stages/skin/b.h"'
+    expect 0 '' layers_with src/io/a.c '"io/scene.h"'
+    expect 0 '' layers_with src/compile/skin/a.c '"compile/skin/b.h"'
+    expect 0 '' layers_with src/api/a.c '"compile/skin/b.h"'
     expect 0 '' layers_with src/geom/a.c '<stdarg.h>'
     expect 0 '' layers_with src/base/os_posix.c '<unistd.h>'
-    expect 0 '' layers_with apps/view/a.c '"common/outputs.h"'
+    expect 0 '' layers_with apps/studio/a.c '"common/outputs.h"'
     expect 0 '' layers_with apps/film/a.c '"film/b.h"'
 }
 
 includes_that_go_up_or_across_are_reported_with_their_line() {
     expect 1 'src/base/a.h:2: error' layers_with src/base/a.h '"geom/atlas.h"'
-    expect 1 'model/body.h' layers_with src/geom/a.c '"model/body.h"'
-    expect 1 'stages/skin_more/b.h' layers_with src/stages/skin/a.c '"stages/skin_more/b.h"'
-    expect 1 'codec/json.h' layers_with src/stages/anatomy/a.c '"codec/json.h"'
+    expect 1 'model/body.h' layers_with src/geom/a.c '"compile/model/body.h"'
+    expect 1 'compile/skin_more/b.h' layers_with src/compile/skin/a.c '"compile/skin_more/b.h"'
+    expect 1 'io/json.h' layers_with src/compile/anatomy/a.c '"io/json.h"'
+    expect 1 'model/take.h' layers_with src/runtime/a.c '"compile/model/take.h"'
+    expect 1 'model/take.h' layers_with src/check/a.c '"compile/model/take.h"'
+    expect 1 'io/json.h' layers_with src/anim/a.c '"io/json.h"'
+    expect 1 'anim/pose.h' layers_with apps/film/a.c '"anim/pose.h"'
     expect 1 'api/result.h' layers_with apps/cli/a.c '"api/result.h"'
     expect 1 'film/b.h' layers_with apps/cli/a.c '"film/b.h"'
-    expect 1 'film/b.h' layers_with apps/view/a.c '"film/b.h"'
+    expect 1 'film/b.h' layers_with apps/studio/a.c '"film/b.h"'
     expect 1 'cli/b.h' layers_with apps/film/a.c '"cli/b.h"'
-    expect 1 'view/b.h' layers_with apps/common/a.c '"view/b.h"'
+    expect 1 'studio/b.h' layers_with apps/common/a.c '"studio/b.h"'
     expect 1 'base/../api/b.h' layers_with src/base/a.c '"base/../api/b.h"'
     expect 1 'geom/atlas.h' layers_with src/base/a.c '<geom/atlas.h>'
     expect 1 'base/context.h' layers_with src/unknown/a.c '"base/context.h"'
-    expect 1 'unistd.h' layers_with src/codec/a.c '<unistd.h>'
+    expect 1 'unistd.h' layers_with src/io/a.c '<unistd.h>'
 }
 
 rig_and_motion_may_not_reach_metaballs_even_through_another_header() {
-    expect 1 'reaches src/model/plan.h' layers_with src/stages/rig/a.c '"model/plan.h"'
-    expect 0 '' layers_with src/stages/motion/a.c '"field/b.h"'
-    mkdir "$work/tree/src/field"
-    echo '#include "model/shapes.h"' >"$work/tree/src/field/b.h"
-    expect 1 'motion: error: reaches src/model/shapes.h' "$tools/check_layers.sh" "$work/tree"
+    expect 1 'reaches src/compile/model/plan.h' layers_with src/compile/rig/a.c '"compile/model/plan.h"'
+    expect 0 '' layers_with src/compile/motion/a.c '"compile/field/b.h"'
+    mkdir "$work/tree/src/compile/field"
+    echo '#include "compile/model/shapes.h"' >"$work/tree/src/compile/field/b.h"
+    expect 1 'motion: error: reaches src/compile/model/shapes.h' "$tools/check_layers.sh" "$work/tree"
 }
 
 stand_in() {

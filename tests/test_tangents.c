@@ -1,6 +1,6 @@
 #include "base/file.h"
-#include "codec/gltf.h"
 #include "geom/tangents.h"
+#include "io/gltf.h"
 #include "support/loaded.h"
 
 static vec3 vector_of(const json *vertex, const char *key)

@@ -1,4 +1,4 @@
-#include "codec/json.h"
+#include "io/json.h"
 #include "support/program.h"
 
 static void the_version_is_the_header_s(context *ctx)

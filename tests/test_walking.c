@@ -350,14 +350,15 @@ static float ledge(void *user, const float *point)
     return point[0] > 0.01f && point[2] > 0.3f ? -5 : 0;
 }
 
-static void a_foot_over_a_ledge_hangs_still(context *ctx)
+static void a_foot_at_a_ledge_keeps_still(context *ctx)
 {
     stroll *with = begin(ctx, "human", LEVEL, 0);
     sinew_pose_set_ground(with->pose, ledge, NULL);
     stroll_go(with, v3(0, 0, 0.5f), 0, 0, 2);
     stroll_go(with, STILL, 0, 0.3f, 4);
+    /* The idle sways the hips, and the foot may catch the lip as they do. Through the next idle it must stay. */
     vec3 foot = stroll_bone(with, "LeftFoot").origin;
-    for (uint32_t frame = 0; frame < 15; frame++) {
+    for (uint32_t frame = 0; frame < 50; frame++) {
         stroll_go(with, STILL, 0, 0, 0.1f);
         assert_between(v3_distance(foot, stroll_bone(with, "LeftFoot").origin), 0, 0.04);
     }
@@ -520,7 +521,7 @@ int main(void)
         TEST(feet_find_uneven_ground),
         TEST(a_long_body_pitches_and_an_upright_one_leans_in),
         TEST(feet_stand_level_on_stairs_and_go_on_where_there_is_no_ground),
-        TEST(a_foot_over_a_ledge_hangs_still),
+        TEST(a_foot_at_a_ledge_keeps_still),
         TEST(any_clip_stands_on_the_ground),
         TEST(a_clip_over_the_back_leaves_the_feet_planted),
         TEST(a_draft_walks_with_no_clips),

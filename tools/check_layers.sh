@@ -9,22 +9,24 @@ iso_headers=' assert complex ctype errno fenv float inttypes iso646 limits local
 
 # Prints the folders whose headers a file may include, besides sinew.h.
 folders_for() {
+    local shared='base geom asset anim io compile/model compile/field'
     case $1 in
     src/base/*) echo base ;;
     src/geom/*) echo base geom ;;
-    src/model/*) echo base model ;;
-    src/codec/*) echo base codec ;;
-    src/field/*) echo base model field ;;
-    src/pose/*) echo base model pose ;;
-    src/runtime/*) echo base codec runtime ;;
-    src/stages/anatomy/*) echo base stages/anatomy ;;
-    src/stages/read/* | src/stages/retarget/*)
-        echo base geom model codec field pose stages/anatomy "$(cut -d/ -f2,3 <<<"$1")"
-        ;;
-    src/stages/*/*) echo base geom model codec field pose "$(cut -d/ -f2,3 <<<"$1")" ;;
-    src/api/*) echo base geom model codec field pose stages runtime api ;;
-    apps/common/*) echo base codec common ;;
-    apps/*/*) echo base codec common "$(cut -d/ -f2 <<<"$1")" ;;
+    src/asset/*) echo base asset ;;
+    src/anim/*) echo base asset anim ;;
+    src/io/*) echo base asset anim io ;;
+    src/runtime/*) echo base asset anim io runtime ;;
+    src/check/*) echo base asset anim io check ;;
+    src/compile/model/*) echo base asset anim compile/model ;;
+    src/compile/field/*) echo base compile/model compile/field ;;
+    src/compile/anatomy/*) echo base compile/anatomy ;;
+    src/compile/read/* | src/compile/retarget/*) echo "$shared compile/anatomy $(cut -d/ -f2,3 <<<"$1")" ;;
+    src/compile/*/*) echo "$shared $(cut -d/ -f2,3 <<<"$1")" ;;
+    src/api/*) echo base geom asset anim io runtime check compile api ;;
+    apps/common/*) echo base io common ;;
+    apps/cli/*) echo base asset anim io common cli ;;
+    apps/*/*) echo base io common "$(cut -d/ -f2 <<<"$1")" ;;
     esac
 }
 
@@ -65,7 +67,7 @@ headers_reached() {
 
 status=0
 # Rig and motion take any mesh, so they know nothing of metaballs.
-for folder in src/stages/{rig,motion}; do
+for folder in src/compile/{rig,motion}; do
     header=$(headers_reached "$folder"/*.[ch] | grep -E 'model/(plan|shapes)\.h') || continue
     echo "$folder: error: reaches ${header//$'\n'/ and }; rig and motion take only a labelled mesh and a skeleton"
     status=1

@@ -2,10 +2,10 @@
 #include "base/jobs.h"
 #include "base/maths.h"
 #include "cli/progress.h"
-#include "codec/json_writer.h"
 #include "common/depfile.h"
 #include "common/outputs.h"
 #include "common/system.h"
+#include "io/json_writer.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,9 @@
+#include "anim/sample.h"
 #include "cli/comparison.h"
 #include "cli/difference.h"
-#include "codec/gltf.h"
-#include "codec/image.h"
-#include "codec/json_tree.h"
+#include "io/gltf.h"
+#include "io/image.h"
+#include "io/json_tree.h"
 
 static bool same_array(const void *a, const void *b, size_t size)
 {
@@ -194,16 +195,16 @@ static drift clip_drift(context *ctx, const clip_pair *pair)
     scratch_mark mark = scratch_begin(ctx);
     transform *was = TEMP(ctx, transform, pair->before->node_count);
     transform *now = TEMP(ctx, transform, pair->after->node_count);
-    const scene_channel *longest = NULL;
+    const asset_channel *longest = NULL;
     for (uint32_t c = 0; c < pair->now->channel_count; c++)
         if (!longest || pair->now->channels[c].key_count > longest->key_count)
             longest = &pair->now->channels[c];
     drift found = {0};
     for (uint32_t key = 0; longest && key < longest->key_count; key++) {
         for (uint32_t c = 0; c < pair->was->channel_count; c++)
-            scene_sample_channel(&pair->was->channels[c], longest->times[key], &was[pair->was->channels[c].node]);
+            sample_transform(&pair->was->channels[c], longest->times[key], &was[pair->was->channels[c].node]);
         for (uint32_t c = 0; c < pair->now->channel_count; c++)
-            scene_sample_channel(&pair->now->channels[c], longest->times[key], &now[pair->now->channels[c].node]);
+            sample_transform(&pair->now->channels[c], longest->times[key], &now[pair->now->channels[c].node]);
         for (uint32_t n = 0; n < pair->after->node_count; n++)
             if (pair->matches[n] != NONE)
                 add_drift(&found, pair->after->nodes[n].name, &was[pair->matches[n]], &now[n]);

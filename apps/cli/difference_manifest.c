@@ -1,6 +1,6 @@
 #include "cli/comparison.h"
 #include "cli/difference.h"
-#include "codec/json_tree.h"
+#include "io/json_tree.h"
 
 enum { MOST_MANIFEST_LINES = 8 };
 

@@ -1,9 +1,9 @@
 #include "common/depfile.h"
 
 #include "base/file.h"
-#include "codec/sha256.h"
 #include "common/command.h"
 #include "common/system.h"
+#include "io/sha256.h"
 
 /* Ninja 1.11 ends a path at any of these, and has no way to escape them. */
 #define NINJA_BREAKS "\"&'*<>?^`"

@@ -2,7 +2,7 @@
 #ifndef SINEW_COMMON_DEPFILE_H
 #define SINEW_COMMON_DEPFILE_H
 
-#include "codec/json.h"
+#include "io/json.h"
 
 /* True if the text is rules as depfile_rule writes them, and nothing else. */
 bool depfile_is_ours(const char *text);

@@ -20,7 +20,7 @@ void guard_note_inputs(context *ctx, const sinew_result *result)
 void guard_claim(context *ctx, guard *all, const char *path, const char *maker)
 {
     guarded_file own = {path, system_identity(ctx, path), maker, system_identity(ctx, maker)};
-    for (const guarded_file *other = all->outputs.items; other < all->outputs.items + all->outputs.count; other++) {
+    for (const guarded_file *other = all->outputs.items; other < LIST_END(all->outputs); other++) {
         if (!text_equal(other->identity, own.identity))
             continue;
         /* A file that is given twice makes the same thing twice. */
@@ -73,7 +73,7 @@ void guard_check(context *ctx, guard *all, const char *path, output_kind kind)
     const char *naming = kind == OUTPUT_DEPFILE ? "--depfile" : "-o", *identity = system_identity(ctx, path);
     take_inputs(ctx, all, &ctx->files_read, &all->reads_seen);
     take_inputs(ctx, all, &ctx->files_named, &all->names_seen);
-    for (const guarded_file *input = all->inputs.items; input < all->inputs.items + all->inputs.count; input++)
+    for (const guarded_file *input = all->inputs.items; input < LIST_END(all->inputs); input++)
         if (text_equal(input->identity, identity))
             fail(ctx, (place){path, 0, 0}, "usage.same_output",
                  "the %s would replace \"%s\", which is an input; choose another name with %s", names[kind],

@@ -2,9 +2,9 @@
 #ifndef SINEW_COMMON_OUTPUTS_H
 #define SINEW_COMMON_OUTPUTS_H
 
-#include "codec/json.h"
 #include "common/command.h"
 #include "common/guard.h"
+#include "io/json.h"
 
 typedef struct output_paths {
     const char *glb, *manifest;

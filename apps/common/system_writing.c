@@ -11,7 +11,7 @@ static const double SECONDS_UNTIL_ABANDONED = 24 * 3600;
 static void clear_litter(context *ctx, const char *folder)
 {
     disk_temporaries found = disk_list_temporaries(ctx, folder);
-    for (const disk_temporary *each = found.items; each < found.items + found.count; each++) {
+    for (const disk_temporary *each = found.items; each < LIST_END(found); each++) {
         const char *number = each->name + strlen(TEMPORARY_PREFIX), *turn = number + strspn(number, "0123456789");
         if (turn == number || *turn++ != '-')
             continue;

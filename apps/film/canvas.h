@@ -3,7 +3,7 @@
 #define SINEW_FILM_CANVAS_H
 
 #include "base/maths.h"
-#include "codec/png.h"
+#include "io/png.h"
 
 typedef struct font font;
 

@@ -3,7 +3,7 @@
 #define SINEW_FILM_FIGURE_H
 
 #include "base/transform.h"
-#include "codec/png.h"
+#include "io/png.h"
 
 typedef enum map_kind { MAP_COLOUR, MAP_NORMAL, MAP_ROUGHNESS, MAP_OCCLUSION, MAP_EMISSIVE, MAP_KINDS } map_kind;
 

@@ -70,7 +70,7 @@ static void cover_figure(context *ctx, const floor_shade *map, const figure *cas
     vec3 *feet = TEMP(ctx, vec3, caster->vertices.count);
     for (uint32_t i = 0; i < caster->vertices.count; i++)
         feet[i] = cast_down(map, caster->vertices.items[i].position, floor, to_lamp);
-    for (const submesh *run = caster->submeshes.items; run < caster->submeshes.items + caster->submeshes.count; run++)
+    for (const submesh *run = caster->submeshes.items; run < LIST_END(caster->submeshes); run++)
         for (uint32_t i = run->first; i < run->first + run->count; i += 3)
             cover_triangle(map, caster, &run->shading, caster->indices.items + i, feet, heights);
 }

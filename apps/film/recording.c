@@ -36,7 +36,7 @@ static void read_frames(context *ctx, const json *frames, recording *into)
     into->clip = (sinew_clip){"recording", (float)(frames->count - 1) / FRAMES_A_SECOND, .loop = true,
                               .frame_count = frames->count};
     sinew_transform *to = into->frames = NEW(ctx, sinew_transform, (size_t)frames->count * into->names->count);
-    for (const json *row = frames->items; row < frames->items + frames->count; row++)
+    for (const json *row = frames->items; row < LIST_END(*frames); row++)
         for (size_t first = 0; first < row->count; first += NUMBERS_A_BONE, to++)
             for (size_t i = 0; i < NUMBERS_A_BONE; i++)
                 *(i < 3 ? &to->translation[i] : &to->rotation[i - 3]) =

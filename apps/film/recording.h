@@ -2,9 +2,9 @@
 #ifndef SINEW_FILM_RECORDING_H
 #define SINEW_FILM_RECORDING_H
 
-#include "codec/json.h"
 #include "film/character.h"
 #include "film/renderer.h"
+#include "io/json.h"
 
 typedef struct recording {
     const json *names;

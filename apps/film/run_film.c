@@ -162,7 +162,7 @@ sinew_status run_film(context *ctx, const arguments *given, character_list *owne
     work.face = font_open(ctx);
     work.picture = canvas_new(ctx, FILM_WIDTH, FILM_HEIGHT, INK_NIGHT);
     work.shots = NEW(ctx, staging, plan.shots.count);
-    for (const shot *one = plan.shots.items; one < plan.shots.items + plan.shots.count; one++) {
+    for (const shot *one = plan.shots.items; one < LIST_END(plan.shots); one++) {
         if (work.only_stills && !one->still)
             continue;
         work.shots[work.shot_count] = staging_make(ctx, work.face, one);

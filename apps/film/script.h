@@ -2,9 +2,9 @@
 #ifndef SINEW_FILM_SCRIPT_H
 #define SINEW_FILM_SCRIPT_H
 
-#include "codec/json.h"
 #include "film/character.h"
 #include "film/recording.h"
+#include "io/json.h"
 
 typedef struct role {
     const char *name, *label;

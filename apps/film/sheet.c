@@ -182,7 +182,7 @@ image sheet_draw(context *ctx, renderer *with, font *face, character *who, const
     image one = canvas_new(ctx, plan->cell_size, plan->cell_size, INK_NIGHT);
     write_title(ctx, &whole, face, who, &laid);
     uint32_t line = 0;
-    for (const sheet_row *row = laid.rows.items; row && row < laid.rows.items + laid.rows.count; row++) {
+    for (const sheet_row *row = laid.rows.items; row < LIST_END(laid.rows); row++) {
         for (uint32_t i = 0; i < row->count; i++) {
             cell_draw(ctx, with, face, who, &row->cells[i], &one);
             canvas_paste(&whole, &one, (int)(i % columns * pitch), (int)(TITLE_HEIGHT + (line + i / columns) * pitch));

@@ -2,8 +2,8 @@
 #ifndef SINEW_FILM_VIDEO_H
 #define SINEW_FILM_VIDEO_H
 
-#include "codec/png.h"
 #include "common/system_children.h"
+#include "io/png.h"
 
 /* Start zeroed, and end with video_abandon whatever happens. */
 typedef struct video_writer {

@@ -1,4 +1,4 @@
-# src/codec/image.c compiles stb_image in. The header suits every target, so a cross build takes this machine's. It is
+# src/io/image.c compiles stb_image in. The header suits every target, so a cross build takes this machine's. It is
 # copied, since its folder may hold this machine's other headers too.
 find_file(SINEW_STB_IMAGE stb_image.h PATHS /usr/include /usr/local/include PATH_SUFFIXES stb NO_CMAKE_FIND_ROOT_PATH
           DOC "The path of stb_image.h")
@@ -8,7 +8,7 @@ endif()
 configure_file(${SINEW_STB_IMAGE} ${PROJECT_BINARY_DIR}/generated/stb_image/stb_image.h COPYONLY)
 
 # On a damaged JPEG its sums overflow and its shifts run long, which spoils only the pixels.
-set_source_files_properties(src/codec/image.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(src/io/image.c PROPERTIES COMPILE_OPTIONS
   "-isystem${PROJECT_BINARY_DIR}/generated/stb_image;-fwrapv;-fno-sanitize=shift;-Wno-unused-function")
 
 # The tests hold the PNG writer and both readers against libpng and libjpeg. The product uses neither.

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "base/text.h"
-#include "model/spec.h"
+#include "compile/model/spec.h"
 
 enum { ROUND_TO = 100, TRIAL_TEXTURE = 128 };
 /* A budget that is still too small is refused at once, but any other trial costs a whole build. */

@@ -1,4 +1,4 @@
-#include "stages/check/check.h"
+#include "check/check.h"
 #include "api/result.h"
 
 enum { MOST_MEBIBYTES = 256 };

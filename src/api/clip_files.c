@@ -1,7 +1,7 @@
 #include "api/clip_files.h"
 
 #include "base/text.h"
-#include "stages/retarget/retarget.h"
+#include "compile/retarget/retarget.h"
 
 /* The contract fixes how the usual clips loop and touch the floor; for other names the file decides. */
 static clip_request request_of(context *ctx, const clip_choice *choice)
@@ -24,8 +24,8 @@ static clip_request request_of(context *ctx, const clip_choice *choice)
                          loops        ? 1
                          : plays_once ? 0
                                       : NONE,
-                         text_equal(name, "idle")    ? CONTACT_ALWAYS
-                         : text_equal(name, "death") ? CONTACT_END
+                         text_equal(name, "idle")    ? SINEW_CONTACT_ALWAYS
+                         : text_equal(name, "death") ? SINEW_CONTACT_END
                                                      : NONE,
                          hints,
                          choice->map.count};

@@ -2,9 +2,9 @@
 #ifndef SINEW_API_CLIP_FILES_H
 #define SINEW_API_CLIP_FILES_H
 
-#include "model/body.h"
-#include "model/spec.h"
-#include "model/take.h"
+#include "compile/model/body.h"
+#include "compile/model/spec.h"
+#include "compile/model/take.h"
 
 typedef struct clip_files {
     const take *takes; /* one for each clip of the set, filled where the clip names a file */

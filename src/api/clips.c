@@ -1,5 +1,5 @@
 #include "api/result.h"
-#include "stages/retarget/retarget.h"
+#include "compile/retarget/retarget.h"
 
 static void describe(context *ctx, const sinew_options *options, outcome *out)
 {

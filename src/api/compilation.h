@@ -2,9 +2,9 @@
 #ifndef SINEW_API_COMPILATION_H
 #define SINEW_API_COMPILATION_H
 
-#include "codec/json.h"
-#include "model/expectation.h"
-#include "stages/pack/pack.h"
+#include "check/expectation.h"
+#include "compile/pack/pack.h"
+#include "io/json.h"
 
 typedef struct compilation {
     spec spec;

@@ -61,8 +61,8 @@ uint32_t sinew_creature_count(const sinew_creature *creature, sinew_list list)
 {
     if (!creature || (uint32_t)list > SINEW_CLIPS)
         return 0;
-    const uint32_t counts[] = {creature->mesh_count, creature->material_count, creature->texture_count,
-                               creature->bone_count, creature->limb_count,     creature->clip_count};
+    const uint32_t counts[] = {creature->mesh_count,     creature->material_count, creature->texture_count,
+                               creature->rig.bone_count, creature->rig.limb_count, creature->clip_count};
     return counts[list];
 }
 
@@ -76,9 +76,9 @@ static const char *name_at(const sinew_creature *creature, sinew_list list, uint
     case SINEW_TEXTURES:
         return creature->textures[index].name;
     case SINEW_BONES:
-        return creature->bones[index].shown.name;
+        return creature->bones[index].name;
     case SINEW_LIMBS:
-        return creature->limbs[index].shown.name;
+        return creature->limbs[index].name;
     default:
         return creature->clips[index].shown.name;
     }
@@ -89,8 +89,8 @@ uint32_t sinew_creature_find(const sinew_creature *creature, sinew_list list, co
     for (uint32_t i = 0; i < sinew_creature_count(creature, list); i++)
         if (text_equal(name_at(creature, list, i), name))
             return i;
-    uint32_t found = creature && list == SINEW_LIMBS ? creature_find_bone(creature, name) : NONE;
-    return found == NONE ? NONE : creature->bones[found].limb;
+    uint32_t found = creature && list == SINEW_LIMBS ? skeleton_find_bone(&creature->rig, name) : NONE;
+    return found == NONE ? NONE : creature->rig.bones[found].limb;
 }
 
 const sinew_mesh *sinew_creature_mesh(const sinew_creature *creature, uint32_t index)
@@ -110,12 +110,12 @@ const sinew_texture *sinew_creature_texture(const sinew_creature *creature, uint
 
 const sinew_bone *sinew_creature_bone(const sinew_creature *creature, uint32_t index)
 {
-    return creature && index < creature->bone_count ? &creature->bones[index].shown : NULL;
+    return creature && index < creature->rig.bone_count ? &creature->bones[index] : NULL;
 }
 
 const sinew_limb *sinew_creature_limb(const sinew_creature *creature, uint32_t index)
 {
-    return creature && index < creature->limb_count ? &creature->limbs[index].shown : NULL;
+    return creature && index < creature->rig.limb_count ? &creature->limbs[index] : NULL;
 }
 
 const sinew_clip *sinew_creature_clip(const sinew_creature *creature, uint32_t index)

@@ -20,9 +20,9 @@ static bool is_clip(const sinew_pose *pose, uint32_t clip)
     return pose && (clip == NONE || clip < pose->of->clip_count);
 }
 
-static const creature_limb *limb_of(const sinew_pose *pose, uint32_t limb)
+static bool is_limb(const sinew_pose *pose, uint32_t limb)
 {
-    return pose && limb < pose->of->limb_count ? &pose->of->limbs[limb] : NULL;
+    return pose && limb < pose->of->rig.limb_count;
 }
 
 sinew_pose *sinew_pose_make(const sinew_creature *creature)
@@ -91,7 +91,7 @@ void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk)
 
 uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)
 {
-    return pose && (limb == NONE || limb_of(pose, limb)) && isfinite(seconds) &&
+    return pose && (limb == NONE || is_limb(pose, limb)) && isfinite(seconds) &&
            modes_change(pose, limb, mode, seconds);
 }
 
@@ -100,49 +100,61 @@ void sinew_pose_look(sinew_pose *pose, const float *point, float weight)
     if (!pose || !are_sane(point, 3) || !isfinite(weight) || weight <= 0)
         return;
     posing_settle(pose);
-    posing_look(pose, posing_from_host(pose, v3_load(point)), lesser(weight, 1));
+    posing_place_bones(pose, NO_RIGID);
+    ik_look(&pose->of->rig, &pose->local, pose->placed,
+            rigid_local(pose->carriage, posing_from_host(pose, v3_load(point))), lesser(weight, 1));
+    pose->helpers_stale = true;
 }
 
 float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, float radius, float weight)
 {
-    if (!limb_of(pose, limb) || !are_sane(point, 3) || !are_sane(&radius, 1) || !isfinite(weight))
+    if (!is_limb(pose, limb) || !are_sane(point, 3) || !are_sane(&radius, 1) || !isfinite(weight))
         return -1;
     posing_settle(pose);
-    return posing_reach(pose, limb_of(pose, limb), posing_from_host(pose, v3_load(point)), greater(radius, 0),
-                        clamp(weight, 0, 1));
+    posing_place_bones(pose, pose->carriage);
+    pose->helpers_stale |= weight > 0;
+    return ik_hold(&pose->of->rig, &pose->local, pose->placed, limb, posing_from_host(pose, v3_load(point)),
+                   greater(radius, 0), clamp(weight, 0, 1));
 }
 
 void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight)
 {
-    if (!limb_of(pose, limb) || !are_sane(&radius, 1) || !isfinite(weight) || weight <= 0)
+    if (!is_limb(pose, limb) || !are_sane(&radius, 1) || !isfinite(weight) || weight <= 0)
         return;
     posing_settle(pose);
-    posing_grasp(pose, limb_of(pose, limb), greater(radius, 0), lesser(weight, 1));
+    ik_grasp(&pose->of->rig, &pose->local, pose->placed, limb, greater(radius, 0), lesser(weight, 1));
 }
 
 void sinew_pose_set_jaw(sinew_pose *pose, float jaw)
 {
-    if (pose && isfinite(jaw))
-        posing_set_jaw(pose, clamp(jaw, 0, 1));
+    if (!pose || !isfinite(jaw))
+        return;
+    pose->shown.jaw = clamp(jaw, 0, 1);
+    pose_set_jaws(&pose->of->rig, &pose->local, pose->shown.jaw);
 }
 
 void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix)
 {
-    if (!pose || !pose->of->rigged || bone >= pose->of->bone_count || !are_sane(matrix, 16))
+    if (!pose || !pose->of->rigged || bone >= pose->of->rig.bone_count || !are_sane(matrix, 16))
         return;
     affine whole = matrix_load(matrix);
     posing_settle(pose);
-    posing_set_bone(pose, bone, (rigid){transform_from_matrix(&whole).rotation, posing_from_host(pose, whole.origin)});
+    rigid parent = posing_bone_place(pose, pose->of->bones[bone].parent);
+    pose->local.turns[bone] = quat_unit(quat_mul(quat_inverse(parent.turn), transform_from_matrix(&whole).rotation));
+    pose->local.offsets[bone] = rigid_local(parent, posing_from_host(pose, whole.origin));
+    pose->helpers_stale = true;
 }
 
 void sinew_pose_set_transform(sinew_pose *pose, uint32_t bone, const sinew_transform *local)
 {
-    if (!pose || bone >= pose->of->bone_count || !local || !are_sane(local->translation, 3) ||
+    if (!pose || bone >= pose->of->rig.bone_count || !local || !are_sane(local->translation, 3) ||
         !are_sane(local->rotation, 4) || !are_sane(local->scale, 3))
         return;
     posing_settle(pose);
-    memcpy(&pose->locals[bone], local, sizeof *local);
-    pose->locals[bone].rotation = quat_unit(pose->locals[bone].rotation);
+    const float *turn = local->rotation;
+    pose->local.turns[bone] = quat_unit((quat){turn[0], turn[1], turn[2], turn[3]});
+    pose->local.offsets[bone] = v3_load(local->translation);
+    pose->local.scales[bone] = v3_load(local->scale);
     pose->helpers_stale = true;
 }
 
@@ -157,7 +169,7 @@ static uint32_t ready_to_read(sinew_pose *pose, const void *into, uint32_t room)
     if (!pose || !into)
         return 0;
     posing_finish(pose);
-    return lesser_count(room, pose->of->bone_count);
+    return lesser_count(room, pose->of->rig.bone_count);
 }
 
 uint32_t sinew_pose_skin_matrices(sinew_pose *pose, float *matrices, uint32_t room)
@@ -180,9 +192,9 @@ uint32_t sinew_pose_transforms(sinew_pose *pose, sinew_transform *transforms, ui
 {
     uint32_t count = ready_to_read(pose, transforms, room);
     for (uint32_t b = 0; b < count; b++) {
-        transform own = pose->locals[b];
-        if (pose->of->parents[b] == NONE) {
-            rigid carried = rigid_child(pose->carriage, &own);
+        transform own = pose_transform(&pose->local, b);
+        if (pose->of->bones[b].parent == NONE) {
+            rigid carried = rigid_mul(pose->carriage, pose_joint(&pose->local, b));
             own = (transform){posing_to_host(pose, carried.at), carried.turn, own.scale};
         }
         memcpy(&transforms[b], &own, sizeof own);
@@ -196,39 +208,22 @@ uint32_t sinew_pose_vertices(sinew_pose *pose, uint32_t mesh, float *positions, 
     const sinew_mesh *bound = pose ? sinew_creature_mesh(pose->of, mesh) : NULL;
     if (!bound)
         return 0;
-    float *skin = pose->matrices + 16 * (size_t)pose->of->bone_count;
-    sinew_pose_skin_matrices(pose, skin, pose->of->bone_count);
     uint32_t count = lesser_count(room, bound->vertex_count);
-    for (size_t v = 0; v < count; v++) {
-        affine sum = {0};
-        for (size_t k = 4 * v; k < 4 * v + 4; k++) {
-            affine m = matrix_load(skin + 16 * (size_t)bound->bones[k]);
-            float share = bound->weights[k];
-            sum = (affine){v3_step(sum.x, m.x, share), v3_step(sum.y, m.y, share), v3_step(sum.z, m.z, share),
-                           v3_step(sum.origin, m.origin, share)};
-        }
-        if (positions)
-            v3_store(positions + 3 * v, affine_point(&sum, v3_load(bound->positions + 3 * v)));
-        if (normals && bound->normals)
-            v3_store(normals + 3 * v, v3_unit(affine_direction(&sum, v3_load(bound->normals + 3 * v))));
-        if (tangents && bound->tangents) {
-            v3_store(tangents + 4 * v, v3_unit(affine_direction(&sum, v3_load(bound->tangents + 4 * v))));
-            tangents[4 * v + 3] = bound->tangents[4 * v + 3];
-        }
-    }
+    posing_finish(pose);
+    posing_vertices(pose, bound, positions, normals, tangents, count);
     return count;
 }
 
 float sinew_pose_capsule(sinew_pose *pose, uint32_t bone, float *from, float *to)
 {
-    if (!pose || bone >= pose->of->bone_count || !from || !to)
+    if (!pose || bone >= pose->of->rig.bone_count || !from || !to)
         return 0;
     vec3 start, end;
     posing_settle(pose);
     posing_capsule(pose, bone, &start, &end);
     v3_store(from, posing_to_host(pose, start));
     v3_store(to, posing_to_host(pose, end));
-    return pose->of->bones[bone].shown.radius;
+    return pose->of->bones[bone].radius;
 }
 
 uint32_t sinew_pose_hit(sinew_pose *pose, const float *from, const float *to, float *point)

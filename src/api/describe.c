@@ -1,4 +1,4 @@
-#include "stages/read/describe.h"
+#include "compile/read/describe.h"
 #include "api/result.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "api/pipeline.h"
 #include "base/file.h"
-#include "pose/kinematics.h"
+#include "compile/model/take.h"
 
 enum { MOST_PICTURE_MEBIBYTES = 64 };
 
@@ -13,10 +13,10 @@ static expected_clip expect_clip(context *ctx, const body *of, const take *clip)
     bool *planted = NEW(ctx, bool, count);
     for (uint32_t b = 0; b < of->bone_count; b++) {
         context_heed_cancel(ctx);
-        kinematics_local_rotations(of, b, clip, rotations + b, of->bone_count);
+        take_local_rotations(of, b, clip, rotations + b, of->bone_count);
     }
-    for (uint32_t l = 0; clip->contact <= CONTACT_STEPS && l < of->limb_count; l++)
-        for (uint32_t f = 0; of->limbs[l].role == LIMB_LEG && f < clip->frame_count; f++)
+    for (uint32_t l = 0; clip->contact <= SINEW_CONTACT_STEPS && l < of->limb_count; l++)
+        for (uint32_t f = 0; of->limbs[l].role == SINEW_LEG && f < clip->frame_count; f++)
             planted[(size_t)f * of->bone_count + of->limbs[l].end] =
                 clip->frames[f].goals[l].clearance <= 0 && clip->frames[f].goals[l].free <= 0;
     return (expected_clip){clip->name, clip->at, clip->frame_count, rotations, planted};

@@ -1,4 +1,4 @@
-#include "stages/invent/invent.h"
+#include "compile/invent/invent.h"
 
 #include "api/result.h"
 

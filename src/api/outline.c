@@ -1,5 +1,5 @@
 #include "api/compilation.h"
-#include "stages/pack/facts.h"
+#include "io/json_writer.h"
 
 static void put_shape(json_writer *to, const compilation *from, const shape *each)
 {
@@ -7,9 +7,9 @@ static void put_shape(json_writer *to, const compilation *from, const shape *eac
     json_begin_object(to, NULL);
     json_put_text(to, "name", each->name);
     json_put_text(to, "bone", from->plan->body.bones[each->bone].name);
-    put_point(to, "centre", v3_scale(m->origin, from->packing.scale));
+    json_put_point(to, "centre", v3_scale(m->origin, from->packing.scale));
     json_put_numbers(to, "axes", (float[]){m->x.x, m->x.y, m->x.z, m->y.x, m->y.y, m->y.z, m->z.x, m->z.y, m->z.z}, 9);
-    put_point(to, "radii", v3_scale(each->radii, from->packing.scale));
+    json_put_point(to, "radii", v3_scale(each->radii, from->packing.scale));
     json_put_number(to, "length", each->length * from->packing.scale);
     json_put_number(to, "taper", each->taper);
     json_put_bool(to, "box", each->rounding > 0);

@@ -2,7 +2,7 @@
 #ifndef SINEW_API_PIPELINE_H
 #define SINEW_API_PIPELINE_H
 
-#include "codec/json.h"
+#include "io/json.h"
 
 typedef struct stage_time {
     const char *name;

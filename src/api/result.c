@@ -4,7 +4,7 @@
 #include "base/maths.h"
 #include "base/os.h"
 #include "base/store.h"
-#include "codec/json_writer.h"
+#include "io/json_writer.h"
 
 enum { MOST_STRUCT_BYTES = 4096 };
 

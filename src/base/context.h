@@ -51,6 +51,9 @@ typedef struct scratch_mark {
         uint32_t count, capacity; \
     }
 
+/* Just past the last item. An empty list's items may be NULL, to which C lets not even 0 be added. */
+#define LIST_END(list) ((list).count ? (list).items + (list).count : (list).items)
+
 typedef LIST(const char *) file_list;
 
 typedef struct context {

@@ -4,8 +4,8 @@
 void posing_capsule(const sinew_pose *pose, uint32_t bone, vec3 *from, vec3 *to)
 {
     rigid placed = posing_bone_place(pose, bone);
-    *from = rigid_point(placed, v3_load(pose->of->bones[bone].shown.from));
-    *to = rigid_point(placed, v3_load(pose->of->bones[bone].shown.to));
+    *from = rigid_point(placed, v3_load(pose->of->bones[bone].from));
+    *to = rigid_point(placed, v3_load(pose->of->bones[bone].to));
 }
 
 /* How far along `way` a line from `start` first comes within `radius` of the origin, or FAR. */
@@ -36,8 +36,8 @@ uint32_t posing_hit(sinew_pose *pose, vec3 from, vec3 to, vec3 *point)
     float nearest = v3_distance(from, to);
     uint32_t hit = NONE;
     posing_place_bones(pose, pose->carriage);
-    for (uint32_t b = 0; b < pose->of->bone_count; b++) {
-        const sinew_bone *each = &pose->of->bones[b].shown;
+    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
+        const sinew_bone *each = &pose->of->bones[b];
         if (each->radius <= 0)
             continue;
         float distance = capsule_entry(each, rigid_local(pose->placed[b], from),

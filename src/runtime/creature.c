@@ -1,7 +1,7 @@
 #include "runtime/creature.h"
 
 #include "base/text.h"
-#include "codec/gltf.h"
+#include "io/asset_io.h"
 #include "runtime/loading.h"
 
 _Static_assert(sizeof(transform) == sizeof(sinew_transform), "frames are shown to the host as they are kept");
@@ -36,9 +36,20 @@ const char *creature_keep_text(context *ctx, sinew_creature *in, const char *tex
     return memcpy(KEEP(ctx, in, char, size), text, size);
 }
 
+void *load_copy(const loading *work, const void *from, size_t size)
+{
+    enum { BYTES_AT_ONCE = 1 << 18 };
+    uint8_t *kept = KEEP(work->ctx, work->made, uint8_t, size);
+    for (size_t done = 0; done < size; done += BYTES_AT_ONCE) {
+        context_heed_cancel(work->ctx);
+        memcpy(kept + done, (const uint8_t *)from + done, size - done < BYTES_AT_ONCE ? size - done : BYTES_AT_ONCE);
+    }
+    return kept;
+}
+
 void creature_load(context *ctx, bytes glb, const char *path, sinew_creature **made)
 {
-    const scene *from = gltf_read(ctx, glb, path, GLTF_EVERYTHING);
+    asset *from = asset_read(ctx, glb, path);
     context memory;
     context_open(&memory, &ctx->host, 1);
     if (!context_try(&memory, begin, made)) {
@@ -48,12 +59,15 @@ void creature_load(context *ctx, bytes glb, const char *path, sinew_creature **m
     sinew_creature *creature = *made;
     *creature = (sinew_creature){.memory = memory, .hips = NONE, .idle = NONE};
     loading work = {ctx, from, creature, {path, 0, 0}};
+    load_refuse_large(&work);
+    asset_migrate(ctx, from);
     load_skeleton(&work);
     load_looks(&work);
     load_clips(&work);
-    load_extras(&work);
+    if (from->shortfall.code)
+        report(ctx, from->shortfall.severity, work.at, from->shortfall.code, "%s", from->shortfall.message);
     measure_body(ctx, creature);
-    measure_gaits(ctx, creature);
+    measure_gaits(&work);
 }
 
 void creature_release(sinew_creature *which)
@@ -62,25 +76,10 @@ void creature_release(sinew_creature *which)
     context_close(&memory);
 }
 
-uint32_t creature_find_bone(const sinew_creature *in, const char *name)
-{
-    for (uint32_t b = 0; b < in->bone_count; b++)
-        if (text_equal(in->bones[b].shown.name, name))
-            return b;
-    return NONE;
-}
-
 uint32_t creature_find_clip(const sinew_creature *in, const char *name)
 {
     for (uint32_t c = 0; c < in->clip_count; c++)
         if (text_equal(in->clips[c].shown.name, name))
             return c;
     return NONE;
-}
-
-bool creature_descends(const sinew_creature *in, uint32_t lower, uint32_t upper)
-{
-    while (lower != NONE && lower > upper)
-        lower = in->parents[lower];
-    return lower == upper && lower != NONE;
 }

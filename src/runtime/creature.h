@@ -1,32 +1,12 @@
-/* A loaded creature. Each item starts with its public struct, and goes on with what posing needs. */
+/* A loaded creature: an asset's skeleton, its clips baked to even frames, the arrays that sinew.h shows, and what
+ * walking needs to know of its shape. */
 #ifndef SINEW_RUNTIME_CREATURE_H
 #define SINEW_RUNTIME_CREATURE_H
 
-#include "base/transform.h"
-#include "codec/scene.h"
-#include "sinew.h"
+#include "anim/sample.h"
 
-enum { MOST_MODES = 8, MOST_SOLE_POINTS = 28, MOST_SEGMENTS = 32 };
+enum { MOST_MODES = 8, MOST_SOLE_POINTS = 28 };
 enum { MODE_PLANTED };
-
-/* A turn and then a move, with no scale. */
-typedef struct rigid {
-    quat turn;
-    vec3 at;
-} rigid;
-
-#define NO_RIGID ((rigid){{0, 0, 0, 1}, {0, 0, 0}})
-
-typedef enum bone_duty { DUTY_OTHER, DUTY_SPINE, DUTY_NECK, DUTY_DIGIT, DUTY_HELPER } bone_duty;
-
-typedef struct creature_bone {
-    sinew_bone shown;
-    bone_duty duty;
-    uint32_t limb;       /* or NONE */
-    float length, girth; /* girth is the skin's mean distance from it */
-    uint32_t follows;    /* a helper turns by these shares of that bone's swing and twist */
-    float swing, twist;
-} creature_bone;
 
 /* A vertex that may be a foot's lowest, in the axes of each bone of the foot that holds it. */
 typedef struct sole_point {
@@ -35,16 +15,9 @@ typedef struct sole_point {
     vec3 places[4];
 } sole_point;
 
-typedef struct creature_limb {
-    sinew_limb shown;
-    uint32_t girdle, end, toes; /* or NONE */
-    uint32_t segments[MOST_SEGMENTS], segment_count;
-    const uint32_t *bones; /* all of them, parents first */
-    uint32_t bone_count;
-    float length;  /* of the long bones together */
-    bool has_palm; /* the next three are in the hand's axes */
-    vec3 palm, palm_normal, palm_across;
-    /* Legs: */
+typedef struct creature_leg {
+    uint32_t limb;
+    struct limb chain; /* a copy of that limb */
     const sole_point *sole;
     uint32_t sole_count;
     float longest;     /* from hip to ankle, when straightest */
@@ -52,19 +25,13 @@ typedef struct creature_limb {
     rigid standing;    /* the foot, in the first frame of idle */
     vec3 hip;          /* as it stands */
     vec3 sole_middle;  /* from the ankle, as it stands */
-} creature_limb;
+} creature_leg;
 
 typedef struct creature_clip {
     sinew_clip shown;
     const sinew_event *events;
     bool afloat; /* it leaves the ground for good, or never touches it */
 } creature_clip;
-
-typedef struct creature_jaw {
-    uint32_t bone;
-    quat shut;
-    float gape;
-} creature_jaw;
 
 /* A foot in one frame of a gait, on a creature that travels steadily. */
 typedef struct foot_key {
@@ -107,28 +74,24 @@ struct sinew_creature {
     sinew_mesh *meshes;
     sinew_material *materials;
     sinew_texture *textures;
-    creature_bone *bones;
-    creature_limb *limbs;
+    sinew_bone *bones;
+    sinew_limb *limbs;
     creature_clip *clips;
-    uint32_t mesh_count, material_count, texture_count, bone_count, limb_count, clip_count;
-    /* The bones again, packed for the inner loops: */
-    uint32_t *parents;
-    transform *binds;
+    uint32_t mesh_count, material_count, texture_count, clip_count;
+    struct skeleton rig; /* its size is measured as it stands */
     float *inverse_binds;
+    sinew_clip bind_clip; /* holds the bind pose */
     /* All that follows is empty in another maker's file. */
     bool rigged;
     uint32_t hips;
-    uint32_t *heads, head_count;
-    creature_jaw *jaws;
-    uint32_t jaw_count;
-    uint32_t *legs, leg_count; /* limbs */
-    creature_gait *gaits;      /* at least one */
+    creature_leg *legs;
+    uint32_t leg_count;
+    creature_gait *gaits; /* at least one */
     uint32_t gait_count;
     creature_mode modes[MOST_MODES];
     uint32_t mode_count;
     uint32_t idle;                 /* or NONE */
     bool floats;                   /* it never stands */
-    float size;                    /* the greatest dimension, as it stands */
     float lowest;                  /* of its skin, as it stands */
     float hips_height;             /* as it stands */
     float leg_length;              /* the shortest; or else a quarter of its size */
@@ -148,37 +111,20 @@ const char *creature_keep_text(context *ctx, sinew_creature *in, const char *tex
 void creature_load(context *ctx, bytes glb, const char *path, sinew_creature **made);
 void creature_release(sinew_creature *which);
 
-uint32_t creature_find_bone(const sinew_creature *in, const char *name);
 uint32_t creature_find_clip(const sinew_creature *in, const char *name);
-/* True also when `lower` is `upper`. */
-bool creature_descends(const sinew_creature *in, uint32_t lower, uint32_t upper);
 
+/* NONE gives the bind pose. */
+static inline instant creature_instant(const sinew_creature *of, uint32_t clip, float time)
+{
+    return instant_at(clip == NONE ? &of->bind_clip : &of->clips[clip].shown, of->rig.bone_count, time);
+}
 static inline const transform *creature_frame(const sinew_creature *of, const sinew_clip *clip, uint32_t frame)
 {
-    return (const transform *)(const void *)clip->frames + (size_t)frame * of->bone_count;
+    return (const transform *)(const void *)clip->frames + (size_t)frame * of->rig.bone_count;
 }
-
-static inline vec3 rigid_point(rigid by, vec3 point)
+static inline bool creature_bone_is_of(const sinew_creature *of, uint32_t bone, sinew_role role)
 {
-    return v3_add(by.at, quat_rotate(by.turn, point));
-}
-static inline vec3 rigid_local(rigid in, vec3 point)
-{
-    return quat_rotate(quat_inverse(in.turn), v3_sub(point, in.at));
-}
-static inline rigid rigid_child(rigid parent, const transform *local)
-{
-    return (rigid){quat_mul(parent.turn, local->rotation), rigid_point(parent, local->translation)};
-}
-
-/* Close to quat_slerp and far quicker: a straight blend, with its share bent to even out the pace. */
-static inline quat quat_blend(quat a, quat b, float share)
-{
-    float alike = quat_dot(a, b);
-    share += (1 - fabsf(alike)) * (1.0f / 3) * share * (1 - share) * (1 - 2 * share);
-    float keep = 1 - share, take = copysignf(share, alike);
-    quat sum = {a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take, a.w * keep + b.w * take};
-    return quat_scale(sum, 1 / sqrtf(quat_dot(sum, sum)));
+    return of->rig.bones[bone].limb != NONE && of->rig.limbs[of->rig.bones[bone].limb].role == role;
 }
 
 #endif

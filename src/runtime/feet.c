@@ -30,10 +30,10 @@ static foot_style style_in_gait(const sinew_creature *of, const creature_gait *g
 
 static foot_style style_of(const sinew_pose *pose, uint32_t index)
 {
-    const creature_limb *leg = leg_at(pose, index);
+    const creature_leg *leg = leg_at(pose, index);
     const foot_state *foot = &pose->walk.feet[index];
     float swung = lesser(foot->cycle, 1), whole = 1 - foot->vigour;
-    float rise = 4 * swung * (1 - swung), arc = PLAIN_LIFT * leg->length * rise * sqrtf(rise);
+    float rise = 4 * swung * (1 - swung), arc = PLAIN_LIFT * leg->chain.length * rise * sqrtf(rise);
     foot_style made = {leg->standing.turn, smoothstep(0.08f, 0.92f, swung), arc};
     for (uint32_t g = 0; g < pose->of->gait_count; g++) {
         const creature_gait *gait = &pose->of->gaits[g];
@@ -57,18 +57,18 @@ static quat foot_turn(float heading, vec3 slope, quat styled)
     return quat_mul(land_tilt(slope), quat_mul(quat_about(AXIS_Y, heading), styled));
 }
 
-static float drop_within_reason(const sinew_pose *pose, const pace *now, const creature_limb *leg)
+static float drop_within_reason(const sinew_pose *pose, const pace *now, const creature_leg *leg)
 {
-    return lesser(pose->walk.drop + QUICKEST_DROP * leg->length * now->seconds, pose->of->most_drop);
+    return lesser(pose->walk.drop + QUICKEST_DROP * leg->chain.length * now->seconds, pose->of->most_drop);
 }
 
 /* A foot that would drag the trunk down after it lands short instead. */
-static void land_within_reach(const sinew_pose *pose, const pace *now, const creature_limb *leg, foot_state *foot,
+static void land_within_reach(const sinew_pose *pose, const pace *now, const creature_leg *leg, foot_state *foot,
                               vec3 slope)
 {
-    vec3 span = v3_sub(foot->goal.at, pose->placed[leg->segments[0]].at);
+    vec3 span = v3_sub(foot->goal.at, pose->placed[leg->chain.segments[0]].at);
     float out = v3_length(v3_level(span)), below = greater(-span.y - drop_within_reason(pose, now, leg), 0);
-    float room = sqrtf(greater(square(limb_easy_span(pose, leg)) - square(below), square(0.6f * out)));
+    float room = sqrtf(greater(square(leg_easy_span(pose, leg)) - square(below), square(0.6f * out)));
     if (out <= room)
         return;
     vec3 back = v3_scale(v3_level(span), (room / out - 1) * smoothstep(0.5f, 0.85f, foot->cycle));
@@ -112,7 +112,7 @@ static land land_in_swing(sinew_pose *pose, const pace *now, uint32_t index, vec
 
 static void swing_foot(sinew_pose *pose, const pace *now, uint32_t index, const vec3 *sole)
 {
-    const creature_limb *leg = leg_at(pose, index);
+    const creature_leg *leg = leg_at(pose, index);
     foot_state *foot = &pose->walk.feet[index];
     aim_foot(pose, now, index);
     foot_style style = style_of(pose, index);
@@ -122,11 +122,11 @@ static void swing_foot(sinew_pose *pose, const pace *now, uint32_t index, const 
                      quat_rotate(quat_about(AXIS_Y, foot->heading), style.aside));
     land under = land_in_swing(pose, now, index, at, &style);
     foot->goal = (rigid){foot_turn(foot->heading, under.slope, style.turn), at};
-    foot->goal.at.y += style.clearance - limb_clearance(leg, sole, foot->goal, &under);
+    foot->goal.at.y += style.clearance - leg_clearance(leg, sole, foot->goal, &under);
     /* A short step with a long step's lift would bring the ankle up to the hip, where a knee has no plane to keep. */
-    vec3 hip = pose->placed[leg->segments[0]].at;
-    float cramped =
-        lesser(v3_distance(hip, pose->placed[leg->end].at), 0.45f * leg->longest) - v3_distance(hip, foot->goal.at);
+    vec3 hip = pose->placed[leg->chain.segments[0]].at;
+    float cramped = lesser(v3_distance(hip, pose->placed[leg->chain.end].at), 0.45f * leg->longest) -
+                    v3_distance(hip, foot->goal.at);
     foot->goal.at.y -= clamp(cramped, 0, 0.6f * style.clearance);
     land_within_reach(pose, now, leg, foot, under.slope);
     if (foot->cycle < 1)
@@ -134,20 +134,20 @@ static void swing_foot(sinew_pose *pose, const pace *now, uint32_t index, const 
     foot->to.at = foot->goal.at;
     foot->ahead = ground_under_foot(pose, leg, foot->to);
     foot->goal.turn = foot_turn(foot->heading, foot->ahead.slope, style.turn);
-    foot->goal.at.y -= limb_clearance(leg, sole, foot->goal, &foot->ahead);
+    foot->goal.at.y -= leg_clearance(leg, sole, foot->goal, &foot->ahead);
     /* Under a body that is still in the air, or over a ledge, it waits. */
-    foot->down = limb_needed_drop(pose, leg, foot->goal.at) <= pose->of->most_drop + 0.01f * leg->length;
+    foot->down = leg_needed_drop(pose, leg, foot->goal.at) <= pose->of->most_drop + 0.01f * leg->chain.length;
 }
 
-static quat tread_of(const sinew_pose *pose, const creature_limb *leg, quat foot)
+static quat tread_of(const sinew_pose *pose, const creature_leg *leg, quat foot)
 {
-    return leg->toes == NONE ? foot : quat_mul(foot, pose->locals[leg->toes].rotation);
+    return leg->chain.toes == NONE ? foot : quat_mul(foot, pose->local.turns[leg->chain.toes]);
 }
 
 /* The foot takes its new turn, less any twist, about whichever points of its sole bear it. */
 static void roll_foot(sinew_pose *pose, uint32_t index, const vec3 *sole)
 {
-    const creature_limb *leg = leg_at(pose, index);
+    const creature_leg *leg = leg_at(pose, index);
     foot_state *foot = &pose->walk.feet[index];
     const land *under = &foot->ahead;
     quat styled = style_of(pose, index).turn;
@@ -163,7 +163,7 @@ static void roll_foot(sinew_pose *pose, uint32_t index, const vec3 *sole)
         lowest = lesser(lowest, heights[i]);
     }
     for (uint32_t i = 0; i < leg->sole_count; i++) {
-        float bears = square(greater(1 - (heights[i] - lowest) / (2 * BEARING * leg->length), 0));
+        float bears = square(greater(1 - (heights[i] - lowest) / (2 * BEARING * leg->chain.length), 0));
         slip = v3_step(slip, v3_sub(moved[i], foot->sole[i]), bears);
         whole += bears;
     }
@@ -172,7 +172,7 @@ static void roll_foot(sinew_pose *pose, uint32_t index, const vec3 *sole)
 
 static void stand_foot(sinew_pose *pose, uint32_t index, const vec3 *sole, bool afresh)
 {
-    const creature_limb *leg = leg_at(pose, index);
+    const creature_leg *leg = leg_at(pose, index);
     foot_state *foot = &pose->walk.feet[index];
     if (afresh) {
         foot->ahead = ground_under_foot(pose, leg, foot->to);
@@ -180,22 +180,22 @@ static void stand_foot(sinew_pose *pose, uint32_t index, const vec3 *sole, bool 
     } else {
         roll_foot(pose, index, sole);
     }
-    foot->goal.at.y -= limb_clearance(leg, sole, foot->goal, &foot->ahead);
+    foot->goal.at.y -= leg_clearance(leg, sole, foot->goal, &foot->ahead);
 }
 
 static bool is_strained(const sinew_pose *pose, const pace *now, uint32_t index)
 {
     const foot_state *foot = &pose->walk.feet[index];
-    const creature_limb *leg = leg_at(pose, index);
+    const creature_leg *leg = leg_at(pose, index);
     float most = foot->cycle > 1.6f || foot->cycle < 1 ? drop_within_reason(pose, now, leg) : pose->of->most_drop;
     bearing body = ground_bearing(pose);
     if (fabsf(angle_wrapped(foot->heading - body.heading - pose->walk.bend * leg->hip.z)) > MOST_TWISTED)
         return true;
-    if (!(limb_needed_drop(pose, leg, foot->goal.at) > most))
+    if (!(leg_needed_drop(pose, leg, foot->goal.at) > most))
         return false;
     /* At a stand, one that is at home and still cannot reach would gain nothing by a step. */
     vec3 off = v3_level(v3_sub(rigid_local(bearing_rigid(body), foot->goal.at), steps_home(pose, index)));
-    return v3_length(off) > 2 * NEAR_ENOUGH * leg->length || pose->walk.vigour > 0.15f;
+    return v3_length(off) > 2 * NEAR_ENOUGH * leg->chain.length || pose->walk.vigour > STANDING;
 }
 
 static void lift_early(sinew_pose *pose, const pace *now, uint32_t index)
@@ -225,10 +225,10 @@ void feet_place(sinew_pose *pose, const pace *now)
     float drop = 0;
     posing_place_bones(pose, ground_carriage(pose));
     for (uint32_t i = 0; i < of->leg_count; i++) {
-        const creature_limb *leg = leg_at(pose, i);
+        const creature_leg *leg = leg_at(pose, i);
         foot_state *foot = &pose->walk.feet[i];
         vec3 sole[MOST_SOLE_POINTS];
-        limb_sole(pose, leg, sole);
+        leg_sole(pose, leg, sole);
         if (!foot->down && !pose->walk.surveyed)
             foot->left = ground_under_foot(pose, leg, foot->from);
         if (foot->down)
@@ -241,10 +241,10 @@ void feet_place(sinew_pose *pose, const pace *now)
         foot->tread = tread_of(pose, leg, foot->goal.turn);
         for (uint32_t k = 0; k < leg->sole_count; k++)
             foot->sole[k] = rigid_point(foot->goal, sole[k]);
-        float freedom = modes_freedom(pose, of->legs[i]);
+        float freedom = modes_freedom(pose, of->legs[i].limb);
         float pulls = foot->down ? 1 : smoothstep(0.55f, 1, foot->cycle);
-        drop = greater(drop, pulls * (1 - freedom) * lesser(limb_needed_drop(pose, leg, foot->goal.at), of->most_drop));
-        pose->planted[of->legs[i]] = foot->down && freedom == 0;
+        drop = greater(drop, pulls * (1 - freedom) * lesser(leg_needed_drop(pose, leg, foot->goal.at), of->most_drop));
+        pose->planted[of->legs[i].limb] = foot->down && freedom == 0;
     }
     sink_trunk(pose, drop, now->seconds);
 }

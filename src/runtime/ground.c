@@ -91,12 +91,12 @@ land ground_survey(sinew_pose *pose)
     return level;
 }
 
-land ground_under_foot(const sinew_pose *pose, const creature_limb *leg, bearing ankle)
+land ground_under_foot(const sinew_pose *pose, const creature_leg *leg, bearing ankle)
 {
     if (!pose->ground)
         return (land){v3(ankle.at.x, posing_floor(pose), ankle.at.z)};
     bearing middle = {rigid_point(bearing_rigid(ankle), leg->sole_middle), ankle.heading};
-    float most = 0.6f * leg->length;
+    float most = 0.6f * leg->chain.length;
     cross found =
         sample_cross(pose, middle, (vec2){0.6f * leg->foot_radius, leg->foot_radius}, &pose->lie, (vec2){most, most});
     land under = found.fitted;
@@ -119,7 +119,7 @@ quat land_tilt(vec3 slope)
 
 float ground_nearness(const sinew_pose *pose)
 {
-    return 1 - pose->afloat * smoothstep(0, 0.15f * pose->of->size, fabsf(pose->altitude));
+    return 1 - pose->afloat * smoothstep(0, 0.15f * pose->of->rig.size, fabsf(pose->altitude));
 }
 
 quat ground_tilt(const sinew_pose *pose, float fallen)
@@ -133,7 +133,7 @@ quat ground_tilt(const sinew_pose *pose, float fallen)
 float ground_fallen(const sinew_pose *pose)
 {
     const sinew_creature *of = pose->of;
-    return of->leg_count ? smoothstep(0.65f, 0.3f, pose->locals[of->hips].translation.y / of->hips_height) : 0;
+    return of->leg_count ? smoothstep(0.65f, 0.3f, pose->local.offsets[of->hips].y / of->hips_height) : 0;
 }
 
 rigid ground_carriage(const sinew_pose *pose)

@@ -1,79 +1,41 @@
 /* Meshes, materials and decoded textures. */
-#include "codec/image.h"
+#include "io/image.h"
 #include "runtime/loading.h"
 
 #include <string.h>
 
-enum { MOST_VERTICES = 4000000, MOST_MESHES = 4096, MOST_TEXELS = 4 * 4096 * 4096, NOT_READ = NONE - 1 };
-enum { MAPS_A_MATERIAL = 5 };
+enum { MOST_TEXELS = 4 * 4096 * 4096, MAPS_A_MATERIAL = 5, NOT_READ = NONE - 1 };
 
-static const void *keep_numbers(const loading *work, const void *from, size_t count)
+static const float *keep_floats(const loading *work, const void *from, size_t count)
 {
-    uint32_t *kept = from ? KEEP(work->ctx, work->made, uint32_t, count) : NULL;
-    enum { NUMBERS_AT_ONCE = 1 << 16 };
-    for (size_t done = 0; from && done < count; done += NUMBERS_AT_ONCE) {
-        context_heed_cancel(work->ctx);
-        memcpy(kept + done, (const uint32_t *)from + done,
-               4 * (count - done < NUMBERS_AT_ONCE ? count - done : NUMBERS_AT_ONCE));
-    }
-    return kept;
+    return from ? load_copy(work, from, count * sizeof(float)) : NULL;
 }
 
-static void keep_weights(const loading *work, uint32_t node, const scene_primitive *from, sinew_mesh *to)
-{
-    uint32_t skin = from->joints ? work->from->nodes[node].skin : NONE;
-    uint16_t *bones = KEEP(work->ctx, work->made, uint16_t, 4 * (size_t)from->vertex_count);
-    float *weights = KEEP(work->ctx, work->made, float, 4 * (size_t)from->vertex_count);
-    for (size_t first = 0; first < 4 * (size_t)from->vertex_count; first += 4) {
-        context_heed_cancel_at(work->ctx, first);
-        float whole = 0;
-        for (size_t i = first; i < first + 4; i++) {
-            bones[i] = (uint16_t)(skin == NONE ? work->carried_bones[node] : work->skin_bones[skin][from->joints[i]]);
-            weights[i] = skin == NONE ? 0 : clamp(from->weights[i], 0, 1e6f);
-            whole += weights[i];
-        }
-        for (size_t i = first; i < first + 4; i++)
-            weights[i] = whole > 0 ? weights[i] / whole : (float)(i == first);
-    }
-    to->bones = bones;
-    to->weights = weights;
-}
-
-static sinew_mesh keep_mesh(const loading *work, uint32_t node, const scene_primitive *from)
+static sinew_mesh keep_mesh(const loading *work, const asset_mesh *from)
 {
     size_t count = from->vertex_count;
-    sinew_mesh made = {.vertex_count = from->vertex_count, .triangle_count = from->index_count / 3};
-    made.name = creature_keep_text(work->ctx, work->made, work->from->nodes[node].name);
-    made.positions = keep_numbers(work, from->positions, 3 * count);
-    made.normals = keep_numbers(work, from->normals, 3 * count);
-    made.tangents = keep_numbers(work, from->tangents, 4 * count);
-    made.uvs = keep_numbers(work, from->uvs, 2 * count);
-    made.colours = keep_numbers(work, from->colours, 4 * count);
-    made.indices = keep_numbers(work, from->indices, from->index_count);
-    made.material = from->material;
-    keep_weights(work, node, from, &made);
-    return made;
-}
-
-static void load_meshes(const loading *work)
-{
-    const scene *from = work->from;
-    LIST(sinew_mesh) meshes = {0};
-    uint64_t vertices = 0;
-    for (uint32_t n = 0; n < from->node_count; n++) {
-        const scene_mesh *shown = from->nodes[n].mesh == NONE ? NULL : &from->meshes[from->nodes[n].mesh];
-        for (uint32_t p = 0; shown && p < shown->primitive_count; p++) {
-            vertices += greater_count(shown->primitives[p].vertex_count, shown->primitives[p].index_count / 6);
-            if (vertices > MOST_VERTICES || meshes.count == MOST_MESHES)
-                fail(work->ctx, work->at, "limit.vertices", "the file shows over %d vertices or %d meshes; simplify it",
-                     MOST_VERTICES, MOST_MESHES);
-            sinew_mesh one = keep_mesh(work, n, &shown->primitives[p]);
-            *PUSH(work->ctx, meshes) = one;
-        }
+    uint16_t *bones = KEEP(work->ctx, work->made, uint16_t, 4 * count);
+    float *weights = KEEP(work->ctx, work->made, float, 4 * count);
+    for (size_t v = 0; v < count; v++) {
+        context_heed_cancel_at(work->ctx, v);
+        const float *shares = from->weights[v].shares;
+        float whole = shares[0] + shares[1] + shares[2] + shares[3];
+        memcpy(bones + 4 * v, from->weights[v].bones, sizeof from->weights[v].bones);
+        for (size_t k = 0; k < 4; k++)
+            weights[4 * v + k] = whole > 0 ? shares[k] / whole : (float)!k;
     }
-    work->made->meshes = KEEP(work->ctx, work->made, sinew_mesh, meshes.count);
-    for (uint32_t m = 0; m < meshes.count; m++)
-        work->made->meshes[work->made->mesh_count++] = meshes.items[m];
+    return (sinew_mesh){.name = creature_keep_text(work->ctx, work->made, from->name),
+                        .vertex_count = from->vertex_count,
+                        .triangle_count = from->triangle_count,
+                        .positions = keep_floats(work, from->positions, 3 * count),
+                        .normals = keep_floats(work, from->normals, 3 * count),
+                        .tangents = keep_floats(work, from->tangents, 4 * count),
+                        .uvs = keep_floats(work, from->uvs, 2 * count),
+                        .colours = keep_floats(work, from->colours, 4 * count),
+                        .bones = bones,
+                        .weights = weights,
+                        .indices = KEEP_COPY(work, from->indices, 3 * (size_t)from->triangle_count),
+                        .material = from->material};
 }
 
 typedef struct decoding {
@@ -96,7 +58,7 @@ static bool try_to_decode(decoding *now, uint32_t index)
 {
     context *ctx = now->work->ctx;
     sinew_status before = ctx->status;
-    now->file = now->work->from->images[index].data;
+    now->file = now->work->from->images.items[index].data;
     if (context_try(ctx, decode, now))
         return true;
     if (ctx->status != SINEW_BAD_INPUT)
@@ -114,18 +76,18 @@ static const uint8_t *keep_pixels(decoding *now)
     now->texels += texels;
     if (now->texels > MOST_TEXELS)
         fail(work->ctx, work->at, "limit.texels", "the textures hold over %d texels; make them smaller", MOST_TEXELS);
-    return keep_numbers(work, now->decoded.pixels, texels);
+    return load_copy(work, now->decoded.pixels, 4 * texels);
 }
 
-static bool is_sampled_so(const sinew_texture *texture, scene_sampler sampler, bool srgb)
+static bool is_sampled_so(const sinew_texture *texture, asset_sampler sampler, bool srgb)
 {
-    return texture->srgb == srgb && scene_same_sampler(sampler, (scene_sampler){texture->wrap_u, texture->wrap_v,
+    return texture->srgb == srgb && asset_same_sampler(sampler, (asset_sampler){texture->wrap_u, texture->wrap_v,
                                                                                 texture->nearest_magnified != 0,
                                                                                 texture->nearest_minified != 0});
 }
 
 /* An image is decoded once, and has a texture for each way in which it is sampled. */
-static uint32_t texture_of(decoding *now, uint32_t index, scene_sampler sampler, bool srgb)
+static uint32_t texture_of(decoding *now, uint32_t index, asset_sampler sampler, bool srgb)
 {
     sinew_creature *made = now->work->made;
     if (index == NONE)
@@ -141,7 +103,7 @@ static uint32_t texture_of(decoding *now, uint32_t index, scene_sampler sampler,
             return t;
     sinew_texture one = {.width = now->decoded.width, .height = now->decoded.height};
     if (latest == NOT_READ) {
-        one.name = creature_keep_text(now->work->ctx, made, now->work->from->images[index].name);
+        one.name = creature_keep_text(now->work->ctx, made, now->work->from->images.items[index].name);
         one.pixels = keep_pixels(now);
         scratch_rewind(now->work->ctx, mark);
     } else {
@@ -157,7 +119,7 @@ static uint32_t texture_of(decoding *now, uint32_t index, scene_sampler sampler,
     return now->textures[index] = made->texture_count++;
 }
 
-static sinew_material keep_material(decoding *now, const scene_material *from)
+static sinew_material keep_material(decoding *now, const asset_material *from)
 {
     context_heed_cancel(now->work->ctx);
     sinew_material made = {.name = creature_keep_text(now->work->ctx, now->work->made, from->name),
@@ -185,16 +147,18 @@ static sinew_material keep_material(decoding *now, const scene_material *from)
 
 void load_looks(const loading *work)
 {
-    const scene *from = work->from;
+    const asset *from = work->from;
     sinew_creature *made = work->made;
-    load_meshes(work);
-    decoding now = {work, NEW(work->ctx, uint32_t, from->image_count)};
-    size_t most_textures = (size_t)MAPS_A_MATERIAL * from->material_count;
+    made->meshes = KEEP(work->ctx, made, sinew_mesh, from->meshes.count);
+    for (uint32_t m = 0; m < from->meshes.count; m++)
+        made->meshes[made->mesh_count++] = keep_mesh(work, &from->meshes.items[m]);
+    decoding now = {work, NEW(work->ctx, uint32_t, from->images.count)};
+    size_t most_textures = (size_t)MAPS_A_MATERIAL * from->materials.count;
     now.earlier = NEW(work->ctx, uint32_t, most_textures);
-    for (uint32_t i = 0; i < from->image_count; i++)
+    for (uint32_t i = 0; i < from->images.count; i++)
         now.textures[i] = NOT_READ;
     made->textures = KEEP(work->ctx, made, sinew_texture, most_textures);
-    made->materials = KEEP(work->ctx, made, sinew_material, from->material_count);
-    for (uint32_t m = 0; m < from->material_count; m++)
-        made->materials[made->material_count++] = keep_material(&now, &from->materials[m]);
+    made->materials = KEEP(work->ctx, made, sinew_material, from->materials.count);
+    for (uint32_t m = 0; m < from->materials.count; m++)
+        made->materials[made->material_count++] = keep_material(&now, &from->materials.items[m]);
 }

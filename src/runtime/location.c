@@ -56,7 +56,7 @@ void posing_locate(sinew_pose *pose, world_location to)
 {
     set_location(pose, to);
     /* Within its own size of the origin, a float tells a ten-millionth of the creature. */
-    if (v3_dot(pose->where.at, pose->where.at) <= square(pose->of->size))
+    if (v3_dot(pose->where.at, pose->where.at) <= square(pose->of->rig.size))
         return;
     vec3 before = pose->origin;
     set_location_and_origin(pose, to);

@@ -3,125 +3,83 @@
 #include "runtime/pose.h"
 
 /* One vertex, with the bone that holds most of it. */
-typedef struct skin_point {
+typedef struct standing_vertex {
     const sinew_mesh *mesh;
     uint32_t index, bone;
     vec3 standing;
-} skin_point;
+} standing_vertex;
 
 typedef struct survey {
     context *ctx;
     sinew_creature *of;
     sinew_pose *pose;
-    skin_point *points;
+    standing_vertex *points;
     uint32_t count;
 } survey;
 
-static vec3 in_bone(const sinew_creature *of, const skin_point *point, uint32_t bone)
+static vec3 in_bone(const sinew_creature *of, const standing_vertex *point, uint32_t bone)
 {
-    affine inverse = matrix_load(of->bones[bone].shown.inverse_bind);
+    affine inverse = matrix_load(of->bones[bone].inverse_bind);
     return affine_point(&inverse, v3_load(point->mesh->positions + 3 * (size_t)point->index));
 }
 
 static void stand(survey *in)
 {
     const sinew_creature *of = in->of;
-    float *matrices = TEMP(in->ctx, float, 16 * (size_t)of->bone_count);
     in->pose = posing_make(of, TEMP(in->ctx, uint8_t, posing_size(of)));
     posing_sample(in->pose, of->idle, 0);
-    posing_matrices(in->pose, true, matrices, of->bone_count);
     posing_place_bones(in->pose, NO_RIGID);
     size_t vertices = 0;
     for (uint32_t m = 0; m < of->mesh_count; m++)
         vertices += of->meshes[m].vertex_count;
-    in->points = TEMP(in->ctx, skin_point, vertices);
-    for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++)
+    in->points = TEMP(in->ctx, standing_vertex, vertices);
+    for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++) {
+        float *standing = TEMP_UNSET(in->ctx, float, 3 * (size_t)each->vertex_count);
+        posing_vertices(in->pose, each, standing, NULL, NULL, each->vertex_count);
         for (size_t v = 0; v < each->vertex_count; v++) {
             context_heed_cancel_at(in->ctx, v);
-            skin_point point = {each, (uint32_t)v};
-            size_t most = 4 * v;
-            for (size_t i = 4 * v; i < 4 * v + 4; i++) {
-                affine matrix = matrix_load(matrices + 16 * (size_t)each->bones[i]);
-                point.standing =
-                    v3_step(point.standing, affine_point(&matrix, v3_load(each->positions + 3 * v)), each->weights[i]);
-                most = each->weights[i] > each->weights[most] ? i : most;
-            }
-            point.bone = each->bones[most];
-            if (v3_length(point.standing) < 1e5f)
-                in->points[in->count++] = point;
+            if (v3_length(v3_load(standing + 3 * v)) < FARTHEST_BONE)
+                in->points[in->count++] =
+                    (standing_vertex){each, (uint32_t)v, each->bones[4 * v], v3_load(standing + 3 * v)};
         }
-}
-
-/* A bone ends where the child that lies along it starts, or else where its skin does. */
-static void measure_bones(const survey *in)
-{
-    sinew_creature *of = in->of;
-    float *counts = TEMP(in->ctx, float, of->bone_count);
-    for (const skin_point *each = in->points; each < in->points + in->count; each++) {
-        context_heed_cancel_at(in->ctx, (size_t)(each - in->points));
-        creature_bone *bone = &of->bones[each->bone];
-        vec3 own = in_bone(of, each, each->bone);
-        bone->length = greater(bone->length, lesser(own.y, of->size));
-        bone->girth += (lesser(v3_length(v3_level(own)), of->size) - bone->girth) / ++counts[each->bone];
     }
-    for (uint32_t b = of->bone_count; b-- > 1;) {
-        vec3 start = of->binds[b].translation;
-        if (of->bones[b].duty != DUTY_HELPER && start.y > 0 && v3_length(v3_level(start)) < 0.01f * start.y)
-            of->bones[of->parents[b]].length = start.y;
-    }
-}
-
-static void list_bones(const survey *in, uint32_t l)
-{
-    sinew_creature *of = in->of;
-    creature_limb *limb = &of->limbs[l];
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        limb->bone_count += of->bones[b].limb == l;
-    uint32_t *bones = KEEP(in->ctx, of, uint32_t, limb->bone_count);
-    limb->bones = bones;
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        if (of->bones[b].limb == l)
-            *bones++ = b;
-    for (uint32_t i = 0; i < limb->segment_count; i++)
-        limb->length += of->bones[limb->segments[i]].length;
-    limb->length = greater(limb->length, 1e-3f * of->size);
 }
 
 static bool is_of_foot(const sinew_creature *of, uint32_t l, uint32_t bone)
 {
-    return of->bones[bone].limb == l && creature_descends(of, bone, of->limbs[l].end);
+    return of->rig.bones[bone].limb == l && skeleton_descends(&of->rig, bone, of->rig.limbs[l].end);
 }
 
 /* Any share that the leg has in the vertex is given to the foot. */
-static sole_point sole_point_of(const sinew_creature *of, uint32_t l, const skin_point *from)
+static sole_point sole_point_of(const sinew_creature *of, uint32_t l, const standing_vertex *from)
 {
     sole_point made = {0};
     uint32_t count = 0;
     for (size_t i = 4 * (size_t)from->index; i < 4 * (size_t)from->index + 4; i++) {
         if (from->mesh->weights[i] <= 0)
             continue;
-        made.bones[count] = is_of_foot(of, l, from->mesh->bones[i]) ? from->mesh->bones[i] : of->limbs[l].end;
+        made.bones[count] = is_of_foot(of, l, from->mesh->bones[i]) ? from->mesh->bones[i] : of->rig.limbs[l].end;
         made.weights[count] = from->mesh->weights[i];
         vec3 spot = in_bone(of, from, made.bones[count]);
-        made.places[count++] = v3_length(spot) < 1e5f ? spot : v3(0, 0, 0);
+        made.places[count++] = v3_length(spot) < FARTHEST_BONE ? spot : v3(0, 0, 0);
     }
     return made;
 }
 
 /* The vertices that would be lowest were the foot tipped each way, a little and a lot. */
-static void find_sole(const survey *in, uint32_t l)
+static void find_sole(const survey *in, creature_leg *leg)
 {
     static const float tips[] = {0.06f, 0.35f, 1.3f};
     enum { WAYS = 8, TRIES = 1 + 3 * WAYS };
     sinew_creature *of = in->of;
-    creature_limb *leg = &of->limbs[l];
-    const skin_point *lowest[TRIES] = {0};
+    uint32_t l = leg->limb;
+    const standing_vertex *lowest[TRIES] = {0};
     vec3 downs[TRIES] = {{0, -1, 0}};
     for (uint32_t i = 1; i < TRIES; i++) {
         float way = 2 * PI * (float)(i % WAYS) / WAYS, tip = tips[(i - 1) / WAYS];
         downs[i] = v3(tip * sine(way), -1, tip * cosine(way));
     }
-    for (const skin_point *each = in->points; each < in->points + in->count; each++) {
+    for (const standing_vertex *each = in->points; each < in->points + in->count; each++) {
         context_heed_cancel_at(in->ctx, (size_t)(each - in->points));
         for (uint32_t i = 0, tries = is_of_foot(of, l, each->bone) ? TRIES : 0; i < tries; i++)
             if (!lowest[i] || v3_dot(v3_sub(each->standing, lowest[i]->standing), downs[i]) > 0)
@@ -138,32 +96,34 @@ static void find_sole(const survey *in, uint32_t l)
         box = bounds_with(box, lowest[i]->standing);
     }
     if (!leg->sole_count) {
-        sole[leg->sole_count++] = (sole_point){{leg->end}, {1}};
+        sole[leg->sole_count++] = (sole_point){{leg->chain.end}, {1}};
         box = bounds_with(box, leg->standing.at);
     }
     leg->sole = sole;
     leg->sole_middle = v3_level(v3_sub(bounds_middle(box), leg->standing.at));
-    leg->foot_radius = greater(v3_most(v3_level(bounds_size(box))) / 2, 0.03f * leg->length);
+    leg->foot_radius = greater(v3_most(v3_level(bounds_size(box))) / 2, 0.03f * leg->chain.length);
 }
 
 static void measure_legs(const survey *in)
 {
     sinew_creature *of = in->of;
-    of->legs = KEEP(in->ctx, of, uint32_t, of->limb_count);
+    of->legs = KEEP(in->ctx, of, creature_leg, of->rig.limb_count);
     of->spacing = FAR;
-    for (uint32_t l = 0; l < of->limb_count && of->hips != NONE; l++) {
-        creature_limb *leg = &of->limbs[l];
-        if (leg->shown.role != SINEW_LEG)
+    for (uint32_t l = 0; l < of->rig.limb_count; l++) {
+        of->rig.limbs[l].length = greater(of->rig.limbs[l].length, 1e-3f * of->rig.size);
+        if (of->rig.limbs[l].role != SINEW_LEG || of->hips == NONE)
             continue;
-        leg->standing = in->pose->placed[leg->end];
-        leg->hip = in->pose->placed[leg->segments[0]].at;
-        leg->longest = limb_longest_span(in->pose, leg);
-        find_sole(in, l);
+        creature_leg *leg = &of->legs[of->leg_count];
+        *leg = (creature_leg){l, of->rig.limbs[l]};
+        leg->standing = in->pose->placed[leg->chain.end];
+        leg->hip = in->pose->placed[leg->chain.segments[0]].at;
+        leg->longest = ik_longest_span(&of->rig, l);
+        find_sole(in, leg);
         for (uint32_t i = 0; i < of->leg_count; i++)
-            of->spacing = lesser(of->spacing, v3_distance(of->limbs[of->legs[i]].standing.at, leg->standing.at));
+            of->spacing = lesser(of->spacing, v3_distance(of->legs[i].standing.at, leg->standing.at));
         of->support = bounds_with(of->leg_count ? of->support : NO_BOUNDS, leg->standing.at);
-        of->leg_length = of->leg_count ? lesser(of->leg_length, leg->length) : leg->length;
-        of->legs[of->leg_count++] = l;
+        of->leg_length = of->leg_count ? lesser(of->leg_length, leg->chain.length) : leg->chain.length;
+        of->leg_count++;
     }
     of->spacing = clamp(of->spacing, 0.15f * of->leg_length, of->leg_length);
 }
@@ -173,9 +133,9 @@ static void measure_carriage(const survey *in)
 {
     sinew_creature *of = in->of;
     float belly = FAR;
-    for (const skin_point *each = in->points; each < in->points + in->count; each++) {
+    for (const standing_vertex *each = in->points; each < in->points + in->count; each++) {
         context_heed_cancel_at(in->ctx, (size_t)(each - in->points));
-        if (of->bones[each->bone].duty == DUTY_SPINE)
+        if (of->rig.bones[each->bone].kind == BONE_SPINE)
             belly = lesser(belly, each->standing.y);
     }
     of->pitch_share = of->roll_share = 1;
@@ -199,15 +159,13 @@ void measure_body(context *ctx, sinew_creature *of)
         context_heed_cancel_at(ctx, i);
         box = bounds_with(box, in.points[i].standing);
     }
-    of->size = greater(v3_most(bounds_size(box)), 1e-3f);
+    of->rig.size = greater(v3_most(bounds_size(box)), 1e-3f);
     of->lowest = box.low.y;
-    of->leg_length = of->size / 4;
+    of->leg_length = of->rig.size / 4;
     of->support = (bounds){v3_mix(box.low, box.high, 0.15f), v3_mix(box.low, box.high, 0.85f)};
-    of->hips_height = of->hips == NONE ? of->size / 2 : greater(in.pose->placed[of->hips].at.y, 0.01f * of->size);
+    of->hips_height =
+        of->hips == NONE ? of->rig.size / 2 : greater(in.pose->placed[of->hips].at.y, 0.01f * of->rig.size);
     if (of->rigged) {
-        measure_bones(&in);
-        for (uint32_t l = 0; l < of->limb_count; l++)
-            list_bones(&in, l);
         measure_legs(&in);
         measure_carriage(&in);
     }

@@ -1,9 +1,9 @@
-/* When and where each foot falls in each clip that travels, and which clip each mode plays. */
+/* Where each foot falls in each clip that travels, and which clip each mode plays. */
 #include "base/text.h"
 #include "runtime/loading.h"
 #include "runtime/steps.h"
 
-enum { MOST_GAITS = 32, MOST_STRIDES = 8 };
+enum { MOST_GAITS = 32 };
 
 static vec3 lurch_at(const sinew_clip *clip, uint32_t frame)
 {
@@ -11,69 +11,35 @@ static vec3 lurch_at(const sinew_clip *clip, uint32_t frame)
                    -clip->seconds * (float)frame / (float)(clip->frame_count - 1));
 }
 
-static void place_frame(sinew_pose *pose, const sinew_clip *clip, uint32_t frame)
+/* Each leg's foot in each frame, on a creature that travels steadily. */
+static const foot_key *trace_feet(const loading *work, sinew_pose *pose, const sinew_clip *clip)
 {
-    memcpy(pose->locals, creature_frame(pose->of, clip, frame), pose->of->bone_count * sizeof *pose->locals);
-    posing_place_bones(pose, (rigid){NO_TURN, lurch_at(clip, frame)});
-}
-
-/* Fills each leg's keys, and for each leg and frame how far its sole moves on the way to the next: its stillest
- * point near the floor, against the creature's own travel. */
-static void trace_feet(context *ctx, sinew_pose *pose, const sinew_clip *clip, foot_key *keys, float *slips)
-{
-    const sinew_creature *of = pose->of;
-    vec3 *soles = TEMP(ctx, vec3, (size_t)of->leg_count * MOST_SOLE_POINTS);
-    vec3 travel = v3_scale(v3_load(clip->velocity), clip->seconds / (float)(clip->frame_count - 1));
+    const sinew_creature *of = work->made;
+    foot_key *keys = KEEP(work->ctx, work->made, foot_key, (size_t)of->leg_count * clip->frame_count);
     for (uint32_t f = 0; f < clip->frame_count; f++) {
-        context_heed_cancel(ctx);
-        place_frame(pose, clip, f);
+        context_heed_cancel(work->ctx);
+        const transform *frame = creature_frame(of, clip, f);
+        instant_sample(&(instant){frame, frame}, of->rig.bone_count, &pose->local);
+        posing_place_bones(pose, (rigid){NO_TURN, lurch_at(clip, f)});
         for (size_t i = 0; i < of->leg_count; i++) {
-            const creature_limb *leg = &of->limbs[of->legs[i]];
-            vec3 sole[MOST_SOLE_POINTS], *before = soles + i * MOST_SOLE_POINTS;
-            rigid foot = pose->placed[leg->end];
-            limb_sole(pose, leg, sole);
-            keys[i * clip->frame_count + f] = (foot_key){foot, limb_clearance(leg, sole, foot, &LEVEL_FLOOR)};
-            float slip = FAR;
-            for (uint32_t k = 0; k < leg->sole_count; k++) {
-                vec3 now = rigid_point(foot, sole[k]);
-                if (greater(now.y, before[k].y) < 0.025f * leg->length)
-                    slip = lesser(slip, v3_length(v3_add(v3_sub(now, before[k]), travel)) / v3_length(travel));
-                before[k] = now;
-            }
-            if (f)
-                slips[i * clip->frame_count + f - 1] = slip;
+            const creature_leg *leg = &of->legs[i];
+            vec3 sole[MOST_SOLE_POINTS];
+            leg_sole(pose, leg, sole);
+            keys[i * clip->frame_count + f] = (foot_key){
+                pose->placed[leg->chain.end], leg_clearance(leg, sole, pose->placed[leg->chain.end], &LEVEL_FLOOR)};
         }
     }
-}
-
-/* Finds the leg's longest swing, and gives how many it takes. */
-static uint32_t find_swing(const float *slips, uint32_t steps, footfall *to)
-{
-    const float HELD = 0.2f;
-    uint32_t longest = 0, swings = 0;
-    for (int pass = 0; pass < 2; pass++)
-        for (uint32_t f = 0; f < steps; f++) {
-            uint32_t length = 0;
-            while (slips[(f + steps - 1) % steps] < HELD && !(slips[(f + length) % steps] < HELD))
-                length++;
-            swings += pass && 2 * length > longest;
-            if (length > longest) {
-                longest = length;
-                to->lift = (float)f / (float)steps;
-                to->swing = (float)length / (float)steps;
-            }
-        }
-    return swings;
+    return keys;
 }
 
 /* For a leg that no clip steps: neighbours, and the two sides, take turns. */
 static footfall plain_footfall(const sinew_creature *of, uint32_t index, uint32_t strides)
 {
-    const creature_limb *leg = &of->limbs[of->legs[index]];
-    uint32_t turn = leg->shown.side < 0;
+    const creature_leg *leg = &of->legs[index];
+    uint32_t turn = leg->chain.side < 0;
     for (uint32_t i = 0; i < of->leg_count; i++) {
-        const creature_limb *other = &of->limbs[of->legs[i]];
-        turn += other->shown.side == leg->shown.side && other->standing.at.z < leg->standing.at.z;
+        const creature_leg *other = &of->legs[i];
+        turn += other->chain.side == leg->chain.side && other->standing.at.z < leg->standing.at.z;
     }
     return (footfall){0.5f * (float)(turn % 2) / (float)strides, 0.4f / (float)strides, leg->standing.at,
                       .borne = 0.6f};
@@ -99,28 +65,24 @@ static void measure_stance(const sinew_creature *of, const creature_gait *gait, 
         v3_dot(v3_sub(fall->middle, footfall_key(of, gait, fall, fall->lift).foot.at), gait->way) + stride * at_lift;
 }
 
-static void find_footfalls(context *ctx, sinew_creature *of, sinew_pose *pose, creature_gait *gait)
+static void find_footfalls(const loading *work, sinew_pose *pose, creature_gait *gait)
 {
+    const sinew_creature *of = work->made;
     const sinew_clip *clip = &of->clips[gait->clip].shown;
-    foot_key *keys = KEEP(ctx, of, foot_key, (size_t)of->leg_count * clip->frame_count);
-    float *slips = TEMP(ctx, float, (size_t)of->leg_count * clip->frame_count);
-    trace_feet(ctx, pose, clip, keys, slips);
-    uint32_t strides = MOST_STRIDES + 1;
-    for (size_t i = 0; i < of->leg_count; i++) {
-        context_heed_cancel(ctx);
-        uint32_t swings = find_swing(slips + i * clip->frame_count, clip->frame_count - 1, &gait->falls[i]);
-        gait->falls[i].keys = swings ? keys + i * clip->frame_count : NULL;
-        strides = swings ? lesser_count(strides, swings) : strides;
-    }
-    gait->strides = strides > MOST_STRIDES ? 1 : strides;
+    const foot_key *keys = trace_feet(work, pose, clip);
+    const asset_gait *stated = NULL;
+    for (uint32_t g = 0; g < work->from->gaits.count; g++)
+        stated = work->from->gaits.items[g].clip == gait->clip ? &work->from->gaits.items[g] : stated;
+    gait->strides = stated ? stated->strides : 1;
     gait->seconds /= (float)gait->strides;
     for (uint32_t i = 0; i < of->leg_count; i++) {
-        footfall *fall = &gait->falls[i];
-        if (!fall->keys) {
-            *fall = plain_footfall(of, i, gait->strides);
-            continue;
+        asset_swing step = stated ? stated->swings[of->legs[i].limb] : (asset_swing){0};
+        if (step.swing > 0) {
+            gait->falls[i] = (footfall){step.lift, step.swing, .keys = keys + (size_t)i * clip->frame_count};
+            measure_stance(of, gait, &gait->falls[i]);
+        } else {
+            gait->falls[i] = plain_footfall(of, i, gait->strides);
         }
-        measure_stance(of, gait, fall);
     }
     gait->offset = (gait->falls[0].lift + gait->falls[0].swing / 2) * (float)gait->strides + 0.5f;
 }
@@ -128,20 +90,21 @@ static void find_footfalls(context *ctx, sinew_creature *of, sinew_pose *pose, c
 static bool is_gait(const sinew_creature *of, const creature_clip *clip)
 {
     return clip->shown.loop && clip->shown.seconds > 0.05f && clip->afloat == of->floats &&
-           v3_length(v3_level(v3_load(clip->shown.velocity))) > 1e-3f * of->size;
+           v3_length(v3_level(v3_load(clip->shown.velocity))) > 1e-3f * of->rig.size;
 }
 
-static void add_gait(context *ctx, sinew_creature *of, sinew_pose *pose, uint32_t c, bool by_speed)
+static void add_gait(const loading *work, sinew_pose *pose, uint32_t c, bool by_speed)
 {
+    sinew_creature *of = work->made;
     const sinew_clip *clip = &of->clips[c].shown;
     vec3 velocity = v3_level(v3_load(clip->velocity));
     creature_gait *gait = &of->gaits[of->gait_count++];
     *gait = (creature_gait){c, 1, clip->seconds, v3_length(velocity), v3_unit(velocity), .by_speed = by_speed};
-    gait->falls = KEEP(ctx, of, footfall, of->leg_count);
+    gait->falls = KEEP(work->ctx, of, footfall, of->leg_count);
     for (uint32_t f = 0; f < clip->frame_count; f++)
         gait->lurches |= v3_length(lurch_at(clip, f)) > 0.01f * gait->speed * gait->seconds;
     if (of->leg_count)
-        find_footfalls(ctx, of, pose, gait);
+        find_footfalls(work, pose, gait);
 }
 
 /* A draft has no clips and another maker's have no speeds, but both can still be walked about. */
@@ -157,25 +120,27 @@ static void add_plain_gait(context *ctx, sinew_creature *of)
     if (walk != NONE && of->clips[walk].shown.seconds > 0.05f) {
         gait->clip = walk;
         gait->seconds = of->clips[walk].shown.seconds;
-        gait->speed = 0.7f * of->size / gait->seconds;
+        gait->speed = 0.7f * of->rig.size / gait->seconds;
     }
 }
 
-static void find_gaits(context *ctx, sinew_creature *of, sinew_pose *pose)
+static void find_gaits(const loading *work, sinew_pose *pose)
 {
+    context *ctx = work->ctx;
+    sinew_creature *of = work->made;
     static const char *const usual[] = {"walk", "trot", "run"};
     of->gaits = KEEP(ctx, of, creature_gait, lesser_count(of->clip_count, MOST_GAITS) + 1);
     bool *added = TEMP(ctx, bool, of->clip_count);
     for (uint32_t i = 0; i < COUNT_OF(usual); i++) {
         uint32_t c = creature_find_clip(of, of->floats && !i ? "swim" : usual[i]);
         if (c != NONE && is_gait(of, &of->clips[c])) {
-            add_gait(ctx, of, pose, c, true);
+            add_gait(work, pose, c, true);
             added[c] = true;
         }
     }
     for (uint32_t c = 0; c < of->clip_count && of->gait_count < MOST_GAITS; c++)
         if (!added[c] && is_gait(of, &of->clips[c]))
-            add_gait(ctx, of, pose, c, !of->gait_count);
+            add_gait(work, pose, c, !of->gait_count);
     of->crawls = of->hips != NONE && !of->leg_count && !of->floats && of->gait_count && !of->gaits[0].lurches;
     if (!of->gait_count)
         add_plain_gait(ctx, of);
@@ -188,7 +153,7 @@ static float fullest_moment(context *ctx, const sinew_creature *of, const sinew_
     for (uint32_t f = 0; f < clip->frame_count; f++) {
         context_heed_cancel(ctx);
         float unlike = 0;
-        for (uint32_t b = 0; b < of->bone_count; b++)
+        for (uint32_t b = 0; b < of->rig.bone_count; b++)
             unlike +=
                 1 - fabsf(quat_dot(creature_frame(of, clip, 0)[b].rotation, creature_frame(of, clip, f)[b].rotation));
         if (unlike > most) {
@@ -221,18 +186,20 @@ static void find_modes(context *ctx, sinew_creature *of)
     /* A serpent swims with no limb to do it. */
     if (creature_find_clip(of, "swim") != NONE)
         add_mode(ctx, of, "swim");
-    for (const creature_limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
-        for (uint32_t i = 0; i < each->shown.mode_count; i++)
-            add_mode(ctx, of, each->shown.modes[i]);
+    for (const sinew_limb *each = of->limbs; each < of->limbs + of->rig.limb_count; each++)
+        for (uint32_t i = 0; i < each->mode_count; i++)
+            add_mode(ctx, of, each->modes[i]);
 }
 
-void measure_gaits(context *ctx, sinew_creature *of)
+void measure_gaits(const loading *work)
 {
+    context *ctx = work->ctx;
+    sinew_creature *of = work->made;
     scratch_mark mark = scratch_begin(ctx);
     of->floats = of->idle != NONE && of->clips[of->idle].shown.contact == SINEW_CONTACT_NONE;
     if (of->floats)
         of->leg_count = 0;
-    find_gaits(ctx, of, posing_make(of, TEMP(ctx, uint8_t, posing_size(of))));
+    find_gaits(work, posing_make(of, TEMP(ctx, uint8_t, posing_size(of))));
     find_modes(ctx, of);
     scratch_rewind(ctx, mark);
 }

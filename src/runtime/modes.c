@@ -2,14 +2,6 @@
 #include "base/text.h"
 #include "runtime/pose.h"
 
-static bool limb_lists(const sinew_limb *limb, const char *mode)
-{
-    for (uint32_t i = 0; i < limb->mode_count; i++)
-        if (text_equal(limb->modes[i], mode))
-            return true;
-    return false;
-}
-
 bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)
 {
     const sinew_creature *of = pose->of;
@@ -17,12 +9,13 @@ bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float secon
     while (wanted < of->mode_count && !text_equal(of->modes[wanted].name, mode))
         wanted++;
     if (wanted == of->mode_count ||
-        (limb != NONE && wanted != MODE_PLANTED && !limb_lists(&of->limbs[limb].shown, mode)))
+        (limb != NONE && wanted != MODE_PLANTED && !limb_has_mode(&of->rig.limbs[limb], mode)))
         return false;
     /* Only water and air take the trunk and every limb with them. */
     bool takes_all = limb == NONE && (wanted == MODE_PLANTED || of->modes[wanted].afloat), changed = false;
-    for (uint32_t l = 0; l <= of->limb_count; l++) {
-        if (!takes_all && l != limb && !(limb == NONE && l < of->limb_count && limb_lists(&of->limbs[l].shown, mode)))
+    for (uint32_t l = 0; l <= of->rig.limb_count; l++) {
+        if (!takes_all && l != limb &&
+            !(limb == NONE && l < of->rig.limb_count && limb_has_mode(&of->rig.limbs[l], mode)))
             continue;
         pose->walk.modes[l].wanted = wanted;
         pose->walk.modes[l].seconds = seconds;
@@ -45,9 +38,9 @@ static float eased_share(const mode_state *state, uint32_t mode)
 void modes_advance(sinew_pose *pose, float seconds, float speed)
 {
     const sinew_creature *of = pose->of;
-    for (uint32_t l = 0; l <= of->limb_count; l++)
+    for (uint32_t l = 0; l <= of->rig.limb_count; l++)
         move_shares(&pose->walk.modes[l], seconds);
-    pose->afloat = of->floats ? 1 : modes_freedom(pose, of->limb_count);
+    pose->afloat = of->floats ? 1 : modes_freedom(pose, of->rig.limb_count);
     for (uint32_t m = MODE_PLANTED + 1; m < of->mode_count; m++) {
         const creature_mode *mode = &of->modes[m];
         const sinew_clip *clip = mode->clip == NONE ? NULL : &of->clips[mode->clip].shown;
@@ -80,16 +73,16 @@ void modes_pose(sinew_pose *pose)
     const sinew_creature *of = pose->of;
     for (uint32_t m = MODE_PLANTED + 1; m < of->mode_count; m++) {
         uint32_t clip = of->modes[m].clip == NONE ? of->idle : of->modes[m].clip;
-        instant at = instant_of(of, clip, pose->walk.mode_times[m]);
-        for (uint32_t l = 0; l < of->limb_count; l++) {
+        instant at = creature_instant(of, clip, pose->walk.mode_times[m]);
+        for (uint32_t l = 0; l < of->rig.limb_count; l++) {
             float weight = weight_in_turn(&pose->walk.modes[l], m);
-            for (uint32_t i = 0; weight > 0 && i < of->limbs[l].bone_count; i++)
-                instant_blend(&at, of->limbs[l].bones[i], weight, pose->locals);
+            for (uint32_t i = 0; weight > 0 && i < of->rig.limbs[l].bone_count; i++)
+                instant_blend(&at, of->rig.limbs[l].bones[i], weight, &pose->local);
         }
-        float weight = weight_in_turn(&pose->walk.modes[of->limb_count], m);
-        for (uint32_t b = 0; weight > 0 && b < of->bone_count; b++)
-            if (of->bones[b].limb == NONE)
-                instant_blend(&at, b, weight, pose->locals);
+        float weight = weight_in_turn(&pose->walk.modes[of->rig.limb_count], m);
+        for (uint32_t b = 0; weight > 0 && b < of->rig.bone_count; b++)
+            if (of->rig.bones[b].limb == NONE)
+                instant_blend(&at, b, weight, &pose->local);
         pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
         if (weight > 0.5f) {
             pose->shown.clip = clip;

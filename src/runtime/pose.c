@@ -1,5 +1,7 @@
 #include "runtime/pose.h"
 
+#include "anim/skin.h"
+
 #include <string.h>
 
 typedef struct carving {
@@ -18,14 +20,16 @@ static sinew_pose lay_out(const sinew_creature *of, carving *from)
 {
     sinew_pose made = {.of = of, .carriage = NO_RIGID};
     carve(from, 1, sizeof made);
-    made.locals = carve(from, of->bone_count, sizeof *made.locals);
-    made.matrices = carve(from, of->bone_count, 2 * 16 * sizeof *made.matrices);
-    made.placed = carve(from, of->bone_count, sizeof *made.placed);
-    made.heights = carve(from, of->bone_count, sizeof *made.heights);
-    made.planted = carve(from, of->limb_count + 1, sizeof *made.planted);
+    made.local.turns = carve(from, of->rig.bone_count, sizeof *made.local.turns);
+    made.local.offsets = carve(from, of->rig.bone_count, sizeof *made.local.offsets);
+    made.local.scales = carve(from, of->rig.bone_count, sizeof *made.local.scales);
+    made.matrices = carve(from, of->rig.bone_count, 2 * 16 * sizeof *made.matrices);
+    made.placed = carve(from, of->rig.bone_count, sizeof *made.placed);
+    made.heights = carve(from, of->rig.bone_count, sizeof *made.heights);
+    made.planted = carve(from, of->rig.limb_count + 1, sizeof *made.planted);
     made.walk.gait_shares = carve(from, of->gait_count, sizeof *made.walk.gait_shares);
     made.walk.feet = carve(from, of->leg_count, sizeof *made.walk.feet);
-    made.walk.modes = carve(from, of->limb_count + 1, sizeof *made.walk.modes);
+    made.walk.modes = carve(from, of->rig.limb_count + 1, sizeof *made.walk.modes);
     return made;
 }
 
@@ -41,7 +45,7 @@ sinew_pose *posing_make(const sinew_creature *of, void *memory)
     sinew_pose *pose = memset(memory, 0, posing_size(of));
     *pose = lay_out(of, &(carving){memory});
     pose->shown.planted = pose->planted;
-    for (uint32_t l = 0; l <= of->limb_count; l++)
+    for (uint32_t l = 0; l <= of->rig.limb_count; l++)
         pose->walk.modes[l].shares[MODE_PLANTED] = 1;
     if (of->gait_count)
         pose->walk.gait_shares[0] = 1;
@@ -49,33 +53,40 @@ sinew_pose *posing_make(const sinew_creature *of, void *memory)
     return pose;
 }
 
-void posing_place_bones(sinew_pose *pose, rigid outer)
-{
-    for (uint32_t b = 0; b < pose->of->bone_count; b++) {
-        uint32_t parent = pose->of->parents[b];
-        pose->placed[b] = rigid_child(parent == NONE ? outer : pose->placed[parent], &pose->locals[b]);
-    }
-}
-
-void posing_place_limb(sinew_pose *pose, const creature_limb *limb)
-{
-    for (const uint32_t *b = limb->bones; b < limb->bones + limb->bone_count; b++)
-        pose->placed[*b] = rigid_child(pose->placed[pose->of->parents[*b]], &pose->locals[*b]);
-}
-
 rigid posing_bone_place(const sinew_pose *pose, uint32_t bone)
 {
     rigid whole = NO_RIGID;
-    for (uint32_t b = bone; b != NONE; b = pose->of->parents[b]) {
-        rigid own = {pose->locals[b].rotation, pose->locals[b].translation};
-        whole = (rigid){quat_mul(own.turn, whole.turn), rigid_point(own, whole.at)};
-    }
-    return (rigid){quat_mul(pose->carriage.turn, whole.turn), rigid_point(pose->carriage, whole.at)};
+    for (uint32_t b = bone; b != NONE; b = pose->of->bones[b].parent)
+        whole = rigid_mul(pose_joint(&pose->local, b), whole);
+    return rigid_mul(pose->carriage, whole);
 }
 
-void posing_aim(sinew_pose *pose, uint32_t bone, quat whole)
+void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count)
 {
-    pose->locals[bone].rotation = quat_unit(quat_mul(quat_inverse(pose->placed[pose->of->parents[bone]].turn), whole));
-    pose->placed[bone].turn = whole;
-    pose->helpers_stale = true;
+    pose_matrices(&pose->of->rig, &pose->local, pose->carriage, pose->origin, pose->of->inverse_binds, count,
+                  skin ? pose->matrices : out, skin ? out : NULL);
+}
+
+void posing_vertices(sinew_pose *pose, const sinew_mesh *bound, float *positions, float *normals, float *tangents,
+                     uint32_t count)
+{
+    size_t bones = pose->of->rig.bone_count;
+    affine *skin = (affine *)(void *)pose->matrices;
+    posing_matrices(pose, true, pose->matrices + 16 * bones, pose->of->rig.bone_count);
+    for (size_t b = 0; b < bones; b++)
+        skin[b] = matrix_load(pose->matrices + 16 * (bones + b));
+    for (size_t v = 0; v < count; v++) {
+        struct weights held;
+        memcpy(held.bones, bound->bones + 4 * v, sizeof held.bones);
+        memcpy(held.shares, bound->weights + 4 * v, sizeof held.shares);
+        affine own = skin_blend(skin, &held);
+        if (positions)
+            v3_store(positions + 3 * v, affine_point(&own, v3_load(bound->positions + 3 * v)));
+        if (normals && bound->normals)
+            v3_store(normals + 3 * v, v3_unit(affine_direction(&own, v3_load(bound->normals + 3 * v))));
+        if (tangents && bound->tangents) {
+            v3_store(tangents + 4 * v, v3_unit(affine_direction(&own, v3_load(bound->tangents + 4 * v))));
+            tangents[4 * v + 3] = bound->tangents[4 * v + 3];
+        }
+    }
 }

@@ -8,6 +8,7 @@
 #ifndef SINEW_RUNTIME_POSE_H
 #define SINEW_RUNTIME_POSE_H
 
+#include "anim/ik.h"
 #include "runtime/creature.h"
 
 /* A patch of ground, taken as flat. */
@@ -78,7 +79,7 @@ struct sinew_pose {
     world_location location;
     vec3 origin;   /* in the host's world */
     bearing where; /* `location`, from `origin` */
-    transform *locals;
+    struct pose local;
     rigid carriage; /* takes the root into the world */
     bool settled, walked, helpers_stale;
     sinew_ground ground;
@@ -97,17 +98,19 @@ struct sinew_pose {
 /* pose.c. The memory holds posing_size bytes, and is aligned as malloc's is. */
 size_t posing_size(const sinew_creature *of);
 sinew_pose *posing_make(const sinew_creature *of, void *memory);
-/* Fills `placed`, with the root carried by `outer`. */
-void posing_place_bones(sinew_pose *pose, rigid outer);
-void posing_place_limb(sinew_pose *pose, const creature_limb *limb);
 /* One bone's place in the world, without the others'. NONE gives the carriage. */
 rigid posing_bone_place(const sinew_pose *pose, uint32_t bone);
-/* Gives a bone that turn in the frame of `placed`. Its children there go stale. */
-void posing_aim(sinew_pose *pose, uint32_t bone, quat whole);
+/* The pose must be finished. They are in the host's world, and with `skin` each is multiplied by its bone's inverse
+ * bind matrix. */
+void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count);
+/* The first `count` of a mesh's vertices, likewise. Any of the three may be NULL. */
+void posing_vertices(sinew_pose *pose, const sinew_mesh *bound, float *positions, float *normals, float *tangents,
+                     uint32_t count);
 
-static inline vec3 posing_tip(const sinew_pose *pose, uint32_t bone)
+/* Fills `placed`, with the root carried by `outer`. */
+static inline void posing_place_bones(sinew_pose *pose, rigid outer)
 {
-    return rigid_point(pose->placed[bone], v3(0, pose->of->bones[bone].length, 0));
+    pose_place_in(&pose->of->rig, &pose->local, outer, pose->placed);
 }
 static inline rigid bearing_rigid(bearing of)
 {
@@ -151,19 +154,6 @@ static inline float posing_floor(const sinew_pose *pose)
 }
 
 /* sampling.c */
-
-/* A moment of a clip, between two frames. */
-typedef struct instant {
-    const transform *before, *after;
-    uint32_t frame;
-    float share, time, jaw;
-} instant;
-
-/* NONE gives the bind pose. */
-instant instant_of(const sinew_creature *of, uint32_t clip, float time);
-/* Moves one bone toward the instant. */
-void instant_blend(const instant *at, uint32_t bone, float weight, transform *locals);
-void instant_sample(const instant *at, uint32_t bone_count, transform *locals);
 void posing_sample(sinew_pose *pose, uint32_t clip, float time);
 void posing_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
 
@@ -174,7 +164,7 @@ bearing ground_bearing(const sinew_pose *pose);
 /* Sets `floor`, and gives the lie of the land under the body. */
 land ground_survey(sinew_pose *pose);
 /* What a foot would stand on with its ankle there. */
-land ground_under_foot(const sinew_pose *pose, const creature_limb *leg, bearing ankle);
+land ground_under_foot(const sinew_pose *pose, const creature_leg *leg, bearing ankle);
 /* 0 standing to 1 lying, when the trunk takes all of a slope. */
 float ground_fallen(const sinew_pose *pose);
 /* The trunk's share of the slope, in its own axes. */
@@ -190,27 +180,20 @@ static inline float land_height(const land *of, vec3 over)
     return of->point.y + v3_dot(of->slope, v3_sub(over, of->point));
 }
 
-/* limbs.c. These read and keep `placed`. */
-/* Bends and swings a limb by the least that brings its last long bone's end to `target`, or as near as it can. */
-void limb_reach(sinew_pose *pose, const creature_limb *limb, vec3 target);
-float limb_longest_span(const sinew_pose *pose, const creature_limb *limb);
+/* legs.c. These read `placed`. */
 /* The sole's points in the foot's own axes. */
-void limb_sole(const sinew_pose *pose, const creature_limb *leg, vec3 *points);
+void leg_sole(const sinew_pose *pose, const creature_leg *leg, vec3 *points);
 /* How high the lowest of them is over the land, with the foot there. */
-float limb_clearance(const creature_limb *leg, const vec3 *sole, rigid foot, const land *over);
+float leg_clearance(const creature_leg *leg, const vec3 *sole, rigid foot, const land *over);
 /* A knee snaps as it comes quite straight, so a leg goes no straighter than this, or than the clip has it. */
-float limb_easy_span(const sinew_pose *pose, const creature_limb *leg);
+float leg_easy_span(const sinew_pose *pose, const creature_leg *leg);
 /* How far the hip must sink for the ankle to reach. */
-float limb_needed_drop(const sinew_pose *pose, const creature_limb *leg, vec3 ankle);
+float leg_needed_drop(const sinew_pose *pose, const creature_leg *leg, vec3 ankle);
 
 /* settle.c */
 void posing_settle(sinew_pose *pose);
 /* Settles, and turns the helper bones. */
 void posing_finish(sinew_pose *pose);
-
-/* matrices.c. The pose must be finished. They are in the host's world, and with `skin` each is multiplied by its
- * bone's inverse bind matrix. */
-void posing_matrices(sinew_pose *pose, bool skin, float *out, uint32_t count);
 
 /* modes.c */
 bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
@@ -229,13 +212,6 @@ void trunk_bend_into_turn(sinew_pose *pose);
 
 /* walk.c. `gait` is NONE to go by the speed, and the turn is that of a second. */
 void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait);
-
-/* gestures.c. The pose must be settled. */
-void posing_look(sinew_pose *pose, vec3 point, float weight);
-float posing_reach(sinew_pose *pose, const creature_limb *limb, vec3 point, float radius, float weight);
-void posing_grasp(sinew_pose *pose, const creature_limb *limb, float radius, float weight);
-void posing_set_jaw(sinew_pose *pose, float jaw);
-void posing_set_bone(sinew_pose *pose, uint32_t bone, rigid to);
 
 /* capsules.c. The pose must be settled. */
 void posing_capsule(const sinew_pose *pose, uint32_t bone, vec3 *from, vec3 *to);

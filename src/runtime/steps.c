@@ -49,7 +49,7 @@ vec3 steps_home(const sinew_pose *pose, uint32_t index)
     vec3 middle = v3(0, 0, 0);
     for (uint32_t g = 0; g < pose->of->gait_count; g++)
         middle = v3_step(middle, pose->of->gaits[g].falls[index].middle, pose->walk.gait_shares[g]);
-    const creature_limb *leg = leg_at(pose, index);
+    const creature_leg *leg = leg_at(pose, index);
     vec3 home = v3_level(v3_mix(leg->standing.at, middle, pose->walk.vigour));
     /* It goes round with its part of a spine that bends into a turn, or tilts on a slope. */
     float turned = pose->walk.bend * leg->hip.z;
@@ -75,7 +75,7 @@ void steps_begin(sinew_pose *pose)
 {
     rigid body = bearing_rigid(pose->where);
     for (uint32_t i = 0; i < pose->of->leg_count; i++) {
-        const creature_limb *leg = leg_at(pose, i);
+        const creature_leg *leg = leg_at(pose, i);
         foot_state *foot = &pose->walk.feet[i];
         *foot = (foot_state){.cycle = phase_to_cycle(wanted_phase(pose, i), steps_swing_share(pose, i)),
                              .down = true,
@@ -102,12 +102,12 @@ static float trailing(const sinew_pose *pose, const pace *now, uint32_t index)
 }
 
 /* How far the standing foot could go either way along that line, and the leg still reach. */
-static float room_along(const sinew_creature *of, const creature_limb *leg, vec3 way)
+static float room_along(const sinew_creature *of, const creature_leg *leg, vec3 way)
 {
     vec3 span = v3_sub(leg->standing.at, leg->hip), off = v3_level(span);
     float along = fabsf(v3_dot(off, way));
     float spare = square(0.97f * leg->longest) - square(span.y + 0.2f * of->most_drop) - v3_dot(off, off);
-    return clamp(sqrtf(greater(square(along) + spare, 0)) - along, 0.2f * leg->length, 0.4f * leg->length);
+    return clamp(sqrtf(greater(square(along) + spare, 0)) - along, 0.2f * leg->chain.length, 0.4f * leg->chain.length);
 }
 
 void steps_set_off(sinew_pose *pose, const pace *now)
@@ -117,7 +117,7 @@ void steps_set_off(sinew_pose *pose, const pace *now)
     float most = -FAR;
     for (uint32_t i = 0; i < of->leg_count; i++) {
         /* Between equals, the foot on the side that it goes or turns to leads, so that the legs do not cross. */
-        float leads = (float)leg_at(pose, i)->shown.side * (now->turn * of->leg_length + now->velocity.x);
+        float leads = leg_at(pose, i)->chain.side * (now->turn * of->leg_length + now->velocity.x);
         float behind = trailing(pose, now, i) + (leads > 0 ? 0.05f * of->leg_length : 0);
         if (behind > most) {
             most = behind;
@@ -134,7 +134,7 @@ void steps_quicken(const sinew_pose *pose, pace *now)
     const creature_gait *gait = &pose->of->gaits[pose->walk.gait];
     float hurried = 0;
     for (uint32_t i = 0; i < pose->of->leg_count; i++) {
-        const creature_limb *leg = leg_at(pose, i);
+        const creature_leg *leg = leg_at(pose, i);
         const foot_state *foot = &pose->walk.feet[i];
         vec3 going = going_of(pose, now, i);
         float swing = steps_swing_share(pose, i), speed = v3_length(going);
@@ -175,8 +175,15 @@ bool steps_worth_taking(const sinew_pose *pose, const pace *now, uint32_t index)
 {
     const foot_state *foot = &pose->walk.feet[index];
     bearing to = steps_landing_place(pose, now, index, 0);
-    return v3_length(v3_level(v3_sub(to.at, foot->goal.at))) > NEAR_ENOUGH * leg_at(pose, index)->length ||
-           fabsf(angle_wrapped(to.heading - foot->heading)) > STRAIGHT_ENOUGH;
+    const creature_leg *leg = leg_at(pose, index);
+    if (v3_length(v3_level(v3_sub(to.at, foot->goal.at))) <= NEAR_ENOUGH * leg->chain.length &&
+        fabsf(angle_wrapped(to.heading - foot->heading)) <= STRAIGHT_ENOUGH)
+        return false;
+    if (pose->walk.vigour > STANDING || !pose->ground)
+        return true;
+    /* At a stand, no foot steps out over a ledge. */
+    land there = ground_under_foot(pose, leg, to);
+    return land_height(&pose->lie, to.at) - land_height(&there, to.at) < LEDGE * leg->chain.length;
 }
 
 void steps_advance(sinew_pose *pose, const pace *now)
@@ -201,7 +208,7 @@ void steps_pose_legs(sinew_pose *pose)
 {
     const sinew_creature *of = pose->of;
     for (uint32_t i = 0; i < of->leg_count; i++) {
-        const creature_limb *leg = leg_at(pose, i);
+        const creature_leg *leg = leg_at(pose, i);
         const foot_state *foot = &pose->walk.feet[i];
         float whole = 1 - foot->vigour;
         for (uint32_t g = 0; g < of->gait_count; g++) {
@@ -211,9 +218,9 @@ void steps_pose_legs(sinew_pose *pose)
                 continue;
             whole += share;
             float through = footfall_clip_share(gait, &gait->falls[i], foot->cycle);
-            instant at = instant_of(of, gait->clip, through * of->clips[gait->clip].shown.seconds);
-            for (uint32_t k = 0; k < leg->bone_count; k++)
-                instant_blend(&at, leg->bones[k], share / whole, pose->locals);
+            instant at = creature_instant(of, gait->clip, through * of->clips[gait->clip].shown.seconds);
+            for (uint32_t k = 0; k < leg->chain.bone_count; k++)
+                instant_blend(&at, leg->chain.bones[k], share / whole, &pose->local);
         }
     }
 }

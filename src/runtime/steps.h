@@ -7,6 +7,10 @@
 
 /* In leg lengths: a step that is not worth taking. */
 #define NEAR_ENOUGH 0.06f
+/* In leg lengths too: a drop that no step goes down. */
+#define LEDGE 0.5f
+/* The vigour under which a body only shifts its weight. */
+#define STANDING 0.15f
 
 /* How the body is going, in one short slice of time. */
 typedef struct pace {
@@ -18,9 +22,9 @@ typedef struct pace {
     float hurried;   /* the same, or more while a foot is being left behind */
 } pace;
 
-static inline const creature_limb *leg_at(const sinew_pose *pose, uint32_t index)
+static inline const creature_leg *leg_at(const sinew_pose *pose, uint32_t index)
 {
-    return &pose->of->limbs[pose->of->legs[index]];
+    return &pose->of->legs[index];
 }
 
 /* Puts every foot down where it stands in idle. */

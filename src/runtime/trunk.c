@@ -3,17 +3,10 @@
 
 #include <string.h>
 
-static bool is_leg_bone(const sinew_creature *of, uint32_t b)
-{
-    return of->bones[b].limb != NONE && of->limbs[of->bones[b].limb].shown.role == SINEW_LEG;
-}
-
 /* A crawler's body keeps its track when it stops, and only what is ahead of the spine goes back to idle. */
 static bool keeps_its_track(const sinew_creature *of, uint32_t b)
 {
-    const creature_bone *each = &of->bones[b];
-    return of->crawls &&
-           (each->duty == DUTY_SPINE || (each->limb != NONE && of->limbs[each->limb].shown.role == SINEW_TAIL));
+    return of->crawls && (of->rig.bones[b].kind == BONE_SPINE || creature_bone_is_of(of, b, SINEW_TAIL));
 }
 
 /* In strides. */
@@ -41,12 +34,12 @@ void trunk_pose(sinew_pose *pose)
         float share = walk->vigour * walk->gait_shares[g], weight = share / (1 - walk->vigour + walk->vigour * whole);
         double through = (walk->phase + gait->offset) / gait->strides;
         instant at =
-            instant_of(of, gait->clip, (float)(through - floor(through)) * of->clips[gait->clip].shown.seconds);
-        for (uint32_t b = of->rigged; b < of->bone_count; b++)
-            if (!is_leg_bone(of, b))
-                instant_blend(&at, b, keeps_its_track(of, b) ? walk->gait_shares[g] / whole : weight, pose->locals);
+            creature_instant(of, gait->clip, (float)(through - floor(through)) * of->clips[gait->clip].shown.seconds);
+        for (uint32_t b = of->rigged; b < of->rig.bone_count; b++)
+            if (!creature_bone_is_of(of, b, SINEW_LEG))
+                instant_blend(&at, b, keeps_its_track(of, b) ? walk->gait_shares[g] / whole : weight, &pose->local);
         if (gait->lurches)
-            walk->lurch += walk->gait_shares[g] * (1 - modes_freedom(pose, of->limb_count)) *
+            walk->lurch += walk->gait_shares[g] * (1 - modes_freedom(pose, of->rig.limb_count)) *
                            lurch_of(gait, &of->clips[gait->clip].shown, &at);
         pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
         if (g == walk->gait && walk->vigour > 0.3f) {
@@ -58,7 +51,7 @@ void trunk_pose(sinew_pose *pose)
 
 static void yaw_bone(sinew_pose *pose, uint32_t b, float radians)
 {
-    quat *own = &pose->locals[b].rotation;
+    quat *own = &pose->local.turns[b];
     *own = quat_mul(*own, quat_about(quat_rotate(quat_inverse(pose->placed[b].turn), AXIS_Y), radians));
 }
 
@@ -66,25 +59,25 @@ void trunk_bend_into_turn(sinew_pose *pose)
 {
     const sinew_creature *of = pose->of;
     float curve = pose->walk.bend;
-    if (of->hips == NONE || (fabsf(curve) * of->size < 1e-4f && fabsf(pose->walk.turn) < 1e-4f))
+    if (of->hips == NONE || (fabsf(curve) * of->rig.size < 1e-4f && fabsf(pose->walk.turn) < 1e-4f))
         return;
     posing_place_bones(pose, NO_RIGID);
-    float *headings = memset(pose->heights, 0, of->bone_count * sizeof *headings);
-    for (uint32_t b = 1; b < of->bone_count; b++) {
-        const creature_bone *each = &of->bones[b];
-        const sinew_limb *limb = each->limb == NONE ? NULL : &of->limbs[each->limb].shown;
-        headings[b] = headings[of->parents[b]];
-        if (each->duty != DUTY_SPINE && each->duty != DUTY_NECK && !(limb && limb->role == SINEW_TAIL && !limb->side))
+    float *headings = memset(pose->heights, 0, of->rig.bone_count * sizeof *headings);
+    for (uint32_t b = 1; b < of->rig.bone_count; b++) {
+        const struct bone *each = &of->rig.bones[b];
+        headings[b] = headings[of->bones[b].parent];
+        if (each->kind != BONE_SPINE && each->kind != BONE_NECK &&
+            !(creature_bone_is_of(of, b, SINEW_TAIL) && !of->limbs[each->limb].side))
             continue;
-        headings[b] = curve * (pose->placed[b].at.z + posing_tip(pose, b).z) / 2;
-        yaw_bone(pose, b, headings[b] - headings[of->parents[b]]);
+        headings[b] = curve * (pose->placed[b].at.z + posed_tip(&pose->of->rig, pose->placed, b).z) / 2;
+        yaw_bone(pose, b, headings[b] - headings[of->bones[b].parent]);
     }
-    pose->locals[of->hips].translation.x += curve * square(pose->placed[of->hips].at.z) / 2;
-    for (uint32_t h = 0; h < of->head_count; h++) {
-        uint32_t head = of->heads[h], neck = of->parents[head];
+    pose->local.offsets[of->hips].x += curve * square(pose->placed[of->hips].at.z) / 2;
+    for (uint32_t h = 0; h < of->rig.head_count; h++) {
+        uint32_t head = of->rig.heads[h].bone, neck = of->bones[head].parent;
         float lead = clamp(0.22f * pose->walk.turn, -0.45f, 0.45f) / 2;
         yaw_bone(pose, head, lead);
-        if (of->bones[neck].duty == DUTY_NECK)
+        if (of->rig.bones[neck].kind == BONE_NECK)
             yaw_bone(pose, neck, lead);
     }
 }

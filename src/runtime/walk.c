@@ -9,10 +9,10 @@ static float effort_of(const sinew_pose *pose, vec3 velocity, float turn)
     const sinew_creature *of = pose->of;
     float sum = 0;
     for (uint32_t i = 0; i < of->leg_count; i++) {
-        vec3 home = of->limbs[of->legs[i]].standing.at;
+        vec3 home = of->legs[i].standing.at;
         sum += square(v3_length(v3_step(velocity, v3(home.z, 0, -home.x), turn))) / (float)of->leg_count;
     }
-    float spin = fabsf(turn) * (of->leg_count ? 0.2f * of->leg_length : 0.12f * of->size);
+    float spin = fabsf(turn) * (of->leg_count ? 0.2f * of->leg_length : 0.12f * of->rig.size);
     return greater(greater(sqrtf(sum), v3_length(velocity)), spin);
 }
 
@@ -84,7 +84,7 @@ static float set_tempo(sinew_pose *pose, pace *now)
 static bool any_leg_walks(const sinew_pose *pose)
 {
     for (uint32_t i = 0; i < pose->of->leg_count; i++)
-        if (modes_freedom(pose, pose->of->legs[i]) < 1)
+        if (modes_freedom(pose, pose->of->legs[i].limb) < 1)
             return true;
     return false;
 }
@@ -127,7 +127,7 @@ static void change_altitude(sinew_pose *pose, float rise, float was_afloat)
 /* With `carried`, its footprints go along. */
 static void move_body(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, bool carried)
 {
-    float was_afloat = pose->walked || pose->of->floats ? pose->afloat : modes_freedom(pose, pose->of->limb_count);
+    float was_afloat = pose->walked || pose->of->floats ? pose->afloat : modes_freedom(pose, pose->of->rig.limb_count);
     modes_advance(pose, seconds, v3_length(velocity));
     vec3 moved = arc_chord(pose, seconds, velocity, turn_degrees);
     (carried ? posing_carry : posing_locate)(pose, location_after(pose, moved, (double)turn_degrees * seconds));
@@ -144,19 +144,20 @@ static void lean(sinew_pose *pose, const pace *now, float rising)
     walker *walk = &pose->walk;
     float share = of->leg_count ? mix(0.6f * (1 - of->roll_share), 1, pose->afloat) : pose->afloat;
     float bank = share * clamp(arc_tangent(now->velocity.z * now->turn, GRAVITY), -0.6f, 0.6f);
-    float level = greater(v3_length(now->velocity), 0.2f * of->size);
+    float level = greater(v3_length(now->velocity), 0.2f * of->rig.size);
     float climb = pose->afloat * clamp(arc_tangent(rising, level), -0.7f, 0.7f) * now->velocity.z / level;
     climb *= pose->ground ? 1 - ground_nearness(pose) : 1;
     walk->tilt = ground_tilt(pose, 0);
     walk->bank = mix(walk->bank, bank, easing(now->seconds, 0.2f));
     walk->climb = mix(walk->climb, climb, easing(now->seconds, 0.3f));
     walk->turn = mix(walk->turn, now->turn, easing(now->seconds, 0.2f));
-    float tightest = (of->leg_count ? 1.2f : 2.5f) / of->size;
+    float tightest = (of->leg_count ? 1.2f : 2.5f) / of->rig.size;
     float curve =
         clamp(now->turn / greater(now->effort, 1e-6f), -tightest, tightest) * (now->velocity.z < 0 ? -1.0f : 1);
     /* A crawler's bend changes only as it moves, or its belly would slide. */
-    walk->curve = mix(walk->curve, curve,
-                      of->crawls ? easing(now->effort * now->seconds, 0.15f * of->size) : easing(now->seconds, 0.25f));
+    walk->curve =
+        mix(walk->curve, curve,
+            of->crawls ? easing(now->effort * now->seconds, 0.15f * of->rig.size) : easing(now->seconds, 0.25f));
     walk->bend =
         walk->curve * (of->crawls ? 1 : greater(walk->vigour, pose->afloat)) * fabsf(of->gaits[walk->gait].way.z);
 }
@@ -212,7 +213,7 @@ static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float tu
                              mix(walk->stride.heading, turn * lasts, follows)};
     walk->phase += (double)now.hurried * seconds;
     walk->phase -= EVERY_STRIDE_COUNT * floor(walk->phase / EVERY_STRIDE_COUNT);
-    walk->idle_time = instant_of(of, of->idle, walk->idle_time + seconds).time;
+    walk->idle_time = creature_instant(of, of->idle, walk->idle_time + seconds).time;
 
     trunk_pose(pose);
     if (steps) {

@@ -1,8 +1,8 @@
 // The page's account of unsaved changes and undo, which needs no browser.
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { Edits } from '../../apps/view/page/edits.js';
-import { withLikeness, withValue } from '../../apps/view/page/values.js';
+import { Edits } from '../../apps/studio/page/edits.js';
+import { withLikeness, withValue } from '../../apps/studio/page/values.js';
 
 /** @param {object} own */
 function opened(own) {

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import test from 'node:test';
-import { Keys } from '../../apps/view/page/keys.js';
+import { Keys } from '../../apps/studio/page/keys.js';
 import { PROGRAM } from './harness.mjs';
 
 const schema = JSON.parse(execFileSync(PROGRAM, ['schema'], { encoding: 'utf8' }));

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/os_links.h"
 #include "base/text.h"
-#include "codec/image.h"
+#include "io/image.h"
 #include "sinew.h"
 
 #include <stdio.h>

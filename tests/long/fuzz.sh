@@ -21,12 +21,12 @@ for reader in "$@"; do
     corpus=$work/corpus/$reader
     mkdir -p "$corpus" $work/found
     case $reader in
-    gltf) sources=(src/codec/gltf*.c src/stages/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
-    bvh) sources=(src/codec/bvh.c src/stages/anatomy/names.c) seeds=() ;;
-    fbx) sources=(src/codec/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
-    image) sources=(src/codec/image.c src/codec/png_encode.c) seeds=() ;;
-    clip | motion) sources=(src/stages/read/motion_keys.c src/stages/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
-    *) sources=(src/stages/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
+    gltf) sources=(src/io/gltf*.c src/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
+    bvh) sources=(src/io/bvh.c src/compile/anatomy/names.c) seeds=() ;;
+    fbx) sources=(src/io/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
+    image) sources=(src/io/image.c src/io/png_encode.c) seeds=() ;;
+    clip | motion) sources=(src/compile/read/motion_keys.c src/compile/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
+    *) sources=(src/compile/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
     esac
     cp -f tests/data/fuzz/"$reader"/* "${seeds[@]}" "$corpus"
     # Only the input itself can be read, so the examples lose the family that they extend.

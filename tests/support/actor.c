@@ -293,13 +293,13 @@ static void record(context *ctx, const actor *of, const cast *who, scene_animati
             turns[n * keys + k] = locals[n].rotation;
         }
     }
-    *clip = (scene_animation){"act", .channels = NEW(ctx, scene_channel, 2 * (size_t)who->count)};
+    *clip = (scene_animation){"act", .channels = NEW(ctx, asset_channel, 2 * (size_t)who->count)};
     for (uint32_t n = 0; n < who->count; n++) {
         size_t first = (size_t)n * keys;
         clip->channels[clip->channel_count++] =
-            (scene_channel){n, PATH_TRANSLATION, KEYS_LINEAR, keys, times, (const float *)(shifts + first)};
+            (asset_channel){n, PATH_TRANSLATION, KEYS_LINEAR, keys, times, (const float *)(shifts + first)};
         clip->channels[clip->channel_count++] =
-            (scene_channel){n, PATH_ROTATION, KEYS_LINEAR, keys, times, (const float *)(turns + first)};
+            (asset_channel){n, PATH_ROTATION, KEYS_LINEAR, keys, times, (const float *)(turns + first)};
     }
     scene_find_span(clip);
 }

@@ -2,7 +2,7 @@
 #ifndef SINEW_TESTS_ACTOR_H
 #define SINEW_TESTS_ACTOR_H
 
-#include "codec/scene.h"
+#include "io/scene.h"
 
 typedef enum actor_act { ACT_WALK, ACT_PUNCH, ACT_FALL } actor_act;
 typedef enum actor_rest { REST_T, REST_A, REST_ANY } actor_rest;

@@ -1,4 +1,5 @@
 /* Writers for the three clip formats, just enough for an actor. Tests run in the C locale, so %g is safe here. */
+#include "anim/sample.h"
 #include "base/text.h"
 #include "support/actor.h"
 
@@ -92,7 +93,7 @@ static void add_bvh_joint(context *ctx, const scene *from, uint32_t n, buffer *t
 
 bytes scene_as_bvh(context *ctx, const scene *from)
 {
-    const scene_channel *first = from->animations->channels;
+    const asset_channel *first = from->animations->channels;
     uint32_t *order = NEW(ctx, uint32_t, from->node_count), *next = order;
     transform *locals = NEW(ctx, transform, from->node_count);
     buffer text = {0};
@@ -114,7 +115,7 @@ bytes scene_as_bvh(context *ctx, const scene *from)
 static void add_fbx_curves(context *ctx, const scene *from, uint32_t c, buffer *objects, buffer *links)
 {
     const long long ticks_a_frame = 46186158000LL / 30;
-    const scene_channel *channel = &from->animations->channels[c];
+    const asset_channel *channel = &from->animations->channels[c];
     bool turns = channel->path == PATH_ROTATION;
     uint32_t id = 10000 + 4 * c, keys = channel->key_count;
     buffer_format(ctx, objects, "AnimationCurveNode: %u, \"AnimCurveNode::%s\", \"\" {\n}\n", id, turns ? "R" : "T");
@@ -125,7 +126,7 @@ static void add_fbx_curves(context *ctx, const scene *from, uint32_t c, buffer *
         float *values = NEW(ctx, float, keys);
         for (uint32_t k = 0; k < keys; k++) {
             transform local = NO_TRANSFORM;
-            scene_sample_channel(channel, channel->times[k], &local);
+            sample_transform(channel, channel->times[k], &local);
             quat own = quat_mul(quat_inverse(from->nodes[channel->node].local.rotation), local.rotation);
             values[k] = v3_at(turns ? euler_angles(own) : local.translation, axis);
             values[k] += turns && k ? 360 * roundf((values[k - 1] - values[k]) / 360) : 0;

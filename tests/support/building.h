@@ -2,7 +2,7 @@
 #ifndef SINEW_TESTS_BUILDING_H
 #define SINEW_TESTS_BUILDING_H
 
-#include "codec/json.h"
+#include "io/json.h"
 #include "support/testing.h"
 
 typedef struct built {

@@ -1,6 +1,6 @@
 #include "support/card.h"
 
-#include "codec/png.h"
+#include "io/png.h"
 #include "support/actor.h"
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, FLOAT = 5126 };

@@ -1,8 +1,8 @@
 #include "support/fbx_files.h"
 
-#include "codec/fbx.h"
-#include "codec/fbx_records.h"
-#include "codec/png_parts.h"
+#include "io/fbx.h"
+#include "io/fbx_records.h"
+#include "io/png_parts.h"
 
 static const double TICKS_A_SECOND = 46186158000.0;
 
@@ -225,7 +225,7 @@ static void require_same_animation(const scene_animation *a, const scene_animati
     assert_string_equal(a->name, b->name);
     assert_int_equal(a->channel_count, b->channel_count);
     for (uint32_t c = 0; c < a->channel_count; c++) {
-        const scene_channel *one = &a->channels[c], *other = &b->channels[c];
+        const asset_channel *one = &a->channels[c], *other = &b->channels[c];
         assert_int_equal(one->key_count, other->key_count);
         assert_memory_equal(one->times, other->times, one->key_count * sizeof(float));
         assert_memory_equal(one->values, other->values,

@@ -2,7 +2,7 @@
 #ifndef SINEW_TESTS_FBX_FILES_H
 #define SINEW_TESTS_FBX_FILES_H
 
-#include "codec/scene.h"
+#include "io/scene.h"
 #include "support/testing.h"
 
 #define P(name, numbers) "P: \"" name "\", \"\", \"\", \"A\"," numbers "\n"

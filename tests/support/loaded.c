@@ -106,6 +106,7 @@ bool pose_every_way(context *ctx, const sinew_creature *creature, sinew_pose *po
         sinew_pose_bone_matrices(pose, matrices, bones);
         sinew_pose_set_bone(pose, frame, matrices);
         sinew_pose_transforms(pose, (sinew_transform *)(void *)matrices, bones);
+        sinew_pose_vertices(pose, 0, from, to, NULL, 1);
         sinew_pose_skin_matrices(pose, matrices, bones);
         for (size_t i = 0; i < 16 * (size_t)bones; i++)
             finite &= isfinite(matrices[i]) != 0;

@@ -35,7 +35,7 @@ static void add_segments(body *to, limb *made, uint32_t parent, vec3 start, vec3
 
 static void add_arm(body *to, uint32_t chest, float side, uint32_t rank, uint32_t segments)
 {
-    limb made = {.role = LIMB_ARM, .side = side, .rank = rank, .segment_count = segments, .toes = NONE};
+    limb made = {.role = SINEW_ARM, .side = side, .rank = rank, .segment_count = segments, .toes = NONE};
     vec3 along = v3_unit(v3(side, -1, 0));
     made.girdle = add_bone(to, "Shoulder", BONE_GIRDLE, chest,
                            v3_step(to->bones[chest].end, AXIS_Y, -0.06f - 0.2f * (float)rank), v3(0.2f * side, 0, 0));
@@ -47,7 +47,7 @@ static void add_arm(body *to, uint32_t chest, float side, uint32_t rank, uint32_
 
 static void add_leg(body *to, float side, float length, uint32_t segments)
 {
-    limb made = {.role = LIMB_LEG, .side = side, .segment_count = segments, .girdle = NONE};
+    limb made = {.role = SINEW_LEG, .side = side, .segment_count = segments, .girdle = NONE};
     add_segments(to, &made, HIPS_BONE, v3(0.1f * side, length + 0.08f, 0), v3(0, -length, 0), AXIS_X);
     made.end = add_next(to, "Foot", BONE_END, v3(0, -0.06f, 0.13f));
     made.toes = add_next(to, "Toes", BONE_TOES, v3(0, 0, 0.06f));
@@ -60,7 +60,7 @@ body mannequin(context *ctx, physique shape)
     uint32_t spine = shape.spine_bones ? shape.spine_bones : 4, segments = shape.limb_bones ? shape.limb_bones : 2;
     body made = {.bones = NEW(ctx, bone, MOST_BONES), .limbs = NEW(ctx, limb, 6), .size = legs + 0.9f, .metres = 1};
     vec3 vertebra = v3(0, 0.52f / (float)spine, 0);
-    add_bone(&made, "Root", BONE_ROOT, NONE, v3(0, 0, 0), v3(0, 0.1f, 0));
+    add_bone(&made, "Root", BONE_OTHER, NONE, v3(0, 0, 0), v3(0, 0.1f, 0));
     uint32_t chest = add_bone(&made, "Hips", BONE_SPINE, ROOT_BONE, v3(0, legs + 0.13f, 0), vertebra);
     for (uint32_t s = 1; s < spine; s++)
         chest = add_next(&made, "Spine", BONE_SPINE, vertebra);
@@ -72,5 +72,7 @@ body mannequin(context *ctx, physique shape)
     }
     for (uint32_t side = 0; shape.extra_arms && side < 2; side++)
         add_arm(&made, chest, side ? -1 : 1, 1, segments);
+    made.heads = NEW(ctx, head, 0);
+    body_finish(ctx, &made);
     return made;
 }

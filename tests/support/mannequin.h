@@ -2,7 +2,7 @@
 #ifndef SINEW_TESTS_MANNEQUIN_H
 #define SINEW_TESTS_MANNEQUIN_H
 
-#include "model/body.h"
+#include "compile/model/body.h"
 
 /* Zero is a person's. */
 typedef struct physique {

@@ -1,6 +1,6 @@
 #include "support/pictures.h"
 
-#include "codec/image.h"
+#include "io/image.h"
 
 image decode_picture(context *ctx, bytes file)
 {

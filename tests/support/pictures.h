@@ -2,7 +2,7 @@
 #ifndef SINEW_TESTS_PICTURES_H
 #define SINEW_TESTS_PICTURES_H
 
-#include "codec/png.h"
+#include "io/png.h"
 #include "support/program.h"
 #include "support/puppet.h"
 

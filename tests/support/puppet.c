@@ -1,8 +1,8 @@
 #include "support/puppet.h"
 
-#include "codec/json_writer.h"
-#include "codec/png.h"
-#include "stages/check/check.h"
+#include "check/check.h"
+#include "io/json_writer.h"
+#include "io/png.h"
 
 static const struct {
     const char *name;

@@ -3,7 +3,7 @@
 #ifndef SINEW_TESTS_PUPPET_H
 #define SINEW_TESTS_PUPPET_H
 
-#include "model/expectation.h"
+#include "check/expectation.h"
 #include "support/building.h"
 
 /* Each right bone is PUPPET_SIDE after the left one. */

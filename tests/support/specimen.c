@@ -1,6 +1,6 @@
 #include "support/specimen.h"
 
-#include "codec/gltf.h"
+#include "io/gltf.h"
 #include "support/program.h"
 
 #include <stdio.h>

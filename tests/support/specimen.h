@@ -4,7 +4,7 @@
 #define SINEW_TESTS_SPECIMEN_H
 
 #include "base/mesh.h"
-#include "codec/scene.h"
+#include "io/scene.h"
 #include "support/building.h"
 
 /* A mesh node's triangles, with the vertices that seams split joined again. */

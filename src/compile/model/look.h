@@ -1,0 +1,28 @@
+/* A creature as a renderer takes it, still in the modelled pose and the file's own lengths. */
+#ifndef SINEW_MODEL_LOOK_H
+#define SINEW_MODEL_LOOK_H
+
+#include "compile/model/skin.h"
+
+typedef struct surface {
+    mesh mesh;         /* split at texture seams */
+    uint32_t *origins; /* the skin's vertex for each; NULL for the pieces */
+    vec3 *normals;
+    weights *weights;
+    vec3 *tangents; /* these two are NULL in a draft */
+    vec2 *uvs;
+    bool *mirrored; /* where the UVs are, so that a tangent's w is -1; NULL if they nowhere are */
+    vec3 *colours;  /* only in a draft; linear */
+} surface;
+
+enum { SURFACE_SKIN, SURFACE_PIECES, SURFACE_TONGUE, SURFACE_MEMBRANE, SURFACES };
+enum { MAP_COLOUR, MAP_NORMAL, MAP_OCCLUSION_ROUGHNESS_METAL, MAPS };
+
+typedef struct look {
+    surface surfaces[SURFACES]; /* an empty one has no triangles */
+    uint8_t *maps[MAPS];        /* red, green and blue; NULL in a draft */
+    uint32_t map_side;
+    float roughness; /* of the skin, for a draft */
+} look;
+
+#endif

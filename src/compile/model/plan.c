@@ -1,0 +1,87 @@
+#include "compile/model/plan.h"
+
+const mouth_plan *mouth_of_head(const plan *of, uint32_t head_index)
+{
+    for (uint32_t i = 0; i < of->mouths.count; i++)
+        if (of->mouths.items[i].head == head_index)
+            return &of->mouths.items[i];
+    return NULL;
+}
+
+vec3 mouth_coordinates(const mouth_plan *of, vec3 point)
+{
+    vec3 local = affine_local(&of->frame, point);
+    return v3(local.x, local.y + of->droop * square(local.x), -local.z);
+}
+
+vec3 mouth_point(const mouth_plan *of, vec3 coordinates)
+{
+    return affine_point(&of->frame,
+                        v3(coordinates.x, coordinates.y - of->droop * square(coordinates.x), -coordinates.z));
+}
+
+vec2 mouth_outline(const mouth_plan *of, float along)
+{
+    float steps = lesser(fabsf(along), 1) * OUTLINE_SIDE, whole = lesser(floorf(steps), OUTLINE_SIDE - 1);
+    int way = along < 0 ? -1 : 1, index = OUTLINE_SIDE + way * (int)whole;
+    vec2 near = of->outline[index], far = of->outline[index + way];
+    return (vec2){mix(near.x, far.x, steps - whole), mix(near.y, far.y, steps - whole)};
+}
+
+float mouth_reach(const mouth_plan *of, float side, float depth)
+{
+    int way = side < 0 ? -1 : 1;
+    for (int i = 0; i < OUTLINE_SIDE; i++) {
+        float near = of->outline[OUTLINE_SIDE + way * i].y, far = of->outline[OUTLINE_SIDE + way * (i + 1)].y;
+        if (far > depth)
+            return ((float)i + clamp((depth - near) / greater(far - near, 1e-12f), 0, 1)) / OUTLINE_SIDE;
+    }
+    return 1;
+}
+
+/* Shrinking the outline, unlike offsetting it along its normals, never makes it cross itself. */
+vec3 mouth_inset(const mouth_plan *of, float along, float inset, float height)
+{
+    vec2 edge = mouth_outline(of, along);
+    float narrower = greater(1 - inset / of->half_width, 0.1f), shorter = greater(1 - inset / of->hinge_depth, 0.1f);
+    return v3(edge.x * narrower, height, of->hinge_depth - (of->hinge_depth - edge.y) * shorter);
+}
+
+uint32_t piece_material(context *ctx, const spec *creature, const char *name, place at)
+{
+    const material_spec *found = REQUIRE(ctx, creature->materials, name, at, "material");
+    return (uint32_t)(found - creature->materials.items);
+}
+
+piece piece_of_profile(context *ctx, const spec *creature, const char *profile, place at)
+{
+    const profile_spec *found = REQUIRE(ctx, creature->profiles, profile, at, "profile");
+    const rows *outline = &found->outline;
+    for (uint32_t i = 0; i < outline->count; i++) {
+        const row *point = &outline->items[i];
+        bool last = i + 1 == outline->count, rises = i ? point->values[0] > point[-1].values[0] : point->values[0] == 0;
+        if (point->width != 2 || !rises ||
+            (last ? point->values[0] != 1 || point->values[1] != 0 : point->values[1] <= 0 || point->values[1] > 10))
+            fail(ctx, point->at, "profile.outline",
+                 "an outline's [height, radius] points rise from height 0 to the tip [1, 0], with radii over 0 and "
+                 "up to 10; write it like [[0, 1], [0.5, 0.6], [1, 0]]");
+    }
+    return (piece){.at = at,
+                   .profile = found,
+                   .curve = found->curve * DEGREE,
+                   .bone = NONE,
+                   .material = piece_material(ctx, creature, found->material, origin_place(&found->from, "material"))};
+}
+
+vec3 piece_spine(const piece *of, float height)
+{
+    float angle = of->curve * greater(height, 0), run = height * of->length;
+    if (fabsf(angle) < 1e-3f)
+        return v3_step(of->base, of->axis, run);
+    return v3_step(v3_step(of->base, of->axis, run * sine(angle) / angle), of->bend, run * (1 - cosine(angle)) / angle);
+}
+
+void mouth_fail_buried(context *ctx, const mouth_plan *of)
+{
+    fail(ctx, of->spec->from.at, "mouth.buried", "the mouth lies inside the body; move the head or the muzzle out");
+}

@@ -1,0 +1,167 @@
+/* The records that shape a body. */
+#ifndef SINEW_MODEL_SPEC_BODY_H
+#define SINEW_MODEL_SPEC_BODY_H
+
+#include "compile/model/spec_look.h"
+
+typedef enum side_choice { SIDES_BOTH, SIDES_LEFT, SIDES_RIGHT, SIDES_MIDDLE } side_choice;
+
+/* `side` is below 0 for the right. */
+static inline bool sides_include(uint32_t choice, float side)
+{
+    return choice == SIDES_BOTH || (choice == SIDES_RIGHT) == (side < 0);
+}
+
+typedef struct bone_spec {
+    origin from;
+    const char *after;
+    float length;
+    vec2 radius, end_radius;
+    vec3 aim, curve;
+    float roll, blend;
+    uint32_t split;
+} bone_spec;
+typedef LIST(bone_spec) bone_specs;
+
+typedef struct spot_spec {
+    origin from;
+    const char *on;
+    float along;
+    vec3 offset;
+} spot_spec;
+
+typedef enum flesh_shape { FLESH_ELLIPSOID, FLESH_BALL, FLESH_CAPSULE, FLESH_BOX } flesh_shape;
+typedef enum tissue {
+    TISSUE_PLAIN,
+    TISSUE_MUSCLE,
+    TISSUE_FAT,
+    TISSUE_BONE,
+    TISSUE_TENDON,
+    TISSUE_HOLLOW,
+    TISSUE_LOOSE
+} tissue;
+
+typedef struct flesh_spec {
+    origin from;
+    const char *like, *on;
+    vec2 along;
+    vec3 offset, at;
+    spot_spec to;
+    uint32_t shape, tissue, count, side;
+    vec3 size, turn, step;
+    float taper, rounding, blend, lift, relief, detail;
+    bool on_skin, carve;
+} flesh_spec;
+typedef LIST(flesh_spec) flesh_specs;
+
+typedef struct profile_spec {
+    origin from;
+    const char *like, *material;
+    rows outline;
+    float length, width, flat, curve;
+    bool shows;
+} profile_spec;
+
+typedef enum layout { LAYOUT_SCATTER, LAYOUT_ROW } layout;
+
+typedef struct piece_spec {
+    origin from;
+    const char *like, *profile, *material, *bone;
+    names on;
+    vec2 along, length;
+    vec3 toward, lean;
+    uint32_t count, layout, side;
+    float spread, width, curve, uneven, root;
+} piece_spec;
+typedef LIST(piece_spec) piece_specs;
+
+typedef struct digit_spec {
+    origin from;
+    const char *like;
+    float along, across, drop, length, radius, taper, splay, curl, roll;
+    uint32_t bones;
+} digit_spec;
+
+typedef struct claw_spec {
+    origin from;
+    const char *profile;
+    float length, width;
+} claw_spec;
+
+typedef struct membrane_spec {
+    origin from;
+    float reach, scallop;
+    uint32_t feathers;
+    spot_spec to;
+} membrane_spec;
+
+#define SOLE_DEPTH 0.75f /* of a foot's radius at its end: the rest is cut flat */
+typedef enum foot_kind { FOOT_FLAT, FOOT_TOES, FOOT_HOOF } foot_kind;
+
+typedef struct limb_spec {
+    origin from;
+    const char *like, *on, *name;
+    uint32_t role, foot, side;
+    names modes;
+    membrane_spec membrane;
+    float along, scale, girth, blend, digit_length, digit_girth;
+    vec3 offset, turn;
+    bone_specs bones;
+    LIST(digit_spec) digits;
+    claw_spec claws;
+    flesh_specs flesh;
+    piece_specs pieces;
+    LIST(layer_spec) layers;
+} limb_spec;
+
+typedef struct teeth_spec {
+    origin from;
+    uint32_t count;
+    names pattern;
+    float size, lean, uneven, reach;
+} teeth_spec;
+
+typedef struct mouth_spec {
+    origin from;
+    float hinge_depth, opening_depth, height, tilt, droop, gape, lips, tongue;
+    teeth_spec upper_teeth, lower_teeth;
+} mouth_spec;
+
+typedef struct eye_spec {
+    origin from;
+    const char *like, *material;
+    vec3 toward;
+    float size, open, slant, brow, sink, gaze;
+    uint32_t side;
+} eye_spec;
+
+typedef struct muzzle_spec {
+    origin from;
+    vec3 offset, size;
+    float taper, blend;
+} muzzle_spec;
+
+typedef struct head_spec {
+    origin from;
+    const char *like, *on;
+    float along, ridge, blend, scale;
+    vec3 offset, size, centre, turn;
+    uint32_t side;
+    bone_specs neck;
+    muzzle_spec muzzle;
+    mouth_spec mouth;
+    LIST(eye_spec) eyes;
+    flesh_specs flesh;
+    piece_specs pieces;
+    LIST(layer_spec) layers;
+} head_spec;
+
+typedef struct anatomy_spec {
+    origin from;
+    float muscle, fat, gaunt;
+    float age;     /* -1 young, 0 adult, 1 old */
+    float posture; /* -1 stooped, 1 proud */
+    float asymmetry;
+} anatomy_spec;
+
+#endif

@@ -1,0 +1,106 @@
+/* The records that move a body, and the clip, manner and `more` files. */
+#ifndef SINEW_MODEL_SPEC_MOTION_H
+#define SINEW_MODEL_SPEC_MOTION_H
+
+#include "compile/model/spec_records.h"
+
+typedef struct gait_spec {
+    origin from;
+    float duty, stride, lift, sway, narrow, heading, behind;
+    float side_delay, front_side_delay, pair_delay;
+    float heel_strike, toe_off, fold;
+} gait_spec;
+
+typedef struct event_spec {
+    origin from;
+    float frame;
+    const char *on;
+} event_spec;
+
+typedef struct ripple_spec {
+    origin from;
+    uint32_t cycles;
+    float push;
+} ripple_spec;
+
+typedef struct leap_spec {
+    origin from;
+    float length, height;
+    vec2 launch, landing;
+} leap_spec;
+
+/* A clip file of our own. */
+typedef struct clip_spec {
+    origin from;
+    float frames;
+    bool loop, upright;
+    uint32_t contact;
+    const char *needs, *otherwise;
+    names between;
+    vec2 change;
+    ripple_spec ripple;
+    gait_spec gait;
+    leap_spec leap;
+    track_specs hold, keys, waves;
+    LIST(event_spec) events;
+} clip_spec;
+
+typedef struct manner_spec {
+    origin from;
+    float tempo, stride, lift, sway, strength, heft;
+    track_specs hold, waves;
+} manner_spec;
+
+typedef struct follow_spec {
+    origin from;
+    const char *bone;
+    float share, delay;
+} follow_spec;
+
+typedef struct more_bone_spec {
+    origin from;
+    follow_spec follow;
+    track_specs waves, keys, right_keys, right_delay;
+} more_bone_spec;
+
+typedef struct more_spec {
+    origin from;
+    LIST(more_bone_spec) bones;
+} more_spec;
+
+typedef struct clip_layer_spec {
+    origin from;
+    const char *use;
+    names bones;
+    float weight;
+    const clip_spec *clip; /* what `use` names */
+} clip_layer_spec;
+
+typedef struct clip_choice {
+    origin from;
+    const char *use, *file, *clip, *manner;
+    float seconds, frames, strength, stride, start, end, target_radius;
+    vec3 target;
+    bool loop;
+    uint32_t contact;
+    LIST(word_spec) map;
+    LIST(clip_layer_spec) layers;
+    const clip_spec *source;   /* what `use` names; NULL when `file` is given */
+    const clip_spec *fallback; /* what the source plays otherwise, or NULL */
+    const manner_spec *style;  /* never NULL */
+} clip_choice;
+
+typedef enum jaw_kind { JAW_OWN, JAW_HEAD } jaw_kind;
+
+typedef struct motion_spec {
+    origin from;
+    const char *manner, *more;
+    uint32_t jaw;
+    bool root_motion, floats;
+    track_specs stance;
+    LIST(clip_choice) clips;
+    more_spec table;            /* what `more` names */
+    LIST(clip_spec) more_clips; /* the library clips that the table names */
+} motion_spec;
+
+#endif

@@ -1,0 +1,68 @@
+#include "compile/model/take.h"
+
+static pose pose_make_in(context *ctx, arena *in, const body *on)
+{
+    pose made = {.turns = arena_take(ctx, in, on->bone_count, sizeof(quat)),
+                 .offsets = on->bind.offsets,
+                 .scales = on->bind.scales,
+                 .goals = arena_take(ctx, in, on->limb_count, sizeof(limb_goal))};
+    for (uint32_t b = 0; b < on->bone_count; b++)
+        made.turns[b] = NO_TURN;
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *each = &on->limbs[l];
+        vec3 ankle = on->bones[each->first + each->segment_count - 1].end;
+        made.goals[l] = (limb_goal){.ankle = ankle, .foot = NO_TURN, .toes = NO_TURN};
+    }
+    return made;
+}
+
+pose pose_make(context *ctx, const body *on)
+{
+    return pose_make_in(ctx, &ctx->kept, on);
+}
+
+pose pose_clone(context *ctx, const body *on, const pose *from)
+{
+    pose copy = *from;
+    copy.turns = CLONE(ctx, quat, from->turns, on->bone_count);
+    copy.goals = CLONE(ctx, limb_goal, from->goals, on->limb_count);
+    return copy;
+}
+
+void pose_skin(const body *on, const pose *from, affine *out)
+{
+    rigid placed[MOST_BONES];
+    pose_place(on, from, placed);
+    skin_matrices(on, placed, NONE, out);
+}
+
+limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
+{
+    return (limb_goal){v3_mix(a->ankle, b->ankle, share),   quat_slerp(a->foot, b->foot, share),
+                       quat_slerp(a->toes, b->toes, share), mix(a->clearance, b->clearance, share),
+                       mix(a->slack, b->slack, share),      mix(a->free, b->free, share),
+                       mix(a->carried, b->carried, share),  mix(a->pressed, b->pressed, share)};
+}
+
+take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds)
+{
+    uint32_t steps = clip_steps(seconds);
+    take made = {.name = name,
+                 .seconds = seconds,
+                 .frame_count = steps + 1,
+                 .frames = arena_take(ctx, in, steps + 1, sizeof(pose))};
+    for (uint32_t f = 0; f < made.frame_count; f++)
+        made.frames[f] = pose_make_in(ctx, in, on);
+    return made;
+}
+
+void take_local_rotations(const body *on, uint32_t b, const take *of, quat *out, size_t stride)
+{
+    const bone *own = &on->bones[b];
+    quat rest = bone_rotation(own),
+         from_parent = own->parent == NONE ? NO_TURN : quat_inverse(bone_rotation(&on->bones[own->parent]));
+    for (uint32_t f = 0; f < of->frame_count; f++) {
+        quat local = quat_unit(quat_mul(from_parent, quat_mul(of->frames[f].turns[b], rest)));
+        out[f * stride] = f && quat_dot(local, out[(f - 1) * stride]) < 0 ? quat_scale(local, -1) : local;
+    }
+}

@@ -1,0 +1,65 @@
+/* One clip on one body, frame by frame. A source (the clip library, or a clip file) makes it, and the motion stage
+ * finishes it. */
+#ifndef SINEW_MODEL_TAKE_H
+#define SINEW_MODEL_TAKE_H
+
+#include "anim/ik.h"
+#include "anim/skin.h"
+#include "asset/asset.h"
+#include "compile/model/body.h"
+
+static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
+
+/* Where a limb should end up. The motion stage bends a leg to reach this, keeping the plane of its knee. */
+typedef struct limb_goal {
+    vec3 ankle;      /* legs: where the foot bone starts, on the spot */
+    quat foot, toes; /* legs: their turns from the modelled pose, in the world */
+    float clearance; /* the height of a foot's lowest skin, and the least of an arm's; a foot at 0 is held still */
+    float slack;     /* 0 to 1: how far the limb has dropped to lie on the floor */
+    float free;      /* legs, 0 to 1: how far it is off duty, and posed by its turns instead of by this goal */
+    float carried;   /* legs, 0 to 1: how far the foot goes with the trunk, and not with the floor */
+    float pressed;   /* arms, 0 to 1: how far the body stoops to put the hand on the floor */
+} limb_goal;
+
+typedef struct take {
+    const char *name;
+    place at;
+    float seconds;
+    pose *frames;         /* evenly spaced; a loop's last equals its first, but for travel */
+    uint32_t frame_count; /* round(30 x seconds) + 1 */
+    bool loop;
+    sinew_contact contact;
+    bool steady;  /* travel is even and along +Z, so that a speed describes it */
+    bool rippled; /* a wave runs down the tail already */
+    LIST(sinew_event) events;
+    asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */
+    const char *source_file, *source_clip, *source_hash; /* NULL unless it came from a clip file */
+} take;
+
+/* Every bone and goal as modelled. */
+pose pose_make(context *ctx, const body *on);
+pose pose_clone(context *ctx, const body *on, const pose *from);
+/* The skin's matrices in that pose. */
+void pose_skin(const body *on, const pose *from, affine *out);
+static inline bool goal_is_planted(const limb_goal *of)
+{
+    return of->clearance <= 0 && of->free <= 0;
+}
+limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share);
+/* Its poses come from `in`: the context's kept memory, or its scratch. */
+take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds);
+static inline take take_make(context *ctx, const body *on, const char *name, float seconds)
+{
+    return take_make_in(ctx, &ctx->kept, on, name, seconds);
+}
+
+/* A bone's rotation against its parent in every frame, as glTF keys it: `stride` apart in `out`, each the short way
+ * round from the one before. */
+void take_local_rotations(const body *on, uint32_t b, const take *of, quat *out, size_t stride);
+
+static inline float take_time(const take *of, uint32_t frame)
+{
+    return of->seconds * (float)frame / (float)(of->frame_count - 1);
+}
+
+#endif

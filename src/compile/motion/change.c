@@ -1,0 +1,68 @@
+#include "compile/motion/change.h"
+
+static void blend_poses(const body *of, const pose *a, const pose *b, float share, pose *to)
+{
+    for (uint32_t i = 0; i < of->bone_count; i++)
+        to->turns[i] = quat_slerp(a->turns[i], b->turns[i], share);
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        to->goals[l] = goal_mix(&a->goals[l], &b->goals[l], share);
+    to->shift = v3_mix(a->shift, b->shift, share);
+    to->jaw = mix(a->jaw, b->jaw, share);
+    to->lie = mix(a->lie, b->lie, share);
+}
+
+/* The pose at a time that may lie before the start or past the end; gives the travel a second there. */
+static vec3 sample(const body *of, const take *from, float time, pose *to)
+{
+    float steps = (float)(from->frame_count - 1), frame = time / from->seconds * steps, whole = floorf(frame);
+    uint32_t before = frame_within(from, (int)whole), after = frame_within(from, (int)whole + 1),
+             moving = lesser_count(before, from->frame_count - 2);
+    blend_poses(of, &from->frames[before], &from->frames[after], frame - whole, to);
+    return v3_scale(v3_sub(from->frames[moving + 1].travel, from->frames[moving].travel), steps / from->seconds);
+}
+
+void change_between(context *ctx, const performer *who, const take *first, const take *second, vec2 during, take *to)
+{
+    const body *of = who->body;
+    pose leaving = pose_make(ctx, of), arriving = pose_make(ctx, of);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        float time = take_time(to, f),
+              share = smoothstep(during.x, greater(during.y, during.x + 1e-4f), time / to->seconds);
+        vec3 from_speed = sample(of, first, time, &leaving),
+             to_speed = sample(of, second, time - to->seconds, &arriving);
+        pose *frame = &to->frames[f];
+        blend_poses(of, &leaving, &arriving, share, frame);
+        frame->travel =
+            f ? v3_step(frame[-1].travel, v3_mix(from_speed, to_speed, share), take_time(to, 1)) : v3(0, 0, 0);
+        /* Feet stay clear of the floor until the change is over, since nothing holds them still before that. */
+        float afloat = mix(first->contact == SINEW_CONTACT_NONE ? 1.0f : 0.0f,
+                           second->contact == SINEW_CONTACT_NONE ? 1.0f : 0.0f, share);
+        for (uint32_t l = 0; l < of->limb_count; l++) {
+            float hover = 0.3f * of->limbs[l].length * sqrtf(frame->goals[l].free) * (1 - afloat);
+            frame->goals[l].clearance += hover;
+            frame->goals[l].ankle.y += hover;
+        }
+    }
+    to->rippled = first->rippled || second->rippled;
+}
+
+void change_match_ends(context *ctx, const body *of, const take *first, const take *second, take *to)
+{
+    float last = (float)(to->frame_count - 1);
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        context_heed_cancel(ctx);
+        bool extra = of->bones[b].limb != NONE && limb_is_extra(&of->limbs[of->bones[b].limb]);
+        /* On the floor, the rest must stay as they were grounded. */
+        float start_share = extra || first->contact == SINEW_CONTACT_NONE ? 1.0f : 0.0f;
+        float end_share = extra || second->contact == SINEW_CONTACT_NONE ? 1.0f : 0.0f;
+        quat at_start = quat_mul(first->frames[0].turns[b], quat_inverse(to->frames[0].turns[b]));
+        quat at_end = quat_mul(second->frames[0].turns[b], quat_inverse(to->frames[to->frame_count - 1].turns[b]));
+        for (uint32_t f = 0; f < to->frame_count; f++) {
+            quat both =
+                quat_mul(quat_share(at_start, start_share * smoothstep(extra ? 0.4f : 0.12f, 0, (float)f / last)),
+                         quat_share(at_end, end_share * smoothstep(extra ? 0.6f : 0.88f, 1, (float)f / last)));
+            to->frames[f].turns[b] = quat_mul(both, to->frames[f].turns[b]);
+        }
+    }
+}

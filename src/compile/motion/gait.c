@@ -1,0 +1,272 @@
+#include "compile/motion/gait.h"
+
+#include "compile/motion/legs.h"
+
+static const float FOLD_A_FRAME = 6.5f;   /* degrees, for each frame of a swing */
+static const float LOWEST_CROUCH = 0.78f; /* of the hip's height: a longer stride would be a lunge */
+static const float FOOT_LEAN = 0.9f;      /* of its leg's swing, which an upright foot takes too */
+static const float GIRDLE_SWING = 0.55f;  /* the same for a shoulder blade */
+
+static float landing_of(const body *of, const limb *leg, const gait_spec *written)
+{
+    uint32_t behind = legs_beyond(of, leg, -1);
+    bool foremost = behind && !legs_beyond(of, leg, 1) && origin_has(&written->from, "front_side_delay");
+    float sides = foremost ? written->front_side_delay : written->side_delay;
+    return fraction((leg->side < 0 ? sides : 0) + written->pair_delay * (float)behind);
+}
+
+/* The middle of the longest wait between the landings that are settled before this leg's. */
+static float longest_wait(const body *of, uint32_t odd, const float *phases)
+{
+    float longest = 0, middle = 0;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        if (!is_leg(&of->limbs[l]) || (of->limbs[l].side == 0 && l >= odd))
+            continue;
+        float wait = 1;
+        for (uint32_t next = 0; next < of->limb_count; next++) {
+            float later = fraction(phases[next] - phases[l]);
+            if (is_leg(&of->limbs[next]) && (of->limbs[next].side != 0 || next < odd) && later > 1e-3f)
+                wait = lesser(wait, later);
+        }
+        if (wait > longest + 1e-3f) {
+            longest = wait;
+            middle = fraction(phases[l] + wait / 2);
+        }
+    }
+    return middle;
+}
+
+static float *find_phases(context *ctx, const body *of, const gait_spec *written)
+{
+    float *phases = NEW(ctx, float, of->limb_count);
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const limb *each = &of->limbs[l];
+        phases[l] = is_leg(each) ? landing_of(of, each, written) : each->side < 0 ? written->side_delay : 0;
+    }
+    /* Where left and right take turns, a leg that is neither steps between the others. */
+    bool in_turns = fabsf(fraction(written->side_delay) - 0.5f) < 0.25f;
+    for (uint32_t l = 0; in_turns && l < of->limb_count; l++)
+        if (is_leg(&of->limbs[l]) && of->limbs[l].side == 0)
+            phases[l] = longest_wait(of, l, phases);
+    return phases;
+}
+
+/* How far a foot can go either way along the heading. A sprawled leg has spent much of its reach on standing. */
+static float room_to_step(const body *of, uint32_t l, vec3 heading)
+{
+    const limb *leg = &of->limbs[l];
+    const bone *foot = &of->bones[leg->end];
+    float upright = leg_uprightness(of, leg), reach = ik_longest_span(of, l) + upright * bone_length(foot);
+    vec3 span = v3_sub(v3_mix(foot->start, foot->end, upright), of->bones[leg->first].start);
+    float along = v3_dot(span, heading), aside = v3_length(v3_across(v3_level(span), heading));
+    float room = sqrtf(greater(square(0.97f * reach) - square(aside) - square(LOWEST_CROUCH * span.y), 0));
+    return greater(room - fabsf(along), 0.12f * reach);
+}
+
+/* Under the body, a stout leg swings less far than a slender one, and no foot passes the middle to the next leg. */
+static float room_under_body(const body *of, const limb *leg, float room)
+{
+    const bone *root = &of->bones[leg->first];
+    float less = room * mix(1, 0.6f, smoothstep(0.145f, 0.26f, bone_girth(root) / leg->length));
+    for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++)
+        if (is_leg(other) && other != leg && other->side == leg->side)
+            less = lesser(less, greater(0.5f * v3_distance(root->start, of->bones[other->first].start), 0.4f * room));
+    return mix(room, less, leg_uprightness(of, leg));
+}
+
+/* A long foot that tips or folds as it swings raises its ankle, which must not come up to the hip. */
+static float room_to_lift(const body *of)
+{
+    float room = FAR;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
+        if (!is_leg(leg) || leg->toes == NONE)
+            continue;
+        const bone *foot = &of->bones[leg->end];
+        float height = of->bones[leg->first].start.y - foot->start.y;
+        bool hock = leg_uprightness(of, leg) > 0 && foot[-1].hinge.x >= 0;
+        room = lesser(room, greater(0.55f * height - (hock ? 0 : 0.9f * bone_length(foot)), 0.06f * leg->length));
+    }
+    return room;
+}
+
+gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames)
+{
+    const body *of = who->body;
+    float shortest = who->leg_length, room = FAR;
+    gait made = {written, .phases = find_phases(ctx, of, written),
+                 .heading = v3(sine(written->heading * DEGREE), 0, cosine(written->heading * DEGREE))};
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        if (!is_leg(&of->limbs[l]))
+            continue;
+        shortest = lesser(shortest, of->limbs[l].length);
+        room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(of, l, made.heading)));
+    }
+    /* All feet cover the same ground, so the leg that can do least sets it. */
+    float stride = written->stride * choice->stride * choice->style->stride * shortest;
+    made.stride = lesser(stride, 2 * room / written->duty);
+    made.stride_share = made.stride / stride;
+    /* A small body's swing is over in a few frames, too few for a whole fold. */
+    float swing_frames = frames * (1 - written->duty);
+    made.fold = lesser(written->fold, FOLD_A_FRAME * swing_frames);
+    made.haste = smoothstep(12, 7, swing_frames);
+    made.sway = written->sway * choice->style->sway;
+    /* A run has a spring of its own. */
+    made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
+    float lift = written->lift * choice->style->lift * (1 + 0.6f * made.heft) * shortest;
+    made.lift = lesser(lift, room_to_lift(of));
+    made.lift_share = made.lift / lift;
+    return made;
+}
+
+typedef struct footfall {
+    float ahead, height; /* in strides and lifts */
+    float pitch, toes;
+    float fold; /* 0 to 1 */
+} footfall;
+
+static footfall footfall_at(const gait *steps, float phase)
+{
+    const gait_spec *of = steps->spec;
+    if (phase <= of->duty) {
+        float t = phase / of->duty;
+        return (footfall){of->duty * (0.5f - of->behind - t), 0,
+                          -of->heel_strike * smoothstep(0.22f, -0.04f, t) +
+                              of->toe_off * square(clamp((t - 0.55f) / 0.45f, 0, 1))};
+    }
+    /* Over the ground the foot leaves and lands at rest; against the body it keeps going back for a moment. */
+    float t = (phase - of->duty) / (1 - of->duty);
+    footfall made = {of->duty * (-0.5f - of->behind) + smoothstep(0, 1, t) - (1 - of->duty) * t,
+                     sine(PI * power(t, 0.72f + 0.55f * steps->heft))};
+    /* A leg lands nearly straight, so a foot still high in the frame before would snap its knee. */
+    made.height *= 1 - 0.55f * steps->haste * smoothstep(0.4f, 0.9f, t);
+    made.pitch = mix(of->toe_off * (1 + 0.35f * smoothstep(0, 0.2f, t)),
+                     -of->heel_strike * smoothstep(0.22f, -0.04f, 0), smoothstep(0.15f, 0.9f, t));
+    made.toes = greater(made.pitch, 0) * 0.8f * smoothstep(0, 0.3f, t);
+    made.fold = smoothstep(0, 0.4f, t) * smoothstep(0.92f, 0.42f, t);
+    return made;
+}
+
+/* A foot on its toes is the last long bone of its leg: it swings with the leg, over toes that stay flat. */
+static void add_foot(const performer *who, const limb *leg, const gait *of, footfall now, vec3 *own)
+{
+    const body *on = who->body;
+    float upright = leg_uprightness(on, leg), hip = on->bones[leg->first].start.y - leg_sole_height(on, leg);
+    float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
+    /* Under an elbow, which points back, the joint is a wrist and folds; under a knee it is a hock and cannot. */
+    bool wrist = on->bones[leg->end - 1].hinge.x < 0;
+    /* A great paw on a short leg would have to be raised to the elbow to fold. */
+    float paw = leg->toes == NONE ? 0
+                                  : (bone_length(&on->bones[leg->end]) +
+                                     2 * greater(on->bones[leg->toes].radius.x, v3_most(who->bulks[leg->toes].half))) /
+                                        leg->length;
+    float fold = of->fold * now.fold * (wrist ? mix(0.15f, 1, smoothstep(0.8f, 0.45f, paw)) : 1),
+          raised = greater(now.pitch, 0);
+    float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
+    float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
+    /* The foot rolls about its ball, which would let a folding wrist sink. */
+    own[PLACE].y += wrist ? upright * bone_length(&on->bones[leg->end]) * (1 - cosine(fold * DEGREE)) / leg->length : 0;
+    own[FOOT].x += mix(now.pitch, pitch, upright);
+    own[TOES].x += mix(now.toes, toes, upright);
+}
+
+static void add_girdle(const body *on, const limb *leg, vec3 ahead, vec3 *controls)
+{
+    vec3 turn = v3_scale(v3_cross(on->bones[leg->girdle].frame.y, ahead), GIRDLE_SWING / (DEGREE * leg->length));
+    vec3 *own = &controls[bone_control(on, leg->girdle)];
+    /* A bone's control is written as for the left. */
+    *own = v3_add(*own, on->bones[leg->girdle].mirror < leg->girdle ? v3(turn.x, -turn.y, -turn.z) : turn);
+}
+
+/* Swells quickly as a foot lands, and dies away before the next. */
+static float thud(float phase)
+{
+    float since = fraction(phase + 0.03f);
+    return smoothstep(0, 0.12f, since) * smoothstep(0.45f, 0.12f, since);
+}
+
+/* The hips take each footfall first, then the back, the shoulders and the head. */
+static void add_heft(const performer *who, const gait *of, const limb *leg, float phase, vec3 *controls)
+{
+    float share = 2 * of->heft / (float)who->leg_count;
+    controls[HIPS_SHIFT].y -= share * 0.045f * thud(phase);
+    controls[HEAD_TURN].x += share * 6 * (thud(phase - 0.08f) - 0.45f);
+    if (who->leg_count > 2)
+        return;
+    float over = share * leg->side * cosine(2 * PI * (phase - of->spec->duty / 2 - 0.03f));
+    controls[HIPS_TURN] = v3_add(controls[HIPS_TURN], v3(2.5f * share, 0, -2.2f * over));
+    controls[SPINE_TURN] = v3_add(controls[SPINE_TURN], v3(share * (2 + 5 * thud(phase - 0.03f)), 0, -2.4f * over));
+    controls[HEAD_TURN] = v3_add(controls[HEAD_TURN], v3(-5.5f * share, 0, 2.6f * over));
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        const limb *arm = &who->body->limbs[l];
+        if (arm->role != SINEW_ARM || limb_is_extra(arm) || !limb_has_mode(arm, "grasp"))
+            continue;
+        vec3 *own = controls + limb_control(l, 0);
+        own[SHRUG].x += share * (2 - 5 * thud(phase - 0.06f));
+        own[RAISE] = v3_add(own[RAISE], v3(4.5f * share, 2 * share + 3 * arm->side * over, 0));
+    }
+}
+
+/* A foot in the air goes round the others of its side: outside those in front of it, and inside those behind. */
+static void avoid_neighbours(const body *on, const float *heights, vec3 *controls)
+{
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *leg = &on->limbs[l];
+        for (uint32_t other = 0; is_leg(leg) && heights[l] > 0 && other < on->limb_count; other++) {
+            const limb *next = &on->limbs[other];
+            if (other == l || !is_leg(next) || next->side != leg->side || leg->side == 0)
+                continue;
+            const bone *foot = &on->bones[leg->end], *theirs = &on->bones[next->end];
+            vec3 *own = &controls[limb_control(l, PLACE)];
+            vec3 apart =
+                v3_sub(v3_scale(*own, leg->length), v3_scale(controls[limb_control(other, PLACE)], next->length));
+            float way = foot->end.z < theirs->end.z ? 1.0f : -1.0f,
+                  width = 1.25f * (bone_girth(foot) + bone_girth(theirs));
+            float aside = way * (apart.x + leg->side * (foot->end.x - theirs->end.x));
+            float ahead = way * (apart.z + foot->end.z - theirs->end.z);
+            float near = smoothstep(-5 * width, -1.5f * width, ahead) * smoothstep(-3 * width, -width, aside);
+            own->x += way * near * smoothstep(0, 0.45f, heights[l]) * clamp(width - aside, 0, 0.14f * leg->length) /
+                      leg->length;
+        }
+    }
+}
+
+void gait_add(const performer *who, const gait *of, float progress, vec3 *controls)
+{
+    const body *on = who->body;
+    float over_feet = 0, heights[MOST_BONES] = {0};
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *leg = &on->limbs[l];
+        if (!is_leg(leg))
+            continue;
+        float phase = fraction(progress - of->phases[l] + 1e-5f), side = leg->side < 0 ? -1.0f : 1.0f;
+        footfall now = footfall_at(of, phase);
+        vec3 *own = controls + limb_control(l, 0), ahead = v3_scale(of->heading, now.ahead * of->stride);
+        float out = side * on->bones[leg->end].start.x + own[PLACE].x * leg->length;
+        own[PLACE] = v3_step(own[PLACE], v3(side * ahead.x - of->spec->narrow * out, now.height * of->lift, ahead.z),
+                             1 / leg->length);
+        heights[l] = now.height;
+        add_foot(who, leg, of, now, own);
+        add_heft(who, of, leg, phase, controls);
+        if (leg->girdle != NONE)
+            add_girdle(on, leg, ahead, controls);
+        /* The weight is furthest over a foot halfway through its stance. */
+        over_feet += side * out * cosine(2 * PI * (phase - of->spec->duty / 2)) / (float)who->leg_count;
+    }
+    avoid_neighbours(on, heights, controls);
+    controls[HIPS_SHIFT].x += of->sway * over_feet / who->hip_height;
+    controls[HIPS_SHIFT].y -= 0.04f * of->haste; /* small animals run on bent legs */
+}
+
+void gait_finish(context *ctx, const performer *who, const gait *of, take *to)
+{
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        to->frames[f].travel =
+            v3_step(to->frames[f].travel, of->heading, of->stride * (float)f / (float)(to->frame_count - 1));
+    to->swings = NEW(ctx, asset_swing, who->body->limb_count);
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        if (!is_leg(&who->body->limbs[l]))
+            continue;
+        *PUSH(ctx, to->events) = (sinew_event){"step", of->phases[l] * to->seconds, who->body->limbs[l].end};
+        to->swings[l] = (asset_swing){fraction(of->phases[l] + of->spec->duty), 1 - of->spec->duty};
+    }
+}

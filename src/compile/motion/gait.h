@@ -1,0 +1,24 @@
+/* One solver for any number of legs: each has a phase, and all share a duty factor and a stride. */
+#ifndef SINEW_MOTION_GAIT_H
+#define SINEW_MOTION_GAIT_H
+
+#include "compile/motion/controls.h"
+
+typedef struct gait {
+    const gait_spec *spec;
+    float stride, lift, sway; /* lengths, and a share */
+    vec3 heading;
+    float *phases; /* for each limb, when in the cycle it lands; an arm swings with the leg on its side */
+    float heft;
+    float haste;                    /* 1 where a swing has so few frames that the foot must come down early */
+    float fold;                     /* degrees */
+    float stride_share, lift_share; /* of what was asked for, which is less than 1 where the legs cannot do it */
+} gait;
+
+gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames);
+/* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */
+void gait_add(const performer *who, const gait *of, float progress, vec3 *controls);
+/* Gives the take its travel and its steps. */
+void gait_finish(context *ctx, const performer *who, const gait *of, take *to);
+
+#endif

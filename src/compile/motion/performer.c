@@ -1,0 +1,232 @@
+#include "compile/motion/performer.h"
+
+#include <string.h>
+
+enum { SMALL_PATCH = 48 }; /* vertices */
+
+/* The bone whose flesh a helper, a jaw or a tongue moves. */
+static uint32_t flesh_bone(const body *of, uint32_t b)
+{
+    const bone *each = &of->bones[b];
+    if (each->kind == BONE_HELPER)
+        return each->swing_share > 0 ? each->helps : each->parent;
+    return each->kind == BONE_JAW || each->kind == BONE_TONGUE ? flesh_bone(of, each->parent) : b;
+}
+
+static patch classify(const body *of, uint32_t b, vec3 point)
+{
+    const bone *each = &of->bones[b];
+    for (uint32_t h = 0; h < of->head_count; h++)
+        if (of->heads[h].bone == b && of->bones[each->parent].kind == BONE_NECK)
+            return (patch){PATCH_HEAD, h, b};
+    /* Past its first bone, a neck is lifted by bending it and not by the trunk. */
+    for (uint32_t h = 0; each->kind == BONE_NECK && of->bones[each->parent].kind == BONE_NECK && h < of->head_count;
+         h++)
+        if (skeleton_descends(of, of->heads[h].bone, b))
+            return (patch){PATCH_HEAD, h, b};
+    if (each->limb == NONE || each->kind == BONE_GIRDLE)
+        return (patch){PATCH_TRUNK, NONE, b};
+    const limb *in = &of->limbs[each->limb];
+    float along = segment_share(each->start, each->end, point);
+    if (b == in->first && along < 0.4f && !limb_is_extra(in))
+        return (patch){PATCH_TRUNK, NONE, b};
+    if (in->role != SINEW_LEG)
+        return (patch){PATCH_LIMB, each->limb, b};
+    return (patch){b >= in->end || (b + 1 == in->end && along > 0.6f) ? PATCH_FOOT : PATCH_LEG, each->limb, b};
+}
+
+static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
+{
+    const weights *bound = &to->of.weights[v];
+    patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->of.skin->mesh.positions[v]);
+    /* Only its limb can lift a membrane, even where the trunk leads it. */
+    for (uint32_t k = 1;
+         to->of.skin->marks[v].zone == ZONE_MEMBRANE && kind.kind == PATCH_TRUNK && k < 4 && bound->shares[k] > 0.1f;
+         k++)
+        kind = classify(to->body, bound->bones[k], to->of.skin->mesh.positions[v]);
+    if (!known[kind.bone][kind.kind]) {
+        *PUSH(ctx, to->patches) = kind;
+        known[kind.bone][kind.kind] = to->patches.count;
+    }
+    patch *own = &to->patches.items[known[kind.bone][kind.kind] - 1];
+    *PUSH(ctx, own->whole.vertices) = v;
+    for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++) {
+        uint32_t i = 0;
+        while (i < own->movers.count && own->movers.items[i] != bound->bones[k])
+            i++;
+        if (i == own->movers.count)
+            *PUSH(ctx, own->movers) = bound->bones[k];
+    }
+}
+
+static void enclose(const vec3 *positions, cluster *of)
+{
+    bounds box = NO_BOUNDS;
+    for (uint32_t i = 0; i < of->vertices.count; i++)
+        box = bounds_with(box, positions[of->vertices.items[i]]);
+    of->centre = bounds_middle(box);
+    for (uint32_t i = 0; i < of->vertices.count; i++)
+        of->radius = greater(of->radius, v3_distance(of->centre, positions[of->vertices.items[i]]));
+}
+
+static void divide_patch(context *ctx, const vec3 *positions, patch *of)
+{
+    cluster octants[8] = {0};
+    enclose(positions, &of->whole);
+    for (uint32_t i = 0; i < of->whole.vertices.count; i++) {
+        uint32_t v = of->whole.vertices.items[i];
+        vec3 from = v3_sub(positions[v], of->whole.centre);
+        uint32_t which =
+            of->whole.vertices.count < SMALL_PATCH ? 0 : (from.x > 0) + 2U * (from.y > 0) + 4U * (from.z > 0);
+        *PUSH(ctx, octants[which].vertices) = v;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(octants); i++) {
+        if (!octants[i].vertices.count)
+            continue;
+        enclose(positions, &octants[i]);
+        *PUSH(ctx, of->parts) = octants[i];
+    }
+}
+
+static void measure_patches(context *ctx, performer *to)
+{
+    const vec3 *positions = to->of.skin->mesh.positions;
+    bounds *local = TEMP(ctx, bounds, to->body->bone_count);
+    for (uint32_t b = 0; b < to->body->bone_count; b++)
+        local[b] = NO_BOUNDS;
+    for (uint32_t p = 0; p < to->patches.count; p++) {
+        patch *each = &to->patches.items[p];
+        for (uint32_t i = 0; i < each->whole.vertices.count; i++) {
+            uint32_t v = each->whole.vertices.items[i];
+            if (to->of.skin->marks[v].zone != ZONE_MEMBRANE)
+                local[each->bone] =
+                    bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame, positions[v]));
+        }
+        divide_patch(ctx, positions, each);
+    }
+    for (uint32_t b = 0; b < to->body->bone_count; b++) {
+        const bone *each = &to->body->bones[b];
+        bulk found = {v3_mix(local[b].low, local[b].high, 0.5f), v3_scale(bounds_size(local[b]), 0.5f), true};
+        /* An ear or a horn of flesh should not swell the whole bulk. */
+        vec3 most = v3(1.6f * greater(each->radius.x, each->end_radius.x), FAR,
+                       1.7f * greater(each->radius.y, each->end_radius.y));
+        found.half = v3(lesser(found.half.x, most.x), found.half.y, lesser(found.half.z, most.z));
+        to->bulks[b] = v3_least(found.half) > 0 ? found : (bulk){0};
+    }
+}
+
+static uint32_t count_torso(const performer *who)
+{
+    const body *of = who->body;
+    uint32_t last_seat = HIPS_BONE, count = 0;
+    for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++)
+        if (leg->role == SINEW_LEG)
+            last_seat = greater_count(last_seat, of->bones[leg->girdle != NONE ? leg->girdle : leg->first].parent);
+    for (uint32_t i = 0; who->leg_count > 2 && i < who->spine.count; i++)
+        count += who->spine.items[i] > last_seat && (count || of->bones[who->spine.items[i]].frame.y.y > 0.6f);
+    return count;
+}
+
+performer performer_study(context *ctx, const motion_subject *of)
+{
+    const body *on = of->body;
+    performer made = {*of, on, .bulks = NEW(ctx, bulk, on->bone_count)};
+    uint32_t(*known)[PATCH_HEAD + 1] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
+    for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
+        if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
+            add_to_patch(ctx, &made, known, v);
+    for (uint32_t i = 0; i < of->skin->anchors.count; i++) {
+        const piece_anchor *each = &of->skin->anchors.items[i];
+        if (!each->is_eye && each->bone != NONE && on->bones[each->bone].limb != NONE)
+            *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
+    }
+    measure_patches(ctx, &made);
+    for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
+        if (on->bones[b].kind == BONE_SPINE)
+            *PUSH(ctx, made.spine) = b;
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        made.leg_count += on->limbs[l].role == SINEW_LEG;
+        made.leg_length += on->limbs[l].role == SINEW_LEG ? on->limbs[l].length : 0;
+    }
+    made.leg_length = made.leg_count ? made.leg_length / (float)made.leg_count : 0.45f * on->size;
+    made.hip_height = made.leg_count
+                          ? clamp(on->bones[HIPS_BONE].start.y, 0.3f * made.leg_length, 1.3f * made.leg_length)
+                          : made.leg_length;
+    made.torso = count_torso(&made);
+    return made;
+}
+
+static inline float height_under(const affine *m, vec3 p)
+{
+    return m->x.y * p.x + m->y.y * p.y + m->z.y * p.z + m->origin.y;
+}
+
+/* A vertex is a blend of where its bones put it, so none in the cluster is lower than this. */
+static inline float floor_of(const patch *in, const cluster *some, const affine *matrices)
+{
+    float least = FAR;
+    for (uint32_t i = 0; i < in->movers.count; i++)
+        least = lesser(least, height_under(&matrices[in->movers.items[i]], some->centre));
+    return least - some->radius;
+}
+
+static void search_cluster(const performer *who, const cluster *some, const affine *matrices, uint32_t leader,
+                           low_point *lowest)
+{
+    for (uint32_t i = 0; i < some->vertices.count; i++) {
+        uint32_t v = some->vertices.items[i];
+        const weights *bound = &who->of.weights[v];
+        vec3 point = who->of.skin->mesh.positions[v];
+        float height = bound->shares[0] * height_under(&matrices[bound->bones[0]], point);
+        for (uint32_t k = 1; k < 4 && bound->shares[k] > 0; k++)
+            height += bound->shares[k] * height_under(&matrices[bound->bones[k]], point);
+        if (height < lowest->height)
+            *lowest = (low_point){height, v, leader};
+    }
+}
+
+low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner, float ceiling)
+{
+    low_point lowest = {ceiling, NONE, NONE};
+    for (uint32_t p = 0; p < who->patches.count; p++) {
+        const patch *each = &who->patches.items[p];
+        if (!(kinds >> each->kind & 1) || (owner != NONE && each->owner != owner))
+            continue;
+        if (floor_of(each, &each->whole, matrices) >= lowest.height)
+            continue;
+        for (const cluster *some = each->parts.items; some < LIST_END(each->parts); some++)
+            if (each->parts.count == 1 || floor_of(each, some, matrices) < lowest.height)
+                search_cluster(who, some, matrices, each->bone, &lowest);
+    }
+    lowest.height = lowest.vertex == NONE ? FAR : lowest.height;
+    return lowest;
+}
+
+uint32_t frame_within(const take *of, int frame)
+{
+    int steps = (int)of->frame_count - 1;
+    if (of->loop)
+        return (uint32_t)((frame % steps + steps) % steps);
+    return (uint32_t)(frame < 0 ? 0 : frame > steps ? steps : frame);
+}
+
+quat turn_back(const take *of, const quat *turns, uint32_t frame, float late)
+{
+    int whole = (int)floorf(late);
+    return quat_slerp(turns[frame_within(of, (int)frame - whole)], turns[frame_within(of, (int)frame - whole - 1)],
+                      late - (float)whole);
+}
+
+void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    vec3 *before = TEMP(ctx, vec3, of->frame_count);
+    for (uint32_t round = 0; round < rounds; round++) {
+        context_heed_cancel(ctx);
+        memcpy(before, values, of->frame_count * sizeof *values);
+        for (int f = 0; f < (int)of->frame_count; f++)
+            values[f] = v3_mix(before[frame_within(of, f)],
+                               v3_mix(before[frame_within(of, f - 1)], before[frame_within(of, f + 1)], 0.5f), 0.5f);
+    }
+    scratch_rewind(ctx, mark);
+}

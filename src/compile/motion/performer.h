@@ -1,0 +1,87 @@
+/* What the steps of the motion stage know of the body that they pose. */
+#ifndef SINEW_MOTION_PERFORMER_H
+#define SINEW_MOTION_PERFORMER_H
+
+#include "compile/model/take.h"
+#include "compile/motion/motion.h"
+
+typedef enum patch_kind {
+    PATCH_TRUNK, /* with the roots of the limbs, which no turn of theirs can lift */
+    PATCH_LEG,   /* what the hips must rise for */
+    PATCH_FOOT,
+    PATCH_LIMB, /* arms and tails */
+    PATCH_HEAD
+} patch_kind;
+
+/* Vertices, and a ball that holds them as they are modelled. */
+typedef struct cluster {
+    LIST(uint32_t) vertices;
+    vec3 centre;
+    float radius;
+} cluster;
+
+/* Some of the skin that one bone leads, to find the lowest point quickly. */
+typedef struct patch {
+    patch_kind kind;
+    uint32_t owner; /* the limb or the head; NONE for the trunk */
+    uint32_t bone;
+    LIST(uint32_t) movers; /* every bone with weight in it */
+    cluster whole;
+    LIST(cluster) parts; /* its octants, or itself if it is small */
+} patch;
+
+/* The flesh round a bone as an elliptical capsule, in that bone's modelled frame. */
+typedef struct bulk {
+    vec3 centre, half;
+    bool solid; /* false if the bone leads too little skin */
+} bulk;
+
+/* The point of a claw, which must clear the floor as its toe does. */
+typedef struct claw_tip {
+    uint32_t bone;
+    vec3 point;
+} claw_tip;
+
+typedef struct performer {
+    motion_subject of;
+    const body *body;
+    const take *from_files; /* one for each clip of the set */
+    LIST(patch) patches;
+    LIST(claw_tip) claws;
+    bulk *bulks;          /* for each bone */
+    LIST(uint32_t) spine; /* past the hips */
+    uint32_t torso;       /* how many of those, at the end, rise over forelegs */
+    uint32_t leg_count;
+    float leg_length; /* the mean; for a body with no legs, a share of its size */
+    float hip_height; /* what the hips' shifts are measured in */
+} performer;
+
+typedef struct low_point {
+    float height; /* FAR if there is no such skin under the ceiling */
+    uint32_t vertex, bone;
+} low_point;
+
+performer performer_study(context *ctx, const motion_subject *of);
+
+/* The lowest skin in patches of the given kinds (as bits) and owner (NONE for any). */
+low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner, float ceiling);
+
+static inline vec3 performer_point(const performer *who, const affine *matrices, uint32_t vertex)
+{
+    return skin_point(matrices, &who->of.weights[vertex], who->of.skin->mesh.positions[vertex]);
+}
+
+/* A turn written for the left, as this side takes it. */
+static inline quat turn_on_side(quat left, float side)
+{
+    return side < 0 ? quat_mirror(left) : left;
+}
+
+/* The index of a frame that may lie before the start or past the end. */
+uint32_t frame_within(const take *of, int frame);
+/* Of turns that are one to a frame, the one some frames ago, which may be a fraction. */
+quat turn_back(const take *of, const quat *turns, uint32_t frame, float late);
+/* Blurs one value a frame in place, round the seam of a loop. */
+void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds);
+
+#endif

@@ -1,0 +1,296 @@
+#include "compile/motion/source.h"
+
+#include "base/text.h"
+#include "compile/motion/change.h"
+#include "compile/motion/curves.h"
+#include "compile/motion/gait.h"
+#include "compile/motion/grasp.h"
+#include "compile/motion/leap.h"
+#include "compile/motion/legs.h"
+#include "compile/motion/ripple.h"
+
+static const float PERSONS_LEG = 0.85f;     /* metres from hip to ankle, which clips are timed for */
+static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
+
+typedef struct score {
+    channels clip, manner, stance;
+    float frames, period;
+    float strength, wave_strength;
+    bool falls;
+    const float *phases; /* for each limb; NULL without a gait */
+} score;
+
+float source_seconds(const performer *who, const clip_choice *choice, const clip_spec *clip)
+{
+    if (choice->seconds > 0 || choice->frames > 0)
+        return choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND;
+    /* As a pendulum's, a body's times go with the square root of its size. */
+    float slower = clip->contact == SINEW_CONTACT_NONE && !who->spine.count
+                       ? 1
+                       : sqrtf(who->leg_length * who->body->metres / PERSONS_LEG);
+    float frames = roundf(clip->frames * clamp(slower, 0.45f, 4) / choice->style->tempo);
+    if (clip->gait.from.name)
+        frames = greater(frames, lesser(ceilf(LEAST_STANCE_FRAMES / clip->gait.duty), clip->frames));
+    return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;
+}
+
+static score bind_style(context *ctx, const performer *who, const clip_choice *choice, bool loop)
+{
+    score made = {.strength = choice->strength, .wave_strength = choice->strength * choice->style->strength};
+    channels unplayed = {0};
+    controls_bind(ctx, who, &who->of.spec->stance, TIMING_HOLD, 0, &made.stance);
+    controls_bind(ctx, who, &choice->style->hold, TIMING_HOLD, 0, &made.manner);
+    controls_bind(ctx, who, &choice->style->waves, TIMING_WAVES, 0, loop ? &made.manner : &unplayed);
+    return made;
+}
+
+bool source_strength_scales(const body *of, uint32_t control, bool falls)
+{
+    uint32_t which = limb_control_kind(of, control);
+    bool is_a_state = control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE ||
+                      which == CARRY || which == SPLAY || control == LEVEL;
+    /* However gentle a fall is, it ends on the floor. */
+    return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
+}
+
+static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
+{
+    for (uint32_t i = 0; i < of->clip.count; i++) {
+        const channel *each = &of->clip.items[i];
+        float own = progress - (of->phases && each->limb != NONE ? of->phases[each->limb] : 0);
+        vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track)
+                     : each->timing == TIMING_KEYS
+                         ? curves_keys(each->track, own * of->frames, each->control == TRAVEL ? 0 : of->period)
+                         : curves_waves(each->track, own);
+        float strength = each->timing == TIMING_WAVES  ? of->wave_strength
+                         : each->timing == TIMING_KEYS ? of->strength
+                                                       : 1;
+        bool whole = !source_strength_scales(who->body, each->control, of->falls);
+        controls[each->control] = v3_step(controls[each->control], value, whole ? 1 : strength);
+    }
+}
+
+static void add_style(const body *of, const channels *style, float progress, float share, vec3 *controls)
+{
+    for (uint32_t i = 0; i < style->count; i++) {
+        const channel *each = &style->items[i];
+        vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track) : curves_waves(each->track, progress);
+        /* A limb that the clip has freed leaves its stance. */
+        uint32_t l = limb_of_control(of, each->control);
+        controls[each->control] = v3_step(controls[each->control], value,
+                                          share * (l == NONE ? 1 : 1 - clamp(controls[limb_control(l, FREE)].x, 0, 1)));
+    }
+}
+
+static uint32_t event_bone(context *ctx, const body *of, const event_spec *written)
+{
+    float side = text_equal(written->on, "left_arm") ? 1.0f : text_equal(written->on, "right_arm") ? -1.0f : 0.0f;
+    for (uint32_t l = 0; side != 0 && l < of->limb_count; l++)
+        if (of->limbs[l].role == SINEW_ARM && !limb_is_extra(&of->limbs[l]) && of->limbs[l].side * side >= 0)
+            return of->limbs[l].end;
+    for (uint32_t l = 0; text_equal(written->on, "tail") && l < of->limb_count; l++)
+        if (of->limbs[l].role == SINEW_TAIL && of->limbs[l].side == 0)
+            return limb_last(&of->limbs[l]);
+    if (side != 0 || text_equal(written->on, "head"))
+        return !of->head_count ? HIPS_BONE : of->heads[0].jaw != NONE ? of->heads[0].jaw : of->heads[0].bone;
+    bool found[MOST_BONES] = {0};
+    if (written->on)
+        controls_find_bones(ctx, of, written->on, 1, origin_place(&written->from, "on"), found);
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        if (found[b])
+            return b;
+    return HIPS_BONE;
+}
+
+static void add_events(context *ctx, const performer *who, const clip_spec *clip, take *to)
+{
+    for (uint32_t i = 0; i < clip->events.count; i++) {
+        const event_spec *written = &clip->events.items[i];
+        if (written->frame > clip->frames)
+            fail(ctx, origin_place(&written->from, "frame"), "clip.key_range",
+                 "the event \"%s\" is past the end of the clip; use frames 0 to %s", written->from.name,
+                 text_number(ctx, clip->frames));
+        uint32_t on = event_bone(ctx, who->body, written);
+        /* A retimed impact falls between two frames, and only the later one shows it. */
+        float frame = ceilf(written->frame / clip->frames * (float)(to->frame_count - 1) - 1e-3f);
+        *PUSH(ctx, to->events) = (sinew_event){written->from.name, take_time(to, (uint32_t)greater(frame, 0)), on};
+    }
+    /* A gait reports its own steps. */
+    for (uint32_t l = 0; !clip->gait.from.name && clip->contact != SINEW_CONTACT_END && l < who->body->limb_count; l++)
+        for (uint32_t f = 1; who->body->limbs[l].role == SINEW_LEG && f < to->frame_count; f++)
+            if (to->frames[f].goals[l].clearance <= 0 && to->frames[f - 1].goals[l].clearance > 0)
+                *PUSH(ctx, to->events) = (sinew_event){"step", take_time(to, f), who->body->limbs[l].end};
+}
+
+static bool some_limb_has(const body *of, const char *mode)
+{
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        if (limb_has_mode(&of->limbs[l], mode))
+            return true;
+    return false;
+}
+
+const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice)
+{
+    const clip_spec *clip = choice->source;
+    if (!clip || !clip->needs || some_limb_has(who->body, clip->needs))
+        return clip;
+    if (!choice->fallback)
+        fail(ctx, choice->from.at, "clip.needs_limb",
+             "the clip \"%s\" needs a limb that has the mode \"%s\", and this body has none; add it to a limb's modes, "
+             "or drop the clip",
+             choice->from.name, clip->needs);
+    return choice->fallback;
+}
+
+static take play_named(context *ctx, const performer *who, const clip_choice *asking, const clip_spec *clip,
+                       uint32_t nth)
+{
+    place at = origin_place(&clip->from, "between");
+    at = place_is_built_in(at) ? asking->from.at : at;
+    if (clip->between.count != 2)
+        fail(ctx, at, "value.type", "between names %u clips; write two, as in [\"swim\", \"walk\"]",
+             clip->between.count);
+    const clip_choice *choice =
+        REQUIRE(ctx, who->of.spec->clips, clip->between.items[nth], at, "clip to change from or to");
+    if (choice->file)
+        return source_restyle(ctx, who, choice, &who->from_files[choice - who->of.spec->clips.items]);
+    const clip_spec *own = source_clip(ctx, who, choice);
+    if (own->between.count)
+        fail(ctx, at, "clip.between", "\"%s\" is itself a change between clips; name a clip that plays by itself",
+             choice->from.name);
+    return source_play(ctx, &ctx->scratch, who, choice, own, source_seconds(who, choice, own));
+}
+
+static void start_from_change(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
+                              take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    take first = play_named(ctx, who, choice, clip, 0), second = play_named(ctx, who, choice, clip, 1);
+    vec2 during = origin_has(&clip->from, "change")
+                      ? (vec2){clip->change.x / clip->frames, clip->change.y / clip->frames}
+                      : (vec2){0.25f, 0.75f};
+    change_between(ctx, who, &first, &second, during, to);
+    scratch_rewind(ctx, mark);
+}
+
+static void pose_frame(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
+                       const vec3 *controls, float progress, pose *to)
+{
+    controls_apply(who, controls, to);
+    if (controls[RIPPLE].x != 0) {
+        float cycles = clip->ripple.from.name ? (float)clip->ripple.cycles * progress : 0;
+        ripple_apply(who, controls[RIPPLE], cycles, clip->contact == SINEW_CONTACT_END, to);
+        to->travel.z += clip->ripple.push * cycles * ripple_stride(who, controls[RIPPLE]);
+    }
+    for (uint32_t l = 0; l < who->body->limb_count; l++)
+        grasp_apply(ctx, who, choice, l, controls[limb_control(l, REACH)].x, controls[limb_control(l, CLOSE)].x, to);
+}
+
+static bool travels_evenly(const take *of)
+{
+    vec3 whole = of->frames[of->frame_count - 1].travel;
+    for (uint32_t f = 0; f < of->frame_count; f++)
+        if (v3_distance(of->frames[f].travel, v3(0, 0, whole.z * take_time(of, f) / of->seconds)) >
+            1e-4f * fabsf(whole.z))
+            return false;
+    return whole.z != 0;
+}
+
+take source_play(context *ctx, arena *in, const performer *who, const clip_choice *choice, const clip_spec *clip,
+                 float seconds)
+{
+    take made = take_make_in(ctx, in, who->body, choice->from.name, seconds);
+    made.at = choice->from.at;
+    made.loop = clip->loop;
+    made.contact = (sinew_contact)clip->contact;
+    /* The clips that a change runs between are in the stance and the manner already. */
+    bool changes = clip->between.count > 0, walks = clip->gait.from.name != NULL, leaps = clip->leap.from.name != NULL;
+    score played = changes ? (score){.strength = choice->strength, .wave_strength = choice->strength}
+                           : bind_style(ctx, who, choice, clip->loop);
+    played.frames = clip->frames;
+    played.falls = clip->contact == SINEW_CONTACT_END;
+    played.period = clip->loop ? clip->frames : 0;
+    controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
+    controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
+    controls_bind(ctx, who, &clip->waves, TIMING_WAVES, 0, &played.clip);
+    if ((walks || leaps) && !who->leg_count)
+        fail(ctx, choice->from.at, "clip.needs_limb",
+             "the clip \"%s\" is a gait, and this body has no legs; use \"heave\" or \"slither\", or add a limb whose "
+             "role is leg",
+             clip->from.name);
+    if (changes)
+        start_from_change(ctx, who, choice, clip, &made);
+    gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, (float)(made.frame_count - 1)) : (gait){0};
+    played.phases = steps.phases;
+    leap jump = leaps ? leap_plan(ctx, who, choice, clip, (pose[]){source_stand(ctx, who, choice)}) : (leap){0};
+    vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
+    for (uint32_t f = 0; f < made.frame_count; f++) {
+        context_heed_cancel(ctx);
+        float progress = (float)f / (float)(made.frame_count - 1);
+        memset(controls, 0, control_count(who->body) * sizeof *controls);
+        add_clip(who, &played, progress, controls);
+        if (clip->upright)
+            controls_give_to_torso(who, controls);
+        float alive = 1 - clamp(controls[LIE].x, 0, 1);
+        add_style(who->body, &played.stance, progress, 1, controls);
+        add_style(who->body, &played.manner, progress, alive, controls);
+        if (!changes)
+            legs_level(who, alive, controls, &made.frames[f]);
+        if (walks)
+            gait_add(who, &steps, progress, controls);
+        if (leaps)
+            leap_add(who, &jump, progress * clip->frames, controls);
+        if (!changes)
+            controls_hang(who, &made.frames[f], false);
+        pose_frame(ctx, who, choice, clip, controls, progress, &made.frames[f]);
+        made.rippled |= controls[RIPPLE].x != 0;
+    }
+    if (walks)
+        gait_finish(ctx, who, &steps, &made);
+    made.steady = travels_evenly(&made);
+    add_events(ctx, who, clip, &made);
+    return made;
+}
+
+pose source_stand(context *ctx, const performer *who, const clip_choice *choice)
+{
+    return source_play(ctx, &ctx->kept, who, choice, &(clip_spec){.frames = 1}, 1.0f / FRAMES_A_SECOND).frames[0];
+}
+
+static void keep_extra_limbs(const body *of, channels *stance)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stance->count; i++) {
+        uint32_t l = limb_of_control(of, stance->items[i].control);
+        if (l != NONE && limb_is_extra(&of->limbs[l]))
+            stance->items[kept++] = stance->items[i];
+    }
+    stance->count = kept;
+}
+
+take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file)
+{
+    const body *of = who->body;
+    take made = *from_file;
+    made.frames = NEW(ctx, pose, made.frame_count);
+    score played = bind_style(ctx, who, choice, made.loop);
+    keep_extra_limbs(of, &played.stance);
+    vec3 *controls = TEMP(ctx, vec3, control_count(of));
+    for (uint32_t f = 0; f < made.frame_count; f++) {
+        context_heed_cancel(ctx);
+        pose *frame = &made.frames[f];
+        *frame = pose_clone(ctx, of, &from_file->frames[f]);
+        for (uint32_t b = HIPS_BONE; choice->strength != 1 && made.contact != SINEW_CONTACT_END && b < of->bone_count;
+             b++)
+            if (of->bones[b].limb == NONE || of->limbs[of->bones[b].limb].role != SINEW_LEG)
+                frame->turns[b] = quat_slerp(from_file->frames[0].turns[b], frame->turns[b], choice->strength);
+        float progress = (float)f / (float)(made.frame_count - 1);
+        memset(controls, 0, control_count(of) * sizeof *controls);
+        add_style(who->body, &played.stance, progress, 1, controls);
+        add_style(who->body, &played.manner, progress, 1 - frame->lie, controls);
+        controls_hang(who, frame, true);
+        controls_apply(who, controls, frame);
+    }
+    return made;
+}

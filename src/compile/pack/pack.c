@@ -1,0 +1,161 @@
+#include "compile/pack/pack.h"
+
+#include "io/asset_io.h"
+#include "io/png.h"
+
+static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
+
+void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
+{
+    image images[MAPS];
+    for (uint32_t map = 0; map < MAPS; map++)
+        images[map] = (image){of->map_side, of->map_side, of->maps[map]};
+    if (of->map_side)
+        png_encode(ctx, images, MAPS, pngs);
+}
+
+/* The modelled pose with every jaw a little open. */
+static pose bind_pose_of(context *ctx, const body *of)
+{
+    pose made = pose_make(ctx, of);
+    for (const head *each = of->heads; each < of->heads + of->head_count; each++)
+        if (each->jaw != NONE)
+            made.turns[each->jaw] = pose_jaw_turn(of, each, head_bound_jaw(each));
+    return made;
+}
+
+static void pack_skeleton(context *ctx, packing *of)
+{
+    const body *from = of->body;
+    body *to = &of->made.rig;
+    pose bound = bind_pose_of(ctx, from);
+    rigid placed[MOST_BONES];
+    pose_place(from, &bound, placed);
+    *to = (body){CLONE(ctx, bone, from->bones, from->bone_count), from->bone_count,
+                 CLONE(ctx, limb, from->limbs, from->limb_count), from->limb_count,
+                 CLONE(ctx, head, from->heads, from->head_count), from->head_count};
+    skeleton_make_bind_pose(ctx, to);
+    of->made.inverse_binds = NEW(ctx, float, 16 * (size_t)to->bone_count);
+    of->made.joints = NEW(ctx, uint32_t, of->made.joint_count = to->bone_count);
+    for (uint32_t b = 0; b < to->bone_count; b++) {
+        const bone *own = &from->bones[b];
+        affine world = affine_from(quat_mul(placed[b].turn, bone_rotation(own)), v3_scale(placed[b].at, of->scale)),
+               inverse = affine_inverse(&world);
+        matrix_store(of->made.inverse_binds + 16 * (size_t)b, &inverse);
+        take_local_rotations(from, b, &(take){.frames = &bound, .frame_count = 1}, &to->bind.turns[b], 1);
+        to->bind.offsets[b] = pack_offset(of, b, v3(0, 0, 0));
+        asset_size_bone(&to->bones[b], of->scale * bone_length(own), of->scale * bone_girth(own),
+                        of->scale * (own->end_radius.x + own->end_radius.y) / 2);
+        of->made.joints[b] = b;
+    }
+    for (limb *each = to->limbs; each < to->limbs + to->limb_count; each++) {
+        const bone *hand = &from->bones[limb_last(each)];
+        quat into_hand = quat_inverse(bone_rotation(hand));
+        each->palm =
+            (struct palm){quat_rotate(into_hand, v3_scale(v3_sub(each->palm.point, hand->start), of->scale)),
+                          quat_rotate(into_hand, each->palm.normal), quat_rotate(into_hand, each->palm.across)};
+    }
+    for (head *each = to->heads; each < to->heads + to->head_count; each++)
+        each->bound_jaw = each->jaw == NONE ? 0 : head_bound_jaw(each);
+    of->made.rigged = of->made.states_gaits = true;
+    asset_finish_rig(ctx, &of->made);
+}
+
+void pack_prepare(context *ctx, packing *of)
+{
+    affine matrices[MOST_BONES];
+    pose_skin(of->body, of->standing, matrices);
+    bounds box = NO_BOUNDS;
+    for (uint32_t s = SURFACE_SKIN; s <= SURFACE_PIECES; s++) {
+        const surface *each = &of->look->surfaces[s];
+        for (uint32_t v = 0; v < each->mesh.vertex_count; v++)
+            box = bounds_with(box, skin_point(matrices, &each->weights[v], each->mesh.positions[v]));
+    }
+    vec3 size = bounds_size(box);
+    of->scale = of->spec->height > 0 ? of->spec->height / size.y : of->spec->length > 0 ? of->spec->length / size.z : 1;
+    of->size = v3_scale(size, of->scale);
+    pack_skeleton(ctx, of);
+    pack_ragdoll(ctx, of);
+    pack_materials(ctx, of);
+    pack_clips(ctx, of);
+}
+
+/* Shares are whole 65536ths, so that they sum to exactly 1 in any arithmetic. */
+static weights rounded(weights from)
+{
+    from.shares[0] = 1;
+    for (uint32_t k = 3; k > 0; k--) {
+        from.shares[k] = floorf(from.shares[k] * 65536) / 65536;
+        from.bones[k] = from.shares[k] > 0 ? from.bones[k] : 0;
+        from.shares[0] -= from.shares[k];
+    }
+    return from;
+}
+
+static bool opens_with_jaw(const body *of, const weights *held)
+{
+    for (uint32_t k = 0; k < 4; k++)
+        if (of->bones[held->bones[k]].kind == BONE_JAW || of->bones[held->bones[k]].kind == BONE_TONGUE)
+            return true;
+    return false;
+}
+
+/* `to_modelled` has each bone's matrix from the bind pose. */
+static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_modelled, uint32_t which)
+{
+    const surface *from = &of->look->surfaces[which];
+    uint32_t count = from->mesh.vertex_count;
+    vec3 *positions = TEMP(ctx, vec3, count), *normals = TEMP(ctx, vec3, count);
+    float *fours = TEMP(ctx, float, 4 * (size_t)count); /* tangents, or in a draft colours */
+    weights *held = TEMP(ctx, weights, count);
+    for (size_t v = 0; v < count; v++) {
+        vec3 position = from->mesh.positions[v], normal = from->normals[v],
+             tangent = from->tangents ? from->tangents[v] : AXIS_X;
+        if (opens_with_jaw(of->body, &from->weights[v])) {
+            /* The inverse of shutting, so that a shut mouth is exactly as it was modelled. */
+            affine shutting = skin_blend(to_modelled, &from->weights[v]), opening = affine_inverse(&shutting);
+            position = affine_point(&opening, position);
+            normal = v3_unit(affine_direction(&opening, normal));
+            tangent = v3_unit(v3_across(affine_direction(&opening, tangent), normal));
+        }
+        positions[v] = v3_scale(position, of->scale);
+        normals[v] = normal;
+        v3_store(fours + 4 * v, from->uvs ? tangent : from->colours[v]);
+        fours[4 * v + 3] = from->mirrored && from->mirrored[v] ? -1.0f : 1;
+        held[v] = rounded(from->weights[v]);
+    }
+    return (asset_mesh){surface_names[which],
+                        count,
+                        from->mesh.triangle_count,
+                        positions,
+                        normals,
+                        from->uvs ? fours : NULL,
+                        from->uvs ? NULL : fours,
+                        from->uvs,
+                        held,
+                        from->mesh.corners,
+                        which == SURFACE_MEMBRANE,
+                        true};
+}
+
+bytes pack_glb(context *ctx, packing *of, bool root_motion)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    affine to_modelled[MOST_BONES];
+    pose_skin(of->body, (pose[]){bind_pose_of(ctx, of->body)}, to_modelled);
+    for (uint32_t b = 0; b < of->body->bone_count; b++)
+        to_modelled[b] = affine_inverse(&to_modelled[b]);
+    asset whole = of->made;
+    for (uint32_t s = 0; s < SURFACES; s++) {
+        asset_mesh one = pack_mesh(ctx, of, to_modelled, s);
+        if (one.triangle_count)
+            *PUSH(ctx, whole.meshes) = one;
+    }
+    for (uint32_t t = 0; t < of->take_count; t++) {
+        whole.clips.items[t].root_motion = root_motion;
+        pack_keys(ctx, of, &of->takes[t], &whole.clips.items[t]);
+    }
+    bytes file = asset_write(ctx, &whole);
+    scratch_rewind(ctx, mark);
+    return file;
+}

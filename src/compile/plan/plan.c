@@ -1,0 +1,310 @@
+#include "compile/plan/plan.h"
+
+#include "base/sort.h"
+#include "base/text.h"
+#include "compile/plan/builder.h"
+#include "compile/plan/cost.h"
+
+#include <string.h>
+
+static const float BELLY_FLAT = 0.12f; /* of a legless body's height, cut flat to lie on */
+
+static const float FINE_WIDTH = 1.2f, FINE_HEIGHT = 0.25f; /* in cells */
+
+static void add_spine(builder *b)
+{
+    const spec *creature = b->spec;
+    affine upright = affine_from(NO_TURN, v3(0, 0, 0));
+    builder_add_bone(
+        b,
+        (bone){
+            .name = "Root", .at = creature->from.at, .parent = NONE, .limb = NONE, .frame = upright, .hinge = AXIS_X},
+        NONE);
+    if (!creature->spine.count) {
+        bool only_ears = true;
+        for (uint32_t i = 0; i < creature->limbs.count; i++)
+            only_ears &= creature->limbs.items[i].role == SINEW_TAIL;
+        if (!creature->head.from.name || creature->heads.count || !only_ears)
+            fail(b->ctx, creature->from.at, "body.empty",
+                 "this file has no spine and is not one head alone; add \"extends\": \"humanoid\", or write a spine");
+        return;
+    }
+    uint32_t trunk = builder_add_part(b, (part){.parent = NONE}, creature->from.at);
+    chain_flesh(
+        b, chain_add(b, &(chain_request){&creature->spine, {0, "", NONE, 1}, upright, ROOT_BONE, trunk, NONE, 1, {0}}),
+        false);
+}
+
+static bounds bounds_of_shapes(const shapes *of, uint32_t only_part)
+{
+    bounds whole = NO_BOUNDS;
+    for (uint32_t i = 0; i < of->all.count; i++) {
+        const shape *each = &of->all.items[i];
+        bounds box = shape_bounds(each);
+        if (!each->carve && (only_part == NONE || each->part == only_part))
+            whole = bounds_with(bounds_with(whole, box.low), box.high);
+    }
+    return whole;
+}
+
+/* Longer legs can crouch to let a shorter one down, but only so far. */
+static void refuse_short_legs(builder *b, float lowest_sole, float belly)
+{
+    const body *of = &b->out->body;
+    float crouch = 0;
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        if (b->out->shapes.parts.items[b->limbs.items[i].part].sole == lowest_sole)
+            crouch = 0.5f * of->bones[of->limbs[b->limbs.items[i].limb].first].start.y - 0.5f * lowest_sole;
+    for (uint32_t i = 0; i < b->limbs.count; i++) {
+        const placed_limb *each = &b->limbs.items[i];
+        const limb *leg = &of->limbs[each->limb];
+        if (leg->role != SINEW_LEG)
+            continue;
+        float spare = leg->length - v3_distance(of->bones[leg->first].start, of->bones[leg->end].start),
+              sole = b->out->shapes.parts.items[each->part].sole;
+        float short_by = greater(sole - 0.7f * spare - greater(lesser(lowest_sole + crouch, belly), lowest_sole),
+                                 lowest_sole - belly - 0.02f * leg->length);
+        if (short_by > 0)
+            fail(b->ctx, place_is_built_in(leg->at) ? b->spec->from.at : leg->at, "limb.short",
+                 "the leg \"%s\" cannot reach the floor, by %s m; lengthen it, aim it further down, or slim the body",
+                 leg->name, text_number(b->ctx, short_by));
+    }
+}
+
+/* A neck that hangs lower is laid on the floor, and does not hold the body off it. */
+static float belly_height(const builder *b)
+{
+    float lowest = FAR;
+    for (uint32_t i = 0; i < b->out->shapes.all.count; i++) {
+        const shape *each = &b->out->shapes.all.items[i];
+        if (!each->carve && !each->part &&
+            (each->bone == HIPS_BONE || b->out->body.bones[each->bone].kind != BONE_NECK))
+            lowest = lesser(lowest, shape_bounds(each).low.y);
+    }
+    return lowest;
+}
+
+static void stand_on_floor(builder *b)
+{
+    shapes *all = &b->out->shapes;
+    float lowest = FAR;
+    for (uint32_t i = 0; i < all->parts.count; i++)
+        if (all->parts.items[i].sole > -FAR)
+            lowest = lesser(lowest, all->parts.items[i].sole);
+    bounds trunk = bounds_of_shapes(all, 0);
+    trunk.low.y = belly_height(b);
+    refuse_short_legs(b, lowest, trunk.low.y);
+    if (lowest == FAR && b->spec->motion.floats) {
+        lowest = bounds_of_shapes(all, NONE).low.y;
+    } else if (lowest == FAR) {
+        float flat = BELLY_FLAT * lesser(bounds_size(trunk).y, bounds_size(trunk).x);
+        lowest = all->parts.items[0].sole = trunk.low.y + flat;
+        all->parts.items[0].sole_blend = flat;
+    }
+    for (uint32_t i = 0; i < all->all.count; i++)
+        all->all.items[i].frame.origin.y -= lowest;
+    for (uint32_t i = 0; i < all->parts.count; i++) {
+        all->parts.items[i].socket.y -= lowest;
+        all->parts.items[i].sole -= lowest;
+    }
+    for (uint32_t i = HIPS_BONE; i < b->out->body.bone_count; i++) {
+        bone *each = &b->out->body.bones[i];
+        each->frame.origin.y = each->start.y -= lowest;
+        each->end.y -= lowest;
+    }
+}
+
+static void measure(builder *b)
+{
+    plan *out = b->out;
+    vec3 size = bounds_size(bounds_of_shapes(&out->shapes, NONE));
+    /* Arms are modelled spread, so the width says little of the creature as it stands. */
+    out->body.size = greater(greater(size.y, size.z), 0.7f * size.x);
+    for (uint32_t l = 0; l < out->body.limb_count; l++)
+        if (out->body.limbs[l].hanging_length > 0) /* but what lies on the floor stays spread */
+            out->body.size = greater(out->body.size, size.x);
+    out->body.metres = b->spec->height > 0   ? b->spec->height / size.y
+                       : b->spec->length > 0 ? b->spec->length / size.z
+                                             : 1;
+}
+
+/* The first mesh should have some six times the triangles of the last, which follows the skin's area. */
+static void choose_cells(builder *b)
+{
+    plan *out = b->out;
+    float area = 0;
+    for (uint32_t i = HIPS_BONE; i < out->body.bone_count; i++) {
+        const bone *each = &out->body.bones[i];
+        if (each->kind != BONE_HELPER && each->kind != BONE_JAW && each->kind != BONE_TONGUE)
+            area += PI * (bone_girth(each) + (each->end_radius.x + each->end_radius.y) / 2) * bone_length(each);
+    }
+    area = greater(area, 0.3f * square(out->body.size));
+    float triangles = b->spec->draft ? 3500 : clamp((float)b->spec->budget.triangles, 5000, 200000);
+    out->cell = sqrtf(area / (triangles * (b->spec->draft ? 0.75f : 1.35f)));
+    out->finest_cell = out->cell / (b->spec->draft ? 2.5f : 4.0f);
+    /* Thicker than a cell, no finger, ear or fin can slip between the grid's points. */
+    for (uint32_t i = 0; i < out->shapes.all.count; i++) {
+        shape *each = &out->shapes.all.items[i];
+        float least = 0.9f * out->finest_cell;
+        if (each->carve)
+            continue;
+        /* Digits that this makes overlap must merge, or the slots between them would cut them off. */
+        part *own = &out->shapes.parts.items[each->part];
+        if (own->reach < 3 * each->radii.x && v3_least(each->radii) < 1.5f * least)
+            own->reach += each->length;
+        if (!b->spec->draft && 2 * v3_least(each->radii) < least)
+            *PUSH(b->ctx, b->thickened) = each->at;
+        each->radii = v3(greater(each->radii.x, least), greater(each->radii.y, least), greater(each->radii.z, least));
+        each->taper = greater(each->taper, least / v3_least(each->radii));
+    }
+}
+
+/* A relief that the grid would miss costs the mesh nothing. Paint sees them all, and the others keep their indices. */
+static void set_fine_reliefs_aside(builder *b)
+{
+    plan *out = b->out;
+    shape *all = out->shapes.all.items, *fine = TEMP(b->ctx, shape, out->shapes.all.count);
+    uint32_t kept = 0, fine_count = 0;
+    for (uint32_t i = 0; i < out->shapes.all.count; i++) {
+        float edge = out->cell / all[i].detail;
+        if (all[i].relief != 0 &&
+            (v3_least(all[i].radii) < FINE_WIDTH * edge || fabsf(all[i].relief) < FINE_HEIGHT * edge))
+            fine[fine_count++] = all[i];
+        else
+            all[kept++] = all[i];
+    }
+    memcpy(all + kept, fine, fine_count * sizeof *fine);
+    out->detailed = out->shapes;
+    out->shapes.all.count = kept;
+}
+
+/* False if some shape has no twin. Twins' middles agree, so only a shape's neighbours along a slanting line are tried;
+ * of several, the next in the list wins. */
+static bool pair_shapes(context *ctx, shapes *of)
+{
+    uint32_t count = of->all.count;
+    float *places = TEMP(ctx, float, count);
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 middle = v3_mix(of->all.items[i].frame.origin, shape_end(&of->all.items[i]), 0.5f);
+        places[i] = 0.3f * fabsf(middle.x) + 0.5f * middle.y + 0.4f * middle.z;
+    }
+    const uint32_t *order = sort_order(ctx, places, count);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t i = order[rank], first = rank, ahead = NONE;
+        shape *own = &of->all.items[i];
+        float slack = 0.01f * v3_least(own->radii);
+        while (first && places[order[first - 1]] >= places[i] - slack)
+            first--;
+        for (uint32_t other = first; other < count && places[order[other]] <= places[i] + slack; other++)
+            if (shapes_mirror_each_other(own, &of->all.items[order[other]]))
+                ahead = lesser_count(ahead, (order[other] + count - i) % count);
+        if (ahead == NONE)
+            return false;
+        own->mirror = (i + ahead) % count;
+    }
+    return true;
+}
+
+static void pair_bones(builder *b)
+{
+    body *of = &b->out->body;
+    for (uint32_t i = 0; i < of->bone_count; i++) {
+        const char *name = of->bones[i].name, *side = strstr(name, "Left");
+        uint32_t other = side ? skeleton_find_bone(of, text_format(b->ctx, "%.*sRight%s", (int)(side - name), name,
+                                                                   side + strlen("Left")))
+                              : NONE;
+        if (other != NONE) {
+            of->bones[i].mirror = other;
+            of->bones[other].mirror = i;
+        }
+    }
+}
+
+/* Lips and eyes go on after the face's own flesh, so that nothing covers them. */
+static void add_faces(builder *b)
+{
+    for (uint32_t i = 0; i < b->heads.count; i++) {
+        const placed_head *each = &b->heads.items[i];
+        const shape *muzzle = &b->out->shapes.all.items[each->muzzle];
+        if (!i)
+            b->mouth_height = muzzle->frame.origin.y + each->spec->mouth.height * muzzle->radii.z;
+        flesh_add(b, &each->spec->flesh, each->scope);
+        if (each->spec->mouth.from.name)
+            face_add_mouth(b, each);
+        if (!i && b->out->mouths.count)
+            b->mouth_height = b->out->mouths.items[0].frame.origin.y;
+        face_add_eyes(b, each);
+    }
+    if (b->spec->heights_from == DATUM_MOUTH && !b->out->mouths.count)
+        fail(b->ctx, origin_place(&b->spec->from, "heights_from"), "head.missing",
+             "there is no mouth to measure heights from; add one, or write \"floor\"");
+}
+
+static uint32_t count_pieces(const piece_specs *list, uint32_t sides)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        count += sides * list->items[i].count;
+    return count;
+}
+
+/* Finding the pieces' sites is the first work that can be long. */
+static void require_affordable(builder *b)
+{
+    uint32_t pieces = count_pieces(&b->spec->pieces, 2);
+    for (uint32_t i = 0; i < b->heads.count; i++)
+        pieces += count_pieces(&b->heads.items[i].spec->pieces, 2);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        pieces += count_pieces(&b->limbs.items[i].spec->pieces, 1);
+    (void)cost_require(b->ctx, b->spec, b->out, lesser_count(pieces, MOST_PIECES), NULL);
+}
+
+static void add_pieces(builder *b, scope whole)
+{
+    const field *skin = b->skin = field_compile(b->ctx, &b->out->shapes, NONE, 0);
+    faces_require_open_air(b, skin);
+    limbs_add_claws(b);
+    sites_add(b, skin, &b->spec->pieces, whole);
+    for (uint32_t i = 0; i < b->heads.count; i++)
+        sites_add(b, skin, &b->heads.items[i].spec->pieces, b->heads.items[i].scope);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        sites_add(b, skin, &b->limbs.items[i].spec->pieces, b->limbs.items[i].scope);
+}
+
+plan *plan_creature(context *ctx, const spec *creature)
+{
+    builder *b = NEW(ctx, builder, 1);
+    *b = (builder){.ctx = ctx, .spec = creature, .out = NEW(ctx, plan, 1)};
+    b->out->body.bones = NEW(ctx, bone, MOST_BONES);
+    const scope whole = {0, "", HIPS_BONE, 1};
+    add_spine(b);
+    heads_add(b);
+    limbs_add(b);
+    if (creature->spine.count)
+        stand_on_floor(b);
+    uint32_t first_flesh = b->out->shapes.all.count;
+    laying_rest_on_floor(b, first_flesh);
+    add_faces(b);
+    flesh_add(b, &creature->flesh, whole);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        flesh_add(b, &b->limbs.items[i].spec->flesh, b->limbs.items[i].scope);
+    laying_rest_on_floor(b, first_flesh);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        ribs_add(b, &b->limbs.items[i]);
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        knuckles_add(b, &b->limbs.items[i]);
+    measure(b);
+    choose_cells(b);
+    set_fine_reliefs_aside(b);
+    b->out->shapes.symmetric = pair_shapes(ctx, &b->out->shapes);
+    require_affordable(b);
+    add_pieces(b, whole);
+    if (creature->rig.helpers)
+        helpers_add(b);
+    if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
+        heads_add_sockets(b);
+    pair_bones(b);
+    body_finish(ctx, &b->out->body);
+    unused_mark(b);
+    return b->out;
+}

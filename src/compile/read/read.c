@@ -1,0 +1,101 @@
+#include "compile/read/read.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "compile/read/balls.h"
+#include "compile/read/document.h"
+#include "compile/read/motion_files.h"
+#include "compile/read/record.h"
+
+static json with_count(context *ctx, const json *root, const char *path, const char *flag, uint32_t count)
+{
+    return count ? document_with(ctx, root, path, (json){.type = JSON_NUMBER, .number = count, .at = {flag, 1, 1}})
+                 : *root;
+}
+
+static void refuse_contradictions(context *ctx, const spec *creature)
+{
+    uint32_t texture = creature->budget.texture;
+    if (texture & (texture - 1))
+        fail(ctx, origin_place(&creature->budget.from, "texture"), "value.range",
+             "texture %u is no power of two; use 256, 512, 1024 or the like", texture);
+    if (creature->height > 0 && creature->length > 0)
+        fail(ctx, origin_place(&creature->from, "length"), "key.conflict",
+             "height and length each set the scale; keep one, and remove the other, with null if it is inherited");
+}
+
+/* A layer that is there by name already wins, so heads or limbs that are alike share theirs. */
+static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, skin_spec *to)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const layer_spec *layer = &layers[i];
+        if (FIND(to->layers, layer->from.name)) {
+            usage_mark_keys(&layer->from, NULL, USAGE_UNNEEDED,
+                            "the skin, a head or an earlier limb has a layer of this name, which is painted instead; "
+                            "change that one, or rename this");
+            continue;
+        }
+        if (to->layers.count >= MOST_LAYERS)
+            fail(ctx, layer->from.at, "limit.count",
+                 "the skin, heads and limbs have over %d layers between them; write null for some", MOST_LAYERS);
+        to->layers.items = WIDEN(ctx, layer_spec, to->layers.items, to->layers.count, to->layers.count + 1);
+        to->layers.items[to->layers.count++] = *layer;
+    }
+}
+
+static void gather_layers(context *ctx, spec *creature)
+{
+    add_layers(ctx, creature->head.layers.items, creature->head.layers.count, &creature->skin);
+    for (uint32_t i = 0; i < creature->heads.count; i++) {
+        const head_spec *each = &creature->heads.items[i];
+        add_layers(ctx, each->layers.items, each->layers.count, &creature->skin);
+    }
+    for (uint32_t i = 0; i < creature->limbs.count; i++) {
+        const limb_spec *each = &creature->limbs.items[i];
+        add_layers(ctx, each->layers.items, each->layers.count, &creature->skin);
+    }
+}
+
+/* Overrides may change the balls as well as what is made of them, so they are applied before and after. */
+static json with_balls(documents *open, const sinew_options *options, const json *basics, const json *own)
+{
+    json root = document_merge(open->ctx, basics, own), changed = root;
+    for (uint32_t i = 0; i < options->set_count; i++)
+        changed = document_set(open->ctx, &changed, options->sets[i]);
+    const json *balls = json_get(&changed, "balls");
+    if (!balls || balls->type == JSON_NULL)
+        return root;
+    json body = balls_expand(open, &changed), under = document_merge(open->ctx, basics, &body);
+    return document_merge(open->ctx, &under, own);
+}
+
+void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged)
+{
+    documents open = {.ctx = ctx, .borrowed = &creature->borrowed, .usage = NEW(ctx, usage, 1)};
+    const char *path = options->path ? options->path : "creature.jsonc";
+    bytes text =
+        options->data ? (bytes){options->data, options->data_size} : file_read(ctx, path, NOWHERE, MOST_TEXT_MEBIBYTES);
+    creature->path = path;
+    json basics = document_load(&open, "basics", NOWHERE, SHELF_BASICS),
+         own = document_from_text(&open, text, path, SHELF_CREATURES);
+    creature->chosen_head = open.last.chosen_head;
+    json root = with_balls(&open, options, &basics, &own);
+    if (!json_get(&root, "spine") && json_get(json_get(&root, "head"), "mouth"))
+        root = document_with(ctx, &root, "motion.clips.jaw_open", (json){.type = JSON_OBJECT, .at = root.at});
+    for (uint32_t i = 0; i < options->set_count; i++)
+        root = document_set(ctx, &root, options->sets[i]);
+    root = with_count(ctx, &root, "budget.triangles", "--triangles", options->triangles);
+    root = with_count(ctx, &root, "budget.texture", "--texture", options->texture);
+    *merged = root;
+    for (uint32_t i = 0; i < options->clip_count; i++)
+        root = motion_files_choose(ctx, &root, options->clips[i]);
+    creature->name = path_stem(ctx, path);
+    creature->draft = options->draft != 0;
+    record_read(ctx, &creature_keys, &root, creature->name, creature);
+    creature->usage = open.usage;
+    usage_attach(creature->usage, creature->from.usage);
+    refuse_contradictions(ctx, creature);
+    gather_layers(ctx, creature);
+    motion_files_load(&open, &creature->motion);
+    spec_report_usage(ctx, creature);
+}

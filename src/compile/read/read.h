@@ -1,0 +1,12 @@
+/* The first stage: a creature file, and the files that it names, become a spec. */
+#ifndef SINEW_READ_READ_H
+#define SINEW_READ_READ_H
+
+#include "compile/model/spec.h"
+#include "io/json.h"
+
+/* `creature` starts zeroed, and lists the files that were read even if this fails.
+ * `merged` receives the file's values after `extends` and the overrides. */
+void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged);
+
+#endif

@@ -1,0 +1,49 @@
+/* Puts a gesture on a creature. */
+#ifndef SINEW_RETARGET_FIT_H
+#define SINEW_RETARGET_FIT_H
+
+#include "compile/retarget/footing.h"
+
+typedef struct fitting {
+    const body *on;
+    const gesture *motion;
+    const footfalls *ground;
+    take *out;
+    float scale;         /* the creature's lengths to one of the source's legs */
+    float ankle_up;      /* how far the source's ankles stand above its soles */
+    const vec3 *reaches; /* NULL for an upright source; else its two legs' at rest, and they move by their change */
+    bool has_wings;
+    struct fitting *fore; /* the same for a source's forelegs, or NULL */
+} fitting;
+
+/* Leaves a value of either sign alone up to the size `unchanged`, and eases a larger one toward `most`. */
+float fit_eased(float value, float unchanged, float most);
+/* Brings the legs within the range of a body of flesh. Comes before the rest. */
+void fit_range(gesture *motion, footfalls *ground);
+/* The spine, neck, head, jaw, arms and hands. */
+void fit_trunk_and_arms(const fitting *job);
+/* Sets `scale`, and then the hips' shift, the travel and a fall's end. Needs the trunk in place. */
+void fit_hips(fitting *job);
+/* The legs with their goals. Needs the hips in place. */
+void fit_legs(context *ctx, const fitting *job);
+/* Spreads any turn of bone `b` that is so large in one frame that it would look like a flip. True if there was one. */
+bool fit_soften_snaps(take *out, uint32_t b);
+/* Steps, and blows if it `strikes`. */
+void fit_events(context *ctx, const fitting *job, bool strikes);
+
+/* The source's pair that a leg follows, and which side of it. The foremost legs of several pairs follow forelegs,
+ * and each other pair steps against the pair before it. */
+const fitting *fit_source_of(const fitting *job, const limb *leg, uint32_t *side);
+/* How far a foot is kept from under its hip, along the ground. */
+vec3 fit_spread(const body *on, const limb *leg);
+
+static inline vec3 fit_ankle(const body *on, const limb *leg)
+{
+    return on->bones[leg->first + leg->segment_count - 1].end;
+}
+static inline uint32_t fit_side(const limb *of)
+{
+    return of->side < 0 ? RIGHT : LEFT;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* A gesture and the ground: where the floor is, how the figure travels over it, and when each foot is planted. */
+#ifndef SINEW_RETARGET_FOOTING_H
+#define SINEW_RETARGET_FOOTING_H
+
+#include "compile/model/take.h"
+#include "compile/retarget/gesture.h"
+
+/* Each array has an item a frame, in scratch memory. */
+typedef struct footfalls {
+    float *heights[2]; /* of each sole's lowest point */
+    bool *planted[2];
+    vec3 *travel; /* the part of the hips' path that a game should move the creature by */
+    sinew_contact contact;
+    bool steady;
+} footfalls;
+
+/* Also moves the gesture: onto the floor at y = 0, to start at the origin facing +Z, and, if it walks on the spot,
+ * along the ground. `wanted` is a contact, or NONE to infer it. */
+footfalls footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted);
+
+/* The same for the forelegs of a gesture that `hind` was found for. Its contact, unless wanted, may become "always". */
+footfalls footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footfalls *hind, uint32_t wanted);
+
+#endif

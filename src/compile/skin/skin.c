@@ -1,0 +1,183 @@
+#include "compile/skin/skin.h"
+
+#include "base/jobs.h"
+#include "base/text.h"
+#include "compile/skin/rough.h"
+#include "geom/simplify.h"
+#include "geom/tidy.h"
+
+enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2, VERTICES_A_JOB = 1024 };
+
+/* Only the head's own skin is cut, never a chest or an arm that the plane passes through. */
+static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, rough_skin *rough)
+{
+    uint32_t before = rough->lined.mesh.vertex_count, *sources;
+    float *heights = TEMP(ctx, float, before);
+    for (uint32_t v = 0; v < before; v++) {
+        heights[v] = FAR;
+        if (of->shapes.all.items[rough->owners[v]].part != mouth->part || rough->lined.lines[v] & LINE_CUT)
+            continue;
+        vec3 at = mouth_coordinates(mouth, rough->lined.mesh.positions[v]);
+        if (at.z < mouth->hinge_depth + of->cell)
+            heights[v] = at.y;
+    }
+    if (!lines_cut(ctx, &rough->lined, heights, mouth->frame.origin, &sources))
+        mouth_fail_buried(ctx, mouth);
+    uint32_t *owners = TEMP(ctx, uint32_t, rough->lined.mesh.vertex_count);
+    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++)
+        owners[v] = rough->owners[v < before ? v : sources[v - before]];
+    rough->owners = owners;
+}
+
+/* Joints need a few rings of edges to bend, and thin digits would otherwise shrink to spikes. */
+static float detail_on_bone(const body *of, const shape *owner, vec3 point)
+{
+    const bone *on = &of->bones[owner->bone];
+    if (on->kind == BONE_DIGIT || on->kind == BONE_TOES)
+        return greater(1, power(0.016f * of->size / v3_least(owner->radii), 0.55f));
+    if (on->limb == NONE)
+        return 1;
+    float to_joint = lesser(v3_distance(point, on->start), v3_distance(point, on->end)) / bone_girth(on);
+    return 1 + 0.3f * smoothstep(2.2f, 1.3f, to_joint);
+}
+
+static float detail_near_mouths(const plan *of, uint32_t part_index, vec3 point)
+{
+    for (uint32_t i = 0; i < of->mouths.count; i++) {
+        const mouth_plan *mouth = &of->mouths.items[i];
+        if (mouth->part != part_index)
+            continue;
+        vec3 at = mouth_coordinates(mouth, point);
+        float unit = mouth_unit(mouth), wanted = clamp(power(0.55f * of->body.size / unit, 0.48f), 1.6f, 3.4f);
+        return mix(1, wanted,
+                   smoothstep(0.45f * unit, 0.12f * unit, fabsf(at.y)) *
+                       smoothstep(1.1f, 0.8f, at.z / mouth->hinge_depth));
+    }
+    return 1;
+}
+
+typedef struct weighing {
+    const plan *plan;
+    const rough_skin *rough;
+    float *out;
+} weighing;
+
+/* Error grows with about the fourth power of an edge's length. */
+static void weigh_run(context *worker, void *data, uint32_t index)
+{
+    (void)worker;
+    const weighing *work = data;
+    const mesh *on = &work->rough->lined.mesh;
+    for (uint32_t v = index * VERTICES_A_JOB; v < lesser_count(on->vertex_count, (index + 1) * VERTICES_A_JOB); v++) {
+        const shape *owner = &work->plan->shapes.all.items[work->rough->owners[v]];
+        float detail = greater(owner->detail * detail_on_bone(&work->plan->body, owner, on->positions[v]),
+                               detail_near_mouths(work->plan, owner->part, on->positions[v]));
+        work->out[v] = square(square(detail));
+    }
+}
+
+static float *weigh_vertices(context *ctx, const plan *of, const rough_skin *rough)
+{
+    uint32_t count = rough->lined.mesh.vertex_count;
+    weighing work = {of, rough, TEMP(ctx, float, count)};
+    jobs_run(ctx, (count + VERTICES_A_JOB - 1) / VERTICES_A_JOB, weigh_run, &work);
+    return work.out;
+}
+
+static void settle_on_field(context *ctx, const plan *of, const field *shapes_field, lined_mesh *lined)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    const mesh *m = &lined->mesh;
+    field_sample *samples = TEMP(ctx, field_sample, m->vertex_count);
+    vec3 *targets = TEMP(ctx, vec3, m->vertex_count);
+    field_probe_points(ctx, shapes_field, m->positions, m->vertex_count, 0, samples);
+    for (uint32_t v = 0; v < m->vertex_count; v++) {
+        targets[v] =
+            v3_step(m->positions[v], samples[v].normal, clamp(-samples[v].distance, -of->cell / 2, of->cell / 2));
+        if (lined->lines[v] & LINE_MIRROR)
+            targets[v].x = 0;
+        if (lined->lines[v] & LINE_CUT || (of->shapes.symmetric && targets[v].x < m->positions[v].x / 2))
+            targets[v] = m->positions[v];
+    }
+    tidy_move(ctx, lined, targets);
+    scratch_rewind(ctx, mark);
+}
+
+uint32_t skin_fewest_triangles(const plan *of)
+{
+    uint32_t count = 60 + 20 * of->shapes.parts.count + 200 * of->mouths.count;
+    for (uint32_t i = HIPS_BONE; i < of->body.bone_count; i++)
+        count += of->body.bones[i].kind == BONE_HELPER ? 0 : 12;
+    return count;
+}
+
+/* The failure's `limit` is what would be needed if pieces and mouths did not get finer with the budget. */
+static _Noreturn void fail_for_budget(context *ctx, skin_budget budget, uint32_t needed)
+{
+    sinew_finding failure = {.severity = SINEW_SEVERITY_ERROR,
+                             .code = "budget.triangles",
+                             .message = text_format(ctx,
+                                                    "%u triangles are too few for this body, whose pieces and mouths "
+                                                    "alone take %u",
+                                                    budget.triangles, budget.held_back),
+                             .file = budget.at.file,
+                             .line = budget.at.line,
+                             .column = budget.at.column,
+                             .measured = budget.triangles,
+                             .limit = needed + budget.held_back};
+    fail_again(ctx, SINEW_BAD_INPUT, &failure);
+}
+
+static skin_mark label(const plan *of, uint32_t made_by, zone in)
+{
+    return (skin_mark){of->shapes.all.items[made_by].bone, in, NONE, .shape = made_by};
+}
+
+static skin finish(context *ctx, const plan *of, const field *shapes_field, const lined_mesh *lined)
+{
+    lined_mesh whole = *lined;
+    if (of->shapes.symmetric) {
+        whole = lines_mirror(ctx, lined);
+    } else {
+        whole.mesh.positions = CLONE(ctx, vec3, lined->mesh.positions, lined->mesh.vertex_count);
+        whole.mesh.corners = CLONE(ctx, uint32_t, lined->mesh.corners, 3 * (size_t)lined->mesh.triangle_count);
+    }
+    skin made = {whole.mesh, NEW(ctx, skin_mark, whole.mesh.vertex_count), whole.mesh.vertex_count,
+                 whole.mesh.triangle_count, .symmetric = of->shapes.symmetric};
+    const uint32_t *owners = rough_owners(ctx, shapes_field, &lined->mesh);
+    for (uint32_t v = 0, twin = lined->mesh.vertex_count; v < lined->mesh.vertex_count; v++) {
+        made.marks[v] = label(of, owners[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN);
+        if (of->shapes.symmetric && !(whole.lines[v] & LINE_MIRROR))
+            made.marks[twin++] = label(of, of->shapes.all.items[owners[v]].mirror, made.marks[v].zone);
+    }
+    for (uint32_t i = 0; i < of->pieces.count; i++) {
+        const piece *each = &of->pieces.items[i];
+        *PUSH(ctx, made.anchors) = (piece_anchor){each->base, piece_spine(each, 1), each->width,
+                                                  each->digit != ROOT_BONE ? each->digit : each->bone, !each->profile};
+    }
+    return made;
+}
+
+skin skin_grow(context *ctx, const plan *of, const field *shapes_field, skin_budget budget)
+{
+    if (budget.triangles < budget.held_back + skin_fewest_triangles(of))
+        fail_for_budget(ctx, budget, skin_fewest_triangles(of));
+    scratch_mark mark = scratch_begin(ctx);
+    rough_skin rough = rough_grow(ctx, of, shapes_field);
+    for (uint32_t i = 0; i < of->mouths.count; i++)
+        if (!of->shapes.symmetric || of->mouths.items[i].frame.origin.x > -of->finest_cell)
+            cut_outline(ctx, of, &of->mouths.items[i], &rough);
+    uint32_t copies = of->shapes.symmetric ? 2 : 1, target = (budget.triangles - budget.held_back) / copies;
+    uint32_t reached = simplify(ctx, &rough.lined, weigh_vertices(ctx, of, &rough), target, LINING_PER_OUTLINE_VERTEX);
+    if (reached > target)
+        fail_for_budget(ctx, budget, reached * copies);
+    for (uint32_t round = 0; round < TIDY_ROUNDS; round++) {
+        tidy_flip(ctx, &rough.lined);
+        tidy_relax(ctx, &rough.lined);
+        settle_on_field(ctx, of, shapes_field, &rough.lined);
+    }
+    tidy_flip(ctx, &rough.lined);
+    skin made = finish(ctx, of, shapes_field, &rough.lined);
+    scratch_rewind(ctx, mark);
+    return made;
+}

@@ -1,0 +1,211 @@
+/* An asset as a GLB. A bone's node has the bone's own index, and the meshes' nodes follow. */
+#include "io/asset_io.h"
+#include "io/glb_writer.h"
+
+static void put_attribute(glb_writer *to, const char *name, const void *data, uint32_t count, uint32_t width,
+                          glb_component component)
+{
+    if (data)
+        json_put_count(&to->json, name,
+                       glb_add_accessor(
+                           to, (glb_array){data, count, width, component, GLB_VERTICES, text_equal(name, "POSITION")}));
+}
+
+static void put_attributes(glb_writer *to, const asset_mesh *of, bool few_bones)
+{
+    uint32_t count = of->vertex_count;
+    uint16_t *bones = TEMP(to->json.ctx, uint16_t, 4 * (size_t)count);
+    float *shares = TEMP(to->json.ctx, float, 4 * (size_t)count);
+    for (size_t i = 0; i < 4 * (size_t)count; i++) {
+        shares[i] = of->weights[i / 4].shares[i % 4];
+        if (few_bones)
+            ((uint8_t *)bones)[i] = (uint8_t)of->weights[i / 4].bones[i % 4];
+        else
+            bones[i] = of->weights[i / 4].bones[i % 4];
+    }
+    json_begin_object(&to->json, "attributes");
+    put_attribute(to, "POSITION", of->positions, count, 3, GLB_FLOAT);
+    put_attribute(to, "NORMAL", of->normals, count, 3, GLB_FLOAT);
+    put_attribute(to, "TANGENT", of->tangents, count, 4, GLB_FLOAT);
+    put_attribute(to, "TEXCOORD_0", of->uvs, count, 2, GLB_FLOAT);
+    put_attribute(to, "COLOR_0", of->colours, count, 4, GLB_FLOAT);
+    put_attribute(to, "JOINTS_0", bones, count, 4, few_bones ? GLB_BYTE : GLB_SHORT);
+    put_attribute(to, "WEIGHTS_0", shares, count, 4, GLB_FLOAT);
+    json_end(&to->json);
+}
+
+static uint32_t add_indices(glb_writer *to, const asset_mesh *of)
+{
+    glb_array indices = {of->indices, 3 * of->triangle_count, 1, GLB_INT, GLB_INDICES};
+    if (of->vertex_count < UINT16_MAX) {
+        uint16_t *narrow = TEMP(to->json.ctx, uint16_t, indices.count);
+        for (uint32_t c = 0; c < indices.count; c++)
+            narrow[c] = (uint16_t)of->indices[c];
+        indices.data = narrow;
+        indices.component = GLB_SHORT;
+    }
+    return glb_add_accessor(to, indices);
+}
+
+static void put_meshes(glb_writer *to, const asset *of)
+{
+    json_writer *text = &to->json;
+    json_begin_array(text, "meshes");
+    for (const asset_mesh *each = of->meshes.items; each < LIST_END(of->meshes); each++) {
+        json_begin_object(text, NULL);
+        json_put_text(text, "name", each->name);
+        json_begin_array(text, "primitives");
+        json_begin_object(text, NULL);
+        put_attributes(to, each, of->rig.bone_count <= UINT8_MAX);
+        json_put_count(text, "indices", add_indices(to, each));
+        if (each->material != NONE)
+            json_put_count(text, "material", each->material);
+        json_end(text);
+        json_end(text);
+        json_end(text);
+    }
+    json_end(text);
+}
+
+/* Gives whether any was written, and the list left open. */
+static bool put_children(json_writer *to, const char *key, const struct skeleton *rig, uint32_t parent)
+{
+    bool any = false;
+    for (uint32_t b = parent + 1; b < rig->bone_count; b++) {
+        if (rig->bones[b].parent != parent)
+            continue;
+        if (!any)
+            json_begin_array(to, key);
+        json_put_count(to, NULL, b);
+        any = true;
+    }
+    return any;
+}
+
+static void put_nodes(json_writer *to, const asset *of)
+{
+    const struct skeleton *rig = &of->rig;
+    json_begin_array(to, "nodes");
+    for (uint32_t b = 0; b < rig->bone_count; b++) {
+        json_begin_object(to, NULL);
+        json_put_text(to, "name", rig->bones[b].name);
+        if (!b && of->rigged) {
+            json_begin_object(to, "extras");
+            json_put_count(to, "sinew", ASSET_FORMAT);
+            extras_write_rig(to, of);
+            json_end(to);
+        }
+        if (v3_length(rig->bind.offsets[b]) > 0)
+            json_put_exact(to, "translation", &rig->bind.offsets[b].x, 3);
+        if (rig->bind.turns[b].w != 1 || b)
+            json_put_exact(to, "rotation", &rig->bind.turns[b].x, 4);
+        if (v3_distance(rig->bind.scales[b], v3(1, 1, 1)) > 0)
+            json_put_exact(to, "scale", &rig->bind.scales[b].x, 3);
+        if (put_children(to, "children", rig, b))
+            json_end(to);
+        json_end(to);
+    }
+    for (uint32_t m = 0; m < of->meshes.count; m++) {
+        json_begin_object(to, NULL);
+        json_put_text(to, "name", of->meshes.items[m].name);
+        json_put_count(to, "mesh", m);
+        json_put_count(to, "skin", 0);
+        json_end(to);
+    }
+    json_end(to);
+    json_put_count(to, "scene", 0);
+    json_begin_array(to, "scenes");
+    json_begin_object(to, NULL);
+    put_children(to, "nodes", rig, NONE);
+    for (uint32_t m = 0; m < of->meshes.count; m++)
+        json_put_count(to, NULL, rig->bone_count + m);
+    json_end(to);
+    json_end(to);
+    json_end(to);
+}
+
+static void put_skin(glb_writer *to, const asset *of)
+{
+    json_writer *text = &to->json;
+    json_begin_array(text, "skins");
+    json_begin_object(text, NULL);
+    json_begin_array(text, "joints");
+    for (uint32_t b = 0; b < of->rig.bone_count; b++)
+        json_put_count(text, NULL, b);
+    json_end(text);
+    if (of->rigged)
+        json_put_count(text, "skeleton", 0);
+    json_put_count(text, "inverseBindMatrices",
+                   glb_add_accessor(to, (glb_array){of->inverse_binds, of->rig.bone_count, 16, GLB_FLOAT}));
+    json_end(text);
+    json_end(text);
+    to->view_is_open = false; /* matrices and keys may not share a view */
+}
+
+static void put_clip(glb_writer *to, const struct skeleton *rig, const asset_clip *clip)
+{
+    static const char *const paths[] = {"translation", "rotation", "scale"}, *const ways[] = {"LINEAR", "STEP",
+                                                                                              "CUBICSPLINE"};
+    json_writer *text = &to->json;
+    uint32_t *inputs = TEMP(text->ctx, uint32_t, clip->channel_count);
+    json_begin_object(text, NULL);
+    json_put_text(text, "name", clip->name);
+    json_begin_array(text, "samplers");
+    for (uint32_t c = 0; c < clip->channel_count; c++) {
+        const asset_channel *each = &clip->channels[c];
+        uint32_t same = 0, values = each->key_count * (each->between == KEYS_CUBIC ? 3 : 1);
+        while (clip->channels[same].times != each->times || clip->channels[same].key_count != each->key_count)
+            same++;
+        inputs[c] = same < c
+                        ? inputs[same]
+                        : glb_add_accessor(to, (glb_array){each->times, each->key_count, 1, GLB_FLOAT, GLB_ANY, true});
+        json_begin_object(text, NULL);
+        json_put_count(text, "input", inputs[c]);
+        json_put_count(
+            text, "output",
+            glb_add_accessor(to, (glb_array){each->values, values, each->path == PATH_ROTATION ? 4 : 3, GLB_FLOAT}));
+        if (each->between != KEYS_LINEAR)
+            json_put_text(text, "interpolation", ways[each->between]);
+        json_end(text);
+    }
+    json_end(text);
+    json_begin_array(text, "channels");
+    for (uint32_t c = 0; c < clip->channel_count; c++) {
+        json_begin_object(text, NULL);
+        json_put_count(text, "sampler", c);
+        json_begin_object(text, "target");
+        json_put_count(text, "node", clip->channels[c].node);
+        json_put_text(text, "path", paths[clip->channels[c].path]);
+        json_end(text);
+        json_end(text);
+    }
+    json_end(text);
+    json_begin_object(text, "extras");
+    extras_write_clip(text, rig, clip);
+    json_end(text);
+    json_end(text);
+}
+
+bytes asset_write(context *ctx, const asset *of)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    glb_writer to = {.json.ctx = ctx};
+    json_begin_object(&to.json, NULL);
+    json_begin_object(&to.json, "asset");
+    json_put_text(&to.json, "version", "2.0");
+    json_put_text(&to.json, "generator", "Sinew " SINEW_VERSION);
+    json_end(&to.json);
+    put_nodes(&to.json, of);
+    put_meshes(&to, of);
+    put_skin(&to, of);
+    if (of->clips.count) {
+        json_begin_array(&to.json, "animations");
+        for (uint32_t c = 0; c < of->clips.count; c++)
+            put_clip(&to, &of->rig, &of->clips.items[c]);
+        json_end(&to.json);
+    }
+    glb_put_materials(&to, of);
+    bytes file = glb_finish(&to);
+    scratch_rewind(ctx, mark);
+    return file;
+}
