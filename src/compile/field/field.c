@@ -60,10 +60,8 @@ static void compile_part(field *to, const shapes *from, uint32_t index, uint32_t
     uint32_t open = to->step_count++;
     to->steps[open].kind = STEP_OPEN;
     to->open_parents[open] = (uint16_t)outer_open;
-    for (uint32_t i = 0; i < from->all.count; i++) {
+    for (uint32_t i = to->first_shapes[index]; i != NONE; i = to->next_shapes[i]) {
         const shape *each = &from->all.items[i];
-        if (each->part != index)
-            continue;
         add_bound(to, each, each->relief != 0 ? 0 : greater(own->blend, 0.3f * v3_least(each->radii)) + to->gap);
         to->shape_parts[to->shape_count] = (uint16_t)open;
         to->shape_steps[to->shape_count++] = (uint16_t)to->step_count;
@@ -97,10 +95,18 @@ static field *compile(context *ctx, arena *in, const shapes *from, uint32_t only
                     .open_parents = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
                     .open_soles = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
                     .open_joins = arena_take(ctx, in, most_steps, sizeof(uint16_t)),
+                    .first_shapes = arena_take(ctx, in, from->parts.count, sizeof(uint32_t)),
+                    .next_shapes = arena_take(ctx, in, from->all.count, sizeof(uint32_t)),
                     .gap = gap,
                     .run = CHOOSE_KERNEL(ctx, field_run)};
     for (uint32_t i = 0; i < BOUND_ROWS; i++)
         made->bounds[i] = arena_take(ctx, in, padded_to_lanes(from->all.count), sizeof(float));
+    for (uint32_t i = 0; i < from->parts.count; i++)
+        made->first_shapes[i] = NONE;
+    for (uint32_t i = from->all.count; i-- > 0;) {
+        made->next_shapes[i] = made->first_shapes[from->all.items[i].part];
+        made->first_shapes[from->all.items[i].part] = i;
+    }
     compile_part(made, from, only_part == NONE ? 0 : only_part, 0, only_part == NONE);
     return made;
 }
@@ -156,12 +162,12 @@ bool field_may_cross(const field *of, vec3 centre, float radius, bool *inside)
     return false;
 }
 
-field_sample field_probe_point(const field *of, vec3 point)
+field_sample field_probe_near(const field *of, vec3 point, float reach)
 {
     field_batch batch;
     batch.count = 1;
     set_point(&batch, 0, point);
-    field_probe(of, &batch, point, FAR);
+    field_probe(of, &batch, point, reach);
     return sample_at(&batch, 0);
 }
 

@@ -40,7 +40,11 @@ bool field_may_cross(const field *of, vec3 centre, float radius, bool *inside);
 /* Any number of points in any order, on the context's threads. Distances are right up to `reach`. */
 void field_probe_points(context *ctx, const field *of, const vec3 *points, uint32_t count, float reach,
                         field_sample *out);
-field_sample field_probe_point(const field *of, vec3 point);
+field_sample field_probe_near(const field *of, vec3 point, float reach);
+static inline field_sample field_probe_point(const field *of, vec3 point)
+{
+    return field_probe_near(of, point, FAR);
+}
 
 /* How far along the unit direction a ray from inside first leaves the skin; below 0 if it starts outside. */
 float field_exit(const field *of, vec3 from, vec3 direction, float step_length);

@@ -30,9 +30,10 @@ struct field {
     float *bounds[BOUND_ROWS];
     uint32_t shape_count;
     uint16_t *shape_steps;
-    uint16_t *shape_parts;             /* the step that opens each shape's part */
-    uint16_t *open_parents;            /* for an opening step, the one that opens the part around it */
-    uint16_t *open_soles, *open_joins; /* for an opening step, the part's sole and join; itself if it has none */
+    uint16_t *shape_parts;                /* the step that opens each shape's part */
+    uint16_t *open_parents;               /* for an opening step, the one that opens the part around it */
+    uint16_t *open_soles, *open_joins;    /* for an opening step, the part's sole and join; itself if it has none */
+    uint32_t *first_shapes, *next_shapes; /* each part's shapes as a chain, for compiling */
     float gap;
     void (*run)(const field *of, field_batch *batch, vec3 centre, float radius, bool probing);
 };

@@ -69,9 +69,11 @@ typedef struct flesh_outcome {
 /* By its bounding ball, so that only a shape that is well clear counts. */
 static bool is_clear_of_skin(const field *skin, const shape *of)
 {
-    float distance = field_probe_point(skin, v3_mix(of->frame.origin, shape_end(of), 0.5f)).distance;
+    vec3 middle = v3_mix(of->frame.origin, shape_end(of), 0.5f);
     float radius = (of->rounding > 0 ? v3_length(of->radii) : v3_most(of->radii)) * greater(of->taper, 1);
-    return (of->relief != 0 ? fabsf(distance) : of->carve ? distance : -distance) > radius + of->length / 2 + of->blend;
+    float reach = radius + of->length / 2 + of->blend;
+    float distance = field_probe_near(skin, middle, reach).distance;
+    return (of->relief != 0 ? fabsf(distance) : of->carve ? distance : -distance) > reach;
 }
 
 static flesh_outcome outcome_of(const builder *b, const flesh_spec *of)
