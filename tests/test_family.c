@@ -1,5 +1,5 @@
-/* Shared files can be changed without fear: verify shows exactly whom a change reaches, and the checks what it broke.
- */
+/* Shared files can be changed without fear: verify shows exactly whom a change reaches, and the checks what it
+ * broke. */
 #include "io/gltf.h"
 #include "support/building.h"
 #include "support/program.h"

@@ -23,8 +23,8 @@ static sinew_creature *load_card(context *ctx, card of)
     return made;
 }
 
-/* Draws the last mesh as a plain shader does. It must face +Z, with the top of its picture up and its right at `right`.
- */
+/* Draws the last mesh as a plain shader does. It must face +Z, with the top of its picture up and its right at
+ * `right`. */
 static void require_facing(context *ctx, card of, vec3 right, float right_edge)
 {
     sinew_creature *loaded = load_card(ctx, of);

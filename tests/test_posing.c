@@ -2,6 +2,7 @@
 #include "base/jobs.h"
 #include "io/gltf.h"
 #include "support/loaded.h"
+#include "support/specimen.h"
 #include "support/stroll.h"
 
 enum { ROOM = 255 };

@@ -39,8 +39,8 @@ int commands_run(const command *const *commands, int count, char **words);
 /* --threads, --triangles, --texture, --draft, --clip, --set and --unlimited. */
 extern const flag build_flags[];
 
-/* Reads the words, of which the first is the command's name. --help is a switch of every command. Fails on bad usage.
- */
+/* Reads the words, of which the first is the command's name. --help is a switch of every command. Fails on bad
+ * usage. */
 arguments arguments_parse(context *ctx, const command *of, const char *const *words, uint32_t count);
 
 bool flag_given(const arguments *given, const char *name);

@@ -23,8 +23,8 @@ const char *system_child_says(context *ctx, const char *const *words);
 const char *system_own_path(context *ctx);
 /* Programs that start from here on load this shared library before any other. */
 void system_preload(context *ctx, const char *library);
-/* Turns this process into that program, with the words after its name. Returns only to give the reason why it cannot.
- */
+/* Turns this process into that program, with the words after its name. Returns only to give the reason why it
+ * cannot. */
 const char *system_become(context *ctx, const char *path, const char *const *words);
 
 /* From here on, Ctrl-C and its kin only set a flag, and a closed pipe or socket is an error and not a signal. */

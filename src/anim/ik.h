@@ -13,8 +13,8 @@ float ik_longest_span(const struct skeleton *of, uint32_t limb);
 void ik_look(const struct skeleton *of, struct pose *to, rigid *placed, vec3 point, float weight);
 
 /* grasp.c */
-/* Brings a limb's palm, or else its tip, to a thing of that radius, leaning if need be. Gives how far short it falls.
- */
+/* Brings a limb's palm, or else its tip, to a thing of that radius, leaning if need be. Gives how far short it
+ * falls. */
 float ik_hold(const struct skeleton *of, struct pose *to, rigid *placed, uint32_t limb, vec3 point, float radius,
               float weight);
 /* Closes a hand's digits round a bar of that radius across its palm. It uses `placed` as scratch. */

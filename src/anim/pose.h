@@ -43,10 +43,10 @@ void pose_turn_helpers(const struct skeleton *of, struct pose *to, uint32_t only
 quat pose_jaw_turn(const struct skeleton *of, const struct head *head, float jaw);
 void pose_set_jaws(const struct skeleton *of, struct pose *to, float jaw);
 
-/* Sixteen floats for each of the first `count` bones, scale included: from its own axes to the world in `worlds`, and
- * through its inverse bind matrix in `skin`, unless that is NULL. `far` is added to the latter's last, so that a long
- * way out a bone is rounded once and not once for each of its ancestors; without `skin`, it is added to the former's.
- */
+/* Sixteen floats for each of the first `count` bones, scale included: from its own axes to the world in `worlds`,
+ * and through its inverse bind matrix in `skin`, unless that is NULL. `far` is added to the latter's last, so that a
+ * long way out a bone is rounded once and not once for each of its ancestors; without `skin`, it is added to the
+ * former's. */
 void pose_matrices(const struct skeleton *of, const struct pose *from, rigid outer, vec3 far,
                    const float *inverse_binds, uint32_t count, float *worlds, float *skin);
 

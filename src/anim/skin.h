@@ -1,5 +1,5 @@
-/* Plain linear skinning with four weights, as every engine plays it. skin_lanes.h does the same in many poses at once.
- */
+/* Plain linear skinning with four weights, as every engine plays it. skin_lanes.h does the same in many poses at
+ * once. */
 #ifndef SINEW_ANIM_SKIN_H
 #define SINEW_ANIM_SKIN_H
 

@@ -1,5 +1,5 @@
-/* One creature, as the compiler makes it and a GLB holds it. Lengths are metres, and every index is in range or NONE.
- */
+/* One creature, as the compiler makes it and a GLB holds it. Lengths are metres, and every index is in range or
+ * NONE. */
 #ifndef SINEW_ASSET_ASSET_H
 #define SINEW_ASSET_ASSET_H
 
@@ -138,8 +138,8 @@ sampled_pose sampled_pose_make(context *ctx, const struct skeleton *of);
 void asset_finish_rig(context *ctx, asset *of);
 /* The first of that name, or NONE. */
 uint32_t asset_find_clip(const asset *in, const char *name);
-/* `held` says, for each limb and then for each of the clip's steps from frame to frame, whether its foot holds still.
- */
+/* `held` says, for each limb and then for each of the clip's steps from frame to frame, whether its foot holds
+ * still. */
 asset_gait asset_gait_of_contacts(context *ctx, const struct skeleton *of, uint32_t clip, const bool *held,
                                   uint32_t steps);
 

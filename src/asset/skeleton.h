@@ -33,8 +33,8 @@ struct bone {
     uint32_t limb;   /* or NONE */
     uint32_t mirror; /* the bone on the other side, or itself */
     vec3 start, end;
-    /* y runs along the bone, x outward and z to the front. The two sides mirror each other, so it may be left-handed.
-     */
+    /* y runs along the bone, x outward and z to the front. The two sides mirror each other, so it may be
+     * left-handed. */
     affine frame;
     vec2 radius, end_radius; /* along the frame's x and z */
     vec3 hinge;     /* in its parent's space: a positive turn about this bends the joint further, or curls a digit */

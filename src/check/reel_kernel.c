@@ -205,8 +205,8 @@ static void inside(const reel *of, const trail *points, uint32_t count, bool lef
             rays.high = lanes3_of(NO_BOUNDS.high);
             for (uint32_t r = 0; r < rays.count; r++) {
                 lanes3 from = load3(&points[first + r], rays.lane);
-                /* Regular meshes line points up with edges, and a ray exactly through an edge would cross neither side.
-                 */
+                /* Regular meshes line points up with edges, and a ray exactly through an edge would cross neither
+                 * side. */
                 rays.from[r] = (lanes3){from.x, from.y * 1.0000007f + 3.1e-7f, from.z * 1.0000013f + 1.7e-7f};
                 rays.low = min3(rays.low, rays.from[r]);
                 rays.high = max3(rays.high, rays.from[r]);

@@ -14,8 +14,8 @@ typedef struct foot_vertex {
 } foot_vertex;
 typedef LIST(foot_vertex) foot_vertices;
 
-/* A bone ends where the child that lies along it starts, or else where its skin does; and it is as thick as its skin.
- */
+/* A bone ends where the child that lies along it starts, or else where its skin does; and it is as thick as its
+ * skin. */
 static void guess_bones(context *ctx, asset *of)
 {
     struct skeleton *rig = &of->rig;

@@ -3,8 +3,8 @@
 #include "io/fbx_bake.h"
 #include "io/fbx_bind.h"
 
-/* In the wanted stacks together. Known before any is unpacked, so that a file far past the limits is refused at once.
- */
+/* In the wanted stacks together. Known before any is unpacked, so that a file far past the limits is refused at
+ * once. */
 enum { MOST_KEYS = 40000000 };
 
 static void add_node(const fbx_tree *tree, uint32_t node, bool as_unscaler, scene *to)

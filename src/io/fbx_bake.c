@@ -8,8 +8,8 @@ static const double SLOWEST_USUAL_RATE = 20, FRAME_SLACK = 1.01;
 static const float WRAPPED_STRAY = 5 * DEGREE;
 /* A file with more keys is a capture or a pack of baked clips. Sampling between its frames would cost seconds. */
 enum { MOST_KEYS_FOR_SUBFRAMES = 500000 };
-/* Seconds. Keys within an instant are one, and a jump is placed that far from its key so that rounding cannot miss it.
- */
+/* Seconds. Keys within an instant are one, and a jump is placed that far from its key so that rounding cannot miss
+ * it. */
 static const double INSTANT = 1e-5, SHORTEST_STEP = 3e-3;
 /* How closely samples follow the curves: in radians, as a share of the way between two keys, and no closer than floats
  * can. A chain of several joints then stays within 0.1 degrees and 0.1 %. */

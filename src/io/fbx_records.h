@@ -6,8 +6,8 @@
 #include "base/text.h"
 
 enum { FBX_DEEPEST = 64, FBX_MOST_RECORDS = 4000000, FBX_LONGEST_ARRAY = 4000000 };
-/* A step is a value, a key or a link looked at. A ten-minute capture of 60 joints at 120 Hz takes two thirds of this.
- */
+/* A step is a value, a key or a link looked at. A ten-minute capture of 60 joints at 120 Hz takes two thirds of
+ * this. */
 enum { FBX_MOST_STEPS = 150000000 };
 
 typedef struct fbx_record {

@@ -70,11 +70,3 @@ void scene_place(const scene *in, const transform *locals, affine *worlds)
         worlds[n] = parent == NONE ? own : affine_mul(&worlds[parent], &own);
     }
 }
-
-void scene_skin_matrices(const scene_skin *skin, const affine *worlds, affine *matrices)
-{
-    for (uint32_t j = 0; j < skin->joint_count; j++) {
-        const affine *world = &worlds[skin->joints[j]];
-        matrices[j] = skin->inverse_binds ? affine_mul(world, &skin->inverse_binds[j]) : *world;
-    }
-}

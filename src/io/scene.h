@@ -84,7 +84,5 @@ uint32_t scene_find_animation(const scene *in, const char *name);
 void scene_sample(const scene *in, const scene_animation *animation, float time, transform *locals);
 /* Each node's matrix in the world, from scene_sample's result. */
 void scene_place(const scene *in, const transform *locals, affine *worlds);
-/* For each joint of the skin, the matrix that takes a bound vertex into the world. */
-void scene_skin_matrices(const scene_skin *skin, const affine *worlds, affine *matrices);
 
 #endif

@@ -49,8 +49,8 @@ typedef struct cross {
     land fitted;
 } cross;
 
-/* The samples stand on points that the host can name, never so near that two are one, and the plane is fitted to those.
- */
+/* The samples stand on points that the host can name, never so near that two are one, and the plane is fitted to
+ * those. */
 static cross sample_cross(const sinew_pose *pose, bearing middle, vec2 half, const land *usual, vec2 within)
 {
     float least = 2 * FLT_EPSILON * (greater(fabsf(pose->origin.x), fabsf(pose->origin.z)) + v3_length(middle.at));

@@ -223,3 +223,11 @@ double number_at(context *ctx, const json *root, const char *path)
         fail_msg("there is no number at %s", path);
     return value->number;
 }
+
+void scene_skin_matrices(const scene_skin *skin, const affine *worlds, affine *matrices)
+{
+    for (uint32_t j = 0; j < skin->joint_count; j++) {
+        const affine *world = &worlds[skin->joints[j]];
+        matrices[j] = skin->inverse_binds ? affine_mul(world, &skin->inverse_binds[j]) : *world;
+    }
+}

@@ -62,5 +62,7 @@ float specimen_share(const specimen *of, const shell *part, uint32_t vertex, con
 const json *json_path(context *ctx, const json *root, const char *path);
 /* Fails the test unless there is a number there. */
 double number_at(context *ctx, const json *root, const char *path);
+/* For each joint of the skin, the matrix that takes a bound vertex into the world. */
+void scene_skin_matrices(const scene_skin *skin, const affine *worlds, affine *matrices);
 
 #endif

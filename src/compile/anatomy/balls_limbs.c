@@ -2,8 +2,8 @@
 #include "compile/anatomy/finders.h"
 
 enum { MOST_DIGITS = 8 };
-/* In a ball's radii: a way this near the lowest goes to the floor, a foot is this low, and a digit sticks out so far.
- */
+/* In a ball's radii: a way this near the lowest goes to the floor, a foot is this low, and a digit sticks out so
+ * far. */
 static const float FLOOR_SLACK = 0.5f, FOOT_HEIGHT = 2.5f, LEAST_DIGIT = 1.15f;
 /* A digit is at most this of its limb's length and this of its hand's radius; a tail ends in this of its first. */
 static const float LONGEST_DIGIT = 0.6f, THICKEST_DIGIT = 0.85f, POINTED = 0.4f;

@@ -16,8 +16,8 @@ static const float NECK_TAPER = 0.75f, CHEST_EDGE = 0.8f, MOST_CHEST = 0.55f, LO
  * radii out; and is at most this many of the trunk's radii thick, and of that ball's. */
 static const float NECK_START = 0.3f, LIMB_START = 0.4f, LIMB_OUT = 0.6f, TAIL_OUT = 0.5f, ROOT_OF_TRUNK = 0.7f,
                    TAIL_OF_TRUNK = 0.85f, ROOT_OF_BALL = 1.2f, ROOT_OF_SKULL = 0.7f, TAIL_OF_BALL = 1.5f;
-/* A first ball is clear of the trunk past this many trunk radii for a tail, or past the skin by this many of its own.
- */
+/* A first ball is clear of the trunk past this many trunk radii for a tail, or past the skin by this many of its
+ * own. */
 static const float TAIL_CLEAR = 1.25f, LIMB_CLEAR = 0.7f;
 /* In radii: a foot's balls are this low, and span this much at least; a hand that is not drawn is this long. */
 static const float FOOT_HEIGHT = 2.4f, LEAST_FOOT = 0.8f, HAND_RADII = 1.5f;

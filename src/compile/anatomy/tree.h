@@ -40,8 +40,8 @@ typedef struct joint_tree {
     tree_joint *joints;
     uint32_t joint_count;
     uint32_t *order; /* depth first */
-    /* Where radii are not known, a spread of poses from its motion, since the one that it was saved in may be anything.
-     */
+    /* Where radii are not known, a spread of poses from its motion, since the one that it was saved in may be
+     * anything. */
     const joint_pose *poses[MOST_TREE_POSES];
     bool opens_clip[MOST_TREE_POSES];
     uint32_t pose_count;

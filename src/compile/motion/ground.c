@@ -144,8 +144,8 @@ static vec3 drift_of(const floor_work *on, const affine *before, uint32_t l)
                            v3_add(performer_point(on->who, before, v), on->pose[-1].travel)));
 }
 
-/* A fall never ends where it began, so a foot that rolls is simply held as it goes. `held` has each one's sum so far.
- */
+/* A fall never ends where it began, so a foot that rolls is simply held as it goes. `held` has each one's sum so
+ * far. */
 static void hold_falling_feet(floor_work *on, const affine *before, vec3 *held)
 {
     const body *of = on->who->body;

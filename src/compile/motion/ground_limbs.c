@@ -131,8 +131,8 @@ float ground_passing_height(const body *of, const limb *own)
     return (own->role == SINEW_ARM ? PASSING_HEIGHT : PASSING_HEIGHT / 4) * of->size;
 }
 
-/* A limb that lies on the floor is at rest there. One that is still in use passes over it, or it would be seen to drag.
- */
+/* A limb that lies on the floor is at rest there. One that is still in use passes over it, or it would be seen to
+ * drag. */
 static float floor_for(const floor_work *on, const free_chain *chain)
 {
     const body *of = on->who->body;

@@ -17,8 +17,8 @@ typedef struct motion_subject {
     const weights *weights;
 } motion_subject;
 
-/* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a file.
- */
+/* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a
+ * file. */
 take *motion_perform(context *ctx, const motion_subject *of, const take *from_files);
 
 /* For when the weights have changed since: brings a falling or legless body back to the floor. */

@@ -12,8 +12,8 @@ typedef struct seating {
 
 /* One for each limb, in scratch memory; empty for a limb that is no tail. */
 seating *trail_find_seats(context *ctx, const body *of, const take *in);
-/* One bone of a tail takes the clip's turn late, points as the body did a little earlier, and swings as it is shaken.
- */
+/* One bone of a tail takes the clip's turn late, points as the body did a little earlier, and swings as it is
+ * shaken. */
 void trail_bone(context *ctx, const body *of, const seating *seat, uint32_t b, take *to);
 
 #endif

@@ -24,8 +24,8 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped);
 /* Adds the final weights, and the pieces. */
 void paint_finish(context *ctx, const paint_subject *of, look *painted);
 
-/* Marks the layers, materials and profiles, or their keys, that do not show on this body. `pieces` has the teeth too.
- */
+/* Marks the layers, materials and profiles, or their keys, that do not show on this body. `pieces` has the teeth
+ * too. */
 void paint_mark_unused(context *ctx, const spec *creature, const plan *planned, const piece_list *pieces);
 
 #endif

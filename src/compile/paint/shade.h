@@ -74,8 +74,8 @@ DECLARE_KERNEL(void, shade_texels, (const palette *paints, const field *form, sh
 
 /* A texel's steepness is this times the root of the palette's relief over its pitch. */
 enum { STEEPNESS_STEPS = 10 };
-/* Tilts a row's normals by the slope of its heights. The rows round it are read too; a form of 0 is outside all charts.
- */
+/* Tilts a row's normals by the slope of its heights. The rows round it are read too; a form of 0 is outside all
+ * charts. */
 DECLARE_KERNEL(void, shade_relief, (const int32_t *forms, const uint8_t *steepness, uint32_t side, uint8_t *normals));
 
 #endif

@@ -1,5 +1,5 @@
-/* How a stoop or pride bends the spine, the neck and the tail. Bends are radians about +X, which tips the top forward.
- */
+/* How a stoop or pride bends the spine, the neck and the tail. Bends are radians about +X, which tips the top
+ * forward. */
 #include "compile/plan/builder.h"
 #include "compile/plan/physique.h"
 
@@ -15,8 +15,8 @@ float posture_bend(const spec *creature, bone_kind kind, vec3 aim, float share)
 {
     float stoop = -physique_pride(&creature->anatomy) * DEGREE;
     uint32_t legs = kinds_of_leg(creature);
-    /* A legless body lies along the floor and can lift only its neck, and a many-legged one has its head low already.
-     */
+    /* A legless body lies along the floor and can lift only its neck, and a many-legged one has its head low
+     * already. */
     bool lying = !legs && !creature->motion.floats;
     if (kind == BONE_NECK)
         return stoop * (lying ? 40 * share * share : stoop < 0 ? 16.0f : legs > 2 ? 6.0f : 32.0f);

@@ -117,7 +117,7 @@ void sinking_lift_flesh(builder *b, uint32_t first_flesh)
         floor_plane floor = floor_under(all, each->part);
         /* A plan's own flesh is written to be cut into its base or its hooves. */
         if (each->carve || bends_to_the_floor(&b->out->body, &b->out->body.bones[each->bone]) ||
-            (floor.cuts && place_is_built_in(each->at)) ||
+            (floor.cuts && place_is_built_in(each->at)) || shape_depth(each, floor, 0) <= 0 ||
             shape_depth(each, floor, share_cut_on_purpose(b, each, floor)) <= 0)
             continue;
         float share = floor.cuts ? PRESSED_SHARE : 0, by = shape_depth(each, floor, share);

@@ -4,8 +4,8 @@
 
 enum { SMOOTHING_ROUNDS = 4 };
 static const float SMOOTHING = 0.7f; /* of the way to the neighbours' mean; the whole way would oscillate */
-/* Half the width of a joint's blend, in girths of its bone. Narrower stretches the skin, and wider looks like rubber.
- */
+/* Half the width of a joint's blend, in girths of its bone. Narrower stretches the skin, and wider looks like
+ * rubber. */
 static const float JOINT_BLEND = 0.8f, FOLD_OUTSIDE_BLEND = 1.6f, TOES_BLEND = 1.2f, DIGIT_BLEND = 0.9f,
                    HIP_BLEND = 0.7f, SHOULDER_BLEND = 0.62f, NECK_BLEND = 0.6f, FACE_BLEND = 0.7f;
 /* The most of that, as a share of the shorter bone, so that it stops short of the next joint. */
