@@ -38,8 +38,8 @@ CASES: dict[str, Keys] = {
 def measure(name: str, folder: Path) -> list[str]:
     creature, peak = folder / 'creature.jsonc', folder / 'peak.txt'
     creature.write_text(json.dumps({'sinew': 1, 'extends': 'humanoid', **CASES[name]}))
-    found = json.loads(subprocess.run(['/usr/bin/time', '--format=%M', f'--output={peak}', ROOT / 'build' / 'bench_cost',
-                                       creature], check=True, stdout=subprocess.PIPE).stdout)
+    command = ['/usr/bin/time', '--format=%M', f'--output={peak}', str(ROOT / 'build' / 'bench_cost'), str(creature)]
+    found = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return [name, f"{found['report']['estimated_milliseconds'] / 1000:.2f}", f"{found['seconds']:.2f}",
             f'{int(peak.read_text()) / 1024:.0f}', f"{1000 * found['longest']:.0f}"]
 
