@@ -43,7 +43,7 @@ static inline float clip_time_within(clip_time at)
 /* How far a game has moved the creature by then, in its own axes. */
 static inline vec3 clip_travel(clip_time at)
 {
-    if (clip_seconds(at.clip) <= 0 || !at.clip->travel)
+    if (!at.clip || at.clip->seconds <= 0 || !at.clip->travel)
         return v3(0, 0, 0);
     float within = clip_time_within(at), frames = within / at.clip->seconds * (float)(at.clip->frame_count - 1);
     size_t frame = lesser_count((uint32_t)frames, at.clip->frame_count - 2);

@@ -63,6 +63,7 @@ static void find_bones(asset_reader *in)
 {
     const scene *from = in->from;
     bool *needed = TEMP(in->ctx, bool, from->node_count);
+    in->bones.items = TEMP(in->ctx, found_bone, in->bones.capacity = from->node_count);
     for (const scene_skin *each = from->skins; each < from->skins + from->skin_count; each++)
         for (uint32_t j = 0; j < each->joint_count; j++)
             needed[each->joints[j]] = true;
