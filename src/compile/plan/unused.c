@@ -76,13 +76,13 @@ static bool is_clear_of_skin(const field *skin, const shape *of)
     return (of->relief != 0 ? fabsf(distance) : of->carve ? distance : -distance) > reach;
 }
 
-/* `names` has each shape's, side by side, which is far quicker to search than the shapes are. */
-static flesh_outcome outcome_of(const builder *b, const char *const *names, const flesh_spec *of)
+/* `makers` has each shape's name, side by side, which is far quicker to search than the shapes are. */
+static flesh_outcome outcome_of(const builder *b, const char *const *makers, const flesh_spec *of)
 {
     /* A key that hides a plan's flesh has had an effect, so only new flesh is looked for. */
     flesh_outcome all = {false, true, !b->spec->draft, of->from.usage->is_new && of->from.usage->by_user};
     for (uint32_t i = 0; i < b->out->detailed.all.count; i++) {
-        if (names[i] != of->from.name)
+        if (makers[i] != of->from.name)
             continue;
         const shape *each = &b->out->detailed.all.items[i];
         all.made = true;
@@ -118,14 +118,14 @@ static void mark_absent_flesh(const builder *b, const flesh_spec *of)
 
 static void mark_flesh(const builder *b, const flesh_specs *list, bool in_head)
 {
-    const char **names = TEMP(b->ctx, const char *, b->out->detailed.all.count);
+    const char **makers = TEMP(b->ctx, const char *, b->out->detailed.all.count);
     for (uint32_t i = 0; list->count && i < b->out->detailed.all.count; i++)
-        names[i] = b->out->detailed.all.items[i].name;
+        makers[i] = b->out->detailed.all.items[i].name;
     for (uint32_t i = 0; i < list->count; i++) {
         const flesh_spec *each = &list->items[i];
         const origin *from = &each->from;
         bool relief = each->relief != 0, on_skull = is_on_skull(b, each->on, in_head);
-        flesh_outcome outcome = outcome_of(b, names, each);
+        flesh_outcome outcome = outcome_of(b, makers, each);
         if (!outcome.made) {
             mark_absent_flesh(b, each);
             continue;
