@@ -72,9 +72,7 @@ void pose_set_jaws(const struct skeleton *of, struct pose *to, float jaw)
             to->turns[of->heads[h].jaw] = pose_jaw_turn(of, &of->heads[h], jaw);
 }
 
-typedef float matrix_column __attribute__((vector_size(16), aligned(4), may_alias));
-
-static inline matrix_column along(const matrix_column *m, vec3 v)
+static inline four_floats along(const four_floats *m, vec3 v)
 {
     return m[0] * v.x + m[1] * v.y + m[2] * v.z;
 }
@@ -82,22 +80,22 @@ static inline matrix_column along(const matrix_column *m, vec3 v)
 void pose_matrices(const struct skeleton *of, const struct pose *from, rigid outer, vec3 far,
                    const float *inverse_binds, uint32_t count, float *worlds, float *skin)
 {
-    matrix_column carrier[4], *columns = (matrix_column *)worlds;
+    four_floats carrier[4], *columns = (four_floats *)worlds;
     const affine carried = affine_from(outer.turn, rigid_point(outer, from->shift));
-    const matrix_column origin = {far.x, far.y, far.z, 0};
+    const four_floats origin = {far.x, far.y, far.z, 0};
     const struct pose own = *from;
     matrix_store((float *)carrier, &carried);
     for (size_t b = 0; b < count; b++) {
-        const matrix_column *parent = of->bones[b].parent == NONE ? carrier : columns + 4 * (size_t)of->bones[b].parent;
+        const four_floats *parent = of->bones[b].parent == NONE ? carrier : columns + 4 * (size_t)of->bones[b].parent;
         affine local = affine_from(own.turns[b], own.offsets[b]);
-        const matrix_column world[4] = {
+        const four_floats world[4] = {
             along(parent, local.x) * own.scales[b].x, along(parent, local.y) * own.scales[b].y,
             along(parent, local.z) * own.scales[b].z, along(parent, local.origin) + parent[3]};
         memcpy(columns + 4 * b, world, sizeof world);
         if (!skin)
             continue;
         const float *inverse = inverse_binds + 16 * b;
-        matrix_column *to = (matrix_column *)skin + 4 * b;
+        four_floats *to = (four_floats *)skin + 4 * b;
         to[0] = along(world, v3_load(inverse));
         to[1] = along(world, v3_load(inverse + 4));
         to[2] = along(world, v3_load(inverse + 8));

@@ -6,6 +6,8 @@
 
 #include "asset/skeleton.h"
 
+typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
+
 /* With the roots carried by `outer`. */
 void pose_place_in(const struct skeleton *of, const struct pose *from, rigid outer, rigid *placed);
 static inline void pose_place(const struct skeleton *of, const struct pose *from, rigid *placed)

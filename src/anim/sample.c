@@ -132,12 +132,27 @@ static inline transform transform_blend(const transform *a, const transform *b, 
                        v3_mix(a->scale, b->scale, share)};
 }
 
+static inline four_floats four_mixed(const float *from, const float *to, float share)
+{
+    four_floats a = *(const four_floats *)from;
+    return a + (*(const four_floats *)to - a) * share;
+}
+
 void instant_sample(const instant *at, uint32_t bone_count, struct pose *into)
 {
-    const instant now = *at;
-    const struct pose to = *into;
-    for (uint32_t b = 0; b < bone_count; b++)
-        set_joint(&to, b, transform_blend(&now.before[b], &now.after[b], now.share));
+    const transform *restrict before = at->before, *restrict after = at->after;
+    quat *restrict turns = into->turns;
+    vec3 *restrict offsets = into->offsets, *restrict scales = into->scales;
+    float share = at->share;
+    /* A crowd spends half of its time here. Each vec3 is mixed four floats at once, with a neighbour that is dropped.
+     */
+    for (uint32_t b = 0; b < bone_count; b++) {
+        const float *from = (const float *)&before[b], *to = (const float *)&after[b];
+        four_floats offset = four_mixed(from, to, share), scale = four_mixed(from + 6, to + 6, share);
+        offsets[b] = v3(offset[0], offset[1], offset[2]);
+        scales[b] = v3(scale[1], scale[2], scale[3]);
+        turns[b] = quat_blend(before[b].rotation, after[b].rotation, share);
+    }
 }
 
 void instant_blend(const instant *at, uint32_t bone, float weight, struct pose *into)
