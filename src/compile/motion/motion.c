@@ -6,6 +6,7 @@
 #include "compile/motion/curves.h"
 #include "compile/motion/drape.h"
 #include "compile/motion/ground.h"
+#include "compile/motion/kin.h"
 #include "compile/motion/layers.h"
 #include "compile/motion/more.h"
 #include "compile/motion/press.h"

@@ -5,6 +5,7 @@
 #include "compile/motion/curves.h"
 #include "compile/motion/gait.h"
 #include "compile/motion/grasp.h"
+#include "compile/motion/kin.h"
 #include "compile/motion/leap.h"
 #include "compile/motion/legs.h"
 #include "compile/motion/ripple.h"
@@ -120,27 +121,6 @@ static void add_events(context *ctx, const performer *who, const clip_spec *clip
         for (uint32_t f = 1; who->body->limbs[l].role == SINEW_LEG && f < to->frame_count; f++)
             if (to->frames[f].goals[l].clearance <= 0 && to->frames[f - 1].goals[l].clearance > 0)
                 *PUSH(ctx, to->events) = (sinew_event){"step", take_time(to, f), who->body->limbs[l].end};
-}
-
-static bool some_limb_has(const body *of, const char *mode)
-{
-    for (uint32_t l = 0; l < of->limb_count; l++)
-        if (limb_has_mode(&of->limbs[l], mode))
-            return true;
-    return false;
-}
-
-const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice)
-{
-    const clip_spec *clip = choice->source;
-    if (!clip || !clip->needs || some_limb_has(who->body, clip->needs))
-        return clip;
-    if (!choice->fallback)
-        fail(ctx, choice->from.at, "clip.needs_limb",
-             "the clip \"%s\" needs a limb that has the mode \"%s\", and this body has none; add it to a limb's modes, "
-             "or drop the clip",
-             choice->from.name, clip->needs);
-    return choice->fallback;
 }
 
 static take play_named(context *ctx, const performer *who, const clip_choice *asking, const clip_spec *clip,

@@ -4,8 +4,6 @@
 
 #include "compile/motion/performer.h"
 
-/* The written clip that this body plays for a choice; NULL for a file's. Fails if the body lacks a limb for it. */
-const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice);
 /* How long a written clip lasts on this body. */
 float source_seconds(const performer *who, const clip_choice *choice, const clip_spec *clip);
 /* Strength changes how far things move, but not whether the body ends up on the floor. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compile/model/spec_usage.h"
 #include "compile/motion/gait.h"
+#include "compile/motion/kin.h"
 #include "compile/motion/leap.h"
 #include "compile/motion/legs.h"
 #include "compile/motion/source.h"
