@@ -344,7 +344,7 @@ static void a_piece_stretched_or_squashed_between_two_bones_is_found(context *ct
 static void the_sheet_from_a_raised_arm_to_the_flank_is_found(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
-    puppet_turn(puppet_add_clip(figure, "attack", ALWAYS), PUPPET_ARM, AXIS_Z, 45);
+    puppet_turn(&figure->clips[0], PUPPET_ARM, AXIS_Z, 45);
     require_sound(ctx, figure);
     for (uint32_t v = 0; v < figure->skin.vertices.count; v++) {
         puppet_vertex *vertex = &figure->skin.vertices.items[v];
@@ -352,7 +352,7 @@ static void the_sheet_from_a_raised_arm_to_the_flank_is_found(context *ctx)
             *vertex = (puppet_vertex){vertex->position, {PUPPET_ARM}, {1}};
     }
     sinew_finding sheet = require_fault(ctx, figure, "skin.sheet");
-    assert_string_equal(sheet.clip, "attack");
+    assert_string_equal(sheet.clip, "idle");
     assert_between(sheet.frame, 10, 15);
     assert_between(sheet.measured, 0.6, 5);
     assert_between(require_fault(ctx, figure, "skin.stretch").measured, 2.6, 8);
@@ -381,6 +381,53 @@ static void membranes_and_tongues_are_held_to_the_skin_s_limits(context *ctx)
         assert_contains(stretch.message, names[i]);
         assert_near(require_fault(ctx, figure, "skin.sheet").measured, 200.0 / 3, 0.01);
     }
+}
+
+/* A membrane of two boxes, of which the small one's sides are pulled to `times` their length. They are `percent` of
+ * the area. */
+static built with_pulled_patch(context *ctx, const char *clip, float percent, float times)
+{
+    puppet *figure = puppet_make(ctx);
+    const float side = 0.02f, still_side = side * sqrtf((400 / percent - 6) / 6);
+    figure->extra.name = "membrane";
+    puppet_add_box(ctx, &figure->extra, v3(0, 1.4f, 0.3f), v3(side, 1.4f + side, 0.3f + side), PUPPET_HEAD);
+    for (uint32_t v = 0; v < figure->extra.vertices.count; v++)
+        if (figure->extra.vertices.items[v].position.z > 0.3f + side / 2)
+            figure->extra.vertices.items[v].bones[0] = PUPPET_TONGUE;
+    puppet_add_box(ctx, &figure->extra, v3(0, 1, 0), v3(still_side, 1 + still_side, still_side), PUPPET_HIPS);
+    puppet_clip *pulling = text_equal(clip, "idle")   ? &figure->clips[0]
+                           : text_equal(clip, "walk") ? add_walk(figure, WALK)
+                                                      : puppet_add_clip(figure, clip, ALWAYS);
+    puppet_shift(pulling, PUPPET_TONGUE, v3(0, 0, side * (times - 1)));
+    return puppet_check(ctx, figure);
+}
+
+static void skin_is_held_tightest_in_idle_and_walk_and_elsewhere_warns_before_it_fails(context *ctx)
+{
+    const struct {
+        const char *clip, *code;
+        float percent, times, limit;
+        sinew_severity severity;
+    } cases[] = {
+        {"idle", "skin.sheet", 0.55f, 2.2f, 0.5f, SINEW_SEVERITY_CHECK},
+        {"walk", "skin.stretch", 0.4f, 2.6f, 2.5f, SINEW_SEVERITY_CHECK},
+        {"attack", "skin.sheet", 0.55f, 2.2f, 0.5f, SINEW_SEVERITY_WARNING},
+        {"attack", "skin.sheet", 1.45f, 2.2f, 0.5f, SINEW_SEVERITY_WARNING},
+        {"attack", "skin.sheet", 1.55f, 2.2f, 1.5f, SINEW_SEVERITY_CHECK},
+        {"idle_2", "skin.stretch", 0.4f, 3.4f, 2.5f, SINEW_SEVERITY_WARNING},
+        {"idle_2", "skin.stretch", 0.4f, 3.6f, 3.5f, SINEW_SEVERITY_CHECK},
+    };
+    assert_int_equal(with_pulled_patch(ctx, "idle", 0.45f, 2.4f).finding_count, 0);
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        built result = with_pulled_patch(ctx, cases[i].clip, cases[i].percent, cases[i].times);
+        sinew_finding found = require_finding(&result, cases[i].code);
+        assert_int_equal(result.finding_count, 1);
+        assert_int_equal(found.severity, cases[i].severity);
+        assert_near(found.limit, cases[i].limit, 1e-6);
+        require_status(&result, cases[i].severity == SINEW_SEVERITY_CHECK ? SINEW_CHECK_FAILED : SINEW_OK);
+    }
+    built bold = with_pulled_patch(ctx, "attack", 1, 2.2f);
+    assert_contains(require_finding(&bold, "skin.sheet").message, "(best under 0.5 %, limit 1.5 %)");
 }
 
 static void a_cheek_may_stretch(context *ctx)
@@ -430,6 +477,7 @@ int main(void)
         TEST(a_piece_stretched_or_squashed_between_two_bones_is_found),
         TEST(the_sheet_from_a_raised_arm_to_the_flank_is_found),
         TEST(membranes_and_tongues_are_held_to_the_skin_s_limits),
+        TEST(skin_is_held_tightest_in_idle_and_walk_and_elsewhere_warns_before_it_fails),
         TEST(a_cheek_may_stretch),
         TEST(a_forearm_inside_the_body_is_found),
     };

@@ -3,13 +3,16 @@
 
 typedef enum unit { MILLIMETRES, PERCENT, DEGREES, TIMES } unit;
 
-/* Which clips a rule holds for: a bit for each contact, one for loops and one for all. */
+/* Which clips a rule holds for: a bit for each contact, one for loops, one for each of the two standards of skin, and
+ * one for all. */
 enum {
     ALWAYS = 1 << SINEW_CONTACT_ALWAYS,
     STEPS = 1 << SINEW_CONTACT_STEPS,
     FALLS = 1 << SINEW_CONTACT_END,
     LOOPS = 1 << (SINEW_CONTACT_NONE + 1),
-    EVERY = LOOPS << 1
+    WATCHED = LOOPS << 1, /* idle and walk, which a player sees all the time */
+    FLEETING = WATCHED << 1,
+    EVERY = FLEETING << 1
 };
 
 /* A rule reads "PART before FIGURE after (limit FIGURE)". */
@@ -21,20 +24,32 @@ typedef struct rule {
     unit in;
     const char *before, *after, *mend;
     bool only_warns;
+    float fails_over; /* if over `limit`, a figure between the two only warns */
 } rule;
 
-#define SHEET_RULE(which, flesh)                                                                              \
-    {                                                                                                         \
-        "skin.sheet", MEASURE_SHEET + (which), EVERY, 0.5f, PERCENT,                                          \
-            "pulls a sheet:", " of the " flesh " goes past twice its length",                                 \
-            "move the joint less far, or spread or slim the limb so that its skin stands clear of the body's" \
-    }
-#define STRETCH_RULE(which, flesh)                                                                                  \
-    {                                                                                                               \
-        "skin.stretch", MEASURE_STRETCH + (which), EVERY, 2.5f, TIMES, "stretches the " flesh " to", " its length", \
-            "move the joint less far, or raise the triangle budget so that more skin shares it"                     \
-    }
+/* Artists' own clips reach sheets of 1.5 to 3.9 % and stretches of 2.4 to 6.3, so a bold pose is given room. */
+#define WATCHED_SHEET 0.5f
+#define FLEETING_SHEET 1.5f
+#define WATCHED_STRETCH 2.5f
+#define FLEETING_STRETCH 3.5f
 
+#define SHEET_RULE(which, flesh, clips, most)                                                         \
+    {                                                                                                 \
+        "skin.sheet", MEASURE_SHEET + (which), clips, WATCHED_SHEET, PERCENT,                         \
+            "pulls a sheet:", " of the " flesh " goes past twice its length", mend_sheet, false, most \
+    }
+#define STRETCH_RULE(which, flesh, clips, most)                                                                 \
+    {                                                                                                           \
+        "skin.stretch", MEASURE_STRETCH + (which), clips, WATCHED_STRETCH, TIMES, "stretches the " flesh " to", \
+            " its length", mend_stretch, false, most                                                            \
+    }
+#define STRAIN_RULES(which, flesh)                                                            \
+    SHEET_RULE(which, flesh, WATCHED, 0), SHEET_RULE(which, flesh, FLEETING, FLEETING_SHEET), \
+        STRETCH_RULE(which, flesh, WATCHED, 0), STRETCH_RULE(which, flesh, FLEETING, FLEETING_STRETCH)
+
+static const char mend_sheet[] =
+    "move the joint less far, or spread or slim the limb so that its skin stands clear of the body's";
+static const char mend_stretch[] = "move the joint less far, or raise the triangle budget so that more skin shares it";
 static const char mend_sink[] = "raise the pose there, or slim the flesh that digs in";
 static const char mend_seam[] = "end the clip on the pose that it starts with, or say that it does not loop";
 static const char mend_cycle[] =
@@ -66,12 +81,9 @@ static const rule rules[] = {
      "lengthen the head's neck or the body's, or turn the head less far"},
     {"piece.warp", MEASURE_WARP, EVERY, WARP_PERCENT, PERCENT, "is stretched or squashed by", "",
      "move it away from the joint, or fix it to one bone"},
-    SHEET_RULE(TISSUE_SKIN, "skin"),
-    SHEET_RULE(TISSUE_MEMBRANE, "membrane"),
-    SHEET_RULE(TISSUE_TONGUE, "tongue"),
-    STRETCH_RULE(TISSUE_SKIN, "skin"),
-    STRETCH_RULE(TISSUE_MEMBRANE, "membrane"),
-    STRETCH_RULE(TISSUE_TONGUE, "tongue"),
+    STRAIN_RULES(TISSUE_SKIN, "skin"),
+    STRAIN_RULES(TISSUE_MEMBRANE, "membrane"),
+    STRAIN_RULES(TISSUE_TONGUE, "tongue"),
     {"limb.buried", MEASURE_BURIED, EVERY, 25, PERCENT, "is in the body, with", " of all hand and forearm skin",
      "hold the arms wider, or slim the trunk"},
     {"bone.step", MEASURE_STEP, EVERY, 75, DEGREES, "turns", " in one frame", "slow the move, or add a key on its way"},
@@ -93,7 +105,9 @@ static bool is_cycle(const played_clip *clip)
 
 static uint32_t kinds_of(const played_clip *clip)
 {
-    return EVERY | (clip->loops || is_cycle(clip) ? LOOPS : 0) | (clip->contact == NONE ? 0 : 1U << clip->contact);
+    static const char *const watched[] = {"idle", "walk", NULL};
+    return EVERY | (is_named(clip, watched) ? WATCHED : FLEETING) | (clip->loops || is_cycle(clip) ? LOOPS : 0) |
+           (clip->contact == NONE ? 0 : 1U << clip->contact);
 }
 
 /* ", like a, b and 3 more," for the other pieces that break the same rule. */
@@ -147,15 +161,20 @@ static void apply_rule(verdict *to, const rule *applied, const played_clip *clip
     float limit = applied->in == MILLIMETRES ? study_length(to->of, applied->limit) : applied->limit;
     if (at->bone == NONE || value <= limit)
         return;
+    bool is_tolerated = value <= applied->fails_over;
+    limit = is_tolerated ? limit : greater(limit, applied->fails_over);
     double scale = applied->in == MILLIMETRES ? 1000 : 1;
     fault found = {applied->code,          .mend = applied->mend, .clip = clip,       .measured = scale * value,
                    .limit = scale * limit, .is_located = true,    .frame = at->frame, .position = at->position};
     found.mend = applied->clips == LOOPS && is_cycle(clip) ? mend_cycle : found.mend;
-    found.only_warns = applied->only_warns;
+    found.only_warns = applied->only_warns || is_tolerated;
     const char *part = name_part(to, applied->measured, seen, &found);
-    found.what = text_format(ctx, "%s %s %s%s%s (limit %s%s)", part, applied->before,
-                             verdict_figure(ctx, found.measured, found.limit), units[applied->in], applied->after,
-                             verdict_figure(ctx, found.limit, found.measured), units[applied->in]);
+    const char *in = units[applied->in], *bound = verdict_figure(ctx, found.limit, found.measured);
+    bound = is_tolerated
+                ? text_format(ctx, "best under %s%s, limit %s", bound, in, text_number(ctx, applied->fails_over))
+                : text_format(ctx, "limit %s", bound);
+    found.what = text_format(ctx, "%s %s %s%s%s (%s%s)", part, applied->before,
+                             verdict_figure(ctx, found.measured, found.limit), in, applied->after, bound, in);
     verdict_give(to, found);
 }
 
