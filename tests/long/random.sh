@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: random.sh [FIRST]
-# Builds 200 seeds in a row. At most four may fail a check or be refused, and none may crash.
+# Builds 1,000 seeds in a row. At most two may fail a check or be refused, and none may crash.
 # Where ../shared has the judge, it measures every build that passes.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -20,7 +20,7 @@ try_seed() {
 }
 export -f try_seed
 # shellcheck disable=SC2016 # the inner shell expands it
-seq "$first" $((first + 199)) | xargs -P "$(nproc)" -I{} bash -c 'try_seed "$1"' _ {} | sort -n >$work/statuses
+seq "$first" $((first + 999)) | xargs -P "$(nproc)" -I{} bash -c 'try_seed "$1"' _ {} | sort -n >$work/statuses
 
 passed=0 crashed=0
 while read -r seed status; do
@@ -31,5 +31,5 @@ while read -r seed status; do
         crashed=$((crashed + (status > 2)))
     fi
 done <$work/statuses
-echo "$passed of 200 seeds from $first have no fault; $crashed crashed"
-((passed >= 196 && crashed == 0))
+echo "$passed of 1000 seeds from $first have no fault; $crashed crashed"
+((passed >= 998 && crashed == 0))
