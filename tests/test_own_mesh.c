@@ -124,10 +124,9 @@ static void a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn(context *c
     read_creature(ctx, &(sinew_options){.data = text, .data_size = sizeof text - 1}, &clips, &(json){0});
     body biped = make_biped(ctx);
     skin tubes = make_tubes(ctx, &biped);
-    motion_subject subject = {&clips.motion, &biped, &tubes, rig_bind(ctx, &biped, &tubes)};
+    motion_subject subject = {&clips.motion, &biped, &tubes,
+                              rig_ease(ctx, &biped, &tubes, rig_bind(ctx, &biped, &tubes))};
     take *takes = motion_perform(ctx, &subject, NULL);
-    subject.weights = rig_ease(ctx, &biped, &tubes, subject.weights, takes, clips.motion.clips.count);
-    motion_meet_floor(ctx, &subject, takes);
     const clip_choice *chosen = FIND(clips.motion.clips, "walk");
     const take *walk = &takes[chosen - clips.motion.clips.items];
     assert_between(walk->frames[walk->frame_count - 1].travel.z, 0.5, 2);

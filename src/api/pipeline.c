@@ -17,6 +17,7 @@
 #include "compile/plan/cost.h"
 #include "compile/plan/plan.h"
 #include "compile/read/read.h"
+#include "compile/rig/range.h"
 #include "compile/rig/rig.h"
 #include "compile/skin/skin.h"
 
@@ -96,22 +97,17 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     return opened;
 }
 
-/* Gives the weights, eased against the clips. */
-static const weights *pose_creature(context *ctx, run *now, motion_subject *subject)
+static void pose_creature(context *ctx, run *now, const motion_subject *subject)
 {
     packing *to = &now->made.packing;
     const clip_choice *idle = FIND(subject->spec->clips, "idle");
     if (!now->made.spec.draft) {
-        take *takes = motion_perform(ctx, subject, now->from_files.takes);
-        to->takes = takes;
+        to->takes = motion_perform(ctx, subject, now->from_files.takes);
         to->take_count = subject->spec->clips.count;
-        subject->weights = rig_ease(ctx, subject->body, subject->skin, subject->weights, takes, to->take_count);
-        motion_meet_floor(ctx, subject, takes);
     }
     to->standing = idle && to->takes ? to->takes[idle - subject->spec->clips.items].frames
                                      : motion_first_idle_frame(ctx, subject).frames;
-    end_stage(ctx, now, "motion", 0.12f);
-    return subject->weights;
+    end_stage(ctx, now, "motion", 0.08f);
 }
 
 static paint_subject subject_of_paint(const run *now, const weights *bound)
@@ -182,10 +178,16 @@ static void move_and_seat(context *ctx, void *data)
     compilation *made = &now->made;
     const body *skeleton = &made->plan->body;
     made->packing = (packing){.spec = &made->spec, .body = skeleton, .piece_count = made->pieces.count};
-    now->eased = pose_creature(ctx, now, &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->bound});
+    /* The weights are final before any clip is posed, so that no clip can change another. */
+    now->eased = made->spec.draft ? now->bound : rig_ease(ctx, skeleton, &now->grown, now->bound);
+    end_stage(ctx, now, "ease", 0.04f);
+    pose_creature(ctx, now, &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased});
     spec_report_usage(ctx, &made->spec);
-    made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased},
+    scratch_mark mark = scratch_begin(ctx);
+    const take range = made->spec.draft ? (take){0} : range_of_motion(ctx, skeleton);
+    made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased}, &range,
                                      made->packing.takes, made->packing.take_count);
+    scratch_rewind(ctx, mark);
     end_stage(ctx, now, "pieces", 0.04f);
 }
 

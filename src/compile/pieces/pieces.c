@@ -42,13 +42,13 @@ uint32_t pieces_allot(piece_list *list, const body *on, uint32_t budget)
 typedef struct seating {
     piece *pieces;
     piece_run *runs;
-    moving_skin moving;
+    moving_skin in_range, in_clips;
 } seating;
 
 static void seat_one(context *worker, void *data, uint32_t index)
 {
     const seating *work = data;
-    work->runs[index].weights = seat_piece(worker, &work->moving, &work->pieces[index]);
+    work->runs[index].weights = seat_piece(worker, &work->in_range, &work->in_clips, &work->pieces[index]);
 }
 
 static const affine *with_jaws(context *ctx, const body *on, bool wide)
@@ -62,22 +62,33 @@ static const affine *with_jaws(context *ctx, const body *on, bool wide)
     return matrices;
 }
 
+static void gather_range(context *ctx, moving_skin *work, const take *range)
+{
+    const body *on = work->on->body;
+    affine *matrices = TEMP(ctx, affine, (size_t)range->frame_count * on->bone_count);
+    for (uint32_t f = 0; f < range->frame_count; f++)
+        pose_skin(on, &range->frames[f], matrices + (size_t)f * on->bone_count);
+    work->matrices = matrices;
+    work->pose_count = range->frame_count;
+    work->bind = with_jaws(ctx, on, false);
+    work->gaping = with_jaws(ctx, on, true);
+}
+
 /* Neighbouring frames differ little, so a long set is sampled; the checks still see every frame. */
-static void gather_poses(context *ctx, moving_skin *work, const take *takes, uint32_t take_count)
+static void gather_clips(context *ctx, moving_skin *work, const take *takes, uint32_t take_count)
 {
     const body *on = work->on->body;
     uint32_t frames = 0;
     for (uint32_t t = 0; t < take_count; t++)
         frames += takes[t].frame_count;
     affine *matrices = TEMP(ctx, affine, ((size_t)lesser_count(frames / 2, MOST_POSES) + take_count) * on->bone_count);
+    work->pose_count = 0;
     for (uint32_t t = 0; t < take_count; t++) {
         uint32_t stride = 2 + (frames < MOST_POSES ? 0 : takes[t].frame_count * take_count / MOST_POSES);
         for (uint32_t f = (takes[t].frame_count - 1) % stride; f < takes[t].frame_count; f += stride)
             pose_skin(on, &takes[t].frames[f], matrices + (size_t)work->pose_count++ * on->bone_count);
     }
     work->matrices = matrices;
-    work->bind = with_jaws(ctx, on, false);
-    work->gaping = with_jaws(ctx, on, true);
 }
 
 static float length_kept(const piece *asked, const piece *seated)
@@ -130,13 +141,15 @@ static void warn_of_reshaping(context *ctx, const piece_list *asked, const piece
     }
 }
 
-piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin *on, const take *takes,
-                         uint32_t take_count)
+piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin *on, const take *range,
+                         const take *takes, uint32_t take_count)
 {
     scratch_mark mark = scratch_begin(ctx);
     seating work = {CLONE(ctx, piece, list->items, list->count), NEW(ctx, piece_run, list->count), {on}};
-    gather_poses(ctx, &work.moving, takes, take_count);
-    seat_survey(ctx, &work.moving);
+    gather_range(ctx, &work.in_range, range);
+    seat_survey(ctx, &work.in_range);
+    work.in_clips = work.in_range;
+    gather_clips(ctx, &work.in_clips, takes, take_count);
     jobs_run(ctx, list->count, seat_one, &work);
     warn_of_reshaping(ctx, list, work.pieces);
     size_t vertices = 0, triangles = 0;

@@ -15,8 +15,9 @@ typedef struct bound_skin {
     const weights *weights;
 } bound_skin;
 
-/* A piece with no bone takes the weights of the skin where it stands, and is rooted deep enough for every frame. */
-piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin *on, const take *takes,
-                         uint32_t take_count);
+/* A piece with no bone takes the weights of the skin where it stands. Its weights and all that is seen of it are
+ * settled against the body's `range` of motion. The takes change only a hidden root that one of them would bare. */
+piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin *on, const take *range,
+                         const take *takes, uint32_t take_count);
 
 #endif

@@ -374,7 +374,28 @@ static seat seat_aside(const moving_skin *work, const neighbourhood *near, const
     return stuck;
 }
 
-weights seat_piece(context *ctx, const moving_skin *work, piece *of)
+/* A clip may go past the range of motion. Only the root, which nobody sees, gives way to it. */
+static seat root_for_clips(context *ctx, const moving_skin *work, const piece *asked, seat best)
+{
+    if (!work->pose_count || !asked->profile)
+        return best;
+    const neighbourhood near = find_near(ctx, work, asked);
+    try_seat(work, &near, 0, &best);
+    for (uint32_t round = 0; round < MENDS && best.root_out; round++) {
+        seat from = best;
+        for (uint32_t which = DEEPEN; which <= PINCH; which++) {
+            seat tried = from;
+            apply_mend(work, &near, (mend)which, &tried);
+            try_seat(work, &near, 0, &tried);
+            best = tried.fault < best.fault ? tried : best;
+        }
+        if (best.fault > 0.995f * from.fault)
+            break;
+    }
+    return best;
+}
+
+weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_clips, piece *of)
 {
     neighbourhood near = find_near(ctx, work, of);
     seat best = best_seat(work, &near, of);
@@ -391,6 +412,7 @@ weights seat_piece(context *ctx, const moving_skin *work, piece *of)
     }
     if (best.root_out && of->profile && of->bone == NONE && of->lip == 0 && near.strain != work->gaping)
         best = seat_aside(work, &near, of, best);
+    best = root_for_clips(ctx, in_clips, of, best);
     *of = best.piece;
     return best.weights;
 }

@@ -1,4 +1,4 @@
-/* Roots one piece so that it stays in the skin through every clip. */
+/* Roots one piece so that it stays in the skin however the body moves. */
 #ifndef SINEW_PIECES_SEAT_H
 #define SINEW_PIECES_SEAT_H
 
@@ -16,8 +16,8 @@ typedef struct moving_skin {
 /* Fills in `corners` and `slack`, in scratch memory. */
 void seat_survey(context *ctx, moving_skin *work);
 
-/* Gives the piece's weights. Changes its root, and at need its length, lean and place, by the least that keeps it
- * in. */
-weights seat_piece(context *ctx, const moving_skin *work, piece *of);
+/* Gives the piece's weights. Changes its root, and at need its length, lean and place, by the least that keeps it in
+ * through the range of motion; then only its root, if a clip goes further and would bare it. */
+weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_clips, piece *of);
 
 #endif

@@ -48,7 +48,7 @@ static void follow_coarse(const easing *work, const uint32_t *stand_ins, const w
     work->weights[v] = weights_from_shares(shares, of->bone_count);
 }
 
-bool easing_start_from_coarser(context *ctx, const easing *work, const take *takes, uint32_t take_count)
+bool easing_start_from_coarser(context *ctx, const easing *work)
 {
     const mesh *fine = &work->skin->mesh;
     if (fine->triangle_count <= MOST_TRIANGLES_AT_ONCE)
@@ -59,7 +59,7 @@ bool easing_start_from_coarser(context *ctx, const easing *work, const take *tak
     weights *before = TEMP(ctx, weights, coarse.mesh.vertex_count);
     for (uint32_t v = 0; v < coarse.mesh.vertex_count; v++)
         before[v] = work->weights[coarse.vertex_sources[v]];
-    const weights *after = easing_run(ctx, work->body, &rough, before, takes, take_count, COARSE_MARGIN);
+    const weights *after = easing_run(ctx, work->body, &rough, before, work->bones, COARSE_MARGIN);
     for (uint32_t v = 0; v < fine->vertex_count; v++) {
         context_heed_cancel_at(ctx, v);
         follow_coarse(work, coarse.stand_ins, before, after, v);

@@ -1,18 +1,8 @@
-/* Measures stretch in the poses in hand, on all threads where there is enough of it. */
+/* Measures stretch in the poses of the range, on all threads where there is enough of it. */
 #include "base/jobs.h"
 #include "compile/rig/easing.h"
 
 enum { ITEMS_A_JOB = 1024 };
-
-float easing_stretch(const easing *work, uint32_t t, float *squares)
-{
-    const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
-    const vec3 *points = work->skin->mesh.positions;
-    return sqrtf(work->stretch(
-        (const vec3[]){points[corners[0]], points[corners[1]], points[corners[2]]},
-        (const point_poses *const[]){&work->posed[corners[0]], &work->posed[corners[1]], &work->posed[corners[2]]},
-        squares));
-}
 
 typedef struct item_job {
     const easing *work;
@@ -44,7 +34,12 @@ static void pose_vertex(const easing *work, uint32_t v)
 static void measure_triangle(const easing *work, uint32_t t)
 {
     float squares[STRAIN_POSES];
-    work->stretches[t] = easing_stretch(work, t, squares);
+    const uint32_t *corners = mesh_triangle(&work->skin->mesh, t);
+    const vec3 *points = work->skin->mesh.positions;
+    work->stretches[t] = sqrtf(work->stretch(
+        (const vec3[]){points[corners[0]], points[corners[1]], points[corners[2]]},
+        (const point_poses *const[]){&work->posed[corners[0]], &work->posed[corners[1]], &work->posed[corners[2]]},
+        squares));
 }
 
 void easing_measure(context *ctx, const easing *work, const uint32_t *listed, uint32_t count)

@@ -2,25 +2,16 @@
 #ifndef SINEW_RIG_EASING_H
 #define SINEW_RIG_EASING_H
 
-#include "compile/model/take.h"
-#include "compile/rig/strain.h"
+#include "compile/model/strain_kernel.h"
 #include "geom/adjacency.h"
-
-typedef struct skinning_frame {
-    const pose *pose;
-    const affine *matrices;
-} skinning_frame;
 
 typedef struct easing {
     const body *body;
     const skin *skin;
     weights *weights;
     adjacency around;
-    skinning_frame *frames; /* of every clip */
-    uint32_t frame_count;
-    bone_poses *bones; /* the poses now in hand */
-    uint32_t pose_count;
-    point_poses *posed; /* for each vertex */
+    const bone_poses *bones; /* in the poses of the range of motion */
+    point_poses *posed;      /* for each vertex */
     bool *is_posed;
     float *stretches; /* for each triangle, as last measured */
     void (*skin_point)(const bone_poses *bones, const weights *bound, vec3 point, point_poses *out);
@@ -38,8 +29,8 @@ static inline void add_shares(float *shares, const weights *from, float times)
 }
 
 /* ease.c */
-weights *easing_run(context *ctx, const body *of, const skin *on, const weights *bound, const take *takes,
-                    uint32_t take_count, float margin);
+weights *easing_run(context *ctx, const body *of, const skin *on, const weights *bound, const bone_poses *poses,
+                    float margin);
 bool easing_is_pinned(const easing *work, uint32_t v);
 /* The bone whose flesh the vertex is. */
 uint32_t easing_owner(const easing *work, uint32_t v);
@@ -48,13 +39,11 @@ bool easing_may_hold(const body *of, uint32_t owner, uint32_t b, vec3 point);
 /* ease_measure.c */
 /* Fills in `stretches` for the listed triangles. */
 void easing_measure(context *ctx, const easing *work, const uint32_t *listed, uint32_t count);
-/* A measured triangle's worst stretch; `squares` receives the square of its stretch in each pose. */
-float easing_stretch(const easing *work, uint32_t t, float *squares);
 /* No item may touch what another does. */
 void easing_each(context *ctx, const easing *work, void (*each)(const easing *work, uint32_t item),
                  const uint32_t *items, uint32_t count);
 
 /* ease_coarse.c: false if the skin is coarse enough itself. */
-bool easing_start_from_coarser(context *ctx, const easing *work, const take *takes, uint32_t take_count);
+bool easing_start_from_coarser(context *ctx, const easing *work);
 
 #endif

@@ -3,14 +3,12 @@
 #define SINEW_RIG_RIG_H
 
 #include "compile/model/skin.h"
-#include "compile/model/take.h"
 
 /* Weights for each vertex. They spread along the surface and never through the air, so no vertex has weight from a
  * limb that it is not part of or beside. */
 weights *rig_bind(context *ctx, const body *of, const skin *on);
 
-/* The same weights, blended more widely wherever the takes would stretch the skin into a sheet. */
-weights *rig_ease(context *ctx, const body *of, const skin *on, const weights *bound, const take *takes,
-                  uint32_t take_count);
+/* The same weights, blended more widely wherever the body's range of motion would stretch the skin into a sheet. */
+weights *rig_ease(context *ctx, const body *of, const skin *on, const weights *bound);
 
 #endif

@@ -1,5 +1,5 @@
+#include "compile/model/strain_kernel.h"
 #include "anim/skin_lanes.h"
-#include "compile/rig/strain.h"
 
 void KERNEL(strain_skin)(const bone_poses *bones, const weights *bound, vec3 point, point_poses *out)
 {

@@ -1,0 +1,33 @@
+/* How far a take pulls the skin, as the checks skin.sheet and skin.stretch will measure it. */
+#ifndef SINEW_MODEL_STRAIN_H
+#define SINEW_MODEL_STRAIN_H
+
+#include "compile/model/skin.h"
+#include "compile/model/take.h"
+
+/* Past these, idle and walk fail and other clips warn. */
+static const float STRAIN_SHEET_LIMIT = 0.5f, STRAIN_STRETCH_LIMIT = 2.5f;
+
+typedef struct tissue_strain {
+    float sheet;   /* per cent of the tissue's area that is pulled past twice its length */
+    float stretch; /* the greatest, the worst thousandth of the area aside; at least 1, and at most 0.01 too high */
+} tissue_strain;
+
+typedef struct frame_strain {
+    tissue_strain skin, membrane;
+    float load; /* the greatest of those four figures as a share of its limit above */
+} frame_strain;
+
+typedef struct take_strain {
+    frame_strain *frames;
+    uint32_t worst_frame; /* by load */
+    /* For each bone, the part of the worst frame's two sheets that its joint's turn causes, in per cent. A helper's
+     * part goes to the bone that it helps. */
+    float *blame;
+} take_strain;
+
+/* The take's helper bones must have been turned. Frames are measured 32 at a time, so one costs as much as 32. Runs on
+ * the calling thread, and gives its lists in scratch memory. */
+take_strain strain_of_take(context *ctx, const body *of, const skin *on, const weights *bound, const take *played);
+
+#endif
