@@ -113,7 +113,7 @@ static void every_channel_that_is_offered_moves_the_body(context *ctx)
 static void a_wrong_contact_gets_one_piece_of_advice_that_works(context *ctx)
 {
     const char *members = SMALL_MAN "'motion': {'clips': {" NO_OTHERS ", 'death': {'use': '@', 'contact': 'end'}}}";
-    built result = build_members(ctx, (sinew_options){0}, filled(ctx, members, "death_adrift"));
+    built result = build_members(ctx, (sinew_options){0}, filled(ctx, members, "hit"));
     const char *mend = words_after(ctx, require_finding(&result, "clip.contact").message, "; ", "");
     assert_string_equal(mend, "play a clip whose own contact is \"end\" instead");
     assert_string_equal(words_after(ctx, require_finding(&result, "key.no_effect").message, "; ", ""), mend);
@@ -138,7 +138,6 @@ static void advice_in_words_works(context *ctx)
     static const struct {
         const char *members, *wrong, *code, *words, *right;
     } cases[] = {
-        {BALL "'motion': {'clips': {'go': '@'}}", "walk", "clip.needs_limb", "use \"heave\"", "heave"},
         {"@", "", "body.empty", "write a spine", BALL},
         {BALL "'motion': {'jaw': 'head'}, @", "", "head.missing", "add \"head\": {}", "'head': {}"},
         {"'extends': @", "['humanoid', 'hound'], 'motion': {'jaw': 'head', 'clips': null}", "head.left_out",

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "check/check.h"
 #include "compile/membrane/membrane.h"
+#include "compile/motion/kin.h"
 #include "compile/motion/motion.h"
 #include "compile/mouth/mouth.h"
 #include "compile/paint/paint.h"
@@ -232,6 +233,8 @@ static void read_and_plan(context *ctx, void *data)
     note_named_files(ctx, &made->spec);
     end_stage(ctx, now, "read", 0.01f);
     const plan *planned = made->plan = plan_creature(ctx, &made->spec);
+    kin_choose(ctx, &planned->body, &made->spec.motion);
+    read_kin_clips(ctx, &made->spec);
     now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
     end_stage(ctx, now, "plan", 0.01f);
 }

@@ -178,11 +178,25 @@ static void apply_rule(verdict *to, const rule *applied, const played_clip *clip
     verdict_give(to, found);
 }
 
+static bool has_feet(const asset *of)
+{
+    for (uint32_t j = 0; j < of->joint_count; j++)
+        if (text_ends_with(of->rig.bones[of->joints[j]].name, "Foot"))
+            return true;
+    return false;
+}
+
+/* A flier may idle, and a body with no feet may walk, in the air or the water. */
+static bool is_aloft(const asset *of, const played_clip *clip)
+{
+    return clip->contact == SINEW_CONTACT_NONE && (asset_find_clip(of, "fly") != NONE || !has_feet(of));
+}
+
 /* The contacts that a game can count on from a creature that walks, or 0 for any. */
 static uint32_t walker_contacts(const study *of, const played_clip *clip)
 {
     static const char *const on_foot[] = {"walk", "run", "attack", "hit", NULL};
-    if (asset_find_clip(of->subject.asset, "walk") == NONE)
+    if (asset_find_clip(of->subject.asset, "walk") == NONE || is_aloft(of->subject.asset, clip))
         return 0;
     if (text_equal(clip->name, "idle"))
         return ALWAYS;
@@ -231,19 +245,19 @@ static void judge_gait(verdict *to, const played_clip *clip, const tally *seen)
     if (!(seen->speed > 0) && !clip->own->root_motion)
         verdict_give(to, (fault){"clip.travel", false, "the creature gets nowhere",
                                  "give the clip a stride, so that it has a speed or travel", .clip = clip});
-    bool has_feet = false;
+    if (is_aloft(of, clip))
+        return;
     for (uint32_t j = 0; j < of->joint_count; j++) {
         const char *name = of->rig.bones[of->joints[j]].name;
         if (!text_ends_with(name, "Foot"))
             continue;
-        has_feet = true;
         if (is_walk && !seen->landed[of->joints[j]])
             verdict_give(to, (fault){"foot.hover", false, text_format(to->ctx, "%s never reaches the floor", name),
                                      "lengthen the leg, or make it an arm", name, verdict_bone_place(to, of->joints[j]),
                                      clip});
     }
     double least = is_walk ? 25 : 5;
-    if (has_feet && seen->planted_percent < least)
+    if (has_feet(of) && seen->planted_percent < least)
         verdict_give(
             to, (fault){"foot.glide", false,
                         text_format(to->ctx, "a limb is down in only %s %% of the frames (at least %s %% wanted)",

@@ -87,8 +87,27 @@ typedef struct clip_choice {
     LIST(clip_layer_spec) layers;
     const clip_spec *source;   /* what `use` names; NULL when `file` is given */
     const clip_spec *fallback; /* what the source plays otherwise, or NULL */
+    const char *kin;           /* the built-in that takes the source's place on this body, or NULL */
     const manner_spec *style;  /* never NULL */
 } clip_choice;
+
+/* library/kin.jsonc */
+typedef struct kin_member {
+    origin from;
+    names kinds;
+} kin_member;
+
+typedef struct kin_family {
+    origin from;
+    LIST(kin_member) suits;
+    LIST(word_spec) plays;
+    float haste;
+} kin_family;
+
+typedef struct kin_spec {
+    origin from;
+    LIST(kin_family) families;
+} kin_spec;
 
 typedef enum jaw_kind { JAW_OWN, JAW_HEAD } jaw_kind;
 
@@ -101,6 +120,7 @@ typedef struct motion_spec {
     LIST(clip_choice) clips;
     more_spec table;            /* what `more` names */
     LIST(clip_spec) more_clips; /* the library clips that the table names */
+    kin_spec kin;
 } motion_spec;
 
 #endif

@@ -4,7 +4,11 @@
 
 #include "compile/motion/performer.h"
 
-/* The written clip that this body plays for a choice; NULL for a file's. Fails if the body lacks a limb for it. */
+/* Names the `kin` of each clip that does not suit the body, for the reader to load in its place, and warns of it.
+ * Fails for a clip of the user's own that needs a mode which no limb has, if nothing tells what the clip is for. */
+void kin_choose(context *ctx, const body *of, motion_spec *motion);
+
+/* The written clip that this body plays for a choice; NULL for a file's. */
 const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice);
 
 #endif

@@ -141,6 +141,22 @@ static void put_exclusions(json_writer *to, const key_table *table, const key_ru
         json_put_tree(to, "x-excludes", &excluded);
 }
 
+static void put_property(json_writer *to, const key_table *table, const key_rule *entry)
+{
+    json_begin_object(to, entry->name);
+    json_put_text(to, "description", entry->help);
+    if (text_equal(entry->name, table->link))
+        put_types(to, "[\"string\",\"integer\",\"null\"]");
+    else
+        put_shape(to, entry);
+    if (entry->unit)
+        json_put_text(to, "x-unit", entry->unit);
+    put_exclusions(to, table, entry);
+    if (entry->fallback)
+        json_put_tree(to, "default", json_parse(to->ctx, bytes_of(entry->fallback), NULL));
+    json_end(to);
+}
+
 static void put_table(json_writer *to, const key_table *table)
 {
     const key_rule *alone = key_named(table, table->shorthand);
@@ -149,20 +165,11 @@ static void put_table(json_writer *to, const key_table *table)
                                               : "[\"object\",\"string\",\"null\"]");
     json_put_bool(to, "additionalProperties", false);
     json_begin_object(to, "properties");
-    for (const key_rule *entry = table->keys; entry->name; entry++) {
-        json_begin_object(to, entry->name);
-        json_put_text(to, "description", entry->help);
-        if (text_equal(entry->name, table->link))
-            put_types(to, "[\"string\",\"integer\",\"null\"]");
-        else
-            put_shape(to, entry);
-        if (entry->unit)
-            json_put_text(to, "x-unit", entry->unit);
-        put_exclusions(to, table, entry);
-        if (entry->fallback)
-            json_put_tree(to, "default", json_parse(to->ctx, bytes_of(entry->fallback), NULL));
-        json_end(to);
-    }
+    for (const key_rule *entry = table->keys; entry->name; entry++)
+        put_property(to, table, entry);
+    for (const key_rule *entry = table->also ? table->also->keys : NULL; entry && entry->name; entry++)
+        if (key_borrowed(table, entry->name))
+            put_property(to, table->also, entry);
     json_end(to);
 }
 

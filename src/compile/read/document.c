@@ -13,7 +13,7 @@ static const char *const shelf_folders[][3] = {
     [SHELF_CLIPS] = {"clips/"},
     [SHELF_MANNERS] = {"manners/"},
     [SHELF_TABLES] = {"more/"},
-    [SHELF_BASICS] = {"basics"},
+    [SHELF_BASICS] = {"basics", "kin"},
 };
 static const char *const shelf_nouns[] = {"plan, head or skin", "limb", "clip", "manner", "table", "file"};
 
@@ -358,7 +358,7 @@ static const key_rule *key_inside(context *ctx, const key_rule *within, const ch
         return NULL;
     if (within->type == KEY_MAP)
         return CLONE(ctx, key_rule, (&(key_rule){.type = KEY_RECORD, .table = within->table}), 1);
-    return key_named(within->table, name);
+    return key_borrowed(within->table, name) ? key_borrowed(within->table, name) : key_named(within->table, name);
 }
 
 static json with_path(context *ctx, const json *root, const key_rule *within, const char *path, json value,

@@ -39,6 +39,7 @@ typedef struct key_table {
     const char *shorthand; /* the key that a value which is no object stands for */
     const char *required;
     const char *link; /* if set, a map of these may be written as a list, in which this key may hold an index */
+    const struct key_table *also; /* its keys may stand in the same object, and are read apart */
 } key_table;
 
 #define NOT_STORED SIZE_MAX
@@ -56,6 +57,13 @@ static inline const key_rule *key_named(const key_table *table, const char *name
         if (text_equal(entry->name, name))
             return entry;
     return NULL;
+}
+
+/* A key of the table's `also` that is not one of its own, nor one that only a file has; else NULL. */
+static inline const key_rule *key_borrowed(const key_table *table, const char *name)
+{
+    const key_rule *entry = table->also && !key_named(table, name) ? key_named(table->also, name) : NULL;
+    return entry && entry->offset != NOT_STORED ? entry : NULL;
 }
 
 /* Rows of a table, for the struct that OWNER names. */
@@ -124,7 +132,7 @@ static inline const key_rule *key_named(const key_table *table, const char *name
         "$schema", KEY_TEXT, NOT_STORED, NULL, 0, 0, NULL, "Where a text editor finds the JSON Schema."               \
     }
 
-extern const key_table creature_keys, clip_keys, manner_keys, more_keys;
+extern const key_table creature_keys, clip_keys, manner_keys, more_keys, kin_keys;
 extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
     clip_choice_keys, anatomy_keys, skin_keys, material_keys;
 

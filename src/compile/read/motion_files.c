@@ -6,13 +6,18 @@
 #include "compile/read/record.h"
 #include "io/json_tree.h"
 
+static void *read_document(documents *open, const json *document, const char *name, const key_table *table)
+{
+    void *record = arena_take(open->ctx, &open->ctx->kept, 1, table->size);
+    record_read(open->ctx, table, document, name, record);
+    usage_attach(open->usage, ((const origin *)record)->usage);
+    return record;
+}
+
 static void *load_record(documents *open, const char *name, place asked_at, shelf kind, const key_table *table)
 {
     json document = document_load(open, name, asked_at, kind);
-    void *record = arena_take(open->ctx, &open->ctx->kept, 1, table->size);
-    record_read(open->ctx, table, &document, path_stem(open->ctx, name), record);
-    usage_attach(open->usage, ((const origin *)record)->usage);
-    return record;
+    return read_document(open, &document, path_stem(open->ctx, name), table);
 }
 
 /* What --set wrote of a value; its type is null if that is nothing. */
@@ -74,7 +79,7 @@ static void mark_ignored_keys(context *ctx, const clip_choice *choice)
 {
     const origin *from = &choice->from;
     const clip_spec *clip = choice->source;
-    if (choice->seconds > 0)
+    if (choice->seconds > 0 && choice->frames > 0)
         usage_mark_keys(from, "frames", USAGE_IGNORED,
                         "seconds sets this clip's length already; change that, or remove it");
     if (!clip) {
@@ -107,12 +112,61 @@ static void warn_of_import_hints(context *ctx, const origin *clip)
                    "Godot reads the ending \"%s\" of \"%s\" as an order; rename the clip", endings[i], clip->name);
 }
 
-static void load_choice(documents *open, clip_choice *choice, const manner_spec *usual)
+/* The first key of the entry that only a clip has; NULL if it only chooses one. */
+static const json *first_clip_key(const json *entry)
+{
+    for (uint32_t i = 0; entry && entry->type == JSON_OBJECT && i < entry->count; i++)
+        if (key_borrowed(&clip_choice_keys, entry->items[i].key))
+            return &entry->items[i];
+    return NULL;
+}
+
+/* An entry that states its own frames is a whole clip, and owes nothing to one that its plan named. */
+static bool is_whole_clip(context *ctx, const clip_choice *choice, const json *written)
+{
+    const origin *from = &choice->from;
+    if (!choice->use)
+        return origin_has(from, "frames") || !document_is_built_in(ctx, from->name, SHELF_CLIPS);
+    return origin_has(from, "frames") && text_equal(origin_place(from, "frames").file, written->key_at.file) &&
+           !text_equal(origin_place(from, "use").file, written->key_at.file);
+}
+
+/* A clip that is written in the creature file: whole, or as changes to the one that the entry names. */
+static const clip_spec *read_inline_clip(documents *open, clip_choice *choice, const json *entry)
+{
+    context *ctx = open->ctx;
+    bool whole = is_whole_clip(ctx, choice, first_clip_key(entry));
+    const char *name = whole || !choice->use ? choice->from.name : choice->use;
+    json own = json_object(choice->from.at);
+    for (const json *member = entry->items; member < LIST_END(*entry); member++) {
+        bool shared = key_named(&clip_keys, member->key) && (whole || !text_equal(member->key, "frames"));
+        if (shared)
+            json_add(ctx, &own, member->key, *member);
+    }
+    if (whole) {
+        /* As in a clip file, frames are what the keys count in, and the body's size sets the pace. */
+        choice->frames = 0;
+        return read_document(open, &own, name, &clip_keys);
+    }
+    json base = document_load(open, name, origin_place(&choice->from, "use"), SHELF_CLIPS);
+    json merged = document_merge(ctx, &base, &own);
+    return read_document(open, &merged, path_stem(ctx, name), &clip_keys);
+}
+
+static void load_choice(documents *open, clip_choice *choice, const json *entry, const manner_spec *usual)
 {
     const origin *from = &choice->from;
     warn_of_import_hints(open->ctx, from);
+    const json *written = first_clip_key(entry);
+    if (choice->file && written)
+        fail(open->ctx, written->key_at, "key.conflict",
+             "\"%s\" is for a written clip, and this one comes from \"file\"; remove one of the two, or write a second "
+             "clip and take its bones with \"layers\"",
+             written->key);
     if (choice->file)
         choice->file = path_beside(open->ctx, origin_place(from, "file").file, choice->file);
+    else if (written)
+        choice->source = read_inline_clip(open, choice, entry);
     else
         choice->source = load_record(open, choice->use ? choice->use : from->name, origin_place(from, "use"),
                                      SHELF_CLIPS, &clip_keys);
@@ -141,12 +195,14 @@ static void load_named_clips(documents *open, motion_spec *motion, const track_s
     }
 }
 
-void motion_files_load(documents *open, motion_spec *motion)
+void motion_files_load(documents *open, const json *written, motion_spec *motion)
 {
+    motion->kin = *(kin_spec *)load_record(open, "kin", motion->from.at, SHELF_BASICS, &kin_keys);
     const manner_spec *usual =
         load_record(open, motion->manner, origin_place(&motion->from, "manner"), SHELF_MANNERS, &manner_keys);
     for (uint32_t i = 0; i < motion->clips.count; i++)
-        load_choice(open, &motion->clips.items[i], usual);
+        load_choice(open, &motion->clips.items[i],
+                    json_get(json_get(written, "clips"), motion->clips.items[i].from.name), usual);
     if (motion->more)
         motion->table = *(more_spec *)load_record(open, motion->more, origin_place(&motion->from, "more"), SHELF_TABLES,
                                                   &more_keys);
@@ -156,5 +212,15 @@ void motion_files_load(documents *open, motion_spec *motion)
         load_named_clips(open, motion, &entry->keys);
         load_named_clips(open, motion, &entry->right_keys);
         load_named_clips(open, motion, &entry->right_delay);
+    }
+}
+
+void motion_files_load_kin(documents *open, motion_spec *motion)
+{
+    for (clip_choice *each = motion->clips.items; each < LIST_END(motion->clips); each++) {
+        if (!each->kin)
+            continue;
+        each->source = load_record(open, each->kin, each->from.at, SHELF_CLIPS, &clip_keys);
+        each->fallback = NULL;
     }
 }

@@ -7,6 +7,7 @@
 /* Applies --clip's "NAME=PATH[#CLIP]" to a creature's values. It drops what files say of that clip, since their length
  * and layers were meant for another, and keeps what --set says. */
 json motion_files_choose(context *ctx, const json *root, const char *request);
-void motion_files_load(documents *open, motion_spec *motion);
+void motion_files_load(documents *open, const json *written, motion_spec *motion);
+void motion_files_load_kin(documents *open, motion_spec *motion);
 
 #endif

@@ -11,6 +11,25 @@ static const key_table track_keys = {"track", sizeof(OWNER), (const key_rule[]){
 static const key_table word_keys = {"word", sizeof(OWNER), (const key_rule[]){TEXT(word, NULL, "A name."), {0}}, "word", "word"};
 #undef OWNER
 
+#define OWNER kin_member
+static const key_table kin_member_keys = {"kin member", sizeof(OWNER), (const key_rule[]){NAMES(kinds, NULL, "Kinds of body."), {0}}, "kinds"};
+#undef OWNER
+
+#define OWNER kin_family
+static const key_table kin_family_keys = {"kin family", sizeof(OWNER), (const key_rule[]){
+    MAP(suits, kin_member_keys, 128, "For each clip, the bodies that it is fit for."),
+    MAP(plays, word_keys, 32, "For each kind of body, its own clip. The first that fits is taken, or else the last."),
+    NUMBER(haste, "factor", 0.1, 10, "1", "On the tempo of a clip that is taken from another family."),
+    {0}}, NULL, "plays"};
+#undef OWNER
+
+#define OWNER kin_spec
+const key_table kin_keys = {"kin file", sizeof(OWNER), (const key_rule[]){
+    FILE_KEYS,
+    MAP(families, kin_family_keys, 64, "The clips that do one job, under the name that a game knows it by."),
+    {0}}};
+#undef OWNER
+
 #define OWNER clip_layer_spec
 static const key_table clip_layer_keys = {"clip layer", sizeof(OWNER), (const key_rule[]){
     TEXT(use, NULL, "The clip or pose to take from: a built-in name or a path."),
@@ -37,13 +56,13 @@ const key_table clip_choice_keys = {"clip choice", sizeof(OWNER), (const key_rul
     FLAG(loop, NULL, "For a file's clip. By default it is inferred."),
     CHOICE(contact, contact_names, NULL, "For a file's clip. By default it is inferred."),
     MAP(map, word_keys, 128, "Corrects how the file's skeleton is understood: a bone name of ours, then the file's joint."),
-    {0}}, "use"};
+    {0}}, "use", .also = &clip_keys};
 #undef OWNER
 
 #define OWNER motion_spec
 static const char *const jaws[] = {"own", "head", NULL};
 const key_table motion_keys = {"motion", sizeof(OWNER), (const key_rule[]){
-    MAP(clips, clip_choice_keys, 128, "The clip set. Text alone stands for use."),
+    MAP(clips, clip_choice_keys, 128, "The clip set. Text alone stands for use. An entry may also hold the keys of a clip file."),
     TEXT(manner, "\"plain\"", "Restyles every clip: plain, brute, hulk, prowl, or the path of a manner file."),
     MAP(stance, track_keys, 256, "How it stands: a value for each channel."),
     TEXT(more, NULL, "The path of a table for bones that no clip has."),
@@ -102,7 +121,7 @@ const key_table clip_keys = {"clip file", sizeof(OWNER), (const key_rule[]){
     CHOICE(contact, contact_names, "\"always\"", "On the floor always, in steps, at the end of a fall, or never."),
     FLAG(upright, "false", "It is written for two legs. Where a torso rises over forelegs, that alone takes its turns."),
     TEXT(needs, NULL, "A mode that some limb must have."),
-    TEXT(otherwise, NULL, "The clip to play on a body that lacks it. Without one, that is an error."),
+    TEXT(otherwise, NULL, "The clip to play on a body that lacks it. Without one, it plays its nearest kin, or is an error if its name tells of none."),
     NAMES(between, NULL, "Two clips of the creature's set. This one starts as the first starts and ends as the second starts, with its own channels on top."),
     PAIR(change, "frames", 0, MOST_FRAMES, NULL, "With between: when the change begins and ends. By default the middle half."),
     RECORD(ripple, ripple_keys, "Sends the channel of this name down the spine and tail."),

@@ -96,6 +96,12 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     usage_attach(creature->usage, creature->from.usage);
     refuse_contradictions(ctx, creature);
     gather_layers(ctx, creature);
-    motion_files_load(&open, &creature->motion);
+    motion_files_load(&open, json_get(&root, "motion"), &creature->motion);
     spec_report_usage(ctx, creature);
+}
+
+void read_kin_clips(context *ctx, spec *creature)
+{
+    motion_files_load_kin(&(documents){.ctx = ctx, .borrowed = &creature->borrowed, .usage = creature->usage},
+                          &creature->motion);
 }

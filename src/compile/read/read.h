@@ -8,5 +8,7 @@
 /* `creature` starts zeroed, and lists the files that were read even if this fails.
  * `merged` receives the file's values after `extends` and the overrides. */
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged);
+/* Puts each clip's `kin`, which is known only once there is a body, in the place of its source. */
+void read_kin_clips(context *ctx, spec *creature);
 
 #endif

@@ -317,11 +317,17 @@ static void read_value(context *ctx, const key_rule *entry, const json *value, h
 
 static void require_known(context *ctx, const key_table *table, const json *member)
 {
-    if (key_named(table, member->key))
+    if (key_named(table, member->key) || key_borrowed(table, member->key))
         return;
     names known = {0};
     for (const key_rule *entry = table->keys; entry->name; entry++)
         *PUSH(ctx, known) = entry->name;
+    for (const key_rule *entry = table->also ? table->also->keys : NULL; entry && entry->name; entry++)
+        if (key_borrowed(table, entry->name))
+            *PUSH(ctx, known) = entry->name;
+    if (table->also && key_named(table->also, member->key))
+        fail(ctx, member->key_at, "key.unknown", "only a %s of its own has \"%s\"; remove it%s", table->also->name,
+             member->key, text_equal(member->key, "extends") ? ", and name what it starts from in \"use\"" : "");
     fail(ctx, member->key_at, "key.unknown", "unknown key \"%s\"; %s", member->key,
          text_suggest(ctx, member->key, known.items, known.count));
 }
