@@ -281,7 +281,8 @@ SINEW_API const sinew_clip *sinew_creature_clip(const sinew_creature *creature, 
 SINEW_API const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
 
 /* One creature somewhere in the host's world, for one thread at a time. Only making it allocates.
- * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then read it. */
+ * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then step the springs;
+ * then read it. */
 typedef struct sinew_pose sinew_pose;
 
 /* In the bind pose at the origin; NULL if there is no memory. */
@@ -324,6 +325,9 @@ SINEW_API float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *p
 SINEW_API void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight);
 /* 0 shut to 1 wide open. */
 SINEW_API void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
+/* Lets flesh, tails and a soft body answer how the game has moved and turned the creature in the `seconds` since the
+ * last call. What the clips hold already is not done twice. */
+SINEW_API void sinew_pose_step_springs(sinew_pose *pose, float seconds);
 /* Puts a bone where a ragdoll has it in the world. Its children go with it, so set parents first. */
 SINEW_API void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix);
 /* Sets a bone against its parent, and a root against where the creature stands: to replay a pose, in any skeleton. */

@@ -113,8 +113,9 @@ float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, floa
     posing_settle(pose);
     posing_place_bones(pose, pose->carriage);
     pose->helpers_stale |= weight > 0;
-    return ik_hold(&pose->of->rig, &pose->local, pose->placed, limb, posing_from_host(pose, v3_load(point)),
-                   greater(radius, 0), clamp(weight, 0, 1));
+    return ik_hold(&pose->of->rig, &pose->local, pose->placed, limb,
+                   posing_squashed(pose, posing_from_host(pose, v3_load(point)), true), greater(radius, 0),
+                   clamp(weight, 0, 1));
 }
 
 void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight)
@@ -133,12 +134,20 @@ void sinew_pose_set_jaw(sinew_pose *pose, float jaw)
     pose_set_jaws(&pose->of->rig, &pose->local, pose->shown.jaw);
 }
 
+void sinew_pose_step_springs(sinew_pose *pose, float seconds)
+{
+    if (pose && pose->of->spring_count && isfinite(seconds) && seconds >= 0)
+        posing_step_springs(pose, seconds);
+}
+
 void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix)
 {
     if (!pose || !pose->of->rigged || bone >= pose->of->rig.bone_count || !are_sane(matrix, 16))
         return;
     affine whole = matrix_load(matrix);
     posing_settle(pose);
+    /* Under a squashed root no bone could be where it is put. */
+    pose->local.scales[0] = pose->of->rig.bind.scales[0];
     rigid parent = posing_bone_place(pose, pose->of->bones[bone].parent);
     pose->local.turns[bone] = quat_unit(quat_mul(quat_inverse(parent.turn), transform_from_matrix(&whole).rotation));
     pose->local.offsets[bone] = rigid_local(parent, posing_from_host(pose, whole.origin));

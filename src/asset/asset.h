@@ -116,7 +116,8 @@ typedef struct asset {
     LIST(asset_clip) clips;
     LIST(asset_gait) gaits;
     LIST(ragdoll_part) ragdoll; /* parents first */
-    bool rigged;                /* it has one root, no scale, and bones of known kinds. Else it only plays its clips */
+    LIST(spring) springs;       /* in the order of their bones */
+    bool rigged;                /* one root, no scale but squash, and bones of known kinds. Else it only plays clips */
     bool states_gaits;          /* and its bones' sizes, which a file of release 0.1.0 does not */
     sinew_finding shortfall;    /* of a file that was read, what a game should know that it lacks; else no code */
 } asset;

@@ -22,7 +22,8 @@ typedef enum bone_kind {
     BONE_TOES,
     BONE_DIGIT,
     BONE_HELPER, /* takes a share of another bone's turn, so that the skin bends well */
-    BONE_SOCKET
+    BONE_SOCKET,
+    BONE_FLESH /* a soft mass, such as a belly: a leaf that a spring shifts, and nothing turns */
 } bone_kind;
 
 struct bone {
@@ -77,6 +78,14 @@ struct head {
     vec3 forward;    /* the way that it faces, in its own space */
 };
 
+/* A bone that follows through: a limb's long bone turns, a soft mass shifts, and the root squashes. */
+typedef struct spring {
+    uint32_t bone;
+    float rate;    /* radians a second, undamped */
+    float damping; /* of the critical */
+    float reach;   /* the furthest that it lags */
+} spring;
+
 struct pose {
     quat *turns;            /* these three place each bone against its parent */
     vec3 *offsets, *scales; /* poses that only turn bones share the bind pose's */
@@ -86,6 +95,7 @@ struct pose {
     struct limb_goal *goals; /* for each limb */
     float lie;               /* 0 to 1: how far the trunk has come down to rest on the floor */
     vec3 travel;             /* how far a game has moved the creature by this frame */
+    float squash;            /* the share of its height that a soft body loses; below 0 it stretches */
 };
 
 struct skeleton {
@@ -98,6 +108,7 @@ struct skeleton {
     float size;   /* the greatest dimension, roughly, as it stands */
     float metres; /* to the unit of length; the compiler knows it only roughly until the idle is posed */
     struct pose bind;
+    bool soft; /* its root squashes and stretches */
 };
 
 /* Largest first. A share of 0 ends the list. */

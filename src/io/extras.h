@@ -14,6 +14,11 @@ static const struct {
                   {"digits", BONE_DIGIT},
                   {"tongues", BONE_TONGUE}};
 
+static inline const char *spring_kind_name(const struct bone *of)
+{
+    return of->parent == NONE ? "squash" : of->kind == BONE_SEGMENT ? "limb" : "flesh";
+}
+
 static const char *const role_names[] = {[SINEW_ARM] = "arm", [SINEW_LEG] = "leg", [SINEW_TAIL] = "tail"};
 
 #endif

@@ -1,9 +1,11 @@
 /* Extras are not to be trusted: everything that posing will index by is checked here. */
+#include "anim/spring.h"
 #include "io/extras.h"
 
 enum { MOST_LIMBS = 255 };
 static const double HUGE_EXTRA = 1e6;     /* no length, time or angle that is meant is as large */
 static const float SCALE_SLACK = 1e-3f;   /* exporters round */
+static const float MOST_ROOT_SCALE = 2;   /* either way */
 static const float MOST_HELPER_SHARE = 2; /* either way */
 
 typedef struct rig_reader {
@@ -207,6 +209,25 @@ static void read_sizes_and_ragdoll(const rig_reader *in)
     }
 }
 
+static void read_springs(const rig_reader *in)
+{
+    const json *each;
+    for (uint32_t i = 0; (each = json_at(list_at(in, in->extras, "springs"), i)); i++) {
+        const char *kind = json_text_or(json_get(each, "kind"), "");
+        uint32_t b = text_equal(kind, "squash") ? 0 : bone_at(in, each, "bone");
+        struct bone *bone = &in->rig->bones[b];
+        bone->kind = b && bone->kind == BONE_OTHER ? BONE_FLESH : bone->kind;
+        require(in,
+                text_equal(kind, spring_kind_name(bone)) &&
+                    (!b || bone->kind == BONE_SEGMENT || bone->kind == BONE_FLESH),
+                "a spring does not suit its bone");
+        in->rig->soft |= !b;
+        *PUSH(in->ctx, in->into->springs) =
+            (spring){b, clamp(number_at(each, "rate"), 0, FASTEST_SPRING), clamp(number_at(each, "damping"), 0, 1),
+                     greater(number_at(each, "reach"), 0)};
+    }
+}
+
 /* A tool may have taken a clip out, and its gait then goes too. */
 static void read_gaits(const rig_reader *in)
 {
@@ -233,8 +254,13 @@ static bool is_plain(channel_path path, vec3 value)
     return path == PATH_SCALE ? v3_distance(value, v3(1, 1, 1)) < SCALE_SLACK : v3_length(value) < FARTHEST_BONE;
 }
 
-/* Posing turns and moves bones, and knows nothing of scale. */
-static void require_plain_bones(const rig_reader *in)
+static bool is_squash(const rig_reader *in, const asset_channel *of, vec3 value)
+{
+    return in->rig->soft && !of->node && of->path == PATH_SCALE && of->between != KEYS_CUBIC &&
+           v3_least(value) > 1 / MOST_ROOT_SCALE && v3_most(value) < MOST_ROOT_SCALE;
+}
+
+static void require_one_root(const rig_reader *in)
 {
     const struct skeleton *rig = in->rig;
     require(in, rig->bone_count > 1, "the root has no bones under it");
@@ -243,12 +269,20 @@ static void require_plain_bones(const rig_reader *in)
                 is_plain(PATH_SCALE, rig->bind.scales[b]) && is_plain(PATH_TRANSLATION, rig->bind.offsets[b]) &&
                     !b == (rig->bones[b].parent == NONE),
                 "the skeleton is scaled, or has a second root");
+}
+
+/* Posing turns and moves bones, and knows no scale but a soft body's squash. */
+static void require_plain_keys(const rig_reader *in)
+{
     for (const asset_clip *clip = in->into->clips.items; clip < LIST_END(in->into->clips); clip++) {
         for (const asset_channel *each = clip->channels; each < clip->channels + clip->channel_count; each++) {
             size_t row = each->between == KEYS_CUBIC ? 3 : 1; /* a value stands between its tangents */
             for (size_t i = 0; each->path != PATH_ROTATION && i < each->key_count * row; i++) {
                 context_heed_cancel_at(in->ctx, i);
-                require(in, is_plain(i % row == row / 2 ? each->path : PATH_TRANSLATION, v3_load(each->values + 3 * i)),
+                vec3 value = v3_load(each->values + 3 * i);
+                require(in,
+                        is_plain(i % row == row / 2 ? each->path : PATH_TRANSLATION, value) ||
+                            is_squash(in, each, value),
                         "a clip scales a bone");
             }
         }
@@ -258,9 +292,11 @@ static void require_plain_bones(const rig_reader *in)
 static void read_rig(context *ctx, void *data)
 {
     (void)ctx;
-    require_plain_bones(data);
+    require_one_root(data);
     read_bones(data);
     read_heads(data);
+    read_springs(data);
+    require_plain_keys(data);
     read_sizes_and_ragdoll(data);
     read_gaits(data);
 }

@@ -127,6 +127,21 @@ static void put_moving_parts(json_writer *to, const struct skeleton *rig)
     json_end(to);
 }
 
+static void put_springs(json_writer *to, const asset *of)
+{
+    json_begin_array(to, "springs");
+    for (const spring *each = of->springs.items; each < LIST_END(of->springs); each++) {
+        json_begin_object(to, NULL);
+        put_bone(to, "bone", &of->rig, each->bone);
+        json_put_text(to, "kind", spring_kind_name(&of->rig.bones[each->bone]));
+        json_put_number(to, "rate", each->rate);
+        json_put_number(to, "damping", each->damping);
+        json_put_number(to, "reach", each->reach);
+        json_end(to);
+    }
+    json_end(to);
+}
+
 static void put_sockets(json_writer *to, const struct skeleton *rig)
 {
     rigid *placed = TEMP(to->ctx, rigid, rig->bone_count);
@@ -183,6 +198,8 @@ void extras_write_rig(json_writer *to, const asset *of)
     put_limbs(to, &of->rig);
     put_ragdoll(to, of);
     put_moving_parts(to, &of->rig);
+    if (of->springs.count)
+        put_springs(to, of);
     if (of->states_gaits)
         put_sizes_and_gaits(to, of);
 }

@@ -4,8 +4,8 @@
 void posing_capsule(const sinew_pose *pose, uint32_t bone, vec3 *from, vec3 *to)
 {
     rigid placed = posing_bone_place(pose, bone);
-    *from = rigid_point(placed, v3_load(pose->of->bones[bone].from));
-    *to = rigid_point(placed, v3_load(pose->of->bones[bone].to));
+    *from = posing_squashed(pose, rigid_point(placed, v3_load(pose->of->bones[bone].from)), false);
+    *to = posing_squashed(pose, rigid_point(placed, v3_load(pose->of->bones[bone].to)), false);
 }
 
 /* How far along `way` a line from `start` first comes within `radius` of the origin, or FAR. */
@@ -32,6 +32,8 @@ static float capsule_entry(const sinew_bone *of, vec3 start, vec3 way)
 
 uint32_t posing_hit(sinew_pose *pose, vec3 from, vec3 to, vec3 *point)
 {
+    from = posing_squashed(pose, from, true);
+    to = posing_squashed(pose, to, true);
     vec3 way = v3_unit(v3_sub(to, from));
     float nearest = v3_distance(from, to);
     uint32_t hit = NONE;
@@ -47,6 +49,6 @@ uint32_t posing_hit(sinew_pose *pose, vec3 from, vec3 to, vec3 *point)
             hit = b;
         }
     }
-    *point = v3_step(from, way, nearest);
+    *point = posing_squashed(pose, v3_step(from, way, nearest), false);
     return hit;
 }

@@ -84,6 +84,8 @@ struct sinew_creature {
     /* All that follows is empty in another maker's file. */
     bool rigged;
     uint32_t hips;
+    const spring *springs;
+    uint32_t spring_count;
     creature_leg *legs;
     uint32_t leg_count;
     creature_gait *gaits; /* at least one */

@@ -50,7 +50,7 @@ static void bake_frames(const loading *work, const asset_clip *from, sinew_clip 
         float time = f + 1 == to->frame_count ? to->seconds : to->seconds * (float)f / (float)(to->frame_count - 1);
         transform *frame = memcpy(frames + f * bones, made->bind_clip.frames, bones * sizeof *frame);
         for (const asset_channel *each = from->channels; each < from->channels + from->channel_count; each++)
-            if (!from->root_motion || made->bones[each->node].parent != NONE)
+            if (!from->root_motion || made->bones[each->node].parent != NONE || each->path == PATH_SCALE)
                 sample_transform(each, from->start + time, &frame[each->node]);
         jaw[f] = sample_jaw(from, time);
         v3_store(travel + 3 * f, sample_travel(from, time));

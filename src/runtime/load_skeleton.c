@@ -45,6 +45,8 @@ void load_skeleton(const loading *work)
                               KEEP_COPY(work, rig->bind.scales, count)};
     made->rigged = work->from->rigged;
     made->inverse_binds = KEEP_COPY(work, work->from->inverse_binds, 16 * count);
+    made->spring_count = work->from->springs.count;
+    made->springs = KEEP_COPY(work, work->from->springs.items, made->spring_count);
     made->bones = KEEP(work->ctx, made, sinew_bone, count);
     made->limbs = KEEP(work->ctx, made, sinew_limb, rig->limb_count);
     transform *binds = KEEP(work->ctx, made, transform, 2 * count);

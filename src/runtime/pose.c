@@ -27,6 +27,7 @@ static sinew_pose lay_out(const sinew_creature *of, carving *from)
     made.placed = carve(from, of->rig.bone_count, sizeof *made.placed);
     made.heights = carve(from, of->rig.bone_count, sizeof *made.heights);
     made.planted = carve(from, of->rig.limb_count + 1, sizeof *made.planted);
+    made.springs = carve(from, of->spring_count, sizeof *made.springs);
     made.walk.gait_shares = carve(from, of->gait_count, sizeof *made.walk.gait_shares);
     made.walk.feet = carve(from, of->leg_count, sizeof *made.walk.feet);
     made.walk.modes = carve(from, of->rig.limb_count + 1, sizeof *made.walk.modes);

@@ -9,6 +9,7 @@
 #define SINEW_RUNTIME_POSE_H
 
 #include "anim/ik.h"
+#include "anim/spring.h"
 #include "runtime/creature.h"
 
 /* A patch of ground, taken as flat. */
@@ -73,6 +74,21 @@ typedef struct walker {
     mode_state *modes;     /* for each limb, and last for the trunk */
 } walker;
 
+typedef struct live_spring {
+    spring_state state;
+    vec3 carried;       /* the velocity that the game last gave its point */
+    transform unsprung; /* its bone, as it was before the lag */
+} live_spring;
+
+/* Where the creature was when its springs were last stepped. */
+typedef struct spring_seat {
+    world_location at;
+    vec3 baked;    /* the travel that the clip's own springs had answered by then */
+    uint32_t clip; /* NONE in a walk */
+    float time;
+    bool known;
+} spring_seat;
+
 struct sinew_pose {
     const sinew_creature *of;
     sinew_state shown;
@@ -81,7 +97,7 @@ struct sinew_pose {
     bearing where; /* `location`, from `origin` */
     struct pose local;
     rigid carriage; /* takes the root into the world */
-    bool settled, walked, helpers_stale;
+    bool settled, walked, helpers_stale, sprung;
     sinew_ground ground;
     void *ground_user;
     float floor;    /* the ground's height under `location` */
@@ -90,6 +106,8 @@ struct sinew_pose {
     float altitude; /* over `floor` */
     walker walk;
     uint8_t *planted;
+    live_spring *springs;
+    spring_seat seat;
     /* Scratch, one for each bone: */
     rigid *placed;
     float *heights, *matrices;
@@ -212,6 +230,12 @@ void trunk_bend_into_turn(sinew_pose *pose);
 
 /* walk.c. `gait` is NONE to go by the speed, and the turn is that of a second. */
 void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait);
+
+/* springs.c */
+void posing_step_springs(sinew_pose *pose, float seconds);
+/* `placed` knows nothing of a soft body's squash. This takes a point of the world from there to where it is seen, or
+ * with `undo` back. */
+vec3 posing_squashed(const sinew_pose *pose, vec3 point, bool undo);
 
 /* capsules.c. The pose must be settled. */
 void posing_capsule(const sinew_pose *pose, uint32_t bone, vec3 *from, vec3 *to);

@@ -35,7 +35,7 @@ void trunk_pose(sinew_pose *pose)
         double through = (walk->phase + gait->offset) / gait->strides;
         instant at =
             creature_instant(of, gait->clip, (float)(through - floor(through)) * of->clips[gait->clip].shown.seconds);
-        for (uint32_t b = of->rigged; b < of->rig.bone_count; b++)
+        for (uint32_t b = of->rigged && !of->rig.soft; b < of->rig.bone_count; b++)
             if (!creature_bone_is_of(of, b, SINEW_LEG))
                 instant_blend(&at, b, keeps_its_track(of, b) ? walk->gait_shares[g] / whole : weight, &pose->local);
         if (gait->lurches)

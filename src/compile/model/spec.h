@@ -18,7 +18,7 @@ typedef struct budget_spec {
 
 typedef struct rig_spec {
     origin from;
-    bool helpers;
+    bool helpers, flesh;
 } rig_spec;
 
 typedef struct waiver_spec {

@@ -9,6 +9,7 @@ static void blend_poses(const body *of, const pose *a, const pose *b, float shar
     to->shift = v3_mix(a->shift, b->shift, share);
     to->jaw = mix(a->jaw, b->jaw, share);
     to->lie = mix(a->lie, b->lie, share);
+    to->squash = mix(a->squash, b->squash, share);
 }
 
 /* The pose at a time that may lie before the start or past the end; gives the travel a second there. */

@@ -3,9 +3,10 @@
 #include "compile/motion/controls.h"
 #include "compile/motion/curves.h"
 
-static const char *const body_names[BODY_CONTROLS] = {
-    "hips.shift", "hips.turn", "spine.turn", "chest.turn", "head.turn", "jaw", "lie", "travel", "ripple", "level"};
-static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1};
+static const char *const body_names[BODY_CONTROLS] = {"hips.shift", "hips.turn", "spine.turn", "chest.turn",
+                                                      "head.turn",  "jaw",       "lie",        "travel",
+                                                      "ripple",     "level",     "squash"};
+static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1, 1};
 static const char *const limb_names[LIMB_CONTROLS] = {"raise", "bend",  "wrist", "grip", "shrug", "place",  "foot",
                                                       "toes",  "knee",  "slack", "turn", "free",  "stroke", "fan",
                                                       "reach", "close", "carry", "tuck", "splay", "press"};
@@ -67,7 +68,7 @@ static bool mark_bones(const body *of, const char *name, float side, bool *found
         const bone *each = &of->bones[b];
         bool left = bone_has_name(each, "Left", name), right = bone_has_name(each, "Right", name),
              plain = bone_has_name(each, "", name);
-        bool usable = each->kind != BONE_HELPER && each->kind != BONE_SOCKET;
+        bool usable = each->kind != BONE_HELPER && each->kind != BONE_SOCKET && each->kind != BONE_FLESH;
         found[b] = usable && (plain || (left && side >= 0) || (right && side <= 0));
         any |= usable && (plain || left || right);
     }
@@ -79,7 +80,8 @@ static void list_bone_names(context *ctx, const body *of, names *to)
 {
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
-        if (each->kind != BONE_HELPER && each->kind != BONE_SOCKET && !text_starts_with(each->name, "Right"))
+        if (each->kind != BONE_HELPER && each->kind != BONE_SOCKET && each->kind != BONE_FLESH &&
+            !text_starts_with(each->name, "Right"))
             *PUSH(ctx, *to) = each->name + (text_starts_with(each->name, "Left") ? strlen("Left") : 0);
     }
 }

@@ -60,6 +60,7 @@ static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
     to->travel = v3_step(to->travel, controls[TRAVEL], who->hip_height);
     to->jaw = clamp(to->jaw + controls[JAW_VALUE].x, 0, 1);
     to->lie = clamp(to->lie + controls[LIE].x, 0, 1);
+    to->squash += of->soft ? controls[SQUASH].x : 0;
     turn_bone(to, HIPS_BONE, quat_mul(quat_from_degrees(controls[HIPS_TURN]), levelling(who, controls)));
     uint32_t trunk = who->spine.count - who->torso;
     quat each_of_spine = quat_from_degrees(v3_scale(controls[SPINE_TURN], 1 / (float)greater_count(trunk, 1)));

@@ -5,7 +5,20 @@
 
 #include "compile/motion/performer.h"
 
-enum { HIPS_SHIFT, HIPS_TURN, SPINE_TURN, CHEST_TURN, HEAD_TURN, JAW_VALUE, LIE, TRAVEL, RIPPLE, LEVEL, BODY_CONTROLS };
+enum {
+    HIPS_SHIFT,
+    HIPS_TURN,
+    SPINE_TURN,
+    CHEST_TURN,
+    HEAD_TURN,
+    JAW_VALUE,
+    LIE,
+    TRAVEL,
+    RIPPLE,
+    LEVEL,
+    SQUASH,
+    BODY_CONTROLS
+};
 enum {
     RAISE,
     BEND,

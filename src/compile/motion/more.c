@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "compile/motion/curves.h"
-#include "compile/motion/trail.h"
+#include "compile/motion/springs.h"
 
 enum { SUPPLE_JOINTS = 5 };
 static const float TAIL_SWAY = 26;     /* degrees over a whole tail */
@@ -16,7 +16,6 @@ typedef struct playing {
     const pose *stand;
     rigid standing[MOST_BONES];
     take *to;
-    const seating *seats;
 } playing;
 
 const track_spec *more_track(const track_specs *tracks, const clip_choice *choice)
@@ -111,20 +110,19 @@ static void close_digits(const playing *now, const limb *arm)
 void more_apply(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice,
                 const pose *stand, take *to)
 {
+    springs_swing_limbs(ctx, who, rules, to);
     if (!rules->count)
         return;
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
     playing *now = TEMP(ctx, playing, 1);
-    *now = (playing){who, choice, stand, .to = to, .seats = trail_find_seats(ctx, of, to)};
+    *now = (playing){who, choice, stand, .to = to};
     pose_place(of, stand, now->standing);
     for (const more_rule *rule = rules->items; rule < LIST_END(*rules); rule++) {
         uint32_t l = of->bones[rule->bone].limb;
         bool trails = !rule->written && of->limbs[l].role == SINEW_TAIL;
         if (trails && to->rippled && rule->side == 0)
             continue;
-        if (trails)
-            trail_bone(ctx, of, &now->seats[l], rule->bone, to);
         apply_rule(ctx, now, rule);
     }
     for (uint32_t l = 0; l < of->limb_count; l++)

@@ -12,6 +12,7 @@
 #include "compile/motion/press.h"
 #include "compile/motion/shoulders.h"
 #include "compile/motion/source.h"
+#include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
@@ -104,6 +105,7 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
     }
     raise_by_travel(who->body, -1, &made);
     finish(ctx, who->body, &made);
+    springs_shake_flesh(ctx, who, &made);
     return made;
 }
 

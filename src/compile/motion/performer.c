@@ -4,13 +4,15 @@
 
 enum { SMALL_PATCH = 48 }; /* vertices */
 
-/* The bone whose flesh a helper, a jaw or a tongue moves. */
+/* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
 static uint32_t flesh_bone(const body *of, uint32_t b)
 {
     const bone *each = &of->bones[b];
     if (each->kind == BONE_HELPER)
         return each->swing_share > 0 ? each->helps : each->parent;
-    return each->kind == BONE_JAW || each->kind == BONE_TONGUE ? flesh_bone(of, each->parent) : b;
+    return each->kind == BONE_JAW || each->kind == BONE_TONGUE || each->kind == BONE_FLESH
+               ? flesh_bone(of, each->parent)
+               : b;
 }
 
 static patch classify(const body *of, uint32_t b, vec3 point)

@@ -1,5 +1,6 @@
 /* Takes as an asset's clips and gaits, keyed frame for frame as the pose function gave them. */
 #include "anim/sample.h"
+#include "anim/spring.h"
 #include "compile/pack/pack.h"
 
 static const float LEAST_JAW_BEND = 1e-6f, JAW_STEPS = 1e4f; /* of the jaw's curve: a key that matters; its precision */
@@ -27,6 +28,15 @@ static void add_channel(asset_clip *to, asset_channel keyed, const float *both_e
     to->channels[to->channel_count++] = keyed;
 }
 
+/* A soft body squashes where it lies, so its shift over the floor is not to grow with the root. */
+static vec3 shift_of(const body *of, const pose *frame, uint32_t b)
+{
+    if (b != HIPS_BONE)
+        return b == ROOT_BONE ? frame->travel : v3_sub(frame->offsets[b], of->bind.offsets[b]);
+    vec3 scale = squash_scale(frame->squash);
+    return v3(frame->shift.x / scale.x, frame->shift.y, frame->shift.z / scale.z);
+}
+
 void pack_keys(context *ctx, const packing *of, const take *from, asset_clip *to)
 {
     uint32_t count = from->frame_count;
@@ -34,15 +44,22 @@ void pack_keys(context *ctx, const packing *of, const take *from, asset_clip *to
     for (uint32_t f = 0; f < count; f++)
         times[f] = f + 1 < count ? take_time(from, f) : from->seconds;
     both_ends[1] = from->seconds;
-    to->channels = TEMP(ctx, asset_channel, of->body->bone_count + 2);
+    to->channels = TEMP(ctx, asset_channel, 2 * (size_t)of->body->bone_count + 1);
     to->channel_count = 0;
     /* A head that is a file of its own stays on its socket. */
-    for (uint32_t b = to->root_motion ? ROOT_BONE : HIPS_BONE; b <= (of->spec->spine.count ? HIPS_BONE : ROOT_BONE);
-         b++) {
+    for (uint32_t b = to->root_motion ? ROOT_BONE : HIPS_BONE; b < of->body->bone_count; b++) {
+        if (b > (of->spec->spine.count ? HIPS_BONE : ROOT_BONE) && of->body->bones[b].kind != BONE_FLESH)
+            continue;
         vec3 *keys = TEMP(ctx, vec3, count);
         for (uint32_t f = 0; f < count; f++)
-            keys[f] = pack_offset(of, b, b == ROOT_BONE ? from->frames[f].travel : from->frames[f].shift);
+            keys[f] = pack_offset(of, b, shift_of(of->body, &from->frames[f], b));
         add_channel(to, (asset_channel){b, PATH_TRANSLATION, KEYS_LINEAR, count, times, &keys->x}, both_ends);
+    }
+    if (of->body->soft) {
+        vec3 *keys = TEMP(ctx, vec3, count);
+        for (uint32_t f = 0; f < count; f++)
+            keys[f] = squash_scale(from->frames[f].squash);
+        add_channel(to, (asset_channel){ROOT_BONE, PATH_SCALE, KEYS_LINEAR, count, times, &keys->x}, both_ends);
     }
     for (uint32_t b = HIPS_BONE; b < of->body->bone_count; b++) {
         if (of->body->bones[b].kind == BONE_SOCKET)

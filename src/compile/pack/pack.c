@@ -1,5 +1,6 @@
 #include "compile/pack/pack.h"
 
+#include "compile/model/springs.h"
 #include "io/asset_io.h"
 #include "io/png.h"
 
@@ -61,6 +62,16 @@ static void pack_skeleton(context *ctx, packing *of)
     asset_finish_rig(ctx, &of->made);
 }
 
+static void pack_springs(context *ctx, packing *of)
+{
+    spring springs[MOST_BONES];
+    for (uint32_t i = 0, count = body_springs(of->body, springs); i < count; i++) {
+        springs[i].reach *= of->scale;
+        *PUSH(ctx, of->made.springs) = springs[i];
+    }
+    of->made.rig.soft = of->body->soft;
+}
+
 void pack_prepare(context *ctx, packing *of)
 {
     affine matrices[MOST_BONES];
@@ -71,10 +82,11 @@ void pack_prepare(context *ctx, packing *of)
         for (uint32_t v = 0; v < each->mesh.vertex_count; v++)
             box = bounds_with(box, skin_point(matrices, &each->weights[v], each->mesh.positions[v]));
     }
-    vec3 size = bounds_size(box);
+    vec3 size = v3_mul(bounds_size(box), squash_scale(of->standing->squash));
     of->scale = of->spec->height > 0 ? of->spec->height / size.y : of->spec->length > 0 ? of->spec->length / size.z : 1;
     of->size = v3_scale(size, of->scale);
     pack_skeleton(ctx, of);
+    pack_springs(ctx, of);
     pack_ragdoll(ctx, of);
     pack_materials(ctx, of);
     pack_clips(ctx, of);

@@ -7,8 +7,8 @@ static uint32_t measured_in(const body *of, const course *courses, uint32_t inde
     const bone *each = &of->bones[index];
     if (each->kind == BONE_HELPER)
         return courses[each->swing_share > 0 ? each->helps : each->parent].bone;
-    bool serves =
-        each->kind == BONE_JAW || each->kind == BONE_TONGUE || each->kind == BONE_GIRDLE || each->kind == BONE_SOCKET;
+    bool serves = each->kind == BONE_JAW || each->kind == BONE_TONGUE || each->kind == BONE_GIRDLE ||
+                  each->kind == BONE_SOCKET || each->kind == BONE_FLESH;
     return serves ? courses[each->parent].bone : index;
 }
 

@@ -70,7 +70,8 @@ static void choose_parts(context *ctx, const plan *whole, const layer_spec *laye
         bool found = false;
         for (uint32_t b = 0; b < of->bone_count; b++) {
             const bone *each = &of->bones[b];
-            bool serves = each->kind == BONE_JAW || each->kind == BONE_DIGIT || each->kind == BONE_TOES;
+            bool serves = each->kind == BONE_JAW || each->kind == BONE_DIGIT || each->kind == BONE_TOES ||
+                          each->kind == BONE_FLESH;
             bool named = bone_is_named(of, each, layer->parts.items[i]);
             found |= named;
             chosen[b] |= named || (serves && chosen[each->parent]) ||

@@ -7,8 +7,9 @@
 #include "geom/adjacency.h"
 
 enum { MENDS = 9, RESTARTS = 3, SHIFTS = 12, SHARPENINGS = 8, STRAIN_SAMPLES = 5 };
-static const float LEAST_VOLUME = 0.76f; /* blending two turns squashes two axes alike: this is 13 % on each */
-static const float ROOT_SHARE = 0.36f;   /* what lies this deep, against the deepest, is seen as the root */
+static const float LEAST_VOLUME = 0.76f;     /* blending two turns squashes two axes alike: this is 13 % on each */
+static const float LEAST_SOFT_VOLUME = 0.9f; /* 5 %, on a body whose squash adds 15 % */
+static const float ROOT_SHARE = 0.36f;       /* what lies this deep, against the deepest, is seen as the root */
 
 typedef struct foothold {
     uint32_t triangle;
@@ -208,7 +209,8 @@ static weights ride_skin(const moving_skin *work, foothold at)
             shares[corner->bones[i]] += v3_at(at.shares, k) * corner->shares[i];
     }
     weights riding = weights_from_shares(shares, work->on->body->bone_count);
-    for (uint32_t round = 0; round < SHARPENINGS && least_volume(work, &riding) < LEAST_VOLUME; round++) {
+    float least = work->on->body->soft ? LEAST_SOFT_VOLUME : LEAST_VOLUME;
+    for (uint32_t round = 0; round < SHARPENINGS && least_volume(work, &riding) < least; round++) {
         for (uint32_t i = 1; i < 4; i++) {
             riding.shares[0] += 0.25f * riding.shares[i];
             riding.shares[i] *= 0.75f;

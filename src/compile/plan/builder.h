@@ -135,6 +135,8 @@ void knuckles_add(builder *b, const placed_limb *of);
 void sites_add(builder *b, const field *skin, const piece_specs *list, scope in);
 bool helpers_serve(const body *of, const limb *each);
 void helpers_add(builder *b);
+/* After every other bone, since it takes only the room that they leave. */
+void soft_add(builder *b);
 /* Last of all: marks the keys that the plan did not read. */
 void unused_mark(const builder *b);
 

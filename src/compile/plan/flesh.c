@@ -138,6 +138,7 @@ static bool make_shape(const placing *at, shape *made)
                     .taper = 1,
                     .carve = written->carve,
                     .relief = written->relief * response.relief * on.units.y,
+                    .soft = written->tissue == TISSUE_FAT || written->tissue == TISSUE_LOOSE,
                     .part = on.part,
                     .bone = on.bone,
                     .detail = written->detail * (on_head ? HEAD_DETAIL : 1),

@@ -303,6 +303,7 @@ plan *plan_creature(context *ctx, const spec *creature)
         helpers_add(b);
     if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
         heads_add_sockets(b);
+    soft_add(b);
     pair_bones(b);
     body_finish(ctx, &b->out->body);
     unused_mark(b);

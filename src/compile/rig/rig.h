@@ -7,6 +7,8 @@
 /* Weights for each vertex. They spread along the surface and never through the air, so no vertex has weight from a
  * limb that it is not part of or beside. */
 weights *rig_bind(context *ctx, const body *of, const skin *on);
+/* Its last step, in scratch memory: shares the skin of each soft mass with that mass's bone. */
+void rig_weigh_flesh(context *ctx, const body *of, const skin *on, weights *bound);
 
 /* The same weights, blended more widely wherever the body's range of motion would stretch the skin into a sheet. */
 weights *rig_ease(context *ctx, const body *of, const skin *on, const weights *bound);

@@ -1,0 +1,150 @@
+#include "compile/motion/springs.h"
+
+#include "compile/model/springs.h"
+
+static const float DECAYS_TO_REPEAT = 8; /* time constants, after which a loop's lag is the same in every lap */
+static const float SETTLING = 2.5f;      /* radians of its swing over which a spring is stilled as a clip ends */
+static const float DEAD_SQUASH = 0.11f;  /* of its height, that a soft body loses as it lies slack */
+static const float FLOOR_SHARE = 0.8f;   /* of the room under it, that a mass may use */
+/* A wing is modelled spread, so it is folded as far as its elbow has turned. */
+static const float SPREAD_ELBOW = 15 * DEGREE, FOLDED_ELBOW = 45 * DEGREE;
+
+/* Springs, and for each frame one lag for each of them. */
+typedef struct shaking {
+    spring springs[MOST_BONES];
+    uint32_t count;
+    vec3 *lags;
+} shaking;
+
+/* Over the ground, from a frame to the next. A soft body stretches to spring up, so only its descent shakes it. */
+static vec3 velocity_after(const take *of, const shaking *in, uint32_t i, int frame)
+{
+    size_t f = lesser_count(frame_within(of, frame), of->frame_count - 2);
+    vec3 step = v3_sub(in->lags[(f + 1) * in->count + i], in->lags[f * in->count + i]);
+    step.y = in->springs[i].bone == ROOT_BONE ? lesser(step.y, 0) : step.y;
+    return v3_scale(step, 1 / take_time(of, 1));
+}
+
+/* Turns one spring's points into its lags. */
+static void run_spring(context *ctx, const take *of, shaking *in, uint32_t i, vec3 *kicks)
+{
+    const spring *own = &in->springs[i];
+    uint32_t steps = of->frame_count - 1;
+    for (uint32_t f = 0; f <= steps; f++)
+        kicks[f] = v3_sub(velocity_after(of, in, i, (int)f), velocity_after(of, in, i, (int)f - 1));
+    float laps = of->loop ? ceilf(DECAYS_TO_REPEAT / (own->damping * own->rate * of->seconds)) : 0;
+    spring_state state = {0};
+    for (uint32_t lap = 0; lap <= (uint32_t)lesser(laps, MOST_FRAMES / (float)steps); lap++) {
+        context_heed_cancel(ctx);
+        for (uint32_t f = 0; f < steps; f++) {
+            float left = of->loop ? 1 : smoothstep(0, SETTLING / own->rate, of->seconds - take_time(of, f));
+            in->lags[(size_t)f * in->count + i] = v3_scale(spring_limit(state.lag, own->reach), left);
+            spring_step(own, &state, v3_mix(kicks[f], kicks[f + 1], 0.5f), take_time(of, 1));
+        }
+    }
+    in->lags[(size_t)steps * in->count + i] = in->lags[i];
+}
+
+/* Runs the springs of the `wanted` bones through the take, in scratch memory. */
+static shaking *shake(context *ctx, const body *on, const take *of, const bool *wanted)
+{
+    shaking *made = TEMP(ctx, shaking, 1);
+    for (uint32_t i = 0, all = body_springs(on, made->springs); i < all; i++)
+        if (wanted[made->springs[i].bone])
+            made->springs[made->count++] = made->springs[i];
+    made->lags = TEMP(ctx, vec3, (size_t)of->frame_count * made->count);
+    for (size_t f = 0; made->count && f < of->frame_count; f++) {
+        context_heed_cancel_at(ctx, f);
+        rigid at[MOST_BONES];
+        pose_place(on, &of->frames[f], at);
+        for (uint32_t i = 0; i < made->count; i++)
+            made->lags[f * made->count + i] = v3_add(spring_point(on, at, made->springs[i].bone), of->frames[f].travel);
+    }
+    vec3 *kicks = TEMP(ctx, vec3, of->frame_count);
+    for (uint32_t i = 0; i < made->count; i++)
+        run_spring(ctx, of, made, i, kicks);
+    return made;
+}
+
+static float looseness(const limb *of, const pose *in)
+{
+    float elbow = quat_angle(in->turns[of->first + (of->segment_count > 1)], NO_TURN);
+    return (1 - in->lie) * (of->role == SINEW_TAIL ? 1 : smoothstep(SPREAD_ELBOW, FOLDED_ELBOW, elbow));
+}
+
+void springs_swing_limbs(context *ctx, const performer *who, const more_rules *rules, take *to)
+{
+    const body *of = who->body;
+    bool wanted[MOST_BONES] = {0};
+    for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
+        for (uint32_t b = each->first; b < each->first + each->segment_count; b++)
+            wanted[b] = each->role == SINEW_TAIL ? !to->rippled || each->side != 0 : to->contact != SINEW_CONTACT_NONE;
+    for (const more_rule *rule = rules->items; rule < LIST_END(*rules); rule++)
+        wanted[rule->bone] &= !rule->written;
+    scratch_mark mark = scratch_begin(ctx);
+    const shaking *all = shake(ctx, of, to, wanted);
+    for (size_t f = 0; all->count && f < to->frame_count; f++) {
+        context_heed_cancel_at(ctx, f);
+        vec3 *lags = all->lags + f * all->count;
+        rigid at[MOST_BONES];
+        pose_place(of, &to->frames[f], at);
+        for (uint32_t i = 0; i < all->count; i++)
+            lags[i] = v3_scale(lags[i], looseness(&of->limbs[of->bones[all->springs[i].bone].limb], &to->frames[f]));
+        spring_pose(of, all->springs, all->count, lags, at, &to->frames[f]);
+    }
+    scratch_rewind(ctx, mark);
+}
+
+static float flesh_share(const body *of, const weights *bound)
+{
+    float share = 0;
+    for (uint32_t k = 0; k < 4; k++)
+        share += of->bones[bound->bones[k]].kind == BONE_FLESH ? bound->shares[k] : 0;
+    return share;
+}
+
+/* For each mass, how far it could move before some of its skin met the floor. What lies on the floor holds still. */
+static void find_rooms(const performer *who, const uint32_t *listed, uint32_t count, const pose *in, float *rooms)
+{
+    affine matrices[MOST_BONES];
+    pose_skin(who->body, in, matrices);
+    for (const uint32_t *v = listed; v < listed + count; v++) {
+        const weights *bound = &who->of.weights[*v];
+        float room = greater(performer_point(who, matrices, *v).y + in->travel.y, 0) / flesh_share(who->body, bound);
+        for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++)
+            rooms[bound->bones[k]] = lesser(rooms[bound->bones[k]], room);
+    }
+}
+
+void springs_shake_flesh(context *ctx, const performer *who, take *to)
+{
+    const body *of = who->body;
+    bool wanted[MOST_BONES] = {0};
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        wanted[b] = b == ROOT_BONE || of->bones[b].kind == BONE_FLESH;
+    scratch_mark mark = scratch_begin(ctx);
+    const shaking *all = shake(ctx, of, to, wanted);
+    uint32_t *listed = TEMP(ctx, uint32_t, who->of.skin->mesh.vertex_count), listed_count = 0;
+    for (uint32_t v = 0; all->count && to->contact != SINEW_CONTACT_NONE && v < who->of.skin->mesh.vertex_count; v++)
+        if (flesh_share(of, &who->of.weights[v]) > 0)
+            listed[listed_count++] = v;
+    for (size_t f = 0; all->count && f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        pose *frame = &to->frames[f];
+        vec3 *lags = all->lags + f * all->count;
+        if (of->soft)
+            frame->squash = spring_squash(
+                all->springs, lags[0], spring_limit(v3(frame->squash + DEAD_SQUASH * frame->lie, 0, 0), MOST_SQUASH).x);
+        float rooms[MOST_BONES];
+        for (uint32_t b = 0; b < of->bone_count; b++)
+            rooms[b] = FAR;
+        find_rooms(who, listed, listed_count, frame, rooms);
+        for (uint32_t i = 0; i < all->count; i++)
+            lags[i] = spring_limit(lags[i], FLOOR_SHARE * rooms[all->springs[i].bone]);
+        rigid at[MOST_BONES];
+        pose_place(of, frame, at);
+        frame->offsets = CLONE(ctx, vec3, of->bind.offsets, of->bone_count);
+        spring_pose(of, all->springs, all->count, lags, at, frame);
+    }
+    scratch_rewind(ctx, mark);
+}

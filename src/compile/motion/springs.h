@@ -1,0 +1,13 @@
+/* Bakes follow-through into a take. A loop closes, and any other clip starts and ends at rest. */
+#ifndef SINEW_MOTION_SPRINGS_H
+#define SINEW_MOTION_SPRINGS_H
+
+#include "compile/motion/more.h"
+
+/* Tails, ears, feelers, tentacles and folded wings, but for bones that a written rule moves. It heeds neither the floor
+ * nor the body. */
+void springs_swing_limbs(context *ctx, const performer *who, const more_rules *rules, take *to);
+/* Soft masses, and a soft body's squash. It comes last and once: it turns no bone, and keeps flesh out of the floor. */
+void springs_shake_flesh(context *ctx, const performer *who, take *to);
+
+#endif
