@@ -1,7 +1,8 @@
 /* Rig and motion on a mesh and a skeleton that no plan or shape made. */
-#include "compile/model/take.h"
+#include "compile/model/strain.h"
 #include "compile/motion/motion.h"
 #include "compile/read/read.h"
+#include "compile/rig/range.h"
 #include "compile/rig/rig.h"
 #include "support/testing.h"
 
@@ -147,11 +148,82 @@ static void a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn(context *c
     assert_near(highest[1], highest[0], 0.01);
 }
 
+/* Each vertex wholly on its own bone, so that the one band of triangles at a joint takes all of its bend. */
+static weights *bind_rigidly(context *ctx, const skin *on)
+{
+    weights *made = NEW(ctx, weights, on->mesh.vertex_count);
+    for (uint32_t v = 0; v < on->mesh.vertex_count; v++)
+        made[v] = weights_of_bone(on->marks[v].bone);
+    return made;
+}
+
+static void a_take_s_strain_is_measured_in_each_frame_and_laid_to_the_joint_that_causes_it(context *ctx)
+{
+    enum { SPINE = HIPS_BONE + 1, PULLED_FRAME = 35 };
+    body biped = make_biped(ctx);
+    skin tubes = make_tubes(ctx, &biped);
+    take pulled = take_make(ctx, &biped, "pulled", 1.3f);
+    /* The band at the waist is 6 cm long, and this draws it out to 18. The knee bends too little to tear. */
+    pose *frame = &pulled.frames[PULLED_FRAME];
+    frame->offsets = CLONE(ctx, vec3, frame->offsets, biped.bone_count);
+    frame->offsets[SPINE].y += 0.12f;
+    frame->turns[biped.limbs[0].first + 1] = pulled.frames[3].turns[biped.limbs[0].first + 1] =
+        quat_about(AXIS_X, 0.5f);
+    float whole = 0, band = SIDES * 0.06f * 2 * 0.15f * sine(PI / SIDES);
+    for (uint32_t t = 0; t < tubes.mesh.triangle_count; t++)
+        whole += v3_length(mesh_normal(&tubes.mesh, t)) / 2;
+    take_strain strain = strain_of_take(ctx, &biped, &tubes, bind_rigidly(ctx, &tubes), &pulled);
+    assert_int_equal(strain.worst_frame, PULLED_FRAME);
+    const frame_strain *worst = &strain.frames[PULLED_FRAME];
+    assert_near(worst->skin.stretch, 3, 0.011);
+    assert_near(worst->skin.sheet, 100 * band / whole, 0.001);
+    assert_near(worst->load, worst->skin.sheet / 0.5, 0.001);
+    assert_near(worst->membrane.stretch, 1, 0);
+    for (uint32_t b = 0; b < biped.bone_count; b++)
+        assert_near(strain.blame[b], b == SPINE ? worst->skin.sheet : 0, 0.001);
+    assert_near(strain.frames[0].skin.stretch, 1, 0);
+    assert_between(strain.frames[3].skin.stretch, 1.2, 1.5);
+    assert_near(strain.frames[3].skin.sheet, 0, 0);
+    /* The same triangles, as a membrane. */
+    tubes.membrane_triangles = tubes.closed_triangles;
+    tubes.closed_triangles = 0;
+    strain = strain_of_take(ctx, &biped, &tubes, bind_rigidly(ctx, &tubes), &pulled);
+    assert_near(strain.frames[PULLED_FRAME].membrane.stretch, 3, 0.011);
+    assert_near(strain.frames[PULLED_FRAME].skin.sheet, 0, 0);
+}
+
+static void the_range_of_motion_takes_each_leg_through_a_sprint_and_easing_readies_the_skin_for_it(context *ctx)
+{
+    body biped = make_biped(ctx);
+    const take range = range_of_motion(ctx, &biped);
+    for (const limb *leg = biped.limbs; leg < biped.limbs + biped.limb_count; leg++) {
+        float forward = 0, behind = 0, folded = 0;
+        for (const pose *each = range.frames; each < range.frames + range.frame_count; each++) {
+            vec3 thigh = biped.bones[leg->first].frame.y, swung = quat_rotate(each->turns[leg->first], thigh);
+            forward = greater(forward, arc_tangent(swung.z, -swung.y));
+            behind = lesser(behind, arc_tangent(swung.z, -swung.y));
+            folded = greater(
+                folded, v3_angle(thigh, quat_rotate(each->turns[leg->first + 1], biped.bones[leg->first + 1].frame.y)));
+        }
+        assert_between(forward / DEGREE, 90, 120);
+        assert_between(behind / DEGREE, -55, -35);
+        assert_near(folded / DEGREE, 130, 1);
+    }
+    skin tubes = make_tubes(ctx, &biped);
+    const weights *rigid_weights = bind_rigidly(ctx, &tubes);
+    take_strain before = strain_of_take(ctx, &biped, &tubes, rigid_weights, &range);
+    take_strain after = strain_of_take(ctx, &biped, &tubes, rig_ease(ctx, &biped, &tubes, rigid_weights), &range);
+    assert_true(before.frames[before.worst_frame].load > 1);
+    assert_true(after.frames[after.worst_frame].load < 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(each_tube_is_bound_to_its_own_bones_and_blends_at_the_knee),
         TEST(a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn),
+        TEST(a_take_s_strain_is_measured_in_each_frame_and_laid_to_the_joint_that_causes_it),
+        TEST(the_range_of_motion_takes_each_leg_through_a_sprint_and_easing_readies_the_skin_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "compile/model/strain.h"
 
+#include "base/lanes.h"
 #include "compile/model/strain_kernel.h"
 
 #include <string.h>
@@ -85,38 +86,52 @@ static float measure_triangle(const strain_gauge *gauge, uint32_t t, float *squa
     return gauge->stretch(before, after, squares);
 }
 
-static float unforgiven_stretch(const stretch_bin *bins, float forgiven)
+/* One frame's figures so far. Once the bins from `lowest` up hold the forgiven area, nothing milder matters. */
+typedef struct strain_tally {
+    stretch_bin *bins;
+    uint32_t lowest;
+    float area, sheet; /* in those bins, and past twice its length */
+} strain_tally;
+
+/* Gives the square of the least stretch that still matters. */
+static float tally_add(strain_tally *to, float stretch, float area, float forgiven)
 {
-    for (uint32_t i = BINS; i-- > 0;) {
-        forgiven -= bins[i].area;
-        if (forgiven < 0)
-            return bins[i].most;
-    }
-    return 1;
+    uint32_t bin = (uint32_t)lesser((stretch - 1) * BINS_A_UNIT, BINS - 1);
+    to->sheet += stretch > SHEET_STRETCH ? area : 0;
+    to->bins[bin] = (stretch_bin){to->bins[bin].area + area, greater(to->bins[bin].most, stretch)};
+    to->area += bin >= to->lowest ? area : 0;
+    while (to->lowest < BINS - 1 && to->area - to->bins[to->lowest].area > forgiven)
+        to->area -= to->bins[to->lowest++].area;
+    return square(clamp(1 + (float)to->lowest / BINS_A_UNIT, LEAST_STRETCH, SHEET_STRETCH));
 }
 
-static void measure_tissue(const strain_gauge *gauge, const tissue_triangles *of, uint32_t lanes, tissue_strain *out)
+static void measure_tissue(const strain_gauge *gauge, const tissue_triangles *of, uint32_t frames, tissue_strain *out)
 {
-    float squares[STRAIN_POSES], sheets[STRAIN_POSES] = {0};
+    float squares[STRAIN_POSES], matters[STRAIN_POSES], forgiven = FORGIVEN_AREA * of->area;
+    strain_tally tallies[STRAIN_POSES];
     if (of->count)
-        memset(gauge->bins, 0, lanes * sizeof *gauge->bins);
+        memset(gauge->bins, 0, frames * sizeof *gauge->bins);
+    for (uint32_t lane = 0; lane < STRAIN_POSES; lane++) {
+        tallies[lane] = (strain_tally){gauge->bins[lane]};
+        matters[lane] = lane < frames ? square(LEAST_STRETCH) : FAR;
+    }
     for (const uint32_t *t = of->items; t < of->items + of->count; t++) {
         if (!(measure_triangle(gauge, *t, squares) > square(LEAST_STRETCH)))
             continue;
-        float area = v3_length(mesh_normal(gauge->mesh, *t));
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            if (!(squares[lane] > square(LEAST_STRETCH)))
-                continue;
-            float stretch = sqrtf(squares[lane]);
-            stretch_bin *bin = &gauge->bins[lane][(uint32_t)lesser((stretch - 1) * BINS_A_UNIT, BINS - 1)];
-            *bin = (stretch_bin){bin->area + area, greater(bin->most, stretch)};
-            sheets[lane] += stretch > SHEET_STRETCH ? area : 0;
+        uint32_t over = 0;
+        for (uint32_t lane = 0; lane < STRAIN_POSES; lane += LANES)
+            over |= lanes_bits(lanes_load(squares + lane) > lanes_load(matters + lane)) << lane;
+        float area = over ? v3_length(mesh_normal(gauge->mesh, *t)) : 0;
+        for (; over; over &= over - 1) {
+            int lane = __builtin_ctz(over);
+            matters[lane] = tally_add(&tallies[lane], sqrtf(squares[lane]), area, forgiven);
         }
     }
-    for (uint32_t lane = 0; lane < lanes; lane++)
-        out[lane] = of->count ? (tissue_strain){100 * sheets[lane] / of->area,
-                                                unforgiven_stretch(gauge->bins[lane], FORGIVEN_AREA * of->area)}
-                              : (tissue_strain){0, 1};
+    for (uint32_t lane = 0; lane < frames; lane++) {
+        const strain_tally *seen = &tallies[lane];
+        out[lane] = (tissue_strain){seen->sheet > 0 ? 100 * seen->sheet / of->area : 0,
+                                    seen->area > forgiven ? seen->bins[seen->lowest].most : 1};
+    }
 }
 
 /* A joint pulls two corners apart by how far its turn carries the skin there, times the difference in how much of
@@ -180,12 +195,12 @@ take_strain strain_of_take(context *ctx, const body *of, const skin *on, const w
                                          list_tissue(ctx, &gauge, end - on->membrane_triangles, end)};
     for (uint32_t first = 0; first < played->frame_count; first += STRAIN_POSES) {
         context_heed_cancel(ctx);
-        uint32_t lanes = lesser_count(STRAIN_POSES, played->frame_count - first);
+        uint32_t count = lesser_count(STRAIN_POSES, played->frame_count - first);
         tissue_strain skins[STRAIN_POSES], membranes[STRAIN_POSES];
-        load_frames(&gauge, played->frames + first, lanes);
-        measure_tissue(&gauge, &tissues[0], lanes, skins);
-        measure_tissue(&gauge, &tissues[1], lanes, membranes);
-        for (uint32_t lane = 0; lane < lanes; lane++) {
+        load_frames(&gauge, played->frames + first, count);
+        measure_tissue(&gauge, &tissues[0], count, skins);
+        measure_tissue(&gauge, &tissues[1], count, membranes);
+        for (uint32_t lane = 0; lane < count; lane++) {
             float load = greater(load_of(skins[lane]), load_of(membranes[lane]));
             made.frames[first + lane] = (frame_strain){skins[lane], membranes[lane], load};
             made.worst_frame = load > made.frames[made.worst_frame].load ? first + lane : made.worst_frame;

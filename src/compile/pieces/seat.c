@@ -30,6 +30,7 @@ typedef struct skin_patch {
 } skin_patch;
 
 typedef struct neighbourhood {
+    const uint32_t *indices;
     skin_patch saved;
     skin_patch strained;  /* the same in the pose that moves them most against the piece */
     const affine *strain; /* that pose; NULL if none does */
@@ -139,7 +140,7 @@ static neighbourhood find_near(context *ctx, const moving_skin *work, const piec
                 found[count++] = first + (uint32_t)__builtin_ctz(within);
         }
     }
-    neighbourhood near = {place_triangles(ctx, work->on, work->bind, found, count)};
+    neighbourhood near = {found, place_triangles(ctx, work->on, work->bind, found, count)};
     for (uint32_t i = 0; i < count && (of->bone != NONE || of->lip != 0); i++)
         near.strain = near.saved.jaws[i] > 0.02f && near.saved.jaws[i] < 0.98f ? work->gaping : near.strain;
     near.strain = near.strain ? near.strain : find_strain(work, &near.saved, of);
@@ -377,11 +378,14 @@ static seat seat_aside(const moving_skin *work, const neighbourhood *near, const
 }
 
 /* A clip may go past the range of motion. Only the root, which nobody sees, gives way to it. */
-static seat root_for_clips(context *ctx, const moving_skin *work, const piece *asked, seat best)
+static seat root_for_clips(context *ctx, const moving_skin *work, neighbourhood near, seat best)
 {
-    if (!work->pose_count || !asked->profile)
+    /* No clip opens a mouth wider than it gapes. */
+    if (!work->pose_count || !best.piece.profile || near.strain == work->gaping)
         return best;
-    const neighbourhood near = find_near(ctx, work, asked);
+    near.strain = find_strain(work, &near.saved, &best.piece);
+    if (near.strain)
+        near.strained = place_triangles(ctx, work->on, near.strain, near.indices, near.saved.count);
     try_seat(work, &near, 0, &best);
     for (uint32_t round = 0; round < MENDS && best.root_out; round++) {
         seat from = best;
@@ -414,7 +418,7 @@ weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_
     }
     if (best.root_out && of->profile && of->bone == NONE && of->lip == 0 && near.strain != work->gaping)
         best = seat_aside(work, &near, of, best);
-    best = root_for_clips(ctx, in_clips, of, best);
+    best = root_for_clips(ctx, in_clips, near, best);
     *of = best.piece;
     return best.weights;
 }

@@ -12,11 +12,14 @@ _Static_assert((int)RANGE_POSES == (int)STRAIN_POSES, "each pose has a lane");
 enum { ROUNDS = 96, REFINING_ROUNDS = 16 };
 /* The stretch that is wanted in everyday poses and at the ends of the range. Skin past 2 is seen as a sheet, but few
  * frames take more than a joint or two to its end, and easing for all of them would make every joint rubbery. */
-static const float WANTED_STRETCH = 1.72f, FURTHEST_STRETCH = 2.1f;
+static const float WANTED_STRETCH = 1.72f, FURTHEST_STRETCH = 1.93f;
 static const float STRETCH_TOLERANCE = 0.04f; /* over what is wanted, so that the rounds come to an end */
 static const float PULL_RATE = 0.9f;          /* of the way to a triangle's mean, for each unit of excess stretch */
 static const float RIGID_DIFFERENCE = 0.04f;  /* corners whose weights differ by less move as one */
-static const float SOLE_HEIGHT = 0.012f;      /* of the body's size */
+/* Each round, bones that are not among a vertex's four lose this much of their share. Else many would linger on a
+ * belly, and the skin would tear wherever one takes another's place. */
+static const float CROWDING_OUT = 0.12f;
+static const float SOLE_HEIGHT = 0.012f; /* of the body's size */
 
 /* The furthest poses are shrunk, so that one figure for the wanted stretch serves them all. */
 static const bone_poses *pose_bones(context *ctx, const body *of)
@@ -47,21 +50,29 @@ bool easing_is_pinned(const easing *work, uint32_t v)
            (on_leg && work->skin->mesh.positions[v].y < SOLE_HEIGHT * of->size);
 }
 
-static uint32_t list_overstretched(context *ctx, const easing *work, uint32_t *listed)
+static bool is_settled(const easing *work, uint32_t v)
 {
-    uint32_t bending = 0, count = 0;
-    for (uint32_t t = 0; t < work->skin->mesh.triangle_count; t++) {
-        listed[bending] = t;
-        bending += strain_may_bend(work->weights, mesh_triangle(&work->skin->mesh, t), RIGID_DIFFERENCE);
+    return easing_is_copy(work, v) || easing_is_pinned(work, v);
+}
+
+/* False for a triangle that has no corner to ease, or whose mirror image is eased in its place. */
+static bool is_worked(const easing *work, uint32_t t)
+{
+    bool has_free_corner = false;
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t v = mesh_triangle(&work->skin->mesh, t)[k];
+        has_free_corner |= work->twins[v] != v && !is_settled(work, v);
     }
-    easing_measure(ctx, work, listed, bending);
-    for (uint32_t n = 0; n < bending; n++) {
-        const uint32_t t = listed[n], *corners = mesh_triangle(&work->skin->mesh, t);
-        work->stamps[t] = work->stretches[t] > WANTED_STRETCH - work->margin &&
-                          !(easing_is_pinned(work, corners[0]) && easing_is_pinned(work, corners[1]) &&
-                            easing_is_pinned(work, corners[2]));
+    return has_free_corner;
+}
+
+static uint32_t list_bending(const easing *work, uint32_t *listed)
+{
+    uint32_t count = 0;
+    for (uint32_t t = 0; t < work->skin->mesh.triangle_count; t++) {
         listed[count] = t;
-        count += work->stamps[t];
+        count +=
+            strain_may_bend(work->weights, mesh_triangle(&work->skin->mesh, t), RIGID_DIFFERENCE) && is_worked(work, t);
     }
     return count;
 }
@@ -86,7 +97,7 @@ static void pull_corners(context *ctx, const easing *work, uint32_t t, float str
                 *c = shares_of(ctx, work, corners[2]);
     for (uint32_t k = 0; k < 3; k++) {
         float *sum = work->pulls[corners[k]];
-        if (easing_is_pinned(work, corners[k]))
+        if (is_settled(work, corners[k]))
             continue;
         if (sum[bones] == 0)
             pulled[(*pulled_count)++] = corners[k];
@@ -136,6 +147,8 @@ static uint32_t end_of_arm(const body *of, uint32_t b)
 static void apply_pulls(const easing *work, uint32_t v)
 {
     const body *of = work->body;
+    if (work->twins[v] == v)
+        easing_mirror_pulls(of, work->pulls[v]);
     float *shares = work->shares[v], *sum = work->pulls[v], whole = sum[of->bone_count], pull = lesser(whole, 1);
     uint32_t owner = easing_owner(work, v), ends = 0;
     bool is_skin = work->skin->marks[v].zone != ZONE_MEMBRANE;
@@ -153,7 +166,11 @@ static void apply_pulls(const easing *work, uint32_t v)
     }
     memset(sum, 0, (of->bone_count + 1) * sizeof *sum);
     work->weights[v] = weights_from_shares(shares, of->bone_count);
+    for (uint32_t b = 0; b < of->bone_count; b += LANES)
+        lanes_store(shares + b, lanes_load(shares + b) * (1 - CROWDING_OUT));
+    add_shares(shares, &work->weights[v], CROWDING_OUT);
     work->is_posed[v] = false;
+    easing_copy_to_twin(work, v);
 }
 
 static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t pulled_count, uint32_t stamp,
@@ -163,7 +180,7 @@ static uint32_t list_around(const easing *work, const uint32_t *pulled, uint32_t
     for (uint32_t n = 0; n < pulled_count; n++) {
         for (uint32_t i = work->around.starts[pulled[n]]; i < work->around.starts[pulled[n] + 1]; i++) {
             uint32_t t = work->around.corners[i] / 3;
-            if (work->stamps[t] != stamp)
+            if (work->stamps[t] != stamp && (work->twins[pulled[n]] != pulled[n] || is_worked(work, t)))
                 listed[count++] = t;
             work->stamps[t] = stamp;
         }
@@ -175,7 +192,7 @@ static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
 {
     uint32_t *listed = TEMP(ctx, uint32_t, work->skin->mesh.triangle_count),
              *pulled = TEMP(ctx, uint32_t, work->skin->mesh.vertex_count);
-    uint32_t count = list_overstretched(ctx, work, listed);
+    uint32_t count = list_bending(work, listed);
     for (uint32_t round = 0; round < rounds && count; round++) {
         uint32_t pulled_count = 0;
         easing_measure(ctx, work, listed, count);
@@ -187,7 +204,7 @@ static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
                              &pulled_count);
         }
         easing_each(ctx, work, apply_pulls, pulled, pulled_count);
-        count = list_around(work, pulled, pulled_count, round + 2, listed);
+        count = list_around(work, pulled, pulled_count, round + 1, listed);
     }
 }
 
@@ -200,6 +217,7 @@ weights *easing_run(context *ctx, const body *of, const skin *on, const weights 
                    on,
                    CLONE(ctx, weights, bound, on->mesh.vertex_count),
                    adjacency_build(ctx, &on->mesh),
+                   easing_find_twins(ctx, on),
                    .bones = poses,
                    .posed = TEMP_UNSET(ctx, point_poses, vertices),
                    .is_posed = TEMP(ctx, bool, vertices),

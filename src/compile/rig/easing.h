@@ -10,6 +10,7 @@ typedef struct easing {
     const skin *skin;
     weights *weights;
     adjacency around;
+    const uint32_t *twins;   /* for each vertex, its mirror image: itself on the midline, or NONE */
     const bone_poses *bones; /* in the poses of the range of motion */
     point_poses *posed;      /* for each vertex */
     bool *is_posed;
@@ -42,6 +43,17 @@ void easing_measure(context *ctx, const easing *work, const uint32_t *listed, ui
 /* No item may touch what another does. */
 void easing_each(context *ctx, const easing *work, void (*each)(const easing *work, uint32_t item),
                  const uint32_t *items, uint32_t count);
+
+/* ease_mirror.c */
+const uint32_t *easing_find_twins(context *ctx, const skin *on);
+void easing_copy_to_twin(const easing *work, uint32_t v);
+/* Adds to a midline vertex's pulls those that the right side would give it. */
+void easing_mirror_pulls(const body *of, float *pulls);
+/* True for a vertex on the right that takes its twin's weights. */
+static inline bool easing_is_copy(const easing *work, uint32_t v)
+{
+    return work->twins[v] != NONE && work->skin->mesh.positions[v].x < 0;
+}
 
 /* ease_coarse.c: false if the skin is coarse enough itself. */
 bool easing_start_from_coarser(context *ctx, const easing *work);

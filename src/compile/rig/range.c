@@ -14,7 +14,8 @@ static const chain_posture chain_postures[POSTURES] = {{-0.6f, 0, 0},       {0, 
                                                        {-0.5f, 0.7f, 0.5f}, {0.4f, -0.6f, 0.8f}};
 /* A joint of a chain turns by this much for each girth of its length, so a slender one is more supple. */
 static const float SPINE_BEND = 15, NECK_BEND = 20, TAIL_BEND = 18;
-static const float LEAST_CHAIN_BEND = 8, MOST_SPINE_BEND = 26, MOST_CHAIN_BEND = 36;
+/* However stout a chain is, its joints together turn this far, if none has to pass the last. */
+static const float WHOLE_SPINE_BEND = 40, WHOLE_NECK_BEND = 100, WHOLE_TAIL_BEND = 80, MOST_CHAIN_BEND = 36;
 static const float HEAD_BEND = 30, NECKLESS_BEND = 20, TAIL_ROOT_BEND = 40, TAIL_TWIST = 0.3f;
 
 typedef struct arm_posture {
@@ -34,7 +35,7 @@ static const arm_posture arm_postures[POSTURES] = {
     {{-0.3f, -0.3f, 1}, -15, 0.5f, {30, 0, -40}, 1},   /* across the chest */
     {{1, 0.3f, -0.45f}, 50, 0.8f, {-40, 0, 0}, -0.2f}, /* drawn back for a blow */
 };
-static const float FULL_FOLD = 130, FOLDS_TOGETHER = 200; /* for one elbow or knee, and for all of a limb's */
+static const float FULL_FOLD = 130; /* of an elbow or a knee; several in one limb share it */
 static const float DIGIT_CURL = 68;
 /* A shoulder blade takes these shares of raising an arm and of lowering it, and turns this far as the arm reaches. */
 static const float GIRDLE_RAISE = 0.33f, GIRDLE_LOWER = 0.06f, GIRDLE_REACH = 17;
@@ -60,6 +61,7 @@ static const float THIGH_FORWARD = 65, SITTING_THIGH = 105, THIGH_BEHIND = 40, L
 static const float THIGH_OUTWARD = 38, THIGH_INWARD = 16, THIGH_TWIST = 25, BLADE_SWING = 24;
 /* A sprawled one rows about the vertical, and further if it swims. */
 static const float SPRAWL_SWING = 55, SWIMMING_SWING = 85, SPRAWL_RAISE = 55, SWIMMING_RAISE = 85, SPRAWL_LOWER = 65;
+static const float SPRAWL_DROOP = 20; /* under level, to which even a steep thigh comes down */
 /* A hock or a wrist that stands in line with its leg folds further than the ankle of a flat foot. A planted foot
  * twists under a leg that rows. */
 static const float HOCK_BEND = 85, ANKLE_BEND = 50, ANKLE_TWIST = 40, SPRAWLED_ANKLE_TWIST = 85, TOES_BEND = 55;
@@ -71,7 +73,7 @@ typedef struct stroke_posture {
     float wrist;
 } stroke_posture;
 static const stroke_posture stroke_postures[POSTURES] = {
-    {62, 0, 15, 0, -20},      /* the top of a beat */
+    {80, 0, 15, 0, -20},      /* the top of a beat */
     {25, -45, 55, 0.7f, 25},  /* held high and half open */
     {-62, 12, -15, 0, 20},    /* the bottom of a beat */
     {-80, -56, 0, 1, -22},    /* folded on the flank */
@@ -127,21 +129,26 @@ static void bend_chain_joint(const range_pose *at, uint32_t b, float side, float
     at->pose->turns[b] = on_side(quat_mul(bent, about(along, most * twist_share * to->twist)), side);
 }
 
-static float suppleness(const bone *of, float degrees_a_girth, float most)
+static float suppleness(const bone *of, float degrees_a_girth, float least)
 {
-    return clamp(degrees_a_girth * bone_length(of) / bone_girth(of), LEAST_CHAIN_BEND, most);
+    return lesser(greater(degrees_a_girth * bone_length(of) / bone_girth(of), least), MOST_CHAIN_BEND);
 }
 
 static void pose_trunk(const range_pose *at)
 {
     const body *of = at->body;
+    float spine_joints = 0, neck_joints = 0;
+    for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++) {
+        spine_joints += of->bones[b].kind == BONE_SPINE;
+        neck_joints += of->bones[b].kind == BONE_NECK ? 1 / (float)greater_count(of->head_count, 1) : 0;
+    }
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
         float side = each->mirror == b ? at->hand : each->mirror < b ? -1.0f : 1.0f;
         if (each->kind == BONE_SPINE)
-            bend_chain_joint(at, b, side, suppleness(each, SPINE_BEND, MOST_SPINE_BEND), 1);
+            bend_chain_joint(at, b, side, suppleness(each, SPINE_BEND, WHOLE_SPINE_BEND / spine_joints), 1);
         else if (each->kind == BONE_NECK)
-            bend_chain_joint(at, b, side, suppleness(each, NECK_BEND, MOST_CHAIN_BEND), 1);
+            bend_chain_joint(at, b, side, suppleness(each, NECK_BEND, WHOLE_NECK_BEND / (neck_joints + 1)), 1);
         else if (each->kind == BONE_HEAD)
             bend_chain_joint(at, b, side, of->bones[each->parent].kind == BONE_NECK ? HEAD_BEND : NECKLESS_BEND, 1);
     }
@@ -151,8 +158,9 @@ static void pose_tail(const range_pose *at, const limb *tail)
 {
     for (uint32_t b = tail->first; b < tail->first + tail->segment_count; b++)
         bend_chain_joint(at, b, side_of(at, tail),
-                         b == tail->first ? TAIL_ROOT_BEND
-                                          : suppleness(&at->body->bones[b], TAIL_BEND, MOST_CHAIN_BEND),
+                         b == tail->first
+                             ? TAIL_ROOT_BEND
+                             : suppleness(&at->body->bones[b], TAIL_BEND, WHOLE_TAIL_BEND / (float)tail->segment_count),
                          TAIL_TWIST);
 }
 
@@ -167,8 +175,7 @@ static void fold_joints(const range_pose *at, const limb *each, float fold)
     for (uint32_t b = each->first + 1; b < each->first + each->segment_count; b++) {
         const bone *joint = &at->body->bones[b];
         float modelled = modelled_fold(joint);
-        float room =
-            fold < 0 ? modelled : clamp(FULL_FOLD - modelled, 0, FOLDS_TOGETHER / (float)(each->segment_count - 1));
+        float room = fold < 0 ? modelled : clamp(FULL_FOLD - modelled, 0, FULL_FOLD / (float)(each->segment_count - 1));
         at->pose->turns[b] = about(joint->hinge, fold * room);
     }
 }
@@ -259,7 +266,8 @@ static quat upright_hip_turn(const body *of, vec3 thigh, const leg_posture *to)
 static quat sprawled_hip_turn(vec3 thigh, bool swims, const leg_posture *to)
 {
     vec3 lifting = v3_unit_or(v3_cross(thigh, AXIS_Y), AXIS_Z);
-    float lift = to->outward < 0 ? SPRAWL_LOWER : swims ? SWIMMING_RAISE : SPRAWL_RAISE;
+    float lower = greater(SPRAWL_LOWER, 90 + SPRAWL_DROOP - v3_angle(thigh, AXIS_Y) / DEGREE);
+    float lift = to->outward < 0 ? lower : swims ? SWIMMING_RAISE : SPRAWL_RAISE;
     return quat_mul(about(AXIS_Y, -to->forward * (swims ? SWIMMING_SWING : SPRAWL_SWING)),
                     about(lifting, to->outward * lift));
 }
