@@ -101,6 +101,7 @@ bool pose_every_way(context *ctx, const sinew_creature *creature, sinew_pose *po
         sinew_pose_grasp(pose, frame, 0.02f, 1);
         sinew_pose_look(pose, point, 1);
         sinew_pose_set_jaw(pose, 0.5f);
+        sinew_pose_step_springs(pose, 0.1f);
         sinew_pose_hit(pose, point, away, from);
         sinew_pose_capsule(pose, frame, from, to);
         sinew_pose_bone_matrices(pose, matrices, bones);

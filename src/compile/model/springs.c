@@ -2,7 +2,8 @@
 
 /* Radians a second, for a tail, a wing, a mass's radius or a body of 1 m. As a pendulum's, a rate falls with the square
  * root of length. A mass's lies a little over a walk's beat, so that it swings wide and late. */
-static const float TAIL_RATE = 7, WING_RATE = 9, FLESH_RATE = 6, SQUASH_RATE = 14;
+static const float TAIL_RATE = 7, WING_RATE = 9, FLESH_RATE = 6.5f, SQUASH_RATE = 14;
+static const float FACE_RATE = 9; /* for a mass on a head, which would else wobble at every glance */
 /* Of the critical: a tail swings back once, and fat wobbles two or three times. */
 static const float LIMB_DAMPING = 0.3f, FLESH_DAMPING = 0.2f;
 /* A tail's reach, in its lengths. One of few joints gets less, or it would crease the skin at each. */
@@ -47,9 +48,10 @@ uint32_t body_springs(const body *of, spring *out)
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
         vec3 radii = v3(each->radius.x, bone_length(each), each->radius.y);
+        bool on_face = of->bones[each->parent].kind == BONE_HEAD || of->bones[each->parent].kind == BONE_JAW;
         if (each->kind == BONE_FLESH)
-            out[count++] = (spring){b, rate_at(of, FLESH_RATE, (radii.x + radii.y + radii.z) / 3), FLESH_DAMPING,
-                                    FLESH_REACH * v3_least(radii)};
+            out[count++] = (spring){b, rate_at(of, on_face ? FACE_RATE : FLESH_RATE, (radii.x + radii.y + radii.z) / 3),
+                                    FLESH_DAMPING, FLESH_REACH * v3_least(radii)};
         else if (each->kind == BONE_SEGMENT && swings(&of->limbs[each->limb]))
             out[count++] = limb_spring(of, b);
     }

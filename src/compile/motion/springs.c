@@ -6,6 +6,9 @@ static const float DECAYS_TO_REPEAT = 8; /* time constants, after which a loop's
 static const float SETTLING = 2.5f;      /* radians of its swing over which a spring is stilled as a clip ends */
 static const float DEAD_SQUASH = 0.11f;  /* of its height, that a soft body loses as it lies slack */
 static const float FLOOR_SHARE = 0.8f;   /* of the room under it, that a mass may use */
+static const float EARTH_GRAVITY = 9.81f;
+static const float ALOFT = 0.002f;   /* of its size: a body that is further off the floor has left it */
+static const float LONGEST_HANG = 3; /* a parabola this many times as high as the keys is not what they meant */
 /* A wing is modelled spread, so it is folded as far as its elbow has turned. */
 static const float SPREAD_ELBOW = 15 * DEGREE, FOLDED_ELBOW = 45 * DEGREE;
 
@@ -116,6 +119,50 @@ static void find_rooms(const performer *who, const uint32_t *listed, uint32_t co
     }
 }
 
+/* The heights of the lowest skin and of the centre of mass, before any squash. */
+static vec2 heights_in(const performer *who, const pose *in, vec3 *points)
+{
+    const skin *on = who->of.skin;
+    affine matrices[MOST_BONES];
+    pose_skin(who->body, in, matrices);
+    float lowest = FAR, volume = 0, moment = 0;
+    for (uint32_t v = 0; v < on->closed_vertices; v++) {
+        points[v] = performer_point(who, matrices, v);
+        lowest = lesser(lowest, points[v].y);
+    }
+    for (uint32_t t = 0; t < on->closed_triangles; t++) {
+        const uint32_t *at = mesh_triangle(&on->mesh, t);
+        float own = v3_dot(points[at[0]], v3_cross(points[at[1]], points[at[2]]));
+        volume += own;
+        moment += own * (points[at[0]].y + points[at[1]].y + points[at[2]].y) / 4;
+    }
+    return (vec2){lowest, moment / greater(volume, 1e-30f)};
+}
+
+/* Keys lift a legless body's underside. However it squashes and rears in the air, its mass must fly on a parabola. */
+static void fly_as_thrown(context *ctx, const performer *who, take *to)
+{
+    vec3 *points = TEMP(ctx, vec3, who->of.skin->closed_vertices);
+    vec2 *heights = TEMP(ctx, vec2, to->frame_count);
+    float fall = EARTH_GRAVITY / who->body->metres * square(take_time(to, 1)) / 2, keyed = 0;
+    for (uint32_t f = 0, left = NONE; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        heights[f] = heights_in(who, &to->frames[f], points);
+        keyed = greater(keyed, heights[f].x);
+        if (heights[f].x > ALOFT * who->body->size)
+            continue;
+        bool thrown = left != NONE && fall * square((float)(f - left) / 2) < LONGEST_HANG * keyed;
+        for (uint32_t n = left + 1; thrown && n < f; n++) {
+            float line = mix(heights[left].y * (1 - to->frames[left].squash), heights[f].y * (1 - to->frames[f].squash),
+                             (float)(n - left) / (float)(f - left));
+            float wanted = (line + fall * (float)(n - left) * (float)(f - n)) / (1 - to->frames[n].squash);
+            to->frames[n].shift.y += greater(wanted - heights[n].y, -heights[n].x);
+        }
+        left = f;
+        keyed = 0;
+    }
+}
+
 void springs_shake_flesh(context *ctx, const performer *who, take *to)
 {
     const body *of = who->body;
@@ -146,5 +193,7 @@ void springs_shake_flesh(context *ctx, const performer *who, take *to)
         frame->offsets = CLONE(ctx, vec3, of->bind.offsets, of->bone_count);
         spring_pose(of, all->springs, all->count, lags, at, frame);
     }
+    if (!who->leg_count && to->contact == SINEW_CONTACT_STEPS)
+        fly_as_thrown(ctx, who, to);
     scratch_rewind(ctx, mark);
 }

@@ -7,7 +7,8 @@
 /* Tails, ears, feelers, tentacles and folded wings, but for bones that a written rule moves. It heeds neither the floor
  * nor the body. */
 void springs_swing_limbs(context *ctx, const performer *who, const more_rules *rules, take *to);
-/* Soft masses, and a soft body's squash. It comes last and once: it turns no bone, and keeps flesh out of the floor. */
+/* Soft masses, a soft body's squash, and a legless body's flight. It comes last and once: it turns no bone, and keeps
+ * flesh out of the floor. */
 void springs_shake_flesh(context *ctx, const performer *who, take *to);
 
 #endif
