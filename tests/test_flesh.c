@@ -7,7 +7,7 @@
 
 #define FAT_MAN "'extends': 'humanoid', 'anatomy': {'fat': 2}, "
 #define SMALL "'budget': {'triangles': 3000}, "
-#define WALK_AND_HIT "'motion': {'clips': {'run': null, 'attack': null, 'roar': null}}"
+#define WALK_AND_HIT "'motion': {'clips': {'run': null, 'attack': null}}"
 
 static const spring PLAIN = {0, 10, 0.2f, 1};
 
@@ -254,7 +254,7 @@ static void a_squash_on_a_body_with_legs_is_said_to_do_nothing(context *ctx)
 {
     specimen man = specimen_build(ctx, "'extends': 'humanoid', " SMALL
                                        "'motion': {'stance': {'squash': 0.1}, 'clips': {'walk': null, 'run': null, "
-                                       "'attack': null, 'hit': null, 'death': null, 'roar': null}}");
+                                       "'attack': null, 'hit': null, 'death': null}}");
     assert_contains(require_finding(&man.built, "key.no_effect").message, "no arms or legs");
 }
 

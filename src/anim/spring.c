@@ -41,6 +41,12 @@ vec3 spring_limit(vec3 lag, float most)
     return v3_scale(lag, most > 0 ? 1 / sqrtf(sqrtf(1 + square(square(share)))) : 0);
 }
 
+vec3 spring_over_floor(const struct bone *of, vec3 lag, float height)
+{
+    float room = height - greater(of->end_radius.x, of->end_radius.y);
+    return lag.y < 0 ? v3(lag.x, spring_limit(v3(0, lag.y, 0), room).y, lag.z) : lag;
+}
+
 void spring_pose(const struct skeleton *of, const spring *springs, uint32_t count, const vec3 *lags,
                  const rigid *placed, struct pose *to)
 {

@@ -21,6 +21,8 @@ vec3 spring_point(const struct skeleton *of, const rigid *placed, uint32_t bone)
 void spring_step(const spring *of, spring_state *state, vec3 kick, float seconds);
 /* Short vectors pass unchanged, and long ones level off at `most`. */
 vec3 spring_limit(vec3 lag, float most);
+/* The lag of a bone whose point is that high, less what would take its flesh into the floor. */
+vec3 spring_over_floor(const struct bone *of, vec3 lag, float height);
 
 /* Bends limbs and shifts soft masses by their lags, one for each spring. `placed` is of the pose as it was. */
 void spring_pose(const struct skeleton *of, const spring *springs, uint32_t count, const vec3 *lags,

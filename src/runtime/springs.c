@@ -74,8 +74,7 @@ void posing_step_springs(sinew_pose *pose, float seconds)
             *scale = squash_scale(spring_squash(each, own, clamp(1 - scale->y, -MOST_SQUASH, MOST_SQUASH)));
         } else if (lags[i].y < 0 && pose->afloat < 1) {
             vec3 point = spring_point(&of->rig, pose->placed, each->bone);
-            float room = point.y - of->rig.bones[each->bone].end_radius.x - ground_height(pose, point);
-            lags[i].y = spring_limit(v3(0, lags[i].y, 0), room).y;
+            lags[i] = spring_over_floor(&of->rig.bones[each->bone], lags[i], point.y - ground_height(pose, point));
         }
     }
     spring_pose(&of->rig, of->springs, of->spring_count, lags, pose->placed, &pose->local);

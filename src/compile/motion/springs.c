@@ -48,8 +48,9 @@ static void run_spring(context *ctx, const take *of, shaking *in, uint32_t i, ve
     in->lags[(size_t)steps * in->count + i] = in->lags[i];
 }
 
-/* Runs the springs of the `wanted` bones through the take, in scratch memory. */
-static shaking *shake(context *ctx, const body *on, const take *of, const bool *wanted)
+/* Runs the springs of the `wanted` bones through the take, in scratch memory. `risen` poses hold their travel's height.
+ */
+static shaking *shake(context *ctx, const body *on, const take *of, const bool *wanted, bool risen)
 {
     shaking *made = TEMP(ctx, shaking, 1);
     for (uint32_t i = 0, all = body_springs(on, made->springs); i < all; i++)
@@ -60,8 +61,9 @@ static shaking *shake(context *ctx, const body *on, const take *of, const bool *
         context_heed_cancel_at(ctx, f);
         rigid at[MOST_BONES];
         pose_place(on, &of->frames[f], at);
+        vec3 travel = risen ? v3_level(of->frames[f].travel) : of->frames[f].travel;
         for (uint32_t i = 0; i < made->count; i++)
-            made->lags[f * made->count + i] = v3_add(spring_point(on, at, made->springs[i].bone), of->frames[f].travel);
+            made->lags[f * made->count + i] = v3_add(spring_point(on, at, made->springs[i].bone), travel);
     }
     vec3 *kicks = TEMP(ctx, vec3, of->frame_count);
     for (uint32_t i = 0; i < made->count; i++)
@@ -85,14 +87,18 @@ void springs_swing_limbs(context *ctx, const performer *who, const more_rules *r
     for (const more_rule *rule = rules->items; rule < LIST_END(*rules); rule++)
         wanted[rule->bone] &= !rule->written;
     scratch_mark mark = scratch_begin(ctx);
-    const shaking *all = shake(ctx, of, to, wanted);
+    bool grounded = to->contact != SINEW_CONTACT_NONE;
+    const shaking *all = shake(ctx, of, to, wanted, grounded);
     for (size_t f = 0; all->count && f < to->frame_count; f++) {
         context_heed_cancel_at(ctx, f);
         vec3 *lags = all->lags + f * all->count;
         rigid at[MOST_BONES];
         pose_place(of, &to->frames[f], at);
-        for (uint32_t i = 0; i < all->count; i++)
-            lags[i] = v3_scale(lags[i], looseness(&of->limbs[of->bones[all->springs[i].bone].limb], &to->frames[f]));
+        for (uint32_t i = 0; i < all->count; i++) {
+            uint32_t b = all->springs[i].bone;
+            lags[i] = v3_scale(lags[i], looseness(&of->limbs[of->bones[b].limb], &to->frames[f]));
+            lags[i] = spring_over_floor(&of->bones[b], lags[i], grounded ? spring_point(of, at, b).y : FAR);
+        }
         spring_pose(of, all->springs, all->count, lags, at, &to->frames[f]);
     }
     scratch_rewind(ctx, mark);
@@ -170,7 +176,7 @@ void springs_shake_flesh(context *ctx, const performer *who, take *to)
     for (uint32_t b = 0; b < of->bone_count; b++)
         wanted[b] = b == ROOT_BONE || of->bones[b].kind == BONE_FLESH;
     scratch_mark mark = scratch_begin(ctx);
-    const shaking *all = shake(ctx, of, to, wanted);
+    const shaking *all = shake(ctx, of, to, wanted, false);
     uint32_t *listed = TEMP(ctx, uint32_t, who->of.skin->mesh.vertex_count), listed_count = 0;
     for (uint32_t v = 0; all->count && to->contact != SINEW_CONTACT_NONE && v < who->of.skin->mesh.vertex_count; v++)
         if (flesh_share(of, &who->of.weights[v]) > 0)

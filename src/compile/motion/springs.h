@@ -4,8 +4,8 @@
 
 #include "compile/motion/more.h"
 
-/* Tails, ears, feelers, tentacles and folded wings, but for bones that a written rule moves. It heeds neither the floor
- * nor the body. */
+/* Tails, ears, feelers, tentacles and folded wings, but for bones that a written rule moves. It comes while the poses
+ * are raised by their travel. It keeps the bones over the floor, but heeds neither the skin nor the body. */
 void springs_swing_limbs(context *ctx, const performer *who, const more_rules *rules, take *to);
 /* Soft masses, a soft body's squash, and a legless body's flight. It comes last and once: it turns no bone, and keeps
  * flesh out of the floor. */

@@ -2,6 +2,10 @@
  * pairs: while one limb takes a row, its twin and its neighbours take the other, as they do in a stride. */
 #include "compile/rig/range.h"
 
+#include "compile/model/springs.h"
+
+#include <string.h>
+
 enum { POSTURES = 8 };
 static const float USUAL_SHARE = 0.7f; /* of the way from the modelled pose to the end of the range */
 
@@ -301,6 +305,21 @@ static void pose_leg(const range_pose *at, const limb *leg)
         curl_digits(at, leg, at->share * to->toes * TOES_BEND / 2);
 }
 
+/* Soft masses go up, down, aside, forward and back, as far as their springs let them. */
+static void shift_flesh(context *ctx, const range_pose *at)
+{
+    static const vec3 ways[POSTURES] = {{0, 1, 0}, {0, -1, 0}, {0, -1, 0}, {1, 0, 0},
+                                        {0, 1, 0}, {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+    const body *of = at->body;
+    spring springs[MOST_BONES];
+    at->pose->offsets = memcpy(TEMP(ctx, vec3, of->bone_count), of->bind.offsets, of->bone_count * sizeof(vec3));
+    for (uint32_t i = 0, count = body_springs(of, springs); i < count; i++)
+        if (of->bones[springs[i].bone].kind == BONE_FLESH)
+            at->pose->offsets[springs[i].bone] =
+                v3_step(of->bind.offsets[springs[i].bone], v3_mul(ways[at->row], v3(at->hand, 1, 1)),
+                        at->share * springs[i].reach);
+}
+
 take range_of_motion(context *ctx, const body *of)
 {
     take made = take_make_in(ctx, &ctx->scratch, of, "range of motion", (RANGE_POSES - 1.0f) / FRAMES_A_SECOND);
@@ -308,6 +327,7 @@ take range_of_motion(context *ctx, const body *of)
         const range_pose at = {of, &made.frames[n], n / 2 % POSTURES, n & 1 ? -1.0f : 1.0f,
                                n < RANGE_USUAL_POSES ? USUAL_SHARE : 1};
         pose_trunk(&at);
+        shift_flesh(ctx, &at);
         for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++) {
             if (each->role == SINEW_TAIL)
                 pose_tail(&at, each);
