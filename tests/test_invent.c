@@ -1,6 +1,6 @@
 /* `sinew new`, `sinew random` and the recipe language. */
 #include "compile/invent/layout.h"
-#include "compile/invent/recipe.h"
+#include "compile/recipe/recipe.h"
 #include "support/building.h"
 #include "support/program.h"
 

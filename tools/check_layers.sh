@@ -21,7 +21,9 @@ folders_for() {
     src/compile/model/*) echo base asset anim compile/model ;;
     src/compile/field/*) echo base compile/model compile/field ;;
     src/compile/anatomy/*) echo base compile/anatomy ;;
-    src/compile/read/* | src/compile/retarget/*) echo "$shared compile/anatomy $(cut -d/ -f2,3 <<<"$1")" ;;
+    src/compile/read/*) echo "$shared compile/anatomy compile/recipe compile/read" ;;
+    src/compile/retarget/*) echo "$shared compile/anatomy compile/retarget" ;;
+    src/compile/invent/*) echo "$shared compile/recipe compile/invent" ;;
     src/compile/*/*) echo "$shared $(cut -d/ -f2,3 <<<"$1")" ;;
     src/api/*) echo base geom asset anim io runtime check compile api ;;
     apps/common/*) echo base io common ;;

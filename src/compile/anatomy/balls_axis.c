@@ -5,6 +5,8 @@
 static const float LEG_GAP = 0.12f, LEG_DROP = 1.05f;
 /* Any other limb stands out by this many of its own radii, and of the trunk's; less is a lump. */
 static const float LIMB_RADII = 3, LIMB_TRUNK_RADII = 0.8f;
+/* A chain to the side that was given a shoulder, an elbow and a blunt hand need stand out only this share as far. */
+static const float JOINTED_LIMB = 0.55f, BLUNT = 0.5f;
 /* On the midline is aside by less than this of a radius, or this of the way there, since hands draw unevenly. A ball
  * thinner than THIN_START of its parent has left it if the next is aside by TURN_ASIDE of the way. */
 static const float MIDLINE_RADII = 0.2f, MIDLINE_SLOPE = 0.12f, THIN_START = 0.6f, TURN_ASIDE = 0.5f;
@@ -13,6 +15,8 @@ static const float TWIN_PLACE = 0.15f, TWIN_SIZE = 0.06f, TWIN_APART = 0.05f;
 /* A prop is thinner than this of the trunk, and lands within this of its radius of the lowest. Of its drop, it leans
  * out by less than PROP_LEAN, and goes on for less than PROP_FOOT. */
 static const float PROP_THIN = 0.7f, PROP_LANDS = 0.3f, PROP_LEAN = 0.7f, PROP_FOOT = 0.5f;
+/* A leg starts at least this far to the side of its hips, and is at most this thick, in their radii. */
+static const float HIP_ASIDE = 0.4f, HIP_THIN = 0.8f;
 /* A body curls from the head if it keeps these shares of its radius and bulk, and goes no more than this forward. */
 static const float CURL_RADIUS = 0.5f, CURL_BULK = 0.6f, CURL_FORWARD = 0.2f;
 /* Further on it keeps this share of the radius and this cosine of its way; more at a fork, where it may be a limb. Past
@@ -23,8 +27,9 @@ static const float LONE_RADIUS = 0.4f, FORK_RADIUS = 0.55f, LONE_COSINE = 0.2f, 
 static const float CREST_RISE = 0.7f, CREST_BULK = 0.5f, FEATURE_BULK = 0.15f;
 /* Heights in a ball's radii: under which a curl lies and a body rests on the floor, and to which legs lift it. */
 static const float LIES = 1.5f, RESTS = 1.3f, LIFTED = 1.2f;
-/* Hips are this share of the largest radius; and a muzzle less level than this cosine does not show the front. */
-static const float LEAST_HIPS = 0.5f, LEAST_LEVEL = 0.2f;
+/* Hips and a chest are these shares of the largest radius; and a muzzle less level than this cosine does not show the
+ * front. */
+static const float LEAST_HIPS = 0.5f, LEAST_CHEST = 0.7f, LEAST_LEVEL = 0.2f;
 
 static float span_of(const joint_tree *of, const tree_joint *child)
 {
@@ -43,11 +48,14 @@ bool balls_is_leg(const ball_search *in, const tree_joint *first)
 
 bool balls_is_limb(const ball_search *in, const tree_joint *first)
 {
-    float outside = tree_span(first) - first->above->radius, sizes = 0, count = 0;
+    float outside = tree_span(first) - first->above->radius, sizes = 0, count = 0, tip = 0;
     for (const tree_joint *each = first; each; each = tree_best_child(in->tree, each, span_of)) {
         sizes += each->radius;
+        tip = each->radius;
         count++;
     }
+    if (count >= 3 && first->side != NO_SIDE && tip > BLUNT * first->radius)
+        outside /= JOINTED_LIMB;
     return balls_is_leg(in, first) ||
            (outside > LIMB_RADII * sizes / count && outside > LIMB_TRUNK_RADII * first->above->radius);
 }
@@ -105,12 +113,25 @@ static tree_joint *twin_of(const tree_joint *of)
     return NULL;
 }
 
+/* Hips, however thin they are beside the chest: a thinner leg leaves them to the side. */
+static bool carries_side_leg(const ball_search *in, const tree_joint *of)
+{
+    for (uint32_t i = 0; i < of->below.count; i++) {
+        const tree_joint *next = of->below.items[i];
+        if (fabsf(next->at.x - of->at.x) > HIP_ASIDE * of->radius && next->radius < HIP_THIN * of->radius &&
+            next->below.count && balls_is_leg(in, next))
+            return is_in_line(of);
+    }
+    return false;
+}
+
 /* A thin chain that drops steeply to the floor holds the body up; any other that gets there is a tail. */
 static bool is_prop(const ball_search *in, const tree_joint *first, float trunk_size)
 {
     const tree_joint *last = first;
     bool thin = first->radius < PROP_THIN * trunk_size;
     while (last->at.y - last->radius > first->lowest + PROP_LANDS * last->radius && last->below.count) {
+        thin &= !carries_side_leg(in, last);
         last = tree_best_child(in->tree, last, span_of);
         thin &= last->radius < PROP_THIN * trunk_size;
     }
@@ -244,6 +265,8 @@ static bool find_trunk(const ball_search *in)
         if (balls_bears(in, each, true)) {
             found->chest = lesser_count(found->chest, i);
             last_limb = i;
+            /* Arms behind the last legs keep their ball in the trunk, unless it is as thin as a tail. */
+            found->hips = has_legs && each->radius > LEAST_HIPS * axis_ball(in, largest)->radius ? i : found->hips;
         }
     }
     if (!has_legs) {
@@ -258,6 +281,13 @@ static bool find_trunk(const ball_search *in)
         }
     }
     found->chest = lesser_count(found->chest, greater_count(lesser_count(largest, found->hips), 1));
+    /* Thick balls in front of that are trunk too, unless a legless body rears them. */
+    for (; found->chest > 1; found->chest--) {
+        const tree_joint *ahead = axis_ball(in, found->chest - 1);
+        if (ahead->radius < LEAST_CHEST * axis_ball(in, largest)->radius ||
+            (!has_legs && ahead->at.y - LIES * ahead->radius > found->floor))
+            break;
+    }
     found->chest = lesser_count(greater_count(found->chest, 1), found->hips);
     return has_legs;
 }

@@ -24,11 +24,13 @@ static const float FOOT_HEIGHT = 2.4f, LEAST_FOOT = 0.8f, HAND_RADII = 1.5f;
 /* Shares of a limb's length: the longest foot, the range of an added hand, and the longest drawn one. A ball past
  * NEAR_WRIST of the hand wanted will do; an added wrist stops at LAST_WRIST of its bone, and is no thicker than at
  * WRIST_RADIUS of it. */
-static const float LONGEST_FOOT = 0.4f, LEAST_HAND = 0.14f, MOST_HAND = 0.28f, MOST_DRAWN_HAND = 0.3f,
+static const float LONGEST_FOOT = 0.4f, LEAST_HAND = 0.14f, MOST_HAND = 0.28f, MOST_DRAWN_HAND = 0.38f,
                    NEAR_WRIST = 0.7f, LAST_WRIST = 0.9f, WRIST_RADIUS = 0.4f;
-/* A tail has this many bones at least, unless they would be under this many diameters. An added knee stands out by this
- * share of the limb, so that it has a way to bend. */
-static const float FEWEST_TAIL_BONES = 3.5f, SHORTEST_TAIL_BONE = 1.5f, KNEE_BEND = 0.07f;
+/* A drawn joint this far up a leg is still its hock. A limb takes a third long bone only if two would miss a ball by
+ * THIRD_BONE_LOSS of its radius. */
+static const float MOST_DRAWN_FOOT = 0.42f, THIRD_BONE_LOSS = 0.7f;
+/* A tail has this many bones at least, unless they would be under this many diameters. */
+static const float FEWEST_TAIL_BONES = 3.5f, SHORTEST_TAIL_BONE = 1.5f;
 
 static bone_point point_between(bone_point from, bone_point to, float share)
 {
@@ -208,7 +210,8 @@ static uint32_t find_wrist(const ball_search *in, const found_limb *of, bone_poi
     float wanted = clamp(HAND_RADII * all->items[last].radius, LEAST_HAND * whole, MOST_HAND * whole), gone = 0;
     for (wrist = last - 1; wrist; wrist--) {
         float reach = gone + v3_distance(all->items[wrist].at, all->items[wrist + 1].at);
-        if (reach > NEAR_WRIST * wanted && reach < MOST_DRAWN_HAND * whole && wrist > 1)
+        if (reach > NEAR_WRIST * wanted && reach < (of->kind == LEGS ? MOST_DRAWN_FOOT : MOST_DRAWN_HAND) * whole &&
+            wrist > 1)
             return wrist;
         if (reach > wanted)
             break;
@@ -221,6 +224,21 @@ static uint32_t find_wrist(const ball_search *in, const found_limb *of, bone_poi
     added.of = far.of;
     points_insert(in->ctx, all, wrist + 1, added);
     return wrist + 1;
+}
+
+/* How far the furthest of the balls lies from the bones, in its own radii. */
+static float worst_miss(bone_points joints, const bone_point *balls, uint32_t count)
+{
+    float worst = 0;
+    for (const bone_point *each = balls; each < balls + count; each++) {
+        float nearest = FAR;
+        for (uint32_t i = 1; i < joints.count; i++) {
+            vec3 from = joints.items[i - 1].at, to = joints.items[i].at;
+            nearest = lesser(nearest, v3_distance(each->at, v3_mix(from, to, segment_share(from, to, each->at))));
+        }
+        worst = greater(worst, nearest / each->radius);
+    }
+    return worst;
 }
 
 bone_points balls_place_limb(const ball_search *in, const found_limb *of)
@@ -238,14 +256,11 @@ bone_points balls_place_limb(const ball_search *in, const found_limb *of)
         return joints;
     }
     uint32_t wrist = find_wrist(in, of, &all);
-    joints = points_simplify(in->ctx, all.items, wrist + 1, of->kind == LEGS ? 4 : 3);
-    if (joints.count == 2) {
-        bone_point knee = point_between(all.items[0], all.items[wrist], 0.5f);
-        vec3 line = v3_sub(all.items[wrist].at, all.items[0].at);
-        vec3 out = of->kind == LEGS ? v3(0, 1, 1) : v3(0, -0.3f, -1);
-        knee.at = v3_step(knee.at, v3_unit(v3_across(out, v3_unit(line))), KNEE_BEND * v3_length(line));
-        points_insert(in->ctx, &joints, 1, knee);
-    }
+    joints = points_simplify(in->ctx, all.items, wrist + 1, 3);
+    if (worst_miss(joints, all.items, wrist + 1) > THIRD_BONE_LOSS)
+        joints = points_simplify(in->ctx, all.items, wrist + 1, 4);
+    if (joints.count == 2)
+        points_insert(in->ctx, &joints, 1, point_between(all.items[0], all.items[wrist], 0.5f));
     *PUSH(in->ctx, joints) = all.items[all.count - 1];
     return joints;
 }

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "compile/invent/layout.h"
-#include "compile/invent/recipe.h"
 #include "compile/model/spec.h"
+#include "compile/recipe/recipe.h"
 
 static const embedded_file *find_plan(context *ctx, const char *folder, const char *plan)
 {

@@ -87,8 +87,12 @@ void ball_add_swelling(ball_body *whole, json *flesh, const ball_bones *bones, c
 {
     const ball_bone *on = ball_nearest_bone(bones, of->at);
     ball_of(whole, of)->used = true;
-    if (distance_outside(on, of->at) + of->radius > 0.04f * of->radius)
-        add_flesh(whole, flesh, on, point_at(of), of, 0.3f, in_limb);
+    float outside = distance_outside(on, of->at), along = share_along(on, of->at);
+    /* One that the bones pass by is tied to them. */
+    bone_point tie = {v3_step(on->frame.origin, on->frame.y, along * on->length),
+                      lesser(of->radius, mix(on->radius, on->end_radius, along)), of};
+    if (outside + of->radius > 0.04f * of->radius)
+        add_flesh(whole, flesh, on, outside > 0 ? tie : point_at(of), of, 0.3f, in_limb);
 }
 
 static void add_lumps(ball_body *whole, json *flesh, const ball_bone *on, const tree_joint *first, bool in_limb,

@@ -1,7 +1,9 @@
 /* Makes a head of the marked ball and of what hangs from it. */
 #include "compile/read/ball_tree.h"
+#include "compile/read/document.h"
 
-static const float LOWEST_MUZZLE = 0.55f; /* in skull radii: a lower one tips the whole head down */
+static const float LOWEST_MUZZLE = 0.55f;   /* in skull radii: a lower one tips the whole head down */
+static const float SMALLEST_MUZZLE = 0.15f; /* in skull radii: a smaller one has no room for a mouth */
 
 /* Pitch and yaw in degrees. A snout is swept straight back, so the head must look nearly along it. */
 static vec3 turn_toward(const tree_joint *skull, vec3 way)
@@ -13,17 +15,33 @@ static vec3 turn_toward(const tree_joint *skull, vec3 way)
     return v3_scale(v3(down - clamp(down, 0, most), yaw, 0), 1 / DEGREE);
 }
 
-static json make_muzzle(ball_body *whole, const ball_bone *skull, const tree_joint *muzzle)
+/* What a face's recipe needs to lay the skull and the muzzle on their balls. */
+static drawing measure_head(ball_body *whole, const found_head *found, const ball_bone *skull, vec3 joint)
 {
     context *ctx = whole->ctx;
-    vec3 offset = v3_scale(affine_local(&skull->frame, muzzle->at), 1 / skull->radius);
-    float size = clamp(muzzle->radius / skull->radius, 0.15f, 5);
-    json keys = json_object(ball_of(whole, muzzle)->from.at);
-    json_add(ctx, &keys, "offset", json_vector(ctx, v3(0, offset.y, offset.z)));
-    json_add(ctx, &keys, "size", json_number(size));
-    json_add(ctx, &keys, "taper", json_number(clamp(0.62f / size, 0.8f, 2.5f)));
-    ball_of(whole, muzzle)->used = true;
-    return keys;
+    drawing face = ball_outfit_part(whole, "face");
+    ball_tell_head(whole, found, &face);
+    recipe_set(&face, "pivot", json_vector(ctx, v3_scale(affine_local(&skull->frame, joint), -1 / skull->radius)));
+    if (found->mouth != NONE) {
+        vec3 offset = v3_scale(affine_local(&skull->frame, whole->tree.joints[found->mouth].at), 1 / skull->radius);
+        ball_outfit_tell(&face, "muzzle_up", offset.y);
+        ball_outfit_tell(&face, "snout", offset.z);
+        whole->balls[found->mouth].used = true;
+    }
+    return face;
+}
+
+void ball_tell_head(const ball_body *whole, const found_head *found, drawing *outfit)
+{
+    const tree_joint *skull = &whole->tree.joints[found->skull];
+    const tree_joint *muzzle = found->mouth != NONE ? &whole->tree.joints[found->mouth] : NULL;
+    bool adorned = muzzle && muzzle->below.count;
+    for (uint32_t i = 0; i < skull->below.count; i++)
+        adorned |= skull->below.items[i] != muzzle && !skull->below.items[i]->on_axis;
+    ball_outfit_tell(outfit, "skull", skull->radius);
+    ball_outfit_tell(outfit, "adorned", adorned);
+    ball_outfit_tell(outfit, "muzzle", muzzle ? clamp(muzzle->radius / skull->radius, SMALLEST_MUZZLE, 4) : 0);
+    ball_outfit_tell(outfit, "snout", muzzle ? v3_distance(muzzle->at, skull->at) / skull->radius : 0);
 }
 
 static void add_marked_eyes(ball_body *whole, json *eyes, const ball_bone *skull, const tree_joint *from)
@@ -55,20 +73,23 @@ json ball_make_head(ball_body *whole, const found_head *found, vec3 joint)
     vec3 turn = turn_toward(skull, has_muzzle ? v3_sub(whole->tree.joints[found->mouth].at, skull->at) : AXIS_Z);
     ball_bone bone = {"Head", affine_from(quat_from_degrees(turn), skull->at), 0, skull->radius, skull->radius};
     json keys = json_object(ball_of(whole, skull)->from.at), eyes = keys, flesh = keys;
-    json_add(ctx, &keys, "size", json_number(skull->radius));
+    drawing face = measure_head(whole, found, &bone, joint);
+    json drawn = ball_outfit_draw(&face, "head");
     json_add(ctx, &keys, "turn", json_vector(ctx, turn));
-    json_add(ctx, &keys, "centre", json_vector(ctx, v3_scale(affine_local(&bone.frame, joint), -1 / skull->radius)));
     if (has_muzzle)
-        json_add(ctx, &keys, "muzzle", make_muzzle(whole, &bone, &whole->tree.joints[found->mouth]));
+        json_add(ctx, &keys, "muzzle", json_object(whole->balls[found->mouth].from.at));
     add_marked_eyes(whole, &eyes, &bone, skull);
     if (eyes.count) {
-        if (!json_get(&eyes, "eye"))
-            json_add(ctx, &eyes, "eye", (json){.type = JSON_NULL});
+        /* Marked eyes take the place of the face's own, and keep their lids and brows. */
+        const json *usual = json_get(json_get(&drawn, "eyes"), "eye");
+        for (uint32_t i = 0; usual && i < eyes.count; i++)
+            eyes.items[i] = document_merge(ctx, usual, &eyes.items[i]);
+        drawn = document_with(ctx, &drawn, "eyes", (json){.type = JSON_NULL, .at = drawn.at});
         json_add(ctx, &keys, "eyes", eyes);
     }
     for (uint32_t i = 0; i < skull->below.count; i++)
         ball_add_lumps(whole, &flesh, &bone, skull->below.items[i], false);
     if (flesh.count)
         json_add(ctx, &keys, "flesh", flesh);
-    return keys;
+    return ball_outfit_wear(ctx, drawn, &keys);
 }

@@ -1,6 +1,9 @@
 /* Writes the keys of a ball tree's legs, arms, tails and feelers. */
 #include "base/text.h"
 #include "compile/read/ball_tree.h"
+#include "compile/read/document.h"
+
+static const float TOES_TAPER = 0.8f; /* so that the Toes bone is about as deep as the sole */
 
 typedef struct limb_keys {
     ball_body *body;
@@ -11,20 +14,12 @@ typedef struct limb_keys {
     bone_points joints;
     json keys, flesh;
     ball_bones bones;
+    ball_limb *draft;
 } limb_keys;
 
 static const tree_joint *listed(const limb_keys *made, joint_list list, uint32_t index)
 {
     return &made->body->tree.joints[list.items[index]];
-}
-
-/* Every sole is put on the one floor. True if the foot then lies flat. */
-static bool level_foot(limb_keys *made)
-{
-    bone_point *end = &made->joints.items[made->joints.count - 1], *ankle = end - 1;
-    end->at.y = made->body->found.floor + SOLE_DEPTH * end->radius;
-    ankle->at.y = greater(ankle->at.y, greater(end->at.y, made->body->found.floor + ankle->radius));
-    return ankle->at.y - end->at.y < 0.7f * v3_distance(ankle->at, end->at);
 }
 
 static const tree_joint *tip_of(const tree_joint *of)
@@ -39,7 +34,7 @@ static vec3 back_of_end(const limb_keys *made)
 {
     const bone_point *ends = made->joints.items + made->joints.count - 2;
     vec3 aim = v3_unit(v3_sub(ends[1].at, ends[0].at)), widest = {0};
-    vec3 usual = made->found->kind == ARMS ? v3(made->side, 1, 0.2f) : v3_step(v3(0, 1, 0.3f), v3_level(aim), 2);
+    vec3 usual = made->found->kind == ARMS ? v3(made->side, 1, 0.2f) : v3_add(AXIS_Y, made->draft->heading);
     for (uint32_t i = 0; i < made->found->digits.count; i++) {
         for (uint32_t n = 0; n < i; n++) {
             vec3 spread = v3_across(v3_sub(tip_of(listed(made, made->found->digits, i))->at,
@@ -60,7 +55,7 @@ static const char *bone_name(const limb_keys *made, uint32_t index)
         return text_format(made->ctx, "%s%u", made->first->on_axis ? "Tail" : "Joint", index + 1);
     if (index + 1 == count)
         return leg ? "Foot" : "Hand";
-    static const char *const long_bones[2][3] = {{"UpperArm", "LowerArm"}, {"UpperLeg", "LowerLeg", "Cannon"}};
+    static const char *const long_bones[2][3] = {{"UpperArm", "LowerArm", "Wrist"}, {"UpperLeg", "LowerLeg", "Cannon"}};
     return long_bones[leg][index];
 }
 
@@ -75,6 +70,19 @@ static void add_bones(limb_keys *made)
                                        made->side, is_end ? &back : NULL);
         *PUSH(made->ctx, made->bones) = laid;
         frame = laid.frame;
+    }
+    if (made->found->kind == ARMS) {
+        json palm = {.type = JSON_ARRAY, .at = bones.at};
+        float radius = made->joints.items[made->joints.count - 1].radius;
+        json_add(made->ctx, &palm, NULL, json_number(radius * ball_outfit_ask(&made->draft->outfit, "palm_width")));
+        json_add(made->ctx, &palm, NULL, json_number(radius * ball_outfit_ask(&made->draft->outfit, "palm_depth")));
+        bones = document_with(made->ctx, &bones, "Hand.end_radius", palm);
+    }
+    float toes = ball_outfit_ask(&made->draft->outfit, "toes");
+    if (toes > 0) {
+        bone_point end = made->joints.items[made->joints.count - 1];
+        bone_point tip = {v3_step(end.at, made->draft->heading, toes * end.radius), TOES_TAPER * end.radius, end.of};
+        ball_add_bone(made->body, &bones, "Toes", &frame, (bone_point[]){end, tip}, made->side, NULL);
     }
     json_add(made->ctx, &made->keys, "bones", bones);
 }
@@ -127,6 +135,7 @@ static void keep_arm_up(const limb_keys *made, const char *name)
     float length = points_length(joints, made->joints.count);
     if (made->body->upright && joints[0].at.y - made->body->found.floor > 1.25f * length && upper.z < 0.6f)
         return;
+    ball_outfit_tell(&made->draft->outfit, "held", 1);
     upper = made->side < 0 ? v3_mirror(upper) : upper;
     lower = made->side < 0 ? v3_mirror(lower) : lower;
     float forward = arc_tangent(upper.z, -upper.y), out = arc_tangent(upper.x, v3_length(v3_across(upper, AXIS_X)));
@@ -159,9 +168,12 @@ static const char *name_limb(limb_keys *made)
 static void add_leavings(limb_keys *made)
 {
     for (uint32_t i = 0; i < made->found->chain.count; i++) {
-        const tree_joint *each = listed(made, made->found->chain, i);
-        /* The foot's own ball was moved to meet the floor. */
-        if (made->found->kind != LEGS || each->at.y - 1.5f * each->radius > made->body->found.floor)
+        tree_joint *each = &made->body->tree.joints[made->found->chain.items[i]];
+        const float *ends = made->draft->thinning + (ball_nearest_bone(&made->bones, each->at) - made->bones.items);
+        each->radius *= lesser(ends[0], ends[1]);
+        /* A foot stands for the balls that are on the floor. */
+        if (made->found->kind != LEGS ||
+            (i + 1 < made->found->chain.count && each->at.y - 1.5f * each->radius > made->body->found.floor))
             ball_add_swelling(made->body, &made->flesh, &made->bones, each, made->side != 0);
         ball_of(made->body, each)->used = true;
     }
@@ -174,23 +186,51 @@ static void add_leavings(limb_keys *made)
     }
 }
 
-void ball_add_limb(ball_body *whole, const ball_bone *on, const found_limb *found)
+/* Tells the recipe how long a bone is in its radii, and how far it could thicken. */
+static void tell_bone(const limb_keys *made, const char *name, uint32_t index)
+{
+    const ball_bone *laid = &made->bones.items[index];
+    ball_outfit_tell(&made->draft->outfit, name, 2 * laid->length / (laid->radius + laid->end_radius));
+    ball_outfit_tell(&made->draft->outfit, text_format(made->ctx, "%s_room", name), made->draft->room[index]);
+}
+
+static json dress_limb(const limb_keys *made, const char *name)
+{
+    static const char *const recipes[] = {[ARMS] = "arm", [LEGS] = "leg", [TAILS] = "tail"};
+    drawing *outfit = &made->draft->outfit;
+    const ball_bone *last = &made->bones.items[made->bones.count - 1];
+    tell_bone(made, "upper", 0);
+    tell_bone(made, "lower", lesser_count(1, made->bones.count - 1));
+    tell_bone(made, "end", made->bones.count - 1);
+    ball_outfit_tell(outfit, "root", made->bones.items[0].radius);
+    ball_outfit_tell(outfit, "tip", last->end_radius);
+    ball_outfit_tell(outfit, "palm", last->length / last->end_radius);
+    ball_outfit_tell(outfit, "club", last->end_radius > last->radius);
+    recipe_set(outfit, "up", json_vector(made->ctx, v3(last->frame.x.y, 0, last->frame.z.y)));
+    recipe_set(outfit, "last_bone", json_text(last->name));
+    json drawn = ball_outfit_draw(outfit, recipes[made->found->kind]);
+    if (ball_outfit_ask(outfit, "fold") != 0)
+        json_add(made->ctx, &made->body->stance, text_format(made->ctx, "%s.bend", name),
+                 json_number(ball_outfit_ask(outfit, "fold")));
+    return ball_outfit_wear(made->ctx, drawn, &made->keys);
+}
+
+void ball_add_limb(ball_body *whole, const ball_bone *on, ball_limb *draft)
 {
     static const char *const roles[] = {[ARMS] = "arm", [LEGS] = "leg", [TAILS] = "tail"};
     static const char *const sides[] = {
         [LEFT] = "left", [RIGHT] = "right", [NO_SIDE] = "middle", [BOTH_SIDES] = "both"};
     context *ctx = whole->ctx;
+    const found_limb *found = draft->found;
     const tree_joint *first = &whole->tree.joints[found->chain.items[0]];
-    limb_keys *made = &(limb_keys){whole, ctx, found, first, .joints = found->points};
-    made->joints.items = CLONE(ctx, bone_point, found->points.items, found->points.count);
-    made->side = first->side == NO_SIDE ? 0.0f : first->side == RIGHT ? -1.0f : 1.0f;
+    limb_keys *made = &(limb_keys){whole, ctx, found, first, draft->side, draft->joints, .draft = draft};
     made->keys = made->flesh = json_object(ball_of(made->body, first)->from.at);
     const char *name = name_limb(made);
     json_add(ctx, &made->keys, "role", json_text(roles[made->found->kind]));
     ball_put_place(ctx, &made->keys, on, made->joints.items[0].at, made->side);
     json_add(ctx, &made->keys, "side", json_text(sides[first->side]));
     if (made->found->kind == LEGS)
-        json_add(ctx, &made->keys, "foot", json_text(level_foot(made) ? "flat" : "toes"));
+        json_add(ctx, &made->keys, "foot", json_text(ball_outfit_ask(&draft->outfit, "flat") != 0 ? "flat" : "toes"));
     add_bones(made);
     add_digits(made);
     add_leavings(made);
@@ -198,7 +238,5 @@ void ball_add_limb(ball_body *whole, const ball_bone *on, const found_limb *foun
         keep_arm_up(made, name);
     if (made->flesh.count)
         json_add(ctx, &made->keys, "flesh", made->flesh);
-    json_add(ctx, &made->body->limbs, name, made->keys);
-    made->body->legs += made->found->kind == LEGS ? 1 + (first->side == BOTH_SIDES) : 0;
-    made->body->arms += made->found->kind == ARMS ? 1 + (first->side == BOTH_SIDES) : 0;
+    json_add(ctx, &made->body->limbs, name, dress_limb(made, name));
 }

@@ -4,7 +4,7 @@
 
 #include "compile/anatomy/anatomy.h"
 #include "compile/model/spec.h"
-#include "io/json_tree.h"
+#include "compile/recipe/recipe.h"
 
 /* A ball as it is written. */
 typedef struct ball {
@@ -25,6 +25,17 @@ typedef struct ball_bone {
 } ball_bone;
 typedef LIST(ball_bone) ball_bones;
 
+/* A limb on its way from balls to keys. */
+typedef struct ball_limb {
+    const found_limb *found;
+    float side;         /* -1, 0 or 1 */
+    bone_points joints; /* a leg's or an arm's last two are the ends of its foot or hand */
+    float *thinning;    /* at each joint: the share of its radius that its neighbours left it */
+    float *room;        /* for each bone: the factor by which it could thicken and still clear them */
+    vec3 heading;       /* of a leg's toes */
+    drawing outfit;     /* the body's variables, and its own */
+} ball_limb;
+
 typedef struct ball_body {
     context *ctx;
     ball *balls;
@@ -33,7 +44,11 @@ typedef struct ball_body {
     json spine, limbs, flesh, stance, heads;
     ball_bones trunk;
     uint32_t counts[TAILS + 1][2]; /* limbs by kind, on the left or middle and on the right */
-    uint32_t legs, arms;
+    ball_limb *drafts;             /* one for each found limb */
+    drawing outfit;                /* what the recipes in library/balls/ know of the body, and have chosen for it */
+    uint32_t seed;
+    const char *figure; /* its counts of parts as text, which seeds the recipes along with `seed` */
+    float girth;        /* the trunk's mean radius */
     bool upright;
 } ball_body;
 
@@ -56,7 +71,33 @@ void ball_add_swelling(ball_body *whole, json *flesh, const ball_bones *bones, c
 /* Flesh for all of a branch that nothing else has used. */
 void ball_add_lumps(ball_body *whole, json *flesh, const ball_bone *on, const tree_joint *first, bool in_limb);
 
-void ball_add_limb(ball_body *whole, const ball_bone *on, const found_limb *found);
+/* Measures the body, and draws library/balls/creature.jsonc for it. `root` is the file's own keys. */
+json ball_outfit_body(ball_body *whole, const json *root, bool has_own_head);
+/* A copy of the body's variables, with dice of its own: parts that give one `name` roll alike. */
+drawing ball_outfit_part(const ball_body *whole, const char *name);
+json ball_outfit_draw(drawing *outfit, const char *recipe);
+/* Merges what a recipe drew under what the balls gave. A ball takes the place of flesh that has its name. */
+json ball_outfit_wear(context *ctx, json drawn, const json *own);
+static inline void ball_outfit_tell(drawing *outfit, const char *name, float value)
+{
+    recipe_set(outfit, name, json_number(value));
+}
+static inline float ball_outfit_ask(const drawing *outfit, const char *name)
+{
+    return (float)json_number_or(json_get(&outfit->variables, name), 0);
+}
+
+/* A leg's length in its mean radii, and how far out it reaches: over 1, it sprawls. */
+float ball_limb_slenderness(const found_limb *of);
+float ball_leg_sprawl(const found_limb *of);
+/* Gives a limb the joints that its outfit asks for, between and within its balls. */
+ball_limb ball_shape_limb(ball_body *whole, const found_limb *found);
+/* Thins the drafts where they would touch, with a warning, and measures the room that is left. */
+void ball_make_room(ball_body *whole);
+/* Puts its sole on the one floor. */
+void ball_level_foot(const ball_body *whole, ball_limb *leg);
+void ball_add_limb(ball_body *whole, const ball_bone *on, ball_limb *draft);
+void ball_tell_head(const ball_body *whole, const found_head *found, drawing *outfit);
 /* Gives the head's keys. It sits at `joint`. */
 json ball_make_head(ball_body *whole, const found_head *found, vec3 joint);
 

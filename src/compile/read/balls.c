@@ -1,7 +1,6 @@
 /* Writes a spine along a ball tree's axis, hangs the branches on it, and dresses the whole from library/balls/. */
 #include "compile/read/balls.h"
 
-#include "base/embedded.h"
 #include "base/text.h"
 #include "compile/read/ball_tree.h"
 
@@ -57,7 +56,7 @@ static void add_branch(ball_body *body, const ball_bone *on, const tree_joint *f
         if (each->chain.items[0] != index)
             continue;
         if ((each->kind == LEGS) == legs)
-            ball_add_limb(body, on, each);
+            ball_add_limb(body, on, &body->drafts[l]);
         return;
     }
     for (uint32_t h = 1; !legs && h < body->found.heads.count; h++) {
@@ -84,44 +83,25 @@ static void add_branches(ball_body *body, bool legs)
     }
 }
 
-static json read_outfits(documents *open)
+static void draft_limbs(ball_body *body)
 {
-    const embedded_file *file = embedded_find(embedded_library, "balls/outfits.jsonc");
-    return document_from_text(open, file->content, BUILT_IN "balls/outfits.jsonc", SHELF_CREATURES);
+    body->drafts = NEW(body->ctx, ball_limb, body->found.limbs.count);
+    for (uint32_t l = 0; l < body->found.limbs.count; l++)
+        body->drafts[l] = ball_shape_limb(body, &body->found.limbs.items[l]);
+    ball_make_room(body);
+    for (uint32_t l = 0; l < body->found.limbs.count; l++)
+        if (body->found.limbs.items[l].kind == LEGS)
+            ball_level_foot(body, &body->drafts[l]);
 }
 
-static bool is_within(const json *range, uint32_t count)
+/* The built-in skin that the outfit names goes under it. */
+static json with_skin(documents *open, const ball_body *body, const json *outfit)
 {
-    return !range || (count >= json_number_or(json_at(range, 0), 0) && count <= json_number_or(json_at(range, 1), 0));
-}
-
-/* Merges every outfit that fits the body, later ones over earlier. */
-static json choose_outfit(documents *open, const json *outfits, const ball_body *body, const json *root)
-{
-    context *ctx = open->ctx;
-    json keys = json_object(outfits->at);
-    const json *skin = NULL;
-    for (const json *each = outfits->items; each < LIST_END(*outfits); each++) {
-        const json *upright = json_get(each, "upright"), *own = json_get(each, "keys");
-        if (!is_within(json_get(each, "legs"), body->legs) || !is_within(json_get(each, "arms"), body->arms) ||
-            (upright && (upright->number != 0) != body->upright))
-            continue;
-        skin = json_get(each, "skin") ? json_get(each, "skin") : skin;
-        keys = own ? document_merge(ctx, &keys, own) : keys;
-    }
-    /* Layers merge by name, so a skin of the file's own would be painted over this one. */
-    if (!skin || json_get(json_get(root, "skin"), "layers"))
-        return keys;
-    json painted = document_load(open, skin->text, skin->at, SHELF_CREATURES);
-    return document_merge(ctx, &painted, &keys);
-}
-
-/* Puts the outfit's keys under those of each part that has the key `only_with`. */
-static void dress(context *ctx, json *parts, const json *under, const char *only_with)
-{
-    for (uint32_t i = 0; under && i < parts->count; i++)
-        if (json_get(&parts->items[i], only_with))
-            parts->items[i] = document_merge(ctx, under, &parts->items[i]);
+    const json *name = json_get(&body->outfit.variables, "coat");
+    if (!name)
+        return *outfit;
+    json painted = document_load(open, name->text, outfit->at, SHELF_CREATURES);
+    return document_merge(open->ctx, &painted, outfit);
 }
 
 json balls_expand(documents *open, const json *root)
@@ -133,15 +113,13 @@ json balls_expand(documents *open, const json *root)
     json keys = json_object(written->at), motion = keys;
     body.spine = body.limbs = body.flesh = body.stance = body.heads = keys;
     add_spine(&body);
+    json outfit = ball_outfit_body(&body, root, open->last.head != NULL);
+    draft_limbs(&body);
     add_branches(&body, true);
     add_branches(&body, false);
     if (body.found.hips + 1 < body.found.axis.count)
         add_branch(&body, body.trunk.items, &body.tree.joints[body.found.axis.items[body.found.hips + 1]], false);
     vec3 head_joint = body.found.points.items[body.found.points.count - 1].at;
-    json file = read_outfits(open);
-    json outfit = choose_outfit(open, json_get(&file, "outfits"), &body, root);
-    dress(ctx, &body.heads, json_get(&outfit, "head"), "size");
-    dress(ctx, &body.limbs, json_get(&file, "with_digits"), "digits");
     json_add(ctx, &keys, "spine", body.spine);
     json_add(ctx, &keys, "head", ball_make_head(&body, body.found.heads.items, head_joint));
     json_add(ctx, &keys, "heads", body.heads);
@@ -149,5 +127,9 @@ json balls_expand(documents *open, const json *root)
     json_add(ctx, &keys, "flesh", body.flesh);
     json_add(ctx, &motion, "stance", body.stance);
     json_add(ctx, &keys, "motion", motion);
-    return document_merge(ctx, &outfit, &keys);
+    /* Ears come after the limbs that were drawn, so that the tail stays the first of its role. */
+    json ears = ball_outfit_draw(&body.outfit, "ears"), all = document_merge(ctx, &keys, &ears);
+    all.at = keys.at;
+    outfit = ball_outfit_wear(ctx, outfit, &all);
+    return with_skin(open, &body, &outfit);
 }

@@ -58,6 +58,9 @@ static double read_number(context *ctx, const key_rule *entry, const json *value
 {
     if (value->type != JSON_NUMBER)
         fail_type(ctx, entry->name, value, value->type == JSON_STRING ? "a number, without quotes" : "a number");
+    /* An outfit works its numbers out from whatever a player drew, who could not mend one. */
+    if (value->at.file && text_starts_with(value->at.file, BUILT_IN "balls/"))
+        return value->number < entry->least ? entry->least : value->number > entry->most ? entry->most : value->number;
     if (value->number < entry->least || value->number > entry->most)
         fail(ctx, value->at, "value.range", "%s %s is out of range; use %s to %s%s", entry->name,
              exactly(ctx, value->number), exactly(ctx, entry->least), exactly(ctx, entry->most),

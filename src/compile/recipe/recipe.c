@@ -1,4 +1,4 @@
-#include "compile/invent/recipe.h"
+#include "compile/recipe/recipe.h"
 
 #include "base/text.h"
 #include "compile/model/spec.h"
@@ -75,7 +75,7 @@ static void merge(context *ctx, json *into, json value)
         put(ctx, into, value.items[i].key, value.items[i]);
 }
 
-static void set_variable(drawing *now, const char *name, json value)
+void recipe_set(drawing *now, const char *name, json value)
 {
     const json *old = json_get(&now->variables, name);
     value.key = name;
@@ -87,8 +87,10 @@ static void set_variable(drawing *now, const char *name, json value)
 
 static const json *find_part(drawing *now, const json *name)
 {
-    const char *path =
-        text_format(now->ctx, "random/%s.jsonc", fill_in(now, json_text_or(name, "(no text)"), name->at));
+    const char *part = fill_in(now, json_text_or(name, "(no text)"), name->at);
+    const char *path = now->folder ? text_format(now->ctx, "%s%s.jsonc", now->folder, part) : NULL;
+    if (!path || !embedded_find(now->files, path))
+        path = text_format(now->ctx, "random/%s.jsonc", part);
     const embedded_file *file = embedded_find(now->files, path);
     if (!file)
         fail(now->ctx, name->at, "recipe.part", "the library has no %s; add it, or mend the name", path);
@@ -109,7 +111,7 @@ static void draw_member(drawing *now, const json *member, json *into)
 {
     const char *key = member->key;
     if (key[0] == '$') {
-        set_variable(now, key + 1, recipe_draw(now, member));
+        recipe_set(now, key + 1, recipe_draw(now, member));
     } else if (is_order(key, "@pick")) {
         uint32_t chosen = recipe_pick(now, member);
         if (chosen != NONE)
@@ -144,7 +146,7 @@ json recipe_draw(drawing *now, const json *recipe)
     double repeats = recipe->type == JSON_OBJECT ? number_of(now, recipe, "@repeat", 1) : 0;
     for (uint32_t n = 1; n <= repeats && n <= MOST_REPEATS; n++) {
         if (json_get(recipe, "@repeat"))
-            set_variable(now, "n", json_number(n));
+            recipe_set(now, "n", json_number(n));
         for (uint32_t i = 0; i < recipe->count; i++)
             draw_member(now, &recipe->items[i], &made);
     }

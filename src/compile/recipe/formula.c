@@ -1,6 +1,6 @@
 /* Formulas in recipes. Arithmetic on lists goes item by item, and a number stands for a list of itself. */
 #include "base/text.h"
-#include "compile/invent/recipe.h"
+#include "compile/recipe/recipe.h"
 
 enum { MOST_ARGUMENTS = 3 };
 
