@@ -11,6 +11,8 @@ static check_result check_asset(context *ctx, const asset *read, const expectati
     verdict findings = verdict_open(ctx, of, clips);
     shape_measures shape = shape_measure(ctx, of);
     of->is_closed = !shape.bad_edges[LAYER_SKIN].count && shape.volume > 0;
+    if (of->is_closed && !of->is_build)
+        clash_prepare(ctx, of);
     const tally *tallies = clips_measure(ctx, of, clips);
 
     rules_judge_shape(&findings, &shape);

@@ -71,14 +71,15 @@ static float key_time(const played_clip *clip, uint32_t frame, float time)
     return own->start + time;
 }
 
-static shot take_shot(context *ctx, const study *of, const played_clip *clip, uint32_t first_frame)
+/* `late` is the share of a frame by which each pose comes after its own. */
+static shot take_shot(context *ctx, const study *of, const played_clip *clip, uint32_t first_frame, double late)
 {
     const asset *from = of->subject.asset;
     shot seen = {.clip = clip};
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
         context_heed_cancel(ctx);
         uint32_t frame = lesser_count(first_frame + lane, clip->last_frame);
-        float time = (float)((double)clip->own->seconds * frame / clip->last_frame);
+        float time = (float)((double)clip->own->seconds * (frame + late) / clip->last_frame);
         seen.frames[lane] = frame;
         seen.travel[lane] = clip->own->root_motion ? v3(0, 0, 0) : sample_travel(clip->own, time);
         seen.poses[lane] = sampled_pose_make(ctx, &from->rig);
@@ -101,16 +102,22 @@ static void measure_reel(context *worker, void *data, uint32_t index)
     const screening *all = data;
     const study *of = all->of;
     reel_job *mine = &all->jobs.items[index];
-    shot seen = take_shot(worker, of, &all->clips[mine->clip], mine->first_frame);
+    shot seen = take_shot(worker, of, &all->clips[mine->clip], mine->first_frame, 0);
     bones_measure(worker, of, &seen, &mine->seen);
     context_heed_cancel(worker);
     footing_measure(worker, of, &seen, &mine->seen);
     strain_measure(worker, of, &seen, &mine->seen);
-    if (of->is_closed && (of->fixture_count || of->hands.count)) {
+    craft_measure(worker, of, &seen, &mine->seen);
+    if (of->is_closed && (of->fixture_count || of->hands.count || of->limb_skin.count)) {
         reel_fit_tree(worker, &seen.reel, &of->tree);
         buried_measure(worker, of, &seen, &mine->seen);
+        clash_measure(worker, of, &seen, &mine->seen);
     }
     fixtures_measure(worker, of, &seen, &mine->seen);
+    if (!of->is_build) {
+        seen = take_shot(worker, of, seen.clip, mine->first_frame, 0.5);
+        footing_measure_between(of, &seen, &mine->seen);
+    }
 }
 
 static void add_tally(context *ctx, tally *whole, const tally *part)
@@ -125,6 +132,10 @@ static void add_tally(context *ctx, tally *whole, const tally *part)
         *PUSH(ctx, whole->gapped) = part->gapped.items[i];
     for (uint32_t i = 0; i < part->warped.count; i++)
         *PUSH(ctx, whole->warped) = part->warped.items[i];
+    for (uint32_t i = 0; i < part->craft_frames.count; i++)
+        *PUSH(ctx, whole->craft_frames) = part->craft_frames.items[i];
+    for (uint32_t i = 0; i < part->drags.count; i++)
+        *PUSH(ctx, whole->drags) = part->drags.items[i];
 }
 
 /* Leaves each piece once, and gives how many that is. */
@@ -163,6 +174,7 @@ tally *clips_measure(context *ctx, const study *of, const played_clip *clips)
         whole->gapped.count = drop_repeats(ctx, of, whole->gapped.items, whole->gapped.count);
         whole->warped.count = drop_repeats(ctx, of, whole->warped.items, whole->warped.count);
         footing_conclude(ctx, of, &clips[c], whole);
+        craft_conclude(ctx, of, &clips[c], whole);
         scratch_rewind(ctx, mark);
     }
     return wholes;

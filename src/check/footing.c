@@ -51,19 +51,37 @@ static low_run run_height(const shot *seen, uint32_t run, uint32_t lane)
 }
 
 /* Hooves and claws may bear the weight and dig in; flesh of any kind must stay out of the floor. */
+static void find_lowest(const study *of, const shot *seen, uint32_t lane, low_run *flesh, low_run *support)
+{
+    *flesh = *support = NO_RUN;
+    for (uint32_t r = 0; r < of->subject.run_count; r++) {
+        layer which = of->subject.runs[r].layer;
+        if (which != LAYER_PIECES)
+            *flesh = lower(*flesh, run_height(seen, r, lane));
+        if (which <= LAYER_PIECES)
+            *support = lower(*support, run_height(seen, r, lane));
+    }
+}
+
+void footing_measure_between(const study *of, const shot *seen, tally *into)
+{
+    for (uint32_t lane = 0; lane < REEL_FRAMES && seen->frames[lane] < seen->clip->last_frame; lane++) {
+        low_run flesh, support;
+        find_lowest(of, seen, lane, &flesh, &support);
+        raise_at_lowest(of, seen, lane, flesh, -1, &into->peaks[MEASURE_SINK_BETWEEN]);
+        raise_at_lowest(of, seen, lane, support, 1, &into->peaks[MEASURE_FLOAT_BETWEEN]);
+    }
+}
+
 static void measure_heights(const study *of, const shot *seen, uint32_t lane, tally *into)
 {
-    low_run flesh = NO_RUN;
-    low_run support = NO_RUN;
+    low_run flesh, support;
+    find_lowest(of, seen, lane, &flesh, &support);
     float top = -FAR;
     for (uint32_t r = 0; r < of->subject.run_count; r++) {
         layer which = of->subject.runs[r].layer;
         const trail_box *box = &seen->reel.run_boxes[r];
         into->box = bounds_with(bounds_with(into->box, trail_at(&box->low, lane)), trail_at(&box->high, lane));
-        if (which != LAYER_PIECES)
-            flesh = lower(flesh, run_height(seen, r, lane));
-        if (which <= LAYER_PIECES)
-            support = lower(support, run_height(seen, r, lane));
         if (which == LAYER_SKIN)
             top = greater(top, box->high.y.at[lane]);
     }

@@ -73,6 +73,8 @@ typedef struct reel_kernels {
     /* For each point, a bit for each frame in which it is inside the skin, by the winding number along +X or -X.
      * Quickest when points that follow each other lie close together. */
     void (*inside)(const reel *of, const trail *points, uint32_t count, bool leftward, uint32_t *frames);
+    /* The height of the centre of the volume that the facets enclose. */
+    void (*centre_height)(const trail *points, const facet *facets, uint32_t count, strip *heights);
 } reel_kernels;
 
 DECLARE_KERNEL(const reel_kernels *, reel_kernels, (void));
@@ -87,6 +89,15 @@ static inline void trail_set(trail *of, uint32_t lane, vec3 point)
     of->x.at[lane] = point.x;
     of->y.at[lane] = point.y;
     of->z.at[lane] = point.z;
+}
+
+/* The square of the distance from a point to the box in one frame. */
+static inline float trail_box_gap(const trail_box *box, uint32_t lane, vec3 point)
+{
+    vec3 under = v3_sub(trail_at(&box->low, lane), point);
+    vec3 over = v3_sub(point, trail_at(&box->high, lane));
+    return square(greater(greater(under.x, over.x), 0)) + square(greater(greater(under.y, over.y), 0)) +
+           square(greater(greater(under.z, over.z), 0));
 }
 
 /* Skins the subject in scratch memory. */

@@ -219,8 +219,29 @@ static void inside(const reel *of, const trail *points, uint32_t count, bool lef
     }
 }
 
+/* Sums the tetrahedra between each facet and the mean of some corners. An open skin's holes matter least from there. */
+static void centre_height(const trail *points, const facet *facets, uint32_t count, strip *heights)
+{
+    enum { SAMPLES = 64 };
+    for (uint32_t lane = 0; lane < REEL_FRAMES; lane += LANES) {
+        lanes3 apex = lanes3_of(v3(0, 0, 0));
+        for (uint32_t i = 0; i < SAMPLES; i++)
+            apex = step3(apex, load3(&points[facets[(size_t)i * count / SAMPLES].corners[0]], lane), 1.0f / SAMPLES);
+        lanes volume = lanes_of(0), moment = volume;
+        for (const facet *each = facets; each < facets + count; each++) {
+            lanes3 a = lanes3_sub(load3(&points[each->corners[0]], lane), apex);
+            lanes3 b = lanes3_sub(load3(&points[each->corners[1]], lane), apex);
+            lanes3 c = lanes3_sub(load3(&points[each->corners[2]], lane), apex);
+            lanes own = a.x * (b.y * c.z - b.z * c.y) + a.y * (b.z * c.x - b.x * c.z) + a.z * (b.x * c.y - b.y * c.x);
+            volume += own;
+            moment += own * (a.y + b.y + c.y);
+        }
+        lanes_store(heights->at + lane, apex.y + lanes_pick(volume != 0, moment / (4 * volume), volume));
+    }
+}
+
 const reel_kernels *KERNEL(reel_kernels)(void)
 {
-    static const reel_kernels all = {skin, bound, strain, fit_tree, inside};
+    static const reel_kernels all = {skin, bound, strain, fit_tree, inside, centre_height};
     return &all;
 }

@@ -51,6 +51,7 @@ static const char mend_sheet[] =
     "move the joint less far, or spread or slim the limb so that its skin stands clear of the body's";
 static const char mend_stretch[] = "move the joint less far, or raise the triangle budget so that more skin shares it";
 static const char mend_sink[] = "raise the pose there, or slim the flesh that digs in";
+static const char mend_between[] = "add a key half a frame later, or slow the move";
 static const char mend_seam[] = "end the clip on the pose that it starts with, or say that it does not loop";
 static const char mend_cycle[] =
     "games loop a clip of this name, so make it a loop that ends on the pose it starts with";
@@ -68,6 +69,12 @@ static const rule rules[] = {
      "bring a foot down, or make the clip's contact \"none\""},
     {"floor.float", MEASURE_END_FLOAT, FALLS, 20, MILLIMETRES, "is the lowest part, and ends", " over the floor",
      "let the fall finish on the floor"},
+    {"floor.sink", MEASURE_SINK_BETWEEN, ALWAYS | STEPS, 5, MILLIMETRES, "dips", " under the floor between frames",
+     mend_between, true},
+    {"floor.sink", MEASURE_SINK_BETWEEN, FALLS, 20, MILLIMETRES, "dips", " under the floor between frames",
+     mend_between, true},
+    {"floor.float", MEASURE_FLOAT_BETWEEN, ALWAYS, 5, MILLIMETRES, "is the lowest part, and rises",
+     " over the floor between frames", mend_between, true},
     {"foot.sole", MEASURE_SOLE, EVERY, 20, MILLIMETRES, "is planted, but its sole is", " over the floor",
      "lengthen the leg, shorten the stride, or take the feet from a stand with a layer"},
     {"foot.slide", MEASURE_SLIDE, ALWAYS | STEPS, 10, MILLIMETRES, "slides", " over the floor in one contact",
@@ -138,7 +145,7 @@ static const char *name_part(const verdict *in, measure which, const tally *seen
     const char *bone_name = subject_bone_name(&in->of->subject, at->bone);
     into->part = bone_name;
     into->at = verdict_bone_place(in, at->bone);
-    if (which == MEASURE_SINK)
+    if (which == MEASURE_SINK || which == MEASURE_SINK_BETWEEN)
         return text_format(in->ctx, "the %s of %s", is_heel(in->of, at) ? "heel" : "skin", bone_name);
     if (which != MEASURE_GAP && which != MEASURE_WARP && which != MEASURE_HEAD_GAP)
         return bone_name;
@@ -152,6 +159,13 @@ static const char *name_part(const verdict *in, measure which, const tally *seen
     return text_format(in->ctx, "%s on %s%s", one->name, bone_name, others);
 }
 
+/* What is wrong in a frame is wrong beside it too, and is told once. */
+static bool is_told_of_frames(measure which, const tally *seen, float limit)
+{
+    return (which == MEASURE_SINK_BETWEEN && seen->peaks[MEASURE_SINK].value > limit) ||
+           (which == MEASURE_FLOAT_BETWEEN && seen->peaks[MEASURE_FLOAT].value > limit);
+}
+
 static void apply_rule(verdict *to, const rule *applied, const played_clip *clip, const tally *seen)
 {
     static const char *const units[] = {" mm", " %", " degrees", " times"};
@@ -159,7 +173,7 @@ static void apply_rule(verdict *to, const rule *applied, const played_clip *clip
     const peak *at = &seen->peaks[applied->measured];
     float value = applied->measured == MEASURE_NEAREST ? -at->value : at->value;
     float limit = applied->in == MILLIMETRES ? study_length(to->of, applied->limit) : applied->limit;
-    if (at->bone == NONE || value <= limit)
+    if (at->bone == NONE || value <= limit || is_told_of_frames(applied->measured, seen, limit))
         return;
     bool is_tolerated = value <= applied->fails_over;
     limit = is_tolerated ? limit : greater(limit, applied->fails_over);

@@ -40,6 +40,9 @@ static void measure_standing(context *ctx, study *of, const reel *rest)
             continue;
         of->standing = bounds_with(of->standing, trail_at(&rest->run_boxes[r].low, 1));
         of->standing = bounds_with(of->standing, trail_at(&rest->run_boxes[r].high, 1));
+        /* The skin's runs come first. */
+        if (of->subject.runs[r].layer == LAYER_SKIN)
+            of->skin_size = v3_most(bounds_size(of->standing));
     }
     of->size = v3_most(bounds_size(of->standing));
     if (!(of->size > 1e-5f && of->size < SUBJECT_FARTHEST))
@@ -81,6 +84,7 @@ study *study_make(context *ctx, const asset *from, const expectation *expected)
     footing_prepare(ctx, made);
     strain_prepare(ctx, made);
     buried_prepare(ctx, made);
+    craft_prepare(made);
     fixtures_prepare(ctx, made, &rest);
     scratch_rewind(ctx, mark);
     return made;

@@ -33,6 +33,12 @@ typedef struct fixture {
     vec3 position; /* of its first vertex, at rest */
 } fixture;
 
+/* The leg whose stride is measured: the rearmost on the left. With a length of 0, there is none. */
+typedef struct hind_leg {
+    uint32_t thigh, knee, foot, hips; /* bones */
+    float length;
+} hind_leg;
+
 typedef struct study {
     subject subject;
     const expectation *expected; /* never NULL */
@@ -43,6 +49,7 @@ typedef struct study {
     const float *rest_worlds;    /* 16 for each bone */
     bounds standing;
     float size;            /* the greatest side of `standing` */
+    float skin_size;       /* the same without the pieces */
     uint32_t *found_bones; /* for each expected bone; NONE if the GLB lacks it */
     uint32_t *limbs;       /* for each bone, the one that answers for its footing; NONE if it may drag */
     facet_tree tree;
@@ -50,6 +57,12 @@ typedef struct study {
     fixture *fixtures; /* the pieces, then the heads */
     uint32_t piece_count, fixture_count;
     facet_list hands, hand_sample;
+    hind_leg hind;
+    /* These two are empty in a build, which cannot spare the time to look for clashes. */
+    LIST(uint32_t) limb_skin; /* vertices of the limbs' outer parts */
+    struct {
+        uint32_t *starts, *items;
+    } facets_around; /* each vertex */
 } study;
 
 typedef struct played_clip {
@@ -76,6 +89,8 @@ typedef enum measure {
     MEASURE_FLOAT,
     MEASURE_NEAREST, /* kept negated, so that the greatest is the frame nearest the floor */
     MEASURE_END_FLOAT,
+    MEASURE_SINK_BETWEEN, /* these two are half a frame after the one that they give */
+    MEASURE_FLOAT_BETWEEN,
     MEASURE_SOLE,
     MEASURE_SLIDE,
     MEASURE_GAP,
@@ -84,6 +99,7 @@ typedef enum measure {
     MEASURE_SHEET, /* one for each tissue */
     MEASURE_STRETCH = MEASURE_SHEET + TISSUE_COUNT,
     MEASURE_BURIED = MEASURE_STRETCH + TISSUE_COUNT,
+    MEASURE_CLASH,
     MEASURE_STEP,
     MEASURE_SWING,
     MEASURE_REACH,
@@ -98,7 +114,7 @@ typedef struct peak {
     float value;
     uint32_t frame;
     uint32_t bone; /* NONE until something is measured */
-    uint32_t item; /* a fixture for gaps and warps, a vertex for heights */
+    uint32_t item; /* a fixture for gaps and warps, a vertex for heights, the other bone for a clash */
     vec3 position;
 } peak;
 
@@ -109,13 +125,44 @@ typedef struct footfall {
     vec3 position;
 } footfall;
 
+/* Angles are in degrees; the leg's lengths in leg lengths, and the body's in the skin's size. */
+typedef enum craft {
+    CRAFT_THIGH_BEHIND,
+    CRAFT_FOOT_PITCH,
+    CRAFT_SOLE_LIFT,
+    CRAFT_HIP_BOB,
+    CRAFT_GRAVITY, /* in g */
+    CRAFT_DESCENT, /* against a free fall's speed */
+    CRAFT_SKID,
+    CRAFT_CLASH,
+    CRAFT_COUNT
+} craft;
+
+/* What those figures need of one frame. */
+typedef struct craft_frame {
+    uint32_t frame;
+    bool is_weighed;                  /* `centre` is known */
+    float centre, lowest, sole, hips; /* heights */
+    float thigh_behind;               /* radians */
+    quat foot;
+} craft_frame;
+
+/* How far a vertex went over the floor in one reel. */
+typedef struct drag {
+    uint32_t vertex;
+    float distance;
+} drag;
+
 typedef struct tally {
     peak peaks[MEASURE_COUNT];
     bounds box;
     float end_height;
     LIST(footfall) footfalls;
     LIST(uint32_t) gapped, warped; /* pieces past the limit */
+    LIST(craft_frame) craft_frames;
+    LIST(drag) drags;
     /* Only a whole clip's tally has these. */
+    float craft[CRAFT_COUNT]; /* not a number where it does not apply */
     float planted_percent, speed;
     bool *landed; /* for each bone */
 } tally;
@@ -144,6 +191,8 @@ tally *clips_measure(context *ctx, const study *of, const played_clip *clips);
 /* footing.c */
 void footing_prepare(context *ctx, study *of);
 void footing_measure(context *ctx, const study *of, const shot *seen, tally *into);
+/* `seen` is posed half a frame after each of its frames. */
+void footing_measure_between(const study *of, const shot *seen, tally *into);
 /* From all of a clip's footfalls, in the order of their frames. */
 void footing_conclude(context *ctx, const study *of, const played_clip *clip, tally *whole);
 
@@ -160,6 +209,15 @@ void fixtures_measure(context *ctx, const study *of, const shot *seen, tally *in
 /* buried.c */
 void buried_prepare(context *ctx, study *of);
 void buried_measure(context *ctx, const study *of, const shot *seen, tally *into);
+
+/* craft.c */
+void craft_prepare(study *of);
+void craft_measure(context *ctx, const study *of, const shot *seen, tally *into);
+void craft_conclude(context *ctx, const study *of, const played_clip *clip, tally *whole);
+
+/* clash.c: both need a closed skin, and the second a reel with its tree fitted. */
+void clash_prepare(context *ctx, study *of);
+void clash_measure(context *ctx, const study *of, const shot *seen, tally *into);
 
 /* bones.c */
 void bones_measure(context *ctx, const study *of, const shot *seen, tally *into);

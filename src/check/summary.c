@@ -15,6 +15,8 @@ static const figure figures[] = {
     {"float_mm", "float", MEASURE_FLOAT, 1000, 0},
     {"nearest_mm", NULL, MEASURE_NEAREST, -1000, -FAR},
     {"end_float_mm", NULL, MEASURE_END_FLOAT, 1000, 0},
+    {"sink_between_mm", NULL, MEASURE_SINK_BETWEEN, 1000, 0},
+    {"float_between_mm", NULL, MEASURE_FLOAT_BETWEEN, 1000, 0},
     {"sole_mm", NULL, MEASURE_SOLE, 1000, 0},
     {"slide_mm", "slide", MEASURE_SLIDE, 1000, 0},
     {"gap_mm", "gap", MEASURE_GAP, 1000, 0},
@@ -35,6 +37,21 @@ static const figure figures[] = {
     {"export_degrees", NULL, MEASURE_EXPORT, 1, 0},
 };
 
+/* The range of captured and artist-made runs and deaths. Their meshes are open, so their clashes are not known. */
+static const struct {
+    const char *key, *heading;
+    float artists[2];
+} craft_figures[CRAFT_COUNT] = {
+    [CRAFT_THIGH_BEHIND] = {"thigh_behind_degrees", "thigh", {10, 40}},
+    [CRAFT_FOOT_PITCH] = {"foot_pitch_degrees", "pitch", {117, 164}},
+    [CRAFT_SOLE_LIFT] = {"sole_lift", "lift", {0.36f, 0.52f}},
+    [CRAFT_HIP_BOB] = {"hip_bob", "bob", {0.12f, 0.41f}},
+    [CRAFT_GRAVITY] = {"gravity", "gravity", {0.7f, 0.95f}},
+    [CRAFT_DESCENT] = {"descent", "descent", {0.76f, 1.28f}},
+    [CRAFT_SKID] = {"skid", "skid", {0.14f, 0.37f}},
+    [CRAFT_CLASH] = {"clash", "clash", {NAN, NAN}},
+};
+
 /* Not a number if it could not be measured. */
 static double value_of(const study *of, const figure *shown, const tally *seen)
 {
@@ -42,6 +59,8 @@ static double value_of(const study *of, const figure *shown, const tally *seen)
     if (!of->is_closed && (which == MEASURE_GAP || which == MEASURE_HEAD_GAP || which == MEASURE_BURIED))
         return NAN;
     if ((which == MEASURE_SOLE || which == MEASURE_EXPORT) && seen->peaks[which].bone == NONE)
+        return NAN;
+    if ((which == MEASURE_SINK_BETWEEN || which == MEASURE_FLOAT_BETWEEN) && of->is_build)
         return NAN;
     if (which == MEASURE_HEAD_GAP && !of->expected->head_count)
         return NAN;
@@ -65,6 +84,8 @@ static void put_worst(json_writer *to, const study *of, const figure *shown, con
     json_put_text(to, "bone", subject_bone_name(&of->subject, at->bone));
     if (shown->measured == MEASURE_GAP || shown->measured == MEASURE_WARP)
         json_put_text(to, "piece", of->fixtures[at->item].name);
+    if (shown->measured == MEASURE_CLASH)
+        json_put_text(to, "inside", subject_bone_name(&of->subject, at->item));
     json_put_count(to, "frame", at->frame);
     json_put_numbers(to, "position", position, 3);
     json_end(to);
@@ -83,7 +104,13 @@ static void put_clip(json_writer *to, const study *of, const played_clip *clip, 
     json_put_count(to, "gaps", seen->gapped.count);
     for (uint32_t i = 0; i < COUNT_OF(figures); i++)
         json_put_number(to, figures[i].key, value_of(of, &figures[i], seen));
+    json_begin_object(to, "craft");
+    for (uint32_t i = 0; i < CRAFT_COUNT; i++)
+        json_put_number(to, craft_figures[i].key, seen->craft[i]);
+    json_end(to);
     json_begin_object(to, "worst");
+    if (seen->peaks[MEASURE_CLASH].bone != NONE)
+        put_worst(to, of, &(figure){"clash", NULL, MEASURE_CLASH}, &seen->peaks[MEASURE_CLASH]);
     for (uint32_t i = 0; i < COUNT_OF(figures); i++)
         if (figures[i].heading && value_of(of, &figures[i], seen) > figures[i].least)
             put_worst(to, of, &figures[i], &seen->peaks[figures[i].measured]);
@@ -109,12 +136,64 @@ static void put_shape(json_writer *to, const study *of, const shape_measures *sh
     json_put_number(to, "loose_pieces", of->is_closed ? (double)shape->loose_pieces : NAN);
 }
 
-static const char *hundredths(context *ctx, double value)
+static const char *rounded(context *ctx, double value, double parts)
 {
     char text[NUMBER_TEXT_SIZE];
     if (isnan(value))
         return "-";
-    return text_format(ctx, "%s", number_print(text, round(100 * value) / 100 + 0.0, 6));
+    return text_format(ctx, "%s", number_print(text, round(parts * value) / parts + 0.0, 6));
+}
+
+static const char *hundredths(context *ctx, double value)
+{
+    return rounded(ctx, value, 100);
+}
+
+static void add_craft_row(context *ctx, buffer *table, int width, const char *name, const float *values)
+{
+    buffer_format(ctx, table, "%-*s", width, name);
+    for (uint32_t i = 0; i < CRAFT_COUNT; i++)
+        buffer_format(ctx, table, " %7s",
+                      rounded(ctx, values[i],
+                              i <= CRAFT_FOOT_PITCH ? 1
+                              : i == CRAFT_CLASH    ? 1000
+                                                    : 100));
+}
+
+/* A row for each clip that has any such figure, and two for the artists' range. */
+static void add_craft_table(const verdict *in, const played_clip *clips, const tally *tallies, int width, buffer *table)
+{
+    static const char *const ends[2] = {"artists from", "artists to"};
+    context *ctx = in->ctx;
+    const subject *of = &in->of->subject;
+    bool begun = false;
+    width = (int)greater_count((uint32_t)width, (uint32_t)strlen(ends[0]));
+    for (uint32_t c = 0; c < of->asset->clips.count; c++) {
+        bool has_figure = false;
+        for (uint32_t i = 0; i < CRAFT_COUNT; i++)
+            has_figure |= !isnan(tallies[c].craft[i]);
+        if (!has_figure)
+            continue;
+        if (!begun) {
+            buffer_format(ctx, table, "%-*s", width, "craft");
+            for (uint32_t i = 0; i < CRAFT_COUNT; i++)
+                buffer_format(ctx, table, " %7s%s", craft_figures[i].heading, i + 1 < CRAFT_COUNT ? "" : "\n");
+        }
+        begun = true;
+        add_craft_row(ctx, table, width, text_printable(ctx, clips[c].name), tallies[c].craft);
+        const peak *clash = &tallies[c].peaks[MEASURE_CLASH];
+        if (clash->bone != NONE)
+            buffer_format(ctx, table, "  %s in %s, frame %u", text_printable(ctx, subject_bone_name(of, clash->bone)),
+                          text_printable(ctx, subject_bone_name(of, clash->item)), clash->frame);
+        buffer_add_text(ctx, table, "\n");
+    }
+    for (uint32_t end = 0; begun && end < 2; end++) {
+        float values[CRAFT_COUNT];
+        for (uint32_t i = 0; i < CRAFT_COUNT; i++)
+            values[i] = craft_figures[i].artists[end];
+        add_craft_row(ctx, table, width, ends[end], values);
+        buffer_add_text(ctx, table, "\n");
+    }
 }
 
 static bytes make_table(const verdict *in, const shape_measures *shape, const played_clip *clips, const tally *tallies)
@@ -142,6 +221,7 @@ static bytes make_table(const verdict *in, const shape_measures *shape, const pl
                               row ? hundredths(ctx, value_of(of, &figures[i], &tallies[row - 1])) : figures[i].heading);
         buffer_add_text(ctx, &table, "\n");
     }
+    add_craft_table(in, clips, tallies, (int)width, &table);
     return buffer_bytes(&table);
 }
 
@@ -154,6 +234,11 @@ check_result summary_make(const verdict *of, const shape_measures *shape, float 
     json_begin_object(&to, NULL);
     put_shape(&to, of->of, shape);
     json_put_number(&to, "contrast", standing_out < 0 ? NAN : standing_out);
+    json_begin_object(&to, "craft_of_artists");
+    for (uint32_t i = 0; i < CRAFT_COUNT; i++)
+        if (!isnan(craft_figures[i].artists[0]))
+            json_put_numbers(&to, craft_figures[i].key, craft_figures[i].artists, 2);
+    json_end(&to);
     json_begin_array(&to, "clips");
     for (uint32_t c = 0; c < made.clip_count; c++) {
         put_clip(&to, of->of, &clips[c], &tallies[c]);

@@ -93,14 +93,6 @@ static float facet_gap(const vec3 corners[3])
     return over_face ? square(v3_dot(corners[0], v3_unit(normal))) : nearest;
 }
 
-static float box_gap(const trail_box *box, uint32_t lane, vec3 point)
-{
-    vec3 under = v3_sub(trail_at(&box->low, lane), point);
-    vec3 over = v3_sub(point, trail_at(&box->high, lane));
-    return square(greater(greater(under.x, over.x), 0)) + square(greater(greater(under.y, over.y), 0)) +
-           square(greater(greater(under.z, over.z), 0));
-}
-
 static float leaf_gap(const reel *of, const tree_node *leaf, uint32_t lane, vec3 point)
 {
     float nearest = FAR;
@@ -129,8 +121,8 @@ float reel_distance(const reel *of, uint32_t lane, vec3 point, float enough)
             continue;
         }
         const uint32_t children[2] = {n + 1, of->tree->nodes[n + 1].after};
-        const float gaps[2] = {box_gap(&of->tree_boxes[children[0]], lane, point),
-                               box_gap(&of->tree_boxes[children[1]], lane, point)};
+        const float gaps[2] = {trail_box_gap(&of->tree_boxes[children[0]], lane, point),
+                               trail_box_gap(&of->tree_boxes[children[1]], lane, point)};
         uint32_t farther = gaps[1] > gaps[0];
         for (uint32_t k = 0; k < 2; k++, waiting_count++) {
             waiting[waiting_count].node = children[farther ^ k];

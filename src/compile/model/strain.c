@@ -1,5 +1,6 @@
 #include "compile/model/strain.h"
 
+#include "anim/spring.h"
 #include "base/lanes.h"
 #include "compile/model/strain_kernel.h"
 
@@ -59,13 +60,22 @@ static tissue_triangles list_tissue(context *ctx, const strain_gauge *gauge, uin
     return listed;
 }
 
+/* A soft body's root is scaled after the bones are posed. */
+static void squashed_matrices(const body *of, const pose *frame, affine *out)
+{
+    pose_skin(of, frame, out);
+    vec3 scale = squash_scale(frame->squash);
+    for (affine *m = out; of->soft && m < out + of->bone_count; m++)
+        *m = (affine){v3_mul(m->x, scale), v3_mul(m->y, scale), v3_mul(m->z, scale), v3_mul(m->origin, scale)};
+}
+
 static void load_frames(const strain_gauge *gauge, const pose *frames, uint32_t count)
 {
     affine matrices[MOST_BONES];
     memset(gauge->bones, 0, gauge->body->bone_count * sizeof *gauge->bones);
     memset(gauge->is_posed, 0, gauge->mesh->vertex_count);
     for (uint32_t lane = 0; lane < count; lane++) {
-        pose_skin(gauge->body, &frames[lane], matrices);
+        squashed_matrices(gauge->body, &frames[lane], matrices);
         strain_set_pose(gauge->bones, lane, matrices, gauge->body->bone_count, 1);
     }
 }
