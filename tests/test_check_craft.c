@@ -28,7 +28,7 @@ static double figure_of(context *ctx, const built *result, const char *clip, con
 {
     const json *found = of_clip(ctx, result, clip, text_format(ctx, "craft.%s", key));
     assert_non_null(found);
-    return found->kind == JSON_NUMBER ? found->number : NAN;
+    return found->type == JSON_NUMBER ? found->number : NAN;
 }
 
 static void a_stride_is_measured_on_the_left_hind_leg(context *ctx)
@@ -97,12 +97,11 @@ static void a_hand_in_the_trunk_is_measured_by_the_command_and_not_by_a_build(co
 static void a_rig_s_chains_find_the_leg_whatever_its_bones_are_called(context *ctx)
 {
     specimen made = specimen_build(
-        ctx, "'extends': 'humanoid', 'budget': {'triangles': 2000}, 'head': {'mouth': null, 'eyes': null},"
-             "'limbs': {'leg': {'bones': {'UpperLeg': null, 'LowerLeg': null, 'Foot': {'after': 'Crus'}, 'Toes': "
-             "{'after': 'Foot'},"
-             "'Femur': {'length': 0.42, 'radius': 0.07, 'aim': [0.1, -1, 0.1]},"
-             "'Crus': {'length': 0.42, 'radius': 0.05, 'aim': [0, -1, -0.1]}}, 'flesh': null}},"
-             "'motion': {'clips': {'run': null, 'attack': null, 'hit': null, 'death': null}}");
+        ctx, "'budget': {'triangles': 1500}, 'spine': {'Hips': {'length': 0.4, 'radius': 0.15}},"
+             "'limbs': {'leg': {'role': 'leg', 'on': 'Hips', 'along': 0, 'offset': [0.7, 0, 0], 'bones': {"
+             "'Femur': {'length': 0.42, 'radius': 0.06, 'aim': [0.1, -1, 0.1]},"
+             "'Crus': {'length': 0.42, 'radius': 0.05, 'aim': [0, -1, -0.1]},"
+             "'Foot': {'length': 0.15, 'radius': 0.04, 'aim': [0, -0.2, 1]}}}}, 'motion': {'clips': {'walk': {}}}");
     float behind = -FAR;
     for (uint32_t frame = 0; frame <= specimen_last_frame(&made, "walk"); frame++) {
         vec3 thigh = v3_sub(specimen_joint(ctx, &made, "LeftCrus", "walk", (float)frame),
