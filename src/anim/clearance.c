@@ -1,0 +1,134 @@
+#include "anim/clearance.h"
+
+static const float FLESH_GIVE = 0.003f; /* of the body's size: skin that is pressed so far is seen only to touch */
+static const float CAP_DEPTH = 0.8f;    /* of its girth, by which a solid's straight part stops short of each end */
+static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
+
+typedef struct placed_solid {
+    vec3 centre, along; /* along reaches the end of its straight part */
+    quat axes;
+    vec3 radii;
+} placed_solid;
+
+static placed_solid place_solid(const struct skeleton *of, const rigid *placed, const solid *solids, uint32_t b)
+{
+    const solid *own = &solids[b];
+    float cap = CAP_DEPTH * v3_least(own->half);
+    quat axes = quat_mul(placed[b].turn, own->axes);
+    return (placed_solid){posed_point(of, placed, b, own->centre), quat_rotate(axes, v3(0, own->half.y - cap, 0)), axes,
+                          v3(own->half.x, cap, own->half.z)};
+}
+
+static float radius_toward(const placed_solid *of, vec3 way)
+{
+    vec3 local = quat_rotate(quat_inverse(of->axes), way);
+    return 1 / v3_length(v3(local.x / of->radii.x, local.y / of->radii.y, local.z / of->radii.z));
+}
+
+/* How deep the first is in the second. `point` is where, and `way` leads out. */
+static float overlap(const placed_solid *a, const placed_solid *b, vec3 *point, vec3 *way)
+{
+    vec3 apart = v3_sub(a->centre, b->centre);
+    float aa = (1 + PARALLEL) * v3_dot(a->along, a->along), bb = (1 + PARALLEL) * v3_dot(b->along, b->along);
+    float ab = v3_dot(a->along, b->along), to_a = v3_dot(a->along, apart), to_b = v3_dot(b->along, apart);
+    float s = clamp((ab * to_b - bb * to_a) / greater(aa * bb - ab * ab, 1e-30f), -1, 1);
+    float t = clamp((ab * s + to_b) / bb, -1, 1);
+    s = clamp((ab * t - to_a) / aa, -1, 1);
+    *point = v3_step(a->centre, a->along, s);
+    apart = v3_sub(*point, v3_step(b->centre, b->along, t));
+    *way = v3_unit(apart);
+    return radius_toward(a, *way) + radius_toward(b, *way) - v3_length(apart);
+}
+
+static float overlap_of(const struct skeleton *of, const rigid *placed, const solid *solids, clearance_pair pair,
+                        vec3 *point, vec3 *way)
+{
+    placed_solid a = place_solid(of, placed, solids, pair.limb_bone), b = place_solid(of, placed, solids, pair.obstacle);
+    return overlap(&a, &b, point, way) - pair.allowed;
+}
+
+/* A limb's root lies against the body whatever it does. */
+static bool swings_clear(const struct skeleton *of, uint32_t b)
+{
+    const struct bone *each = &of->bones[b];
+    return each->limb == NONE ? each->kind == BONE_HEAD : b > of->limbs[each->limb].first;
+}
+
+static uint32_t joints_between(const struct skeleton *of, uint32_t a, uint32_t b)
+{
+    uint32_t count = 0;
+    for (; a != b && a != NONE && b != NONE; count++)
+        *(a > b ? &a : &b) = of->bones[a > b ? a : b].parent;
+    return count;
+}
+
+static bool could_meet(const struct skeleton *of, uint32_t a, uint32_t b)
+{
+    const struct bone *first = &of->bones[a], *second = &of->bones[b];
+    bool digits = first->kind == BONE_DIGIT, own_limb = first->limb == second->limb;
+    if (!swings_clear(of, a) || second->kind == BONE_DIGIT || (swings_clear(of, b) && !digits && b > a))
+        return false;
+    return !(own_limb && digits) && joints_between(of, a, b) >= (own_limb ? 3U : 2U);
+}
+
+uint32_t clearance_list(const struct skeleton *of, const solid *solids, const rigid *bound, clearance_pair *out)
+{
+    uint32_t count = 0;
+    for (uint32_t a = 0; a < of->bone_count; a++) {
+        for (uint32_t b = 0; v3_least(solids[a].half) > 0 && b < of->bone_count; b++) {
+            if (v3_least(solids[b].half) <= 0 || !could_meet(of, a, b))
+                continue;
+            clearance_pair pair = {(uint16_t)a, (uint16_t)b, 0};
+            vec3 point, way;
+            /* Solids only stand for the skin, which is clear of itself where it is bound. */
+            pair.allowed = greater(overlap_of(of, bound, solids, pair, &point, &way), 0) + FLESH_GIVE * of->size;
+            if (out)
+                out[count] = pair;
+            count++;
+        }
+    }
+    return count;
+}
+
+uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin, clearance_pair *out)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < of->pair_count; i++) {
+        uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
+        vec3 apart = v3_sub(in->placed[a].at, in->placed[b].at), point, way;
+        float reach = 2 * (v3_most(of->solids[a].half) + v3_most(of->solids[b].half)) + margin;
+        if (v3_dot(apart, apart) < square(reach) && in->joints[a].carrier != in->joints[b].carrier &&
+            overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way) > -margin)
+            out[count++] = of->pairs[i];
+    }
+    return count;
+}
+
+static uint32_t readiness_to_yield(const solver *in, uint32_t b)
+{
+    uint32_t l = in->rig->bones[b].limb;
+    if (in->joints[b].carrier == NONE || l == NONE)
+        return in->joints[b].carrier != NONE;
+    return in->rig->limbs[l].role == SINEW_LEG ? 2 : in->rig->limbs[l].role == SINEW_ARM ? 3 : 4;
+}
+
+float clearance_push(const clearance *of, solver *in, float weight, bool by_mass)
+{
+    float deepest = 0;
+    for (uint32_t i = 0; i < of->pair_count; i++) {
+        uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
+        vec3 point, way;
+        float depth = overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way);
+        if (depth <= 0)
+            continue;
+        uint32_t first = by_mass ? 0 : readiness_to_yield(in, a), second = by_mass ? 0 : readiness_to_yield(in, b);
+        float sharers = first == second ? 2.0f : 1.0f;
+        float own = sharers * weight * (by_mass ? lesser(of->solids[a].mass, of->solids[b].mass) : 1);
+        if (first >= second)
+            solver_pull(in, a, point, way, depth / sharers, own);
+        if (second >= first)
+            solver_pull(in, b, point, way, -depth / sharers, own);
+        deepest = greater(deepest, depth);
+    }
+    return deepest;
+}

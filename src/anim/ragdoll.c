@@ -1,0 +1,130 @@
+#include "anim/ragdoll.h"
+
+enum { MOST_ROUNDS = 10 };
+static const float SETTLED = 0.01f;       /* radians: a round that turns no joint further has found the pose */
+static const float PRESSED = 0.002f;      /* of the body's size: a contact that is no deeper is met */
+static const float NEAR = 0.03f;          /* the same: more than a step's rounds move a bone */
+static const float GROUND_HARDNESS = 2;   /* times the whole body's inertia, so that it stops in a step or two */
+static const float FLESH_HARDNESS = 12;   /* times the lighter part's */
+static const float RANGE_HARDNESS = 0.02f; /* times the whole body's, at a lever of its size */
+static const float FRICTION = 0.9f;       /* of hide on earth */
+static const float CREEP = 0.002f;        /* of the speed of a fall through its size: slower than this, it sticks */
+static const float DAMPING = 0.3f;        /* of a joint's critical damping */
+static const float VISCOSITY = 5;         /* the tone for which a limp joint is damped */
+static const float HINGE_TONE = 60;       /* of the ligaments that keep a knee in its plane */
+static const float HINGE_PLAY = 15 * DEGREE; /* a joint whose range is narrower than this about an axis is a hinge */
+
+/* About an axis across it, which steadies a thin bone's twist too. */
+static float spread_of(const solid *of)
+{
+    return square(of->half.y) / 3 + (square(of->half.x) + square(of->half.z)) / 8;
+}
+
+void ragdoll_begin(ragdoll *of, const struct pose *earlier, const rigid *earlier_placed)
+{
+    const solver *in = of->solver;
+    of->mass = 0;
+    of->last_shift = earlier->shift;
+    for (uint32_t b = 0; b < in->rig->bone_count; b++) {
+        const solid *flesh = &of->flesh.solids[b];
+        of->bones[b] = (ragdoll_bone){of->bones[b].tone, in->pose->turns[b], .last = in->placed[b],
+                                      .before = earlier_placed[b], earlier->turns[b], in->pose->turns[b]};
+        of->mass += flesh->mass;
+        vec3 centre = posed_point(in->rig, in->placed, b, flesh->centre);
+        for (uint32_t above = b; above != NONE; above = in->rig->bones[above].parent) {
+            float lever = sqrtf(square(v3_distance(centre, in->placed[above].at)) + spread_of(flesh));
+            of->bones[above].mass += flesh->mass;
+            of->bones[above].moment += flesh->mass * lever;
+            of->bones[above].inertia += flesh->mass * square(lever);
+        }
+    }
+}
+
+/* `from`, turned on by as much as it takes from `earlier` to `later`. */
+static quat turned_on(quat from, quat earlier, quat later)
+{
+    return quat_unit(quat_mul(quat_mul(later, quat_inverse(earlier)), from));
+}
+
+/* A muscle and a damper are two springs, to the animation's turn and to where the joint would be if it kept pace with
+ * that. The pose is carried on at its present speed, as a first guess. */
+static void tense(ragdoll *of, uint32_t b)
+{
+    ragdoll_bone *own = &of->bones[b];
+    solver_joint *joint = &of->solver->joints[b];
+    quat now = of->solver->pose->turns[b];
+    float weight = of->gravity * greater(own->moment, 1e-9f * of->mass * of->solver->rig->size);
+    float spring = own->tone * weight,
+          damper = 2 * DAMPING * sqrtf((own->tone + VISCOSITY) * weight * own->inertia) / of->step + 1e-3f * weight;
+    joint->target = quat_blend(turned_on(now, own->last_muscle, own->muscle), own->muscle, spring / (spring + damper));
+    vec3 play = v3_sub(joint->most, joint->least);
+    joint->stiffness = v3(spring + damper, spring + damper + (play.y < HINGE_PLAY ? HINGE_TONE * weight : 0),
+                          spring + damper + (play.z < HINGE_PLAY ? HINGE_TONE * weight : 0));
+    of->solver->pose->turns[b] = turned_on(now, own->last_turn, now);
+    own->last_turn = now;
+    own->last_muscle = own->muscle;
+}
+
+static void keep_momentum(ragdoll *of, uint32_t b)
+{
+    solver *in = of->solver;
+    const solid *flesh = &of->flesh.solids[b];
+    const ragdoll_bone *own = &of->bones[b];
+    vec3 centre = v3_sub(flesh->centre, in->rig->bones[b].start);
+    vec3 coasting = v3_mix(rigid_point(own->before, centre), rigid_point(own->last, centre), 2);
+    float weight = flesh->mass / square(of->step);
+    coasting.y -= of->falling * of->gravity * square(of->step);
+    solver_pull_to(in, b, rigid_point(in->placed[b], centre), coasting, weight);
+    solver_aim(in, b, turned_on(own->last.turn, own->before.turn, own->last.turn), weight * spread_of(flesh));
+}
+
+void ragdoll_contact(ragdoll *of, uint32_t bone, vec3 point, vec3 normal, float depth)
+{
+    solver *in = of->solver;
+    float weight = GROUND_HARDNESS * of->mass / square(of->step);
+    vec3 back = v3_across(v3_sub(rigid_point(of->bones[bone].last, rigid_local(in->placed[bone], point)), point), normal);
+    /* Coulomb's friction, as a spring whose force at the present slip is the most that the contact can give. */
+    float slip = v3_length(back) + CREEP * sqrtf(2 * of->gravity * in->rig->size) * of->step;
+    float grip = weight * lesser(FRICTION * depth / slip, 1);
+    vec3 first = v3_perpendicular(normal), second = v3_cross(normal, first);
+    solver_pull(in, bone, point, normal, depth, weight);
+    solver_pull(in, bone, point, first, v3_dot(back, first), grip);
+    solver_pull(in, bone, point, second, v3_dot(back, second), grip);
+    of->deepest = greater(of->deepest, depth);
+}
+
+float ragdoll_step(ragdoll *of)
+{
+    solver *in = of->solver;
+    const struct skeleton *rig = in->rig;
+    for (uint32_t b = 0; b < rig->bone_count; b++)
+        if (in->joints[b].free)
+            tense(of, b);
+    vec3 shift = in->pose->shift;
+    in->pose->shift = in->floating == NONE ? shift : v3_mix(of->last_shift, shift, 2);
+    of->last_shift = shift;
+    in->range_weight = RANGE_HARDNESS * of->mass * square(rig->size / of->step);
+    pose_place(rig, in->pose, in->placed);
+    clearance near = {of->flesh.solids, of->near, clearance_keep_near(&of->flesh, in, NEAR * rig->size, of->near)};
+    float turned = FAR;
+    for (uint32_t round = 0;; round++) {
+        solver_begin(in);
+        of->deepest = 0;
+        if (of->touch)
+            of->touch(of, of->data);
+        if (round == MOST_ROUNDS || (turned < SETTLED && of->deepest < PRESSED * rig->size))
+            break;
+        (void)clearance_push(&near, in, FLESH_HARDNESS / square(of->step), true);
+        for (uint32_t b = 0; b < rig->bone_count; b++)
+            if (of->flesh.solids[b].mass > 0 && in->joints[b].carrier != NONE)
+                keep_momentum(of, b);
+        turned = solver_step(in);
+    }
+    float moved = 0;
+    for (uint32_t b = 0; b < rig->bone_count; b++) {
+        moved = greater(moved, v3_distance(of->bones[b].last.at, in->placed[b].at));
+        of->bones[b].before = of->bones[b].last;
+        of->bones[b].last = in->placed[b];
+    }
+    return moved;
+}

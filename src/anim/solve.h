@@ -1,0 +1,67 @@
+/* The whole-body solve. Goals pull on points and turns of any bones, each joint is drawn toward a target and held in
+ * its range, and one Gauss-Newton step finds the turns that suit them all best. The step takes time in proportion to
+ * the number of joints, as it is Featherstone's articulated-body recursion (1983) with costs in place of inertias.
+ *
+ * A goal's weight is its cost for missing by one unit of length, or by one radian. */
+#ifndef SINEW_ANIM_SOLVE_H
+#define SINEW_ANIM_SOLVE_H
+
+#include "anim/pose.h"
+
+/* Doubles, as a planted foot's weight is a million times a knee's. */
+typedef struct dvec {
+    double x, y, z;
+} dvec;
+typedef struct dmat {
+    dvec x, y, z; /* columns */
+} dmat;
+
+/* The goals on a bone and all below it, as a quadratic in its small turn and its pivot's small move. */
+typedef struct solver_cost {
+    dmat turning, coupling, moving;
+    dvec torque, force;
+} solver_cost;
+
+typedef struct solver_joint {
+    bool free;        /* else the solve leaves its turn alone */
+    quat axes;        /* in its bone's space: x is the hinge, and y runs along the bone */
+    vec3 least, most; /* about those axes from the bind pose, as solver_angles measures; widened to hold the target */
+    vec3 stiffness;   /* the target's weight about each axis; never 0 */
+    quat target;      /* as a pose's turn */
+    /* The solver's own: */
+    uint32_t carrier; /* the nearest free joint at or above it, or NONE */
+    solver_cost cost;
+    dmat by_parent, by_move;
+    dvec turn, move;
+} solver_joint;
+
+typedef struct solver {
+    const struct skeleton *rig;
+    solver_joint *joints; /* for each bone */
+    rigid *placed;        /* the same; a step keeps it up to date */
+    struct pose *pose;
+    uint32_t floating; /* the top free joint if the pose's shift is free too, or NONE. Only goals hold it */
+    float range_weight;
+} solver;
+
+/* After joints have been freed or locked. Drops all goals. */
+void solver_begin(solver *of);
+/* The point, which is in the world and goes with the bone, should move by `distance` along the unit `direction`. */
+void solver_pull(solver *of, uint32_t bone, vec3 point, vec3 direction, float distance, float weight);
+/* The same along the floor, and in all three directions. */
+void solver_pull_level(solver *of, uint32_t bone, vec3 point, vec3 way, float weight);
+void solver_pull_to(solver *of, uint32_t bone, vec3 point, vec3 goal, float weight);
+/* The bone's whole turn should be `goal`. */
+void solver_aim(solver *of, uint32_t bone, quat goal, float weight);
+/* Moves the pose toward the goals and drops them. Gives the greatest turn, or shift in the body's sizes. */
+float solver_step(solver *of);
+
+/* A turn of the bone from the bind pose, about the joint's axes: four times the tangent of a quarter of the angle,
+ * which is close to radians and has no pole short of a whole turn. */
+vec3 solver_angles(const solver *of, uint32_t bone, quat turn);
+static inline float solver_angle(float radians)
+{
+    return 4 * sine(radians / 4) / cosine(radians / 4);
+}
+
+#endif
