@@ -43,7 +43,8 @@ static float overlap(const placed_solid *a, const placed_solid *b, vec3 *point, 
 static float overlap_of(const struct skeleton *of, const rigid *placed, const solid *solids, clearance_pair pair,
                         vec3 *point, vec3 *way)
 {
-    placed_solid a = place_solid(of, placed, solids, pair.limb_bone), b = place_solid(of, placed, solids, pair.obstacle);
+    placed_solid a = place_solid(of, placed, solids, pair.limb_bone),
+                 b = place_solid(of, placed, solids, pair.obstacle);
     return overlap(&a, &b, point, way) - pair.allowed;
 }
 
@@ -119,15 +120,15 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
         vec3 point, way;
         float depth = overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way);
-        if (depth <= 0)
+        if (depth <= -SOLVER_MARGIN * in->rig->size)
             continue;
         uint32_t first = by_mass ? 0 : readiness_to_yield(in, a), second = by_mass ? 0 : readiness_to_yield(in, b);
         float sharers = first == second ? 2.0f : 1.0f;
         float own = sharers * weight * (by_mass ? lesser(of->solids[a].mass, of->solids[b].mass) : 1);
         if (first >= second)
-            solver_pull(in, a, point, way, depth / sharers, own);
+            solver_push(in, (solver_contact){a, point, way, depth / sharers, own});
         if (second >= first)
-            solver_pull(in, b, point, way, -depth / sharers, own);
+            solver_push(in, (solver_contact){b, point, v3_scale(way, -1), depth / sharers, own});
         deepest = greater(deepest, depth);
     }
     return deepest;

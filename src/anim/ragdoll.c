@@ -1,17 +1,18 @@
 #include "anim/ragdoll.h"
 
 enum { MOST_ROUNDS = 10 };
-static const float SETTLED = 0.01f;       /* radians: a round that turns no joint further has found the pose */
-static const float PRESSED = 0.002f;      /* of the body's size: a contact that is no deeper is met */
-static const float NEAR = 0.03f;          /* the same: more than a step's rounds move a bone */
-static const float GROUND_HARDNESS = 2;   /* times the whole body's inertia, so that it stops in a step or two */
-static const float FLESH_HARDNESS = 12;   /* times the lighter part's */
+static const float SETTLED = 0.01f;        /* radians: a round that turns no joint further has found the pose */
+static const float PRESSED = 0.002f;       /* of the body's size: a contact that is no deeper is met */
+static const float NEAR = 0.03f;           /* the same: more than a step's rounds move a bone */
+static const float GROUND_HARDNESS = 2;    /* times the whole body's inertia, so that it stops in a step or two */
+static const float FLESH_HARDNESS = 12;    /* times the lighter part's */
 static const float RANGE_HARDNESS = 0.02f; /* times the whole body's, at a lever of its size */
-static const float FRICTION = 0.9f;       /* of hide on earth */
-static const float CREEP = 0.002f;        /* of the speed of a fall through its size: slower than this, it sticks */
-static const float DAMPING = 0.3f;        /* of a joint's critical damping */
-static const float VISCOSITY = 5;         /* the tone for which a limp joint is damped */
-static const float HINGE_TONE = 60;       /* of the ligaments that keep a knee in its plane */
+static const float FRICTION = 0.9f;        /* of hide on earth */
+static const float DAMPING = 0.3f;         /* of a joint's critical damping */
+static const float VISCOSITY = 5;          /* the tone for which a limp joint is damped */
+/* Of the whole body's: a toe or a tail's tip has tendons too, and is not flicked about. */
+static const float LEAST_MOMENT = 3e-4f, LEAST_INERTIA = 1e-4f;
+static const float HINGE_TONE = 60;          /* of the ligaments that keep a knee in its plane */
 static const float HINGE_PLAY = 15 * DEGREE; /* a joint whose range is narrower than this about an axis is a hinge */
 
 /* About an axis across it, which steadies a thin bone's twist too. */
@@ -27,8 +28,8 @@ void ragdoll_begin(ragdoll *of, const struct pose *earlier, const rigid *earlier
     of->last_shift = earlier->shift;
     for (uint32_t b = 0; b < in->rig->bone_count; b++) {
         const solid *flesh = &of->flesh.solids[b];
-        of->bones[b] = (ragdoll_bone){of->bones[b].tone, in->pose->turns[b], .last = in->placed[b],
-                                      .before = earlier_placed[b], earlier->turns[b], in->pose->turns[b]};
+        of->bones[b] = (ragdoll_bone){of->bones[b].tone,           in->pose->turns[b], .last = in->placed[b],
+                                      .before = earlier_placed[b], earlier->turns[b],  in->pose->turns[b]};
         of->mass += flesh->mass;
         vec3 centre = posed_point(in->rig, in->placed, b, flesh->centre);
         for (uint32_t above = b; above != NONE; above = in->rig->bones[above].parent) {
@@ -53,9 +54,12 @@ static void tense(ragdoll *of, uint32_t b)
     ragdoll_bone *own = &of->bones[b];
     solver_joint *joint = &of->solver->joints[b];
     quat now = of->solver->pose->turns[b];
-    float weight = of->gravity * greater(own->moment, 1e-9f * of->mass * of->solver->rig->size);
+    float weight = of->gravity * greater(own->moment, LEAST_MOMENT * of->mass * of->solver->rig->size);
     float spring = own->tone * weight,
-          damper = 2 * DAMPING * sqrtf((own->tone + VISCOSITY) * weight * own->inertia) / of->step + 1e-3f * weight;
+          damper = 2 * DAMPING *
+                   sqrtf((own->tone + VISCOSITY) * weight *
+                         greater(own->inertia, LEAST_INERTIA * of->mass * square(of->solver->rig->size))) /
+                   of->step;
     joint->target = quat_blend(turned_on(now, own->last_muscle, own->muscle), own->muscle, spring / (spring + damper));
     vec3 play = v3_sub(joint->most, joint->least);
     joint->stiffness = v3(spring + damper, spring + damper + (play.y < HINGE_PLAY ? HINGE_TONE * weight : 0),
@@ -81,15 +85,9 @@ static void keep_momentum(ragdoll *of, uint32_t b)
 void ragdoll_contact(ragdoll *of, uint32_t bone, vec3 point, vec3 normal, float depth)
 {
     solver *in = of->solver;
-    float weight = GROUND_HARDNESS * of->mass / square(of->step);
-    vec3 back = v3_across(v3_sub(rigid_point(of->bones[bone].last, rigid_local(in->placed[bone], point)), point), normal);
-    /* Coulomb's friction, as a spring whose force at the present slip is the most that the contact can give. */
-    float slip = v3_length(back) + CREEP * sqrtf(2 * of->gravity * in->rig->size) * of->step;
-    float grip = weight * lesser(FRICTION * depth / slip, 1);
-    vec3 first = v3_perpendicular(normal), second = v3_cross(normal, first);
-    solver_pull(in, bone, point, normal, depth, weight);
-    solver_pull(in, bone, point, first, v3_dot(back, first), grip);
-    solver_pull(in, bone, point, second, v3_dot(back, second), grip);
+    vec3 back = v3_sub(rigid_point(of->bones[bone].last, rigid_local(in->placed[bone], point)), point);
+    solver_push(in, (solver_contact){bone, point, normal, depth, GROUND_HARDNESS * of->mass / square(of->step),
+                                     FRICTION, v3_across(back, normal)});
     of->deepest = greater(of->deepest, depth);
 }
 
@@ -108,7 +106,6 @@ float ragdoll_step(ragdoll *of)
     clearance near = {of->flesh.solids, of->near, clearance_keep_near(&of->flesh, in, NEAR * rig->size, of->near)};
     float turned = FAR;
     for (uint32_t round = 0;; round++) {
-        solver_begin(in);
         of->deepest = 0;
         if (of->touch)
             of->touch(of, of->data);
@@ -120,6 +117,7 @@ float ragdoll_step(ragdoll *of)
                 keep_momentum(of, b);
         turned = solver_step(in);
     }
+    solver_begin(in);
     float moved = 0;
     for (uint32_t b = 0; b < rig->bone_count; b++) {
         moved = greater(moved, v3_distance(of->bones[b].last.at, in->placed[b].at));

@@ -1,6 +1,10 @@
 #include "anim/solve.h"
 
+enum { MOST_TRIES = 6 };
 static const float LONGEST_STEP = 0.5f; /* radians: past this, the straight-line model of a turn is no guide */
+static const float TOUCHING = 0.0005f;  /* of the body's size: a contact this near is first taken to push */
+static const float AT_STOP = 0.004f;    /* radians: the same for the end of a range */
+static const float CREEP = 2e-5f;       /* of the body's size: a contact that slips less in one step sticks */
 
 static inline dvec d_from(vec3 v)
 {
@@ -62,23 +66,43 @@ void solver_begin(solver *of)
 {
     for (uint32_t b = 0; b < of->rig->bone_count; b++) {
         of->joints[b].carrier = of->joints[b].free ? b : carrier_above(of, b);
-        of->joints[b].cost = (solver_cost){0};
+        if (of->joints[b].free)
+            of->joints[b].goals = (solver_cost){0};
     }
+    of->contact_count = 0;
 }
 
-void solver_pull(solver *of, uint32_t bone, vec3 point, vec3 direction, float distance, float weight)
+static inline void add_pull(solver_cost *to, vec3 lever, vec3 direction, float distance, float weight)
 {
-    uint32_t b = of->joints[bone].carrier;
-    if (b == NONE)
-        return;
-    solver_cost *to = &of->joints[b].cost;
-    dvec along = d_from(direction), about = d_cross(d_from(v3_sub(point, of->placed[b].at)), along);
+    dvec along = d_from(direction), about = d_cross(d_from(lever), along);
     dvec force = d_scale(along, weight), torque = d_scale(about, weight);
     m_add_outer(&to->turning, torque, about);
     m_add_outer(&to->coupling, torque, along);
     m_add_outer(&to->moving, force, along);
     to->torque = d_step(to->torque, torque, distance);
     to->force = d_step(to->force, force, distance);
+}
+
+void solver_pull(solver *of, uint32_t bone, vec3 point, vec3 direction, float distance, float weight)
+{
+    uint32_t b = of->joints[bone].carrier;
+    if (b != NONE)
+        add_pull(&of->joints[b].goals, v3_sub(point, of->placed[b].at), direction, distance, weight);
+}
+
+static float grip_of(const solver *of, const solver_contact *each, float depth, vec3 slip)
+{
+    /* A spring whose force at that slip is the most that friction can give. */
+    return each->weight * clamp(each->friction * depth / (v3_length(slip) + CREEP * of->rig->size), 0, 1);
+}
+
+void solver_push(solver *of, solver_contact contact)
+{
+    contact.bone = of->joints[contact.bone].carrier;
+    contact.pushes = contact.depth > -TOUCHING * of->rig->size;
+    contact.grip = grip_of(of, &contact, greater(contact.depth, CREEP * of->rig->size), contact.slip);
+    if (contact.bone != NONE && of->contact_count < of->most_contacts)
+        of->contacts[of->contact_count++] = contact;
 }
 
 void solver_pull_level(solver *of, uint32_t bone, vec3 point, vec3 way, float weight)
@@ -109,7 +133,7 @@ void solver_aim(solver *of, uint32_t bone, quat goal, float weight)
 {
     if (of->joints[bone].carrier == NONE)
         return;
-    solver_cost *to = &of->joints[of->joints[bone].carrier].cost;
+    solver_cost *to = &of->joints[of->joints[bone].carrier].goals;
     to->turning.x.x += weight;
     to->turning.y.y += weight;
     to->turning.z.z += weight;
@@ -127,21 +151,59 @@ vec3 solver_angles(const solver *of, uint32_t bone, quat turn)
     return angles_of(about_axes(of, bone, turn));
 }
 
-/* The joint's own cost, for its target and its range. Its angles change about the axes of half its turn. */
-static dmat joint_cost(const solver *of, uint32_t b, dvec *torque)
+static inline vec3 v3_from(dvec v)
 {
-    const solver_joint *joint = &of->joints[b];
+    return v3((float)v.x, (float)v.y, (float)v.z);
+}
+
+static float stop_at(float change, float lowest, float highest, float slack)
+{
+    return change < lowest + slack ? lowest : change > highest - slack ? highest : FAR;
+}
+
+static bool find_stops(solver_joint *of, vec3 change, float slack)
+{
+    vec3 before = of->stop;
+    of->stop =
+        v3(stop_at(change.x, of->lowest.x, of->highest.x, slack), stop_at(change.y, of->lowest.y, of->highest.y, slack),
+           stop_at(change.z, of->lowest.z, of->highest.z, slack));
+    return before.x != of->stop.x || before.y != of->stop.y || before.z != of->stop.z;
+}
+
+static float within_step(float change)
+{
+    return clamp(change, -LONGEST_STEP, LONGEST_STEP);
+}
+
+/* A joint's angles change about the axes of half its turn. */
+static void measure_joint(const solver *of, uint32_t b)
+{
+    solver_joint *joint = &of->joints[b];
     quat own = about_axes(of, b, of->pose->turns[b]), half_back = quat_unit((quat){-own.x, -own.y, -own.z, own.w + 1});
     affine axes = affine_from(quat_mul(quat_mul(of->placed[b].turn, joint->axes), half_back), v3(0, 0, 0));
     vec3 angles = angles_of(own), target = solver_angles(of, b, joint->target);
+    bounds range = bounds_with((bounds){joint->least, joint->most}, target);
+    vec3 low = v3_sub(range.low, angles), high = v3_sub(range.high, angles);
+    joint->ways[0] = v3_scale(axes.x, 2 / (1 + own.w));
+    joint->ways[1] = v3_scale(axes.y, 2 / (1 + own.w));
+    joint->ways[2] = v3_scale(axes.z, 2 / (1 + own.w));
+    joint->wanted = v3_sub(target, angles);
+    joint->lowest = v3(within_step(low.x), within_step(low.y), within_step(low.z));
+    joint->highest = v3(within_step(high.x), within_step(high.y), within_step(high.z));
+    (void)find_stops(joint, v3(0, 0, 0), AT_STOP);
+    /* A bone under load resists turning, which the straight-line model would miss and overshoot by. */
+    double taut = joint->load * bone_length(&of->rig->bones[b]);
+    joint->goals.turning = m_step(joint->goals.turning, (dmat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, taut);
+}
+
+static dmat joint_cost(const solver *of, const solver_joint *joint, dvec *torque)
+{
     dmat stiffness = {0};
     for (uint32_t i = 0; i < 3; i++) {
-        dvec axis = d_scale(d_from(i == 0 ? axes.x : i == 1 ? axes.y : axes.z), 2 / (1 + own.w));
-        float now = v3_at(angles, i), wanted = v3_at(target, i), weight = v3_at(joint->stiffness, i);
-        float back =
-            clamp(now, lesser(v3_at(joint->least, i), wanted), greater(v3_at(joint->most, i), wanted)) - now;
-        m_add_outer(&stiffness, d_scale(axis, back != 0 ? weight + of->range_weight : weight), axis);
-        *torque = d_step(*torque, axis, weight * (wanted - now) + of->range_weight * back);
+        dvec way = d_from(joint->ways[i]);
+        float weight = v3_at(joint->stiffness, i), stop = v3_at(joint->stop, i);
+        m_add_outer(&stiffness, d_scale(way, stop < FAR ? weight + of->range_weight : weight), way);
+        *torque = d_step(*torque, way, weight * v3_at(joint->wanted, i) + (stop < FAR ? of->range_weight * stop : 0));
     }
     return stiffness;
 }
@@ -152,7 +214,7 @@ static void eliminate(solver *of, uint32_t b)
     solver_joint *joint = &of->joints[b];
     const solver_cost *own = &joint->cost;
     dvec spring = {0};
-    dmat stiffness = b == of->floating ? (dmat){0} : joint_cost(of, b, &spring);
+    dmat stiffness = b == of->floating ? (dmat){0} : joint_cost(of, joint, &spring);
     dmat yielding = m_inverse(m_step(own->turning, stiffness, 1)), back = m_flip(own->coupling);
     joint->turn = m_apply(&yielding, d_step(own->torque, spring, 1));
     joint->by_parent = m_mul(yielding, stiffness);
@@ -175,8 +237,8 @@ static void eliminate(solver *of, uint32_t b)
     to->turning = m_step(to->turning, m_step(m_mul(own->turning, joint->by_parent), levered, 1), 1);
     to->coupling = m_step(to->coupling, shifted, 1);
     to->moving = m_step(to->moving, moving, 1);
-    to->torque = d_step(d_step(to->torque, m_apply(&stiffness, joint->turn), 1),
-                        d_step(d_cross(lever, force), spring, -1), 1);
+    to->torque =
+        d_step(d_step(to->torque, m_apply(&stiffness, joint->turn), 1), d_step(d_cross(lever, force), spring, -1), 1);
     to->force = d_step(to->force, force, 1);
 }
 
@@ -184,8 +246,7 @@ static void eliminate(solver *of, uint32_t b)
 static vec3 own_turn(const solver *of, uint32_t b)
 {
     uint32_t above = carrier_above(of, b);
-    dvec own = above == NONE ? of->joints[b].turn : d_step(of->joints[b].turn, of->joints[above].turn, -1);
-    return v3((float)own.x, (float)own.y, (float)own.z);
+    return v3_from(above == NONE ? of->joints[b].turn : d_step(of->joints[b].turn, of->joints[above].turn, -1));
 }
 
 static void substitute(solver *of, uint32_t b)
@@ -199,23 +260,79 @@ static void substitute(solver *of, uint32_t b)
         joint->turn = d_step(joint->turn, m_apply(&joint->by_parent, parent->turn), 1);
     }
     joint->turn = d_step(joint->turn, m_apply(&joint->by_move, joint->move), -1);
-    joint->cost = (solver_cost){0};
+}
+
+static void add_contact(solver *of, const solver_contact *each)
+{
+    solver_cost *to = &of->joints[each->bone].cost;
+    vec3 lever = v3_sub(each->point, of->placed[each->bone].at);
+    add_pull(to, lever, each->normal, each->depth, each->weight);
+    if (each->grip <= 0)
+        return;
+    vec3 first = v3_perpendicular(each->normal), second = v3_cross(each->normal, first);
+    add_pull(to, lever, first, v3_dot(each->slip, first), each->grip);
+    add_pull(to, lever, second, v3_dot(each->slip, second), each->grip);
+}
+
+/* Solves for the contacts and stops that are taken to push. True if the answer shows that others do. */
+static bool try_step(solver *of, bool first)
+{
+    uint32_t count = of->rig->bone_count;
+    bool differs = false;
+    for (uint32_t b = 0; b < count; b++)
+        if (of->joints[b].free)
+            of->joints[b].cost = of->joints[b].goals;
+    for (uint32_t i = 0; i < of->contact_count; i++)
+        if (of->contacts[i].pushes)
+            add_contact(of, &of->contacts[i]);
+    for (uint32_t b = count; b-- > 0;)
+        if (of->joints[b].free)
+            eliminate(of, b);
+    for (uint32_t b = 0; b < count; b++) {
+        solver_joint *joint = &of->joints[b];
+        if (!joint->free)
+            continue;
+        substitute(of, b);
+        vec3 own = own_turn(of, b);
+        differs |=
+            b != of->floating &&
+            find_stops(joint, v3(v3_dot(own, joint->ways[0]), v3_dot(own, joint->ways[1]), v3_dot(own, joint->ways[2])),
+                       0);
+    }
+    for (uint32_t i = 0; i < of->contact_count; i++) {
+        solver_contact *each = &of->contacts[i];
+        const solver_joint *joint = &of->joints[each->bone];
+        vec3 moved = v3_add(v3_from(joint->move),
+                            v3_cross(v3_from(joint->turn), v3_sub(each->point, of->placed[each->bone].at)));
+        float depth = each->depth - v3_dot(moved, each->normal);
+        differs |= each->pushes != (depth > 0) || (first && each->pushes && each->friction > 0);
+        each->grip =
+            each->pushes ? grip_of(of, each, depth, v3_across(v3_sub(each->slip, moved), each->normal)) : each->grip;
+        each->pushes = depth > 0;
+    }
+    return differs;
 }
 
 float solver_step(solver *of)
 {
     uint32_t count = of->rig->bone_count;
-    for (uint32_t b = count; b-- > 0;)
-        if (of->joints[b].free)
-            eliminate(of, b);
+    for (uint32_t b = 0; b < count; b++)
+        if (of->joints[b].free && b != of->floating)
+            measure_joint(of, b);
+    for (uint32_t tries = 0; try_step(of, !tries) && tries + 1 < MOST_TRIES;)
+        tries++;
     float most = 0;
     for (uint32_t b = 0; b < count; b++) {
-        if (!of->joints[b].free)
+        solver_joint *joint = &of->joints[b];
+        if (!joint->free)
             continue;
-        substitute(of, b);
+        dmat back = m_flip(joint->cost.coupling);
+        dvec force = d_step(d_step(joint->cost.force, m_apply(&joint->cost.moving, joint->move), -1),
+                            m_apply(&back, joint->turn), -1);
+        joint->load = v3_length(v3_from(force));
         most = greater(most, v3_length(own_turn(of, b)));
     }
-    float share = most > LONGEST_STEP ? LONGEST_STEP / most : 1;
+    float share = lesser(1.5f * LONGEST_STEP / greater(most, 1e-9f), 1);
     for (uint32_t b = 0; b < count; b++) {
         if (!of->joints[b].free)
             continue;
@@ -223,11 +340,11 @@ float solver_step(solver *of)
         of->pose->turns[b] = quat_unit(quat_mul(of->pose->turns[b], (quat){half.x, half.y, half.z, 1}));
     }
     if (of->floating != NONE) {
-        dvec move = of->joints[of->floating].move;
-        vec3 shift = v3((float)move.x, (float)move.y, (float)move.z);
+        vec3 shift = v3_from(of->joints[of->floating].move);
         of->pose->shift = v3_step(of->pose->shift, shift, share);
         most = greater(most, v3_length(shift) / of->rig->size);
     }
     pose_place(of->rig, of->pose, of->placed);
+    solver_begin(of);
     return most;
 }

@@ -8,6 +8,8 @@
 
 #include "anim/pose.h"
 
+static const float SOLVER_MARGIN = 0.004f;
+
 /* Doubles, as a planted foot's weight is a million times a knee's. */
 typedef struct dvec {
     double x, y, z;
@@ -30,10 +32,27 @@ typedef struct solver_joint {
     quat target;      /* as a pose's turn */
     /* The solver's own: */
     uint32_t carrier; /* the nearest free joint at or above it, or NONE */
-    solver_cost cost;
+    solver_cost goals, cost;
     dmat by_parent, by_move;
     dvec turn, move;
+    vec3 ways[3];                 /* in which its angles change */
+    vec3 wanted, lowest, highest; /* changes of those */
+    vec3 stop;                    /* the change at which each meets the end of its range; FAR if it does not */
+    float load;                   /* the force through it in the last step */
 } solver_joint;
+
+/* A goal that only pushes. */
+typedef struct solver_contact {
+    uint32_t bone;
+    vec3 point, normal; /* the point is in the world, and goes with the bone */
+    float depth;        /* by which it must move along the normal; less than 0 if it has that much room */
+    float weight;
+    float friction; /* Coulomb's */
+    vec3 slip;      /* the way back along the surface, to where it would not have slid */
+    /* The solver's own: */
+    bool pushes;
+    float grip;
+} solver_contact;
 
 typedef struct solver {
     const struct skeleton *rig;
@@ -42,6 +61,8 @@ typedef struct solver {
     struct pose *pose;
     uint32_t floating; /* the top free joint if the pose's shift is free too, or NONE. Only goals hold it */
     float range_weight;
+    solver_contact *contacts;
+    uint32_t most_contacts, contact_count;
 } solver;
 
 /* After joints have been freed or locked. Drops all goals. */
@@ -51,6 +72,8 @@ void solver_pull(solver *of, uint32_t bone, vec3 point, vec3 direction, float di
 /* The same along the floor, and in all three directions. */
 void solver_pull_level(solver *of, uint32_t bone, vec3 point, vec3 way, float weight);
 void solver_pull_to(solver *of, uint32_t bone, vec3 point, vec3 goal, float weight);
+/* Give every contact that is within SOLVER_MARGIN of the body's size. When the list is full, the rest wait. */
+void solver_push(solver *of, solver_contact contact);
 /* The bone's whole turn should be `goal`. */
 void solver_aim(solver *of, uint32_t bone, quat goal, float weight);
 /* Moves the pose toward the goals and drops them. Gives the greatest turn, or shift in the body's sizes. */

@@ -94,6 +94,7 @@ struct pose {
     /* What a clip in the making asks for, which the floor has yet to grant: */
     struct limb_goal *goals; /* for each limb */
     float lie;               /* 0 to 1: how far the trunk has come down to rest on the floor */
+    float hop;               /* how high over the floor a trunk with no legs is */
     vec3 travel;             /* how far a game has moved the creature by this frame */
     float squash;            /* the share of its height that a soft body loses; below 0 it stretches */
 };

@@ -41,7 +41,22 @@ limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
     return (limb_goal){v3_mix(a->ankle, b->ankle, share),   quat_slerp(a->foot, b->foot, share),
                        quat_slerp(a->toes, b->toes, share), mix(a->clearance, b->clearance, share),
                        mix(a->slack, b->slack, share),      mix(a->free, b->free, share),
-                       mix(a->carried, b->carried, share),  mix(a->pressed, b->pressed, share)};
+                       mix(a->carried, b->carried, share),  mix(a->pressed, b->pressed, share),
+                       mix(a->trailing, b->trailing, share)};
+}
+
+void pose_blend(const body *on, const pose *a, const pose *b, float share, pose *to)
+{
+    for (uint32_t i = 0; i < on->bone_count; i++)
+        to->turns[i] = quat_blend(a->turns[i], b->turns[i], share);
+    for (uint32_t l = 0; l < on->limb_count; l++)
+        to->goals[l] = goal_mix(&a->goals[l], &b->goals[l], share);
+    to->shift = v3_mix(a->shift, b->shift, share);
+    to->travel = v3_mix(a->travel, b->travel, share);
+    to->jaw = mix(a->jaw, b->jaw, share);
+    to->lie = mix(a->lie, b->lie, share);
+    to->squash = mix(a->squash, b->squash, share);
+    to->hop = mix(a->hop, b->hop, share);
 }
 
 take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds)

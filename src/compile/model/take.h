@@ -10,7 +10,7 @@
 
 static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
 
-/* Where a limb should end up. The motion stage bends a leg to reach this, keeping the plane of its knee. */
+/* Where a limb should end up: its goals in the motion stage's solve. */
 typedef struct limb_goal {
     vec3 ankle;      /* legs: where the foot bone starts, on the spot */
     quat foot, toes; /* legs: their turns from the modelled pose, in the world */
@@ -19,6 +19,10 @@ typedef struct limb_goal {
     float free;      /* legs, 0 to 1: how far it is off duty, and posed by its turns instead of by this goal */
     float carried;   /* legs, 0 to 1: how far the foot goes with the trunk, and not with the floor */
     float pressed;   /* arms, 0 to 1: how far the body stoops to put the hand on the floor */
+    float trailing;  /* legs, 0 to 1: how far the foot turns with its shin, and not as `foot` says */
+    /* A tail that is modelled on the floor: */
+    const float *heights; /* of each of its bones' ends; else NULL */
+    uint32_t gripping;    /* the bone whose end is held at `ankle` as it crawls, or 0 */
 } limb_goal;
 
 typedef struct take {
@@ -29,8 +33,11 @@ typedef struct take {
     uint32_t frame_count; /* round(30 x seconds) + 1 */
     bool loop;
     sinew_contact contact;
-    bool steady;  /* travel is even and along +Z, so that a speed describes it */
-    bool rippled; /* a wave runs down the tail already */
+    bool steady;    /* travel is even and along +Z, so that a speed describes it */
+    bool rippled;   /* a wave runs down the tail already */
+    bool ballistic; /* its heights are those of a thrown body's centre of mass */
+    bool struck;    /* it starts at full speed, as from a blow */
+    pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
     asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */
     const char *source_file, *source_clip, *source_hash; /* NULL unless it came from a clip file */
@@ -46,6 +53,7 @@ static inline bool goal_is_planted(const limb_goal *of)
     return of->clearance <= 0 && of->free <= 0;
 }
 limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share);
+void pose_blend(const body *on, const pose *a, const pose *b, float share, pose *to);
 /* Its poses come from `in`: the context's kept memory, or its scratch. */
 take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds);
 static inline take take_make(context *ctx, const body *on, const char *name, float seconds)

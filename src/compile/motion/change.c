@@ -1,24 +1,12 @@
 #include "compile/motion/change.h"
 
-static void blend_poses(const body *of, const pose *a, const pose *b, float share, pose *to)
-{
-    for (uint32_t i = 0; i < of->bone_count; i++)
-        to->turns[i] = quat_slerp(a->turns[i], b->turns[i], share);
-    for (uint32_t l = 0; l < of->limb_count; l++)
-        to->goals[l] = goal_mix(&a->goals[l], &b->goals[l], share);
-    to->shift = v3_mix(a->shift, b->shift, share);
-    to->jaw = mix(a->jaw, b->jaw, share);
-    to->lie = mix(a->lie, b->lie, share);
-    to->squash = mix(a->squash, b->squash, share);
-}
-
 /* The pose at a time that may lie before the start or past the end; gives the travel a second there. */
 static vec3 sample(const body *of, const take *from, float time, pose *to)
 {
     float steps = (float)(from->frame_count - 1), frame = time / from->seconds * steps, whole = floorf(frame);
     uint32_t before = frame_within(from, (int)whole), after = frame_within(from, (int)whole + 1),
              moving = lesser_count(before, from->frame_count - 2);
-    blend_poses(of, &from->frames[before], &from->frames[after], frame - whole, to);
+    pose_blend(of, &from->frames[before], &from->frames[after], frame - whole, to);
     return v3_scale(v3_sub(from->frames[moving + 1].travel, from->frames[moving].travel), steps / from->seconds);
 }
 
@@ -33,7 +21,7 @@ void change_between(context *ctx, const performer *who, const take *first, const
         vec3 from_speed = sample(of, first, time, &leaving),
              to_speed = sample(of, second, time - to->seconds, &arriving);
         pose *frame = &to->frames[f];
-        blend_poses(of, &leaving, &arriving, share, frame);
+        pose_blend(of, &leaving, &arriving, share, frame);
         frame->travel =
             f ? v3_step(frame[-1].travel, v3_mix(from_speed, to_speed, share), take_time(to, 1)) : v3(0, 0, 0);
         /* Feet stay clear of the floor until the change is over, since nothing holds them still before that. */

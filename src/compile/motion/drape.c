@@ -1,44 +1,9 @@
 #include "compile/motion/drape.h"
 
-#include "compile/motion/ground.h"
-
-static const float STEEPEST = 0.85f;       /* the sine of a draped bone's slope */
-static const float LIFTED_LENGTH = 3;      /* of the limb leaves the floor, for each length that its root rises */
-static const float PASSING_MARGIN = 1.25f; /* for the skin's creases and lumps */
-
-static bool lies(const limb *of)
-{
-    return of->hanging_length > 0;
-}
-
-bool drape_any_lies(const body *of)
-{
-    for (uint32_t l = 0; l < of->limb_count; l++)
-        if (lies(&of->limbs[l]))
-            return true;
-    return false;
-}
-
-const float *drape_find_rises(context *ctx, const body *of, const take *in)
-{
-    float *rises = NULL;
-    for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++) {
-        if (!lies(each) || in->contact == SINEW_CONTACT_NONE)
-            continue;
-        rises = rises ? rises : TEMP(ctx, float, (size_t)in->frame_count * of->bone_count);
-        for (uint32_t f = 0; f < in->frame_count; f++) {
-            quat whole = NO_TURN;
-            float rise = 0;
-            for (uint32_t b = each->first; b <= limb_last(each); b++) {
-                vec3 span = v3_sub(of->bones[b].end, of->bones[b].start);
-                whole = quat_mul(whole, in->frames[f].turns[b]);
-                rise += quat_rotate(whole, span).y - span.y;
-                rises[(size_t)f * of->bone_count + b] = greater(rise, 0);
-            }
-        }
-    }
-    return rises;
-}
+static const float LIFTED_LENGTH = 3; /* of the limb leaves the floor, for each length that its root rises */
+static const float GRIP_ALONG = 0.6f; /* of a tentacle: where it holds the floor */
+static const float GRIP_DUTY = 0.6f;  /* of a cycle */
+static const float LONGEST_PULL = 0.3f, REACHING_LIFT = 0.08f; /* of its length */
 
 static bool is_in_table(const body *of, const more_rules *rules, uint32_t l)
 {
@@ -48,39 +13,69 @@ static bool is_in_table(const body *of, const more_rules *rules, uint32_t l)
     return false;
 }
 
-static void drape_frame(const body *of, uint32_t l, const float *rises, float alive, pose *to)
+static vec3 travel_at(const take *of, float progress)
 {
-    const limb *own = &of->limbs[l];
-    rigid at[MOST_BONES];
-    pose_place(of, to, at);
-    float root_rise = at[own->first].at.y - of->bones[own->first].start.y, passed = 0;
-    float lifted = own->hanging_length + LIFTED_LENGTH * fabsf(root_rise), rise_before = 0;
-    for (uint32_t b = own->first; b <= limb_last(own); b++) {
-        const bone *each = &of->bones[b];
-        passed += bone_length(each);
-        float least = alive * PASSING_MARGIN * ground_passing_height(of, own) +
-                      lesser(each->end.y, greater(each->end_radius.x, each->end_radius.y));
-        float height = greater(each->end.y + root_rise * smoothstep(lifted, 0, passed), least) + alive * rises[b];
-        float steepest = greater(STEEPEST, fabsf(each->frame.y.y));
-        float slope = clamp((height - at[b].at.y) / bone_length(each), -steepest, steepest);
-        vec3 pointing = quat_rotate(at[b].turn, each->frame.y), level = v3_level(pointing);
-        /* A bone that points straight up or down has no heading to keep, and a clip that throws the limb up has its
-         * way. */
-        float share = smoothstep(0.05f, 0.4f, v3_length(level)) * smoothstep(0.5f * passed, 0.1f * passed, rise_before);
-        vec3 aim = v3_step(v3_scale(v3_unit(level), sqrtf(greater(1 - square(slope), 0))), AXIS_Y, slope);
-        pose_aim(of, to, at, b, quat_mul(quat_share(quat_between(pointing, aim), share), at[b].turn));
-        pose_place_limb(of, to, l, at);
-        rise_before = alive * rises[b];
-    }
+    float frame = fraction(progress) * (float)(of->frame_count - 1);
+    const pose *before = &of->frames[lesser_count((uint32_t)frame, of->frame_count - 2)];
+    return v3_step(v3_mix(before->travel, before[1].travel, fraction(frame)), of->frames[of->frame_count - 1].travel,
+                   floorf(progress));
 }
 
-void drape_limbs(const body *of, const more_rules *rules, const float *rises, take *to)
+/* Each tentacle in turn reaches out, takes hold, and stays there as the body goes by. Gives how high it is. */
+static float crawl(const body *of, const limb *own, const take *in, uint32_t f, limb_goal *goal)
 {
-    for (uint32_t l = 0; rises && l < of->limb_count; l++) {
-        if (!lies(&of->limbs[l]) || is_in_table(of, rules, l))
-            continue;
-        for (uint32_t f = 0; f < to->frame_count; f++)
-            drape_frame(of, l, rises + (size_t)f * of->bone_count,
-                        to->contact == SINEW_CONTACT_END ? 1 - to->frames[f].lie : 1, &to->frames[f]);
+    float cycles = ceilf(GRIP_DUTY * v3_length(in->frames[in->frame_count - 1].travel) / (LONGEST_PULL * own->length));
+    float progress = take_time(in, f) / in->seconds;
+    float phase = fraction(cycles * progress + 0.37f * (float)own->rank + 0.25f * own->side);
+    float swung = clamp((phase - GRIP_DUTY) / (1 - GRIP_DUTY), 0, 1),
+          held = progress + (GRIP_DUTY / 2 - phase) / cycles;
+    vec3 hold = v3_mix(travel_at(in, held), travel_at(in, held + 1 / cycles), smoothstep(0, 1, swung));
+    goal->gripping = own->first + (uint32_t)(GRIP_ALONG * (float)own->segment_count);
+    /* From a little nearer than it lies, so that it has the slack to stay. */
+    vec3 lying = v3_mix(of->bones[own->first].start, of->bones[goal->gripping].end, 0.88f);
+    goal->ankle = v3_add(lying, v3_sub(hold, in->frames[f].travel));
+    return REACHING_LIFT * own->length * sine(PI * swung);
+}
+
+static void drape_frame(context *ctx, const performer *who, uint32_t l, take *to, uint32_t f)
+{
+    const body *of = who->body;
+    const limb *own = &of->limbs[l];
+    pose *frame = &to->frames[f];
+    rigid at[MOST_BONES];
+    pose_place(of, frame, at);
+    bool crawls =
+        !who->leg_count && own->side != 0 && to->loop && v3_length(to->frames[to->frame_count - 1].travel) > 0;
+    float lift = crawls ? crawl(of, own, to, f, &frame->goals[l]) : 0;
+    float *heights = NEW(ctx, float, limb_last(own) + 1 - own->first);
+    float root_rise = at[own->first].at.y - of->bones[own->first].start.y, passed = 0, rise = 0;
+    quat whole = NO_TURN;
+    for (uint32_t b = own->first; b <= limb_last(own); b++) {
+        const bone *each = &of->bones[b];
+        vec3 span = v3_sub(each->end, each->start);
+        whole = quat_mul(whole, frame->turns[b]);
+        rise += quat_rotate(whole, span).y - span.y;
+        passed += bone_length(each);
+        heights[b - own->first] =
+            each->end.y + greater(rise, 0) + lift * smoothstep(0, own->length, passed) +
+            root_rise * smoothstep(own->hanging_length + LIFTED_LENGTH * fabsf(root_rise), 0, passed);
+    }
+    frame->goals[l].heights = heights;
+}
+
+void drape_limbs(context *ctx, const performer *who, const more_rules *rules, take *to)
+{
+    const body *of = who->body;
+    bool simulated = to->contact == SINEW_CONTACT_END && !to->source_file;
+    for (uint32_t l = 0; l < of->limb_count && to->contact != SINEW_CONTACT_NONE && !simulated; l++) {
+        const limb *own = &of->limbs[l];
+        /* An ear or a fang is stiff, and would fall through the face. */
+        bool flops = limb_is_extra(own) && of->bones[of->bones[own->first].parent].kind != BONE_HEAD;
+        for (uint32_t f = 0; flops && f < to->frame_count; f++) {
+            context_heed_cancel(ctx);
+            to->frames[f].goals[l].slack = greater(to->frames[f].goals[l].slack, square(to->frames[f].lie));
+            if (own->hanging_length > 0 && !is_in_table(of, rules, l))
+                drape_frame(ctx, who, l, to, f);
+        }
     }
 }

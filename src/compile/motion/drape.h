@@ -1,15 +1,12 @@
-/* Keeps tails and tentacles that are modelled lying on the floor there, while the body rocks and rises. */
+/* Goals for tails and tentacles that rest on the floor. */
 #ifndef SINEW_MOTION_DRAPE_H
 #define SINEW_MOTION_DRAPE_H
 
 #include "compile/motion/more.h"
 
-bool drape_any_lies(const body *of);
-
-/* For each frame and bone, how far the clip's own turns of a lying limb raise the bone's end. NULL if no limb lies.
- * Call it before the limbs trail and coil, as those turns should keep to the floor. */
-const float *drape_find_rises(context *ctx, const body *of, const take *in);
-/* Pitches each bone of those limbs, and keeps its heading. A limb that a `more` table moves is left to it. */
-void drape_limbs(const body *of, const more_rules *rules, const float *rises, take *to);
+/* One that is modelled lying down stays there while the body rocks and rises, but for what the clip's own turns raise;
+ * and if the body travels with no legs, it crawls. Any extra limb goes slack as the body lies down. Call it before the
+ * limbs swing and coil. A limb that a `more` table moves is left to it. */
+void drape_limbs(context *ctx, const performer *who, const more_rules *rules, take *to);
 
 #endif

@@ -1,136 +1,222 @@
 #include "compile/motion/fall.h"
 
-enum { SETTLE_ROUNDS = 14 };
-static const float FASTEST_TURN = 36 * DEGREE; /* in a frame of a fall */
-static const float SNATCH = 0.06f; /* leg lengths: a foot that loses its grip in a fall is lifted, not dragged */
-static const float FURTHEST_TURN = 140 * DEGREE; /* from as modelled: at a half turn the helpers would flip */
-static const float MOST_SETTLE = 28 * DEGREE;
+#include "anim/ragdoll.h"
+#include "base/text.h"
+#include "compile/motion/balance.h"
+#include "compile/motion/joints.h"
 
-void fall_carry_feet(floor_work *on, const pose *before)
+#include <string.h>
+
+/* Times are in beats: the square root of the body's size over gravity, which is 0.42 s for a person. */
+static const float LONGEST_STEP = 0.035f;
+static const float FADING = 0.8f;     /* after the landing, until the muscles are limp */
+static const float SETTLING = 2;      /* the same, until what still rolls or rocks is brought to rest */
+static const float GUIDE_RATE = 11;   /* radians a beat, at which the hips are drawn to the way that the clip falls */
+static const float DRAG = 25;         /* for each beat, on a body that is being brought to rest */
+static const float TOPPLING = 1.2f;   /* times the time of a free fall, as the legs bear some of the weight */
+static const float MOST_HASTE = 3;    /* times its own pace, at which the clip is played to keep up with gravity */
+static const float LANDED = 0.06f;    /* of the whole drop, over where it ends */
+static const float LINGERING = 0.12f; /* of its fastest: a descent that is slower has not begun */
+static const float SUNKEN_CLAW = 0.008f, AT_REST = 1e-5f; /* of the body's size */
+static const float LIVING_TONE = 12, CURLED_TONE = 10, BRACED_TONE = 22;
+static const float FOLLOW_THROUGH = 0.6f; /* of what a blow does to muscles of that tone */
+
+typedef struct falling {
+    const performer *who;
+    solver solver;
+    ragdoll doll;
+    pose now, clip; /* the ragdoll, and the clip at this moment */
+    affine *matrices;
+    float *levels, *claw_levels;
+    float beat, guide, drag;
+    uint32_t steps; /* in a frame */
+} falling;
+
+/* What holds a dead joint. A back stays nearly as it is, and the rest drops until it lies on something. */
+static float limp_tone(const body *of, const bone *each)
 {
-    const body *of = on->who->body;
-    for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *leg = &of->limbs[l];
-        limb_goal *goal = &on->pose->goals[l];
-        if (leg->role != SINEW_LEG || goal->carried <= 0)
-            continue;
-        pose_place(of, on->pose, on->at);
-        vec3 way = v3_sub(posed_point(of, on->at, of->bones[leg->first].parent, goal->ankle), goal->ankle);
-        /* While the trunk tips over it, the floor grips a foot that is neither lifted nor pulled far. */
-        float grip = smoothstep(0.2f, 0, way.y / leg->length) * smoothstep(1, 0.6f, v3_length(way) / leg->length) *
-                     (1 - square(square(on->pose->lie)));
-        /* A leg that would be crushed slips out. */
-        grip *= smoothstep(0.45f, 0.8f,
-                           v3_distance(goal->ankle, on->at[leg->first].at) /
-                               v3_distance(of->bones[leg->end].start, of->bones[leg->first].start));
-        goal->ankle = v3_step(goal->ankle, v3_mul(way, v3(1 - grip, 1, 1 - grip)), goal->carried);
-        ik_reach(of, on->pose, on->at, l, goal->ankle);
-        quat with_shin = quat_share(on->at[leg->end - 1].turn, goal->carried);
-        vec3 ball = quat_rotate(goal->foot, v3_sub(of->bones[leg->end].end, of->bones[leg->end].start));
-        goal->ankle = v3_step(goal->ankle, v3_sub(ball, quat_rotate(with_shin, ball)), grip);
-        goal->foot = quat_mul(with_shin, goal->foot);
-        goal->toes = quat_mul(with_shin, goal->toes);
-        floor_refresh(on);
-        floor_reach_goal(on, l);
-        float sole = performer_lowest(on->who, on->matrices, 1 << PATCH_FOOT, l, FAR).height;
-        float kick = v3_length(v3_level(v3_sub(goal->ankle, before->goals[l].ankle)));
-        float least =
-            (1 - grip) * greater(SNATCH * leg->length * (1 - on->pose->lie), lesser(kick, SNATCH / 2 * leg->length));
-        goal->clearance = sole < FAR ? mix(goal->clearance, greater(sole, least), goal->carried) : goal->clearance;
+    if (each->limb == NONE)
+        return each->kind == BONE_SPINE ? 1.5f : 0.45f;
+    const limb *own = &of->limbs[each->limb];
+    if (each->kind == BONE_GIRDLE || of->bones[of->bones[limb_root(own)].parent].kind == BONE_HEAD)
+        return 5;
+    return own->role == SINEW_TAIL ? 0.2f : each->kind == BONE_SEGMENT ? 0.3f : 1.2f;
+}
+
+static void meet_floor(void *data, uint32_t b, vec3 point, float depth)
+{
+    ragdoll_contact(data, b, point, AXIS_Y, depth);
+}
+
+static void touch(ragdoll *doll, void *data)
+{
+    falling *work = data;
+    solver *in = &work->solver;
+    performer_skin(work->who, in->pose, in->placed, work->matrices);
+    (void)performer_touch(work->who, work->matrices, work->levels, work->claw_levels, meet_floor, doll);
+    const ragdoll_bone *hips = &doll->bones[HIPS_BONE];
+    vec3 at = in->placed[HIPS_BONE].at;
+    float guide = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
+    solver_aim(in, HIPS_BONE, work->clip.turns[HIPS_BONE], guide * hips->inertia);
+    solver_pull_level(in, HIPS_BONE, at, v3_sub(work->clip.shift, in->pose->shift), guide * hips->mass / 4);
+    solver_aim(in, HIPS_BONE, hips->last.turn, drag * hips->inertia);
+    solver_pull_level(in, HIPS_BONE, at, v3_sub(hips->last.at, at), drag * hips->mass);
+}
+
+/* The ragdoll starts in a frame of the take, moving as the take does into it. */
+static falling *begin(context *ctx, const performer *who, uint32_t which, const take *from, uint32_t first,
+                      float gravity)
+{
+    const body *of = who->body;
+    falling *work = TEMP(ctx, falling, 1);
+    *work = (falling){who,
+                      joints_make_solver(ctx, who, which),
+                      .now = pose_clone(ctx, of, &from->frames[first]),
+                      pose_make(ctx, of),
+                      TEMP(ctx, affine, of->bone_count),
+                      TEMP(ctx, float, of->bone_count),
+                      TEMP(ctx, float, of->bone_count),
+                      sqrtf(of->size / gravity)};
+    work->steps = (uint32_t)clamp(ceilf(take_time(from, 1) / (LONGEST_STEP * work->beat)), 1, 12);
+    work->solver.pose = &work->now;
+    work->doll = (ragdoll){&work->solver,
+                           who->flesh,
+                           TEMP(ctx, clearance_pair, who->flesh.pair_count),
+                           TEMP(ctx, ragdoll_bone, of->bone_count),
+                           gravity,
+                           .step = take_time(from, 1) / (float)work->steps,
+                           .data = work};
+    rigid earlier[MOST_BONES];
+    pose_blend(of, &from->frames[first], &from->frames[first - (first > 0)], 1 / (float)work->steps, &work->clip);
+    pose_place(of, &work->clip, earlier);
+    pose_place(of, &work->now, work->solver.placed);
+    ragdoll_begin(&work->doll, &work->clip, earlier);
+    return work;
+}
+
+/* One step toward the clip at a frame that may be a fraction. `alive` runs from 1 to 0. */
+static float step_to(falling *work, const pose *frames, uint32_t count, float frame, float tone, float alive)
+{
+    const body *of = work->who->body;
+    uint32_t whole = lesser_count((uint32_t)frame, count - 2);
+    pose_blend(of, &frames[whole], &frames[whole + 1], lesser(frame - (float)whole, 1), &work->clip);
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+        const bone *each = &of->bones[b];
+        const limb_goal *goal = each->limb == NONE ? &(limb_goal){0} : &work->clip.goals[each->limb];
+        work->doll.bones[b].muscle = work->clip.turns[b];
+        work->doll.bones[b].tone =
+            limp_tone(of, each) + tone * square(alive) + CURLED_TONE * goal->carried * (1 - goal->slack);
+        if (!work->solver.joints[b].free)
+            work->now.turns[b] = work->clip.turns[b];
     }
+    if (work->solver.floating == NONE)
+        work->now.shift = v3_add(work->clip.shift, work->clip.travel);
+    return ragdoll_step(&work->doll);
 }
 
-static float trunk_lowest(const floor_work *on)
+static pose *copy_frames(context *ctx, const body *of, const take *from)
 {
-    return performer_lowest(on->who, on->matrices, 1 << PATCH_TRUNK, NONE, FAR).height;
+    pose *frames = take_make_in(ctx, &ctx->scratch, of, from->name, from->seconds).frames;
+    for (uint32_t f = 0; f < from->frame_count; f++)
+        pose_blend(of, &from->frames[f], &from->frames[f], 0, &frames[f]);
+    return frames;
 }
 
-static float trunk_mass_height(floor_work *on, quat hips, vec3 tilt)
+/* Frames of the clip, and how far its centre of mass falls between them. */
+typedef struct descent {
+    uint32_t release, landing;
+    float drop;
+} descent;
+
+static descent find_last_descent(context *ctx, const performer *who, const take *in)
 {
-    on->pose->turns[HIPS_BONE] = quat_mul(quat_from_vector(tilt), hips);
-    floor_refresh(on);
-    float sum = 0, whole = 1e-20f;
-    for (uint32_t b = HIPS_BONE; b < on->who->body->bone_count; b++) {
-        const bulk *flesh = &on->who->bulks[b];
-        const bone *each = &on->who->body->bones[b];
-        /* The hips carry the legs' weight too, and a head with no neck is part of the trunk. */
-        bool counts = each->kind == BONE_SPINE ||
-                      (each->kind == BONE_HEAD && on->who->body->bones[each->parent].kind == BONE_SPINE);
-        float mass = counts ? flesh->half.x * flesh->half.y * flesh->half.z *
-                                  (b == HIPS_BONE && on->who->leg_count ? 3.0f : 1.0f)
-                            : 0;
-        sum += mass * affine_point(&on->matrices[b], affine_point(&each->frame, flesh->centre)).y;
-        whole += mass;
+    uint32_t last = in->frame_count - 1, landing = last, release;
+    float *heights = TEMP(ctx, float, in->frame_count), top = -FAR, fastest = 0;
+    for (uint32_t f = 0; f <= last; f++) {
+        heights[f] = balance_centre(who, &in->frames[f]).y;
+        top = greater(top, heights[f]);
     }
-    on->pose->turns[HIPS_BONE] = hips;
-    return sum / whole - trunk_lowest(on);
-}
-
-void fall_settle_trunk(floor_work *on, take *to)
-{
-    on->pose = &to->frames[to->frame_count - 1];
-    quat hips = on->pose->turns[HIPS_BONE];
-    vec3 tilt = {0};
-    float least = on->pose->lie > 0 ? trunk_mass_height(on, hips, tilt) : 0;
-    /* A lump that has left its base has nothing to stop it, and rolls further. */
-    bool tumbles = !on->who->leg_count && !to->rippled && quat_rotate(hips, AXIS_Y).y < 0.5f;
-    float most = tumbles ? 3 * MOST_SETTLE : MOST_SETTLE, stride = (tumbles ? 36.0f : 6.0f) * DEGREE;
-    for (uint32_t round = 0; on->pose->lie > 0 && round < SETTLE_ROUNDS; round++) {
-        vec3 from = tilt;
-        for (uint32_t k = 0; k < 4; k++) {
-            vec3 tried = v3_step(from, k & 2 ? AXIS_Z : AXIS_X, k & 1 ? stride : -stride);
-            float height = v3_length(tried) < most ? trunk_mass_height(on, hips, tried) : FAR;
-            if (height < least - floor_tolerance(on->who)) {
-                least = height;
-                tilt = tried;
-            }
-        }
-        stride *= v3_distance(from, tilt) > 0 ? 1 : 0.5f;
-        if (stride < DEGREE)
+    while (landing > 1 && heights[landing - 1] < mix(heights[last], top, LANDED) &&
+           in->frames[landing - 1].lie >= in->frames[last].lie)
+        landing--;
+    for (release = landing; release > 0; release--) {
+        float speed = heights[release - 1] - heights[release];
+        fastest = greater(fastest, speed);
+        if (speed <= LINGERING * fastest && (in->frames[release].lie <= 0 || release + 1 < landing / 2))
             break;
     }
-    for (uint32_t f = 0; f < to->frame_count; f++)
-        to->frames[f].turns[HIPS_BONE] =
-            quat_mul(quat_from_vector(v3_scale(tilt, square(to->frames[f].lie))), to->frames[f].turns[HIPS_BONE]);
+    return (descent){lesser_count(release, landing - 1), landing, greater(heights[release] - heights[landing], 0)};
 }
 
-void fall_rest_trunk(floor_work *on)
+void fall_to_floor(context *ctx, const performer *who, take *to)
 {
-    float resting = on->who->leg_count ? on->pose->lie : 1,
-          hop = on->who->leg_count ? 0 : greater(on->pose->shift.y, 0);
-    if (resting <= 0)
+    scratch_mark mark = scratch_begin(ctx);
+    const body *of = who->body;
+    descent last = find_last_descent(ctx, who, to);
+    /* A clip that is too short for a real fall gets a stronger gravity. */
+    float left = to->seconds - take_time(to, last.release), keyed = take_time(to, last.landing - last.release);
+    float gravity = greater(who->gravity, 2 * greater(last.drop, 0.1f * of->size) * square(2 * TOPPLING / left));
+    float haste = clamp(keyed / greater(TOPPLING * sqrtf(2 * last.drop / gravity), 1e-6f), 1, MOST_HASTE);
+    haste = mix(1, haste, smoothstep(0.02f, 0.08f, last.drop / of->size));
+    float release = (float)last.release, landing = release + (float)(last.landing - last.release) / haste;
+    const pose *clip = copy_frames(ctx, of, to);
+    falling *work = begin(ctx, who, JOINTS_ALL, to, last.release, gravity);
+    work->doll.falling = 1;
+    work->doll.touch = touch;
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        work->claw_levels[b] = -SUNKEN_CLAW * of->size;
+    for (uint32_t f = last.release + 1; f < to->frame_count; f++) {
+        for (uint32_t step = work->steps; step-- > 0;) {
+            context_heed_cancel(ctx);
+            float frame = (float)f - (float)step / (float)work->steps;
+            float since = (frame - landing) * take_time(to, 1) / work->beat;
+            work->guide = square(smoothstep(FADING / 2, -FADING / 8, since));
+            work->drag = smoothstep(SETTLING / 2, SETTLING, since);
+            frame += (haste - 1) * (lesser(frame, landing) - release);
+            /* A body that has all but stopped can take a frame in one step. */
+            if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, smoothstep(FADING, -FADING / 2, since)) <
+                    AT_REST * of->size &&
+                since > SETTLING)
+                break;
+        }
+        pose *frame = &to->frames[f];
+        vec3 travel = frame->travel;
+        pose_blend(of, &work->clip, &work->clip, 0, frame);
+        memcpy(frame->turns, work->now.turns, of->bone_count * sizeof *frame->turns);
+        frame->shift = work->now.shift;
+        frame->travel = travel;
+        for (uint32_t l = 0; l < of->limb_count; l++)
+            frame->goals[l] = (limb_goal){.foot = NO_TURN, .toes = NO_TURN, .free = 1, .carried = 1};
+    }
+    for (sinew_event *event = to->events.items; event < LIST_END(to->events); event++) {
+        float frame = event->time / take_time(to, 1);
+        frame -= (1 - 1 / haste) * (clamp(frame, release, (float)last.landing) - release);
+        event->time = take_time(to, (uint32_t)roundf(frame));
+    }
+    scratch_rewind(ctx, mark);
+}
+
+void fall_through_blow(context *ctx, const performer *who, take *to)
+{
+    const body *of = who->body;
+    uint32_t first = to->struck ? 0 : NONE, last = to->frame_count - 1;
+    for (const sinew_event *event = to->events.items; event < LIST_END(to->events); event++)
+        if (text_equal(event->name, "blow"))
+            first = lesser_count(first, (uint32_t)roundf(event->time / take_time(to, 1)));
+    if (to->loop || to->contact == SINEW_CONTACT_END || first >= last)
         return;
-    floor_refresh(on);
-    float lowest = trunk_lowest(on);
-    if (lowest < FAR)
-        on->pose->shift.y += hop - resting * lowest;
-}
-
-void fall_stretch_slack_legs(floor_work *on)
-{
-    const body *of = on->who->body;
-    for (uint32_t l = 0; l < of->limb_count; l++) {
-        limb_goal *goal = &on->pose->goals[l];
-        if (of->limbs[l].role != SINEW_LEG || goal->slack <= 0)
-            continue;
-        pose_place(of, on->pose, on->at);
-        vec3 span = v3_sub(goal->ankle, on->at[of->limbs[l].first].at), level = v3_level(span);
-        float reach = LONGEST_REACH * ik_longest_span(of, l);
-        float further = sqrtf(greater(square(reach) - square(span.y), 0)) - v3_length(level);
-        goal->ankle = v3_step(goal->ankle, v3_unit_or(level, v3(0, 0, 0)), goal->slack * greater(further, 0));
+    scratch_mark mark = scratch_begin(ctx);
+    const pose *clip = copy_frames(ctx, of, to);
+    falling *work = begin(ctx, who, JOINTS_BACK | JOINTS_NECKS | JOINTS_ARMS, to, first, who->gravity);
+    work->doll.flesh.pair_count = 0;
+    for (uint32_t f = first + 1; f < last; f++) {
+        context_heed_cancel(ctx);
+        for (uint32_t step = work->steps; step-- > 0;)
+            (void)step_to(work, clip, to->frame_count, (float)f - (float)step / (float)work->steps, BRACED_TONE, 1);
+        /* The clip must end in its stance. */
+        float share = FOLLOW_THROUGH * smoothstep((float)last, mix((float)first, (float)last, 0.5f), (float)f);
+        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+            to->frames[f].turns[b] = quat_blend(clip[f].turns[b], work->now.turns[b], share);
     }
-}
-
-void fall_steady_legs(const body *of, const pose *before, pose *now)
-{
-    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
-        if (of->bones[b].limb == NONE || of->limbs[of->bones[b].limb].role != SINEW_LEG)
-            continue;
-        float step = quat_angle(before->turns[b], now->turns[b]);
-        if (step > FASTEST_TURN)
-            now->turns[b] = quat_slerp(before->turns[b], now->turns[b], FASTEST_TURN / step);
-        float angle = quat_angle(NO_TURN, now->turns[b]);
-        if (angle > FURTHEST_TURN && angle > quat_angle(NO_TURN, before->turns[b]))
-            now->turns[b] = before->turns[b];
-    }
+    scratch_rewind(ctx, mark);
 }

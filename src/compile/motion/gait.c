@@ -2,10 +2,14 @@
 
 #include "compile/motion/legs.h"
 
-static const float FOLD_A_FRAME = 6.5f;   /* degrees, for each frame of a swing */
-static const float LOWEST_CROUCH = 0.78f; /* of the hip's height: a longer stride would be a lunge */
-static const float FOOT_LEAN = 0.9f;      /* of its leg's swing, which an upright foot takes too */
-static const float GIRDLE_SWING = 0.55f;  /* the same for a shoulder blade */
+static const float FOLD_A_FRAME = 11;         /* degrees, for each frame of a swing */
+static const float LOWEST_CROUCH = 0.78f;     /* of the hip's height: a longer stride would be a lunge */
+static const float FOOT_LEAN = 0.9f;          /* of its leg's swing, which an upright foot takes too */
+static const float GIRDLE_SWING = 0.55f;      /* the same for a shoulder blade */
+static const float MOST_SPRING = 9;           /* leg lengths: a run in slow motion would bounce like a ball */
+static const float WINDING = 16;              /* degrees */
+static const float POINTED = 28, COCKED = -6; /* degrees of a flat foot against its shin, early and late in a swing */
+enum { WINDING_PAIRS = 6 };
 
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
 {
@@ -52,12 +56,13 @@ static float *find_phases(context *ctx, const body *of, const gait_spec *written
 }
 
 /* How far a foot can go either way along the heading. A sprawled leg has spent much of its reach on standing. */
-static float room_to_step(const body *of, uint32_t l, vec3 heading)
+static float room_to_step(const performer *who, uint32_t l, vec3 heading)
 {
+    const body *of = who->body;
     const limb *leg = &of->limbs[l];
     const bone *foot = &of->bones[leg->end];
     float upright = leg_uprightness(of, leg), reach = ik_longest_span(of, l) + upright * bone_length(foot);
-    vec3 span = v3_sub(v3_mix(foot->start, foot->end, upright), of->bones[leg->first].start);
+    vec3 span = v3_add(v3_sub(v3_mix(foot->start, foot->end, upright), of->bones[leg->first].start), who->lead);
     float along = v3_dot(span, heading), aside = v3_length(v3_across(v3_level(span), heading));
     float room = sqrtf(greater(square(0.97f * reach) - square(aside) - square(LOWEST_CROUCH * span.y), 0));
     return greater(room - fabsf(along), 0.12f * reach);
@@ -82,14 +87,35 @@ static float room_to_lift(const body *of)
         if (!is_leg(leg) || leg->toes == NONE)
             continue;
         const bone *foot = &of->bones[leg->end];
-        float height = of->bones[leg->first].start.y - foot->start.y;
-        bool hock = leg_uprightness(of, leg) > 0 && foot[-1].hinge.x >= 0;
-        room = lesser(room, greater(0.55f * height - (hock ? 0 : 0.9f * bone_length(foot)), 0.06f * leg->length));
+        float height = of->bones[leg->first].start.y - foot->end.y;
+        room = lesser(room, greater(0.62f * height - (leg_uprightness(of, leg) > 0 ? 0 : 0.5f * bone_length(foot)),
+                                    0.06f * leg->length));
     }
     return room;
 }
 
-gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames)
+/* A slim waist arches. A barrel over hooves, or a great weight, is carried on a stiff back. */
+static float suppleness(const performer *who)
+{
+    const body *of = who->body;
+    float length = bone_length(&of->bones[HIPS_BONE]), waist = bone_girth(&of->bones[HIPS_BONE]);
+    for (uint32_t i = 0; i < who->spine.count - who->torso; i++) {
+        length += bone_length(&of->bones[who->spine.items[i]]);
+        waist = lesser(waist, bone_girth(&of->bones[who->spine.items[i]]));
+    }
+    return who->leg_count <= 2
+               ? 1
+               : mix(0.3f, 1, smoothstep(0.24f, 0.15f, waist / length) * smoothstep(1.15f, 0.8f, who->pace));
+}
+
+void gait_stiffen_back(const gait *of, vec3 *controls)
+{
+    /* The pelvis takes its part of the arch with it, and keeps the rocking of the whole body. */
+    controls[HIPS_TURN].x += 0.5f * (1 - of->supple) * controls[SPINE_TURN].x;
+    controls[SPINE_TURN].x *= of->supple;
+}
+
+gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float seconds)
 {
     const body *of = who->body;
     float shortest = who->leg_length, room = FAR;
@@ -99,16 +125,20 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
         if (!is_leg(&of->limbs[l]))
             continue;
         shortest = lesser(shortest, of->limbs[l].length);
-        room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(of, l, made.heading)));
+        room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(who, l, made.heading)));
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     float stride = written->stride * choice->stride * choice->style->stride * shortest;
     made.stride = lesser(stride, 2 * room / written->duty);
     made.stride_share = made.stride / stride;
     /* A small body's swing is over in a few frames, too few for a whole fold. */
-    float swing_frames = frames * (1 - written->duty);
-    made.fold = lesser(written->fold, FOLD_A_FRAME * swing_frames);
-    made.haste = smoothstep(12, 7, swing_frames);
+    made.fold = lesser(written->fold, FOLD_A_FRAME * seconds * FRAMES_A_SECOND * (1 - written->duty));
+    made.running = smoothstep(0.55f, 0.3f, written->duty);
+    made.spring = written->duty < 0.5f ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest) : 0;
+    made.supple = suppleness(who);
+    float pairs = (float)who->leg_count / 2;
+    if (pairs >= WINDING_PAIRS && who->spine.count >= WINDING_PAIRS)
+        made.winding = v3(WINDING, lesser(pairs * fabsf(written->pair_delay), pairs / 5), 0.5f);
     made.sway = written->sway * choice->style->sway;
     /* A run has a spring of its own. */
     made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
@@ -120,53 +150,59 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
 
 typedef struct footfall {
     float ahead, height; /* in strides and lifts */
-    float pitch, toes;
-    float fold; /* 0 to 1 */
+    float pitch;         /* degrees, in the world */
+    float swung;         /* the share of its swing that is over; 0 on the floor */
 } footfall;
 
 static footfall footfall_at(const gait *steps, float phase)
 {
     const gait_spec *of = steps->spec;
     if (phase <= of->duty) {
-        float t = phase / of->duty;
+        float t = phase / of->duty, push = mix(0.5f, 0.35f, steps->running);
         return (footfall){of->duty * (0.5f - of->behind - t), 0,
                           -of->heel_strike * smoothstep(0.22f, -0.04f, t) +
-                              of->toe_off * square(clamp((t - 0.55f) / 0.45f, 0, 1))};
+                              of->toe_off * square(clamp((t - push) / (1 - push), 0, 1))};
     }
-    /* Over the ground the foot leaves and lands at rest; against the body it keeps going back for a moment. */
+    /* Over the ground the foot leaves and lands at rest; against the body it keeps going back for a moment. A runner's
+     * is thrown up behind, and comes in low. */
     float t = (phase - of->duty) / (1 - of->duty);
-    footfall made = {of->duty * (-0.5f - of->behind) + smoothstep(0, 1, t) - (1 - of->duty) * t,
-                     sine(PI * power(t, 0.72f + 0.55f * steps->heft))};
-    /* A leg lands nearly straight, so a foot still high in the frame before would snap its knee. */
-    made.height *= 1 - 0.55f * steps->haste * smoothstep(0.4f, 0.9f, t);
-    made.pitch = mix(of->toe_off * (1 + 0.35f * smoothstep(0, 0.2f, t)),
-                     -of->heel_strike * smoothstep(0.22f, -0.04f, 0), smoothstep(0.15f, 0.9f, t));
-    made.toes = greater(made.pitch, 0) * 0.8f * smoothstep(0, 0.3f, t);
-    made.fold = smoothstep(0, 0.4f, t) * smoothstep(0.92f, 0.42f, t);
-    return made;
+    float arch = sine(PI * power(t, 0.72f + 0.55f * steps->heft + 0.08f * steps->running));
+    return (footfall){
+        of->duty * (-0.5f - of->behind) + smoothstep(0, 1, t) - (1 - of->duty) * t,
+        power(arch, 1 + 0.55f * steps->running),
+        mix(of->toe_off * (1 + 0.5f * smoothstep(0, 0.2f, t)), -of->heel_strike, smoothstep(0.15f, 0.9f, t)), t};
 }
 
-/* A foot on its toes is the last long bone of its leg: it swings with the leg, over toes that stay flat. */
-static void add_foot(const performer *who, const limb *leg, const gait *of, footfall now, vec3 *own)
+/* On the floor, a foot on its toes is the last long bone of its leg, and leans with it. In the air every foot trails
+ * from its shin: the solve turns it by the bone's own control. */
+static void add_foot(const performer *who, uint32_t l, const gait *of, footfall now, vec3 *controls, limb_goal *goal)
 {
     const body *on = who->body;
+    const limb *leg = &on->limbs[l];
+    vec3 *own = controls + limb_control(l, 0);
     float upright = leg_uprightness(on, leg), hip = on->bones[leg->first].start.y - leg_sole_height(on, leg);
     float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
-    /* Under an elbow, which points back, the joint is a wrist and folds; under a knee it is a hock and cannot. */
+    /* Under an elbow, which points back, the joint is a wrist and folds back; under a knee it is a hock. */
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
-    /* A great paw on a short leg would have to be raised to the elbow to fold. */
-    float paw = leg->toes == NONE ? 0
-                                  : (bone_length(&on->bones[leg->end]) +
-                                     2 * greater(on->bones[leg->toes].radius.x, v3_most(who->bulks[leg->toes].half))) /
-                                        leg->length;
-    float fold = of->fold * now.fold * (wrist ? mix(0.15f, 1, smoothstep(0.8f, 0.45f, paw)) : 1),
-          raised = greater(now.pitch, 0);
-    float pitch = lean + (wrist ? raised + fold : 0.3f * raised - 0.15f * fold);
-    float toes = now.toes + (wrist ? 0.6f : 0.45f) * fold - lesser(pitch, 0);
-    /* The foot rolls about its ball, which would let a folding wrist sink. */
-    own[PLACE].y += wrist ? upright * bone_length(&on->bones[leg->end]) * (1 - cosine(fold * DEGREE)) / leg->length : 0;
-    own[FOOT].x += mix(now.pitch, pitch, upright);
-    own[TOES].x += mix(now.toes, toes, upright);
+    float fold = of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
+    float flat = mix(POINTED * of->spec->toe_off / 50, COCKED, smoothstep(0.3f, 0.8f, now.swung));
+    float hock = of->spec->toe_off * square(2 * now.swung - 1) - 0.45f * fold;
+    float facing = 1 - square(on->bones[leg->end].frame.y.x);
+    controls[bone_control(on, leg->end)].x += facing * (own[FOOT].x + mix(flat, wrist ? fold : hock, upright));
+    if (leg->toes != NONE)
+        controls[bone_control(on, leg->toes)].x += facing * (own[TOES].x + upright * 0.55f * fold);
+    goal->trailing = smoothstep(0, 0.22f, now.swung) * smoothstep(1, 0.7f, now.swung);
+    float pitch = mix(now.pitch, lean + (wrist ? 1 : 0.5f) * greater(now.pitch, 0), upright);
+    own[FOOT].x += pitch;
+    own[TOES].x -= upright * lesser(pitch, 0);
+}
+
+/* The height of a body whose foot pushes with a half sine while it is down, and which else falls freely; in lengths
+ * of gravity times the cycle squared, about the height at which it lands. */
+static float bounce(float phase, float duty)
+{
+    float pushed = phase < duty ? phase / 2 - duty / (2 * PI) * sine(PI * phase / duty) : phase - duty / 2;
+    return pushed - square(phase) / 2 + (duty - 1) / 2 * phase;
 }
 
 static void add_girdle(const body *on, const limb *leg, vec3 ahead, vec3 *controls)
@@ -230,7 +266,7 @@ static void avoid_neighbours(const body *on, const float *heights, vec3 *control
     }
 }
 
-void gait_add(const performer *who, const gait *of, float progress, vec3 *controls)
+void gait_add(const performer *who, const gait *of, float progress, vec3 *controls, pose *to)
 {
     const body *on = who->body;
     float over_feet = 0, heights[MOST_BONES] = {0};
@@ -242,10 +278,15 @@ void gait_add(const performer *who, const gait *of, float progress, vec3 *contro
         footfall now = footfall_at(of, phase);
         vec3 *own = controls + limb_control(l, 0), ahead = v3_scale(of->heading, now.ahead * of->stride);
         float out = side * on->bones[leg->end].start.x + own[PLACE].x * leg->length;
-        own[PLACE] = v3_step(own[PLACE], v3(side * ahead.x - of->spec->narrow * out, now.height * of->lift, ahead.z),
+        /* A foreleg folds at its wrist, and has less room under it. */
+        float lift = of->lift * (legs_beyond(on, leg, -1) ? 1 - 0.35f * of->running : 1);
+        own[PLACE] = v3_step(own[PLACE], v3(side * ahead.x - of->spec->narrow * out, now.height * lift, ahead.z),
                              1 / leg->length);
         heights[l] = now.height;
-        add_foot(who, leg, of, now, own);
+        add_foot(who, l, of, now, controls, &to->goals[l]);
+        controls[HIPS_SHIFT].y += of->spring *
+                                  (bounce(phase, of->spec->duty) - bounce(fraction(-of->phases[l]), of->spec->duty)) /
+                                  ((float)who->leg_count * who->hip_height);
         add_heft(who, of, leg, phase, controls);
         if (leg->girdle != NONE)
             add_girdle(on, leg, ahead, controls);
@@ -254,7 +295,6 @@ void gait_add(const performer *who, const gait *of, float progress, vec3 *contro
     }
     avoid_neighbours(on, heights, controls);
     controls[HIPS_SHIFT].x += of->sway * over_feet / who->hip_height;
-    controls[HIPS_SHIFT].y -= 0.04f * of->haste; /* small animals run on bent legs */
 }
 
 void gait_finish(context *ctx, const performer *who, const gait *of, take *to)

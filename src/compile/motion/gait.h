@@ -10,14 +10,19 @@ typedef struct gait {
     vec3 heading;
     float *phases; /* for each limb, when in the cycle it lands; an arm swings with the leg on its side */
     float heft;
-    float haste;                    /* 1 where a swing has so few frames that the foot must come down early */
-    float fold;                     /* degrees */
+    float running; /* 0 in a walk, and 1 where a foot is down only briefly */
+    float spring;  /* the height that gravity would take from the body in one cycle squared; 0 in a walk */
+    float supple;  /* the share of a clip's arching that this back takes */
+    vec3 winding;  /* a ripple that keeps time with the steps of a long row of legs */
+    float fold;    /* degrees */
     float stride_share, lift_share; /* of what was asked for, which is less than 1 where the legs cannot do it */
 } gait;
 
-gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float frames);
+gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float seconds);
+/* For controls that hold the clip alone. */
+void gait_stiffen_back(const gait *of, vec3 *controls);
 /* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */
-void gait_add(const performer *who, const gait *of, float progress, vec3 *controls);
+void gait_add(const performer *who, const gait *of, float progress, vec3 *controls, pose *to);
 /* Gives the take its travel and its steps. */
 void gait_finish(context *ctx, const performer *who, const gait *of, take *to);
 

@@ -6,6 +6,7 @@
 static const float STRAIGHT = 0.94f;                                       /* of a leg's span */
 static const float CROUCH = 0.24f;                                         /* of the height of the driving hips */
 static const float REARING = 14, DIVING = 12, STOOP = 24, MOST_HEEL = 135; /* degrees */
+static const float HIGHEST_ARC = 1.5f; /* leg lengths, in a clip that is played very slowly */
 static const float MOST_SWIVEL = 25 * DEGREE;
 
 typedef struct flight {
@@ -96,7 +97,8 @@ static void check_timing(context *ctx, const clip_spec *clip)
              text_number(ctx, 0.7 * clip->frames), text_number(ctx, 0.9 * clip->frames));
 }
 
-leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, const pose *stand)
+leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds,
+               const pose *stand)
 {
     const body *on = who->body;
     const leap_spec *written = &clip->leap;
@@ -124,7 +126,9 @@ leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, co
     float speed = written->length * choice->stride * choice->style->stride * length / frames;
     made.length_share = made.speed < speed ? made.speed / speed : 1;
     made.speed = lesser(made.speed, speed);
-    made.arc = written->height * length;
+    float airborne = (written->landing.x - written->launch.y) / clip->frames * seconds;
+    made.arc = origin_has(&written->from, "height") ? written->height * length
+                                                    : lesser(who->gravity * square(airborne) / 8, HIGHEST_ARC * length);
     /* A trunk that sits up already need not rear, and has further to dive. */
     made.off_pitch = has_forelegs ? -REARING * smoothstep(35, 0, slope) : 0;
     made.on_pitch = has_forelegs ? clamp(DIVING + slope, 0, 4 * DIVING) : 0;

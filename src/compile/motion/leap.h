@@ -23,7 +23,8 @@ typedef struct leap {
     float length_share;          /* of what was asked for, which is less than 1 where the legs cannot do it */
 } leap;
 
-leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, const pose *stand);
+leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds,
+               const pose *stand);
 /* Adds the travel, the hips and the feet, at a frame of the written clip. */
 void leap_add(const performer *who, const leap *of, float frame, vec3 *controls);
 

@@ -35,9 +35,12 @@ void legs_level(const performer *who, float share, vec3 *controls, pose *to)
     const body *of = who->body;
     vec3 middle = {0}, hips = of->bones[HIPS_BONE].start;
     float lowest = FAR;
+    controls[HIPS_TURN].x += share * who->lean / DEGREE;
+    controls[HEAD_TURN].x -= share * 0.8f * who->lean / DEGREE;
     for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
         if (!is_leg(leg))
             continue;
+        to->goals[leg - of->limbs].ankle = v3_add(to->goals[leg - of->limbs].ankle, who->lead);
         middle = v3_step(middle, v3(0, leg_sole_height(of, leg), of->bones[leg->end].end.z), 1 / (float)who->leg_count);
         lowest = lesser(lowest, leg_sole_height(of, leg));
     }

@@ -16,7 +16,8 @@ float leg_sole_height(const body *of, const limb *leg);
  * a leg on the midline counts along the left. */
 uint32_t legs_beyond(const body *of, const limb *leg, float way);
 
-/* Tips and lowers the trunk, by a share, so that legs of unequal length all stand as they are modelled. */
+/* Tips and lowers the trunk, by a share, so that legs of unequal length all stand as they are modelled, and
+ * puts the feet under its weight. */
 void legs_level(const performer *who, float share, vec3 *controls, pose *to);
 
 #endif

@@ -89,7 +89,8 @@ static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
                                                 to->loop ? frames : 0));
         quat turn = quat_carry(quat_inverse(parent), turn_on_side(quat_from_degrees(angles), rule->side));
         if (rule->leader != NONE)
-            turn = quat_mul(turn, quat_share(turn_back(to, leads, f, rule->delay), rule->share));
+            turn =
+                quat_mul(turn, quat_share(turn_back(to, leads, f, rule->delay), rule->share * (1 - to->frames[f].lie)));
         to->frames[f].turns[rule->bone] = quat_mul(turn, to->frames[f].turns[rule->bone]);
     }
 }

@@ -1,15 +1,15 @@
 #include "base/jobs.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "compile/motion/balance.h"
 #include "compile/motion/change.h"
-#include "compile/motion/clear.h"
 #include "compile/motion/curves.h"
 #include "compile/motion/drape.h"
-#include "compile/motion/ground.h"
+#include "compile/motion/fall.h"
+#include "compile/motion/fit.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/layers.h"
 #include "compile/motion/more.h"
-#include "compile/motion/press.h"
 #include "compile/motion/shoulders.h"
 #include "compile/motion/source.h"
 #include "compile/motion/springs.h"
@@ -17,8 +17,6 @@
 
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
-static const float UNSEEN_GAP = 0.001f;
-static const float PRESSED_FLAT = 0.005f; /* of the body's size: flesh that lies on the floor gives this much */
 
 typedef struct rehearsal {
     performer who;
@@ -86,22 +84,21 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         turn_jaws(who->body, &made.frames[f]);
         shoulders_share(who, choice->file ? FILE_SHOULDER_SHARE : 1, twists, &made.frames[f]);
     }
-    press_hands_down(ctx, who, &made);
+    bool written = !choice->file;
+    if (written)
+        fall_through_blow(ctx, who, &made);
     raise_by_travel(who->body, 1, &made);
-    ground_trunk_and_legs(ctx, who, &made);
-    ground_slack_limbs(ctx, who, false, &made);
-    clear_body(ctx, who, false, &made);
-    ground_free_limbs(ctx, who, false, &made);
+    /* In water or air nothing bears on the trunk. */
+    fit_take(ctx, who,
+             JOINTS_ALL & ~JOINTS_EXTRA & ~(made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0), &made);
+    if (written && made.contact == SINEW_CONTACT_END && made.frame_count > 2)
+        fall_to_floor(ctx, who, &made);
     if (work->rules.count) {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
-        clear_body(ctx, who, false, &standing);
-        const float *rises = drape_find_rises(ctx, who->body, &made);
+        drape_limbs(ctx, who, &work->rules, &made);
         more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
-        ground_slack_limbs(ctx, who, true, &made);
-        clear_body(ctx, who, true, &made);
-        drape_limbs(who->body, &work->rules, rises, &made);
-        ground_free_limbs(ctx, who, true, &made);
+        fit_take(ctx, who, JOINTS_EXTRA, &made);
     }
     raise_by_travel(who->body, -1, &made);
     finish(ctx, who->body, &made);
@@ -124,7 +121,7 @@ static void perform_clip(context *worker, void *data, uint32_t nth)
 static void lift_extra_limbs(context *ctx, const performer *who, take *to)
 {
     raise_by_travel(who->body, 1, to);
-    ground_free_limbs(ctx, who, true, to);
+    fit_take(ctx, who, JOINTS_EXTRA, to);
     raise_by_travel(who->body, -1, to);
     finish(ctx, who->body, to);
 }
@@ -156,11 +153,28 @@ static void check_loops(context *ctx, const motion_spec *set)
     }
 }
 
+static void study(context *ctx, const motion_subject *of, rehearsal *to)
+{
+    const clip_choice bare = {.strength = 1, .style = &(manner_spec){.tempo = 1}};
+    to->who = performer_study(ctx, of);
+    if (to->who.leg_count)
+        balance_stance(&to->who, (pose[]){source_stand(ctx, &to->who, &bare)});
+}
+
+static void key_between_frames(context *worker, void *data, uint32_t nth)
+{
+    const rehearsal *work = data;
+    take *to = &work->takes[work->order[nth]];
+    if (to->contact == SINEW_CONTACT_ALWAYS || to->contact == SINEW_CONTACT_STEPS)
+        fit_between_frames(worker, &work->who, to);
+}
+
 take *motion_perform(context *ctx, const motion_subject *of, const take *from_files)
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t count = of->spec->clips.count;
-    rehearsal work = {performer_study(ctx, of), .takes = NEW(ctx, take, count)};
+    rehearsal work = {.takes = NEW(ctx, take, count)};
+    study(ctx, of, &work);
     work.who.from_files = from_files;
     work.rules = more_bind(ctx, &work.who);
     /* The longest go first, so that the threads end together. */
@@ -176,63 +190,11 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     work.order = sort_order(ctx, shortness, count);
     jobs_run(ctx, count, perform_clip, &work);
     join_changes(ctx, &work);
+    jobs_run(ctx, count, key_between_frames, &work);
     unused_mark_motion(ctx, &work.who, &work.rules, work.takes);
     check_loops(ctx, of->spec);
     scratch_rewind(ctx, mark);
     return work.takes;
-}
-
-/* How far the whole body must rise, or sink, to come within a hair of the floor. */
-static float way_to_floor(const performer *who, const take *clip, const pose *frame)
-{
-    affine matrices[MOST_BONES];
-    bool falls = clip->contact == SINEW_CONTACT_END;
-    float give = (falls ? PRESSED_FLAT : UNSEEN_GAP) * who->body->size, level = -frame->travel.y;
-    pose_skin(who->body, frame, matrices);
-    float lowest = performer_lowest(who, matrices, falls ? ~(1U << PATCH_LIMB) : ~0U, NONE,
-                                    clip->contact == SINEW_CONTACT_ALWAYS ? FAR : level - give)
-                       .height;
-    float way = lowest == FAR ? 0 : clamp(lowest, level - give, level + give) - lowest;
-    /* A limb that is trapped under the body props it up. */
-    float trapped = performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, level - 1.5f * give - way).height;
-    return falls && trapped < FAR ? level - 1.5f * give - trapped : way;
-}
-
-static bool traps_extra_limb(context *ctx, const performer *who, const take *clip)
-{
-    affine matrices[MOST_BONES];
-    for (const pose *frame = clip->frames; frame < clip->frames + clip->frame_count; frame++) {
-        context_heed_cancel(ctx);
-        pose_skin(who->body, frame, matrices);
-        low_point lowest =
-            performer_lowest(who, matrices, 1U << PATCH_LIMB, NONE, -frame->travel.y - PRESSED_FLAT * who->body->size);
-        if (lowest.vertex != NONE && limb_is_extra(&who->body->limbs[who->body->bones[lowest.bone].limb]))
-            return true;
-    }
-    return false;
-}
-
-void motion_meet_floor(context *ctx, const motion_subject *of, take *takes)
-{
-    scratch_mark mark = scratch_begin(ctx);
-    performer who = {0};
-    for (take *clip = takes; clip < takes + of->spec->clips.count; clip++) {
-        if (clip->contact == SINEW_CONTACT_NONE)
-            continue;
-        if (!who.body)
-            who = performer_study(ctx, of);
-        if (clip->contact == SINEW_CONTACT_END && traps_extra_limb(ctx, &who, clip))
-            lift_extra_limbs(ctx, &who, clip);
-        /* Soles keep their weights, so a body that is on its feet stands as it did. */
-        for (uint32_t f = 0; (clip->contact == SINEW_CONTACT_END || !who.leg_count) && f < clip->frame_count; f++) {
-            context_heed_cancel(ctx);
-            clip->frames[f].shift.y += way_to_floor(&who, clip, &clip->frames[f]);
-        }
-        /* A limb that lies along the floor has no room to spare for the eased weights. */
-        if (clip->contact != SINEW_CONTACT_END && drape_any_lies(who.body))
-            lift_extra_limbs(ctx, &who, clip);
-    }
-    scratch_rewind(ctx, mark);
 }
 
 take motion_first_idle_frame(context *ctx, const motion_subject *of)
@@ -241,7 +203,8 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     if (!idle)
         return take_make(ctx, of->body, "idle", 0);
     scratch_mark mark = scratch_begin(ctx);
-    rehearsal work = {performer_study(ctx, of)};
+    rehearsal work = {0};
+    study(ctx, of, &work);
     const clip_spec still = {.frames = 1};
     take made =
         source_play(ctx, &ctx->kept, &work.who, idle,

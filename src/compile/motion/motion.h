@@ -1,7 +1,6 @@
 /* Poses a creature. The bake, the seating of pieces and the checks all use the frames that this gives:
  *
- *   source -> manner -> layers -> jaw -> shoulders -> press -> ground -> clear the body
- *          -> more bones -> clear and ground those
+ *   source -> manner -> layers -> jaw -> shoulders -> blows -> solve -> fall -> more bones -> solve those
  */
 #ifndef SINEW_MOTION_MOTION_H
 #define SINEW_MOTION_MOTION_H
@@ -20,9 +19,6 @@ typedef struct motion_subject {
 /* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a
  * file. */
 take *motion_perform(context *ctx, const motion_subject *of, const take *from_files);
-
-/* For when the weights have changed since: brings a falling or legless body back to the floor. */
-void motion_meet_floor(context *ctx, const motion_subject *of, take *takes);
 
 /* Only the first frame of the idle, which is what a creature is measured in; the modelled pose if it has none. */
 take motion_first_idle_frame(context *ctx, const motion_subject *of);

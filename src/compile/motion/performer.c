@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { SMALL_PATCH = 48 }; /* vertices */
+enum { SMALL_PATCH = 48 };                        /* vertices */
+static const float PERSONS_LEG = 0.85f;           /* metres from hip to ankle, which clips are timed for */
+static const float QUICKEST = 0.45f, SLOWEST = 4; /* paces: a quicker body would outrun the frames */
+static const float GRAVITY = 9.81f;
 
 /* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
 static uint32_t flesh_bone(const body *of, uint32_t b)
@@ -90,6 +93,26 @@ static void divide_patch(context *ctx, const vec3 *positions, patch *of)
     }
 }
 
+/* `box` holds the skin that the bone leads, in its own frame. */
+static solid solid_in_box(const bone *of, bounds box)
+{
+    vec3 half = v3_scale(bounds_size(box), 0.5f), centre = affine_point(&of->frame, bounds_middle(box));
+    if (v3_least(half) <= 0 && of->kind != BONE_SPINE && of->kind != BONE_SEGMENT && of->kind != BONE_HEAD)
+        return (solid){.axes = NO_TURN};
+    if (v3_least(half) <= 0) {
+        half = v3(of->radius.x, bone_length(of) / 2, of->radius.y);
+        centre = v3_mix(of->start, of->end, 0.5f);
+    }
+    /* An ear or a horn of flesh should not swell the whole. */
+    half.x = lesser(half.x, 1.6f * greater(of->radius.x, of->end_radius.x));
+    half.z = lesser(half.z, 1.7f * greater(of->radius.y, of->end_radius.y));
+    float mass =
+        half.x * half.z * (of->kind == BONE_HEAD || of->limb != NONE ? 0.7f * half.y : lesser(half.y, bone_length(of)));
+    /* A trunk is a row of slices, with no grooves between them. */
+    half.y = of->kind == BONE_SPINE ? greater(half.y, lesser(half.x, half.z)) : half.y;
+    return (solid){centre, quat_from_axes(v3_cross(of->frame.y, of->frame.z), of->frame.y, of->frame.z), half, mass};
+}
+
 static void measure_patches(context *ctx, performer *to)
 {
     const vec3 *positions = to->of.skin->mesh.positions;
@@ -106,15 +129,13 @@ static void measure_patches(context *ctx, performer *to)
         }
         divide_patch(ctx, positions, each);
     }
-    for (uint32_t b = 0; b < to->body->bone_count; b++) {
-        const bone *each = &to->body->bones[b];
-        bulk found = {v3_mix(local[b].low, local[b].high, 0.5f), v3_scale(bounds_size(local[b]), 0.5f), true};
-        /* An ear or a horn of flesh should not swell the whole bulk. */
-        vec3 most = v3(1.6f * greater(each->radius.x, each->end_radius.x), FAR,
-                       1.7f * greater(each->radius.y, each->end_radius.y));
-        found.half = v3(lesser(found.half.x, most.x), found.half.y, lesser(found.half.z, most.z));
-        to->bulks[b] = v3_least(found.half) > 0 ? found : (bulk){0};
-    }
+    solid *solids = NEW(ctx, solid, to->body->bone_count);
+    rigid bound[MOST_BONES];
+    for (uint32_t b = HIPS_BONE; b < to->body->bone_count; b++)
+        solids[b] = solid_in_box(&to->body->bones[b], local[b]);
+    pose_place(to->body, &to->body->bind, bound);
+    clearance_pair *pairs = NEW(ctx, clearance_pair, clearance_list(to->body, solids, bound, NULL));
+    to->flesh = (clearance){solids, pairs, clearance_list(to->body, solids, bound, pairs)};
 }
 
 static uint32_t count_torso(const performer *who)
@@ -132,7 +153,7 @@ static uint32_t count_torso(const performer *who)
 performer performer_study(context *ctx, const motion_subject *of)
 {
     const body *on = of->body;
-    performer made = {*of, on, .bulks = NEW(ctx, bulk, on->bone_count)};
+    performer made = {*of, on};
     uint32_t(*known)[PATCH_HEAD + 1] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
     for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
         if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
@@ -155,6 +176,9 @@ performer performer_study(context *ctx, const motion_subject *of)
                           ? clamp(on->bones[HIPS_BONE].start.y, 0.3f * made.leg_length, 1.3f * made.leg_length)
                           : made.leg_length;
     made.torso = count_torso(&made);
+    /* As a pendulum's, a body's times go with the square root of its size. */
+    made.pace = clamp(sqrtf(made.leg_length * on->metres / PERSONS_LEG), QUICKEST, SLOWEST);
+    made.gravity = GRAVITY * made.leg_length / (PERSONS_LEG * square(made.pace));
     return made;
 }
 
@@ -187,9 +211,9 @@ static void search_cluster(const performer *who, const cluster *some, const affi
     }
 }
 
-low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner, float ceiling)
+low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner)
 {
-    low_point lowest = {ceiling, NONE, NONE};
+    low_point lowest = NO_LOW_POINT;
     for (uint32_t p = 0; p < who->patches.count; p++) {
         const patch *each = &who->patches.items[p];
         if (!(kinds >> each->kind & 1) || (owner != NONE && each->owner != owner))
@@ -200,8 +224,42 @@ low_point performer_lowest(const performer *who, const affine *matrices, uint32_
             if (each->parts.count == 1 || floor_of(each, some, matrices) < lowest.height)
                 search_cluster(who, some, matrices, each->bone, &lowest);
     }
-    lowest.height = lowest.vertex == NONE ? FAR : lowest.height;
     return lowest;
+}
+
+float performer_touch(const performer *who, const affine *matrices, const float *levels, const float *claw_levels,
+                      void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
+{
+    float deepest = 0, margin = SOLVER_MARGIN * who->body->size;
+    for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
+        float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->bone];
+        if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
+            continue;
+        for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {
+            low_point lowest = {level + margin, NONE, NONE};
+            if (floor_of(own, some, matrices) < level + margin)
+                search_cluster(who, some, matrices, own->bone, &lowest);
+            if (lowest.vertex != NONE)
+                each(data, own->bone, performer_point(who, matrices, lowest.vertex), level - lowest.height);
+            deepest = greater(deepest, level - lowest.height);
+        }
+    }
+    for (const claw_tip *claw = who->claws.items; claw < LIST_END(who->claws); claw++) {
+        vec3 point = affine_point(&matrices[claw->bone], claw->point);
+        if (point.y < claw_levels[claw->bone] + margin)
+            each(data, claw->bone, point, claw_levels[claw->bone] - point.y);
+        deepest = greater(deepest, claw_levels[claw->bone] - point.y);
+    }
+    return deepest;
+}
+
+void performer_skin(const performer *who, pose *in, rigid *placed, affine *matrices)
+{
+    pose_turn_helpers(who->body, in, NONE);
+    for (uint32_t b = HIPS_BONE; b < who->body->bone_count; b++)
+        if (who->body->bones[b].kind == BONE_HELPER)
+            placed[b] = rigid_mul(placed[who->body->bones[b].parent], pose_joint(in, b));
+    skin_matrices(who->body, placed, NONE, matrices);
 }
 
 uint32_t frame_within(const take *of, int frame)
@@ -226,7 +284,7 @@ void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rou
     for (uint32_t round = 0; round < rounds; round++) {
         context_heed_cancel(ctx);
         memcpy(before, values, of->frame_count * sizeof *values);
-        for (int f = 0; f < (int)of->frame_count; f++)
+        for (int f = !of->loop; f < (int)of->frame_count - !of->loop; f++)
             values[f] = v3_mix(before[frame_within(of, f)],
                                v3_mix(before[frame_within(of, f - 1)], before[frame_within(of, f + 1)], 0.5f), 0.5f);
     }

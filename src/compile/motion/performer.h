@@ -2,8 +2,11 @@
 #ifndef SINEW_MOTION_PERFORMER_H
 #define SINEW_MOTION_PERFORMER_H
 
+#include "anim/clearance.h"
 #include "compile/model/take.h"
 #include "compile/motion/motion.h"
+
+static const float TOUCH = 0.0032f; /* of the body's size: skin this near the floor is seen to be on it */
 
 typedef enum patch_kind {
     PATCH_TRUNK, /* with the roots of the limbs, which no turn of theirs can lift */
@@ -30,12 +33,6 @@ typedef struct patch {
     LIST(cluster) parts; /* its octants, or itself if it is small */
 } patch;
 
-/* The flesh round a bone as an elliptical capsule, in that bone's modelled frame. */
-typedef struct bulk {
-    vec3 centre, half;
-    bool solid; /* false if the bone leads too little skin */
-} bulk;
-
 /* The point of a claw, which must clear the floor as its toe does. */
 typedef struct claw_tip {
     uint32_t bone;
@@ -48,23 +45,34 @@ typedef struct performer {
     const take *from_files; /* one for each clip of the set */
     LIST(patch) patches;
     LIST(claw_tip) claws;
-    bulk *bulks;          /* for each bone */
+    clearance flesh;
     LIST(uint32_t) spine; /* past the hips */
     uint32_t torso;       /* how many of those, at the end, rise over forelegs */
     uint32_t leg_count;
     float leg_length; /* the mean; for a body with no legs, a share of its size */
     float hip_height; /* what the hips' shifts are measured in */
+    float pace;       /* how many times as long as a person's its movements take */
+    float gravity;    /* in its own lengths a second squared */
+    vec3 lead;        /* how far its feet stand from where they are modelled, to be under its weight */
+    float lean;       /* radians by which its hips tip forward, to the same end */
 } performer;
 
 typedef struct low_point {
-    float height; /* FAR if there is no such skin under the ceiling */
+    float height;
     uint32_t vertex, bone;
 } low_point;
+#define NO_LOW_POINT ((low_point){FAR, NONE, NONE})
 
 performer performer_study(context *ctx, const motion_subject *of);
 
 /* The lowest skin in patches of the given kinds (as bits) and owner (NONE for any). */
-low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner, float ceiling);
+low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner);
+/* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives
+ * the greatest depth. */
+float performer_touch(const performer *who, const affine *matrices, const float *levels, const float *claw_levels,
+                      void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
+/* Turns the helpers of a pose whose other bones are placed, and gives the skin's matrices. */
+void performer_skin(const performer *who, pose *in, rigid *placed, affine *matrices);
 
 static inline vec3 performer_point(const performer *who, const affine *matrices, uint32_t vertex)
 {
@@ -81,7 +89,7 @@ static inline quat turn_on_side(quat left, float side)
 uint32_t frame_within(const take *of, int frame);
 /* Of turns that are one to a frame, the one some frames ago, which may be a fraction. */
 quat turn_back(const take *of, const quat *turns, uint32_t frame, float late);
-/* Blurs one value a frame in place, round the seam of a loop. */
+/* Blurs one value a frame in place, round the seam of a loop. Any other clip keeps its ends. */
 void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds);
 
 #endif

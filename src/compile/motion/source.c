@@ -10,7 +10,6 @@
 #include "compile/motion/legs.h"
 #include "compile/motion/ripple.h"
 
-static const float PERSONS_LEG = 0.85f;     /* metres from hip to ankle, which clips are timed for */
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
 
 typedef struct score {
@@ -25,11 +24,8 @@ float source_seconds(const performer *who, const clip_choice *choice, const clip
 {
     if (choice->seconds > 0 || choice->frames > 0)
         return choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND;
-    /* As a pendulum's, a body's times go with the square root of its size. */
-    float slower = clip->contact == SINEW_CONTACT_NONE && !who->spine.count
-                       ? 1
-                       : sqrtf(who->leg_length * who->body->metres / PERSONS_LEG);
-    float frames = roundf(clip->frames * clamp(slower, 0.45f, 4) / choice->style->tempo);
+    float slower = clip->contact == SINEW_CONTACT_NONE && !who->spine.count ? 1 : who->pace;
+    float frames = roundf(clip->frames * slower / choice->style->tempo);
     if (clip->gait.from.name)
         frames = greater(frames, lesser(ceilf(LEAST_STANCE_FRAMES / clip->gait.duty), clip->frames));
     return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;
@@ -167,6 +163,26 @@ static void pose_frame(context *ctx, const performer *who, const clip_choice *ch
         grasp_apply(ctx, who, choice, l, controls[limb_control(l, REACH)].x, controls[limb_control(l, CLOSE)].x, to);
 }
 
+/* A clip that moves the hips up and down itself gets no spring. */
+static bool keys_height(const channels *of)
+{
+    for (const channel *each = of->items; each < LIST_END(*of); each++)
+        for (uint32_t i = 0; each->control == HIPS_SHIFT && each->timing != TIMING_HOLD && i < each->track->rows.count;
+             i++)
+            if (each->track->rows.items[i].values[each->timing == TIMING_KEYS ? 2 : 3] != 0)
+                return true;
+    return false;
+}
+
+static bool starts_hard(const channels *of)
+{
+    for (const channel *each = of->items; each < LIST_END(*of); each++)
+        if (each->control == HIPS_SHIFT && each->timing == TIMING_KEYS && each->track->rows.count &&
+            each->track->rows.items[0].hard)
+            return true;
+    return false;
+}
+
 static bool travels_evenly(const take *of)
 {
     vec3 whole = of->frames[of->frame_count - 1].travel;
@@ -201,15 +217,21 @@ take source_play(context *ctx, arena *in, const performer *who, const clip_choic
              clip->from.name);
     if (changes)
         start_from_change(ctx, who, choice, clip, &made);
-    gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, (float)(made.frame_count - 1)) : (gait){0};
+    gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, seconds) : (gait){0};
+    steps.spring *= keys_height(&played.clip) ? 0 : 1;
+    made.ballistic = leaps || steps.spring > 0;
+    made.struck = starts_hard(&played.clip);
     played.phases = steps.phases;
-    leap jump = leaps ? leap_plan(ctx, who, choice, clip, (pose[]){source_stand(ctx, who, choice)}) : (leap){0};
+    leap jump =
+        leaps ? leap_plan(ctx, who, choice, clip, seconds, (pose[]){source_stand(ctx, who, choice)}) : (leap){0};
     vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
     for (uint32_t f = 0; f < made.frame_count; f++) {
         context_heed_cancel(ctx);
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(who->body) * sizeof *controls);
         add_clip(who, &played, progress, controls);
+        if (walks)
+            gait_stiffen_back(&steps, controls);
         if (clip->upright)
             controls_give_to_torso(who, controls);
         float alive = 1 - clamp(controls[LIE].x, 0, 1);
@@ -218,12 +240,14 @@ take source_play(context *ctx, arena *in, const performer *who, const clip_choic
         if (!changes)
             legs_level(who, alive, controls, &made.frames[f]);
         if (walks)
-            gait_add(who, &steps, progress, controls);
+            gait_add(who, &steps, progress, controls, &made.frames[f]);
         if (leaps)
             leap_add(who, &jump, progress * clip->frames, controls);
         if (!changes)
             controls_hang(who, &made.frames[f], false);
         pose_frame(ctx, who, choice, clip, controls, progress, &made.frames[f]);
+        if (steps.winding.x > 0)
+            ripple_apply(who, steps.winding, progress, false, &made.frames[f]);
         made.rippled |= controls[RIPPLE].x != 0;
     }
     if (walks)

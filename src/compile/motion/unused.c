@@ -86,7 +86,7 @@ static void mark_gait(const survey *in, const clip_choice *choice, const gait_sp
                       needs *to)
 {
     const body *of = in->who->body;
-    gait steps = gait_plan(in->ctx, in->who, choice, written, (float)(played->frame_count - 1));
+    gait steps = gait_plan(in->ctx, in->who, choice, written, played->seconds);
     bool pairs = false, on_toes = false;
     for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
         pairs |= is_leg(leg) && legs_beyond(of, leg, -1);
@@ -127,7 +127,8 @@ static void mark_clip(const survey *in, const clip_choice *choice, const clip_sp
     if (clip->gait.from.name)
         mark_gait(in, choice, &clip->gait, played, to);
     if (clip->leap.from.name) {
-        leap jump = leap_plan(in->ctx, in->who, choice, clip, (pose[]){source_stand(in->ctx, in->who, choice)});
+        leap jump = leap_plan(in->ctx, in->who, choice, clip, played->seconds,
+                              (pose[]){source_stand(in->ctx, in->who, choice)});
         mark_cap(in->ctx, &clip->leap.from, "length", clip->leap.length, jump.length_share,
                  "these legs throw the body no further");
         to->stride = greater(to->stride, jump.length_share);

@@ -37,12 +37,26 @@ static vec3 shift_of(const body *of, const pose *frame, uint32_t b)
     return v3(frame->shift.x / scale.x, frame->shift.y, frame->shift.z / scale.z);
 }
 
-void pack_keys(context *ctx, const packing *of, const take *from, asset_clip *to)
+/* The frames with the keys between them, as one row. */
+static take with_betweens(context *ctx, const take *from, float *times)
 {
+    take keyed = {.seconds = from->seconds, .frames = TEMP(ctx, pose, 2 * (size_t)from->frame_count)};
+    for (uint32_t f = 0; f < from->frame_count; f++) {
+        times[keyed.frame_count] = f + 1 < from->frame_count ? take_time(from, f) : from->seconds;
+        keyed.frames[keyed.frame_count++] = from->frames[f];
+        if (!from->betweens || !from->betweens[f].turns)
+            continue;
+        times[keyed.frame_count] = (take_time(from, f) + take_time(from, f + 1)) / 2;
+        keyed.frames[keyed.frame_count++] = from->betweens[f];
+    }
+    return keyed;
+}
+
+void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *to)
+{
+    float *both_ends = TEMP(ctx, float, 2 * (size_t)posed->frame_count + 2), *times = both_ends + 2;
+    const take keyed = with_betweens(ctx, posed, times), *from = &keyed;
     uint32_t count = from->frame_count;
-    float *times = TEMP(ctx, float, count + 2), *both_ends = times + count;
-    for (uint32_t f = 0; f < count; f++)
-        times[f] = f + 1 < count ? take_time(from, f) : from->seconds;
     both_ends[1] = from->seconds;
     to->channels = TEMP(ctx, asset_channel, 2 * (size_t)of->body->bone_count + 1);
     to->channel_count = 0;

@@ -93,7 +93,7 @@ static const key_table gait_keys = {"gait", sizeof(OWNER), (const key_rule[]){
 #define OWNER leap_spec
 static const key_table leap_keys = {"leap", sizeof(OWNER), (const key_rule[]){
     NUMBER(length, "leg lengths", 0, 12, "2.5", "The ground covered, if the legs can throw the body so far."),
-    NUMBER(height, "leg lengths", 0.02, 6, "0.4", "How high the flight arches."),
+    NUMBER(height, "leg lengths", 0.02, 6, NULL, "How high the flight arches. By default as gravity has it, for the time in the air."),
     PAIR(launch, "frames", 0, MOST_FRAMES, "[7, 12]", "When the push begins, after a crouch, and when the body is in the air."),
     PAIR(landing, "frames", 0, MOST_FRAMES, "[21, 28]", "When the first feet touch, and when the body is at rest."),
     {0}}};

@@ -1,0 +1,287 @@
+#include "compile/motion/contacts.h"
+
+#include "base/text.h"
+#include "compile/motion/legs.h"
+
+/* Lengths are shares of the body's size. */
+static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.035f, DRAPE_GIVE = 0.012f;
+static const float SOLE_GIVE = 1.5f * DEGREE;
+static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
+static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
+static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered, and need more room */
+static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
+static const float MOST_HELD = 0.25f;       /* leg lengths from its goal: past this a planted foot is dragged */
+static const float RELEASE = 0.6f;          /* of that, what is left after each frame in the air */
+static const float DEEPEST_STOOP = 0.6f;    /* hip heights by which a pressed hand is brought down */
+
+static float weight_of(const contacts *of, float give)
+{
+    return 1 / square(give * of->who->body->size);
+}
+
+static bool is_down(const contacts *of, const limb_goal *goal)
+{
+    return goal->clearance < TOUCH * of->who->body->size && of->take->contact != SINEW_CONTACT_NONE &&
+           goal->carried < 1;
+}
+
+contacts contacts_make(context *ctx, const performer *who, solver *in, const take *of)
+{
+    uint32_t count = who->body->bone_count;
+    return (contacts){who,
+                      in,
+                      of,
+                      TEMP(ctx, affine, count),
+                      TEMP(ctx, float, count),
+                      TEMP(ctx, float, count),
+                      .matrices_before = TEMP(ctx, affine, count),
+                      .held = TEMP(ctx, vec3, who->body->limb_count)};
+}
+
+/* A carried foot goes with the trunk and turns with its shin, and a freed one is where its turns put it. */
+static void prepare_leg(contacts *of, uint32_t l, pose *frame)
+{
+    const body *on = of->who->body;
+    const limb *leg = &on->limbs[l];
+    const rigid *at = of->solver->placed;
+    limb_goal *goal = &frame->goals[l];
+    float height = goal->ankle.y;
+    goal->ankle = v3_mix(goal->ankle, posed_point(on, at, on->bones[leg->first].parent, goal->ankle), goal->carried);
+    goal->ankle = v3_mix(goal->ankle, at[leg->end].at, goal->free);
+    frame->turns[leg->end] = quat_slerp(frame->turns[leg->end], goal->foot, goal->carried * (1 - goal->free));
+    if (leg->toes != NONE)
+        frame->turns[leg->toes] = quat_slerp(frame->turns[leg->toes], quat_mul(quat_inverse(goal->foot), goal->toes),
+                                             goal->carried * (1 - goal->free));
+    goal->carried = greater(goal->carried, goal->free);
+    goal->trailing = greater(goal->trailing, goal->carried);
+    goal->clearance = greater(goal->clearance + goal->ankle.y - height, goal->carried * SWING_HEIGHT * on->size);
+}
+
+static float trunk_share_down(const contacts *of, const pose *frame)
+{
+    return of->take->contact == SINEW_CONTACT_NONE ? 0 : of->who->leg_count ? frame->lie : 1;
+}
+
+void contacts_prepare(contacts *of, pose *frame)
+{
+    const performer *who = of->who;
+    pose_place(who->body, frame, of->solver->placed);
+    performer_skin(who, frame, of->solver->placed, of->matrices);
+    if (trunk_share_down(of, frame) > 0) {
+        /* With no legs, a shift upward is a hop. */
+        float lowest = performer_lowest(who, of->matrices, 1 << PATCH_TRUNK, NONE).height;
+        frame->hop = who->leg_count ? 0 : greater(frame->shift.y, 0);
+        frame->shift.y += lowest < FAR ? frame->hop - trunk_share_down(of, frame) * lowest : 0;
+        pose_place(who->body, frame, of->solver->placed);
+        skin_matrices(who->body, of->solver->placed, NONE, of->matrices);
+    }
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        limb_goal *goal = &frame->goals[l];
+        /* Forelegs are in the way of a stoop. */
+        goal->pressed = who->leg_count > 2 || of->take->contact == SINEW_CONTACT_NONE ? 0 : goal->pressed;
+        if (is_leg(&who->body->limbs[l])) {
+            prepare_leg(of, l, frame);
+        } else if (goal->pressed > 0) {
+            float lowest = performer_lowest(who, of->matrices, 1 << PATCH_LIMB, l).height;
+            goal->clearance = greater(lowest - goal->pressed * lesser(lowest, DEEPEST_STOOP * who->hip_height), 0);
+        }
+    }
+}
+
+static float passing_height(const contacts *of, uint32_t b)
+{
+    const body *on = of->who->body;
+    const limb *own = &on->limbs[on->bones[b].limb];
+    const limb_goal *goal = &of->solver->pose->goals[on->bones[b].limb];
+    if (is_leg(own))
+        return b < own->end || is_down(of, goal) ? 0 : lesser(goal->clearance, PASSING_HEIGHT * on->size);
+    if (text_starts_with(on->bones[own->first].name, "Tail"))
+        return 0;
+    float resting = greater(of->solver->pose->lie, goal->slack);
+    float height =
+        own->role == SINEW_ARM ? mix(ARM_HEIGHT, PASSING_HEIGHT, greater(goal->pressed, resting)) : PASSING_HEIGHT;
+    return height * on->size * (of->take->contact == SINEW_CONTACT_END ? 1 - resting : 1);
+}
+
+void contacts_enter(contacts *of)
+{
+    const body *on = of->who->body;
+    for (uint32_t b = 0; b < on->bone_count; b++) {
+        uint32_t l = on->bones[b].limb;
+        /* A limb that is solved later keeps itself out of the floor. */
+        bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
+        of->levels[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
+                        : l == NONE                                        ? 0
+                                                                           : passing_height(of, b);
+        float moving = clamp(of->levels[b] / (PASSING_HEIGHT * on->size), 0, 1);
+        of->claw_levels[b] = lesser(of->levels[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
+    }
+}
+
+/* A foot rolls without slipping about whichever point is down in both frames: the one now lowest, or the one before. */
+static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
+{
+    const performer *who = of->who;
+    uint32_t v = sole.vertex;
+    vec3 was = performer_point(who, of->matrices_before, v);
+    if (was.y > TOUCH / 2 * who->body->size) {
+        uint32_t last = performer_lowest(who, of->matrices_before, 1 << PATCH_FOOT, l).vertex;
+        v = performer_point(who, of->matrices, last).y < was.y ? last : v;
+    }
+    *pivot = performer_point(who, of->matrices, v);
+    return v3_level(v3_sub(v3_add(*pivot, of->travelled), performer_point(who, of->matrices_before, v)));
+}
+
+/* From the ball of a foot, or the ankle of one that is off the floor's duty, to where its goal has that. */
+static vec3 way_to_goal(const contacts *of, uint32_t l, vec3 *point)
+{
+    const body *on = of->who->body;
+    const limb_goal *goal = &of->solver->pose->goals[l];
+    const bone *foot = &on->bones[on->limbs[l].end];
+    vec3 span = v3_scale(v3_sub(foot->end, foot->start), 1 - goal->carried);
+    *point = rigid_point(of->solver->placed[on->limbs[l].end], span);
+    return v3_sub(v3_add(goal->ankle, quat_rotate(goal->foot, span)), *point);
+}
+
+static void aim_foot(const contacts *of, uint32_t b, quat goal, float trailing)
+{
+    /* Against the joint's own stiffness, this leaves the bone at that share of the way to following its parent. */
+    float weight = of->solver->joints[b].stiffness.x * (1 - trailing) / greater(trailing, 1e-6f);
+    solver_aim(of->solver, b, goal, lesser(weight, 1 / square(SOLE_GIVE)));
+}
+
+static float add_foot(contacts *of, uint32_t l)
+{
+    const body *on = of->who->body;
+    const limb *leg = &on->limbs[l];
+    const limb_goal *goal = &of->solver->pose->goals[l];
+    bool down = is_down(of, goal), afloat = of->take->contact == SINEW_CONTACT_NONE;
+    float up = afloat ? 1 : smoothstep(TOUCH * on->size, SWING_HEIGHT * on->size, goal->clearance);
+    float weight = weight_of(of, mix(FIRM_GIVE, SWING_GIVE, up));
+    vec3 point, way = way_to_goal(of, l, &point), pivot = point;
+    low_point sole = afloat ? NO_LOW_POINT : performer_lowest(of->who, of->matrices, 1 << PATCH_FOOT, l);
+    vec3 level = v3_add(v3_level(way), of->held[l]);
+    if (sole.vertex != NONE && down && of->before && is_down(of, &of->before->goals[l])) {
+        level = v3_scale(slip_of(of, l, sole, &pivot), -1);
+        vec3 held = v3_sub(level, v3_level(way));
+        level = v3_step(level, held, lesser(MOST_HELD * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
+    }
+    uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
+    solver_pull_level(of->solver, bearer, pivot, level, weight);
+    if (sole.vertex != NONE) {
+        way.y = mix(goal->clearance - sole.height, way.y, goal->carried);
+        point = down ? performer_point(of->who, of->matrices, sole.vertex) : point;
+    }
+    solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
+    aim_foot(of, leg->end, goal->foot, goal->trailing);
+    if (leg->toes != NONE)
+        aim_foot(of, leg->toes, goal->toes, goal->trailing);
+    return down ? greater(v3_length(level), fabsf(way.y)) : 0;
+}
+
+/* A slack limb lies down bone by bone, and one that is modelled on the floor stays as high as it is modelled. */
+static void add_drape(contacts *of, uint32_t l, float slack)
+{
+    const body *on = of->who->body;
+    const limb *own = &on->limbs[l];
+    const limb_goal *goal = &of->solver->pose->goals[l];
+    for (uint32_t b = own->first; b <= (is_leg(own) ? own->end - 2 : limb_last(own)); b++) {
+        vec3 tip = posed_tip(on, of->solver->placed, b);
+        float fall = lesser(bone_girth(&on->bones[b]) - tip.y, 0);
+        /* Its weight is the same at any height, so a limb that cannot reach only hangs. */
+        solver_pull(of->solver, b, tip, AXIS_Y, fall,
+                    square(slack) * weight_of(of, SWING_GIVE) / (1 - fall / (SWING_GIVE * on->size)));
+        if (goal->heights)
+            solver_pull(of->solver, b, tip, AXIS_Y, goal->heights[b - own->first] - tip.y,
+                        (1 - slack) * weight_of(of, DRAPE_GIVE));
+        if (b == goal->gripping)
+            solver_pull_level(of->solver, b, tip, v3_sub(goal->ankle, tip), weight_of(of, DRAPE_GIVE));
+    }
+}
+
+/* Holds the lowest skin of a part at a height. */
+static float add_rest(contacts *of, patch_kind kind, uint32_t owner, float height, float weight)
+{
+    low_point low = performer_lowest(of->who, of->matrices, 1U << kind, owner);
+    if (low.vertex == NONE)
+        return 0;
+    solver_pull(of->solver, low.bone, performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
+                weight);
+    return fabsf(height - low.height);
+}
+
+static void keep_out(void *data, uint32_t b, vec3 point, float depth)
+{
+    contacts *of = data;
+    solver_push(of->solver, (solver_contact){b, point, AXIS_Y, depth, weight_of(of, FIRM_GIVE)});
+}
+
+float contacts_add(contacts *of)
+{
+    const body *on = of->who->body;
+    const pose *frame = of->solver->pose;
+    bool grounded = of->take->contact != SINEW_CONTACT_NONE;
+    performer_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
+    float missed = performer_touch(of->who, of->matrices, of->levels, of->claw_levels, keep_out, of);
+    if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
+        (void)add_rest(of, PATCH_TRUNK, NONE, frame->hop,
+                       weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *own = &on->limbs[l];
+        const limb_goal *goal = &frame->goals[l];
+        if (!of->solver->joints[own->first].free)
+            continue;
+        if (is_leg(own))
+            missed = greater(missed, add_foot(of, l));
+        if (goal->pressed > 0)
+            (void)add_rest(of, PATCH_LIMB, l, greater(goal->clearance, of->levels[own->first]),
+                           square(goal->pressed) * weight_of(of, 8 * FIRM_GIVE));
+        if (grounded && (goal->slack > 0 || goal->heights))
+            add_drape(of, l, goal->slack);
+    }
+    return missed;
+}
+
+float contacts_stand_between(contacts *of, const pose *before, const pose *after)
+{
+    const performer *who = of->who;
+    pose *middle = of->solver->pose;
+    float missed = 0;
+    pose_skin(who->body, before, of->matrices_before);
+    pose_place(who->body, middle, of->solver->placed);
+    performer_skin(who, middle, of->solver->placed, of->matrices);
+    of->before = before;
+    of->travelled = v3_sub(middle->travel, before->travel);
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        const limb *own = &who->body->limbs[l];
+        limb_goal *goal = &middle->goals[l];
+        bool planted = is_leg(own) && is_down(of, &before->goals[l]) && is_down(of, &after->goals[l]);
+        *goal = (limb_goal){of->solver->placed[limb_last(own)].at, of->solver->placed[limb_last(own)].turn,
+                            own->toes == NONE ? NO_TURN : of->solver->placed[own->toes].turn,
+                            planted ? goal->clearance : FAR, .carried = planted ? 0.0f : 1.0f};
+        if (planted)
+            missed = greater(missed, performer_lowest(who, of->matrices, 1 << PATCH_FOOT, l).height - goal->clearance);
+    }
+    for (uint32_t b = 0; b < who->body->bone_count; b++) {
+        of->levels[b] = 0;
+        of->claw_levels[b] = -FAR;
+    }
+    missed = greater(missed, performer_touch(who, of->matrices, of->levels, of->claw_levels, keep_out, of));
+    solver_begin(of->solver);
+    return missed;
+}
+
+void contacts_leave(contacts *of)
+{
+    const body *on = of->who->body;
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        vec3 point;
+        if (is_leg(&on->limbs[l]))
+            of->held[l] = is_down(of, &of->solver->pose->goals[l]) && of->before
+                              ? v3_scale(v3_level(way_to_goal(of, l, &point)), -1)
+                              : v3_scale(of->held[l], RELEASE);
+    }
+    affine *spare = of->matrices_before;
+    of->matrices_before = of->matrices;
+    of->matrices = spare;
+}

@@ -1,0 +1,33 @@
+/* The goals that the floor sets in one frame. They are met with the deformed skin, and not with the bones. */
+#ifndef SINEW_MOTION_CONTACTS_H
+#define SINEW_MOTION_CONTACTS_H
+
+#include "compile/motion/performer.h"
+
+typedef struct contacts {
+    const performer *who;
+    solver *solver;
+    const take *take;
+    affine *matrices;
+    float *levels, *claw_levels; /* for each bone, the height that its skin and its claws keep */
+    /* The frame before, over which planted feet hold still; NULL if there is none. */
+    const pose *before;
+    affine *matrices_before;
+    vec3 travelled; /* since then */
+    vec3 *held;     /* for each leg, how far that has taken its foot from its goal */
+} contacts;
+
+contacts contacts_make(context *ctx, const performer *who, solver *in, const take *of);
+/* Turns what a frame says of carried, freed and pressed limbs, and of lying down, into plain goals. */
+void contacts_prepare(contacts *of, pose *frame);
+/* Before the rounds of the solver's pose. */
+void contacts_enter(contacts *of);
+/* Adds a round's goals, and gives how far the worst of those that must be met is missed. */
+float contacts_add(contacts *of);
+/* In place of contacts_enter, for a blend of two solved frames: gives it goals that change it least, and says how far
+ * it now misses the floor. */
+float contacts_stand_between(contacts *of, const pose *before, const pose *after);
+/* After the last round. */
+void contacts_leave(contacts *of);
+
+#endif

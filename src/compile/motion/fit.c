@@ -1,0 +1,213 @@
+/* Each pass solves the frames in turn, each starting from the one before. What the solve had to change is then
+ * smoothed over time and taken into the next pass's targets, so that the body makes room for a limit before it binds.
+ */
+#include "compile/motion/fit.h"
+
+#include "compile/motion/balance.h"
+#include "compile/motion/contacts.h"
+#include "compile/motion/legs.h"
+
+#include <string.h>
+
+enum { PASSES = 3, MOST_ROUNDS = 14, FIRST_ROUNDS = 60, SMOOTHING_ROUNDS = 3 };
+/* Lengths are shares of the body's size. */
+static const float HIPS_GIVE = 0.025f, HIPS_SIDE_GIVE = 0.012f, CLEARANCE_GIVE = 0.004f;
+static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
+static const float MET = 0.0005f;           /* a contact that is missed by less is met */
+static const float SETTLED = 0.02f;         /* radians: a round that turns no joint further has found the pose */
+static const float ROUGHLY = 4;             /* times those two, in a pass that is not the last */
+static const float NEAR = 0.04f;            /* further than a frame's rounds move a bone */
+static const float UNSEEN = 0.0012f;        /* what a pose between two frames may miss the floor by */
+static const float LEG_MEMORY = 0.4f;       /* of a leg's change, which is mostly its step, that its targets take */
+static const float PRESSING_STIFFNESS = 40; /* times its own, for an arm that bears down, so that the trunk stoops */
+
+typedef struct fitting {
+    const performer *who;
+    take *take;
+    solver solver;
+    contacts floor;
+    const solver_joint *joints; /* as they are made */
+    clearance_pair *near;
+    pose *wanted;
+    vec3 *changes; /* for each bone and then each frame, smoothed; Root's are the shift's */
+} fitting;
+
+static fitting begin(context *ctx, const performer *who, uint32_t which, take *to)
+{
+    return (fitting){who, to, joints_make_solver(ctx, who, which), .joints = joints_make_solver(ctx, who, which).joints,
+                     .near = TEMP(ctx, clearance_pair, who->flesh.pair_count)};
+}
+
+/* A limb that is solved later gives way then. */
+static clearance near_pairs(fitting *work)
+{
+    const body *of = work->who->body;
+    uint32_t found = clearance_keep_near(&work->who->flesh, &work->solver, NEAR * of->size, work->near), count = 0;
+    for (uint32_t i = 0; i < found; i++) {
+        uint32_t limbs[] = {of->bones[work->near[i].limb_bone].limb, of->bones[work->near[i].obstacle].limb};
+        bool waits = false;
+        for (uint32_t k = 0; k < 2; k++)
+            waits |= limbs[k] != NONE && limb_is_extra(&of->limbs[limbs[k]]) &&
+                     !work->solver.joints[of->limbs[limbs[k]].first].free;
+        work->near[count] = work->near[i];
+        count += !waits;
+    }
+    return (clearance){work->who->flesh.solids, work->near, count};
+}
+
+/* Solves the solver's pose, for the targets that its joints have. Gives the most that a round turned any. */
+static float solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
+{
+    solver *in = &work->solver;
+    const body *of = in->rig;
+    vec3 hips = v3_add(of->bones[HIPS_BONE].start, shift);
+    float turned = FAR, most = 0, unseen = FAR;
+    clearance near = {0};
+    for (uint32_t round = 0;; round++) {
+        float missed = contacts_add(&work->floor);
+        if (round == rounds || (turned < slack * SETTLED && missed < slack * MET * of->size) || turned < SETTLED / 20)
+            break;
+        if (unseen > NEAR) {
+            near = near_pairs(work);
+            unseen = 0;
+        }
+        (void)clearance_push(&near, in, 1 / square(CLEARANCE_GIVE * of->size), false);
+        vec3 now = in->placed[HIPS_BONE].at;
+        solver_pull_level(in, HIPS_BONE, now, v3_sub(hips, now), 1 / square(HIPS_SIDE_GIVE * of->size));
+        solver_pull(in, HIPS_BONE, now, AXIS_Y, hips.y - now.y, 1 / square(HIPS_GIVE * of->size));
+        solver_aim(in, HIPS_BONE, in->joints[HIPS_BONE].target, 1 / square(HIPS_TURN_GIVE));
+        turned = solver_step(in);
+        unseen += turned / 4;
+        most = greater(most, turned);
+    }
+    solver_begin(in);
+    return most;
+}
+
+static vec3 *changes_of(const fitting *work, uint32_t b)
+{
+    return work->changes + (size_t)b * work->take->frame_count;
+}
+
+/* With a frame to start `from`, the solve begins as that one ended. */
+static float fit_frame(fitting *work, uint32_t f, uint32_t from, uint32_t rounds, float slack)
+{
+    const body *of = work->who->body;
+    pose *frames = work->take->frames, *wanted = work->wanted;
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+        solver_joint *joint = &work->solver.joints[b];
+        if (!joint->free)
+            continue;
+        float pressed = of->bones[b].limb == NONE ? 0 : frames[f].goals[of->bones[b].limb].pressed;
+        joint->stiffness = v3_scale(work->joints[b].stiffness, 1 + PRESSING_STIFFNESS * square(pressed));
+        joint->target = quat_mul(quat_from_vector(changes_of(work, b)[f]), wanted[f].turns[b]);
+        if (from != NONE)
+            frames[f].turns[b] = quat_unit(
+                quat_mul(quat_mul(frames[from].turns[b], quat_inverse(wanted[from].turns[b])), wanted[f].turns[b]));
+    }
+    if (from != NONE)
+        frames[f].shift = v3_add(wanted[f].shift, v3_sub(frames[from].shift, wanted[from].shift));
+    work->solver.pose = &frames[f];
+    pose_place(of, &frames[f], work->solver.placed);
+    contacts_enter(&work->floor);
+    return solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]), rounds, slack);
+}
+
+static void run_pass(context *ctx, fitting *work, uint32_t pass)
+{
+    take *to = work->take;
+    uint32_t count = to->frame_count - to->loop;
+    bool strayed = true;
+    for (uint32_t f = 0; f < count; f++) {
+        context_heed_cancel(ctx);
+        uint32_t before = f ? f - 1 : to->loop && pass ? count - 1 : NONE;
+        work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
+        work->floor.travelled =
+            before == NONE ? v3(0, 0, 0) : v3_sub(to->frames[before + 1].travel, to->frames[before].travel);
+        for (uint32_t l = 0; before == NONE && l < work->who->body->limb_count; l++)
+            work->floor.held[l] = v3(0, 0, 0);
+        /* A frame starts from its last answer, unless the one before has just found another. */
+        const pose old = to->frames[f];
+        quat turns[MOST_BONES];
+        memcpy(turns, old.turns, work->who->body->bone_count * sizeof *turns);
+        (void)fit_frame(work, f, strayed || !pass ? before : NONE, before == NONE ? FIRST_ROUNDS : MOST_ROUNDS,
+                        pass + 1 < PASSES ? ROUGHLY : 1);
+        contacts_leave(&work->floor);
+        strayed = false;
+        for (uint32_t b = HIPS_BONE; b < work->who->body->bone_count; b++)
+            strayed |= work->solver.joints[b].free && fabsf(quat_dot(turns[b], old.turns[b])) < 0.99f;
+    }
+}
+
+static void smooth_changes(context *ctx, fitting *work)
+{
+    const body *of = work->who->body;
+    const take *in = work->take;
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        if (!work->solver.joints[b == ROOT_BONE ? HIPS_BONE : b].free)
+            continue;
+        float share = of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]) ? LEG_MEMORY : 1;
+        vec3 *changes = changes_of(work, b);
+        for (uint32_t f = 0; f < in->frame_count - in->loop; f++)
+            changes[f] =
+                b == ROOT_BONE
+                    ? v3_sub(in->frames[f].shift, work->wanted[f].shift)
+                    : v3_scale(quat_to_vector(quat_mul(in->frames[f].turns[b], quat_inverse(work->wanted[f].turns[b]))),
+                               share);
+        smooth_over_frames(ctx, in, changes, SMOOTHING_ROUNDS);
+    }
+}
+
+void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    const body *of = who->body;
+    fitting work = begin(ctx, who, which, to);
+    work.floor = contacts_make(ctx, who, &work.solver, to);
+    work.wanted = TEMP(ctx, pose, to->frame_count);
+    work.changes = TEMP(ctx, vec3, (size_t)of->bone_count * to->frame_count);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        if (which & JOINTS_LEGS)
+            contacts_prepare(&work.floor, &to->frames[f]);
+        work.wanted[f] = to->frames[f];
+        work.wanted[f].turns =
+            memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));
+    }
+    for (uint32_t pass = 0; pass < PASSES; pass++) {
+        if (pass)
+            smooth_changes(ctx, &work);
+        if (pass && which & JOINTS_HIPS)
+            balance_hips(ctx, who, to, work.wanted, changes_of(&work, ROOT_BONE));
+        run_pass(ctx, &work, pass);
+    }
+    scratch_rewind(ctx, mark);
+}
+
+void fit_between_frames(context *ctx, const performer *who, take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    const body *of = who->body;
+    fitting work = begin(ctx, who, JOINTS_ALL, to);
+    work.floor = contacts_make(ctx, who, &work.solver, to);
+    pose middle = pose_make(ctx, of);
+    middle.offsets = TEMP(ctx, vec3, of->bone_count);
+    work.solver.pose = &middle;
+    to->betweens = NEW(ctx, pose, to->frame_count);
+    for (uint32_t f = 0; f + 1 < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        pose_blend(of, &to->frames[f], &to->frames[f + 1], 0.5f, &middle);
+        middle.shift.y += middle.travel.y;
+        for (uint32_t b = 0; b < of->bone_count; b++)
+            middle.offsets[b] = v3_mix(to->frames[f].offsets[b], to->frames[f + 1].offsets[b], 0.5f);
+        if (contacts_stand_between(&work.floor, &to->frames[f], &to->frames[f + 1]) < UNSEEN * of->size)
+            continue;
+        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+            work.solver.joints[b].target = middle.turns[b];
+        (void)solve_pose(&work, middle.shift, MOST_ROUNDS, 1);
+        middle.shift.y -= middle.travel.y;
+        to->betweens[f] = pose_clone(ctx, of, &middle);
+        to->betweens[f].offsets = CLONE(ctx, vec3, middle.offsets, of->bone_count);
+    }
+    scratch_rewind(ctx, mark);
+}

@@ -1,0 +1,13 @@
+/* Fits a clip to a body: one whole-body solve for each frame, with the floor, the joints' ranges, balance and clearance
+ * as its goals. */
+#ifndef SINEW_MOTION_FIT_H
+#define SINEW_MOTION_FIT_H
+
+#include "compile/motion/joints.h"
+
+/* Turns only the joints named by `which`. Planted feet hold still, unless the clip is a fall. */
+void fit_take(context *ctx, const performer *who, uint32_t which, take *to);
+/* Adds a key halfway between two frames wherever a straight blend of them would sink or lift off. */
+void fit_between_frames(context *ctx, const performer *who, take *to);
+
+#endif
