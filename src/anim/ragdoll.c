@@ -55,15 +55,15 @@ static void tense(ragdoll *of, uint32_t b)
     solver_joint *joint = &of->solver->joints[b];
     quat now = of->solver->pose->turns[b];
     float weight = of->gravity * greater(own->moment, LEAST_MOMENT * of->mass * of->solver->rig->size);
-    float spring = own->tone * weight,
+    float pull = own->tone * weight,
           damper = 2 * DAMPING *
                    sqrtf((own->tone + VISCOSITY) * weight *
                          greater(own->inertia, LEAST_INERTIA * of->mass * square(of->solver->rig->size))) /
                    of->step;
-    joint->target = quat_blend(turned_on(now, own->last_muscle, own->muscle), own->muscle, spring / (spring + damper));
+    joint->target = quat_blend(turned_on(now, own->last_muscle, own->muscle), own->muscle, pull / (pull + damper));
     vec3 play = v3_sub(joint->most, joint->least);
-    joint->stiffness = v3(spring + damper, spring + damper + (play.y < HINGE_PLAY ? HINGE_TONE * weight : 0),
-                          spring + damper + (play.z < HINGE_PLAY ? HINGE_TONE * weight : 0));
+    joint->stiffness = v3(pull + damper, pull + damper + (play.y < HINGE_PLAY ? HINGE_TONE * weight : 0),
+                          pull + damper + (play.z < HINGE_PLAY ? HINGE_TONE * weight : 0));
     of->solver->pose->turns[b] = turned_on(now, own->last_turn, now);
     own->last_turn = now;
     own->last_muscle = own->muscle;

@@ -213,10 +213,10 @@ static void eliminate(solver *of, uint32_t b)
 {
     solver_joint *joint = &of->joints[b];
     const solver_cost *own = &joint->cost;
-    dvec spring = {0};
-    dmat stiffness = b == of->floating ? (dmat){0} : joint_cost(of, joint, &spring);
+    dvec own_torque = {0};
+    dmat stiffness = b == of->floating ? (dmat){0} : joint_cost(of, joint, &own_torque);
     dmat yielding = m_inverse(m_step(own->turning, stiffness, 1)), back = m_flip(own->coupling);
-    joint->turn = m_apply(&yielding, d_step(own->torque, spring, 1));
+    joint->turn = m_apply(&yielding, d_step(own->torque, own_torque, 1));
     joint->by_parent = m_mul(yielding, stiffness);
     joint->by_move = m_mul(yielding, own->coupling);
     uint32_t above = carrier_above(of, b);
@@ -237,8 +237,8 @@ static void eliminate(solver *of, uint32_t b)
     to->turning = m_step(to->turning, m_step(m_mul(own->turning, joint->by_parent), levered, 1), 1);
     to->coupling = m_step(to->coupling, shifted, 1);
     to->moving = m_step(to->moving, moving, 1);
-    to->torque =
-        d_step(d_step(to->torque, m_apply(&stiffness, joint->turn), 1), d_step(d_cross(lever, force), spring, -1), 1);
+    to->torque = d_step(d_step(to->torque, m_apply(&stiffness, joint->turn), 1),
+                        d_step(d_cross(lever, force), own_torque, -1), 1);
     to->force = d_step(to->force, force, 1);
 }
 
