@@ -5,6 +5,7 @@
 #include "support/building.h"
 
 #include "base/random.h"
+#include "io/json_tree.h"
 
 typedef struct found {
     spec spec;
@@ -118,6 +119,156 @@ static void the_skin_follows_the_balls(context *ctx)
     }
 }
 
+static const bone *bone_named(const found *made, const char *name)
+{
+    uint32_t index = skeleton_find_bone(&made->plan->body, name);
+    if (index == NONE)
+        fail_msg("there is no bone %s", name);
+    return &made->plan->body.bones[index];
+}
+
+static const found *plan_seeded(context *ctx, const char *path, uint32_t seed)
+{
+    const char *set = text_format(ctx, "seed=%u", seed);
+    return plan_with(ctx, (sinew_options){.path = path, .sets = &set, .set_count = 1});
+}
+
+/* Where the plan has a ball of the file. The body is moved as a whole, to stand on the floor at the origin. */
+static vec3 place_of(const found *made, const json *ball)
+{
+    const shape *skull = made->plan->shapes.all.items;
+    while (!text_equal(skull->name, "head"))
+        skull++;
+    const json *marked = json_get(json_get(&made->values, "balls"), "head");
+    return v3_add(centre_of(ball), v3_sub(skull->frame.origin, centre_of(marked)));
+}
+
+static const json *ball_named(const found *made, const char *name)
+{
+    return json_get(json_get(&made->values, "balls"), name);
+}
+
+static void the_balls_stay_where_they_were_put(context *ctx)
+{
+    const char *const samples[] = {"sticks", "crowded", "biped", "beads"};
+    for (uint32_t n = 0; n < 3 * COUNT_OF(samples); n++) {
+        const found *made = plan_seeded(ctx, sample(ctx, samples[n / 3]), n);
+        const field *skin = field_compile(ctx, &made->plan->shapes, NONE, 0);
+        const json *balls = json_get(&made->values, "balls");
+        for (const json *each = balls->items; each < LIST_END(*balls); each++)
+            if (field_probe_point(skin, place_of(made, each)).distance > -0.1 * json_get(each, "size")->number)
+                fail_msg("%s, seed %u: \"%s\" is not under the skin", samples[n / 3], n, each->key);
+    }
+    const found *made = plan_seeded(ctx, sample(ctx, "crowded"), 1);
+    const char *const joints[][2] = {{"rump", "Hips"},
+                                     {"hip", "LeftUpperLeg"},
+                                     {"knee", "LeftLowerLeg"},
+                                     {"fore hip", "LeftLeg2UpperLeg"},
+                                     {"shoulder", "LeftUpperArm"},
+                                     {"elbow", "LeftLowerArm"}};
+    for (uint32_t i = 0; i < COUNT_OF(joints); i++)
+        assert_near(v3_distance(bone_named(made, joints[i][1])->start, place_of(made, ball_named(made, joints[i][0]))),
+                    0, 1e-4);
+}
+
+/* The sample's limbs are straight but for a shaky hand, which puts each knee a little to the side. */
+static void a_straight_limb_gets_a_joint_that_bends_as_an_animals(context *ctx)
+{
+    for (uint32_t seed = 1; seed <= 4; seed++) {
+        const found *made = plan_seeded(ctx, sample(ctx, "sticks"), seed);
+        const bone *knee = bone_named(made, "LeftLowerLeg"), *fore = bone_named(made, "LeftLeg2LowerLeg");
+        assert_between(knee->hinge.x, 0.9, 1.01);
+        assert_between(fore->hinge.x, -1.01, -0.75);
+        const bone *const bent[] = {knee, fore, bone_named(made, "LeftLowerArm")};
+        for (uint32_t i = 0; i < COUNT_OF(bent); i++)
+            assert_between(v3_angle(bent[i][-1].frame.y, bent[i]->frame.y) / DEGREE, 8, 45);
+        assert_between(v3_distance(knee->start, place_of(made, ball_named(made, "knee"))), 0, 0.36 * 0.05);
+    }
+}
+
+static bool has_shape(const found *made, const char *name)
+{
+    for (const shape *each = made->plan->shapes.all.items; each < LIST_END(made->plan->shapes.all); each++)
+        if (text_equal(each->name, name))
+            return true;
+    return false;
+}
+
+/* Each kind of animal is known by a shape that only its face or its foot has. */
+static void seeds_give_every_kind_of_animal_with_feet_and_hands(context *ctx)
+{
+    const char *const samples[] = {"sticks", "biped", "crowded", "strider", "bug", "heap"};
+    const char *const marks[] = {"flew",   "hoof",      "ridge",  "culmen", "turret",
+                                 "shield", "cheekbone", "paunch", "tarsus"};
+    uint32_t seen[COUNT_OF(marks)] = {0}, recoloured = 0;
+    vec3 colour = {0};
+    for (uint32_t n = 0; n < 8 * COUNT_OF(samples); n++) {
+        const found *made = plan_seeded(ctx, sample(ctx, samples[n / 8]), n);
+        for (uint32_t i = 0; i < COUNT_OF(marks); i++)
+            seen[i] += has_shape(made, marks[i]);
+        for (const limb_spec *each = made->spec.limbs.items; each < LIST_END(made->spec.limbs); each++)
+            if (each->role != SINEW_TAIL && each->digits.count < 2 && !FIND(each->flesh, "hoof") &&
+                !FIND(each->flesh, "tarsus"))
+                fail_msg("%s, seed %u: %s ends in a stump", samples[n / 8], n, each->from.name);
+        recoloured += v3_distance(colour, made->spec.skin.colour) > 0.02f;
+        colour = made->spec.skin.colour;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(marks); i++)
+        if (!seen[i])
+            fail_msg("no seed gave a %s", marks[i]);
+    assert_between(recoloured, 40, 48);
+}
+
+static void moving_a_ball_keeps_the_animal(context *ctx)
+{
+    const char *sets[] = {"balls.knee.at=[0.19, 0.33, 0.02]", "balls.head.size=0.17"};
+    const found *before = plan_with(ctx, (sinew_options){.path = sample(ctx, "sticks")});
+    const found *after = plan_with(ctx, (sinew_options){.path = sample(ctx, "sticks"), .sets = sets, .set_count = 2});
+    assert_true(json_equal(json_get(&before->values, "skin"), json_get(&after->values, "skin")));
+    assert_false(json_equal(json_get(&before->values, "limbs"), json_get(&after->values, "limbs")));
+}
+
+static void each_body_gets_a_walk_that_suits_it(context *ctx)
+{
+    const char *const cases[][2] = {{"sticks", "walk_on_four"}, {"biped", "walk"}, {"strider", "strut"},
+                                    {"snake", "slither"},       {"heap", "heave"}, {"bug", "tripod"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        const found *made = plan_with(ctx, (sinew_options){.path = sample(ctx, cases[i][0])});
+        const clip_choice *walk = FIND(made->spec.motion.clips, "walk");
+        assert_string_equal(walk->use, cases[i][1]);
+    }
+}
+
+static void limbs_that_touch_are_thinned_with_a_warning(context *ctx)
+{
+    const found *made = plan_with(ctx, (sinew_options){.path = sample(ctx, "crowded")});
+    const bone *hind = bone_named(made, "LeftLowerLeg"), *fore = bone_named(made, "LeftLeg2LowerLeg");
+    assert_between(hind->radius.x + fore->radius.x, 0.1, v3_distance(hind->start, fore->start) - 0.02);
+    built draft = build_with(ctx, (sinew_options){.path = sample(ctx, "crowded"), .draft = 1});
+    sinew_finding why = require_finding(&draft, "balls.thinned");
+    assert_contains(why.message, "\"hip\"");
+    assert_contains(why.message, "\"fore hip\"");
+}
+
+/* Its hips are under half as thick as its chest, and once were taken for the top of one leg. */
+static void thin_hips_still_bear_a_pair_of_legs(context *ctx)
+{
+    const found *made = plan_with(ctx, (sinew_options){.path = sample(ctx, "strider")});
+    assert_int_equal(count_limbs(&made->plan->body, SINEW_LEG), 2);
+    assert_near(bone_named(made, "LeftFoot")->end.x, -bone_named(made, "RightFoot")->end.x, 1e-5);
+}
+
+static void a_head_or_a_skin_of_the_files_own_takes_the_outfits_place(context *ctx)
+{
+    const char text[] = "{\"sinew\": 1, \"extends\": [\"sticks.jsonc\", \"toad\", \"sleek\"]}";
+    const found *made =
+        plan_with(ctx, (sinew_options){.path = sample(ctx, "unsaved"), .data = text, .data_size = strlen(text)});
+    const found *toad = plan_text(ctx, "{\"sinew\": 1, \"extends\": [\"toad\", \"sleek\"]}");
+    assert_int_equal(made->spec.head.flesh.count, toad->spec.head.flesh.count);
+    assert_int_equal(made->spec.head.pieces.count, 0);
+    assert_true(json_equal(json_get(&made->values, "skin"), json_get(&toad->values, "skin")));
+}
+
 #define TRUNK                                                                  \
     "{\"sinew\": 1, \"balls\": {\"body\": {\"at\": [0, 1, 0], \"size\": 0.3}," \
     "\"head\": {\"at\": [0, 1.45, 0.1], \"size\": 0.2, \"parent\": \"body\", \"mark\": \"head\"},"
@@ -227,6 +378,14 @@ int main(void)
         TEST(the_example_has_its_digits_and_its_clips_and_no_fault),
         TEST(odd_bodies_build_with_no_fault),
         TEST(the_skin_follows_the_balls),
+        TEST(the_balls_stay_where_they_were_put),
+        TEST(a_straight_limb_gets_a_joint_that_bends_as_an_animals),
+        TEST(seeds_give_every_kind_of_animal_with_feet_and_hands),
+        TEST(moving_a_ball_keeps_the_animal),
+        TEST(each_body_gets_a_walk_that_suits_it),
+        TEST(limbs_that_touch_are_thinned_with_a_warning),
+        TEST(thin_hips_still_bear_a_pair_of_legs),
+        TEST(a_head_or_a_skin_of_the_files_own_takes_the_outfits_place),
         TEST(either_side_or_both_give_the_same_body),
         TEST(other_keys_merge_over_what_was_found),
         TEST(what_is_no_tree_is_refused_with_the_ball_and_the_mend),

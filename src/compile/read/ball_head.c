@@ -36,8 +36,11 @@ void ball_tell_head(const ball_body *whole, const found_head *found, drawing *ou
     const tree_joint *skull = &whole->tree.joints[found->skull];
     const tree_joint *muzzle = found->mouth != NONE ? &whole->tree.joints[found->mouth] : NULL;
     bool adorned = muzzle && muzzle->below.count;
-    for (uint32_t i = 0; i < skull->below.count; i++)
-        adorned |= skull->below.items[i] != muzzle && !skull->below.items[i]->on_axis;
+    for (uint32_t i = 0; i < skull->below.count; i++) {
+        const tree_joint *each = skull->below.items[i];
+        adorned |= each != muzzle && !each->on_axis && (each->mark != MARK_EYE || each->below.count);
+    }
+    ball_outfit_tell(outfit, "eyed", tree_find_mark(skull, MARK_EYE) != NULL);
     ball_outfit_tell(outfit, "skull", skull->radius);
     ball_outfit_tell(outfit, "adorned", adorned);
     ball_outfit_tell(outfit, "muzzle", muzzle ? clamp(muzzle->radius / skull->radius, SMALLEST_MUZZLE, 4) : 0);

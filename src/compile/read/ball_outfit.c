@@ -55,10 +55,8 @@ static uint32_t count_limbs(const ball_body *whole, limb_kind kind)
 
 static void tell_limbs(ball_body *whole)
 {
-    float slender = 0, sprawled = 0, count = 0, tail = 0;
+    float slender = 0, sprawled = 0, count = 0;
     for (const found_limb *each = whole->found.limbs.items; each < LIST_END(whole->found.limbs); each++) {
-        if (whole->tree.joints[each->chain.items[0]].on_axis)
-            tail = points_length(each->points.items, each->points.count);
         if (each->kind != LEGS)
             continue;
         slender += ball_limb_slenderness(each);
@@ -69,7 +67,22 @@ static void tell_limbs(ball_body *whole)
     ball_outfit_tell(&whole->outfit, "arms", (float)count_limbs(whole, ARMS));
     ball_outfit_tell(&whole->outfit, "slender", slender / greater(count, 1));
     ball_outfit_tell(&whole->outfit, "sprawled", sprawled / greater(count, 1));
+}
+
+/* From the head to the tip of the tail: its length in its greatest radius, and its bones. */
+static void tell_axis(ball_body *whole)
+{
+    bone_points runs[2] = {whole->found.points};
+    for (const found_limb *each = whole->found.limbs.items; each < LIST_END(whole->found.limbs); each++)
+        if (whole->tree.joints[each->chain.items[0]].on_axis)
+            runs[1] = each->points;
+    float radius = 0, tail = points_length(runs[1].items, runs[1].count);
+    for (uint32_t n = 0; n < COUNT_OF(runs); n++)
+        for (uint32_t i = 0; i < runs[n].count; i++)
+            radius = greater(radius, runs[n].items[i].radius);
     ball_outfit_tell(&whole->outfit, "tail", tail / whole->girth);
+    ball_outfit_tell(&whole->outfit, "span", (points_length(runs[0].items, runs[0].count) + tail) / radius);
+    ball_outfit_tell(&whole->outfit, "joints", (float)(runs[0].count + greater_count(runs[1].count, 1) - 2));
 }
 
 static void tell_trunk(ball_body *whole)
@@ -114,6 +127,7 @@ json ball_outfit_body(ball_body *whole, const json *root, bool has_own_head)
     for (uint32_t i = 0; i < whole->found.neck; i++)
         whole->girth += whole->found.points.items[i].radius / (float)whole->found.neck;
     whole->outfit = ball_outfit_part(whole, "body");
+    tell_axis(whole);
     tell_trunk(whole);
     tell_limbs(whole);
     ball_tell_head(whole, whole->found.heads.items, &whole->outfit);

@@ -85,6 +85,9 @@ static void add_branches(ball_body *body, bool legs)
 
 static void draft_limbs(ball_body *body)
 {
+    if (body->found.limbs.count > MOST_WRITTEN_LIMBS)
+        fail(body->ctx, body->limbs.at, "limit.count", "the balls make %u limbs; the most is %d, so remove some",
+             body->found.limbs.count, MOST_WRITTEN_LIMBS);
     body->drafts = NEW(body->ctx, ball_limb, body->found.limbs.count);
     for (uint32_t l = 0; l < body->found.limbs.count; l++)
         body->drafts[l] = ball_shape_limb(body, &body->found.limbs.items[l]);

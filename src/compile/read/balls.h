@@ -5,7 +5,7 @@
 #include "compile/read/document.h"
 #include "compile/read/keys.h"
 
-enum { MOST_BALLS = 512 };
+enum { MOST_BALLS = 512, MOST_WRITTEN_LIMBS = 64 };
 
 extern const key_table ball_keys;
 

@@ -54,7 +54,7 @@ const key_table creature_keys = {"creature", sizeof(OWNER), (const key_rule[]){
     MAP(spine, bone_keys, 64, "In order from Hips. Names that start with Neck are the neck. A head file has none."),
     RECORD(head, head_keys, "The main head."),
     MAP(heads, head_keys, 16, "Further heads."),
-    MAP(limbs, limb_keys, 64, "Write the left one of each pair."),
+    MAP(limbs, limb_keys, MOST_WRITTEN_LIMBS, "Write the left one of each pair."),
     MAP(flesh, flesh_keys, 1024, "Shapes added to the skin or carved from it."),
     CHOICE(heights_from, datums, "\"floor\"", "What the height in a flesh's at is measured from: the floor, or the mouth plane at the lips."),
     MAP(pieces, piece_keys, 256, "Spikes, horns and plates."),
