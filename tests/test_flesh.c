@@ -318,6 +318,24 @@ static void a_live_belly_answers_a_start_and_a_stop_but_not_a_steady_walk(contex
     pair_free(&both);
 }
 
+static void live_springs_add_nothing_to_a_steady_gait(context *ctx)
+{
+    pair both = pair_of(ctx, example_glb("wolf"), "Tail5", "walk");
+    sinew_walk walk = {sizeof walk, 1.0f / 60, {0, 0, sinew_creature_clip(both.creature, both.clip)->speed}};
+    float steady = 0, stopping = 0;
+    for (uint32_t f = 0; f < 330; f++) {
+        walk.velocity[2] = f < 300 ? walk.velocity[2] : 0;
+        sinew_pose_walk(both.live, &walk);
+        sinew_pose_walk(both.baked, &walk);
+        sinew_pose_step_springs(both.live, walk.seconds);
+        float *most = f < 300 ? &steady : &stopping;
+        *most = f < 180 ? 0 : greater(*most, v3_length(lag_of(&both)));
+    }
+    assert_near(steady, 0, 0.005);
+    assert_between(stopping, 0.015, 0.3);
+    pair_free(&both);
+}
+
 static void a_live_tail_trails_in_a_turn_and_bad_steps_are_harmless(context *ctx)
 {
     pair both = pair_of(ctx, example_glb("wolf"), "Tail5", "idle");
@@ -394,6 +412,7 @@ int main(void)
         TEST(a_lump_flies_under_gravity_and_its_squash_survives_root_motion),
         TEST(a_squash_on_a_body_with_legs_is_said_to_do_nothing),
         TEST(a_live_belly_answers_a_start_and_a_stop_but_not_a_steady_walk),
+        TEST(live_springs_add_nothing_to_a_steady_gait),
         TEST(a_live_tail_trails_in_a_turn_and_bad_steps_are_harmless),
         TEST(live_springs_do_not_double_a_lurch_that_is_baked),
         TEST(a_squashed_body_is_hit_where_it_is_seen),

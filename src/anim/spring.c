@@ -4,6 +4,7 @@ static const float STEPS_A_SECOND = 240;  /* four to a radian of the fastest spr
 static const float LONGEST_GAP = 2;       /* seconds */
 static const float MOST_WIND_UP = 2;      /* reaches: a harder blow would only ring for longer */
 static const float MOST_BEND = 0.9f;      /* radians from where the pose points a bone */
+static const float MOST_KINK = 0.4f;      /* radians at one joint */
 static const float SQUASH_BY_STOP = 0.4f; /* a body that stops bunches up, by this share of what a landing does */
 
 vec3 spring_point(const struct skeleton *of, const rigid *placed, uint32_t bone)
@@ -31,7 +32,7 @@ void spring_step(const spring *of, spring_state *state, vec3 kick, float seconds
         state->lag = v3_step(state->lag, state->velocity, step);
         float wound = v3_length(state->lag), most = MOST_WIND_UP * of->reach;
         if (wound > most)
-            state->lag = v3_scale(state->lag, most / wound);
+            *state = (spring_state){v3_scale(state->lag, most / wound), v3_scale(state->velocity, most / wound)};
     }
 }
 
@@ -50,7 +51,7 @@ vec3 spring_over_floor(const struct bone *of, vec3 lag, float height)
 void spring_pose(const struct skeleton *of, const spring *springs, uint32_t count, const vec3 *lags,
                  const rigid *placed, struct pose *to)
 {
-    quat swing = NO_TURN;
+    vec3 swing = {0};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t b = springs[i].bone;
         const struct bone *each = &of->bones[b];
@@ -65,10 +66,11 @@ void spring_pose(const struct skeleton *of, const spring *springs, uint32_t coun
         bool chained = i && springs[i - 1].bone == each->parent && of->bones[each->parent].limb == each->limb;
         vec3 along = v3_sub(posed_tip(of, placed, b), placed[b].at),
              aside = chained ? v3_sub(lags[i], lags[i - 1]) : lags[i];
-        quat above = chained ? swing : NO_TURN;
-        swing = quat_from_vector(
-            spring_limit(v3_scale(v3_cross(along, aside), 1 / greater(v3_dot(along, along), 1e-12f)), MOST_BEND));
-        to->turns[b] = quat_mul(quat_carry(into_parent, quat_mul(quat_inverse(above), swing)), to->turns[b]);
+        vec3 wanted = v3_scale(v3_cross(along, aside), 1 / greater(v3_dot(along, along), 1e-12f)),
+             above = chained ? swing : v3(0, 0, 0),
+             kink = spring_limit(v3_sub(spring_limit(wanted, MOST_BEND), above), MOST_KINK);
+        swing = v3_add(above, kink);
+        to->turns[b] = quat_mul(quat_carry(into_parent, quat_from_vector(kink)), to->turns[b]);
     }
 }
 

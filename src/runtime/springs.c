@@ -56,6 +56,16 @@ static void take_back_lags(sinew_pose *pose)
     }
 }
 
+/* The body spreads about its middle, which stays where it is. */
+static void squash_root(sinew_pose *pose, const spring *root, vec3 lag)
+{
+    vec3 middle = rigid_local(pose->placed[0], spring_point(&pose->of->rig, pose->placed, 0)),
+         before = pose->local.scales[0];
+    pose->local.scales[0] = squash_scale(spring_squash(root, quat_rotate(quat_inverse(pose->carriage.turn), lag),
+                                                       clamp(1 - before.y, -MOST_SQUASH, MOST_SQUASH)));
+    pose->local.offsets[0] = v3_step(pose->local.offsets[0], v3_level(middle), before.x - pose->local.scales[0].x);
+}
+
 void posing_step_springs(sinew_pose *pose, float seconds)
 {
     const sinew_creature *of = pose->of;
@@ -69,9 +79,7 @@ void posing_step_springs(sinew_pose *pose, float seconds)
         const spring *each = &of->springs[i];
         lags[i] = spring_limit(pose->springs[i].state.lag, each->reach);
         if (of->rig.bones[each->bone].parent == NONE) {
-            vec3 *scale = &pose->local.scales[each->bone],
-                 own = quat_rotate(quat_inverse(pose->carriage.turn), lags[i]);
-            *scale = squash_scale(spring_squash(each, own, clamp(1 - scale->y, -MOST_SQUASH, MOST_SQUASH)));
+            squash_root(pose, each, lags[i]);
         } else if (lags[i].y < 0 && pose->afloat < 1) {
             vec3 point = spring_point(&of->rig, pose->placed, each->bone);
             lags[i] = spring_over_floor(&of->rig.bones[each->bone], lags[i], point.y - ground_height(pose, point));

@@ -26,7 +26,8 @@ from glb import Array, Glb
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-EXAMPLES = ("monster", "wolf", "wyvern", "human", "frog")  # the human has sockets, and the frog uneven travel
+# The human has sockets, the frog uneven travel, and the Sack a scaled root.
+EXAMPLES = ("monster", "wolf", "wyvern", "human", "frog", "sack")
 # Each spoiled copy must fail just these checks, in every engine.
 SPOILED = {"swollen": {"size", "pose"}, "mangled": {"bones", "clips", "maps", "pose"}}
 MOST_SIZE_ERROR = 0.002  # as shares of the creature's greatest extent

@@ -7,8 +7,9 @@ static const float SETTLING = 2.5f;      /* radians of its swing over which a sp
 static const float DEAD_SQUASH = 0.11f;  /* of its height, that a soft body loses as it lies slack */
 static const float FLOOR_SHARE = 0.8f;   /* of the room under it, that a mass may use */
 static const float EARTH_GRAVITY = 9.81f;
-static const float ALOFT = 0.002f;   /* of its size: a body that is further off the floor has left it */
-static const float LONGEST_HANG = 3; /* a parabola this many times as high as the keys is not what they meant */
+static const float ALOFT = 0.002f;    /* of its size: a body that is further off the floor has left it */
+static const float LONGEST_HANG = 3;  /* a parabola this many times as high as the keys is not what they meant */
+static const float WING_FLARE = 0.5f; /* of its lag */
 /* A wing is modelled spread, so it is folded as far as its elbow has turned. */
 static const float SPREAD_ELBOW = 15 * DEGREE, FOLDED_ELBOW = 45 * DEGREE;
 
@@ -71,10 +72,13 @@ static shaking *shake(context *ctx, const body *on, const take *of, const bool *
     return made;
 }
 
-static float looseness(const limb *of, const pose *in)
+/* A folded wing cannot go into the flank, and rides up off it however it is shaken. */
+static vec3 wing_lag(const body *of, const limb *wing, const pose *in, const rigid *at, vec3 lag)
 {
-    float elbow = quat_angle(in->turns[of->first + (of->segment_count > 1)], NO_TURN);
-    return (1 - in->lie) * (of->role == SINEW_TAIL ? 1 : smoothstep(SPREAD_ELBOW, FOLDED_ELBOW, elbow));
+    vec3 out = quat_rotate(at[of->bones[wing->first].parent].turn, v3(wing->side, 0, 0));
+    float elbow = quat_angle(in->turns[wing->first + (wing->segment_count > 1)], NO_TURN);
+    return v3_scale(v3_step(lag, out, greater(-v3_dot(lag, out), 0) + WING_FLARE * v3_length(lag)),
+                    smoothstep(SPREAD_ELBOW, FOLDED_ELBOW, elbow));
 }
 
 void springs_swing_limbs(context *ctx, const performer *who, const more_rules *rules, take *to)
@@ -83,7 +87,7 @@ void springs_swing_limbs(context *ctx, const performer *who, const more_rules *r
     bool wanted[MOST_BONES] = {0};
     for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
         for (uint32_t b = each->first; b < each->first + each->segment_count; b++)
-            wanted[b] = each->role == SINEW_TAIL ? !to->rippled || each->side != 0 : to->contact != SINEW_CONTACT_NONE;
+            wanted[b] = each->role == SINEW_TAIL ? !to->rippled || each->side != 0 : to->contact <= SINEW_CONTACT_STEPS;
     for (const more_rule *rule = rules->items; rule < LIST_END(*rules); rule++)
         wanted[rule->bone] &= !rule->written;
     scratch_mark mark = scratch_begin(ctx);
@@ -96,7 +100,9 @@ void springs_swing_limbs(context *ctx, const performer *who, const more_rules *r
         pose_place(of, &to->frames[f], at);
         for (uint32_t i = 0; i < all->count; i++) {
             uint32_t b = all->springs[i].bone;
-            lags[i] = v3_scale(lags[i], looseness(&of->limbs[of->bones[b].limb], &to->frames[f]));
+            const limb *own = &of->limbs[of->bones[b].limb];
+            lags[i] = v3_scale(own->role == SINEW_TAIL ? lags[i] : wing_lag(of, own, &to->frames[f], at, lags[i]),
+                               1 - to->frames[f].lie);
             lags[i] = spring_over_floor(&of->bones[b], lags[i], grounded ? spring_point(of, at, b).y : FAR);
         }
         spring_pose(of, all->springs, all->count, lags, at, &to->frames[f]);

@@ -28,13 +28,16 @@ static void add_channel(asset_clip *to, asset_channel keyed, const float *both_e
     to->channels[to->channel_count++] = keyed;
 }
 
-/* A soft body squashes where it lies, so its shift over the floor is not to grow with the root. */
+/* The root scales about the origin, but a soft body must spread about its own middle, wherever it lies. */
 static vec3 shift_of(const body *of, const pose *frame, uint32_t b)
 {
     if (b != HIPS_BONE)
         return b == ROOT_BONE ? frame->travel : v3_sub(frame->offsets[b], of->bind.offsets[b]);
-    vec3 scale = squash_scale(frame->squash);
-    return v3(frame->shift.x / scale.x, frame->shift.y, frame->shift.z / scale.z);
+    if (!of->soft)
+        return frame->shift;
+    rigid placed[MOST_BONES];
+    pose_place(of, frame, placed);
+    return v3_step(frame->shift, v3_level(spring_point(of, placed, ROOT_BONE)), 1 / squash_scale(frame->squash).x - 1);
 }
 
 /* The frames with the keys between them, as one row. */

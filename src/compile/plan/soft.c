@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "compile/plan/builder.h"
 
-enum { MOST_MASSES = 12, FEWEST_BARE = 3 }; /* the second of the 26 probes round a mass */
+enum { MOST_MASSES = 12 };
+enum { FEWEST_BARE = 3 };               /* of the 26 probes round a mass, that must lie at the skin */
 static const float LEAST_MASS = 0.014f; /* its mean radius in the body's size; a smaller one's shaking is not seen */
 static const float UNDER_SKIN = 0.25f;  /* of its radius: how deep a mass's surface may lie and still show */
 static const float LONGEST_LUMP = 3;    /* girths of trunk; a longer body bends, and does not squash */
