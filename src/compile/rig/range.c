@@ -86,7 +86,7 @@ static const stroke_posture stroke_postures[POSTURES] = {
     {-55, -20, 20, 0.4f, 20}, /* drooping */
     {45, -15, -25, 0.3f, 0},  /* on the way up */
 };
-static const float WING_ELBOW = 106, WING_WRIST = 135, WING_FAN = 0.8f, FIN_FOLD = 45;
+static const float WING_ELBOW = 106, WING_WRIST = 135, WING_FAN = 0.8f, FIN_FOLD = 45, WRIST_REVERSED = 1.5f;
 
 /* One pose in the making. */
 typedef struct range_pose {
@@ -250,7 +250,9 @@ static void pose_stroking_arm(const range_pose *at, const limb *arm)
     swing_arm(at, arm, quat_mul(swung, about(modelled, -share * to->feather)));
     for (uint32_t b = arm->first + 1; b < arm->first + arm->segment_count; b++)
         at->pose->turns[b] = about(at->body->bones[b].hinge, to->fold * (is_wing ? WING_ELBOW : FIN_FOLD));
-    turn_wrist(at, arm, v3(to->wrist, is_wing ? to->fold * WING_WRIST : 0, 0));
+    /* A wing goes no further in the later poses, so there its wrist bends the other way instead. */
+    bool reversed = is_wing && at->share == 1;
+    turn_wrist(at, arm, v3(reversed ? -WRIST_REVERSED * to->wrist : to->wrist, is_wing ? to->fold * WING_WRIST : 0, 0));
     if (limb_has_mode(arm, "pinch"))
         curl_digits(at, arm, to->wrist);
     else
