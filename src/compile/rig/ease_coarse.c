@@ -7,9 +7,10 @@ enum { MOST_TRIANGLES_AT_ONCE = 14000 };
 static const float COARSE_MARGIN = 0.1f; /* of stretch, left for what the finer skin adds */
 static const float MOST_SHRINKING = 100; /* times, so that no bone is lost from a vertex at one stroke */
 
+/* Its two sides are not coarsened alike, so it is not symmetric. */
 static skin coarse_skin(context *ctx, const skin *fine, const coarse_mesh *from)
 {
-    skin made = {from->mesh, TEMP(ctx, skin_mark, from->mesh.vertex_count), .symmetric = fine->symmetric};
+    skin made = {from->mesh, TEMP(ctx, skin_mark, from->mesh.vertex_count)};
     for (uint32_t v = 0; v < from->mesh.vertex_count; v++)
         made.marks[v] = fine->marks[from->vertex_sources[v]];
     for (uint32_t t = 0; t < from->mesh.triangle_count; t++) {
@@ -46,6 +47,7 @@ static void follow_coarse(const easing *work, const uint32_t *stand_ins, const w
         if (shares[b] > 0 || (changes[b] > 0 && easing_may_hold(of, owner, b, work->skin->mesh.positions[v])))
             shares[b] = greater(shares[b] + changes[b], shares[b] / MOST_SHRINKING);
     work->weights[v] = weights_from_shares(shares, of->bone_count);
+    easing_copy_to_twin(work, v);
 }
 
 bool easing_start_from_coarser(context *ctx, const easing *work)
@@ -62,7 +64,8 @@ bool easing_start_from_coarser(context *ctx, const easing *work)
     const weights *after = easing_run(ctx, work->body, &rough, before, work->bones, COARSE_MARGIN);
     for (uint32_t v = 0; v < fine->vertex_count; v++) {
         context_heed_cancel_at(ctx, v);
-        follow_coarse(work, coarse.stand_ins, before, after, v);
+        if (!easing_is_copy(work, v))
+            follow_coarse(work, coarse.stand_ins, before, after, v);
     }
     scratch_rewind(ctx, mark);
     return true;
