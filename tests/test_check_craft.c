@@ -117,7 +117,7 @@ static void a_foot_that_sweeps_through_the_floor_between_two_frames_gets_a_warni
     puppet_clip *kick = puppet_add_clip(figure, "kick", STEPS);
     for (uint32_t frame = 14; frame <= 15; frame++) {
         kick->shifts[frame][PUPPET_LEG].y = -0.06f;
-        kick->turns[frame][PUPPET_LEG] = quat_about(AXIS_Z, (frame == 14 ? 30 : -30) * DEGREE);
+        kick->turns[frame][PUPPET_LEG] = quat_about(AXIS_Z, (frame == 14 ? 30.0f : -30.0f) * DEGREE);
     }
     assert_null(find_finding((built[]){puppet_check(ctx, figure)}, "floor.sink"));
     built result = check_alone(ctx, puppet_glb(ctx, figure));

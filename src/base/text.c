@@ -254,7 +254,7 @@ bool text_mentions(const char *text, const char *word)
 {
     for (; *text; text++) {
         size_t same = 0;
-        while (word[same] && (text[same] | ('a' - 'A')) == word[same])
+        while (word[same] && (text[same] == word[same] || (text[same] | ('a' - 'A')) == word[same]))
             same++;
         if (!word[same])
             return true;

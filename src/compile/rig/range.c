@@ -143,7 +143,7 @@ static void pose_trunk(const range_pose *at)
     const body *of = at->body;
     float spine_joints = 0, neck_joints = 0;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++) {
-        spine_joints += of->bones[b].kind == BONE_SPINE;
+        spine_joints += of->bones[b].kind == BONE_SPINE ? 1.0f : 0.0f;
         neck_joints += of->bones[b].kind == BONE_NECK ? 1 / (float)greater_count(of->head_count, 1) : 0;
     }
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++) {
