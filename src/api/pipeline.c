@@ -232,7 +232,11 @@ static void read_and_plan(context *ctx, void *data)
     made->spec.most_milliseconds = now->options->most_milliseconds;
     note_named_files(ctx, &made->spec);
     end_stage(ctx, now, "read", 0.01f);
-    const plan *planned = made->plan = plan_creature(ctx, &made->spec);
+    plan *planned = NEW(ctx, plan, 1);
+    made->plan = planned;
+    plan_fill(ctx, &made->spec, planned);
+    for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
+        *PUSH(ctx, made->spec.motion.stance) = *each;
     kin_choose(ctx, &planned->body, &made->spec.motion);
     read_kin_clips(ctx, &made->spec);
     now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);

@@ -35,6 +35,7 @@ typedef struct mouth_plan {
     affine frame; /* at the middle of the lips: left, up, forward */
     float droop;  /* the plane sinks by this times x squared */
     float hinge_depth, opening_depth, half_width;
+    vec3 face; /* for a mouth that is cut through the trunk, the radii of the skin that goes with the head; else 0 */
     vec2 outline[OUTLINE_POINTS]; /* x and depth, evenly from the right hinge over the lips to the left one */
 } mouth_plan;
 
@@ -59,6 +60,7 @@ typedef struct plan {
     LIST(mouth_plan) mouths;
     LIST(membrane_plan) membranes;
     piece_list pieces;
+    track_specs stance; /* to add to the file's: it turns back the limbs that are bound away from how they were drawn */
     float cell, finest_cell; /* of the grid that the skin is first found on */
 } plan;
 

@@ -98,12 +98,18 @@ typedef struct membrane_spec {
 #define SOLE_DEPTH 0.75f /* of a foot's radius at its end: the rest is cut flat */
 typedef enum foot_kind { FOOT_FLAT, FOOT_TOES, FOOT_HOOF } foot_kind;
 
+typedef struct seat_spec {
+    origin from;
+    float along, bulk;
+} seat_spec;
+
 typedef struct limb_spec {
     origin from;
     const char *like, *on, *name;
     uint32_t role, foot, side;
     names modes;
     membrane_spec membrane;
+    seat_spec seat;
     float along, scale, girth, blend, digit_length, digit_girth;
     vec3 offset, turn;
     bone_specs bones;

@@ -59,6 +59,33 @@ uint32_t builder_add_bone(builder *b, bone made, uint32_t part_index)
     return to->bone_count++;
 }
 
+void builder_rename_bone(builder *b, uint32_t index, const char *name)
+{
+    bone *own = &b->out->body.bones[index];
+    if (skeleton_find_bone(&b->out->body, name) != NONE)
+        fail(b->ctx, own->at, "name.taken", "the name \"%s\" is taken; give this bone's limb another \"name\"", name);
+    own->name = name;
+}
+
+void builder_note_revision(builder *b, place at, const char *code, const char *message)
+{
+    *PUSH(b->ctx, b->revisions->notes) = (revision_note){at, code, message};
+}
+
+void builder_add_stance(builder *b, const char *channel, row values)
+{
+    values.at = (place){BUILT_IN "basics.jsonc", 1, 1};
+    *PUSH(b->ctx, b->out->stance) = (track_spec){{channel, values.at}, {CLONE(b->ctx, row, &values, 1), 1, 1}};
+}
+
+bool builder_stands(const builder *b)
+{
+    bool stands = !b->spec->motion.floats;
+    for (uint32_t l = 0; l < b->out->body.limb_count; l++)
+        stands |= b->out->body.limbs[l].role == SINEW_LEG;
+    return stands && b->spec->spine.count;
+}
+
 uint32_t builder_add_part(builder *b, part made, place at)
 {
     shapes *to = &b->out->shapes;

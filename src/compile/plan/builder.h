@@ -53,10 +53,34 @@ typedef struct claw_site {
     const char *name;
 } claw_site;
 
+typedef struct limb_revision {
+    limb_spec *spec; /* a copy, with the place and the scale that were found for it */
+    bool unseated;   /* it has yet to get them */
+    bool free_scale; /* it is from a limb file, and nothing says how large it is */
+    bool tucked;
+    float stretch; /* on a leg's descending bones */
+    quat swing;    /* of a leg about its hip, as for the left */
+} limb_revision;
+
+typedef struct revision_note {
+    place at;
+    const char *code, *message;
+} revision_note;
+
+/* What earlier tries at building the body found that it needs. */
+typedef struct revisions {
+    limb_revision *limbs;          /* one for each of the spec's */
+    bool sunken_heads[MOST_BONES]; /* by the body's heads: the face is on the trunk's skin */
+    bool legs_eased;
+    uint64_t contact_tests;
+    LIST(revision_note) notes;
+} revisions;
+
 typedef struct builder {
     context *ctx;
     const spec *spec;
     plan *out;
+    revisions *revisions;
     const char *run_names[MOST_BONES]; /* a split bone's name without its number */
     uint32_t bone_parts[MOST_BONES];
     float blends[MOST_BONES]; /* of each bone's own capsule, in its radius */
@@ -81,10 +105,22 @@ const char *builder_name(builder *b, scope in, const char *name);
 const char *builder_capitalised(builder *b, const char *name);
 /* Fails if the name is taken. */
 uint32_t builder_add_bone(builder *b, bone made, uint32_t part_index);
+void builder_rename_bone(builder *b, uint32_t index, const char *name);
 uint32_t builder_add_part(builder *b, part made, place at);
 uint32_t builder_add_shape(builder *b, shape made);
 piece *builder_add_piece(builder *b, piece made);
 shape builder_capsule(vec3 from, vec3 to, float radius, float end_radius);
+
+static inline limb_revision *builder_revision(const builder *b, const limb_spec *of)
+{
+    return &b->revisions->limbs[of - b->spec->limbs.items];
+}
+/* A warning, which is given once the last try is built. */
+void builder_note_revision(builder *b, place at, const char *code, const char *message);
+/* Adds a channel to the creature's stance. */
+void builder_add_stance(builder *b, const char *channel, row values);
+/* False for what only floats, and for a head alone. */
+bool builder_stands(const builder *b);
 
 /* Adds `made` as a relief of this height, unless that is too slight to see. */
 void builder_add_relief(builder *b, shape made, float height);
@@ -118,6 +154,18 @@ void carry_bone(builder *b, uint32_t index, quat turn, vec3 shift);
 /* Lays or lifts whatever is under the floor, and warns of what it cannot. It runs once the floor is known, so that
  * faces and flesh go on a whole body, and again for the flesh: the shapes from `first_flesh` on. */
 void laying_rest_on_floor(builder *b, uint32_t first_flesh);
+
+/* These give true if they revised something, and the body must then be built again. */
+bool seats_find(builder *b);
+bool reach_floor(builder *b, float belly);
+bool faces_find_sunken(builder *b);
+/* Eases the legs, which calls for that too, or all the other limbs, which does not. */
+bool crossing_ease(builder *b, bool legs);
+/* Says whether the limb is in want of a place or a scale. */
+void seats_mark(limb_revision *of);
+/* For a leg whose bones are the last so far, and have no flesh yet. */
+void reach_revise_bones(builder *b, const placed_limb *of, limb *leg);
+void reach_tuck(builder *b, const placed_limb *of, limb *leg);
 
 void limbs_add(builder *b);
 /* After the floor is known. */

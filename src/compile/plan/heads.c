@@ -60,8 +60,10 @@ static void add_skull(builder *b, placed_head *made, uint32_t body_part)
     skull.frame.origin = affine_point(&head_bone->frame, v3_mul(written->centre, size));
     skull.frame.origin = v3_step(skull.frame.origin, skull.frame.z, way_out_of_trunk(b, written, &skull, body_part));
     float reach = v3_distance(skull.frame.origin, head_bone->start) + 1.5f * v3_most(size);
-    skull.part = b->bone_parts[made->bone] = builder_add_part(
-        b, (part){.parent = body_part, .socket = head_bone->start, .reach = reach, .blend = skull.blend}, skull.at);
+    part own = {.parent = body_part, .socket = head_bone->start, .reach = reach, .blend = skull.blend};
+    /* As one part with the trunk, a sunken head finds its lips and its eyes on whichever skin is outermost. */
+    skull.part = b->revisions->sunken_heads[made->index] ? body_part : builder_add_part(b, own, skull.at);
+    b->bone_parts[made->bone] = skull.part;
     made->skull = builder_add_shape(b, skull);
 
     /* The muzzle is swept back toward the skull, so that a distant one is a snout and not a loose ball. */

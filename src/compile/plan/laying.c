@@ -327,11 +327,7 @@ static void lay_neck(builder *b, const head *on)
 void laying_rest_on_floor(builder *b, uint32_t first_flesh)
 {
     const body *of = &b->out->body;
-    bool stands = !b->spec->motion.floats;
-    for (uint32_t l = 0; l < of->limb_count; l++)
-        stands |= of->limbs[l].role == SINEW_LEG;
-    /* What only floats meets no floor, and nor does a head alone. */
-    if (!stands || !b->spec->spine.count)
+    if (!builder_stands(b))
         return;
     for (uint32_t h = 0; h < of->head_count; h++)
         lay_neck(b, &of->heads[h]);

@@ -203,6 +203,10 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
                                                  written->girth * (1 + 0.12f * skew), written->turn});
     sort_bones(b, made, run, written);
     find_hinges(to, made);
+    if (made->role == SINEW_LEG && builder_revision(b, written)->tucked)
+        reach_tuck(b, &owner, made);
+    else if (made->role == SINEW_LEG)
+        reach_revise_bones(b, &owner, made);
     if (made->girdle != NONE)
         b->bone_parts[made->girdle] = socket.part;
     const bone *first = &to->bones[made->first];
@@ -231,6 +235,22 @@ static side_choice sides_of(const limb_spec *written)
     return written->role != SINEW_TAIL || written->offset.x != 0 ? SIDES_BOTH : SIDES_MIDDLE;
 }
 
+/* A second tail or pair of ears goes by its key, as a second pair of arms does. */
+static bool takes_a_name_in_use(builder *b, const limb_spec *written)
+{
+    for (const bone_spec *each = written->bones.items; each < LIST_END(written->bones); each++) {
+        for (int side = -1; side <= 1; side++) {
+            const char *name = builder_name(b, (scope){(float)side, ""}, each->from.name);
+            bool is_own_side =
+                (sides_of(written) == SIDES_MIDDLE) == !side && sides_include(sides_of(written), (float)side);
+            for (uint32_t i = 0; is_own_side && i < b->out->body.bone_count; i++)
+                if (text_equal(b->run_names[i], name))
+                    return true;
+        }
+    }
+    return false;
+}
+
 void limbs_add(builder *b)
 {
     uint32_t ranks[SINEW_TAIL + 1][2] = {{0}};
@@ -240,11 +260,15 @@ void limbs_add(builder *b)
         if (written->on)
             builder_find(b, (scope){1, "", HIPS_BONE, 1}, written->on, origin_place(&written->from, "on"));
         side_choice sides = sides_of(written);
+        /* A leg that is tucked up is the last of the arms. */
+        bool tucked = builder_revision(b, written)->tucked;
         uint32_t *left = &ranks[written->role][0], *right = &ranks[written->role][1];
         uint32_t rank = sides == SIDES_LEFT ? *left : sides == SIDES_RIGHT ? *right : greater_count(*left, *right);
         *left = sides == SIDES_RIGHT ? *left : rank + 1;
         *right = sides == SIDES_LEFT ? *right : rank + 1;
         bool plain_names = written->role == SINEW_TAIL ? !written->like : rank == 0;
+        plain_names = plain_names && !takes_a_name_in_use(b, written);
+        rank += tucked ? b->spec->limbs.count : 0;
         scope in = {.prefix = written->name ? written->name
                               : plain_names ? ""
                                             : builder_capitalised(b, written->from.name),

@@ -7,6 +7,10 @@ static const float LIP_DETAIL = 3, LIP_OVERLAP = 1.5f;
 static const float SHALLOWEST_HINGE = 0.2f, DEEPEST_HINGE = 0.85f; /* of the head's depth along the plane */
 static const float LEAST_OPENING = 0.15f, MOST_OPENING = 0.9f;     /* of the hinge's depth */
 static const float USUAL_OPENING = 0.55f;
+static const float FACE_SPREAD =
+    1.6f; /* a sunken face reaches this far past its mouth and its skull, for the jaw to pull on */
+static const float COVERED = 0.05f; /* mouth units of other flesh over the lips */
+static const float MOST_COVER = 3;  /* skull radii of it, under which a face is lost and not only sunken */
 
 typedef struct site {
     const field *skin; /* of the head alone */
@@ -52,12 +56,20 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
     const mouth_spec *written = made->spec;
     float scale = of->scope.scale, ahead = v3_distance(made->frame.origin, at->frame.origin);
     float through = ahead + field_exit(at->skin, at->frame.origin, v3_scale(at->frame.z, -1), at->step);
+    /* A sunken mouth is as deep as its head would have had it, however deep the trunk is. */
+    const shape *skull = &b->out->shapes.all.items[of->skull];
+    bool sunken = b->revisions->sunken_heads[of->index];
+    float cover = sunken ? greater(ahead - at->muzzle->radii.y, 0) : 0;
+    if (sunken)
+        through = lesser(through - cover,
+                         at->muzzle->radii.y + skull->radii.z + v3_distance(skull->frame.origin, at->frame.origin));
     float least = SHALLOWEST_HINGE * through, most = DEEPEST_HINGE * through;
-    float to_skull = -affine_local(&made->frame, b->out->shapes.all.items[of->skull].frame.origin).z;
+    float to_skull = -affine_local(&made->frame, skull->frame.origin).z - cover;
     made->hinge_depth = origin_has(&written->from, "hinge_depth") ? written->hinge_depth * scale
                                                                   : clamp(0.95f * to_skull, least, 0.72f * through);
     /* A built-in head's depths give way to the size that a file gives the head. */
-    if (origin_has(&written->from, "hinge_depth") && place_is_built_in(origin_place(&written->from, "hinge_depth")))
+    if (sunken ||
+        (origin_has(&written->from, "hinge_depth") && place_is_built_in(origin_place(&written->from, "hinge_depth"))))
         made->hinge_depth = clamp(made->hinge_depth, least, most);
     /* The range that is offered must also suit a written opening, if any hinge does. */
     float asked = written->opening_depth * scale, from = greater(least, asked / MOST_OPENING),
@@ -198,8 +210,16 @@ void face_add_mouth(builder *b, const placed_head *of)
 
     mouth_plan made = {.spec = written, .head = of->index, .part = skull->part, .frame = at.frame};
     made.frame.origin = v3_step(at.frame.origin, at.frame.z, field_exit(at.skin, at.frame.origin, at.frame.z, at.step));
+    bool sunken = b->revisions->sunken_heads[of->index];
     choose_depths(b, of, &at, &made);
     made.half_width = greater(cast(&at, &made, 0.8f * made.hinge_depth, (vec2){1, 0}).x, 2 * at.step);
+    if (sunken) {
+        float skull_depth = -affine_local(&made.frame, skull->frame.origin).z;
+        made.face =
+            v3_scale(v3(greater(made.half_width, skull->radii.x), greater(made.half_width, 1.5f * skull->radii.y),
+                        greater(made.hinge_depth, lesser(skull_depth, skull->radii.z))),
+                     FACE_SPREAD);
+    }
     made.droop = written->droop / made.half_width;
     trace_side(&at, &made, 1);
     trace_side(&at, &made, -1);
@@ -207,6 +227,44 @@ void face_add_mouth(builder *b, const placed_head *of)
         add_lip(b, &made, lip & 1 ? -1.0f : 1.0f, lip & 2 ? -1.0f : 1.0f);
     add_bones(b, of, &made);
     *PUSH(b->ctx, b->out->mouths) = made;
+}
+
+/* The shape of the trunk that lies over the front of the lips, or NULL. */
+static const shape *find_cover(const builder *b, const mouth_plan *of, const field *trunk)
+{
+    float reach = 0.5f * lesser(mouth_reach(of, 1, of->opening_depth), mouth_reach(of, -1, of->opening_depth));
+    for (int i = -1; i <= 1; i++) {
+        field_sample found = field_probe_point(trunk, mouth_point(of, mouth_inset(of, (float)i * reach, 0, 0)));
+        if (found.distance < -COVERED * mouth_unit(of))
+            return &b->out->shapes.all.items[found.owner];
+    }
+    return NULL;
+}
+
+bool faces_find_sunken(builder *b)
+{
+    bool any = false;
+    for (const placed_head *each = b->heads.items; each < LIST_END(b->heads); each++) {
+        const mouth_plan *mouth = mouth_of_head(b->out, each->index);
+        uint32_t trunk = mouth ? b->out->shapes.parts.items[mouth->part].parent : NONE;
+        if (trunk == NONE || b->revisions->sunken_heads[each->index])
+            continue;
+        scratch_mark mark = scratch_begin(b->ctx);
+        const field *skin = field_compile_in_scratch(b->ctx, &b->out->shapes, trunk, 0);
+        const shape *cover = find_cover(b, mouth, skin);
+        float skull = v3_most(b->out->shapes.all.items[each->skull].radii);
+        if (cover && field_exit(skin, mouth->frame.origin, mouth->frame.z, skull / 4) < MOST_COVER * skull) {
+            any = b->revisions->sunken_heads[each->index] = true;
+            builder_note_revision(
+                b, mouth->spec->from.at, "mouth.covered",
+                text_format(b->ctx,
+                            "the mouth of %s lies under \"%s\", so it is cut through that, and the eyes are "
+                            "set in it too; move the head or the muzzle out to give it lips of its own",
+                            b->out->body.bones[each->bone].name, cover->name));
+        }
+        scratch_rewind(b->ctx, mark);
+    }
+    return any;
 }
 
 void faces_require_open_air(const builder *b, const field *skin)

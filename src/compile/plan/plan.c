@@ -47,30 +47,6 @@ static bounds bounds_of_shapes(const shapes *of, uint32_t only_part)
     return whole;
 }
 
-/* Longer legs can crouch to let a shorter one down, but only so far. */
-static void refuse_short_legs(builder *b, float lowest_sole, float belly)
-{
-    const body *of = &b->out->body;
-    float crouch = 0;
-    for (uint32_t i = 0; i < b->limbs.count; i++)
-        if (b->out->shapes.parts.items[b->limbs.items[i].part].sole == lowest_sole)
-            crouch = 0.5f * of->bones[of->limbs[b->limbs.items[i].limb].first].start.y - 0.5f * lowest_sole;
-    for (uint32_t i = 0; i < b->limbs.count; i++) {
-        const placed_limb *each = &b->limbs.items[i];
-        const limb *leg = &of->limbs[each->limb];
-        if (leg->role != SINEW_LEG)
-            continue;
-        float spare = leg->length - v3_distance(of->bones[leg->first].start, of->bones[leg->end].start),
-              sole = b->out->shapes.parts.items[each->part].sole;
-        float short_by = greater(sole - 0.7f * spare - greater(lesser(lowest_sole + crouch, belly), lowest_sole),
-                                 lowest_sole - belly - 0.02f * leg->length);
-        if (short_by > 0)
-            fail(b->ctx, place_is_built_in(leg->at) ? b->spec->from.at : leg->at, "limb.short",
-                 "the leg \"%s\" cannot reach the floor, by %s m; lengthen it, aim it further down, or slim the body",
-                 leg->name, text_number(b->ctx, short_by));
-    }
-}
-
 /* A neck that hangs lower is laid on the floor, and does not hold the body off it. */
 static float belly_height(const builder *b)
 {
@@ -93,7 +69,6 @@ static void stand_on_floor(builder *b)
             lowest = lesser(lowest, all->parts.items[i].sole);
     bounds trunk = bounds_of_shapes(all, 0);
     trunk.low.y = belly_height(b);
-    refuse_short_legs(b, lowest, trunk.low.y);
     if (lowest == FAR && b->spec->motion.floats) {
         lowest = bounds_of_shapes(all, NONE).low.y;
     } else if (lowest == FAR) {
@@ -220,22 +195,31 @@ static void pair_bones(builder *b)
     }
 }
 
-/* Lips and eyes go on after the face's own flesh, so that nothing covers them. */
-static void add_faces(builder *b)
+/* Lips and eyes go on after the face's own flesh, so that nothing covers them. A sunken face waits for the trunk's. */
+static void add_faces(builder *b, bool sunken)
 {
     for (uint32_t i = 0; i < b->heads.count; i++) {
         const placed_head *each = &b->heads.items[i];
         const shape *muzzle = &b->out->shapes.all.items[each->muzzle];
-        if (!i)
+        if (!i && !sunken)
             b->mouth_height = muzzle->frame.origin.y + each->spec->mouth.height * muzzle->radii.z;
+        if (b->revisions->sunken_heads[each->index] != sunken)
+            continue;
         flesh_add(b, &each->spec->flesh, each->scope);
         if (each->spec->mouth.from.name)
             face_add_mouth(b, each);
-        if (!i && b->out->mouths.count)
+        if (!i && !sunken && each->spec->mouth.from.name)
             b->mouth_height = b->out->mouths.items[0].frame.origin.y;
         face_add_eyes(b, each);
     }
-    if (b->spec->heights_from == DATUM_MOUTH && !b->out->mouths.count)
+}
+
+static void require_datum(const builder *b)
+{
+    bool has_mouth = false;
+    for (uint32_t i = 0; i < b->heads.count; i++)
+        has_mouth |= b->heads.items[i].spec->mouth.from.name != NULL;
+    if (b->spec->heights_from == DATUM_MOUTH && !has_mouth)
         fail(b->ctx, origin_place(&b->spec->from, "heights_from"), "head.missing",
              "there is no mouth to measure heights from; add one, or write \"floor\"");
 }
@@ -271,24 +255,73 @@ static void add_pieces(builder *b, scope whole)
         sites_add(b, skin, &b->limbs.items[i].spec->pieces, b->limbs.items[i].scope);
 }
 
-plan *plan_creature(context *ctx, const spec *creature)
+static bool any_unseated(const builder *b)
 {
-    builder *b = NEW(ctx, builder, 1);
-    *b = (builder){.ctx = ctx, .spec = creature, .out = NEW(ctx, plan, 1)};
-    b->out->body.bones = NEW(ctx, bone, MOST_BONES);
-    const scope whole = {0, "", HIPS_BONE, 1};
+    for (uint32_t i = 0; i < b->limbs.count; i++)
+        if (builder_revision(b, b->limbs.items[i].spec)->unseated)
+            return true;
+    return false;
+}
+
+/* Bones, flesh and faces. Gives false if it found something to revise. Each revision is made once, so that ends. */
+static bool try_body(builder *b, scope whole)
+{
     add_spine(b);
     heads_add(b);
     limbs_add(b);
-    if (creature->spine.count)
+    if (!any_unseated(b) && reach_floor(b, belly_height(b)))
+        return false;
+    if (b->spec->spine.count)
         stand_on_floor(b);
     uint32_t first_flesh = b->out->shapes.all.count;
     laying_rest_on_floor(b, first_flesh);
-    add_faces(b);
-    flesh_add(b, &creature->flesh, whole);
+    add_faces(b, false);
+    require_datum(b);
+    flesh_add(b, &b->spec->flesh, whole);
+    if (seats_find(b))
+        return false;
+    add_faces(b, true);
     for (uint32_t i = 0; i < b->limbs.count; i++)
         flesh_add(b, &b->limbs.items[i].spec->flesh, b->limbs.items[i].scope);
     laying_rest_on_floor(b, first_flesh);
+    if (faces_find_sunken(b))
+        return false;
+    measure(b);
+    bool eased = b->revisions->legs_eased;
+    b->revisions->legs_eased = true;
+    return eased || !crossing_ease(b, true);
+}
+
+/* The revisions go into a copy of the spec. */
+static builder first_builder(context *ctx, const spec *creature, plan *out)
+{
+    spec *copy = CLONE(ctx, spec, creature, 1);
+    copy->limbs.items = CLONE(ctx, limb_spec, creature->limbs.items, creature->limbs.count);
+    revisions *found = NEW(ctx, revisions, 1);
+    found->limbs = NEW(ctx, limb_revision, creature->limbs.count);
+    for (uint32_t i = 0; i < creature->limbs.count; i++) {
+        found->limbs[i] = (limb_revision){&copy->limbs.items[i], .stretch = 1, .swing = NO_TURN};
+        if (creature->spine.count)
+            seats_mark(&found->limbs[i]);
+    }
+    return (builder){.ctx = ctx, .spec = copy, .out = out, .revisions = found};
+}
+
+void plan_fill(context *ctx, const spec *creature, plan *out)
+{
+    const builder fresh = first_builder(ctx, creature, out);
+    const scope whole = {0, "", HIPS_BONE, 1};
+    builder *b = NEW(ctx, builder, 1);
+    bone *bones = NEW(ctx, bone, MOST_BONES);
+    uint32_t findings = ctx->finding_count;
+    do {
+        ctx->finding_count = findings;
+        *b = fresh;
+        *out = (plan){.body.bones = bones};
+    } while (!try_body(b, whole));
+    crossing_ease(b, false);
+    for (const revision_note *each = b->revisions->notes.items; each < LIST_END(b->revisions->notes); each++)
+        report(ctx, SINEW_SEVERITY_WARNING, each->at, each->code, "%s", each->message);
     for (uint32_t i = 0; i < b->limbs.count; i++)
         ribs_add(b, &b->limbs.items[i]);
     for (uint32_t i = 0; i < b->limbs.count; i++)
@@ -307,5 +340,4 @@ plan *plan_creature(context *ctx, const spec *creature)
     pair_bones(b);
     body_finish(ctx, &b->out->body);
     unused_mark(b);
-    return b->out;
 }

@@ -4,6 +4,14 @@
 
 #include "compile/model/plan.h"
 
-plan *plan_creature(context *ctx, const spec *creature);
+/* If this fails, `out` holds the bones and the shapes that had been made by then. */
+void plan_fill(context *ctx, const spec *creature, plan *out);
+
+static inline plan *plan_creature(context *ctx, const spec *creature)
+{
+    plan *made = NEW(ctx, plan, 1);
+    plan_fill(ctx, creature, made);
+    return made;
+}
 
 #endif

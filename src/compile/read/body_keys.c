@@ -136,6 +136,13 @@ static const key_table membrane_keys = {"membrane", sizeof(OWNER), (const key_ru
     {0}}};
 #undef OWNER
 
+#define OWNER seat_spec
+static const key_table seat_keys = {"seat", sizeof(OWNER), (const key_rule[]){
+    NUMBER(along, "share", 0, 1, "0.5", "Where it would be on the trunk, from the rump to the shoulders. A tail keeps its own place."),
+    NUMBER(bulk, "metres", 0.01, 100, "0.3", "The size of trunk that it is drawn for, as the side of a cube of the same volume. A person's is 0.3."),
+    {0}}};
+#undef OWNER
+
 #define OWNER limb_spec
 static const char *const roles[] = {"arm", "leg", "tail", NULL};
 static const char *const feet[] = {"flat", "toes", "hoof", NULL};
@@ -149,6 +156,7 @@ const key_table limb_keys = {"limb", sizeof(OWNER), (const key_rule[]){
     TEXT(on, NULL, "The bone that it grows from. By default the first."),
     NUMBER(along, "bone lengths", -5, 5, "0.5", "From that bone's joint."),
     VECTOR(offset, "radii", -20, 20, "[0, 0, 0]", "Outward, along and to the front."),
+    RECORD(seat, seat_keys, "With no offset, it finds a free place on the trunk's skin, and a scale unless it has one."),
     VECTOR(turn, "degrees", -180, 180, "[0, 0, 0]", "Pitch, yaw and roll of the whole limb. A yaw sweeps a sprawled leg back."),
     NUMBER(scale, "factor", 0.02, 20, "1", "On all its lengths and radii."),
     NUMBER(girth, "factor", 0.05, 10, "1", "On its radii."),

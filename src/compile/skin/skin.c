@@ -128,9 +128,22 @@ static _Noreturn void fail_for_budget(context *ctx, skin_budget budget, uint32_t
     fail_again(ctx, SINEW_BAD_INPUT, &failure);
 }
 
-static skin_mark label(const plan *of, uint32_t made_by, zone in)
+/* The trunk's skin goes with the head where a sunken face is cut into it. */
+static uint32_t bone_at(const plan *of, const shape *maker, vec3 point)
 {
-    return (skin_mark){of->shapes.all.items[made_by].bone, in, NONE, .shape = made_by};
+    for (const mouth_plan *each = of->mouths.items; each < LIST_END(of->mouths); each++) {
+        if (each->face.x == 0 || each->part != maker->part || of->body.bones[maker->bone].kind == BONE_HEAD)
+            continue;
+        vec3 at = affine_local(&each->frame, point);
+        if (v3_length(v3(at.x / each->face.x, at.y / each->face.y, at.z / each->face.z)) < 1)
+            return of->body.heads[each->head].bone;
+    }
+    return maker->bone;
+}
+
+static skin_mark label(const plan *of, uint32_t made_by, vec3 point, zone in)
+{
+    return (skin_mark){bone_at(of, &of->shapes.all.items[made_by], point), in, NONE, .shape = made_by};
 }
 
 static skin finish(context *ctx, const plan *of, const field *shapes_field, const lined_mesh *lined)
@@ -146,9 +159,11 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
                  whole.mesh.triangle_count, .symmetric = of->shapes.symmetric};
     const uint32_t *owners = rough_owners(ctx, shapes_field, &lined->mesh);
     for (uint32_t v = 0, twin = lined->mesh.vertex_count; v < lined->mesh.vertex_count; v++) {
-        made.marks[v] = label(of, owners[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN);
+        made.marks[v] =
+            label(of, owners[v], whole.mesh.positions[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN);
         if (of->shapes.symmetric && !(whole.lines[v] & LINE_MIRROR))
-            made.marks[twin++] = label(of, of->shapes.all.items[owners[v]].mirror, made.marks[v].zone);
+            made.marks[twin++] = label(of, of->shapes.all.items[owners[v]].mirror, v3_mirror(whole.mesh.positions[v]),
+                                       made.marks[v].zone);
     }
     for (uint32_t i = 0; i < of->pieces.count; i++) {
         const piece *each = &of->pieces.items[i];
