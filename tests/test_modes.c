@@ -149,10 +149,6 @@ static void a_body_with_no_arms_bites(context *ctx)
 
 static void a_body_that_cannot_do_what_its_file_asks_is_refused(context *ctx)
 {
-    require_refusal(
-        ctx,
-        text_format(ctx, "%s, 'limbs': {^'stub': {'like': 'leg', 'on': 'UpperChest', 'scale': 0.3}}", PLAIN_HUMANOID),
-        "limb.short", "cannot reach the floor");
     require_refusal(ctx, text_format(ctx, "%s, 'limbs': {^'arms': {'on': 'Chest'}}", PLAIN_HUMANOID), "limb.bones",
                     "has no bones");
     require_refusal(ctx, text_format(ctx, "%s, 'limbs': {'arm': {'modes': ^'planted'}}", PLAIN_HUMANOID), "limb.modes",

@@ -312,6 +312,22 @@ static void other_makers_files_are_drawn_in_their_own_colours(context *ctx)
     assert_between(find_blot(DRAW(ctx, "../shared/clips/cesiumman.glb", "--size", "256"), HUE_GREEN).count, 30, 9000);
 }
 
+static void a_refused_shape_is_drawn_as_its_balls_with_the_fault_in_red(context *ctx)
+{
+    const char *folder = temporary_folder(ctx), *out = path_in(ctx, folder, "sheet.png");
+    const char *path =
+        write_file(ctx, folder, "stray.jsonc",
+                   bytes_of("{\"sinew\": 1, \"spine\": {\"Hips\": {\"length\": 0.2, \"radius\": 0.2}}, \"flesh\": "
+                            "{\"stray\": {\"offset\": [3, 0, 0], \"size\": 0.6, \"side\": \"left\"}}}"));
+    ran run = RUN(ctx, "sheet", path, "--cell", "96", "-o", out);
+    require_exit(&run, 2);
+    assert_contains(run.errors, "\"stray\" touches nothing");
+    /* From the front, the creature's left is on the right. */
+    blot fault = find_blot(cell_at(ctx, read_picture(ctx, out), 0, 0), HUE_RED);
+    assert_between(fault.count, 100, 1000);
+    assert_between(fault.middle.x, 0.65 * CELL, CELL);
+}
+
 static void bad_requests_say_what_to_change_and_write_nothing(context *ctx)
 {
     const char *folder = temporary_folder(ctx), *out = path_in(ctx, folder, "sheet.png");
@@ -374,6 +390,7 @@ int main(void)
         TEST(the_floor_hides_what_is_underground),
         TEST(the_floor_is_lowered_for_what_swims_or_flies),
         TEST(other_makers_files_are_drawn_in_their_own_colours),
+        TEST(a_refused_shape_is_drawn_as_its_balls_with_the_fault_in_red),
         TEST(bad_requests_say_what_to_change_and_write_nothing),
         TEST(a_missing_egl_or_font_is_the_machines_fault_and_names_its_package),
         TEST(the_program_starts_without_loading_what_only_looking_needs),

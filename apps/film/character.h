@@ -5,12 +5,14 @@
 #include "film/clip.h"
 #include "film/figure.h"
 
+struct json;
 struct recording;
 
 typedef struct character_source {
-    sinew_options options; /* with the body's path */
-    const char *head;      /* a separate head's file; NULL for the one that the body's file lists, if any */
-    bool wants_failures;   /* run the checks on a GLB too */
+    sinew_options options;             /* with the body's path */
+    const char *head;                  /* a separate head's file; NULL for the one that the body's file lists, if any */
+    bool wants_failures;               /* run the checks on a GLB too */
+    const struct json **refused_balls; /* if not NULL, receives the outline's balls when the shape is refused */
 } character_source;
 
 typedef struct character_part {

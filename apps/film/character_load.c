@@ -17,6 +17,7 @@ typedef struct part_loading {
     character *who;
     character_part *part;
     const char *listed_head;
+    const json **refused_balls;
 } part_loading;
 
 static sinew_finding kept_finding(context *ctx, sinew_finding finding)
@@ -53,6 +54,11 @@ static void load_creature(context *ctx, void *data)
         part->creature = sinew_creature_load(work->options, &work->load);
     } else {
         work->build = sinew_build(work->options);
+        if (work->refused_balls && sinew_result_status(work->build) == SINEW_BAD_INPUT) {
+            const json *outline = outputs_tree(ctx, work->build, SINEW_OUTPUT_OUTLINE);
+            *work->refused_balls = json_get(outline, "refused") ? json_get(outline, "balls") : NULL;
+            guard_note_inputs(ctx, work->build);
+        }
         take_findings(ctx, work, work->build);
         work->listed_head = outputs_listed_head(ctx, work->build, part->path);
         part->creature = sinew_creature_from(work->build, &work->load);
@@ -73,8 +79,9 @@ static const char *load_part(context *ctx, character *who, character_part *part,
     const char *path = from->options.path;
     *part =
         (character_part){path, .first_submesh = who->shape.submeshes.count, .first_vertex = who->shape.vertices.count};
-    part_loading work = {&from->options, outputs_is_glb(path) || text_ends_with(path, ".gltf"), from->wants_failures,
-                         .who = who, .part = part};
+    part_loading work = {&from->options,       outputs_is_glb(path) || text_ends_with(path, ".gltf"),
+                         from->wants_failures, .who = who,
+                         .part = part,         .refused_balls = from->refused_balls};
     bool is_loaded = context_try(ctx, load_creature, &work);
     sinew_result_free(work.build);
     sinew_result_free(work.load);

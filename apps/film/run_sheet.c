@@ -1,11 +1,12 @@
 #include "common/guard.h"
 #include "common/system.h"
+#include "film/refusal.h"
 #include "film/run.h"
 #include "film/sheet.h"
 
 #include "base/file.h"
 
-enum { USUAL_ROWS = ROW_VIEWS | ROW_FACE | ROW_CHECKS | ROW_CLIPS };
+enum { USUAL_ROWS = ROW_VIEWS | ROW_FACE | ROW_CHECKS | ROW_CLIPS, USUAL_CELL = 320 };
 
 static const char *const picture_flags[] = {"--angle", "--pose", "--face", "--jaw", "--wire", "--size"};
 static const char *const sheet_flags[] = {"--rows", "--clips", "--frames", "--cell", "--columns"};
@@ -82,21 +83,31 @@ static clip_time read_pose(context *ctx, const character *who, const char *text)
     return clip_frame(clip, (float)frame);
 }
 
-static character *load(context *ctx, const arguments *given, character_list *owner, bool wants_failures)
+typedef struct drawing {
+    const arguments *given;
+    character_list *owner;
+    const json *refused_balls;
+    image drawn;
+} drawing;
+
+static character *load(context *ctx, drawing *work, bool wants_failures)
 {
+    const arguments *given = work->given;
     return character_load(ctx,
                           &(character_source){build_options(ctx, given, given->files.items[0]),
-                                              flag_text(given, "--head", NULL), wants_failures},
-                          owner);
+                                              flag_text(given, "--head", NULL), wants_failures, &work->refused_balls},
+                          work->owner);
 }
 
-static image draw_picture(context *ctx, const arguments *given, character_list *owner)
+static void draw_picture(context *ctx, void *data)
 {
+    drawing *work = data;
+    const arguments *given = work->given;
     vec2 angle = read_pair(ctx, given, "--angle", ',', (vec2){32, 8}, (bounds){{-360, -89}, {360, 89}});
     vec2 size = read_pair(ctx, given, "--size", 'x', (vec2){1024, 1024},
                           (bounds){{64, 64}, {RENDERER_LARGEST, RENDERER_LARGEST}});
     float jaw = (float)flag_number(ctx, given, "--jaw", 0, 1, 0);
-    character *who = load(ctx, given, owner, false);
+    character *who = load(ctx, work, false);
     cell only = {cell_pose(read_pose(ctx, who, flag_text(given, "--pose", NULL))), angle.x, angle.y,
                  flag_given(given, "--face"), flag_given(given, "--wire")};
     only.pose.sets_jaw = flag_given(given, "--jaw");
@@ -104,23 +115,49 @@ static image draw_picture(context *ctx, const arguments *given, character_list *
     image picture = canvas_new(ctx, (uint32_t)size.x, (uint32_t)size.y, INK_NIGHT);
     cells_aim(ctx, who, &only, 1, (float)picture.width / (float)picture.height);
     cell_draw(ctx, renderer_open(ctx), NULL, who, &only, &picture);
-    return picture;
+    work->drawn = picture;
 }
 
-static image draw_sheet(context *ctx, const arguments *given, character_list *owner)
+static void draw_sheet(context *ctx, void *data)
 {
+    drawing *work = data;
+    const arguments *given = work->given;
     sheet_plan plan = {.rows = read_rows(ctx, given)};
-    plan.cell_size = flag_count(ctx, given, "--cell", 64, RENDERER_LARGEST / 2, 320);
+    plan.cell_size = flag_count(ctx, given, "--cell", 64, RENDERER_LARGEST / 2, USUAL_CELL);
     plan.frames = flag_count(ctx, given, "--frames", 1, 120, 6);
     plan.columns = flag_count(ctx, given, "--columns", 1, 120, 0);
-    character *who = load(ctx, given, owner, plan.rows & ROW_CHECKS);
+    character *who = load(ctx, work, plan.rows & ROW_CHECKS);
     text_lines names = split_at_commas(ctx, flag_text(given, "--clips", NULL));
     const sinew_clip **clips = NEW(ctx, const sinew_clip *, names.count);
     for (; plan.clip_count < names.count; plan.clip_count++)
         clips[plan.clip_count] = character_clip(ctx, who, names.items[plan.clip_count], NOWHERE);
     plan.clips = clips;
     font *face = font_open(ctx);
-    return sheet_draw(ctx, renderer_open(ctx), face, who, &plan);
+    work->drawn = sheet_draw(ctx, renderer_open(ctx), face, who, &plan);
+}
+
+static void write_picture(context *ctx, const char *path, const image *drawn)
+{
+    guard_check(ctx, &(guard){0}, path, OUTPUT_PICTURE);
+    output_file file = {.path = path};
+    png_encode(ctx, drawn, 1, &file.content);
+    system_write_files(ctx, &file, 1);
+    print_line(ctx, "wrote %s (%u by %u)", path, drawn->width, drawn->height);
+}
+
+/* The refusal stands, but the picture shows where it is. */
+static _Noreturn void fail_with_picture(context *ctx, const drawing *work, const char *path)
+{
+    sinew_finding failure = ctx->failure;
+    sinew_status status = ctx->status;
+    if (work->refused_balls) {
+        font *face = font_open(ctx);
+        image drawn = refusal_draw(ctx, renderer_open(ctx), face, work->refused_balls,
+                                   path_stem(ctx, work->given->files.items[0]), failure.message,
+                                   flag_count(ctx, work->given, "--cell", 64, RENDERER_LARGEST / 2, USUAL_CELL));
+        write_picture(ctx, path, &drawn);
+    }
+    fail_again(ctx, status, &failure);
 }
 
 sinew_status run_sheet(context *ctx, const arguments *given, character_list *owner)
@@ -133,11 +170,9 @@ sinew_status run_sheet(context *ctx, const arguments *given, character_list *own
     if (for_picture && for_sheet)
         fail(ctx, NOWHERE, "usage.flag", "%s asks for one picture and %s for a sheet; leave one out", for_picture,
              for_sheet);
-    image drawn = for_picture ? draw_picture(ctx, given, owner) : draw_sheet(ctx, given, owner);
-    guard_check(ctx, &(guard){0}, path, OUTPUT_PICTURE);
-    output_file file = {.path = path};
-    png_encode(ctx, &drawn, 1, &file.content);
-    system_write_files(ctx, &file, 1);
-    print_line(ctx, "wrote %s (%u by %u)", path, drawn.width, drawn.height);
+    drawing work = {given, owner};
+    if (!context_try(ctx, for_picture ? draw_picture : draw_sheet, &work))
+        fail_with_picture(ctx, &work, path);
+    write_picture(ctx, path, &work.drawn);
     return SINEW_OK;
 }

@@ -21,7 +21,8 @@ expectation compilation_expectation(context *ctx, const compilation *from);
 /* Nobody can edit a built-in file, so a finding in one moves to the user's line that brought it in. */
 void compilation_trace_finding(context *ctx, const compilation *from, sinew_finding *finding);
 
-/* JSON for the editor: the values and the shapes, as far as they are known. */
-bytes compilation_outline(context *ctx, const compilation *from);
+/* JSON for the editor: the values and the shapes, as far as they are known. `failure` is what stopped the build before
+ * it had a skin, or NULL. */
+bytes compilation_outline(context *ctx, const compilation *from, const sinew_finding *failure);
 
 #endif

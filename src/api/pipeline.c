@@ -276,7 +276,7 @@ void pipeline_build(context *ctx, const sinew_options *options, product *out)
     if (!done && text_equal(ctx->failure.code, "budget.triangles"))
         budget_advise(ctx, options, build_on_trial);
     if (ctx->status < SINEW_MACHINE_FAILED) {
-        out->outline = compilation_outline(ctx, &now.made);
+        out->outline = compilation_outline(ctx, &now.made, done || now.grown.mesh.vertex_count ? NULL : &ctx->failure);
         for (uint32_t i = earlier; i < ctx->finding_count; i++)
             compilation_trace_finding(ctx, &now.made, &ctx->findings[i]);
         if (!done)

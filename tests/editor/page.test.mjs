@@ -184,6 +184,17 @@ test('an error shows its line and leaves the last good creature, until it is men
   assert.ok(await page.isHidden('#error'));
 });
 
+test('a refused shape is shown as its balls, until it is mended', async () => {
+  const [good, shown] = [readFileSync(file, 'utf8'), await picture()];
+  writeFileSync(file, good.replace('"size": 0.3', '"size": 0.6, "offset": [3, -4, 3]'));
+  await untilState(page, 'error');
+  assert.match(await page.innerText('#status'), /its balls/);
+  assert.notDeepEqual(await picture(), shown);
+  await keepScreenshot(page, 'balls');
+  writeFileSync(file, good);
+  await untilState(page, 'built');
+});
+
 test('a click on a finding goes to its clip, its frame and its place', async () => {
   const spike = '"pieces": { "loose": { "on": "LowerArm", "bone": "Hips" } },\n  "head"';
   writeFileSync(file, TEXT.replace('"head"', spike));

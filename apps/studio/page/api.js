@@ -21,7 +21,7 @@
  * @property {Finding[]} findings
  * @property {Value} own The file's own values, without the changes; absent if it does not parse.
  * @property {Value} [inherited] What it takes from the files that it extends; a draft does not say.
- * @property {{values?: Value, balls?: Value[]}} [outline]
+ * @property {{values?: Value, balls?: Value[], refused?: boolean}} [outline]
  * @property {ArrayBuffer} glb Empty after an error.
  */
 

@@ -125,7 +125,10 @@ function showOutcome({ build, creature, isDraft, isLatest, seconds }) {
     keys.inherited = build.inherited ?? keys.inherited;
   }
   if (!creature) {
-    showStatus('error', viewer.creature ? 'Error: showing the last creature that built' : 'Error: nothing has built yet');
+    const balls = build.outline?.refused ? build.outline.balls : undefined;
+    const shown = balls ? 'showing its balls, with any at fault in red' : viewer.creature ? 'showing the last creature that built' : 'nothing has built yet';
+    viewer.showRefused(balls);
+    showStatus('error', `Error: ${shown}`);
     retryTimer = setTimeout(() => builder.ask('full'), RETRY_MILLISECONDS);
   } else if (isDraft) {
     showStatus('draft', `Draft in ${Math.round(seconds * 1000)} ms`);

@@ -11,6 +11,8 @@ const materials = {
   bone: new THREE.MeshMatcapMaterial({ ...onTop, color: 0x4fd8ff }),
   balls: Array.from({ length: 13 }, (_, index) => new THREE.MeshLambertMaterial({ color: new THREE.Color().setHSL(((index * 5) % 13) / 30, 0.55, 0.5) })),
   hollow: new THREE.MeshMatcapMaterial({ ...onTop, color: 0x3070ff, opacity: 0.35 }),
+  clay: new THREE.MeshLambertMaterial({ color: 0x9a9a9a }),
+  fault: new THREE.MeshMatcapMaterial({ ...onTop, color: 0xff2010, opacity: 0.85 }),
   edges: new THREE.MeshBasicMaterial({ color: 0x0a0f1a, wireframe: true, transparent: true, opacity: 0.55 }),
   weights: new THREE.MeshLambertMaterial({ vertexColors: true }),
 };
@@ -51,20 +53,41 @@ function sweptSphere(length, taper) {
 }
 
 /**
+ * @param {Value} ball
+ * @param {THREE.Material} material
+ */
+function makeBall(ball, material) {
+  const geometry = ball.box ? cube : ball.length > 0 ? sweptSphere(ball.length / ball.radii[1], ball.taper) : sphere;
+  const mesh = new THREE.Mesh(geometry, material);
+  const [x, y, z] = [0, 3, 6].map((at) => new THREE.Vector3().fromArray(ball.axes, at));
+  mesh.matrix.makeBasis(x, y, z).scale(new THREE.Vector3().fromArray(ball.radii)).setPosition(new THREE.Vector3().fromArray(ball.centre));
+  mesh.matrixAutoUpdate = false;
+  mesh.castShadow = !ball.carves;
+  return mesh;
+}
+
+/**
+ * The balls of a shape that was refused. Those at fault are red, and show through the others.
+ * @param {Value[]} balls
+ */
+export function makeRefusedBalls(balls) {
+  const group = new THREE.Group();
+  for (const ball of balls) {
+    if (ball.at_fault || !ball.carves) group.add(makeBall(ball, ball.at_fault ? materials.fault : materials.clay));
+  }
+  return group;
+}
+
+/**
  * Each rides its bone, so that the balls play the clips too.
  * @param {Creature} creature
  * @param {Value[]} balls
  */
 function addBalls(creature, balls) {
   return balls.map((ball, index) => {
-    const geometry = ball.box ? cube : ball.length > 0 ? sweptSphere(ball.length / ball.radii[1], ball.taper) : sphere;
-    const mesh = new THREE.Mesh(geometry, ball.carves ? materials.hollow : materials.balls[index % materials.balls.length]);
+    const mesh = makeBall(ball, ball.carves ? materials.hollow : materials.balls[index % materials.balls.length]);
     const bone = findBone(creature.root, ball.bone) ?? creature.root;
-    const [x, y, z] = [0, 3, 6].map((at) => new THREE.Vector3().fromArray(ball.axes, at));
-    mesh.matrix.makeBasis(x, y, z).scale(new THREE.Vector3().fromArray(ball.radii)).setPosition(new THREE.Vector3().fromArray(ball.centre));
     mesh.matrix.premultiply((creature.bind.get(bone)?.world.clone() ?? new THREE.Matrix4()).invert());
-    mesh.matrixAutoUpdate = false;
-    mesh.castShadow = !ball.carves;
     bone.add(mesh);
     return mesh;
   });

@@ -2,7 +2,7 @@
 import * as THREE from 'three';
 import { dispose } from './creature.js';
 import { find } from './dom.js';
-import { Overlays } from './overlays.js';
+import { makeRefusedBalls, Overlays } from './overlays.js';
 import { Stage } from './stage.js';
 import { Transport } from './transport.js';
 
@@ -17,6 +17,8 @@ export class Viewer {
   creature;
   /** @type {Creature | undefined} */
   #head;
+  /** @type {THREE.Group | undefined} */
+  #refused;
   #stage = new Stage(find('canvas', HTMLCanvasElement));
   #overlays = new Overlays(() => this.#stage.redraw());
   #marker = new THREE.Mesh(new THREE.RingGeometry(0.75, 1, 40), new THREE.MeshBasicMaterial({ color: 0xff3020, depthTest: false, transparent: true, toneMapped: false }));
@@ -60,7 +62,12 @@ export class Viewer {
    */
   #measure(creature) {
     creature.pose(creature.clips.find((clip) => clip.name === 'idle'), 0);
-    this.#standing = creature.measure();
+    this.#frame(creature.measure());
+  }
+
+  /** @param {THREE.Box3} box */
+  #frame(box) {
+    this.#standing = box;
     this.#stage.suit(this.#standing);
     const { radius } = this.#standing.getBoundingSphere(new THREE.Sphere());
     if (radius < 1.5 * this.#framedRadius && radius > this.#framedRadius / 2.5) return;
@@ -74,6 +81,7 @@ export class Viewer {
    * @param {boolean} isDraft
    */
   show(creature, balls, isDraft) {
+    this.#dropRefused();
     this.#head?.root.removeFromParent();
     if (this.creature) dispose(this.creature.root);
     creature.wear(this.#head);
@@ -83,6 +91,27 @@ export class Viewer {
     this.#stage.scene.add(creature.root);
     this.#overlays.take(creature, balls, this.#standing.getSize(new THREE.Vector3()).length());
     this.transport.take(creature, isDraft);
+  }
+
+  #dropRefused() {
+    if (this.#refused) dispose(this.#refused);
+    this.#refused = undefined;
+    if (this.creature) this.creature.root.visible = true;
+  }
+
+  /**
+   * Shows the balls of a refused shape in place of the last creature that built; with none, that creature again.
+   * @param {Value[] | undefined} balls
+   */
+  showRefused(balls) {
+    this.#dropRefused();
+    this.#stage.redraw();
+    if (!balls) return;
+    this.#refused = makeRefusedBalls(balls);
+    this.#stage.scene.add(this.#refused);
+    this.#marker.visible = false;
+    if (this.creature) this.creature.root.visible = false;
+    else this.#frame(new THREE.Box3().setFromObject(this.#refused));
   }
 
   /** @param {Creature} head */

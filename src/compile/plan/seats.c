@@ -6,6 +6,7 @@
 
 enum { PLACES = 12 };
 static const float ROUNDS[] = {0, 25, -25, 50, -50}; /* degrees from the flank toward the belly, past the usual */
+static const float RAISES[] = {0, 15, 30, 45, 60};   /* degrees of pitch, for a tail over another */
 static const float SWEEPS[] = {0, 20, -20, 40, -40}; /* degrees of yaw */
 static const float LEG_ROUND = 20, ARM_ROUND = 10;   /* the usual, on a level trunk */
 static const float LOWEST_HIP = 0.1f;                /* of an upright trunk, where it has its legs */
@@ -14,6 +15,8 @@ static const float MOST_STILTED = 2.2f;              /* times the scale that sui
 static const float MOST_BULKY = 1.15f;               /* the same, for a long leg's girth */
 static const float BELLY_CLEARANCE = 0.3f;           /* of a new leg's height, under a body that had none */
 static const float TAIL_LEEWAY = 1.5f;               /* within this factor of its size, a tail suits a body as it is */
+static const float BULKIEST = 3;                     /* girths: a long trunk takes limbs that suit its thickness */
+static const float LARGE = 1.3f;                     /* past this scale, a limb grows more slowly than the trunk */
 static const float LONGEST_BIPED = 12;               /* girths of trunk that one pair of legs can carry */
 static const float ROOM_GIRTHS = 1.5f;               /* that a limb likes between itself and another */
 static const float PLACE_COST = 6, ANGLE_COST = 0.012f; /* a trunk's length and a degree, against one touch */
@@ -23,13 +26,14 @@ typedef struct trunk {
     const field *skin;
     uint32_t last;
     float length, girth, bulk;
-    bool upright;
+    bool upright, lies;
     float floor; /* FAR until some leg sets it */
     float belly;
     bool *seated; /* for each of the body's limbs */
 } trunk;
 
 typedef struct seating {
+    bool stands;
     uint32_t bone;
     float along, scale, girth, sweep, cost;
     vec3 root;
@@ -68,6 +72,7 @@ static trunk study_trunk(builder *b)
         volume += PI * square(bone_girth(&of->bones[i])) * bone_length(&of->bones[i]);
     }
     made.bulk = power(volume + 4 * PI / 3 * made.girth * square(made.girth), 1 / 3.0f);
+    made.bulk = lesser(made.bulk, BULKIEST * made.girth);
     made.upright = of->bones[made.last].end.y - of->bones[HIPS_BONE].start.y > 0.8f * made.length;
     for (const shape *each = b->out->shapes.all.items; each < LIST_END(b->out->shapes.all); each++)
         if (!each->carve && each->bone <= made.last && of->bones[each->bone].kind == BONE_SPINE)
@@ -77,6 +82,7 @@ static trunk study_trunk(builder *b)
         if (made.seated[each->limb] && of->limbs[each->limb].role == SINEW_LEG)
             made.floor = lesser(made.floor, b->out->shapes.parts.items[each->part].sole);
     }
+    made.lies = made.floor == FAR && !b->spec->motion.floats;
     return made;
 }
 
@@ -84,13 +90,25 @@ static trunk study_trunk(builder *b)
 static vec3 moved(const bone *root, const seating *at, float side, vec3 point)
 {
     vec3 from_root = v3_scale(v3_sub(point, root->start), at->scale);
-    return v3_add(at->root, quat_rotate(quat_about(AXIS_Y, side * at->sweep * DEGREE), from_root));
+    quat turn = side == 0 ? quat_about(AXIS_X, at->sweep * DEGREE) : quat_about(AXIS_Y, side * at->sweep * DEGREE);
+    return v3_add(at->root, quat_rotate(turn, from_root));
 }
 
 static float crowding_at(const trunk *on, const limb *own, const seating *at, vec3 point, float radius)
 {
     const body *of = &on->b->out->body;
-    float room = own->side * point.x - radius;
+    float room = own->side == 0 ? FAR : own->side * point.x - radius;
+    if (on->lies && !at->stands)
+        room = lesser(room, point.y - radius - on->belly);
+    /* A wing folds back along the flank. */
+    for (const limb *wing = of->limbs; wing < of->limbs + of->limb_count; wing++) {
+        if (!limb_has_mode(wing, "flight") || wing->side != own->side || wing == own)
+            continue;
+        vec3 shoulder = of->bones[wing->first].start, rump = of->bones[HIPS_BONE].start;
+        rump.x = shoulder.x;
+        room = lesser(room, v3_distance(point, v3_mix(shoulder, rump, segment_share(shoulder, rump, point))) - radius -
+                                on->girth / 2);
+    }
     for (const bone *other = of->bones + HIPS_BONE; other < of->bones + of->bone_count; other++) {
         bool in_way = other->limb == NONE ? other->kind == BONE_HEAD || other->kind == BONE_NECK
                                           : on->seated[other->limb] && other->kind != BONE_DIGIT;
@@ -139,7 +157,8 @@ static mount mount_at(const trunk *on, const placed_limb *of, float share, float
 
 static float usual_scale(const trunk *on, const placed_limb *of)
 {
-    return builder_revision(on->b, of->spec)->free_scale ? on->bulk / of->spec->seat.bulk : 1;
+    float scale = builder_revision(on->b, of->spec)->free_scale ? on->bulk / of->spec->seat.bulk : 1;
+    return scale > LARGE ? sqrtf(scale * LARGE) : scale;
 }
 
 /* Scales a leg to stand on the floor from this root. Gives false if that would make stilts of it. */
@@ -159,13 +178,13 @@ static bool stand_leg(const trunk *on, const placed_limb *of, seating *at)
     return true;
 }
 
-static void try_root(const trunk *on, const placed_limb *of, bool stands, seating at, seating *best)
+static void try_root(const trunk *on, const placed_limb *of, seating at, seating *best)
 {
-    if (stands && !stand_leg(on, of, &at))
+    if (at.stands && !stand_leg(on, of, &at))
         return;
     float cost = at.cost;
     for (uint32_t i = 0; i < (origin_has(&of->spec->from, "turn") ? 1 : COUNT_OF(SWEEPS)); i++) {
-        at.sweep = SWEEPS[i];
+        at.sweep = of->scope.side == 0 ? RAISES[i] : SWEEPS[i];
         at.cost = cost + ANGLE_COST * fabsf(at.sweep);
         if (at.cost < best->cost)
             at.cost += crowding_of(on, &on->b->out->body.limbs[of->limb], &at);
@@ -187,18 +206,18 @@ static seating find_seat(const trunk *on, const placed_limb *of, bool stands, fl
     seating best = {.cost = FAR};
     for (uint32_t step = 0; step <= (at_hips ? 2 : PLACES); step++) {
         context_heed_cancel(on->b->ctx);
-        seating at = {.scale = scale, .girth = 1};
+        seating at = {stands, .scale = scale, .girth = 1};
         float share = (float)step / PLACES;
         mount from = mount_at(on, of, share, &at.along);
         at.bone = from.bone;
-        for (uint32_t i = 0; i < COUNT_OF(ROUNDS); i++) {
-            float round = (usual_round + ROUNDS[i]) * DEGREE;
+        for (uint32_t i = 0; i < (of->scope.side == 0 ? 1 : COUNT_OF(ROUNDS)); i++) {
+            float round = (of->scope.side != 0 ? usual_round + ROUNDS[i] : stands ? 90 : -90) * DEGREE;
             vec3 out = v3_unit(affine_direction(&from.frame, v3(cosine(round), 0, sine(round))));
             float reach = from.part ? from.units.x : field_exit(on->skin, from.frame.origin, out, from.units.y / 4);
             at.root = v3_step(from.frame.origin, out, greater(reach - SUNK_GIRTHS * girth, reach / 2));
             at.cost = PLACE_COST * fabsf(share - (at_hips ? LOWEST_HIP : wanted)) + ANGLE_COST * fabsf(ROUNDS[i]);
             if (reach > 0)
-                try_root(on, of, stands, at, &best);
+                try_root(on, of, at, &best);
         }
     }
     return best;
@@ -226,7 +245,8 @@ static void take_seat(trunk *on, const placed_limb *of, const seating *at)
     revised->offset = offset_of(b, &from, at->root);
     revised->scale *= at->scale;
     revised->girth *= at->girth;
-    revised->turn.y += at->sweep;
+    revised->offset.x = own->side == 0 ? 0 : revised->offset.x;
+    revised->turn = v3_step(revised->turn, own->side == 0 ? AXIS_X : AXIS_Y, at->sweep);
     const bone root = b->out->body.bones[limb_root(own)];
     for (bone *each = b->out->body.bones + limb_root(own); each <= b->out->body.bones + limb_last(own); each++) {
         each->start = moved(&root, at, own->side, each->start);
@@ -236,6 +256,14 @@ static void take_seat(trunk *on, const placed_limb *of, const seating *at)
     on->seated[of->limb] = true;
     if (on->floor == FAR && own->role == SINEW_LEG && !builder_revision(b, of->spec)->tucked)
         on->floor = at->root.y - at->scale * (root.start.y - b->out->shapes.parts.items[of->part].sole);
+}
+
+/* A body that lies flat has room for arms only on its raised neck. */
+static void reach_up_neck(trunk *on)
+{
+    const body *of = &on->b->out->body;
+    while (!on->upright && on->last + 2 < of->bone_count && of->bones[on->last + 2].kind == BONE_NECK)
+        on->length += bone_length(&of->bones[++on->last]);
 }
 
 static void seat_on_flank(trunk *on, const placed_limb *of)
@@ -249,7 +277,9 @@ static void seat_on_flank(trunk *on, const placed_limb *of)
     /* One pair must stand under the middle of the body. */
     seating found = can_bear ? find_seat(on, of, true, alone ? 0.5f : of->spec->seat.along) : (seating){.cost = FAR};
     if (found.cost == FAR) {
-        found = find_seat(on, of, false, is_leg && on->upright ? 0.5f : of->spec->seat.along);
+        if (on->lies)
+            reach_up_neck(on);
+        found = find_seat(on, of, false, is_leg && on->upright ? 0.5f : is_leg && on->lies ? 1 : of->spec->seat.along);
         builder_revision(b, of->spec)->tucked = is_leg;
         if (is_leg)
             builder_note_revision(b, of->spec->from.at, "limb.tucked",
@@ -264,12 +294,31 @@ static void seat_on_flank(trunk *on, const placed_limb *of)
         take_seat(on, of, &found);
 }
 
-/* A tail keeps the place that its file gives it, but comes out from under the flesh of a large rump. */
-static void seat_tail(const trunk *on, const placed_limb *of)
+static bool has_tail_by(const trunk *on, const bone *root)
+{
+    const body *of = &on->b->out->body;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        const bone *other = &of->bones[of->limbs[l].first];
+        if (on->seated[l] && of->limbs[l].role == SINEW_TAIL && of->limbs[l].side == 0 &&
+            v3_distance(other->start, root->start) < 2 * on->girth)
+            return true;
+    }
+    return false;
+}
+
+/* A tail keeps the place that its file gives it, but comes out from under the flesh of a large rump. If another is
+ * there, it goes further up the back. */
+static void seat_tail(trunk *on, const placed_limb *of)
 {
     builder *b = on->b;
     limb_spec *revised = builder_revision(b, of->spec)->spec;
     const bone *root = &b->out->body.bones[b->out->body.limbs[of->limb].first];
+    seating above = has_tail_by(on, root) ? find_seat(on, of, false, 0) : (seating){.cost = FAR};
+    if (above.cost < FAR) {
+        take_seat(on, of, &above);
+        return;
+    }
+    on->seated[of->limb] = true;
     float scale = usual_scale(on, of);
     scale /= clamp(scale, 1 / TAIL_LEEWAY, TAIL_LEEWAY);
     revised->scale *= scale;
