@@ -196,7 +196,7 @@ static void a_ball_tree_keeps_a_tail_that_is_drawn_lower_than_its_body(context *
     assert_between(bound_joint(ctx, &drawn, "Hips").z - whole.low.z, 1.4, 1.75);
 }
 
-#define UDDER "'extends': '%s',\n'flesh': {'udder': {'on': 'Spine', 'at': [0, %s, 0.3], 'shape': 'ball', 'size': %s}}"
+#define UDDER "'extends': '%s',\n'flesh': {'udder': {'on': 'Spine', 'at': [0, %s, 0.24], 'shape': 'ball', 'size': %s}}"
 
 static void a_belly_under_the_floor_is_lifted_as_far_as_its_warning_says(context *ctx)
 {

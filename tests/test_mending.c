@@ -55,7 +55,8 @@ static void a_fin_against_the_flank_is_bound_clear_and_stands_as_drawn(context *
     specimen posed = specimen_build(
         ctx, "'spine': {'Hips': {'length': 1, 'radius': 0.15, 'aim': [0, 0, 1]}}, 'motion': {'floats': true, 'clips': "
              "{'idle': 'stand'}}, 'limbs': {'fin': {'modes': 'steer', 'along': 0.9, 'offset': [1.2, 0, 0], 'bones': "
-             "{'UpperArm': {'length': 0.5, 'radius': 0.03, 'aim': [0.01, 0, -1]}, 'Hand': {'length': 0.1, 'radius': 0.03}}}}");
+             "{'UpperArm': {'length': 0.5, 'radius': 0.03, 'aim': [0.01, 0, -1]}, 'Hand': {'length': 0.1, 'radius': "
+             "0.03}}}}");
     require_warning(&posed, "limb.eased", "the stance turns it back");
     assert_true(spread(ctx, &posed, "LeftUpperArm", "LeftHand", NULL) > 0.07f);
     assert_near(spread(ctx, &posed, "LeftUpperArm", "LeftHand", "idle"), 0.01, 0.04);
@@ -64,14 +65,25 @@ static void a_fin_against_the_flank_is_bound_clear_and_stands_as_drawn(context *
 
 static void a_short_leg_is_stretched_to_the_floor(context *ctx)
 {
-    specimen made = specimen_draft(ctx, "'extends': 'quadruped', 'limbs': {'front': {'scale': 0.5, 'bones': {'Shoulder': null}, 'flesh': null, 'offset': [0.78, 0, 0.3]}}");
+    specimen made = specimen_draft(ctx, "'extends': 'quadruped', 'limbs': {'front': {'scale': 0.5, 'bones': "
+                                        "{'Shoulder': null}, 'flesh': null, 'offset': [0.78, 0, 0.3]}}");
     require_warning(&made, "limb.stretched", "\"front\"");
-    assert_between(bound_at(ctx, &made, "LeftFrontToes").y, 0, 0.03);
+    assert_between(bound_at(ctx, &made, "LeftFrontToes").y, 0, 0.12);
+}
+
+static void legs_that_leave_the_belly_on_the_floor_are_all_stretched(context *ctx)
+{
+    specimen made =
+        specimen_draft(ctx, "'extends': 'quadruped', 'limbs': {'front': {'scale': 0.24}, 'hind': {'scale': 0.2}}");
+    require_warning(&made, "limb.stretched", "\"hind\"");
+    assert_between(bound_at(ctx, &made, "LeftToes").y, 0, 0.02);
+    assert_between(bound_at(ctx, &made, "LeftFrontToes").y, 0, 0.02);
 }
 
 static void a_leg_far_too_short_is_tucked_up_and_has_no_foot(context *ctx)
 {
-    specimen made = specimen_draft(ctx, MAN "'limbs': {'stub': {'like': 'leg', 'on': 'Chest', 'scale': 0.3, 'offset': [0.9, 0, 0.6], 'turn': [-50, 0, 0]}}");
+    specimen made = specimen_draft(ctx, MAN "'limbs': {'stub': {'like': 'leg', 'on': 'Chest', 'scale': 0.3, 'offset': "
+                                            "[0.9, 0, 0.6], 'turn': [-50, 0, 0]}}");
     require_warning(&made, "limb.tucked", "\"stub\"");
     assert_true(bound_at(ctx, &made, "LeftStubHand").y > 0.7f);
     assert_between(bound_at(ctx, &made, "LeftToes").y, 0, 0.03);
@@ -81,7 +93,8 @@ static void a_limb_file_finds_its_own_place_and_scale(context *ctx)
 {
     static const char *const plans[] = {"hexapod", "quadruped", "blob"};
     for (uint32_t i = 0; i < COUNT_OF(plans); i++) {
-        specimen made = specimen_draft(ctx, "'extends': '%s', 'limbs': {'new': {'extends': 'hoofed_hind', 'name': 'New'}}", plans[i]);
+        specimen made = specimen_draft(
+            ctx, "'extends': '%s', 'limbs': {'new': {'extends': 'hoofed_hind', 'name': 'New'}}", plans[i]);
         assert_null(find_finding(&made.built, "limb.tucked"));
         assert_null(find_finding(&made.built, "limb.stretched"));
         assert_between(bound_at(ctx, &made, "LeftNewToes").y, 0, 0.05);
@@ -91,7 +104,9 @@ static void a_limb_file_finds_its_own_place_and_scale(context *ctx)
 
 static void a_placed_leg_with_no_scale_does_not_strand_the_others(context *ctx)
 {
-    specimen made = specimen_draft(ctx, "'extends': 'hexapod', 'limbs': {'new': {'extends': 'hoofed_hind', 'on': 'Hips', 'offset': [0.7, 0, 0.8]}}");
+    specimen made = specimen_draft(
+        ctx,
+        "'extends': 'hexapod', 'limbs': {'new': {'extends': 'hoofed_hind', 'on': 'Hips', 'offset': [0.7, 0, 0.8]}}");
     require_warning(&made, "limb.scaled", "\"scale\"");
     assert_between(bound_at(ctx, &made, "Hips").y, 0.1, 0.5);
 }
@@ -120,7 +135,8 @@ static void the_examples_need_no_mending(context *ctx)
 {
     static const char *const examples[] = {"monster", "beast", "centaur", "crab", "frog", "troll", "wyvern", "sack"};
     for (uint32_t i = 0; i < COUNT_OF(examples); i++) {
-        built result = build_with(ctx, (sinew_options){.path = text_format(ctx, "examples/%s.jsonc", examples[i]), .draft = true});
+        built result =
+            build_with(ctx, (sinew_options){.path = text_format(ctx, "examples/%s.jsonc", examples[i]), .draft = true});
         assert_int_equal(result.finding_count, 0);
     }
 }
@@ -133,6 +149,7 @@ int main(void)
         TEST(hanging_arms_are_bound_open_and_still_hang),
         TEST(a_fin_against_the_flank_is_bound_clear_and_stands_as_drawn),
         TEST(a_short_leg_is_stretched_to_the_floor),
+        TEST(legs_that_leave_the_belly_on_the_floor_are_all_stretched),
         TEST(a_leg_far_too_short_is_tucked_up_and_has_no_foot),
         TEST(a_limb_file_finds_its_own_place_and_scale),
         TEST(a_placed_leg_with_no_scale_does_not_strand_the_others),

@@ -157,8 +157,10 @@ static void a_body_that_cannot_do_what_its_file_asks_is_refused(context *ctx)
                     "limb.membrane", "two digits");
     require_refusal(ctx, text_format(ctx, "%s, 'motion': {'clips': {'grasp': {'target': ^[0, 1, 3]}}}", PLAIN_HUMANOID),
                     "limb.short", "short of this target");
-    require_refusal(ctx, "'extends': 'fish', 'budget': {'triangles': 3000}, 'motion': {'clips': {^'swim_to_walk': {}}}",
-                    "name.unknown", "\"walk\"");
+    require_refusal(ctx,
+                    "'extends': 'bird', 'budget': {'triangles': 5000}, 'motion': {'clips': {'fly': null, 'land': null, "
+                    "'take_off': null, ^'up': 'take_off'}}",
+                    "name.unknown", "\"fly\"");
 }
 
 int main(void)

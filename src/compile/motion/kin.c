@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 
-static const float UPRIGHT_SLOPE = 0.8f; /* the sine, from the hips to the top of the trunk */
-static const float SERPENT_GIRTHS = 12;  /* the least length of a body that can push on its own bends */
-enum { SERPENT_JOINTS = 5 };             /* and the fewest bones that make a wave */
+static const float UPRIGHT_SLOPE = 0.8f;      /* the sine, from the hips to the top of the trunk */
+static const float SERPENT_GIRTHS = 12;       /* the least length of a body that can push on its own bends */
+enum { WAVE_JOINTS = 3, SERPENT_JOINTS = 5 }; /* the fewest bones that bend both ways, and that wind */
 
 static bool some_limb_has(const body *of, const char *mode)
 {
@@ -30,7 +30,8 @@ static bool is_steep(const body *of)
     return v3_unit_or(v3_sub(of->bones[top].end, of->bones[HIPS_BONE].start), AXIS_Y).y > UPRIGHT_SLOPE;
 }
 
-static bool is_supple(const body *of)
+/* True if the spine, the neck and the tail have so many bones, and are together so many times their girth. */
+static bool is_supple(const body *of, uint32_t least_joints, float least_girths)
 {
     float length = 0, girth = 0;
     uint32_t joints = 0;
@@ -43,7 +44,7 @@ static bool is_supple(const body *of)
         length += bone_length(each);
         girth = greater(girth, bone_girth(each));
     }
-    return joints >= SERPENT_JOINTS && length > SERPENT_GIRTHS * girth;
+    return joints >= least_joints && length > least_girths * girth;
 }
 
 /* The words that library/kin.jsonc knows this body by. */
@@ -62,7 +63,9 @@ static names kinds_of_body(context *ctx, const body *of, bool floats)
         *PUSH(ctx, kinds) = "upright";
     if (legs && some_limb_has(of, "swim"))
         *PUSH(ctx, kinds) = "amphibian";
-    if (!legs && !floats && is_supple(of))
+    if (!legs && is_supple(of, WAVE_JOINTS, 0))
+        *PUSH(ctx, kinds) = "jointed";
+    if (!legs && !floats && is_supple(of, SERPENT_JOINTS, SERPENT_GIRTHS))
         *PUSH(ctx, kinds) = "serpent";
     for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
         for (uint32_t i = 0; i < each->mode_count; i++)

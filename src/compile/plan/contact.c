@@ -1,6 +1,7 @@
 #include "compile/plan/contact.h"
 
-enum { MOST_BALLS_A_SHAPE = 6 };
+enum { MOST_BALLS_A_SHAPE = 6, EXIT_STEPS = 8 };
+static const float SLANTING_OUT = 1.5f;    /* times its root's depth, that a limb may take to reach the skin */
 static const float SLOT_SHARE = 0.006f;    /* of the body's size: about what the grid will need */
 static const float MERGED_REACHES = 1.25f; /* from its socket, past which the field keeps a part apart */
 static const float MARGIN_GIRTHS = 0.6f;
@@ -65,16 +66,34 @@ static void list_obstacles(contact_study *to)
     }
 }
 
-/* How far from its root a limb is still coming out of the body. */
+static float distance_to_trunk(const contact_study *of, vec3 point)
+{
+    float least = FAR;
+    for (const contact_obstacle *each = of->obstacles.items; each < LIST_END(of->obstacles); each++)
+        if (is_trunk(&of->b->out->body.bones[each->shape->bone]))
+            least = lesser(least, distance_to_shape(each->shape, point));
+    return least;
+}
+
+/* How far from its root a limb is still coming out of the body. A tail may start deep in the rump, but an arm that is
+ * still in the flank at its elbow lies against it. */
 static float merged_length(const contact_study *of, const placed_limb *placed)
 {
     const plan *whole = of->b->out;
-    const bone *root = &whole->body.bones[whole->body.limbs[placed->limb].first];
-    float buried = 0;
-    for (const contact_obstacle *each = of->obstacles.items; each < LIST_END(of->obstacles); each++)
-        buried = greater(buried, -distance_to_shape(each->shape, root->start));
-    float reaches = is_raised(&whole->body.limbs[placed->limb]) ? ARMPIT_REACHES : MERGED_REACHES;
-    return greater(reaches * whole->shapes.parts.items[placed->part].reach, 1.5f * buried + bone_girth(root));
+    const limb *own = &whole->body.limbs[placed->limb];
+    const bone *root = &whole->body.bones[own->first];
+    float reach = whole->shapes.parts.items[placed->part].reach, girth = bone_girth(root);
+    float merged = greater((is_raised(own) ? ARMPIT_REACHES : MERGED_REACHES) * reach,
+                           girth - SLANTING_OUT * distance_to_trunk(of, root->start));
+    uint32_t steps = EXIT_STEPS * (own->role == SINEW_TAIL ? own->segment_count : !is_raised(own));
+    for (uint32_t n = 0; n <= steps && steps; n++) {
+        const bone *on = root + lesser_count(n, steps - 1) / EXIT_STEPS;
+        vec3 point = v3_mix(on->start, on->end, (float)n / EXIT_STEPS - (float)(on - root));
+        if (distance_to_trunk(of, point) > (own->role == SINEW_TAIL ? girth : 0))
+            break;
+        merged = greater(merged, v3_distance(point, root->start) + girth);
+    }
+    return merged;
 }
 
 static uint32_t link_of(const body *whole, const limb *own, uint32_t bone_index)

@@ -45,6 +45,9 @@ static void try_ball_joint(const contact_study *of, uint32_t link, best_turn *be
     bool in_middle = of->sides[0]->side == 0;
     for (uint32_t way = 0; way < 2; way++)
         try_axis(of, link, v3_scale(in_middle ? AXIS_X : AXIS_Y, way ? -1.0f : 1.0f), PI, best);
+    /* What lies on the floor stays on it. */
+    if (of->sides[0]->hanging_length > 0)
+        return;
     vec3 along = v3_unit_or(v3_sub(of->b->out->body.bones[limb_last(of->sides[0])].end, joint->start), joint->frame.y);
     vec3 outward = v3_unit_or(v3_cross(along, AXIS_X), AXIS_Z);
     for (uint32_t way = 0; !in_middle && way < SWING_WAYS; way++)

@@ -4,6 +4,7 @@
 
 static const float MOST_STRETCH = 2;       /* of its length, past which it would be another leg than was drawn */
 static const float MOST_CROUCH = 0.5f;     /* of a long leg's height, that it gives up to let a short one down */
+static const float EASY_CROUCH = 0.25f;    /* the same, for one that is stretched as far as it will go */
 static const float USABLE_SLACK = 0.7f;    /* of what straightening a leg would add to it */
 static const float GRAZE = 0.02f;          /* of a leg's length, by which the belly may hang under its sole */
 static const float BELLY_CLEARANCE = 0.2f; /* of its length, once it is stretched */
@@ -59,8 +60,9 @@ void reach_tuck(builder *b, const placed_limb *of, limb *leg)
         builder_add_stance(b, text_format(b->ctx, "%s.bend", leg->name), (row){.values = {TUCKED_BEND}, .width = 1});
 }
 
-/* The factor on its descending bones that brings a leg down by `way`; FAR if that is too much. */
-static float stretch_for(const builder *b, const placed_limb *of, float way, float *longer)
+/* The factor on its descending bones that brings a leg down by `way`, or by all but `spared` of it; FAR if even that
+ * is too much. `longer` receives the share that this adds to the leg. */
+static float stretch_for(const builder *b, const placed_limb *of, float way, float spared, float *longer)
 {
     const limb *leg = &b->out->body.limbs[of->limb];
     float drop = 0, length = 0;
@@ -68,21 +70,22 @@ static float stretch_for(const builder *b, const placed_limb *of, float way, flo
         drop += each->frame.y.y > -DESCENDING ? 0 : each->start.y - each->end.y;
         length += each->frame.y.y > -DESCENDING ? 0 : bone_length(each);
     }
-    if (way * length >= (MOST_STRETCH - 1) * leg->length * drop)
+    float most = length > 0 ? (MOST_STRETCH - 1) * leg->length * drop / length : 0;
+    if (most == 0 || way - spared > most)
         return FAR;
-    *longer = way / drop * length / leg->length;
-    return 1 + way / drop;
+    *longer = lesser(way, most) / drop * length / leg->length;
+    return 1 + lesser(way, most) / drop;
 }
 
-static void mend_leg(builder *b, const placed_limb *of, float way)
+static void mend_leg(builder *b, const placed_limb *of, float way, float spared)
 {
     limb_revision *revised = builder_revision(b, of->spec);
-    float longer = 0, stretch = stretch_for(b, of, way, &longer);
+    float longer = 0, stretch = stretch_for(b, of, way, spared, &longer);
     revised->tucked = stretch == FAR || revised->stretch != 1;
     revised->stretch = revised->tucked ? 1 : stretch;
     const char *done = revised->tucked
                            ? "tucked up, and carried as an arm"
-                           : text_format(b->ctx, "stretched by %s %%", text_number(b->ctx, ceilf(100 * longer)));
+                           : text_format(b->ctx, "stretched by %s %%", text_number(b->ctx, roundf(100 * longer)));
     builder_note_revision(
         b, of->spec->from.at, revised->tucked ? "limb.tucked" : "limb.stretched",
         text_format(b->ctx,
@@ -144,7 +147,8 @@ bool reach_floor(builder *b, float belly)
         float floor = sole_of(b, longest);
         if (floor > belly)
             floor = belly - BELLY_CLEARANCE * b->out->body.limbs[longest->limb].length;
-        mend_leg(b, each, sole_of(b, each) - floor);
+        float hip = b->out->body.bones[b->out->body.limbs[longest->limb].first].start.y;
+        mend_leg(b, each, sole_of(b, each) - floor, EASY_CROUCH * (lesser(hip, belly) - floor));
         mended = each->spec;
     }
     return mended != NULL;

@@ -39,9 +39,11 @@ typedef struct seating {
     vec3 root;
 } seating;
 
+/* The place that a tail has from its own file is only a default. */
 static bool is_written(const limb_spec *of, const char *key)
 {
-    return origin_has(&of->from, key) && !text_equal(origin_place(&of->from, key).file, of->seat.from.at.file);
+    bool beside_seat = text_equal(origin_place(&of->from, key).file, of->seat.from.at.file);
+    return origin_has(&of->from, key) && !(of->role == SINEW_TAIL && beside_seat);
 }
 
 static bool is_placed(const limb_spec *of)
@@ -53,6 +55,12 @@ void seats_mark(limb_revision *of)
 {
     of->unseated = of->spec->seat.from.name && !is_placed(of->spec);
     of->free_scale = of->spec->seat.from.name && !origin_has(&of->spec->from, "scale");
+    if (!of->unseated)
+        usage_mark_keys(&of->spec->seat.from, "along bulk", USAGE_UNNEEDED, "this limb has a place already; remove its offset, or this");
+    if (!of->free_scale)
+        usage_mark_keys(&of->spec->seat.from, "bulk", USAGE_UNNEEDED, "this limb has a scale already; remove one of the two");
+    if (of->spec->role == SINEW_TAIL)
+        usage_mark_keys(&of->spec->seat.from, "along", USAGE_IGNORED, "a tail has its place from on, along and offset; remove it");
 }
 
 static trunk study_trunk(builder *b)
@@ -207,7 +215,8 @@ static seating find_seat(const trunk *on, const placed_limb *of, bool stands, fl
     for (uint32_t step = 0; step <= (at_hips ? 2 : PLACES); step++) {
         context_heed_cancel(on->b->ctx);
         seating at = {stands, .scale = scale, .girth = 1};
-        float share = (float)step / PLACES;
+        /* The places are counted from the wanted one, so that it is among them. */
+        float share = lesser(((float)step + (at_hips ? 0 : fraction(wanted * PLACES))) / PLACES, 1);
         mount from = mount_at(on, of, share, &at.along);
         at.bone = from.bone;
         for (uint32_t i = 0; i < (of->scope.side == 0 ? 1 : COUNT_OF(ROUNDS)); i++) {
