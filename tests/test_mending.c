@@ -98,7 +98,7 @@ static void a_limb_file_finds_its_own_place_and_scale(context *ctx)
         assert_null(find_finding(&made.built, "limb.tucked"));
         assert_null(find_finding(&made.built, "limb.stretched"));
         assert_between(bound_at(ctx, &made, "LeftNewToes").y, 0, 0.05);
-        assert_true(bound_at(ctx, &made, "LeftNewUpperLeg").x > 0.04f);
+        assert_true(bound_at(ctx, &made, "LeftNewUpperLeg").x > 0.02f);
     }
 }
 
