@@ -14,7 +14,8 @@ static const float HANGING_FOOT = 0.6f;
 /* A flat foot's ankle is this many foot radii up, and this share of the sole lies behind the drawn ball. */
 static const float ANKLE_HEIGHT = 1.35f, HEEL_SHARE = 0.4f;
 static const float STEEPEST_FLAT = 0.7f; /* the sine of a foot's slope, as the plan stage takes it */
-static const float MOST_LEAN = 0.7f;     /* the tangent by which a crooked hock may lean its foot */
+/* Tangents by which a foot leans under an added hock, which is this many of its radii over it at least. */
+static const float MOST_LEAN = 0.55f, MOST_SIDE_LEAN = 0.3f, LOWEST_HOCK = 0.7f;
 /* Tangents by which toes turn out, under the body and sprawled. */
 static const float TOES_OUT = 0.1f, SPRAWLED_TOES_OUT = 0.7f;
 
@@ -86,13 +87,13 @@ static void place_hock(ball_limb *leg, vec3 knee_way)
     bone_point *end = &leg->joints.items[leg->joints.count - 1], *hock = end - 1, knee = hock[-1];
     float share = ball_outfit_ask(&leg->outfit, "hock");
     vec3 crook = v3_scale(knee_way, -ball_outfit_ask(&leg->outfit, "crook") * v3_distance(knee.at, end->at));
-    hock->at = v3_mix(end->at, knee.at, share);
+    vec3 foot = v3_step(v3_level(crook), v3_sub(knee.at, end->at), share);
+    /* It stands nearly upright, so a leg that slants out to the side arches down onto it. */
+    foot.y = greater(foot.y, LOWEST_HOCK * end->radius);
+    foot.x = clamp(foot.x, -MOST_SIDE_LEAN * foot.y, MOST_SIDE_LEAN * foot.y);
+    foot.z = clamp(foot.z, -MOST_LEAN * foot.y, MOST_LEAN * foot.y);
+    hock->at = v3_add(end->at, foot);
     hock->radius = mix(end->radius, knee.radius, share);
-    for (int n = 0; n < BEND_STEPS; n++) {
-        vec3 next = v3_step(hock->at, v3_level(crook), 1.0f / BEND_STEPS), foot = v3_sub(next, end->at);
-        if (v3_length(v3_level(foot)) < MOST_LEAN * foot.y)
-            hock->at = next;
-    }
 }
 
 static void shape_leg(ball_body *whole, ball_limb *leg)

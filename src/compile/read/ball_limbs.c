@@ -43,6 +43,8 @@ static vec3 back_of_end(const limb_keys *made)
             widest = v3_length(spread) > v3_length(widest) ? spread : widest;
         }
     }
+    if (made->found->kind == LEGS && ball_outfit_ask(&made->draft->outfit, "flat") != 0)
+        return AXIS_Y;
     vec3 back = v3_unit_or(v3_cross(widest, aim), usual);
     return v3_dot(back, usual) < 0 ? v3_scale(back, -1) : back;
 }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "compile/read/ball_tree.h"
 
-enum { SAMPLES_A_BONE = 6, ROUNDS = 12 };
+enum { SAMPLES_A_BONE = 6, ROUNDS = 12, DIGIT_STEPS = 16 };
 /* The air that two limbs need between them, for the skin's grid to see it: shares of the trunk's radius and of theirs.
  */
 static const float TRUNK_GAP = 0.1f, LIMB_GAP = 0.12f;
@@ -12,6 +12,8 @@ static const float FARTHEST_SHIFT = 0.45f; /* of the drawn radius, so that the b
 static const float MOST_ROOM = 4;          /* more than any muscle or toe asks for */
 static const float WORTH_A_WARNING = 0.85f;
 static const float UNDER_SKIN = 0.25f; /* of a limb's radius: where it meets another so deep in the trunk, none shows */
+/* A digit is this share of its limb's last radius thick, and a finger curls down by this share of its length. */
+static const float DIGIT_GIRTH = 0.5f, FINGER_DROOP = 0.5f;
 
 /* Where a bone comes nearest to another limb. */
 typedef struct contact {
@@ -57,18 +59,39 @@ static void try_limb(const ball_body *whole, bone_point own, float along, const 
     }
 }
 
+static void try_limbs(const ball_body *whole, const ball_limb *limb, bone_point own, float along, contact *worst)
+{
+    for (const ball_limb *other = whole->drafts; other < whole->drafts + whole->found.limbs.count; other++) {
+        if (other != limb)
+            try_limb(whole, own, along, other, false, worst);
+        if (other->found->side == BOTH_SIDES)
+            try_limb(whole, own, along, other, true, worst);
+    }
+}
+
+/* How far toes or fingers could reach before they met another limb, or fingers the floor; in the limb's last radius. */
+static float room_ahead(const ball_body *whole, const ball_limb *limb)
+{
+    const bone_point *end = &limb->joints.items[limb->joints.count - 1];
+    bool leg = limb->found->kind == LEGS;
+    vec3 way = leg ? limb->heading : v3_unit(v3_sub(end->at, end[-1].at));
+    for (int n = 1; n <= DIGIT_STEPS; n++) {
+        float reach = MOST_ROOM * (float)n / DIGIT_STEPS;
+        bone_point tip = {v3_step(end->at, way, reach * end->radius), DIGIT_GIRTH * end->radius};
+        contact met = {1};
+        try_limbs(whole, limb, tip, 1, &met);
+        if (met.other || (!leg && tip.at.y - (1 + FINGER_DROOP * reach) * end->radius < whole->found.floor))
+            return reach - MOST_ROOM / DIGIT_STEPS;
+    }
+    return MOST_ROOM;
+}
+
 static contact find_contact(const ball_body *whole, const ball_limb *limb, uint32_t bone)
 {
     contact worst = {MOST_ROOM};
     for (uint32_t n = 0; n <= SAMPLES_A_BONE; n++) {
         float along = (float)n / SAMPLES_A_BONE;
-        bone_point own = point_along(limb->joints.items + bone, along);
-        for (const ball_limb *other = whole->drafts; other < whole->drafts + whole->found.limbs.count; other++) {
-            if (other != limb)
-                try_limb(whole, own, along, other, false, &worst);
-            if (other->found->side == BOTH_SIDES)
-                try_limb(whole, own, along, other, true, &worst);
-        }
+        try_limbs(whole, limb, point_along(limb->joints.items + bone, along), along, &worst);
     }
     return worst;
 }
@@ -131,7 +154,10 @@ void ball_make_room(ball_body *whole)
             }
         }
     }
-    for (uint32_t l = 0; l < count; l++)
+    for (uint32_t l = 0; l < count; l++) {
+        ball_limb *limb = &whole->drafts[l];
+        ball_outfit_tell(&limb->outfit, "ahead", room_ahead(whole, limb));
         if (first_met[l])
-            warn_of_thinning(whole, &whole->drafts[l], first_met[l]);
+            warn_of_thinning(whole, limb, first_met[l]);
+    }
 }
