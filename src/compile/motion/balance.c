@@ -6,6 +6,7 @@ enum { DIRECTIONS = 8, SMOOTHING_ROUNDS = 12 };
 static const float MIDDLE = 0.5f;    /* of the ground that the feet span: where a body at rest keeps its weight */
 static const float MOST_LEAD = 0.3f; /* leg lengths by which the feet are moved under the weight */
 static const float MOST_LEAN = 45 * DEGREE;
+static const float SPARE_REACH = 0.004f; /* leg lengths, so that a runner does not land on a locked knee */
 static const float RECOVERY = 0.5f; /* of the way back over the feet in each pass; a moving body need not get there */
 
 vec3 balance_centre(const performer *who, const pose *in)
@@ -73,7 +74,7 @@ static void follow_flight(const performer *who, const take *solved, const pose *
         drop = bears ? lesser(drop, solved->frames[f].shift.y - wanted[f].shift.y - shifts[f].y) : drop;
     }
     for (uint32_t f = 0; solved->swings && f < count; f++)
-        shifts[f].y += drop;
+        shifts[f].y += drop < 0 ? drop - SPARE_REACH * who->leg_length : 0;
 }
 
 void balance_hips(context *ctx, const performer *who, const take *solved, const pose *wanted, vec3 *shifts)

@@ -9,6 +9,7 @@ static const float SOLE_GIVE = 1.5f * DEGREE;
 static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered, and need more room */
+static const float TOE_ROOM = 0.7f;         /* of a swinging foot's lift, that is kept however its toes hang */
 static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
 static const float MOST_HELD = 0.25f;       /* leg lengths from its goal: past this a planted foot is dragged */
 static const float RELEASE = 0.6f;          /* of that, what is left after each frame in the air */
@@ -94,7 +95,10 @@ static float passing_height(const contacts *of, uint32_t b)
     const limb *own = &on->limbs[on->bones[b].limb];
     const limb_goal *goal = &of->solver->pose->goals[on->bones[b].limb];
     if (is_leg(own))
-        return b < own->end || is_down(of, goal) ? 0 : lesser(goal->clearance, PASSING_HEIGHT * on->size);
+        return b < own->end || is_down(of, goal)
+                   ? 0
+                   : greater(lesser(goal->clearance, PASSING_HEIGHT * on->size),
+                             lesser(TOE_ROOM * goal->clearance, SWING_HEIGHT * on->size) * (1 - goal->carried));
     if (text_starts_with(on->bones[own->first].name, "Tail"))
         return 0;
     float resting = greater(of->solver->pose->lie, goal->slack);
@@ -132,13 +136,14 @@ static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
     return v3_level(v3_sub(v3_add(*pivot, of->travelled), performer_point(who, of->matrices_before, v)));
 }
 
-/* From the ball of a foot, or the ankle of one that is off the floor's duty, to where its goal has that. */
+/* From the ball of a foot, or the ankle of one that hangs from it, to where its goal has that. */
 static vec3 way_to_goal(const contacts *of, uint32_t l, vec3 *point)
 {
     const body *on = of->who->body;
     const limb_goal *goal = &of->solver->pose->goals[l];
     const bone *foot = &on->bones[on->limbs[l].end];
-    vec3 span = v3_scale(v3_sub(foot->end, foot->start), 1 - goal->carried);
+    float hanging = greater(goal->carried, goal->trailing * (1 - leg_uprightness(on, &on->limbs[l])));
+    vec3 span = v3_scale(v3_sub(foot->end, foot->start), 1 - hanging);
     *point = rigid_point(of->solver->placed[on->limbs[l].end], span);
     return v3_sub(v3_add(goal->ankle, quat_rotate(goal->foot, span)), *point);
 }
@@ -169,7 +174,7 @@ static float add_foot(contacts *of, uint32_t l)
     uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
     solver_pull_level(of->solver, bearer, pivot, level, weight);
     if (sole.vertex != NONE) {
-        way.y = mix(goal->clearance - sole.height, way.y, goal->carried);
+        way.y = mix(goal->clearance - sole.height, way.y, goal->trailing);
         point = down ? performer_point(of->who, of->matrices, sole.vertex) : point;
     }
     solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
@@ -256,9 +261,12 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
         const limb *own = &who->body->limbs[l];
         limb_goal *goal = &middle->goals[l];
         bool planted = is_leg(own) && is_down(of, &before->goals[l]) && is_down(of, &after->goals[l]);
-        *goal = (limb_goal){of->solver->placed[limb_last(own)].at, of->solver->placed[limb_last(own)].turn,
+        *goal = (limb_goal){of->solver->placed[limb_last(own)].at,
+                            of->solver->placed[limb_last(own)].turn,
                             own->toes == NONE ? NO_TURN : of->solver->placed[own->toes].turn,
-                            planted ? goal->clearance : FAR, .carried = planted ? 0.0f : 1.0f};
+                            planted ? goal->clearance : FAR,
+                            .carried = planted ? 0.0f : 1.0f,
+                            .trailing = planted ? 0.0f : 1.0f};
         if (planted)
             missed = greater(missed, performer_lowest(who, of->matrices, 1 << PATCH_FOOT, l).height - goal->clearance);
     }

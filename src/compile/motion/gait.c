@@ -9,6 +9,7 @@ static const float GIRDLE_SWING = 0.55f;      /* the same for a shoulder blade *
 static const float MOST_SPRING = 9;           /* leg lengths: a run in slow motion would bounce like a ball */
 static const float WINDING = 16;              /* degrees */
 static const float POINTED = 28, COCKED = -6; /* degrees of a flat foot against its shin, early and late in a swing */
+static const float USUAL_FOOT = 0.18f;        /* leg lengths, as a person's is, for which gaits are written */
 enum { WINDING_PAIRS = 6 };
 
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
@@ -98,14 +99,16 @@ static float room_to_lift(const body *of)
 static float suppleness(const performer *who)
 {
     const body *of = who->body;
-    float length = bone_length(&of->bones[HIPS_BONE]), waist = bone_girth(&of->bones[HIPS_BONE]);
+    float length = bone_length(&of->bones[HIPS_BONE]), girth = bone_girth(&of->bones[HIPS_BONE]);
     for (uint32_t i = 0; i < who->spine.count - who->torso; i++) {
         length += bone_length(&of->bones[who->spine.items[i]]);
-        waist = lesser(waist, bone_girth(&of->bones[who->spine.items[i]]));
+        girth += bone_girth(&of->bones[who->spine.items[i]]);
     }
     return who->leg_count <= 2
                ? 1
-               : mix(0.3f, 1, smoothstep(0.24f, 0.15f, waist / length) * smoothstep(1.15f, 0.8f, who->pace));
+               : mix(0.3f, 1,
+                     smoothstep(0.24f, 0.17f, girth / ((float)(who->spine.count - who->torso + 1) * length)) *
+                         smoothstep(1.15f, 0.8f, who->pace));
 }
 
 void gait_stiffen_back(const gait *of, vec3 *controls)
@@ -166,10 +169,10 @@ static footfall footfall_at(const gait *steps, float phase)
     /* Over the ground the foot leaves and lands at rest; against the body it keeps going back for a moment. A runner's
      * is thrown up behind, and comes in low. */
     float t = (phase - of->duty) / (1 - of->duty);
-    float arch = sine(PI * power(t, 0.72f + 0.55f * steps->heft + 0.08f * steps->running));
+    float arch = sine(PI * power(t, 0.72f + 0.3f * steps->heft));
     return (footfall){
-        of->duty * (-0.5f - of->behind) + smoothstep(0, 1, t) - (1 - of->duty) * t,
-        power(arch, 1 + 0.55f * steps->running),
+        of->duty * (-0.5f - of->behind) + smoothstep(0, 1, power(t, 1 + 0.17f * steps->running)) - (1 - of->duty) * t,
+        power(arch, 1 + 0.8f * steps->running),
         mix(of->toe_off * (1 + 0.5f * smoothstep(0, 0.2f, t)), -of->heel_strike, smoothstep(0.15f, 0.9f, t)), t};
 }
 
@@ -186,13 +189,17 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
     float fold = of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
     float flat = mix(POINTED * of->spec->toe_off / 50, COCKED, smoothstep(0.3f, 0.8f, now.swung));
-    float hock = of->spec->toe_off * square(2 * now.swung - 1) - 0.45f * fold;
+    float hock = 1.5f * of->spec->toe_off * smoothstep(0.55f, 0.15f, now.swung) -
+                 0.4f * fold * smoothstep(0.2f, 0.6f, now.swung);
     float facing = 1 - square(on->bones[leg->end].frame.y.x);
     controls[bone_control(on, leg->end)].x += facing * (own[FOOT].x + mix(flat, wrist ? fold : hock, upright));
     if (leg->toes != NONE)
         controls[bone_control(on, leg->toes)].x += facing * (own[TOES].x + upright * 0.55f * fold);
     goal->trailing = smoothstep(0, 0.22f, now.swung) * smoothstep(1, 0.7f, now.swung);
-    float pitch = mix(now.pitch, lean + (wrist ? 1 : 0.5f) * greater(now.pitch, 0), upright);
+    /* A long foot raises its ankle as far with less of a turn, and works further back. */
+    float shortness = lesser(USUAL_FOOT * leg->length / bone_length(&on->bones[leg->end]), 1);
+    own[PLACE].z -= (1 - upright) * facing * of->heading.z * 0.7f * USUAL_FOOT * lesser(1 / shortness - 1, 1);
+    float pitch = mix(now.pitch * shortness, lean + (wrist ? 1 : 0.5f) * greater(now.pitch, 0), upright);
     own[FOOT].x += pitch;
     own[TOES].x -= upright * lesser(pitch, 0);
 }
@@ -216,7 +223,7 @@ static void add_girdle(const body *on, const limb *leg, vec3 ahead, vec3 *contro
 /* Swells quickly as a foot lands, and dies away before the next. */
 static float thud(float phase)
 {
-    float since = fraction(phase + 0.03f);
+    float since = fraction(phase + 0.06f);
     return smoothstep(0, 0.12f, since) * smoothstep(0.45f, 0.12f, since);
 }
 
@@ -224,7 +231,7 @@ static float thud(float phase)
 static void add_heft(const performer *who, const gait *of, const limb *leg, float phase, vec3 *controls)
 {
     float share = 2 * of->heft / (float)who->leg_count;
-    controls[HIPS_SHIFT].y -= share * 0.045f * thud(phase);
+    controls[HIPS_SHIFT].y -= share * 0.022f * thud(phase);
     controls[HEAD_TURN].x += share * 6 * (thud(phase - 0.08f) - 0.45f);
     if (who->leg_count > 2)
         return;
