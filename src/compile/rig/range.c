@@ -20,7 +20,7 @@ static const chain_posture chain_postures[POSTURES] = {{-0.6f, 0, 0},       {0, 
 static const float SPINE_BEND = 15, NECK_BEND = 20, TAIL_BEND = 18;
 /* However stout a chain is, its joints together turn this far, if none has to pass the last. */
 static const float WHOLE_SPINE_BEND = 40, WHOLE_NECK_BEND = 100, WHOLE_TAIL_BEND = 80, MOST_CHAIN_BEND = 36;
-static const float HEAD_BEND = 30, NECKLESS_BEND = 20, TAIL_ROOT_BEND = 40, TAIL_TWIST = 0.3f;
+static const float HEAD_BEND = 30, TAIL_ROOT_BEND = 40, TAIL_TWIST = 0.3f;
 
 typedef struct arm_posture {
     vec3 toward;
@@ -77,7 +77,7 @@ typedef struct stroke_posture {
     float wrist;
 } stroke_posture;
 static const stroke_posture stroke_postures[POSTURES] = {
-    {80, 0, 15, 0, -20},      /* the top of a beat */
+    {80, 0, 30, 0, -20},      /* the top of a beat */
     {25, -45, 55, 0.7f, 25},  /* held high and half open */
     {-62, 12, -15, 0, 20},    /* the bottom of a beat */
     {-80, -56, 0, 1, -22},    /* folded on the flank */
@@ -86,7 +86,8 @@ static const stroke_posture stroke_postures[POSTURES] = {
     {-55, -20, 20, 0.4f, 20}, /* drooping */
     {45, -15, -25, 0.3f, 0},  /* on the way up */
 };
-static const float WING_ELBOW = 106, WING_WRIST = 135, WING_FAN = 0.8f, FIN_FOLD = 45, WRIST_REVERSED = 1.5f;
+static const float WING_ELBOW = 106, WING_WRIST = 135, WING_FAN = 0.8f, FIN_FOLD = 45, WRIST_REVERSED = 1.5f,
+                   WRIST_ROLL = -1;
 
 /* One pose in the making. */
 typedef struct range_pose {
@@ -154,7 +155,7 @@ static void pose_trunk(const range_pose *at)
         else if (each->kind == BONE_NECK)
             bend_chain_joint(at, b, side, suppleness(each, NECK_BEND, WHOLE_NECK_BEND / (neck_joints + 1)), 1);
         else if (each->kind == BONE_HEAD)
-            bend_chain_joint(at, b, side, of->bones[each->parent].kind == BONE_NECK ? HEAD_BEND : NECKLESS_BEND, 1);
+            bend_chain_joint(at, b, side, HEAD_BEND, 1);
     }
 }
 
@@ -250,9 +251,11 @@ static void pose_stroking_arm(const range_pose *at, const limb *arm)
     swing_arm(at, arm, quat_mul(swung, about(modelled, -share * to->feather)));
     for (uint32_t b = arm->first + 1; b < arm->first + arm->segment_count; b++)
         at->pose->turns[b] = about(at->body->bones[b].hinge, to->fold * (is_wing ? WING_ELBOW : FIN_FOLD));
-    /* A wing goes no further in the later poses, so there its wrist bends the other way instead. */
+    /* A wing goes no further in the later poses, so there its wrist rolls, and bends the other way. */
     bool reversed = is_wing && at->share == 1;
-    turn_wrist(at, arm, v3(reversed ? -WRIST_REVERSED * to->wrist : to->wrist, is_wing ? to->fold * WING_WRIST : 0, 0));
+    turn_wrist(at, arm,
+               v3(reversed ? -WRIST_REVERSED * to->wrist : to->wrist, is_wing ? to->fold * WING_WRIST : 0,
+                  reversed ? WRIST_ROLL * to->feather : 0));
     if (limb_has_mode(arm, "pinch"))
         curl_digits(at, arm, to->wrist);
     else
