@@ -237,6 +237,7 @@ static void read_and_plan(context *ctx, void *data)
     plan_fill(ctx, &made->spec, planned);
     for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
         *PUSH(ctx, made->spec.motion.stance) = *each;
+    made->spec.budget.bones = greater_count(made->spec.budget.bones, planned->body.bone_count);
     kin_choose(ctx, &planned->body, &made->spec.motion);
     read_kin_clips(ctx, &made->spec);
     now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);

@@ -38,7 +38,8 @@ uint32_t builder_add_bone(builder *b, bone made, uint32_t part_index)
 {
     static const char *const mesh_nodes[] = {"skin", "pieces", "tongue", "membrane"};
     body *to = &b->out->body;
-    if (to->bone_count >= b->spec->budget.bones)
+    /* A budget that nobody wrote gives way. */
+    if (to->bone_count >= (origin_has(&b->spec->budget.from, "bones") ? b->spec->budget.bones : MOST_BONES))
         fail(b->ctx, place_is_built_in(made.at) ? origin_place(&b->spec->budget.from, "bones") : made.at,
              "budget.bones", "\"%s\" would be bone %u, past the budget; %s%s", made.name, to->bone_count + 1,
              to->bone_count < MOST_BONES ? text_format(b->ctx, "raise budget.bones (to %d at most), or ", MOST_BONES)

@@ -161,6 +161,8 @@ bool reach_floor(builder *b, float belly);
 bool faces_find_sunken(builder *b);
 /* Eases the legs, which calls for that too, or all the other limbs, which does not. */
 bool crossing_ease(builder *b, bool legs);
+void crossing_ease_necks(builder *b);
+void crossing_clear_lips(builder *b);
 /* Says whether the limb is in want of a place or a scale. */
 void seats_mark(limb_revision *of);
 /* For a leg whose bones are the last so far, and have no flesh yet. */

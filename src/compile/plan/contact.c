@@ -12,7 +12,7 @@ static const float TOUCHING = 0.5f;       /* of a margin */
 static const float OVERLAP_COST = 4, FLOOR_COST = 2;
 static const float FLAT = 1.6f; /* a shape this many times wider than thick takes balls along its edges too */
 
-static float distance_to_shape(const shape *of, vec3 point)
+float contact_distance(const shape *of, vec3 point)
 {
     vec3 local = affine_local(&of->frame, point), radii = of->radii;
     if (of->rounding > 0) {
@@ -45,7 +45,7 @@ static bool is_trunk(const bone *of)
     return of->limb == NONE || of->kind == BONE_GIRDLE;
 }
 
-/* Legs give way only to the trunk and to each other; other limbs give way to all. */
+/* Legs give way only to the trunk and to each other, and necks to no limb; other limbs give way to all. */
 static void list_obstacles(contact_study *to)
 {
     const plan *of = to->b->out;
@@ -53,8 +53,9 @@ static void list_obstacles(contact_study *to)
     bool blocks[MOST_BONES];
     for (uint32_t i = 0; i < of->body.bone_count; i++) {
         const bone *each = &of->body.bones[i];
-        blocks[i] = !is_carried(to, i) && (to->sides[0]->role != SINEW_LEG || each->kind == BONE_SPINE ||
-                                           (each->limb != NONE && of->body.limbs[each->limb].role == SINEW_LEG));
+        blocks[i] = !is_carried(to, i) && (root->kind != BONE_NECK || each->limb == NONE) &&
+                    (to->sides[0]->role != SINEW_LEG || each->kind == BONE_SPINE ||
+                     (each->limb != NONE && of->body.limbs[each->limb].role == SINEW_LEG));
     }
     blocks[root->parent] &= of->body.bones[root->parent].kind != BONE_GIRDLE;
     to->obstacles.items = TEMP(to->b->ctx, contact_obstacle, of->shapes.all.count);
@@ -68,21 +69,23 @@ static void list_obstacles(contact_study *to)
 
 static float distance_to_trunk(const contact_study *of, vec3 point)
 {
+    const bone *bones = of->b->out->body.bones;
+    /* A neck does not grow out of another neck. */
+    bool is_neck = bones[of->sides[0]->first].kind == BONE_NECK;
     float least = FAR;
     for (const contact_obstacle *each = of->obstacles.items; each < LIST_END(of->obstacles); each++)
-        if (is_trunk(&of->b->out->body.bones[each->shape->bone]))
-            least = lesser(least, distance_to_shape(each->shape, point));
+        if (is_neck ? bones[each->shape->bone].kind == BONE_SPINE : is_trunk(&bones[each->shape->bone]))
+            least = lesser(least, contact_distance(each->shape, point));
     return least;
 }
 
 /* How far from its root a limb is still coming out of the body. A tail may start deep in the rump, but an arm that is
  * still in the flank at its elbow lies against it. */
-static float merged_length(const contact_study *of, const placed_limb *placed)
+static float merged_length(const contact_study *of, const limb *own, float reach)
 {
     const plan *whole = of->b->out;
-    const limb *own = &whole->body.limbs[placed->limb];
     const bone *root = &whole->body.bones[own->first];
-    float reach = whole->shapes.parts.items[placed->part].reach, girth = bone_girth(root);
+    float girth = bone_girth(root);
     float merged = greater((is_raised(own) ? ARMPIT_REACHES : MERGED_REACHES) * reach,
                            girth - SLANTING_OUT * distance_to_trunk(of, root->start));
     uint32_t steps = EXIT_STEPS * (own->role == SINEW_TAIL ? own->segment_count : !is_raised(own));
@@ -135,19 +138,16 @@ static void fill_shape(contact_study *to, const shape *of, contact_ball like, fl
     }
 }
 
-contact_study contact_prepare(builder *b, const placed_limb *first, const placed_limb *second)
+contact_study contact_prepare(builder *b, const limb *first, const limb *second, float reach)
 {
     const plan *of = b->out;
-    contact_study made = {b,
-                          {&of->body.limbs[first->limb], second ? &of->body.limbs[second->limb] : NULL},
-                          .slot = SLOT_SHARE * of->body.size,
-                          .has_floor = builder_stands(b)};
+    contact_study made = {b, {first, second}, .slot = SLOT_SHARE * of->body.size, .has_floor = builder_stands(b)};
     list_obstacles(&made);
     made.balls.items =
         TEMP(b->ctx, contact_ball, 3 * (size_t)MOST_BALLS_A_SHAPE * (of->shapes.all.count - made.obstacles.count));
     for (uint32_t side = 0; side < 2 && made.sides[side]; side++) {
         const limb *own = made.sides[side];
-        float merged = merged_length(&made, side ? second : first);
+        float merged = merged_length(&made, own, reach);
         for (const shape *each = of->shapes.all.items; each < LIST_END(of->shapes.all); each++) {
             if (each->carve || !skeleton_descends(&of->body, each->bone, own->first))
                 continue;
@@ -181,7 +181,7 @@ static nearest find_nearest(const contact_study *of, const contact_ball *ball, v
         if (v3_dot(between, between) > square(each->extent + ball->radius + greater(found.gap, 0)) ||
             (is_thigh && is_trunk(&bones[each->shape->bone])))
             continue;
-        float gap = distance_to_shape(each->shape, centre) - ball->radius;
+        float gap = contact_distance(each->shape, centre) - ball->radius;
         if (gap < found.gap)
             found = (nearest){gap, lesser(ball->radius, v3_least(each->shape->radii)), each->shape->bone};
     }

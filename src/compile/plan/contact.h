@@ -42,8 +42,11 @@ typedef struct contact {
     uint32_t other; /* the bone that it is deepest in, or else nearest to; NONE if it is near none */
 } contact;
 
-/* In scratch memory. `second` may be NULL. Flesh near the limb's root is left out, since there it merges. */
-contact_study contact_prepare(builder *b, const placed_limb *first, const placed_limb *second);
+/* Below 0 inside; exact only near the shape. */
+float contact_distance(const shape *of, vec3 point);
+/* In scratch memory. `second` may be NULL, and a neck may stand in for a tail. Flesh near the root is left out, since
+ * there it merges: `reach` is as for a part. */
+contact_study contact_prepare(builder *b, const limb *first, const limb *second, float reach);
 contact contact_measure(const contact_study *of, joint_turn tried);
 
 #endif

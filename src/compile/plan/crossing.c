@@ -3,7 +3,10 @@
 #include "base/text.h"
 #include "compile/plan/contact.h"
 
-enum { MOST_TURNS = 4, SWING_WAYS = 8, STANCE_STEPS = 8 };
+enum { MOST_TURNS = 4, SWING_WAYS = 8, STANCE_STEPS = 8, LIP_POINTS = 4, MOST_SLIDES = 12 };
+static const float SLIDE = 5 * DEGREE;
+static const float FRONT_OF_LIPS = 0.5f; /* of the way to their corners: lips can part if this much is bare */
+static const float NECK_REACH = 2;       /* girths, over which necks merge with each other */
 /* A fraction of a second's work. Past it, a body is left as it is drawn. */
 static const uint64_t MOST_CONTACT_TESTS = 150000000;
 static const float ANGLES[] = {5, 10, 16, 24, 34, 48, 66}; /* degrees */
@@ -111,11 +114,10 @@ static const char *name_of_other(builder *b, const limb *own, uint32_t bone_inde
     return name == own->name ? "its twin" : text_format(b->ctx, "\"%s\"", name);
 }
 
-static void tell_of_easing(builder *b, const placed_limb *of, contact before, float radians, const char *outcome)
+static void tell_of_easing(builder *b, const limb *own, contact before, float radians, const char *outcome)
 {
-    const limb *own = &b->out->body.limbs[of->limb];
     builder_note_revision(
-        b, of->spec->from.at, "limb.eased",
+        b, own->at, "limb.eased",
         text_format(b->ctx, "\"%s\" %s %s, so it is bound turned by %s degrees%s; model it clear, with aim or turn",
                     own->name, before.depth > CROSSED ? "runs into" : "lies against",
                     name_of_other(b, own, before.other), text_number(b->ctx, roundf(radians / DEGREE)), outcome));
@@ -127,11 +129,11 @@ static void turn_limb(const contact_study *of, joint_turn move)
         carry_bone(of->b, of->sides[side]->first + move.link, side ? quat_mirror(move.turn) : move.turn, v3(0, 0, 0));
 }
 
-/* Gives true if it turned the limb. */
-static bool ease_limb(builder *b, const placed_limb *first, const placed_limb *second)
+/* Gives true if it turned the limb. Only a leg needs `revised`. */
+static bool ease_limb(builder *b, const limb *first, const limb *second, float reach, limb_revision *revised)
 {
     scratch_mark mark = scratch_begin(b->ctx);
-    contact_study study = contact_prepare(b, first, second);
+    contact_study study = contact_prepare(b, first, second, reach);
     const limb *own = study.sides[0];
     const contact before = contact_measure(&study, (joint_turn){0, NO_TURN});
     quat at_root = NO_TURN;
@@ -144,14 +146,13 @@ static bool ease_limb(builder *b, const placed_limb *first, const placed_limb *s
         at_root = move.link ? at_root : quat_mul(move.turn, at_root);
         further += move.link ? quat_angle(move.turn, NO_TURN) : 0;
         scratch_rewind(b->ctx, mark);
-        study = contact_prepare(b, first, second);
+        study = contact_prepare(b, first, second, reach);
         crowding = contact_measure(&study, (joint_turn){0, NO_TURN}).crowding;
     }
     bool turned = crowding < before.crowding;
     if (turned) {
         const char *outcome = ", and stands so";
         if (own->role == SINEW_LEG) {
-            limb_revision *revised = builder_revision(b, first->spec);
             revised->swing = quat_mul(own->side < 0 ? quat_mirror(at_root) : at_root, revised->swing);
         } else if (own->role == SINEW_ARM && limb_has_mode(own, "grasp")) {
             outcome = ", and hangs at rest as before";
@@ -172,8 +173,86 @@ bool crossing_ease(builder *b, bool legs)
         const placed_limb *last = &b->limbs.items[--end];
         bool paired = end > 0 && last[-1].spec == last->spec;
         end -= paired;
-        if ((b->out->body.limbs[last->limb].role == SINEW_LEG) == legs)
-            any |= ease_limb(b, paired ? last - 1 : last, paired ? last : NULL);
+        const limb *own = &b->out->body.limbs[last->limb];
+        if ((own->role == SINEW_LEG) == legs)
+            any |= ease_limb(b, own - paired, paired ? own : NULL, b->out->shapes.parts.items[last->part].reach,
+                             builder_revision(b, last->spec));
     }
     return any;
+}
+
+/* A head's own neck, as if it were a tail; it has no bones if the head has none. */
+static limb neck_of(const builder *b, const placed_head *of)
+{
+    limb made = {of->spec->from.name, of->spec->from.at, SINEW_TAIL,  of->scope.side,
+                 .girdle = NONE,      .end = NONE,       .toes = NONE};
+    for (const bone_spec *each = of->spec->neck.items; each < LIST_END(of->spec->neck); each++)
+        made.segment_count += each->split;
+    made.first = of->bone - made.segment_count;
+    for (uint32_t i = made.first; i < of->bone; i++)
+        made.length += bone_length(&b->out->body.bones[i]);
+    return made;
+}
+
+void crossing_ease_necks(builder *b)
+{
+    for (uint32_t end = b->heads.count;
+         end > 1 && b->spec->spine.count && b->revisions->contact_tests <= MOST_CONTACT_TESTS;) {
+        const placed_head *last = &b->heads.items[--end];
+        bool paired = last[-1].spec == last->spec;
+        end -= paired;
+        const limb first = neck_of(b, last - paired), second = neck_of(b, last);
+        if (first.segment_count && !b->revisions->sunken_heads[last->index])
+            ease_limb(b, &first, paired ? &second : NULL, NECK_REACH * bone_girth(&b->out->body.bones[first.first]),
+                      NULL);
+    }
+}
+
+static bool covers_lips(const builder *b, const limb *own, const mouth_plan *mouth, float gap)
+{
+    float reach = lesser(mouth_reach(mouth, 1, mouth->opening_depth), mouth_reach(mouth, -1, mouth->opening_depth));
+    for (const shape *each = b->out->shapes.all.items; each < LIST_END(b->out->shapes.all); each++) {
+        if (each->carve || !skeleton_descends(&b->out->body, each->bone, limb_root(own)))
+            continue;
+        for (int n = -LIP_POINTS; n <= LIP_POINTS; n++) {
+            vec3 lip = mouth_point(mouth, mouth_inset(mouth, FRONT_OF_LIPS * reach * (float)n / LIP_POINTS, 0, 0));
+            if (contact_distance(each, lip) < gap)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Lips are cut only in the head's own skin, so a limb that grows through them slides up or down round the skull. */
+static void clear_lips(builder *b, const placed_limb *placed, const placed_head *on, const mouth_plan *mouth)
+{
+    const limb *own = &b->out->body.limbs[placed->limb];
+    const bone *root = &b->out->body.bones[limb_root(own)];
+    vec3 centre = b->out->shapes.all.items[on->skull].frame.origin;
+    quat step = quat_about(mouth->frame.x, mouth_coordinates(mouth, root->end).y > 0 ? -SLIDE : SLIDE);
+    uint32_t steps = 0;
+    for (; steps < MOST_SLIDES && covers_lips(b, own, mouth, steps ? bone_girth(root) : 0); steps++) {
+        vec3 from_centre = v3_sub(root->start, centre);
+        carry_bone(b, limb_root(own), step, v3_sub(quat_rotate(step, from_centre), from_centre));
+    }
+    if (steps && (own->side >= 0 || placed->spec->side == SIDES_RIGHT))
+        builder_note_revision(
+            b, own->at, "limb.eased",
+            text_format(b->ctx,
+                        "\"%s\" grows through the lips of %s, so it is moved %s degrees round the skull; "
+                        "give it another offset",
+                        own->name, b->out->body.bones[on->bone].name,
+                        text_number(b->ctx, roundf((float)steps * SLIDE / DEGREE))));
+}
+
+void crossing_clear_lips(builder *b)
+{
+    for (const placed_head *on = b->heads.items; on < LIST_END(b->heads); on++) {
+        const mouth_plan *mouth = mouth_of_head(b->out, on->index);
+        for (const placed_limb *each = b->limbs.items; mouth && each < LIST_END(b->limbs); each++) {
+            const limb *own = &b->out->body.limbs[each->limb];
+            if (own->role != SINEW_LEG && b->out->body.bones[limb_root(own)].parent == on->bone)
+                clear_lips(b, each, on, mouth);
+        }
+    }
 }

@@ -255,12 +255,11 @@ bool faces_find_sunken(builder *b)
         float skull = v3_most(b->out->shapes.all.items[each->skull].radii);
         if (cover && field_exit(skin, mouth->frame.origin, mouth->frame.z, skull / 4) < MOST_COVER * skull) {
             any = b->revisions->sunken_heads[each->index] = true;
-            builder_note_revision(
-                b, mouth->spec->from.at, "mouth.covered",
-                text_format(b->ctx,
-                            "the mouth of %s lies under \"%s\", so it is cut through that, and the eyes are "
-                            "set in it too; move the head or the muzzle out to give it lips of its own",
-                            b->out->body.bones[each->bone].name, cover->name));
+            builder_note_revision(b, mouth->spec->from.at, "mouth.covered",
+                                  text_format(b->ctx,
+                                              "the mouth of %s lies under \"%s\", so it is cut through that; move the "
+                                              "head or the muzzle out to give it a face of its own",
+                                              b->out->body.bones[each->bone].name, cover->name));
         }
         scratch_rewind(b->ctx, mark);
     }

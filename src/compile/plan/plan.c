@@ -319,7 +319,10 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
         *b = fresh;
         *out = (plan){.body.bones = bones};
     } while (!try_body(b, whole));
-    crossing_ease(b, false);
+    crossing_ease_necks(b);
+    crossing_clear_lips(b);
+    if (crossing_ease(b, false))
+        crossing_clear_lips(b);
     for (const revision_note *each = b->revisions->notes.items; each < LIST_END(b->revisions->notes); each++)
         report(ctx, SINEW_SEVERITY_WARNING, each->at, each->code, "%s", each->message);
     for (uint32_t i = 0; i < b->limbs.count; i++)
@@ -339,5 +342,9 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
     soft_add(b);
     pair_bones(b);
     body_finish(ctx, &b->out->body);
+    if (out->body.bone_count > creature->budget.bones)
+        report(ctx, SINEW_SEVERITY_WARNING, out->body.bones[creature->budget.bones].at, "budget.raised",
+               "this body has %u bones, and the usual budget is %u; write \"budget\": {\"bones\": %u}, or use fewer",
+               out->body.bone_count, creature->budget.bones, out->body.bone_count);
     unused_mark(b);
 }

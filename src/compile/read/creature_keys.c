@@ -6,7 +6,7 @@
 static const key_table budget_keys = {"budget", sizeof(OWNER), (const key_rule[]){
     COUNT(triangles, 100, MOST_TRIANGLES, "8000", "The most triangles, pieces and mouth included."),
     COUNT(texture, 64, 4096, "1024", "The side of each map in texels; a power of two."),
-    COUNT(bones, 2, 255, "128", "The most bones."),
+    COUNT(bones, 2, 255, "128", "The most bones. Unless a file writes it, going past it is only a warning."),
     {0}}};
 #undef OWNER
 
