@@ -250,12 +250,28 @@ static void a_lump_flies_under_gravity_and_its_squash_survives_root_motion(conte
     sinew_creature_free(loaded);
 }
 
+static void a_thick_tail_does_not_draw_a_lumps_rump_into_the_floor(context *ctx)
+{
+    specimen slug =
+        specimen_build(ctx, "'extends': 'blob', 'spine': {'Hips': {'length': 0.36}, 'Spine': {'length': 0.33}}, "
+                            "'limbs': {'tail': {'on': 'Hips', 'along': -0.55, 'offset': [0, 0, -0.6], "
+                            "'role': 'tail', 'bones': {'Tail': {'length': 0.9, 'radius': 0.18, 'end_radius': 0.06, "
+                            "'aim': [0, -0.1, -1], 'split': 3, 'curve': [-20, 0, 0]}}}}, "
+                            "'motion': {'clips': {'death': null}}");
+    for (uint32_t f = 0; f < specimen_last_frame(&slug, "walk"); f++) {
+        mesh posed = specimen_deform(ctx, &slug, &slug.skin, specimen_pose(ctx, &slug, "walk", (float)f));
+        for (uint32_t v = 0; v < posed.vertex_count; v++)
+            if (posed.positions[v].y < 0 && specimen_share(&slug, &slug.skin, v, "Hips") > 0.5f)
+                assert_near(posed.positions[v].y, 0, 0.001);
+    }
+}
+
 static void a_squash_on_a_body_with_legs_is_said_to_do_nothing(context *ctx)
 {
     specimen man = specimen_build(ctx, "'extends': 'humanoid', " SMALL
                                        "'motion': {'stance': {'squash': 0.1}, 'clips': {'walk': null, 'run': null, "
                                        "'attack': null, 'hit': null, 'death': null}}");
-    assert_contains(require_finding(&man.built, "key.no_effect").message, "no arms or legs");
+    assert_contains(require_finding(&man.built, "key.no_effect").message, "a short body with no legs");
 }
 
 /* Two poses of one creature, of which only the first has its springs stepped. */
@@ -410,6 +426,7 @@ int main(void)
         TEST(a_folded_wing_moves_with_the_body),
         TEST(a_lump_squashes_as_it_lands_and_keeps_its_volume),
         TEST(a_lump_flies_under_gravity_and_its_squash_survives_root_motion),
+        TEST(a_thick_tail_does_not_draw_a_lumps_rump_into_the_floor),
         TEST(a_squash_on_a_body_with_legs_is_said_to_do_nothing),
         TEST(a_live_belly_answers_a_start_and_a_stop_but_not_a_steady_walk),
         TEST(live_springs_add_nothing_to_a_steady_gait),

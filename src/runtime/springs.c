@@ -20,7 +20,9 @@ static spring_seat seat_of(const sinew_pose *pose)
 {
     spring_seat seat = {pose->location, baked_travel(pose), pose->walked ? NONE : pose->shown.clip, pose->shown.time,
                         true};
-    seat.at.y = (double)pose->origin.y + pose->carriage.at.y;
+    /* The trunk rides over the ground smoothly, but its dips for a foot come with the gait. */
+    if (pose->walked || pose->ground)
+        seat.at.y = (double)pose->origin.y + ground_carriage(pose).at.y + pose->altitude;
     return seat;
 }
 

@@ -175,6 +175,17 @@ static void fly_as_thrown(context *ctx, const performer *who, take *to)
     }
 }
 
+/* A thick tail draws the rump's skin with it as it swings, and a body with no legs rides on that skin. */
+static void ride_on_underside(context *ctx, const performer *who, take *to)
+{
+    affine matrices[MOST_BONES];
+    for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
+        context_heed_cancel(ctx);
+        pose_skin(who->body, frame, matrices);
+        frame->shift.y -= lesser(performer_lowest(who, matrices, 1 << PATCH_TRUNK, NONE).height + frame->travel.y, 0);
+    }
+}
+
 void springs_shake_flesh(context *ctx, const performer *who, take *to)
 {
     const body *of = who->body;
@@ -205,6 +216,8 @@ void springs_shake_flesh(context *ctx, const performer *who, take *to)
         frame->offsets = CLONE(ctx, vec3, of->bind.offsets, of->bone_count);
         spring_pose(of, all->springs, all->count, lags, at, frame);
     }
+    if (!who->leg_count && of->limb_count && to->contact <= SINEW_CONTACT_STEPS)
+        ride_on_underside(ctx, who, to);
     if (!who->leg_count && to->contact == SINEW_CONTACT_STEPS)
         fly_as_thrown(ctx, who, to);
     scratch_rewind(ctx, mark);

@@ -29,7 +29,7 @@ static const char *body_lacks(const survey *in, uint32_t control)
     if (control == SPINE_TURN || control == CHEST_TURN)
         return in->who->spine.count ? NULL : "a spine of two or more bones";
     if (control == SQUASH)
-        return of->soft ? NULL : "a short body with no arms or legs, and rig.flesh";
+        return of->soft ? NULL : "a short body with no legs, fins, wings or long arms, and rig.flesh";
     return control == HEAD_TURN && !of->head_count ? "a head" : NULL;
 }
 

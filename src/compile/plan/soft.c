@@ -1,4 +1,4 @@
-/* What of a body is soft: masses of fat or loose flesh, which get a bone each, and a whole lump with no arms or legs.
+/* What of a body is soft: masses of fat or loose flesh, which get a bone each, and a whole lump with no legs.
  */
 #include "base/sort.h"
 #include "base/text.h"
@@ -89,11 +89,18 @@ static void add_bone(builder *b, const shape *of, vec3 out, float side)
                      of->part);
 }
 
+/* A squash would slide a foot or a hand over the floor, and a body with fins or wings has a frame. */
+static bool suits_lump(const body *of, const limb *each)
+{
+    return each->role == SINEW_TAIL ||
+           (each->role == SINEW_ARM && limb_has_mode(each, "grasp") && of->bones[each->first].start.y > each->length);
+}
+
 static bool is_lump(const body *of)
 {
     float length = 0, girth = 0;
     for (const bone *each = of->bones; each < of->bones + of->bone_count; each++) {
-        if (each->limb != NONE && of->limbs[each->limb].role != SINEW_TAIL)
+        if (each->limb != NONE && !suits_lump(of, &of->limbs[each->limb]))
             return false;
         length += each->kind == BONE_SPINE || each->kind == BONE_NECK ? bone_length(each) : 0;
         girth = greater(girth, each->kind == BONE_SPINE ? bone_girth(each) : 0);

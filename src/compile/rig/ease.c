@@ -13,7 +13,6 @@ enum { ROUNDS = 96, REFINING_ROUNDS = 16 };
 /* The stretch that is wanted in everyday poses and at the ends of the range. Skin past 2 is seen as a sheet, but few
  * frames take more than a joint or two to its end, and easing for all of them would make every joint rubbery. */
 static const float WANTED_STRETCH = 1.72f, FURTHEST_STRETCH = 1.93f;
-static const float SQUASH_STRETCH = 1.12f;    /* what a soft body's squash and stretch add to that */
 static const float STRETCH_TOLERANCE = 0.04f; /* over what is wanted, so that the rounds come to an end */
 static const float PULL_RATE = 0.9f;          /* of the way to a triangle's mean, for each unit of excess stretch */
 static const float RIGID_DIFFERENCE = 0.04f;  /* corners whose weights differ by less move as one */
@@ -31,8 +30,7 @@ static const bone_poses *pose_bones(context *ctx, const body *of)
     for (uint32_t n = 0; n < RANGE_POSES; n++) {
         pose_skin(of, &range.frames[n], matrices);
         strain_set_pose(bones, n, matrices, of->bone_count,
-                        (of->soft ? SQUASH_STRETCH : 1) *
-                            (n < RANGE_USUAL_POSES ? 1 : WANTED_STRETCH / FURTHEST_STRETCH));
+                        n < RANGE_USUAL_POSES ? 1 : WANTED_STRETCH / FURTHEST_STRETCH);
     }
     return bones;
 }
