@@ -250,6 +250,16 @@ static void limbs_that_touch_are_thinned_with_a_warning(context *ctx)
     assert_contains(why.message, "\"fore hip\"");
 }
 
+static void an_eye_outside_the_skull_stays_there_on_a_stalk(context *ctx)
+{
+    const char *set = "balls.peeper={\"at\": [0.14, 1.3, 1], \"size\": 0.05, \"parent\": \"head\", \"mark\": \"eye\"}";
+    const found *made = plan_with(ctx, (sinew_options){.path = sample(ctx, "sticks"), .sets = &set, .set_count = 1});
+    const piece *eye = made->plan->pieces.items;
+    while (eye + 1 < LIST_END(made->plan->pieces) && !text_equal(eye->name, "peeper"))
+        eye++;
+    assert_between(v3_distance(eye->base, place_of(made, ball_named(made, "peeper"))), 0, 0.02);
+}
+
 /* Its hips are under half as thick as its chest, and once were taken for the top of one leg. */
 static void thin_hips_still_bear_a_pair_of_legs(context *ctx)
 {
@@ -384,6 +394,7 @@ int main(void)
         TEST(moving_a_ball_keeps_the_animal),
         TEST(each_body_gets_a_walk_that_suits_it),
         TEST(limbs_that_touch_are_thinned_with_a_warning),
+        TEST(an_eye_outside_the_skull_stays_there_on_a_stalk),
         TEST(thin_hips_still_bear_a_pair_of_legs),
         TEST(a_head_or_a_skin_of_the_files_own_takes_the_outfits_place),
         TEST(either_side_or_both_give_the_same_body),
