@@ -260,6 +260,38 @@ static void an_eye_outside_the_skull_stays_there_on_a_stalk(context *ctx)
     assert_between(v3_distance(eye->base, place_of(made, ball_named(made, "peeper"))), 0, 0.02);
 }
 
+#define AT(x, y, z) "=[" #x ", " #y ", " #z "]"
+
+/* The plan stage would turn a written arm away from the flank. */
+static void an_arm_that_hangs_against_the_flank_is_not_moved(context *ctx)
+{
+    const char *sets[] = {"balls.elbow.at" AT(0.25, 0.68, 0.28), "balls.hand.at" AT(0.22, 0.55, 0.28)};
+    const found *made = plan_with(ctx, (sinew_options){.path = sample(ctx, "sticks"), .sets = sets, .set_count = 2});
+    assert_near(v3_distance(bone_named(made, "LeftHand")->end, place_of(made, ball_named(made, "hand"))), 0, 1e-4);
+}
+
+static void a_hand_drawn_inside_a_leg_is_turned_clear_and_not_refused(context *ctx)
+{
+    const char *sets[] = {"balls.elbow.at" AT(0.45, 0.55, 0.32), "balls.hand.at" AT(0.25, 0.31, 0.25),
+                          "balls.hand.size=0.02"};
+    built draft =
+        build_with(ctx, (sinew_options){.path = sample(ctx, "crowded"), .sets = sets, .set_count = 3, .draft = 1});
+    require_status(&draft, SINEW_OK);
+    require_finding(&draft, "limb.eased");
+}
+
+static void a_shell_is_no_trunk_and_a_tail_on_the_floor_no_leg(context *ctx)
+{
+    const char text[] = "{\"sinew\": 1, \"balls\": [{\"at\": [0, 0.2, 0], \"size\": 0.2},"
+                        "{\"at\": [0, 0.4, 0.3], \"size\": 0.16, \"parent\": 0, \"mark\": \"head\"},"
+                        "{\"at\": [0, 0.5, -0.05], \"size\": 0.28, \"parent\": 0},"
+                        "{\"at\": [0, 0.13, -0.3], \"size\": 0.13, \"parent\": 0},"
+                        "{\"at\": [0, 0.08, -0.55], \"size\": 0.08, \"parent\": 3}]}";
+    const body *of = &plan_text(ctx, text)->plan->body;
+    assert_int_equal(count_limbs(of, SINEW_LEG), 0);
+    assert_int_equal(count_limbs(of, SINEW_TAIL), 1);
+}
+
 /* Its hips are under half as thick as its chest, and once were taken for the top of one leg. */
 static void thin_hips_still_bear_a_pair_of_legs(context *ctx)
 {
@@ -297,7 +329,8 @@ static void either_side_or_both_give_the_same_body(context *ctx)
             assert_near(v3_distance(other->bones[b].end, left->bones[b].end), 0, 1e-5);
     }
     assert_int_equal(count_limbs(left, SINEW_LEG), 2);
-    assert_int_equal(plan_text(ctx, TRUNK LEG("l", "0.2", ", \"mirror\": false") "}}")->plan->body.limb_count, 1);
+    assert_int_equal(
+        count_limbs(&plan_text(ctx, TRUNK LEG("l", "0.2", ", \"mirror\": false") "}}")->plan->body, SINEW_LEG), 1);
 }
 
 static void other_keys_merge_over_what_was_found(context *ctx)
@@ -395,6 +428,9 @@ int main(void)
         TEST(each_body_gets_a_walk_that_suits_it),
         TEST(limbs_that_touch_are_thinned_with_a_warning),
         TEST(an_eye_outside_the_skull_stays_there_on_a_stalk),
+        TEST(an_arm_that_hangs_against_the_flank_is_not_moved),
+        TEST(a_hand_drawn_inside_a_leg_is_turned_clear_and_not_refused),
+        TEST(a_shell_is_no_trunk_and_a_tail_on_the_floor_no_leg),
         TEST(thin_hips_still_bear_a_pair_of_legs),
         TEST(a_head_or_a_skin_of_the_files_own_takes_the_outfits_place),
         TEST(either_side_or_both_give_the_same_body),

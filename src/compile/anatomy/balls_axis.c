@@ -174,9 +174,11 @@ static tree_joint *next_on_axis(const ball_search *in, const tree_joint *from, f
     tree_joint *best = NULL;
     for (uint32_t i = 0; i < from->below.count; i++) {
         tree_joint *next = from->below.items[i];
-        /* What stands on top of a body, such as a crest or a hump, does not carry it on. */
-        bool crest = next->at.y > from->at.y + CREST_RISE * v3_distance(next->at, from->at) &&
-                     next->lowest > from->at.y - from->radius && next->bulk < CREST_BULK * from->bulk;
+        /* What stands on top of a body, such as a crest, a hump or a shell, does not carry it on. */
+        bool crest =
+            next->at.y > from->at.y + CREST_RISE * v3_distance(next->at, from->at) &&
+            next->lowest > from->at.y - from->radius &&
+            (next->bulk < CREST_BULK * from->bulk || (from != in->head && from->below.count > 1 && !next->below.count));
         bool feature = from == in->head && next->bulk < FEATURE_BULK * from->bulk;
         if (is_of_face(next) || leads_to_head(next) || twin_of(next) || crest || feature ||
             is_prop(in, next, trunk_size))

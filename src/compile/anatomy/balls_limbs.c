@@ -7,6 +7,7 @@ enum { MOST_DIGITS = 8 };
 static const float FLOOR_SLACK = 0.5f, FOOT_HEIGHT = 2.5f, LEAST_DIGIT = 1.15f;
 /* A digit is at most this of its limb's length and this of its hand's radius; a tail ends in this of its first. */
 static const float LONGEST_DIGIT = 0.6f, THICKEST_DIGIT = 0.85f, POINTED = 0.4f;
+static const float LONGEST_RAY = 1.1f; /* the same, for a fan of three or more, as in a wing */
 /* Times its length: enough that a leg takes the way to the floor over any other. */
 static const float FLOOR_PREFERENCE = 100.0f;
 
@@ -23,7 +24,8 @@ static bool ends_in_digits(const tree_joint *of, float length_so_far)
 {
     for (uint32_t i = 0; i < of->below.count; i++) {
         const tree_joint *next = of->below.items[i];
-        if (tree_span(next) > LONGEST_DIGIT * length_so_far || next->radius > THICKEST_DIGIT * of->radius)
+        if (tree_span(next) > (of->below.count > 2 ? LONGEST_RAY : LONGEST_DIGIT) * length_so_far ||
+            next->radius > THICKEST_DIGIT * of->radius)
             return false;
     }
     return of->below.count >= 2;

@@ -12,6 +12,7 @@ static const uint64_t MOST_CONTACT_TESTS = 150000000;
 static const float ANGLES[] = {5, 10, 16, 24, 34, 48, 66}; /* degrees */
 /* Overlaps, in radii of the thinner part. Flesh may dent flesh; at 1 a bone is in it. */
 static const float CROSSED = 1.0f, RESTING = 0.15f, MARGIN_KEPT = 0.4f;
+static const float SWALLOWED = 2;
 static const float MOST_PRESSED = 0.3f;
 static const float TURN_COST = 6;       /* a radian, against the crowding of one ball that touches */
 static const float FOOT_LIFT_COST = 60; /* a leg's length */
@@ -100,8 +101,17 @@ static float stand_as_drawn(const contact_study *of, quat eased)
     return 0;
 }
 
-static bool needs_easing(const limb *own, contact found)
+static bool is_made_of_balls(const limb_spec *of)
 {
+    const origin *first = &of->bones.items[0].from;
+    return first->usage && !first->usage->by_user && !place_is_built_in(first->at);
+}
+
+static bool needs_easing(const limb_spec *written, const limb *own, contact found)
+{
+    /* A player's balls stay where they were put, and their limbs are thinned instead, unless one is lost in another. */
+    if (is_made_of_balls(written))
+        return found.depth > SWALLOWED;
     return found.depth > CROSSED || (own->role == SINEW_ARM && found.pressed > MOST_PRESSED);
 }
 
@@ -138,7 +148,7 @@ static bool ease_limb(builder *b, const limb *first, const limb *second, float r
     const contact before = contact_measure(&study, (joint_turn){0, NO_TURN});
     quat at_root = NO_TURN;
     float further = 0, crowding = before.crowding;
-    for (uint32_t turns = 0; needs_easing(own, before) && turns < MOST_TURNS; turns++) {
+    for (uint32_t turns = 0; needs_easing(first->spec, own, before) && turns < MOST_TURNS; turns++) {
         joint_turn move = find_turn(&study, crowding);
         if (move.link == NONE)
             break;

@@ -47,8 +47,8 @@ void ball_tell_head(const ball_body *whole, const found_head *found, drawing *ou
     bool adorned = muzzle && muzzle->below.count;
     for (uint32_t i = 0; i < skull->below.count; i++) {
         const tree_joint *each = skull->below.items[i];
-        adorned |= each != muzzle && !each->on_axis && 
- (each->mark != MARK_EYE || each->below.count || stands_out(skull->at, skull->radius, each));
+        adorned |= each != muzzle && !each->on_axis &&
+                   (each->mark != MARK_EYE || each->below.count || stands_out(skull->at, skull->radius, each));
     }
     ball_outfit_tell(outfit, "eyed", tree_find_mark(skull, MARK_EYE) != NULL);
     ball_outfit_tell(outfit, "skull", skull->radius);
@@ -57,8 +57,8 @@ void ball_tell_head(const ball_body *whole, const found_head *found, drawing *ou
     ball_outfit_tell(outfit, "snout", muzzle ? v3_distance(muzzle->at, skull->at) / skull->radius : 0);
 }
 
-/* The plan sets an eye where a ray from the skull's centre leaves the skin. So one that stands out gets flesh all the way
- * there, which ends in a bulb for it to sit in. */
+/* The plan sets an eye where a ray from the skull's centre leaves the skin. So one that stands out gets flesh all the
+ * way there, which ends in a bulb for it to sit in. */
 static void add_stalk(ball_body *whole, json *flesh, json *eye, const ball_bone *skull, const tree_joint *of)
 {
     context *ctx = whole->ctx;
@@ -80,7 +80,8 @@ static void add_stalk(ball_body *whole, json *flesh, json *eye, const ball_bone 
     /* The stalk stands for the balls that it runs through. */
     for (const tree_joint *each = of->above; each->mark == MARK_NONE && each->below.count == 1; each = each->above)
         ball_of(whole, each)->used |=
-            v3_distance(each->at, v3_mix(skull->frame.origin, of->at, segment_share(skull->frame.origin, of->at, each->at))) < each->radius;
+            v3_distance(each->at, v3_mix(skull->frame.origin, of->at,
+                                         segment_share(skull->frame.origin, of->at, each->at))) < each->radius;
 }
 
 static void add_marked_eyes(ball_body *whole, json *eyes, json *flesh, const ball_bone *skull, const tree_joint *from)

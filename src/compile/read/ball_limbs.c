@@ -3,7 +3,8 @@
 #include "compile/read/ball_tree.h"
 #include "compile/read/document.h"
 
-static const float TOES_TAPER = 0.8f; /* so that the Toes bone is about as deep as the sole */
+static const float TOES_TAPER = 0.8f;  /* so that the Toes bone is about as deep as the sole */
+static const float SHORTEST_DIGIT = 1; /* from the middle of its hand, in that radius: it still shows */
 
 typedef struct limb_keys {
     ball_body *body;
@@ -97,6 +98,11 @@ static json make_digit(const limb_keys *made, const tree_joint *first)
     vec3 centre = v3_step(palm->frame.origin, palm->frame.y, palm->length), end = tip->at;
     if (made->found->kind == LEGS)
         end.y = greater(end.y, made->body->found.floor + tip->radius);
+    /* It is thinned with its limb, and stops short of another. */
+    float radius = first->radius * made->draft->thinning[made->joints.count - 1];
+    float clear = ball_clear_share(made->body, made->draft, centre, end, radius / 2);
+    end = v3_mix(centre, end,
+                 lesser(greater(clear, SHORTEST_DIGIT * palm->end_radius / (v3_distance(centre, end) + 1e-6f)), 1));
     vec3 start = v3_step(centre, v3_unit(v3_sub(first == tip ? end : first->at, centre)), 0.55f * palm->end_radius);
     vec3 root = affine_local(&palm->frame, start), way = v3_sub(affine_local(&palm->frame, end), root);
     float along = clamp(root.y / palm->length, -1, 2), unit = mix(palm->radius, palm->end_radius, clamp(along, 0, 1));
@@ -107,7 +113,7 @@ static json make_digit(const limb_keys *made, const tree_joint *first)
     json_add(ctx, &keys, "across", json_number(clamp(root.x / unit, -3, 3)));
     json_add(ctx, &keys, "drop", json_number(clamp(-root.z / unit, -3, 3)));
     json_add(ctx, &keys, "length", json_number(clamp(v3_length(way) / palm->length, 0.06f, 30)));
-    json_add(ctx, &keys, "radius", json_number(clamp(first->radius / palm->end_radius, 0.03f, 3)));
+    json_add(ctx, &keys, "radius", json_number(clamp(radius / palm->end_radius, 0.03f, 3)));
     json_add(ctx, &keys, "taper", json_number(clamp(first == tip ? 0.9f : tip->radius / first->radius, 0.06f, 3)));
     json_add(ctx, &keys, "splay", json_number(clamp(arc_tangent(way.x, way.y) / DEGREE, -180, 180)));
     json_add(ctx, &keys, "curl", json_number(clamp(curl, -90, 90)));
@@ -207,6 +213,10 @@ static json dress_limb(const limb_keys *made, const char *name)
     ball_outfit_tell(outfit, "root", made->bones.items[0].radius);
     ball_outfit_tell(outfit, "tip", last->end_radius);
     ball_outfit_tell(outfit, "palm", last->length / last->end_radius);
+    float digit = 0;
+    for (uint32_t i = 0; i < made->found->digits.count; i++)
+        digit = greater(digit, tree_span(listed(made, made->found->digits, i)));
+    ball_outfit_tell(outfit, "longest_digit", digit / points_length(made->joints.items, made->joints.count));
     ball_outfit_tell(outfit, "club", last->end_radius > last->radius);
     recipe_set(outfit, "up", json_vector(made->ctx, v3(last->frame.x.y, 0, last->frame.z.y)));
     recipe_set(outfit, "last_bone", json_text(last->name));

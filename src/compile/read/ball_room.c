@@ -14,12 +14,13 @@ static const float WORTH_A_WARNING = 0.85f;
 static const float UNDER_SKIN = 0.25f; /* of a limb's radius: where it meets another so deep in the trunk, none shows */
 /* A digit is this share of its limb's last radius thick, and a finger curls down by this share of its length. */
 static const float DIGIT_GIRTH = 0.5f, FINGER_DROOP = 0.5f;
+static const float SHOULDER = 3; /* in an arm's first radius: this near its root, it is meant to join the body */
 
-/* Where a bone comes nearest to another limb. */
+/* Where a bone comes nearest to something else. */
 typedef struct contact {
     float room, along;
     vec3 away;
-    const ball_limb *other;
+    const ball_limb *other; /* NULL for the body */
 } contact;
 
 static bone_point point_along(const bone_point *ends, float share)
@@ -69,21 +70,41 @@ static void try_limbs(const ball_body *whole, const ball_limb *limb, bone_point 
     }
 }
 
+float ball_clear_share(const ball_body *whole, const ball_limb *limb, vec3 from, vec3 to, float radius)
+{
+    for (int n = 1; n <= DIGIT_STEPS; n++) {
+        contact met = {1};
+        try_limbs(whole, limb, (bone_point){v3_mix(from, to, (float)n / DIGIT_STEPS), radius}, 1, &met);
+        if (met.other)
+            return (float)(n - 1) / DIGIT_STEPS;
+    }
+    return 1;
+}
+
 /* How far toes or fingers could reach before they met another limb, or fingers the floor; in the limb's last radius. */
 static float room_ahead(const ball_body *whole, const ball_limb *limb)
 {
     const bone_point *end = &limb->joints.items[limb->joints.count - 1];
     bool leg = limb->found->kind == LEGS;
     vec3 way = leg ? limb->heading : v3_unit(v3_sub(end->at, end[-1].at));
-    for (int n = 1; n <= DIGIT_STEPS; n++) {
-        float reach = MOST_ROOM * (float)n / DIGIT_STEPS;
-        bone_point tip = {v3_step(end->at, way, reach * end->radius), DIGIT_GIRTH * end->radius};
-        contact met = {1};
-        try_limbs(whole, limb, tip, 1, &met);
-        if (met.other || (!leg && tip.at.y - (1 + FINGER_DROOP * reach) * end->radius < whole->found.floor))
-            return reach - MOST_ROOM / DIGIT_STEPS;
+    float reach = MOST_ROOM * ball_clear_share(whole, limb, end->at, v3_step(end->at, way, MOST_ROOM * end->radius),
+                                               DIGIT_GIRTH * end->radius);
+    float height = (end->at.y - whole->found.floor) / end->radius - 1, fall = FINGER_DROOP - way.y;
+    return leg || fall <= 0 ? reach : clamp(height / fall, 0, reach);
+}
+
+/* Once an arm is out of its shoulder, it must clear the flank and the heads, which do not give way. */
+static void try_body(const ball_body *whole, const ball_limb *arm, bone_point own, float along, contact *worst)
+{
+    bone_point root = arm->joints.items[0];
+    float outside = -depth_in_trunk(whole, own.at);
+    for (const found_head *each = whole->found.heads.items; each < LIST_END(whole->found.heads); each++) {
+        const tree_joint *skull = &whole->tree.joints[each->skull];
+        outside = lesser(outside, v3_distance(own.at, skull->at) - skull->radius);
     }
-    return MOST_ROOM;
+    float room = (outside - TRUNK_GAP * whole->girth) / ((1 + LIMB_GAP) * own.radius);
+    if (room < worst->room && outside > 0 && v3_distance(own.at, root.at) > SHOULDER * root.radius / arm->thinning[0])
+        *worst = (contact){room, along};
 }
 
 static contact find_contact(const ball_body *whole, const ball_limb *limb, uint32_t bone)
@@ -91,7 +112,10 @@ static contact find_contact(const ball_body *whole, const ball_limb *limb, uint3
     contact worst = {MOST_ROOM};
     for (uint32_t n = 0; n <= SAMPLES_A_BONE; n++) {
         float along = (float)n / SAMPLES_A_BONE;
-        try_limbs(whole, limb, point_along(limb->joints.items + bone, along), along, &worst);
+        bone_point own = point_along(limb->joints.items + bone, along);
+        try_limbs(whole, limb, own, along, &worst);
+        if (limb->found->kind == ARMS)
+            try_body(whole, limb, own, along, &worst);
     }
     return worst;
 }
@@ -116,9 +140,10 @@ static void warn_of_thinning(const ball_body *whole, const ball_limb *limb, cons
     if (least > WORTH_A_WARNING)
         return;
     const origin *own = &whole->balls[limb->found->chain.items[0]].from;
-    const char *met = other == limb ? "its twin"
-                                    : text_format(whole->ctx, "the one from \"%s\"",
-                                                  whole->balls[other->found->chain.items[0]].from.name);
+    const char *met = !other          ? "the body"
+                      : other == limb ? "its twin"
+                                      : text_format(whole->ctx, "the one from \"%s\"",
+                                                    whole->balls[other->found->chain.items[0]].from.name);
     report(whole->ctx, SINEW_SEVERITY_WARNING, own->at, "balls.thinned",
            "the limb from \"%s\" touches %s, so it is thinned there to %d %% of its balls' size; move them apart to "
            "keep it as drawn",
@@ -157,7 +182,6 @@ void ball_make_room(ball_body *whole)
     for (uint32_t l = 0; l < count; l++) {
         ball_limb *limb = &whole->drafts[l];
         ball_outfit_tell(&limb->outfit, "ahead", room_ahead(whole, limb));
-        if (first_met[l])
-            warn_of_thinning(whole, limb, first_met[l]);
+        warn_of_thinning(whole, limb, first_met[l]);
     }
 }

@@ -94,6 +94,8 @@ float ball_leg_sprawl(const found_limb *of);
 ball_limb ball_shape_limb(ball_body *whole, const found_limb *found);
 /* Thins the drafts where they would touch, with a warning, and measures the room that is left. */
 void ball_make_room(ball_body *whole);
+/* The share of the way along which a digit of this radius would clear the other limbs. */
+float ball_clear_share(const ball_body *whole, const ball_limb *limb, vec3 from, vec3 to, float radius);
 /* Puts its sole on the one floor. */
 void ball_level_foot(const ball_body *whole, ball_limb *leg);
 void ball_add_limb(ball_body *whole, const ball_bone *on, ball_limb *draft);
