@@ -58,8 +58,9 @@ typedef struct limb_revision {
     bool unseated;   /* it has yet to get them */
     bool free_scale; /* it is from a limb file, and nothing says how large it is */
     bool tucked;
-    float stretch; /* on a leg's descending bones */
-    quat swing;    /* of a leg about its hip, as for the left */
+    float stretch;  /* on a leg's descending bones */
+    float widening; /* how much further out a leg's hip is */
+    quat swing;     /* of a leg about its hip, as for the left */
 } limb_revision;
 
 typedef struct revision_note {

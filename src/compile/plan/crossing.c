@@ -4,6 +4,9 @@
 #include "compile/plan/contact.h"
 
 enum { MOST_TURNS = 4, SWING_WAYS = 8, STANCE_STEPS = 8, LIP_POINTS = 4, MOST_SLIDES = 12 };
+static const float LOW_ON_THIGH = 0.7f;
+/* In girths of the thigh: how far past the midline it is too far, the gap that it gets, and the most that it moves. */
+static const float FUSED_THIGHS = 0.15f, THIGH_GAP = 0.2f, MOST_WIDENING = 0.7f;
 static const float SLIDE = 5 * DEGREE;
 static const float FRONT_OF_LIPS = 0.5f; /* of the way to their corners: lips can part if this much is bare */
 static const float NECK_REACH = 2;       /* girths, over which necks merge with each other */
@@ -175,6 +178,28 @@ static bool ease_limb(builder *b, const limb *first, const limb *second, float r
     return turned;
 }
 
+/* Thighs may touch at the top, but a pair that is one mass down to the knees cannot stride. Their hips move apart. */
+static bool part_thighs(builder *b, const placed_limb *of)
+{
+    const limb *own = &b->out->body.limbs[of->limb];
+    const bone *thigh = &b->out->body.bones[own->first];
+    float girth = bone_girth(thigh);
+    vec3 low = v3_mix(thigh->start, thigh->end, LOW_ON_THIGH);
+    scratch_mark mark = scratch_begin(b->ctx);
+    const field *flesh = field_compile_in_scratch(b->ctx, &b->out->shapes, of->part, 0);
+    float inner = low.x - field_exit(flesh, low, v3(-1, 0, 0), girth / 4);
+    scratch_rewind(b->ctx, mark);
+    if (inner > -FUSED_THIGHS * girth)
+        return false;
+    float wider = builder_revision(b, of->spec)->widening = lesser(THIGH_GAP * girth - inner, MOST_WIDENING * girth);
+    builder_note_revision(b, own->at, "limb.eased",
+                          text_format(b->ctx,
+                                      "the thighs of \"%s\" run into each other, so each is moved out by %s m; slim "
+                                      "them, or raise the first number of offset",
+                                      own->name, text_number(b->ctx, ceilf(1000 * wider) / 1000)));
+    return true;
+}
+
 bool crossing_ease(builder *b, bool legs)
 {
     bool any = false;
@@ -184,6 +209,8 @@ bool crossing_ease(builder *b, bool legs)
         bool paired = end > 0 && last[-1].spec == last->spec;
         end -= paired;
         const limb *own = &b->out->body.limbs[last->limb];
+        if (legs && paired && own->role == SINEW_LEG && part_thighs(b, last - 1))
+            any = true;
         if ((own->role == SINEW_LEG) == legs)
             any |= ease_limb(b, own - paired, paired ? own : NULL, b->out->shapes.parts.items[last->part].reach,
                              builder_revision(b, last->spec));

@@ -33,6 +33,8 @@ void reach_revise_bones(builder *b, const placed_limb *of, limb *leg)
         leg->length += v3_length(longer);
         carry_bone(b, i + 1, NO_TURN, longer);
     }
+    if (revised->widening > 0)
+        carry_bone(b, limb_root(leg), NO_TURN, v3(leg->side * revised->widening, 0, 0));
     if (revised->swing.w >= 1)
         return;
     /* The foot turns with the leg, but stays level. */
