@@ -104,13 +104,13 @@ static float stand_as_drawn(const contact_study *of, quat eased)
     return 0;
 }
 
-static bool is_made_of_balls(const limb_spec *of)
+static bool is_made_of_balls(const bone_specs *of)
 {
-    const origin *first = &of->bones.items[0].from;
+    const origin *first = &of->items[0].from;
     return first->usage && !first->usage->by_user && !place_is_built_in(first->at);
 }
 
-static bool needs_easing(const limb_spec *written, const limb *own, contact found)
+static bool needs_easing(const bone_specs *written, const limb *own, contact found)
 {
     /* A player's balls stay where they were put, and their limbs are thinned instead, unless one is lost in another. */
     if (is_made_of_balls(written))
@@ -143,7 +143,8 @@ static void turn_limb(const contact_study *of, joint_turn move)
 }
 
 /* Gives true if it turned the limb. Only a leg needs `revised`. */
-static bool ease_limb(builder *b, const limb *first, const limb *second, float reach, limb_revision *revised)
+static bool ease_limb(builder *b, const bone_specs *written, const limb *first, const limb *second, float reach,
+                      limb_revision *revised)
 {
     scratch_mark mark = scratch_begin(b->ctx);
     contact_study study = contact_prepare(b, first, second, reach);
@@ -151,7 +152,7 @@ static bool ease_limb(builder *b, const limb *first, const limb *second, float r
     const contact before = contact_measure(&study, (joint_turn){0, NO_TURN});
     quat at_root = NO_TURN;
     float further = 0, crowding = before.crowding;
-    for (uint32_t turns = 0; needs_easing(first->spec, own, before) && turns < MOST_TURNS; turns++) {
+    for (uint32_t turns = 0; needs_easing(written, own, before) && turns < MOST_TURNS; turns++) {
         joint_turn move = find_turn(&study, crowding);
         if (move.link == NONE)
             break;
@@ -209,11 +210,12 @@ bool crossing_ease(builder *b, bool legs)
         bool paired = end > 0 && last[-1].spec == last->spec;
         end -= paired;
         const limb *own = &b->out->body.limbs[last->limb];
-        if (legs && paired && own->role == SINEW_LEG && part_thighs(b, last - 1))
+        if (legs && paired && own->role == SINEW_LEG && !is_made_of_balls(&last->spec->bones) &&
+            part_thighs(b, last - 1))
             any = true;
         if ((own->role == SINEW_LEG) == legs)
-            any |= ease_limb(b, own - paired, paired ? own : NULL, b->out->shapes.parts.items[last->part].reach,
-                             builder_revision(b, last->spec));
+            any |= ease_limb(b, &last->spec->bones, own - paired, paired ? own : NULL,
+                             b->out->shapes.parts.items[last->part].reach, builder_revision(b, last->spec));
     }
     return any;
 }
@@ -240,8 +242,8 @@ void crossing_ease_necks(builder *b)
         end -= paired;
         const limb first = neck_of(b, last - paired), second = neck_of(b, last);
         if (first.segment_count && !b->revisions->sunken_heads[last->index])
-            ease_limb(b, &first, paired ? &second : NULL, NECK_REACH * bone_girth(&b->out->body.bones[first.first]),
-                      NULL);
+            ease_limb(b, &last->spec->neck, &first, paired ? &second : NULL,
+                      NECK_REACH * bone_girth(&b->out->body.bones[first.first]), NULL);
     }
 }
 
