@@ -71,6 +71,7 @@ class Player:
         self.upright = self.chance({0: 0.25, 1: 0.55}.get(self.leg_pairs, 0))
         self.draws_digits = self.chance(0.15)
         self.girth = self.between(0.14, 0.31)
+        self.legs = 0
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self.dice.random()
@@ -129,6 +130,7 @@ class Player:
 
     def draw_leg(self, on: int, side: int, sprawls: bool) -> None:
         trunk = self.balls[on]
+        self.legs += 1 if self.build.lopsided else 2
         size = min(self.between(0.045, 0.155) * self.build.limb_girth, 0.62 * trunk.size)
         taper = self.pick([0.64, 0.64, self.between(0.45, 1.1)])
         hip = step(trunk.at, (side * self.between(0.6, 0.95), -self.between(0.2, 0.5), 0), trunk.size)
@@ -210,9 +212,14 @@ class Player:
                 self.add(step(under.at, (0, 0.9, 0), under.size), under.size * self.between(0.3, 0.55), on)
 
 
-def tree(seed: int) -> str:
+def drawn_by(seed: int) -> Player:
     player = Player(seed)
     player.draw()
+    return player
+
+
+def tree(seed: int) -> str:
+    player = drawn_by(seed)
     lines = [f"// Tree {seed}: {player.build.name}, {'upright' if player.upright else 'level'}, "
              f"{player.leg_pairs} pairs of legs.", "{", '  "sinew": 1,', '  "balls": {']
     for index, ball in enumerate(player.balls):
@@ -225,8 +232,14 @@ def tree(seed: int) -> str:
     return "\n".join(lines + ["  },", "}", ""])
 
 
+def count_feet(glb: Path) -> int:
+    data = glb.read_bytes()
+    nodes = json.loads(data[20:20 + int.from_bytes(data[12:16], "little")])["nodes"]
+    return sum(node["name"].endswith("Foot") for node in nodes)
+
+
 def faults(program: str, seed: int, folder: Path) -> dict[str, str]:
-    """The first message for each code that fails, with its clip; none if the tree builds."""
+    """The first message for each code that fails, with its clip; none if the tree builds on all its legs."""
     file = folder / f"{seed}.jsonc"
     file.write_text(tree(seed))
     command = [program, "build", str(file), "-o", f"{folder}/", "--threads", "1", "--texture", "64", "--json"]
@@ -241,6 +254,8 @@ def faults(program: str, seed: int, folder: Path) -> dict[str, str]:
         if finding["severity"] in ("error", "check"):
             clip = f" in {finding['clip']}" if finding.get("clip") else ""
             found.setdefault(finding["code"] + clip, finding["message"])
+    if not run.returncode and (feet := count_feet(file.with_suffix(".glb"))) != drawn_by(seed).legs:
+        found["misread"] = f"it has {feet} feet, and {drawn_by(seed).legs} legs were drawn"
     return found or ({CRASH: f"exit status {run.returncode} with no finding"} if run.returncode else {})
 
 

@@ -50,7 +50,7 @@ void ball_tell_head(const ball_body *whole, const found_head *found, drawing *ou
         adorned |= each != muzzle && !each->on_axis &&
                    (each->mark != MARK_EYE || each->below.count || stands_out(skull->at, skull->radius, each));
     }
-    ball_outfit_tell(outfit, "eyed", tree_find_mark(skull, MARK_EYE) != NULL);
+    ball_outfit_tell(outfit, "eyed", tree_find_mark(skull, MARK_EYE) ? 1 : 0);
     ball_outfit_tell(outfit, "skull", skull->radius);
     ball_outfit_tell(outfit, "adorned", adorned);
     ball_outfit_tell(outfit, "muzzle", muzzle ? clamp(muzzle->radius / skull->radius, SMALLEST_MUZZLE, 4) : 0);

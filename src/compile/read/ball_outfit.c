@@ -99,7 +99,7 @@ static void tell_trunk(ball_body *whole)
             humps += !each->below.items[i]->on_axis && each->below.items[i]->side == NO_SIDE ? 1.0f : 0.0f;
     }
     recipe_set(&whole->outfit, "back", back);
-    recipe_set(&whole->outfit, "chest", back.items[neck - 1]);
+    recipe_set(&whole->outfit, "chest", json_text(whole->trunk.items[neck - 1].name));
     ball_outfit_tell(&whole->outfit, "humps", humps);
     ball_outfit_tell(&whole->outfit, "trunk", whole->girth);
     ball_outfit_tell(&whole->outfit, "upright", whole->upright);

@@ -78,7 +78,7 @@ drawing ball_outfit_part(const ball_body *whole, const char *name);
 json ball_outfit_draw(drawing *outfit, const char *recipe);
 /* Merges what a recipe drew under what the balls gave. A ball takes the place of flesh that has its name. */
 json ball_outfit_wear(context *ctx, json drawn, const json *own);
-static inline void ball_outfit_tell(drawing *outfit, const char *name, float value)
+static inline void ball_outfit_tell(drawing *outfit, const char *name, double value)
 {
     recipe_set(outfit, name, json_number(value));
 }
