@@ -60,7 +60,7 @@ bytes compilation_outline(context *ctx, const compilation *from, const sinew_fin
     if (refused)
         json_put_bool(&to, "refused", true);
     json_begin_array(&to, "balls");
-    for (uint32_t i = 0; scale > 0 && i < from->plan->shapes.all.count; i++)
+    for (uint32_t i = 0; from->plan && scale > 0 && i < from->plan->shapes.all.count; i++)
         put_shape(&to, from, &from->plan->shapes.all.items[i], scale, refused ? failure : NULL);
     json_end(&to);
     json_end(&to);

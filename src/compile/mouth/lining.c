@@ -2,8 +2,7 @@
 
 #include "compile/mouth/mouth.h"
 
-enum { RINGS = 5, TONGUE_SIDES = 6, MOST_TONGUE_RINGS = 16, FEWEST_STEPS = 4, SMALL_BUDGET = 1500 };
-static const float LONGEST_STEP = 2.5f; /* lip thicknesses */
+enum { RINGS = 5, TONGUE_SIDES = 6, MOST_TONGUE_RINGS = 16 };
 
 typedef struct ring_shape {
     float reach[2];            /* along the outline: left, right */
@@ -147,13 +146,6 @@ static void add_tongue(lining *to)
     }
 }
 
-/* The rings lie about a lip's thickness apart, so long steps make slivers. Among few triangles, those are a large share. */
-static uint32_t fewest_steps(const mouth_plan *of, uint32_t budget)
-{
-    float side = sqrtf(square(of->half_width) + square(of->hinge_depth));
-    return budget > SMALL_BUDGET ? FEWEST_STEPS : (uint32_t)clamp(ceilf(side / (LONGEST_STEP * lip_thickness(of))), FEWEST_STEPS, 2 * FEWEST_STEPS);
-}
-
 linings mouth_furnish(context *ctx, const spec *creature, const plan *of, uint32_t budget, piece_list *pieces)
 {
     enum { MOST_VERTICES = RINGS * QUARTERS * MOST_STEPS_A_QUARTER + MOST_TONGUE_RINGS * TONGUE_SIDES + 3 };
@@ -166,7 +158,7 @@ linings mouth_furnish(context *ctx, const spec *creature, const plan *of, uint32
                               NEW(ctx, skin_mark, MOST_VERTICES)};
         teeth_add(ctx, creature, &of->body, each, pieces);
         float share_of_body = (mouth->half_width + mouth->hinge_depth) / of->body.size;
-        add_cavity(each, (uint32_t)clamp(0.16f * sqrtf((float)budget * share_of_body), (float)fewest_steps(mouth, budget), MOST_STEPS_A_QUARTER));
+        add_cavity(each, (uint32_t)clamp(0.16f * sqrtf((float)budget * share_of_body), 4, MOST_STEPS_A_QUARTER));
         each->cavity.closed_vertices = each->cavity.mesh.vertex_count;
         each->cavity.closed_triangles = each->cavity.mesh.triangle_count;
         if (mouth->spec->tongue > 0)

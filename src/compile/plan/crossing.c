@@ -166,7 +166,7 @@ static bool ease_limb(builder *b, const bone_specs *written, const limb *first, 
     bool turned = crowding < before.crowding;
     if (turned) {
         const char *outcome = ", and stands so";
-        if (own->role == SINEW_LEG) {
+        if (revised && own->role == SINEW_LEG) {
             revised->swing = quat_mul(own->side < 0 ? quat_mirror(at_root) : at_root, revised->swing);
         } else if (own->role == SINEW_ARM && limb_has_mode(own, "grasp")) {
             outcome = ", and hangs at rest as before";

@@ -9,16 +9,17 @@ static const float ROUNDS[] = {0, 25, -25, 50, -50}; /* degrees from the flank t
 static const float RAISES[] = {0, 15, 30, 45, 60};   /* degrees of pitch, for a tail over another */
 static const float SWEEPS[] = {0, 20, -20, 40, -40}; /* degrees of yaw */
 static const float LEG_ROUND = 20, ARM_ROUND = 10;   /* the usual, on a level trunk */
-static const float LOWEST_HIP = 0.1f;                /* of an upright trunk, where it has its legs */
-static const float SUNK_GIRTHS = 0.5f;               /* a root lies this far under the skin */
-static const float MOST_STILTED = 2.2f;              /* times the scale that suits the trunk */
-static const float MOST_BULKY = 1.15f;               /* the same, for a long leg's girth */
-static const float BELLY_CLEARANCE = 0.3f;           /* of a new leg's height, under a body that had none */
-static const float TAIL_LEEWAY = 1.5f;               /* within this factor of its size, a tail suits a body as it is */
-static const float BULKIEST = 3;                     /* girths: a long trunk takes limbs that suit its thickness */
-static const float LARGE = 1.3f;                     /* past this scale, a limb grows more slowly than the trunk */
-static const float LONGEST_BIPED = 12;               /* girths of trunk that one pair of legs can carry */
-static const float ROOM_GIRTHS = 1.5f;               /* that a limb likes between itself and another */
+static const float HIP_FAN = 80;           /* degrees from the hindmost leg of an upright body to the foremost */
+static const float LOWEST_HIP = 0.1f;      /* of an upright trunk, where it has its legs */
+static const float SUNK_GIRTHS = 0.5f;     /* a root lies this far under the skin */
+static const float MOST_STILTED = 2.2f;    /* times the scale that suits the trunk */
+static const float MOST_BULKY = 1.15f;     /* the same, for a long leg's girth */
+static const float BELLY_CLEARANCE = 0.3f; /* of a new leg's height, under a body that had none */
+static const float TAIL_LEEWAY = 1.5f;     /* within this factor of its size, a tail suits a body as it is */
+static const float BULKIEST = 3;           /* girths: a long trunk takes limbs that suit its thickness */
+static const float LARGE = 1.3f;           /* past this scale, a limb grows more slowly than the trunk */
+static const float LONGEST_BIPED = 12;     /* girths of trunk that one pair of legs can carry */
+static const float ROOM_GIRTHS = 1.5f;     /* that a limb likes between itself and another */
 static const float PLACE_COST = 6, ANGLE_COST = 0.012f; /* a trunk's length and a degree, against one touch */
 
 typedef struct trunk {
@@ -56,11 +57,14 @@ void seats_mark(limb_revision *of)
     of->unseated = of->spec->seat.from.name && !is_placed(of->spec);
     of->free_scale = of->spec->seat.from.name && !origin_has(&of->spec->from, "scale");
     if (!of->unseated)
-        usage_mark_keys(&of->spec->seat.from, "along bulk", USAGE_UNNEEDED, "this limb has a place already; remove its offset, or this");
+        usage_mark_keys(&of->spec->seat.from, "along bulk", USAGE_UNNEEDED,
+                        "this limb has a place already; remove its offset, or this");
     if (!of->free_scale)
-        usage_mark_keys(&of->spec->seat.from, "bulk", USAGE_UNNEEDED, "this limb has a scale already; remove one of the two");
+        usage_mark_keys(&of->spec->seat.from, "bulk", USAGE_UNNEEDED,
+                        "this limb has a scale already; remove one of the two");
     if (of->spec->role == SINEW_TAIL)
-        usage_mark_keys(&of->spec->seat.from, "along", USAGE_IGNORED, "a tail has its place from on, along and offset; remove it");
+        usage_mark_keys(&of->spec->seat.from, "along", USAGE_IGNORED,
+                        "a tail has its place from on, along and offset; remove it");
 }
 
 static trunk study_trunk(builder *b)
@@ -201,15 +205,21 @@ static void try_root(const trunk *on, const placed_limb *of, seating at, seating
     }
 }
 
+/* Degrees from the flank toward the belly. An upright body has all its legs round its hips, the fore ones in front. */
+static float usual_round(const trunk *on, const placed_limb *of, bool stands, float wanted)
+{
+    if (of->scope.side == 0)
+        return stands ? 90 : -90;
+    if (!on->upright)
+        return stands ? LEG_ROUND : ARM_ROUND;
+    return stands && on->floor < FAR ? HIP_FAN * (wanted - 0.5f) : 0;
+}
+
 /* Its cost is FAR if there is no seat. */
 static seating find_seat(const trunk *on, const placed_limb *of, bool stands, float wanted)
 {
     const bone *bones = on->b->out->body.bones;
     float scale = usual_scale(on, of), girth = bone_girth(&bones[on->b->out->body.limbs[of->limb].first]) * scale;
-    /* An upright body has all its legs round its hips: the fore ones to the front. */
-    float usual_round = !on->upright                ? (stands ? LEG_ROUND : ARM_ROUND)
-                        : stands && on->floor < FAR ? 80 * (wanted - 0.5f)
-                                                    : 0;
     bool at_hips = on->upright && stands;
     seating best = {.cost = FAR};
     for (uint32_t step = 0; step <= (at_hips ? 2 : PLACES); step++) {
@@ -220,7 +230,7 @@ static seating find_seat(const trunk *on, const placed_limb *of, bool stands, fl
         mount from = mount_at(on, of, share, &at.along);
         at.bone = from.bone;
         for (uint32_t i = 0; i < (of->scope.side == 0 ? 1 : COUNT_OF(ROUNDS)); i++) {
-            float round = (of->scope.side != 0 ? usual_round + ROUNDS[i] : stands ? 90 : -90) * DEGREE;
+            float round = (usual_round(on, of, stands, wanted) + ROUNDS[i]) * DEGREE;
             vec3 out = v3_unit(affine_direction(&from.frame, v3(cosine(round), 0, sine(round))));
             float reach = from.part ? from.units.x : field_exit(on->skin, from.frame.origin, out, from.units.y / 4);
             at.root = v3_step(from.frame.origin, out, greater(reach - SUNK_GIRTHS * girth, reach / 2));
