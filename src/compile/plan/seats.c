@@ -9,6 +9,7 @@ static const float ROUNDS[] = {0, 25, -25, 50, -50}; /* degrees from the flank t
 static const float RAISES[] = {0, 15, 30, 45, 60};   /* degrees of pitch, for a tail over another */
 static const float SWEEPS[] = {0, 20, -20, 40, -40}; /* degrees of yaw */
 static const float LEG_ROUND = 20, ARM_ROUND = 10;   /* the usual, on a level trunk */
+static const float FIRST_LEG_ROUND = 45; /* the first pair goes under the body, so that its thighs are clear of it */
 static const float HIP_FAN = 80;           /* degrees from the hindmost leg of an upright body to the foremost */
 static const float LOWEST_HIP = 0.1f;      /* of an upright trunk, where it has its legs */
 static const float SUNK_GIRTHS = 0.5f;     /* a root lies this far under the skin */
@@ -211,7 +212,7 @@ static float usual_round(const trunk *on, const placed_limb *of, bool stands, fl
     if (of->scope.side == 0)
         return stands ? 90 : -90;
     if (!on->upright)
-        return stands ? LEG_ROUND : ARM_ROUND;
+        return !stands ? ARM_ROUND : on->floor < FAR ? LEG_ROUND : FIRST_LEG_ROUND;
     return stands && on->floor < FAR ? HIP_FAN * (wanted - 0.5f) : 0;
 }
 
@@ -232,6 +233,8 @@ static seating find_seat(const trunk *on, const placed_limb *of, bool stands, fl
         for (uint32_t i = 0; i < (of->scope.side == 0 ? 1 : COUNT_OF(ROUNDS)); i++) {
             float round = (usual_round(on, of, stands, wanted) + ROUNDS[i]) * DEGREE;
             vec3 out = v3_unit(affine_direction(&from.frame, v3(cosine(round), 0, sine(round))));
+            if (at_hips && on->floor == FAR)
+                out = v3_unit(v3_sub(out, AXIS_Y));
             float reach = from.part ? from.units.x : field_exit(on->skin, from.frame.origin, out, from.units.y / 4);
             at.root = v3_step(from.frame.origin, out, greater(reach - SUNK_GIRTHS * girth, reach / 2));
             at.cost = PLACE_COST * fabsf(share - (at_hips ? LOWEST_HIP : wanted)) + ANGLE_COST * fabsf(ROUNDS[i]);
