@@ -54,6 +54,7 @@ typedef struct layer_spec {
     vec3 colour, tint, stretch;
     float size, cover, soft, strength, roughness, relief, shade, patchy;
     when_spec when;
+    const char *limb; /* the one that brought it, or NULL */
 } layer_spec;
 
 enum { MOST_LAYERS = 40 };

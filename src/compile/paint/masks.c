@@ -62,17 +62,37 @@ static names part_names(context *ctx, const plan *whole)
     return known;
 }
 
+static bool is_in_limb_by(const body *of, const bone *each, const char *limb_name, const char *word)
+{
+    return each->limb != NONE && text_equal(of->limbs[each->limb].name, limb_name) && strstr(each->name, word);
+}
+
+/* A second tail's bones have its key in their names, and its own paint means them and not the first tail's. */
+static bool means_renamed_bones(const body *of, const layer_spec *layer, const char *word)
+{
+    bool any = false;
+    for (const bone *each = of->bones; layer->limb && each < of->bones + of->bone_count; each++) {
+        if (!is_in_limb_by(of, each, layer->limb, word))
+            continue;
+        if (bone_is_named(of, each, word))
+            return false;
+        any = true;
+    }
+    return any;
+}
+
 /* A helper, a jaw or a digit goes with the bone that it serves. A name that no bone or limb has may be a flesh's. */
 static void choose_parts(context *ctx, const plan *whole, const layer_spec *layer, bool *chosen, bool *flesh)
 {
     const body *of = &whole->body;
     for (uint32_t i = 0; i < layer->parts.count; i++) {
-        bool found = false;
+        bool found = false, renamed = means_renamed_bones(of, layer, layer->parts.items[i]);
         for (uint32_t b = 0; b < of->bone_count; b++) {
             const bone *each = &of->bones[b];
             bool serves = each->kind == BONE_JAW || each->kind == BONE_DIGIT || each->kind == BONE_TOES ||
                           each->kind == BONE_FLESH;
-            bool named = bone_is_named(of, each, layer->parts.items[i]);
+            bool named = renamed ? is_in_limb_by(of, each, layer->limb, layer->parts.items[i])
+                                 : bone_is_named(of, each, layer->parts.items[i]);
             found |= named;
             chosen[b] |= named || (serves && chosen[each->parent]) ||
                          (each->kind == BONE_HELPER && chosen[each->swing_share > 0 ? each->helps : each->parent]);

@@ -130,9 +130,6 @@ static bool falls_short(const builder *b, const placed_limb *of, const placed_li
     float lowest = sole_of(b, longest);
     float crouched = mix(lowest, whole->bones[whole->limbs[longest->limb].first].start.y, MOST_CROUCH);
     float slack = leg->length - v3_distance(whole->bones[leg->first].start, whole->bones[leg->end].start);
-    /* The sole cuts off whatever is under it. */
-    if (sole_of(b, of) > whole->bones[leg->first].start.y)
-        return true;
     return sole_of(b, of) - USABLE_SLACK * slack > greater(lesser(crouched, belly), lowest) ||
            lowest - belly > GRAZE * leg->length;
 }
@@ -153,7 +150,6 @@ bool reach_floor(builder *b, float belly)
         if (floor > belly)
             floor = belly - BELLY_CLEARANCE * b->out->body.limbs[longest->limb].length;
         float hip = b->out->body.bones[b->out->body.limbs[longest->limb].first].start.y;
-        floor = lesser(floor, b->out->body.bones[b->out->body.limbs[each->limb].first].start.y - BELLY_CLEARANCE * b->out->body.limbs[each->limb].length);
         mend_leg(b, each, sole_of(b, each) - floor, EASY_CROUCH * (lesser(hip, belly) - floor));
         mended = each->spec;
     }

@@ -25,7 +25,7 @@ static void refuse_contradictions(context *ctx, const spec *creature)
 }
 
 /* A layer that is there by name already wins, so heads or limbs that are alike share theirs. */
-static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, skin_spec *to)
+static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, const char *limb, skin_spec *to)
 {
     for (uint32_t i = 0; i < count; i++) {
         const layer_spec *layer = &layers[i];
@@ -39,20 +39,21 @@ static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, s
             fail(ctx, layer->from.at, "limit.count",
                  "the skin, heads and limbs have over %d layers between them; write null for some", MOST_LAYERS);
         to->layers.items = WIDEN(ctx, layer_spec, to->layers.items, to->layers.count, to->layers.count + 1);
-        to->layers.items[to->layers.count++] = *layer;
+        to->layers.items[to->layers.count] = *layer;
+        to->layers.items[to->layers.count++].limb = limb;
     }
 }
 
 static void gather_layers(context *ctx, spec *creature)
 {
-    add_layers(ctx, creature->head.layers.items, creature->head.layers.count, &creature->skin);
+    add_layers(ctx, creature->head.layers.items, creature->head.layers.count, NULL, &creature->skin);
     for (uint32_t i = 0; i < creature->heads.count; i++) {
         const head_spec *each = &creature->heads.items[i];
-        add_layers(ctx, each->layers.items, each->layers.count, &creature->skin);
+        add_layers(ctx, each->layers.items, each->layers.count, NULL, &creature->skin);
     }
     for (uint32_t i = 0; i < creature->limbs.count; i++) {
         const limb_spec *each = &creature->limbs.items[i];
-        add_layers(ctx, each->layers.items, each->layers.count, &creature->skin);
+        add_layers(ctx, each->layers.items, each->layers.count, each->from.name, &creature->skin);
     }
 }
 
