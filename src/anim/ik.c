@@ -1,24 +1,64 @@
-/* One angle added at every joint folds a limb of any length, and its span falls as that angle grows. */
+/* One angle added at every joint, each about its own hinge, folds a limb of any length and shape: a Z stays a Z. */
 #include "anim/ik.h"
 
 /* A joint that is quite straight has no plane to bend in, and one that is folded flat buries its flesh. */
 static const float STRAIGHTEST = 3 * DEGREE, MOST_BENT = 155 * DEGREE;
-enum { HALVINGS = 18 }; /* to a thousandth of a degree */
+enum { HALVINGS = 18 };            /* to a thousandth of a degree */
+enum { MOST_FOLDING_JOINTS = 64 }; /* any more share one range */
 
 static vec3 span_of(const struct bone *of)
 {
     return v3_sub(of->end, of->start);
 }
 
-/* From the limb's root to its tip, in its first bone's axes, were every joint bent by `more`. */
-static vec3 span_when_bent(const struct skeleton *of, const quat *turns, const struct limb *limb, float more)
+/* A limb in a pose, and how much more each of its joints may bend. */
+typedef struct folding {
+    const struct skeleton *of;
+    const quat *turns;
+    const struct limb *limb;
+    vec2 room[MOST_FOLDING_JOINTS]; /* least and most */
+    vec2 shared, widest;            /* what every joint has, and what any has */
+} folding;
+
+static void measure_room(const struct skeleton *of, const quat *turns, const struct limb *limb, folding *to)
+{
+    to->of = of;
+    to->turns = turns;
+    to->limb = limb;
+    to->shared = (vec2){-PI, PI};
+    to->widest = (vec2){PI, -PI};
+    for (uint32_t i = 1; i < limb->segment_count; i++) {
+        const uint32_t *b = limb->segments + i;
+        vec3 above = of->bones[b[-1]].frame.y, below = quat_rotate(turns[*b], of->bones[*b].frame.y);
+        float bent = arc_tangent(v3_dot(v3_cross(above, below), of->bones[*b].hinge), v3_dot(above, below));
+        bent += bent < -PI / 2 ? 2 * PI : 0;
+        vec2 own = {STRAIGHTEST - bent, MOST_BENT - bent};
+        to->shared = (vec2){greater(to->shared.x, own.x), lesser(to->shared.y, own.y)};
+        to->widest = (vec2){lesser(to->widest.x, own.x), greater(to->widest.y, own.y)};
+        if (i < MOST_FOLDING_JOINTS)
+            to->room[i] = own;
+    }
+}
+
+/* A joint that has come to its stop leaves the rest to the others. */
+static quat joint_bend(const folding *limb, uint32_t i, float more)
+{
+    vec2 room = i < MOST_FOLDING_JOINTS ? limb->room[i] : limb->shared;
+    return quat_about(limb->of->bones[limb->limb->segments[i]].hinge, clamp(more, room.x, room.y));
+}
+
+/* From the limb's root to its tip, in its first bone's axes, were every joint bent by `*more`; or with NULL as it is.
+ */
+static vec3 span_when_bent(const folding *limb, const float *more)
 {
     vec3 span = v3(0, 0, 0);
-    for (const uint32_t *b = limb->segments + limb->segment_count - 1;; b--) {
-        span = v3_add(span, span_of(&of->bones[*b]));
-        if (b == limb->segments)
+    for (uint32_t i = limb->limb->segment_count - 1;; i--) {
+        uint32_t b = limb->limb->segments[i];
+        span = v3_add(span, span_of(&limb->of->bones[b]));
+        if (!i)
             return span;
-        span = quat_rotate(quat_about(of->bones[*b].hinge, more), quat_rotate(turns[*b], span));
+        span = quat_rotate(limb->turns[b], span);
+        span = more ? quat_rotate(joint_bend(limb, i, *more), span) : span;
     }
 }
 
@@ -34,21 +74,26 @@ static float bend_of_two(const struct skeleton *of, const quat *turns, const uin
     return more - 2 * PI * roundf((more - near) / (2 * PI));
 }
 
-static float bend_for_span(const struct skeleton *of, const quat *turns, const struct limb *limb, float wanted)
+/* Joints that all bend one way curl the tip past the root, after which the span grows again. */
+static bool must_fold_past(const folding *limb, float more, float wanted)
 {
-    float low = -PI, high = PI;
-    for (const uint32_t *b = limb->segments + 1; b < limb->segments + limb->segment_count; b++) {
-        vec3 above = of->bones[b[-1]].frame.y, below = quat_rotate(turns[*b], of->bones[*b].frame.y);
-        float bent = arc_tangent(v3_dot(v3_cross(above, below), of->bones[*b].hinge), v3_dot(above, below));
-        bent += bent < -PI / 2 ? 2 * PI : 0;
-        low = greater(low, STRAIGHTEST - bent);
-        high = lesser(high, MOST_BENT - bent);
-    }
-    if (limb->segment_count == 2)
-        return clamp(bend_of_two(of, turns, limb->segments, wanted, (low + high) / 2), low, high);
+    float span = v3_length(span_when_bent(limb, &more)), further = more + DEGREE;
+    return span > wanted && (more <= 0 || v3_length(span_when_bent(limb, &further)) < span);
+}
+
+static float bend_for_span(const folding *limb, float wanted)
+{
+    float low = limb->widest.x, high = limb->widest.y;
+    if (limb->limb->segment_count == 2)
+        return clamp(bend_of_two(limb->of, limb->turns, limb->limb->segments, wanted, (low + high) / 2), low, high);
+    /* The first answer on the way from the pose as it is, so that the limb never jumps to another. */
+    float stride = PI / 2 / (float)limb->limb->segment_count, tried = 0;
+    for (; tried < high && must_fold_past(limb, tried, wanted); tried += stride)
+        low = tried;
+    high = lesser(high, tried);
     for (int halving = 0; halving < HALVINGS; halving++) {
         float middle = (low + high) / 2;
-        *(v3_length(span_when_bent(of, turns, limb, middle)) > wanted ? &low : &high) = middle;
+        *(must_fold_past(limb, middle, wanted) ? &low : &high) = middle;
     }
     return (low + high) / 2;
 }
@@ -57,11 +102,12 @@ void ik_reach(const struct skeleton *of, struct pose *to, rigid *placed, uint32_
 {
     const struct limb *chain = &of->limbs[limb];
     vec3 wanted = v3_sub(target, placed[chain->first].at);
-    float more = bend_for_span(of, to->turns, chain, v3_length(wanted));
-    vec3 before = v3_unit(span_when_bent(of, to->turns, chain, 0)),
-         after = v3_unit(span_when_bent(of, to->turns, chain, more));
-    for (const uint32_t *b = chain->segments + 1; b < chain->segments + chain->segment_count; b++)
-        to->turns[*b] = quat_unit(quat_mul(quat_about(of->bones[*b].hinge, more), to->turns[*b]));
+    folding fold;
+    measure_room(of, to->turns, chain, &fold);
+    float more = bend_for_span(&fold, v3_length(wanted));
+    vec3 before = v3_unit(span_when_bent(&fold, NULL)), after = v3_unit(span_when_bent(&fold, &more));
+    for (uint32_t i = 1; i < chain->segment_count; i++)
+        to->turns[chain->segments[i]] = quat_unit(quat_mul(joint_bend(&fold, i, more), to->turns[chain->segments[i]]));
     /* Folding first, along the line the limb already has, keeps the plane of the knee. */
     quat whole = placed[chain->first].turn;
     quat swing = quat_between(quat_rotate(whole, before), v3_unit_or(wanted, quat_rotate(whole, before)));
@@ -74,6 +120,7 @@ float ik_longest_span(const struct skeleton *of, uint32_t limb)
     const struct limb *chain = &of->limbs[limb];
     if (chain->segment_count <= 2)
         return chain->length;
-    return v3_length(
-        span_when_bent(of, of->bind.turns, chain, bend_for_span(of, of->bind.turns, chain, chain->length)));
+    folding fold;
+    measure_room(of, of->bind.turns, chain, &fold);
+    return v3_length(span_when_bent(&fold, &fold.shared.x));
 }
