@@ -6,12 +6,25 @@
 enum { MOST_FRAMES_A_SECOND = 120, MOST_TRANSFORMS = 8000000, MOST_LOADED_BONES = 2048, MOST_MESHES = 4096 };
 static const float CLIMBING = 0.05f; /* of its speed, for a clip that leaves the ground */
 
+/* How many even frames it takes to have one on every key, when some keys lie halfway between the others. */
+static double frames_on_keys(const asset_channel *of)
+{
+    float shortest = FAR;
+    double frames = 1;
+    for (uint32_t k = 1; k < of->key_count; k++)
+        shortest = lesser(shortest, of->times[k] - of->times[k - 1]);
+    for (uint32_t k = 1; k < of->key_count; k++)
+        frames += of->times[k] - of->times[k - 1] > 1.5f * shortest ? 2 : 1;
+    return frames;
+}
+
 /* Sinew's own keys become frames as they are, and a file keyed more densely keeps its detail. */
 static double count_frames(const asset_clip *from)
 {
-    double keys = 0, seconds = from->seconds;
+    const asset_channel *densest = &(asset_channel){0};
     for (uint32_t c = 0; c < from->channel_count; c++)
-        keys = from->channels[c].key_count > keys ? from->channels[c].key_count : keys;
+        densest = from->channels[c].key_count > densest->key_count ? &from->channels[c] : densest;
+    double keys = from->states_contact ? frames_on_keys(densest) : densest->key_count, seconds = from->seconds;
     double least = round(seconds * FRAMES_A_SECOND) + 1, most = ceil(seconds * MOST_FRAMES_A_SECOND) + 1;
     if (from->states_contact && keys > 2 && keys <= most)
         return keys;

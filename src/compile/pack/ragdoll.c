@@ -166,9 +166,13 @@ static void find_limits(const packing *of, ragdoll_part *to)
         range = bounds_with(range, degrees_of(axes, bound, pose_jaw_turn(rig, each, 1)));
     }
     range = bounds_with(range, degrees_of(axes, bound, of->standing->turns[to->bone]));
-    for (uint32_t t = 0; t < of->take_count; t++)
-        for (uint32_t f = 0; f < of->takes[t].frame_count; f++)
-            range = bounds_with(range, degrees_of(axes, bound, of->takes[t].frames[f].turns[to->bone]));
+    for (const take *each = of->takes; each < of->takes + of->take_count; each++) {
+        for (uint32_t f = 0; f < each->frame_count; f++) {
+            range = bounds_with(range, degrees_of(axes, bound, each->frames[f].turns[to->bone]));
+            if (each->betweens && each->betweens[f].turns)
+                range = bounds_with(range, degrees_of(axes, bound, each->betweens[f].turns[to->bone]));
+        }
+    }
     /* Whole degrees, outward; the slack keeps rounding noise from making a degree. */
     vec3 low = v3_add(range.low, v3(0.01f, 0.01f, 0.01f)), high = v3_sub(range.high, v3(0.01f, 0.01f, 0.01f));
     to->least = v3(floorf(low.x), floorf(low.y), floorf(low.z));
