@@ -240,7 +240,8 @@ typedef enum sinew_contact {
 } sinew_contact;
 
 /* Clips play on the spot. Frames are evenly spaced, the first at 0 and the last at `seconds`, so there
- * is one more than the `frames` of a clip file or a manifest, which count the steps between them. */
+ * is one more than the `frames` of a clip file or a manifest, which count the steps between them. A clip with keys
+ * halfway between its frames has twice as many steps. */
 typedef struct sinew_clip {
     const char *name;
     float seconds;
@@ -281,8 +282,8 @@ SINEW_API const sinew_clip *sinew_creature_clip(const sinew_creature *creature, 
 SINEW_API const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
 
 /* One creature somewhere in the host's world, for one thread at a time. Only making it allocates.
- * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then step the springs;
- * then read it. */
+ * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then step the springs and
+ * the ragdoll; then read it. */
 typedef struct sinew_pose sinew_pose;
 
 /* In the bind pose at the origin; NULL if there is no memory. */
@@ -328,10 +329,27 @@ SINEW_API void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
 /* Lets flesh, tails and a soft body answer how the game has moved and turned the creature in the `seconds` since the
  * last call. What the clips hold already is not done twice. */
 SINEW_API void sinew_pose_step_springs(sinew_pose *pose, float seconds);
-/* Puts a bone where a ragdoll has it in the world. Its children go with it, so set parents first. */
+/* Hands the body to physics, posed and moving as it is. `velocity` is in the world, or NULL for that of its walk or its
+ * clip. Gives 0 if it has no capsules. */
+SINEW_API uint32_t sinew_pose_start_ragdoll(sinew_pose *pose, const float *velocity);
+/* Gives a bone an impulse in newton seconds, at a point in the world or with NULL at its middle. */
+SINEW_API void sinew_pose_push_ragdoll(sinew_pose *pose, uint32_t bone, const float *point, const float *impulse);
+/* Moves the ragdoll on, and puts it in place of the pose. `muscles` is how strongly it follows that pose: 0 is limp,
+ * and from 0.6 to 1 it also holds itself up. */
+SINEW_API void sinew_pose_step_ragdoll(sinew_pose *pose, float seconds, float muscles);
+/* Places the creature where the ragdoll lies, and blends back to the animation over the next `seconds` of steps. */
+SINEW_API void sinew_pose_stop_ragdoll(sinew_pose *pose, float seconds);
+/* Puts a bone where the host's own physics has it in the world. Its children go with it, so set parents first. */
 SINEW_API void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix);
 /* Sets a bone against its parent, and a root against where the creature stands: to replay a pose, in any skeleton. */
 SINEW_API void sinew_pose_set_transform(sinew_pose *pose, uint32_t bone, const sinew_transform *local);
+
+typedef enum sinew_ragdoll {
+    SINEW_RAGDOLL_OFF,
+    SINEW_RAGDOLL_MOVING,
+    SINEW_RAGDOLL_AT_REST,
+    SINEW_RAGDOLL_RECOVERING /* blending back to the animation */
+} sinew_ragdoll;
 
 typedef struct sinew_state {
     float position[3], heading_degrees;
@@ -339,6 +357,7 @@ typedef struct sinew_state {
     uint32_t clip;          /* the one that leads the pose, or SINEW_NONE */
     float time;             /* within that clip */
     const uint8_t *planted; /* for each limb, 1 while a walk holds its foot on the ground */
+    sinew_ragdoll ragdoll;
 } sinew_state;
 
 /* Lives as long as the pose, and is kept up to date. */

@@ -1,4 +1,5 @@
 /* Walking, uneven ground and modes, measured on the skinned mesh. Lengths are in leg lengths. */
+#include "io/asset_io.h"
 #include "runtime/pose.h"
 #include "support/loaded.h"
 #include "support/stroll.h"
@@ -283,6 +284,72 @@ static void at_a_clips_own_speed_it_plays_that_clip(context *ctx)
     end(with);
 }
 
+/* From one landing of the first leg to its next, once the speed is steady. */
+static float stride_at(const sinew_creature *creature, float speed)
+{
+    sinew_pose *pose = sinew_pose_make(creature);
+    const uint8_t *planted = &sinew_pose_state(pose)->planted[creature->legs[0].limb];
+    uint32_t landings = 0, frames = 0;
+    walk_frames(pose, 90, 30, v3(0, 0, speed), 0);
+    while (landings < 5 && frames < 4000) {
+        bool was = *planted;
+        walk_frames(pose, 1, 120, v3(0, 0, speed), 0);
+        frames += landings > 0;
+        landings += *planted && !was;
+    }
+    sinew_pose_free(pose);
+    return speed * (float)frames / 120 / 4;
+}
+
+static void stride_grows_with_speed_as_an_animals_does(context *ctx)
+{
+    static const char *const examples[] = {"human", "wolf"};
+    for (uint32_t e = 0; e < COUNT_OF(examples); e++) {
+        sinew_creature *creature = load_example(ctx, examples[e]);
+        const creature_gait *gaits = creature->gaits, *fastest = gaits;
+        for (const creature_gait *each = gaits; each < gaits + creature->gait_count && each->by_speed; each++) {
+            assert_near(stride_at(creature, each->speed) / (each->speed * each->seconds), 1, 0.02);
+            fastest = each;
+        }
+        float slow = 0.5f * gaits->speed, range = 1.7f * fastest->speed / slow, first = stride_at(creature, slow);
+        float last = first;
+        for (uint32_t i = 1; i <= 14; i++) {
+            float stride = stride_at(creature, slow * power(range, (float)i / 14));
+            assert_between(stride / last, 0.97, 1.5);
+            last = stride;
+        }
+        assert_near(logarithm(last / first) / logarithm(range), 0.6, 0.1);
+        assert_between(last / (fastest->speed * fastest->seconds), 1.25, power(1.7f, 0.6f) + 0.03);
+        sinew_creature_free(creature);
+    }
+}
+
+static void a_played_run_has_every_key_and_its_soles_hold_between_frames(context *ctx)
+{
+    stroll *with = begin(ctx, "human", LEVEL, 0);
+    uint32_t run = sinew_creature_find(with->creature, SINEW_CLIPS, "run");
+    const asset *file = asset_read(ctx, example_glb("human"), NULL);
+    const asset_clip *keyed = &file->clips.items[run];
+    uint32_t steps = (uint32_t)lroundf(30 * keyed->seconds), between = 0;
+    for (const asset_channel *each = keyed->channels; each < keyed->channels + keyed->channel_count; each++) {
+        between += each->key_count > steps + 1;
+        for (uint32_t k = 0; each->path == PATH_ROTATION && k < each->key_count; k++) {
+            transform wanted = NO_TRANSFORM;
+            sample_transform(each, each->times[k], &wanted);
+            sinew_pose_sample(with->pose, run, each->times[k]);
+            assert_between(quat_angle(with->pose->local.turns[each->node], wanted.rotation), 0, 0.1f * DEGREE);
+        }
+    }
+    assert_true(between > 0);
+    assert_int_equal(sinew_creature_clip(with->creature, run)->frame_count, 2 * steps + 1);
+    for (uint32_t half = 1; half < 2 * steps; half += 2) {
+        sinew_pose_sample(with->pose, run, keyed->seconds * (float)half / (float)(2 * steps));
+        stroll_measure(with);
+    }
+    assert_between(with->worst.sink, 0, 0.005);
+    end(with);
+}
+
 static float pitch_of(stroll *with)
 {
     vec3 along = v3_sub(stroll_bone(with, "Head").origin, stroll_bone(with, "Hips").origin);
@@ -518,6 +585,8 @@ int main(void)
         TEST(a_long_frame_leaves_a_flier_its_floor),
         TEST(it_stands_still_and_comes_back_to_its_stance),
         TEST(at_a_clips_own_speed_it_plays_that_clip),
+        TEST(stride_grows_with_speed_as_an_animals_does),
+        TEST(a_played_run_has_every_key_and_its_soles_hold_between_frames),
         TEST(feet_find_uneven_ground),
         TEST(a_long_body_pitches_and_an_upright_one_leans_in),
         TEST(feet_stand_level_on_stairs_and_go_on_where_there_is_no_ground),

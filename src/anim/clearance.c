@@ -48,6 +48,12 @@ static float overlap_of(const struct skeleton *of, const rigid *placed, const so
     return overlap(&a, &b, point, way) - pair.allowed;
 }
 
+float clearance_depth(const struct skeleton *of, const rigid *placed, const solid *solids, clearance_pair pair)
+{
+    vec3 point, way;
+    return overlap_of(of, placed, solids, pair, &point, &way);
+}
+
 /* A limb's root lies against the body whatever it does. */
 static bool swings_clear(const struct skeleton *of, uint32_t b)
 {

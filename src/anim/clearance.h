@@ -25,6 +25,8 @@ typedef struct clearance {
 
 /* Lists the bones that could meet, unless `out` is NULL, and gives their number. `bound` is the bind pose, placed. */
 uint32_t clearance_list(const struct skeleton *of, const solid *solids, const rigid *bound, clearance_pair *out);
+/* How much deeper than is allowed the two overlap; less than 0 if they have room. */
+float clearance_depth(const struct skeleton *of, const rigid *placed, const solid *solids, clearance_pair pair);
 /* Copies the pairs that are within `margin` of each other, and gives their number. */
 uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin, clearance_pair *out);
 /* Adds a goal for each pair that overlaps, and gives the deepest overlap. A tail gives way to an arm, that to a leg,

@@ -22,11 +22,16 @@ typedef struct reaching_limb {
     float radius;
 } reaching_limb;
 
+vec3 ik_held_point(const struct skeleton *of, const rigid *placed, uint32_t limb, float radius)
+{
+    const struct limb *own = &of->limbs[limb];
+    return own->has_palm ? posed_point(of, placed, own->end, palm_holding(&own->palm, radius))
+                         : posed_tip(of, placed, limb_last(own));
+}
+
 static vec3 held_point(const reaching_limb *arm)
 {
-    if (!arm->limb->has_palm)
-        return posed_tip(arm->of, arm->placed, limb_last(arm->limb));
-    return posed_point(arm->of, arm->placed, arm->limb->end, palm_holding(&arm->limb->palm, arm->radius));
+    return ik_held_point(arm->of, arm->placed, arm->index, arm->radius);
 }
 
 static void turn_bone(const reaching_limb *arm, uint32_t bone, quat by)

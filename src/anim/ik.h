@@ -6,7 +6,7 @@
 
 /* Bends and swings a limb by the least that brings its last long bone's end to `target`, or as near as it can. */
 void ik_reach(const struct skeleton *of, struct pose *to, rigid *placed, uint32_t limb, vec3 target);
-/* How far the limb reaches with its joints as straight as they go. */
+/* How far the limb reaches when the first of its joints comes straight. */
 float ik_longest_span(const struct skeleton *of, uint32_t limb);
 
 /* look.c. Turns each head toward the point, as far as its neck allows. `placed` has the creature facing +Z. */
@@ -17,6 +17,8 @@ void ik_look(const struct skeleton *of, struct pose *to, rigid *placed, vec3 poi
  * falls. */
 float ik_hold(const struct skeleton *of, struct pose *to, rigid *placed, uint32_t limb, vec3 point, float radius,
               float weight);
+/* Where the middle of such a thing is, as the limb holds it. */
+vec3 ik_held_point(const struct skeleton *of, const rigid *placed, uint32_t limb, float radius);
 /* Closes a hand's digits round a bar of that radius across its palm. It uses `placed` as scratch. */
 void ik_grasp(const struct skeleton *of, struct pose *to, rigid *placed, uint32_t limb, float radius, float weight);
 

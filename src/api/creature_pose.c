@@ -52,6 +52,8 @@ void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user)
     pose->ground = ground;
     pose->ground_user = user;
     pose->walk.surveyed = false;
+    if (pose->shown.ragdoll)
+        posing_wake_ragdoll(pose);
 }
 
 void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time)
@@ -101,8 +103,11 @@ void sinew_pose_look(sinew_pose *pose, const float *point, float weight)
         return;
     posing_settle(pose);
     posing_place_bones(pose, NO_RIGID);
+    avoid_note_gesture(pose, NONE, 0);
     ik_look(&pose->of->rig, &pose->local, pose->placed,
             rigid_local(pose->carriage, posing_from_host(pose, v3_load(point))), lesser(weight, 1));
+    posing_place_bones(pose, pose->carriage);
+    avoid_overlaps(pose);
     pose->helpers_stale = true;
 }
 
@@ -112,10 +117,16 @@ float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *point, floa
         return -1;
     posing_settle(pose);
     posing_place_bones(pose, pose->carriage);
-    pose->helpers_stale |= weight > 0;
-    return ik_hold(&pose->of->rig, &pose->local, pose->placed, limb,
-                   posing_squashed(pose, posing_from_host(pose, v3_load(point)), true), greater(radius, 0),
-                   clamp(weight, 0, 1));
+    const struct skeleton *rig = &pose->of->rig;
+    vec3 goal = posing_squashed(pose, posing_from_host(pose, v3_load(point)), true);
+    radius = greater(radius, 0);
+    if (weight > 0) {
+        avoid_note_gesture(pose, limb, radius);
+        (void)ik_hold(rig, &pose->local, pose->placed, limb, goal, radius, lesser(weight, 1));
+        avoid_overlaps(pose);
+        pose->helpers_stale = true;
+    }
+    return v3_distance(ik_held_point(rig, pose->placed, limb, radius), goal);
 }
 
 void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight)
@@ -138,6 +149,37 @@ void sinew_pose_step_springs(sinew_pose *pose, float seconds)
 {
     if (pose && pose->of->spring_count && isfinite(seconds) && seconds >= 0)
         posing_step_springs(pose, seconds);
+}
+
+uint32_t sinew_pose_start_ragdoll(sinew_pose *pose, const float *velocity)
+{
+    if (!pose || !pose->of->flesh.solids || (velocity && !are_sane(velocity, 3)))
+        return 0;
+    vec3 given = velocity ? v3_load(velocity) : v3(0, 0, 0);
+    if (pose->shown.ragdoll == SINEW_RAGDOLL_OFF || pose->shown.ragdoll == SINEW_RAGDOLL_RECOVERING)
+        posing_start_ragdoll(pose, velocity ? &given : NULL);
+    return 1;
+}
+
+void sinew_pose_push_ragdoll(sinew_pose *pose, uint32_t bone, const float *point, const float *impulse)
+{
+    if (!pose || !pose->shown.ragdoll || bone >= pose->of->rig.bone_count || !are_sane(impulse, 3) ||
+        (point && !are_sane(point, 3)))
+        return;
+    vec3 given = point ? v3_load(point) : v3(0, 0, 0);
+    posing_push_ragdoll(pose, bone, point ? &given : NULL, v3_load(impulse));
+}
+
+void sinew_pose_step_ragdoll(sinew_pose *pose, float seconds, float muscles)
+{
+    if (pose && pose->shown.ragdoll && isfinite(seconds) && seconds >= 0 && isfinite(muscles))
+        posing_step_ragdoll(pose, seconds, clamp(muscles, 0, 1));
+}
+
+void sinew_pose_stop_ragdoll(sinew_pose *pose, float seconds)
+{
+    if (pose && pose->shown.ragdoll && isfinite(seconds))
+        posing_stop_ragdoll(pose, seconds);
 }
 
 void sinew_pose_set_bone(sinew_pose *pose, uint32_t bone, const float *matrix)

@@ -3,29 +3,50 @@
 #ifndef SINEW_RUNTIME_CREATURE_H
 #define SINEW_RUNTIME_CREATURE_H
 
+#include "anim/clearance.h"
 #include "anim/sample.h"
 
 enum { MOST_MODES = 8, MOST_SOLE_POINTS = 28 };
 enum { MODE_PLANTED };
 
-/* A vertex that may be a foot's lowest, in the axes of each bone of the foot that holds it. */
-typedef struct sole_point {
+/* A vertex that may be the lowest, in the axes of each bone that holds it. */
+typedef struct skin_vertex {
     uint32_t bones[4];
     float weights[4];
     vec3 places[4];
-} sole_point;
+} skin_vertex;
+
+static inline vec3 skin_vertex_place(const skin_vertex *of, const rigid *placed)
+{
+    vec3 sum = v3(0, 0, 0);
+    for (uint32_t k = 0; k < 4; k++)
+        if (of->weights[k] > 0)
+            sum = v3_step(sum, rigid_point(placed[of->bones[k]], of->places[k]), of->weights[k]);
+    return sum;
+}
 
 typedef struct creature_leg {
     uint32_t limb;
     struct limb chain; /* a copy of that limb */
-    const sole_point *sole;
+    const skin_vertex *sole;
     uint32_t sole_count;
     float longest;     /* from hip to ankle, when straightest */
     float foot_radius; /* along the floor */
+    uint32_t fellow;   /* the leg that stands across from it, or NONE */
+    float width;       /* at its widest below the thigh, with room to pass */
     rigid standing;    /* the foot, in the first frame of idle */
     vec3 hip;          /* as it stands */
     vec3 sole_middle;  /* from the ankle, as it stands */
 } creature_leg;
+
+/* The outermost vertices of the skin that goes with a bone, in that bone's axes. */
+typedef struct hull {
+    const vec3 *points;      /* were they fixed to it */
+    const skin_vertex *skin; /* as they are held */
+    uint32_t count;
+    vec3 middle;
+    float radius;
+} hull;
 
 typedef struct creature_clip {
     sinew_clip shown;
@@ -55,10 +76,14 @@ typedef struct creature_gait {
     float seconds;    /* of a stride */
     float speed;
     vec3 way;
-    float offset;    /* added to the walker's phase, so that all gaits have the first leg down together */
-    bool by_speed;   /* it is chosen without being asked for */
-    bool lurches;    /* its travel is uneven */
-    footfall *falls; /* for each of the creature's legs */
+    float offset;            /* added to the walker's phase, so that all gaits have the first leg down together */
+    bool by_speed;           /* it is chosen without being asked for */
+    bool lurches;            /* its travel is uneven */
+    float least_stance;      /* the share of its stances that is left at speed */
+    float slowest;           /* the share of its speed at which it gives way to a slower gait */
+    float shortest, longest; /* the shares of its stride with which it meets the gaits on either side */
+    float shortening;        /* the power of the speed that takes its stride to the slower gait's */
+    footfall *falls;         /* for each of the creature's legs */
 } creature_gait;
 
 typedef struct creature_mode {
@@ -102,6 +127,8 @@ struct sinew_creature {
     float pitch_share, roll_share; /* of a slope, that the trunk takes */
     float most_drop;               /* how far the trunk may sink for a foot to reach */
     float spacing;                 /* between its nearest two feet */
+    clearance flesh;               /* its solids are NULL if it has no ragdoll */
+    const hull *hulls;             /* for each bone */
 };
 
 /* Memory that lasts as long as the creature. */

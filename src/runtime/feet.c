@@ -84,6 +84,7 @@ static void aim_foot(sinew_pose *pose, const pace *now, uint32_t index)
     float heeds = easing(now->seconds, 0.04f) * smoothstep(0.95f, 0.65f, swung);
     foot->to.at = v3_mix(foot->to.at, wanted.at, heeds);
     foot->to.heading += heeds * angle_wrapped(wanted.heading - foot->to.heading);
+    foot->to.at = v3_mix(foot->to.at, steps_beside_fellow(pose, index, foot->to), easing(now->seconds, 0.03f));
     land found = ground_under_foot(pose, leg_at(pose, index), foot->to);
     found.point.y = mix(land_height(&foot->ahead, found.point), found.point.y, follows);
     foot->ahead = (land){found.point, v3_mix(foot->ahead.slope, found.slope, follows)};

@@ -4,6 +4,7 @@
 #include <float.h>
 
 static const float STEEPEST_BODY = 1.2f, STEEPEST_FOOT = 0.8f, FURTHEST = 1e7f;
+static const float CLIFF = 6; /* of a patch's radius: how far below the edge its foot lies makes no odds to the edge */
 
 /* In the host's coordinates, as `floor` is. */
 static float ask_host(const sinew_pose *pose, vec3 over)
@@ -89,6 +90,39 @@ land ground_survey(sinew_pose *pose)
     /* In a hollow the trunk rides higher, but over a crest it sinks no more than the belly can. */
     level.point.y = greater(land_height(&found, level.point), posing_floor(pose) - of->most_drop);
     return level;
+}
+
+vec3 ground_point(const sinew_pose *pose, vec3 origin, vec3 over)
+{
+    const sinew_creature *of = pose->of;
+    if (!pose->ground)
+        return v3(over.x, pose->floor - origin.y + (of->floats ? lesser(of->lowest, 0) : 0), over.z);
+    vec3 asked = v3_add(origin, v3_step(over, AXIS_Y, of->leg_length));
+    float height = pose->ground(pose->ground_user, (const float[]){asked.x, asked.y, asked.z});
+    return v3_sub(v3(asked.x, fabsf(height) < FURTHEST ? height : -FAR, asked.z), origin);
+}
+
+patch ground_patch(const sinew_pose *pose, vec3 origin, vec3 middle, float radius)
+{
+    static const vec3 ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, 0, 0}};
+    radius = greater(radius, 2 * FLT_EPSILON * (greater(fabsf(origin.x), fabsf(origin.z)) + v3_length(middle)));
+    vec3 points[COUNT_OF(ways)];
+    float top = -FAR;
+    for (uint32_t i = 0; i < COUNT_OF(ways); i++) {
+        points[i] = ground_point(pose, origin, v3_step(middle, ways[i], radius));
+        top = greater(top, points[i].y);
+    }
+    patch made = {middle, {v3(middle.x, top, middle.z)}};
+    if (top < middle.y - CLIFF * radius - pose->of->rig.size)
+        return made;
+    for (uint32_t i = 0; i < COUNT_OF(ways); i++)
+        points[i].y = greater(points[i].y, top - CLIFF * radius);
+    made.plane = (land){v3_mix(v3_mix(points[0], points[1], 0.5f), v3_mix(points[2], points[3], 0.5f), 0.5f),
+                        v3((points[0].y - points[1].y) / (points[0].x - points[1].x), 0,
+                           (points[2].y - points[3].y) / (points[2].z - points[3].z))};
+    for (uint32_t i = 0; i < COUNT_OF(ways); i++)
+        made.roughness = greater(made.roughness, fabsf(points[i].y - land_height(&made.plane, points[i])));
+    return made;
 }
 
 land ground_under_foot(const sinew_pose *pose, const creature_leg *leg, bearing ankle)

@@ -7,7 +7,7 @@ void leg_sole(const sinew_pose *pose, const creature_leg *leg, vec3 *points)
 {
     rigid foot = pose->placed[leg->chain.end];
     for (uint32_t i = 0; i < leg->sole_count; i++) {
-        const sole_point *each = &leg->sole[i];
+        const skin_vertex *each = &leg->sole[i];
         points[i] = v3(0, 0, 0);
         for (uint32_t k = 0; k < 4 && each->weights[k] > 0; k++) {
             vec3 spot = each->bones[k] == leg->chain.end

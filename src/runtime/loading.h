@@ -21,6 +21,8 @@ void load_clips(const loading *work);
 void measure_body(context *ctx, sinew_creature *of);
 /* Traces the feet through each gait, and finds each mode's clip. */
 void measure_gaits(const loading *work);
+/* Makes the solids and hulls that limbs and the ragdoll collide by. */
+void measure_flesh(context *ctx, sinew_creature *of);
 
 /* A copy that lasts as long as the creature. */
 #define KEEP_COPY(work, from, count) load_copy(work, from, (count) * sizeof *(from))

@@ -51,9 +51,9 @@ static bool is_of_foot(const sinew_creature *of, uint32_t l, uint32_t bone)
 }
 
 /* Any share that the leg has in the vertex is given to the foot. */
-static sole_point sole_point_of(const sinew_creature *of, uint32_t l, const standing_vertex *from)
+static skin_vertex sole_point_of(const sinew_creature *of, uint32_t l, const standing_vertex *from)
 {
-    sole_point made = {0};
+    skin_vertex made = {0};
     uint32_t count = 0;
     for (size_t i = 4 * (size_t)from->index; i < 4 * (size_t)from->index + 4; i++) {
         if (from->mesh->weights[i] <= 0)
@@ -85,7 +85,7 @@ static void find_sole(const survey *in, creature_leg *leg)
             if (!lowest[i] || v3_dot(v3_sub(each->standing, lowest[i]->standing), downs[i]) > 0)
                 lowest[i] = each;
     }
-    sole_point *sole = KEEP(in->ctx, of, sole_point, TRIES);
+    skin_vertex *sole = KEEP(in->ctx, of, skin_vertex, TRIES);
     bounds box = NO_BOUNDS;
     for (uint32_t i = 0; i < TRIES && lowest[i]; i++) {
         uint32_t first = 0;
@@ -96,12 +96,29 @@ static void find_sole(const survey *in, creature_leg *leg)
         box = bounds_with(box, lowest[i]->standing);
     }
     if (!leg->sole_count) {
-        sole[leg->sole_count++] = (sole_point){{leg->chain.end}, {1}};
+        sole[leg->sole_count++] = (skin_vertex){{leg->chain.end}, {1}};
         box = bounds_with(box, leg->standing.at);
     }
     leg->sole = sole;
     leg->sole_middle = v3_level(v3_sub(bounds_middle(box), leg->standing.at));
     leg->foot_radius = greater(v3_most(v3_level(bounds_size(box))) / 2, 0.03f * leg->chain.length);
+}
+
+static void find_fellow(sinew_creature *of, creature_leg *leg)
+{
+    const float PASSING_ROOM = 1.15f;
+    float nearest = 0.5f * leg->chain.length;
+    leg->fellow = NONE;
+    for (uint32_t i = 0; i < of->leg_count; i++) {
+        float off = v3_distance(of->legs[i].standing.at, v3_mirror(leg->standing.at));
+        if (of->legs[i].chain.side * leg->chain.side < 0 && off < nearest) {
+            nearest = off;
+            leg->fellow = i;
+        }
+    }
+    for (uint32_t i = 0; i < leg->chain.bone_count; i++)
+        if (leg->chain.bones[i] > leg->chain.first)
+            leg->width = greater(leg->width, 2 * PASSING_ROOM * of->bones[leg->chain.bones[i]].radius);
 }
 
 static void measure_legs(const survey *in)
@@ -125,6 +142,8 @@ static void measure_legs(const survey *in)
         of->leg_length = of->leg_count ? lesser(of->leg_length, leg->chain.length) : leg->chain.length;
         of->leg_count++;
     }
+    for (uint32_t i = 0; i < of->leg_count; i++)
+        find_fellow(of, &of->legs[i]);
     of->spacing = clamp(of->spacing, 0.15f * of->leg_length, of->leg_length);
 }
 

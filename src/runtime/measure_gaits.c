@@ -4,6 +4,7 @@
 #include "runtime/steps.h"
 
 enum { MOST_GAITS = 32 };
+static const float SHORTEST_STANCE = 0.7f; /* of its own; a sprinter is down for about that share of a jogger's */
 
 static vec3 lurch_at(const sinew_clip *clip, uint32_t frame)
 {
@@ -84,6 +85,9 @@ static void find_footfalls(const loading *work, sinew_pose *pose, creature_gait 
             gait->falls[i] = plain_footfall(of, i, gait->strides);
         }
     }
+    /* A walk keeps a foot down, and a leap's flight is in its clip. */
+    float duty = 1 - gait->falls[0].swing * (float)gait->strides;
+    gait->least_stance = gait->lurches ? 1 : duty > 0.5f ? greater(0.5f / duty, SHORTEST_STANCE) : SHORTEST_STANCE;
     gait->offset = (gait->falls[0].lift + gait->falls[0].swing / 2) * (float)gait->strides + 0.5f;
 }
 
@@ -99,7 +103,15 @@ static void add_gait(const loading *work, sinew_pose *pose, uint32_t c, bool by_
     const sinew_clip *clip = &of->clips[c].shown;
     vec3 velocity = v3_level(v3_load(clip->velocity));
     creature_gait *gait = &of->gaits[of->gait_count++];
-    *gait = (creature_gait){c, 1, clip->seconds, v3_length(velocity), v3_unit(velocity), .by_speed = by_speed};
+    *gait = (creature_gait){c,
+                            1,
+                            clip->seconds,
+                            v3_length(velocity),
+                            v3_unit(velocity),
+                            .by_speed = by_speed,
+                            .least_stance = 1,
+                            .slowest = 1,
+                            .longest = FAR};
     gait->falls = KEEP(work->ctx, of, footfall, of->leg_count);
     for (uint32_t f = 0; f < clip->frame_count; f++)
         gait->lurches |= v3_length(lurch_at(clip, f)) > 0.01f * gait->speed * gait->seconds;
@@ -112,7 +124,15 @@ static void add_plain_gait(context *ctx, sinew_creature *of)
 {
     creature_gait *gait = &of->gaits[of->gait_count++];
     float seconds = 1.2f * sqrtf(of->leg_length);
-    *gait = (creature_gait){NONE, 1, seconds, 0.7f * of->leg_length / seconds, AXIS_Z, .by_speed = true};
+    *gait = (creature_gait){NONE,
+                            1,
+                            seconds,
+                            0.7f * of->leg_length / seconds,
+                            AXIS_Z,
+                            .by_speed = true,
+                            .least_stance = 1,
+                            .slowest = 1,
+                            .longest = FAR};
     gait->falls = KEEP(ctx, of, footfall, of->leg_count);
     for (uint32_t i = 0; i < of->leg_count; i++)
         gait->falls[i] = plain_footfall(of, i, 1);
@@ -122,6 +142,17 @@ static void add_plain_gait(context *ctx, sinew_creature *of)
         gait->seconds = of->clips[walk].shown.seconds;
         gait->speed = 0.7f * of->rig.size / gait->seconds;
     }
+}
+
+static void join_gaits(creature_gait *slower, creature_gait *faster)
+{
+    float grows = faster->speed * faster->seconds / (slower->speed * slower->seconds);
+    if (!slower->by_speed || !faster->by_speed || faster->speed <= slower->speed || grows <= 1)
+        return;
+    slower->longest = sqrtf(grows);
+    faster->shortest = 1 / sqrtf(grows);
+    faster->shortening = lesser(logarithm(grows) / logarithm(faster->speed / slower->speed), 1);
+    faster->slowest = sqrtf(slower->speed / faster->speed / GAIT_IN_HAND);
 }
 
 static void find_gaits(const loading *work, sinew_pose *pose)
@@ -141,6 +172,8 @@ static void find_gaits(const loading *work, sinew_pose *pose)
     for (uint32_t c = 0; c < of->clip_count && of->gait_count < MOST_GAITS; c++)
         if (!added[c] && is_gait(of, &of->clips[c]))
             add_gait(work, pose, c, !of->gait_count);
+    for (uint32_t g = 1; g < of->gait_count; g++)
+        join_gaits(&of->gaits[g - 1], &of->gaits[g]);
     of->crawls = of->hips != NONE && !of->leg_count && !of->floats && of->gait_count && !of->gaits[0].lurches;
     if (!of->gait_count)
         add_plain_gait(ctx, of);

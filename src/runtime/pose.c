@@ -4,9 +4,11 @@
 
 #include <string.h>
 
+enum { CONTACTS_A_BONE = 8, SPARE_CONTACTS = 96 }; /* a lump has few bones, and lies on much of each */
+
 typedef struct carving {
     uint8_t *memory; /* NULL while only measuring */
-    size_t used;
+    size_t used, cleared;
 } carving;
 
 static void *carve(carving *from, size_t count, size_t size)
@@ -16,13 +18,36 @@ static void *carve(carving *from, size_t count, size_t size)
     return part;
 }
 
+static struct pose carve_pose(carving *from, uint32_t bones)
+{
+    struct pose made = {carve(from, bones, sizeof *made.turns)};
+    made.offsets = carve(from, bones, sizeof *made.offsets);
+    made.scales = carve(from, bones, sizeof *made.scales);
+    return made;
+}
+
+static void lay_out_solver(const sinew_creature *of, carving *from, sinew_pose *to)
+{
+    uint32_t bones = of->rig.bone_count;
+    to->reaching = carve(from, of->rig.limb_count, sizeof *to->reaching);
+    to->as_played = carve(from, bones, sizeof *to->as_played);
+    to->bends = carve(from, bones, sizeof *to->bends);
+    to->near = carve(from, of->flesh.pair_count, sizeof *to->near);
+    to->solver = (solver){&of->rig, .most_contacts = CONTACTS_A_BONE * bones + SPARE_CONTACTS};
+    to->solver.joints = carve(from, bones, sizeof *to->solver.joints);
+    to->solver.contacts = carve(from, to->solver.most_contacts, sizeof *to->solver.contacts);
+    to->doll.now = carve_pose(from, bones);
+    to->doll.played = carve_pose(from, bones);
+    to->doll.body.bones = carve(from, bones, sizeof *to->doll.body.bones);
+    to->doll.patches = carve(from, bones, sizeof *to->doll.patches);
+    to->doll.slack = carve(from, bones, sizeof *to->doll.slack);
+}
+
 static sinew_pose lay_out(const sinew_creature *of, carving *from)
 {
     sinew_pose made = {.of = of, .carriage = NO_RIGID};
     carve(from, 1, sizeof made);
-    made.local.turns = carve(from, of->rig.bone_count, sizeof *made.local.turns);
-    made.local.offsets = carve(from, of->rig.bone_count, sizeof *made.local.offsets);
-    made.local.scales = carve(from, of->rig.bone_count, sizeof *made.local.scales);
+    made.local = carve_pose(from, of->rig.bone_count);
     made.matrices = carve(from, of->rig.bone_count, 2 * 16 * sizeof *made.matrices);
     made.placed = carve(from, of->rig.bone_count, sizeof *made.placed);
     made.heights = carve(from, of->rig.bone_count, sizeof *made.heights);
@@ -31,6 +56,9 @@ static sinew_pose lay_out(const sinew_creature *of, carving *from)
     made.walk.gait_shares = carve(from, of->gait_count, sizeof *made.walk.gait_shares);
     made.walk.feet = carve(from, of->leg_count, sizeof *made.walk.feet);
     made.walk.modes = carve(from, of->rig.limb_count + 1, sizeof *made.walk.modes);
+    from->cleared = from->used;
+    if (of->flesh.solids)
+        lay_out_solver(of, from, &made);
     return made;
 }
 
@@ -43,8 +71,10 @@ size_t posing_size(const sinew_creature *of)
 
 sinew_pose *posing_make(const sinew_creature *of, void *memory)
 {
-    sinew_pose *pose = memset(memory, 0, posing_size(of));
-    *pose = lay_out(of, &(carving){memory});
+    carving from = {memory};
+    sinew_pose made = lay_out(of, &from), *pose = memset(memory, 0, from.cleared);
+    *pose = made;
+    pose->walk.stance = 1;
     pose->shown.planted = pose->planted;
     for (uint32_t l = 0; l <= of->rig.limb_count; l++)
         pose->walk.modes[l].shares[MODE_PLANTED] = 1;

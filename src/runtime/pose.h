@@ -9,14 +9,24 @@
 #define SINEW_RUNTIME_POSE_H
 
 #include "anim/ik.h"
+#include "anim/ragdoll.h"
 #include "anim/spring.h"
 #include "runtime/creature.h"
+
+static const float GRAVITY = 9.8f; /* metres a second squared */
 
 /* A patch of ground, taken as flat. */
 typedef struct land {
     vec3 point;
     vec3 slope; /* the rise for a metre along x and along z */
 } land;
+
+/* The ground under a point, and how far it strays from a plane there. */
+typedef struct patch {
+    vec3 asked;
+    land plane;
+    float roughness;
+} patch;
 
 #define LEVEL_FLOOR ((land){{0, 0, 0}, {0, 0, 0}})
 
@@ -55,13 +65,18 @@ typedef struct mode_state {
 } mode_state;
 
 typedef struct walker {
-    bool started;   /* the feet have been put down */
-    bool surveyed;  /* the ground under them is known */
-    bool under_way; /* it has taken a step since it last stood still */
-    double phase;   /* in strides */
+    bool started;     /* the feet have been put down */
+    bool surveyed;    /* the ground under them is known */
+    bool under_way;   /* it has taken a step since it last stood still */
+    bool bent;        /* some limb is keeping clear */
+    float since_bent; /* seconds since that was solved */
+    double phase;     /* in strides */
     float idle_time, mode_times[MOST_MODES];
     uint32_t gait;
     float *gait_shares;
+    vec3 velocity;         /* as it was last told, in its own axes */
+    float tempo;           /* the share of its own pace at which the leading gait plays */
+    float stance;          /* the share of a gait's own stance that a foot is down for */
     float vigour;          /* how far the trunk is posed by the gaits, and not by idle */
     bearing stride;        /* how far it goes and turns in one, eased, in its own axes */
     float lurch;           /* the strides by which an uneven gait has the body ahead of `where` */
@@ -89,6 +104,25 @@ typedef struct spring_seat {
     bool known;
 } spring_seat;
 
+/* It lies in the host's world, and has an origin of its own, since it may tumble far from where it was placed. */
+typedef struct live_ragdoll {
+    ragdoll body;
+    struct pose now;    /* its root is where the ragdoll began */
+    struct pose played; /* the animation that it follows */
+    vec3 origin;
+    patch *patches;      /* under each bone */
+    quat *slack;         /* for each bone, the turn at which a limp joint is at ease */
+    rigid hips;          /* the animation's, at the end of this step */
+    rigid last_hips;     /* and at the last call */
+    float hold;          /* how far the hips are held to those */
+    float firmness;      /* the share of their full tone that its muscles have */
+    float ahead;         /* seconds by which it has been stepped past the game's time */
+    float slow, still;   /* beats for which it has been so */
+    vec3 tipping;        /* the way that it is being toppled, if it is */
+    float tipped;        /* beats, likewise */
+    float share, fading; /* of the pose that is the ragdoll's, and how much of that goes in a second */
+} live_ragdoll;
+
 struct sinew_pose {
     const sinew_creature *of;
     sinew_state shown;
@@ -97,7 +131,7 @@ struct sinew_pose {
     bearing where; /* `location`, from `origin` */
     struct pose local;
     rigid carriage; /* takes the root into the world */
-    bool settled, walked, helpers_stale, sprung;
+    bool settled, walked, helpers_stale, sprung, gestured, ragdolled;
     sinew_ground ground;
     void *ground_user;
     float floor;    /* the ground's height under `location` */
@@ -111,6 +145,13 @@ struct sinew_pose {
     /* Scratch, one for each bone: */
     rigid *placed;
     float *heights, *matrices;
+    /* A pose that only plays clips never touches the memory of these: */
+    float *reaching;  /* once it has gestured: the radius of what each limb holds, or less than 0 */
+    rigid *as_played; /* each bone, before the ground or a gesture moved it */
+    quat *bends;      /* by which each joint last kept clear, while the walk is `bent` */
+    solver solver;
+    clearance_pair *near;
+    live_ragdoll doll;
 };
 
 /* pose.c. The memory holds posing_size bytes, and is aligned as malloc's is. */
@@ -181,6 +222,9 @@ float ground_height(const sinew_pose *pose, vec3 over);
 bearing ground_bearing(const sinew_pose *pose);
 /* Sets `floor`, and gives the lie of the land under the body. */
 land ground_survey(sinew_pose *pose);
+/* These two measure from `origin`, and heed no lie of the land. The ground is FAR below where there is none. */
+vec3 ground_point(const sinew_pose *pose, vec3 origin, vec3 over);
+patch ground_patch(const sinew_pose *pose, vec3 origin, vec3 middle, float radius);
 /* What a foot would stand on with its ankle there. */
 land ground_under_foot(const sinew_pose *pose, const creature_leg *leg, bearing ankle);
 /* 0 standing to 1 lying, when the trunk takes all of a slope. */
@@ -236,6 +280,35 @@ void posing_step_springs(sinew_pose *pose, float seconds);
 /* `placed` knows nothing of a soft body's squash. This takes a point of the world from there to where it is seen, or
  * with `undo` back. */
 vec3 posing_squashed(const sinew_pose *pose, vec3 point, bool undo);
+
+/* avoid.c. These read `placed`, which is in the world, and keep it up to date. */
+/* Before a look or a reach. `limb` is the one that will reach for a thing of that radius, or NONE. */
+void avoid_note_gesture(sinew_pose *pose, uint32_t limb, float radius);
+/* Before anything else moves a sampled clip, whose limbs may be as close as it has them. */
+void avoid_note_clip(sinew_pose *pose);
+/* Bends limbs and necks out of each other and the body. */
+void avoid_overlaps(sinew_pose *pose);
+/* The same for a walk. */
+void avoid_in_walk(sinew_pose *pose);
+/* Gives each solid's centre in `matrices`, which is free until the pose is read. */
+vec3 *solid_centres(sinew_pose *pose);
+/* A quick test, which no pair fails that is within `margin` of its allowed overlap. */
+static inline bool solids_are_near(const solid *solids, const vec3 *centres, clearance_pair pair, float margin)
+{
+    vec3 apart = v3_sub(centres[pair.limb_bone], centres[pair.obstacle]);
+    return v3_dot(apart, apart) <
+           square(solids[pair.limb_bone].half.y + solids[pair.obstacle].half.y + margin - pair.allowed);
+}
+/* Frees a joint of the solver, within the range of its ragdoll part. */
+void posing_free_joint(sinew_pose *pose, uint32_t bone);
+
+/* ragdoll.c. The creature must have solids. `velocity` may be NULL. */
+void posing_start_ragdoll(sinew_pose *pose, const vec3 *velocity);
+/* The rest need it to have started. The point is in the host's world. */
+void posing_push_ragdoll(sinew_pose *pose, uint32_t bone, const vec3 *point, vec3 impulse);
+void posing_wake_ragdoll(sinew_pose *pose);
+void posing_step_ragdoll(sinew_pose *pose, float seconds, float muscles);
+void posing_stop_ragdoll(sinew_pose *pose, float seconds);
 
 /* capsules.c. The pose must be settled. */
 void posing_capsule(const sinew_pose *pose, uint32_t bone, vec3 *from, vec3 *to);

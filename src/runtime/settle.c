@@ -6,17 +6,17 @@
 static rigid clip_goal(const sinew_pose *pose, const creature_leg *leg, const vec3 *sole, rigid carried)
 {
     rigid level = {quat_mul(quat_inverse(pose->carriage.turn), carried.turn), rigid_local(pose->carriage, carried.at)};
-    float clearance = leg_clearance(leg, sole, level, &LEVEL_FLOOR);
+    float height = leg_clearance(leg, sole, level, &LEVEL_FLOOR);
     rigid where = bearing_rigid(ground_bearing(pose));
     rigid goal = {.at = rigid_point(where, quat_rotate(ground_tilt(pose, 0), v3_level(level.at)))};
     land under = ground_under_foot(pose, leg, (bearing){goal.at, pose->where.heading});
     goal.turn = quat_mul(land_tilt(under.slope), quat_mul(where.turn, level.turn));
-    goal.at.y += clearance + pose->altitude - leg_clearance(leg, sole, goal, &under);
+    goal.at.y += height + pose->altitude - leg_clearance(leg, sole, goal, &under);
 
     float aloft =
-        greater(smoothstep(0.25f, 0.6f, clearance / leg->chain.length), greater(ground_fallen(pose), pose->afloat));
+        greater(smoothstep(0.25f, 0.6f, height / leg->chain.length), greater(ground_fallen(pose), pose->afloat));
     goal = rigid_blend(goal, carried, aloft);
-    goal.at.y += greater(lesser(clearance, 0) - leg_clearance(leg, sole, goal, &under), 0);
+    goal.at.y += greater(lesser(height, 0) - leg_clearance(leg, sole, goal, &under), 0);
     return goal;
 }
 
@@ -98,7 +98,9 @@ static void drape_bone(sinew_pose *pose, uint32_t b, float nearness)
                   (pose->of->crawls ? 1 : smoothstep(2.5f, 1.5f, height / greater(bone_girth(each), 1e-6f)));
     float least = under + lesser(height, 2 * bone_girth(each));
     float wanted = mix(tip.y, greater(mix(tip.y, under + height, lying), least), nearness);
-    float share = smoothstep(0.9f, 0.7f, fabsf(way.y));
+    /* An upright bone has no way to swing, but one that hangs into the ground takes what way it has. */
+    float share =
+        tip.y < least && way.y < 0 ? smoothstep(-0.998f, -0.97f, way.y) : smoothstep(0.9f, 0.7f, fabsf(way.y));
     if (wanted == tip.y || share == 0)
         return;
     float rise = clamp(way.y + share * clamp((wanted - tip.y) / each->end.y, -0.6f, 0.6f), -0.95f, 0.95f);
@@ -137,13 +139,28 @@ static void lift_hand(sinew_pose *pose, uint32_t limb, float nearness)
                  v3_step(pose->placed[arm->end].at, AXIS_Y, nearness * lesser(sunk, 0.5f * arm->length)));
 }
 
+/* How high a bone's tip is over the level floor. Two clips that each lay a tail on it may blend to one that is under.
+ */
+static float height_of_tip(const sinew_pose *pose, uint32_t b)
+{
+    const sinew_creature *of = pose->of;
+    float height = rigid_local(pose->carriage, posed_tip(&of->rig, pose->placed, b)).y, lowest = 0;
+    if (!pose->walked || !of->hulls || height > of->hulls[b].radius || !creature_bone_is_of(of, b, SINEW_TAIL))
+        return height;
+    vec3 up = quat_rotate(quat_mul(quat_inverse(pose->placed[b].turn), pose->carriage.turn), AXIS_Y);
+    for (uint32_t i = 0; i < of->hulls[b].count; i++)
+        lowest = lesser(lowest, height + v3_dot(v3_sub(of->hulls[b].points[i], of->rig.bones[b].end), up));
+    return height - lowest;
+}
+
 static void fit_to_ground(sinew_pose *pose)
 {
     const sinew_creature *of = pose->of;
-    float nearness = pose->ground ? ground_nearness(pose) : 0;
+    float nearness = pose->ground ? ground_nearness(pose) : 1 - pose->afloat;
     posing_place_bones(pose, pose->carriage);
+    avoid_note_clip(pose);
     for (uint32_t b = 0; nearness > 0 && b < of->rig.bone_count; b++)
-        pose->heights[b] = rigid_local(pose->carriage, posed_tip(&pose->of->rig, pose->placed, b)).y;
+        pose->heights[b] = height_of_tip(pose, b);
     const rigid *goals = find_goals(pose);
     if (nearness > 0)
         drape(pose, nearness);
@@ -154,6 +171,10 @@ static void fit_to_ground(sinew_pose *pose)
     for (uint32_t l = 0; nearness > 0 && l < of->rig.limb_count; l++)
         if (of->rig.limbs[l].role == SINEW_ARM && of->rig.limbs[l].end != NONE)
             lift_hand(pose, l, nearness);
+    if (pose->walked)
+        avoid_in_walk(pose);
+    else if (v3_length(pose->lie.slope) > 0)
+        avoid_overlaps(pose);
     pose->helpers_stale = true;
 }
 

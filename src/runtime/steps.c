@@ -33,14 +33,16 @@ float steps_swing_share(const sinew_pose *pose, uint32_t index)
     float swing = 0;
     for (uint32_t g = 0; g < pose->of->gait_count; g++)
         swing += pose->walk.gait_shares[g] * pose->of->gaits[g].falls[index].swing * (float)pose->of->gaits[g].strides;
-    return swing;
+    return 1 - (1 - swing) * pose->walk.stance;
 }
 
 /* Since this leg should have lifted, in strides. */
 static float wanted_phase(const sinew_pose *pose, uint32_t index)
 {
     const creature_gait *gait = &pose->of->gaits[pose->walk.gait];
-    return fraction((float)(pose->walk.phase - floor(pose->walk.phase)) + gait->offset -
+    /* A shorter stance keeps its middle, under the trunk's lowest point. */
+    float early = (1 - pose->walk.stance) * (1 - gait->falls[index].swing * (float)gait->strides) / 2;
+    return fraction((float)(pose->walk.phase - floor(pose->walk.phase)) + gait->offset + early -
                     gait->falls[index].lift * (float)gait->strides);
 }
 
@@ -58,6 +60,22 @@ vec3 steps_home(const sinew_pose *pose, uint32_t index)
     return v3_level(quat_rotate(pose->walk.tilt, home));
 }
 
+vec3 steps_beside_fellow(const sinew_pose *pose, uint32_t index, bearing wanted)
+{
+    const creature_leg *leg = leg_at(pose, index);
+    if (leg->fellow == NONE)
+        return wanted.at;
+    const foot_state *other = &pose->walk.feet[leg->fellow];
+    bearing theirs = other->down ? (bearing){other->goal.at, other->heading} : other->to;
+    float between = wanted.heading + angle_wrapped(theirs.heading - wanted.heading) / 2;
+    vec3 front = v3(sine(between), 0, cosine(between)), out = v3_scale(v3(front.z, 0, -front.x), leg->chain.side);
+    vec3 apart = v3_sub(wanted.at, theirs.at);
+    float usual = v3_distance(steps_home(pose, index), steps_home(pose, leg->fellow));
+    float lacks = lesser(leg->width, usual) - v3_dot(apart, out);
+    float abreast = smoothstep(0.7f * leg->chain.length, 0.35f * leg->chain.length, fabsf(v3_dot(apart, front)));
+    return v3_step(wanted.at, out, abreast * clamp(lacks, 0, 0.3f * leg->chain.length));
+}
+
 bearing steps_landing_place(const sinew_pose *pose, const pace *now, uint32_t index, float swung)
 {
     float swing = steps_swing_share(pose, index), lurch = 0;
@@ -67,8 +85,9 @@ bearing steps_landing_place(const sinew_pose *pose, const pace *now, uint32_t in
     float turned = clamp(now->turn * until, -1.5f, 1.5f);
     vec3 moved = quat_rotate(quat_about(AXIS_Y, pose->where.heading + turned / 2), v3_scale(now->velocity, until));
     bearing body = {v3_add(pose->where.at, moved), pose->where.heading + turned};
-    return (bearing){rigid_point(bearing_rigid(body), steps_home(pose, index)),
-                     body.heading + pose->walk.bend * leg_at(pose, index)->hip.z};
+    bearing wanted = {rigid_point(bearing_rigid(body), steps_home(pose, index)),
+                      body.heading + pose->walk.bend * leg_at(pose, index)->hip.z};
+    return (bearing){steps_beside_fellow(pose, index, wanted), wanted.heading};
 }
 
 void steps_begin(sinew_pose *pose)
@@ -145,7 +164,8 @@ void steps_quicken(const sinew_pose *pose, pace *now)
         float usual = gait->falls[i].keys ? square(greater(v3_dot(way, gait->way), 0)) : 0;
         float borne = gait->falls[i].borne;
         float room = room_along(pose->of, leg, way), half = gait->speed * gait->seconds * borne / 2;
-        now->frequency = greater(now->frequency, speed * borne / (2 * mix(room, 1.15f * half, square(usual))));
+        now->frequency =
+            greater(now->frequency, speed * borne * pose->walk.stance / (2 * mix(room, 1.15f * half, square(usual))));
         float allowed = mix(1.1f * room, gait->falls[i].trails + 0.2f * half, usual);
         float rate = speed * mix(1, clamp((half + gait->falls[i].trails) / (2 * half), 0.3f, 1), usual * foot->vigour);
         float left = greater((allowed - trailing(pose, now, i)) / rate, 0.05f / now->frequency);

@@ -12,6 +12,9 @@
 /* The vigour under which a body only shifts its weight. */
 #define STANDING 0.15f
 
+/* By how much worse the present gait may suit the speed than another, and still be kept. */
+#define GAIT_IN_HAND 1.15f
+
 /* How the body is going, in one short slice of time. */
 typedef struct pace {
     float seconds;
@@ -44,6 +47,8 @@ void feet_place(sinew_pose *pose, const pace *now);
 float steps_swing_share(const sinew_pose *pose, uint32_t index);
 /* Where the ankle belongs halfway through its stance, in the body's axes. */
 vec3 steps_home(const sinew_pose *pose, uint32_t index);
+/* The nearest spot that is beside the leg's fellow on the other side, and not on it or across it. */
+vec3 steps_beside_fellow(const sinew_pose *pose, uint32_t index, bearing wanted);
 /* Where it should land, if it is that far through its swing now. */
 bearing steps_landing_place(const sinew_pose *pose, const pace *now, uint32_t index, float swung);
 bool steps_worth_taking(const sinew_pose *pose, const pace *now, uint32_t index);

@@ -1,7 +1,10 @@
 /* Walking at any speed: which gait, how fast and how fully to play it, and how the body moves and leans. */
 #include "runtime/steps.h"
 
-static const float GRAVITY = 9.8f, GAIT_CHANGE_SECONDS = 0.35f, LONGEST_SLICE = 1.0f / 24, LONGEST_WALK = 1;
+static const float GAIT_CHANGE_SECONDS = 0.35f, LONGEST_SLICE = 1.0f / 24, LONGEST_WALK = 1;
+static const float STRIDE_POWER = 0.6f;
+/* Times the ground that the gait's own stance covers. A leg reaches no further, so a longer stride is spent aloft. */
+static const float LONGEST_STANCE = 1.1f;
 enum { MOST_SLICES = 48, EVERY_STRIDE_COUNT = 840 };
 
 static float effort_of(const sinew_pose *pose, vec3 velocity, float turn)
@@ -23,7 +26,7 @@ static uint32_t choose_gait(const sinew_pose *pose, float effort)
     float least = FAR;
     for (uint32_t g = 0; g < pose->of->gait_count; g++) {
         float ratio = greater(effort, 1e-6f) / pose->of->gaits[g].speed;
-        float misfit = greater(ratio, 1 / ratio) / (g == pose->walk.gait ? 1.15f : 1);
+        float misfit = greater(ratio, 1 / ratio) / (g == pose->walk.gait ? GAIT_IN_HAND : 1);
         if (pose->of->gaits[g].by_speed && misfit < least) {
             least = misfit;
             best = g;
@@ -40,17 +43,25 @@ static void change_gait(sinew_pose *pose, uint32_t gait, float seconds)
     walk->gait = gait;
 }
 
+/* How many times its own a gait's stride is, at that many times its own speed. Alexander (1976) found an animal's to
+ * go with the Froude number to the power 0.3. */
+static float stride_for(const creature_gait *gait, float ratio)
+{
+    /* Where one gait gives way to the next, their strides meet. */
+    float least = gait->shortest * lesser(ratio / gait->slowest, 1);
+    return clamp(power(ratio, ratio < 1 ? greater(gait->shortening, STRIDE_POWER) : STRIDE_POWER), least,
+                 lesser(gait->longest, LONGEST_STANCE / gait->least_stance));
+}
+
 /* The share of its own pace at which to play a gait, at that share of its own speed. The stride makes up the rest. */
-static float tempo_for(const sinew_creature *of, float ratio)
+static float tempo_for(const sinew_creature *of, const creature_gait *gait, float ratio)
 {
     if (of->crawls)
         return ratio;
     if (!of->leg_count)
         return greater(ratio, 0.6f);
-    if (ratio > 1)
-        return ratio / lesser(power(ratio, 0.3f), 1.12f);
     /* Steps that only tidy a stance are brisk. */
-    return greater(power(ratio, 0.4f), mix(1.1f, 0.7f, smoothstep(0, 0.25f, ratio)));
+    return greater(ratio / greater(stride_for(gait, ratio), 1e-6f), mix(1.1f, 0.6f, smoothstep(0, 0.25f, ratio)));
 }
 
 /* Sets the frequencies, and gives how fully the gaits should pose the body. */
@@ -58,12 +69,14 @@ static float set_tempo(sinew_pose *pose, pace *now)
 {
     const sinew_creature *of = pose->of;
     const creature_gait *chosen = &of->gaits[pose->walk.gait];
-    float along = v3_dot(now->velocity, chosen->way), vigour = 0;
+    float along = v3_dot(now->velocity, chosen->way), vigour = 0, stance = 0;
     /* Strides are shorter on a slope. */
     float effort = now->effort * (of->leg_count ? 1 + 0.6f * v3_length(pose->lie.slope) : 1);
     for (uint32_t g = 0; g < of->gait_count; g++) {
-        float ratio = effort / of->gaits[g].speed, tempo = tempo_for(of, ratio), share = pose->walk.gait_shares[g];
+        float ratio = effort / of->gaits[g].speed, tempo = tempo_for(of, &of->gaits[g], ratio),
+              share = pose->walk.gait_shares[g];
         now->frequency += share * tempo / of->gaits[g].seconds;
+        stance += share * (of->leg_count && ratio > 1 ? lesser(LONGEST_STANCE * tempo / ratio, 1) : 1);
         vigour += share * (tempo > 0 ? lesser((of->leg_count ? 1.3f : 1) * ratio / tempo, 1) : 0);
     }
     now->hurried = now->frequency;
@@ -72,13 +85,15 @@ static float set_tempo(sinew_pose *pose, pace *now)
 
         return vigour;
     }
+    float ahead = clamp(along / greater(now->effort, 1e-6f), 0, 1);
+    pose->walk.stance = mix(pose->walk.stance, mix(1, stance, square(ahead)), easing(now->seconds, 0.15f));
     /* Short steps keep feet from twisting far, or from crossing. */
     float aside = v3_length(v3_step(now->velocity, chosen->way, -along));
     float least =
         greater(fabsf(now->turn) / (80 * DEGREE), lesser(aside / (1.5f * of->spacing), 2.2f * now->frequency));
     now->hurried = now->frequency = greater(now->frequency, least);
 
-    return vigour * mix(0.4f, 1, clamp(along / greater(now->effort, 1e-6f), 0, 1));
+    return vigour * mix(0.4f, 1, ahead);
 }
 
 static bool any_leg_walks(const sinew_pose *pose)
@@ -211,6 +226,9 @@ static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float tu
     float lasts = 1 / greater(now.frequency, 1e-3f), follows = easing(seconds, 0.1f);
     walk->stride = (bearing){v3_mix(walk->stride.at, v3_scale(now.velocity, lasts), follows),
                              mix(walk->stride.heading, turn * lasts, follows)};
+    walk->velocity = velocity;
+    walk->since_bent += seconds;
+    walk->tempo = now.hurried * of->gaits[walk->gait].seconds;
     walk->phase += (double)now.hurried * seconds;
     walk->phase -= EVERY_STRIDE_COUNT * floor(walk->phase / EVERY_STRIDE_COUNT);
     walk->idle_time = creature_instant(of, of->idle, walk->idle_time + seconds).time;

@@ -102,6 +102,12 @@ bool pose_every_way(context *ctx, const sinew_creature *creature, sinew_pose *po
         sinew_pose_look(pose, point, 1);
         sinew_pose_set_jaw(pose, 0.5f);
         sinew_pose_step_springs(pose, 0.1f);
+        if (frame == 5 || frame == 10)
+            sinew_pose_start_ragdoll(pose, NULL);
+        sinew_pose_push_ragdoll(pose, frame, point, away);
+        sinew_pose_step_ragdoll(pose, 0.03f, (float)(frame % 2));
+        if (frame == 7 || frame == 11)
+            sinew_pose_stop_ragdoll(pose, frame == 7 ? 0.05f : 0);
         sinew_pose_hit(pose, point, away, from);
         sinew_pose_capsule(pose, frame, from, to);
         sinew_pose_bone_matrices(pose, matrices, bones);

@@ -1,0 +1,286 @@
+/* Keeps limbs out of each other and the body. Most frames have no overlap, and end at the search for one. Else only the
+ * limbs that must give way are solved. A walk starts from the last frame's bends, so that a limb stays on the side that
+ * it went to, and comes back gently. */
+#include "runtime/pose.h"
+
+#include <string.h>
+
+enum { MOST_ROUNDS = 8 };
+/* A goal's give is how far it is missed for the same cost as any other's. Lengths are shares of the body's size. */
+static const float FLESH_GIVE = 0.003f, PLANTED_GIVE = 0.0001f, HOLDING_GIVE = 0.0003f, SWINGING_GIVE = 0.03f;
+static const float JOINT_GIVE = 25 * DEGREE, HINGE_GIVE = 3 * DEGREE, RANGE_GIVE = 1 * DEGREE;
+static const float SOLE_GIVE = 0.1f * DEGREE, GAZE_GIVE = 12 * DEGREE;
+static const float HINGE_PLAY = 25;         /* degrees: a joint whose range about an axis is narrower is a hinge */
+static const float NEAR = 0.02f;            /* a pair with less room may be pushed together by the round */
+static const float SETTLED = 0.004f;        /* radians: a round that turns no joint further has found the pose */
+static const float RETURN_SECONDS = 0.12f;  /* in which a bend fades to a third */
+static const float WRIST_GIVE = 8 * DEGREE; /* an arm swings clear before its hand flaps */
+static const float HELD_LOOSELY = 30;       /* times its give, for a hand whose goal lies inside the body */
+
+void avoid_note_clip(sinew_pose *pose)
+{
+    if (pose->of->flesh.solids && !pose->walked)
+        memcpy(pose->as_played, pose->placed, pose->of->rig.bone_count * sizeof *pose->placed);
+}
+
+void avoid_note_gesture(sinew_pose *pose, uint32_t limb, float radius)
+{
+    if (!pose->of->flesh.solids)
+        return;
+    if (!pose->gestured)
+        avoid_note_clip(pose);
+    for (uint32_t l = 0; l < pose->of->rig.limb_count; l++)
+        pose->reaching[l] = l == limb ? radius : pose->gestured ? pose->reaching[l] : -1;
+    pose->gestured = true;
+}
+
+vec3 *solid_centres(sinew_pose *pose)
+{
+    vec3 *centres = (vec3 *)(void *)pose->matrices;
+    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++)
+        centres[b] = rigid_point(pose->placed[b], pose->of->flesh.solids[b].centre);
+    return centres;
+}
+
+static vec3 as_solver_angles(const float *degrees)
+{
+    vec3 turn = v3(clamp(degrees[0], -180, 180), clamp(degrees[1], -180, 180), clamp(degrees[2], -180, 180));
+    return v3(solver_angle(turn.x * DEGREE), solver_angle(turn.y * DEGREE), solver_angle(turn.z * DEGREE));
+}
+
+void posing_free_joint(sinew_pose *pose, uint32_t bone)
+{
+    const sinew_bone *part = &pose->of->bones[bone];
+    float weights[3], give = pose->of->rig.bones[bone].kind == BONE_END ? WRIST_GIVE : JOINT_GIVE;
+    for (uint32_t i = 0; i < 3; i++)
+        weights[i] = 1 / square(part->most_degrees[i] - part->least_degrees[i] < HINGE_PLAY ? HINGE_GIVE : give);
+    pose->solver.joints[bone] = (solver_joint){true,
+                                               NO_TURN,
+                                               as_solver_angles(part->least_degrees),
+                                               as_solver_angles(part->most_degrees),
+                                               v3_load(weights),
+                                               pose->local.turns[bone]};
+}
+
+/* Lists the pairs that are within `margin`, and gives whether any overlaps. */
+static bool find_near(sinew_pose *pose, float margin, clearance *near)
+{
+    const sinew_creature *of = pose->of;
+    const solid *solids = of->flesh.solids;
+    const vec3 *centres = solid_centres(pose);
+    bool overlaps = false;
+    *near = (clearance){solids, pose->near};
+    for (const clearance_pair *each = of->flesh.pairs; each < of->flesh.pairs + of->flesh.pair_count; each++) {
+        if (!solids_are_near(solids, centres, *each, margin))
+            continue;
+        clearance_pair pair = *each;
+        float depth = clearance_depth(&of->rig, pose->placed, solids, pair);
+        if (depth <= -margin)
+            continue;
+        float played = pose->walked ? 0 : greater(clearance_depth(&of->rig, pose->as_played, solids, pair), 0);
+        played += played > 0 ? PLANTED_GIVE * of->rig.size : 0;
+        pair.allowed += played;
+        overlaps |= depth > played;
+        pose->near[near->pair_count++] = pair;
+    }
+    return overlaps;
+}
+
+/* As clearance_push has it. */
+static uint32_t readiness_to_yield(const sinew_creature *of, uint32_t b)
+{
+    const struct bone *each = &of->rig.bones[b];
+    if (each->limb == NONE)
+        return each->kind == BONE_HEAD || each->kind == BONE_JAW;
+    return creature_bone_is_of(of, b, SINEW_LEG) ? 2 : creature_bone_is_of(of, b, SINEW_ARM) ? 3 : 4;
+}
+
+/* Frees the bone's limb, or its head and neck. */
+static void free_chain(sinew_pose *pose, uint32_t b)
+{
+    const sinew_creature *of = pose->of;
+    uint32_t limb = of->rig.bones[b].limb;
+    for (b = limb == NONE ? b : limb_last(&of->rig.limbs[limb]); b != NONE; b = of->bones[b].parent) {
+        const struct bone *each = &of->rig.bones[b];
+        if (each->limb != limb || each->kind == BONE_SPINE || each->kind == BONE_GIRDLE ||
+            pose->solver.joints[b].free || (each->kind == BONE_NECK && skeleton_bears_leg(&of->rig, b)))
+            return;
+        if (each->kind != BONE_JAW && of->bones[b].radius > 0)
+            posing_free_joint(pose, b);
+    }
+}
+
+static void free_overlapping(sinew_pose *pose, const clearance *near)
+{
+    const sinew_creature *of = pose->of;
+    for (const clearance_pair *each = near->pairs; each < near->pairs + near->pair_count; each++) {
+        if (clearance_depth(&of->rig, pose->placed, near->solids, *each) <= 0)
+            continue;
+        uint32_t first = readiness_to_yield(of, each->limb_bone), second = readiness_to_yield(of, each->obstacle);
+        if (first >= second)
+            free_chain(pose, each->limb_bone);
+        if (second >= first)
+            free_chain(pose, each->obstacle);
+    }
+    solver_begin(&pose->solver);
+}
+
+/* How free a foot is to go round what is in its way: not at all as it lifts and lands. */
+static float foot_freedom(const sinew_pose *pose, uint32_t index)
+{
+    const foot_state *foot = &pose->walk.feet[index];
+    if (!pose->walked)
+        return 0;
+    float swung = foot->down ? 0 : lesser(foot->cycle, 1);
+    return greater(4 * swung * (1 - swung), modes_freedom(pose, pose->of->legs[index].limb));
+}
+
+static void hold_feet(sinew_pose *pose, const rigid *was)
+{
+    const sinew_creature *of = pose->of;
+    for (uint32_t i = 0; i < of->leg_count; i++) {
+        uint32_t foot = of->legs[i].chain.end;
+        if (!pose->solver.joints[foot].free || (pose->gestured && pose->reaching[of->legs[i].limb] >= 0))
+            continue;
+        float freedom = foot_freedom(pose, i), give = mix(PLANTED_GIVE, SWINGING_GIVE, square(freedom));
+        vec3 at = pose->placed[foot].at;
+        solver_pull_to(&pose->solver, foot, at, was[foot].at, 1 / square(give * of->rig.size));
+        solver_pull(&pose->solver, foot, at, AXIS_Y, was[foot].at.y - at.y, 1 / square(FLESH_GIVE / 2 * of->rig.size));
+        solver_aim(&pose->solver, foot, was[foot].turn, 1 / square(mix(SOLE_GIVE, HINGE_GIVE, freedom)));
+    }
+}
+
+/* True if the middle of what the limb holds is in the trunk, where no hand can follow it. */
+static bool is_buried(const sinew_pose *pose, vec3 point)
+{
+    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
+        const sinew_bone *part = &pose->of->bones[b];
+        vec3 from = v3_load(part->from), to = v3_load(part->to), own = rigid_local(pose->placed[b], point);
+        if (pose->of->rig.bones[b].limb == NONE &&
+            v3_distance(own, v3_mix(from, to, segment_share(from, to, own))) < part->radius)
+            return true;
+    }
+    return false;
+}
+
+static void hold_gestures(sinew_pose *pose, const rigid *was)
+{
+    const struct skeleton *rig = &pose->of->rig;
+    for (uint32_t l = 0; pose->gestured && l < rig->limb_count; l++) {
+        uint32_t hand = limb_last(&rig->limbs[l]);
+        if (pose->reaching[l] < 0 || !pose->solver.joints[hand].free)
+            continue;
+        vec3 goal = ik_held_point(rig, was, l, pose->reaching[l]);
+        float give = HOLDING_GIVE * (is_buried(pose, goal) ? HELD_LOOSELY : 1);
+        solver_pull_to(&pose->solver, hand, ik_held_point(rig, pose->placed, l, pose->reaching[l]), goal,
+                       1 / square(give * rig->size));
+    }
+    for (const struct head *each = rig->heads; each < rig->heads + rig->head_count; each++)
+        if (pose->solver.joints[each->bone].free)
+            solver_aim(&pose->solver, each->bone, was[each->bone].turn, 1 / square(GAZE_GIVE));
+}
+
+/* Nothing gets out of the way by going into the ground. */
+static void keep_off_ground(sinew_pose *pose, const rigid *was)
+{
+    const sinew_creature *of = pose->of;
+    land under = pose->ground ? pose->lie : (land){v3(0, posing_floor(pose), 0)};
+    for (uint32_t b = 0; pose->afloat < 1 && b < of->rig.bone_count; b++) {
+        const hull *skin = &of->hulls[b];
+        vec3 middle = rigid_point(pose->placed[b], skin->middle);
+        if (pose->solver.joints[b].carrier == NONE || creature_bone_is_of(of, b, SINEW_LEG) ||
+            middle.y - skin->radius - land_height(&under, middle) > NEAR * of->rig.size)
+            continue;
+        solver_contact lowest = {b, .normal = AXIS_Y, -FAR, 1 / square(FLESH_GIVE / 4 * of->rig.size)};
+        for (uint32_t i = 0; i < skin->count; i++) {
+            vec3 now = rigid_point(pose->placed[b], skin->points[i]), before = rigid_point(was[b], skin->points[i]);
+            float depth = land_height(&under, now) - now.y + lesser(before.y - land_height(&under, before), 0);
+            lowest.point = depth > lowest.depth ? now : lowest.point;
+            lowest.depth = greater(lowest.depth, depth);
+        }
+        if (skin->count)
+            solver_push(&pose->solver, lowest);
+    }
+}
+
+static void solve(sinew_pose *pose, const rigid *was)
+{
+    float size = pose->of->rig.size, unseen = FAR;
+    clearance near = {0};
+    /* The solver places the root by its own joint alone. */
+    rigid root = pose_joint(&pose->local, 0);
+    pose->local.turns[0] = was[0].turn;
+    pose->local.offsets[0] = was[0].at;
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        if (unseen > NEAR) {
+            (void)find_near(pose, NEAR * size, &near);
+            unseen = 0;
+        }
+        free_overlapping(pose, &near);
+        (void)clearance_push(&near, &pose->solver, 1 / square(FLESH_GIVE * size), false);
+        hold_feet(pose, was);
+        hold_gestures(pose, was);
+        keep_off_ground(pose, was);
+        float turned = solver_step(&pose->solver);
+        unseen += turned / 4;
+        if (turned < SETTLED)
+            break;
+    }
+    pose->local.turns[0] = root.turn;
+    pose->local.offsets[0] = root.at;
+}
+
+/* A ragdoll keeps itself clear, and has the solver. */
+static bool may_avoid(const sinew_pose *pose)
+{
+    return pose->of->flesh.solids && pose->shown.ragdoll != SINEW_RAGDOLL_MOVING &&
+           pose->shown.ragdoll != SINEW_RAGDOLL_AT_REST;
+}
+
+/* Locks every joint, and gives the bones as they are placed now. */
+static const rigid *begin_solve(sinew_pose *pose)
+{
+    solver *in = &pose->solver;
+    size_t bones = in->rig->bone_count;
+    *in = (solver){in->rig,      in->joints,       pose->placed, &pose->local, NONE, 1 / square(RANGE_GIVE),
+                   in->contacts, in->most_contacts};
+    for (uint32_t b = 0; b < bones; b++)
+        in->joints[b].free = false;
+    return memcpy(pose->matrices + 16 * bones, pose->placed, bones * sizeof *pose->placed);
+}
+
+void avoid_overlaps(sinew_pose *pose)
+{
+    if (may_avoid(pose) && find_near(pose, 0, &(clearance){0}))
+        solve(pose, begin_solve(pose));
+}
+
+void avoid_in_walk(sinew_pose *pose)
+{
+    const sinew_creature *of = pose->of;
+    walker *walk = &pose->walk;
+    float kept = walk->bent && may_avoid(pose) ? 1 - easing(walk->since_bent, RETURN_SECONDS) : 0;
+    walk->since_bent = 0;
+    walk->bent = false;
+    if (kept == 0 && !(may_avoid(pose) && find_near(pose, 0, &(clearance){0})))
+        return;
+    const rigid *was = begin_solve(pose);
+    quat *turns = pose->local.turns, *bends = pose->bends,
+         *unbent = (quat *)(void *)(pose->matrices + 24 * (size_t)of->rig.bone_count);
+    for (uint32_t b = 0; b < of->rig.bone_count; b++) {
+        unbent[b] = turns[b];
+        if (kept == 0 || bends[b].w == 1)
+            continue;
+        free_chain(pose, b);
+        turns[b] = quat_mul(turns[b], quat_blend(NO_TURN, bends[b], kept));
+        pose->solver.joints[b].target = turns[b];
+    }
+    posing_place_bones(pose, pose->carriage);
+    solve(pose, was);
+    for (uint32_t b = 0; b < of->rig.bone_count; b++) {
+        quat bend = quat_mul(quat_inverse(unbent[b]), turns[b]);
+        bool counts = pose->solver.joints[b].free && 2 * v3_length(v3(bend.x, bend.y, bend.z)) > SETTLED;
+        bends[b] = counts ? quat_scale(bend, bend.w < 0 ? -1.0f : 1.0f) : NO_TURN;
+        walk->bent |= counts;
+    }
+}
