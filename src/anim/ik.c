@@ -88,8 +88,10 @@ static float bend_for_span(const folding *limb, float wanted)
         return clamp(bend_of_two(limb->of, limb->turns, limb->limb->segments, wanted, (low + high) / 2), low, high);
     /* The first answer on the way from the pose as it is, so that the limb never jumps to another. */
     float stride = PI / 2 / (float)limb->limb->segment_count, tried = 0;
-    for (; tried < high && must_fold_past(limb, tried, wanted); tried += stride)
+    while (tried < high && must_fold_past(limb, tried, wanted)) {
         low = tried;
+        tried += stride;
+    }
     high = lesser(high, tried);
     for (int halving = 0; halving < HALVINGS; halving++) {
         float middle = (low + high) / 2;

@@ -34,12 +34,16 @@ void avoid_note_gesture(sinew_pose *pose, uint32_t limb, float radius)
     pose->gestured = true;
 }
 
-vec3 *solid_centres(sinew_pose *pose)
+const solid_line *solid_lines(sinew_pose *pose)
 {
-    vec3 *centres = (vec3 *)(void *)pose->matrices;
-    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++)
-        centres[b] = rigid_point(pose->placed[b], pose->of->flesh.solids[b].centre);
-    return centres;
+    solid_line *lines = (solid_line *)(void *)pose->matrices;
+    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
+        const solid *own = &pose->of->flesh.solids[b];
+        if (own->half.x > 0)
+            lines[b] = (solid_line){rigid_point(pose->placed[b], own->centre),
+                                    quat_rotate(quat_mul(pose->placed[b].turn, own->axes), AXIS_Y)};
+    }
+    return lines;
 }
 
 static vec3 as_solver_angles(const float *degrees)
@@ -67,11 +71,11 @@ static bool find_near(sinew_pose *pose, float margin, clearance *near)
 {
     const sinew_creature *of = pose->of;
     const solid *solids = of->flesh.solids;
-    const vec3 *centres = solid_centres(pose);
+    const solid_line *lines = solid_lines(pose);
     bool overlaps = false;
     *near = (clearance){solids, pose->near};
     for (const clearance_pair *each = of->flesh.pairs; each < of->flesh.pairs + of->flesh.pair_count; each++) {
-        if (!solids_are_near(solids, centres, *each, margin))
+        if (!solids_are_near(solids, lines, *each, margin))
             continue;
         clearance_pair pair = *each;
         float depth = clearance_depth(&of->rig, pose->placed, solids, pair);
@@ -237,50 +241,72 @@ static bool may_avoid(const sinew_pose *pose)
            pose->shown.ragdoll != SINEW_RAGDOLL_AT_REST;
 }
 
-/* Locks every joint, and gives the bones as they are placed now. */
-static const rigid *begin_solve(sinew_pose *pose)
+static const rigid *note_placed(sinew_pose *pose)
+{
+    size_t bones = pose->of->rig.bone_count;
+    return memcpy(pose->matrices + 16 * bones, pose->placed, bones * sizeof *pose->placed);
+}
+
+static void lock_joints(sinew_pose *pose)
 {
     solver *in = &pose->solver;
-    size_t bones = in->rig->bone_count;
     *in = (solver){in->rig,      in->joints,       pose->placed, &pose->local, NONE, 1 / square(RANGE_GIVE),
                    in->contacts, in->most_contacts};
-    for (uint32_t b = 0; b < bones; b++)
+    for (uint32_t b = 0; b < in->rig->bone_count; b++)
         in->joints[b].free = false;
-    return memcpy(pose->matrices + 16 * bones, pose->placed, bones * sizeof *pose->placed);
+}
+
+static bool any_overlap(sinew_pose *pose)
+{
+    return may_avoid(pose) && find_near(pose, 0, &(clearance){0});
 }
 
 void avoid_overlaps(sinew_pose *pose)
 {
-    if (may_avoid(pose) && find_near(pose, 0, &(clearance){0}))
-        solve(pose, begin_solve(pose));
+    if (!any_overlap(pose))
+        return;
+    lock_joints(pose);
+    solve(pose, note_placed(pose));
+}
+
+/* Gives whether that moved a leg, whose foot must then be put back. */
+static bool bend_as_before(sinew_pose *pose, float kept)
+{
+    bool leg = false;
+    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
+        if (pose->bends[b].w == 1)
+            continue;
+        pose->local.turns[b] = quat_mul(pose->local.turns[b], quat_blend(NO_TURN, pose->bends[b], kept));
+        leg |= creature_bone_is_of(pose->of, b, SINEW_LEG);
+    }
+    posing_place_bones(pose, pose->carriage);
+    return leg;
 }
 
 void avoid_in_walk(sinew_pose *pose)
 {
-    const sinew_creature *of = pose->of;
+    uint32_t bones = pose->of->rig.bone_count;
     walker *walk = &pose->walk;
-    float kept = walk->bent && may_avoid(pose) ? 1 - easing(walk->since_bent, RETURN_SECONDS) : 0;
+    bool was_bent = walk->bent && may_avoid(pose);
+    float seconds = walk->since_bent;
     walk->since_bent = 0;
     walk->bent = false;
-    if (kept == 0 && !(may_avoid(pose) && find_near(pose, 0, &(clearance){0})))
+    if (!was_bent && !any_overlap(pose))
         return;
-    const rigid *was = begin_solve(pose);
-    quat *turns = pose->local.turns, *bends = pose->bends,
-         *unbent = (quat *)(void *)(pose->matrices + 24 * (size_t)of->rig.bone_count);
-    for (uint32_t b = 0; b < of->rig.bone_count; b++) {
-        unbent[b] = turns[b];
-        if (kept == 0 || bends[b].w == 1)
-            continue;
-        free_chain(pose, b);
-        turns[b] = quat_mul(turns[b], quat_blend(NO_TURN, bends[b], kept));
-        pose->solver.joints[b].target = turns[b];
+    const rigid *was = note_placed(pose);
+    const quat *turns = pose->local.turns,
+               *unbent = memcpy(pose->matrices + 24 * (size_t)bones, turns, bones * sizeof *turns);
+    if (!was_bent || bend_as_before(pose, 1 - easing(seconds, RETURN_SECONDS)) || any_overlap(pose)) {
+        lock_joints(pose);
+        for (uint32_t b = 0; was_bent && b < bones; b++)
+            if (pose->bends[b].w < 1)
+                free_chain(pose, b);
+        solve(pose, was);
     }
-    posing_place_bones(pose, pose->carriage);
-    solve(pose, was);
-    for (uint32_t b = 0; b < of->rig.bone_count; b++) {
+    for (uint32_t b = 0; b < bones; b++) {
         quat bend = quat_mul(quat_inverse(unbent[b]), turns[b]);
-        bool counts = pose->solver.joints[b].free && 2 * v3_length(v3(bend.x, bend.y, bend.z)) > SETTLED;
-        bends[b] = counts ? quat_scale(bend, bend.w < 0 ? -1.0f : 1.0f) : NO_TURN;
+        bool counts = 2 * v3_length(v3(bend.x, bend.y, bend.z)) > SETTLED;
+        pose->bends[b] = counts ? quat_unit(quat_scale(bend, bend.w < 0 ? -1.0f : 1.0f)) : NO_TURN;
         walk->bent |= counts;
     }
 }

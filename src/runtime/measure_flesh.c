@@ -67,9 +67,9 @@ static void allow_clip(context *ctx, sinew_pose *pose, uint32_t clip, clearance_
         context_heed_cancel(ctx);
         posing_sample(pose, clip, of->clips[clip].shown.seconds * (float)moment / MOMENTS_A_CLIP);
         posing_place_bones(pose, NO_RIGID);
-        vec3 *centres = solid_centres(pose);
+        const solid_line *lines = solid_lines(pose);
         for (clearance_pair *each = pairs; each < pairs + of->flesh.pair_count; each++)
-            if (solids_are_near(of->flesh.solids, centres, *each, 0))
+            if (solids_are_near(of->flesh.solids, lines, *each, 0))
                 each->allowed += greater(
                     clearance_depth(&of->rig, pose->placed, of->flesh.solids, *each) + SOLID_FIT * of->rig.size, 0);
     }

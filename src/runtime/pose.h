@@ -42,6 +42,10 @@ typedef struct world_location {
     double heading_degrees;
 } world_location;
 
+typedef struct solid_line {
+    vec3 centre, way;
+} solid_line;
+
 typedef struct foot_state {
     float cycle;  /* 0 to 1 through the swing, and 1 to 2 through the stance */
     bool down;    /* also through a swing that it has no need to take */
@@ -290,14 +294,21 @@ void avoid_note_clip(sinew_pose *pose);
 void avoid_overlaps(sinew_pose *pose);
 /* The same for a walk. */
 void avoid_in_walk(sinew_pose *pose);
-/* Gives each solid's centre in `matrices`, which is free until the pose is read. */
-vec3 *solid_centres(sinew_pose *pose);
-/* A quick test, which no pair fails that is within `margin` of its allowed overlap. */
-static inline bool solids_are_near(const solid *solids, const vec3 *centres, clearance_pair pair, float margin)
+/* Gives each solid's middle line in `matrices`, which is free until the pose is read. */
+const solid_line *solid_lines(sinew_pose *pose);
+/* A quick test, which no pair fails that is within `margin` of its allowed overlap: the shorter's ball against the
+ * longer's ball, and then against its capsule. */
+static inline bool solids_are_near(const solid *solids, const solid_line *lines, clearance_pair pair, float margin)
 {
-    vec3 apart = v3_sub(centres[pair.limb_bone], centres[pair.obstacle]);
-    return v3_dot(apart, apart) <
-           square(solids[pair.limb_bone].half.y + solids[pair.obstacle].half.y + margin - pair.allowed);
+    uint32_t a = pair.limb_bone, b = pair.obstacle;
+    vec3 apart = v3_sub(lines[a].centre, lines[b].centre);
+    margin -= pair.allowed;
+    if (v3_dot(apart, apart) >= square(solids[a].half.y + solids[b].half.y + margin))
+        return false;
+    uint32_t longer = solids[a].half.y > solids[b].half.y ? a : b, shorter = a + b - longer;
+    float straight = solids[longer].half.y - solids[longer].half.x / 2;
+    apart = v3_step(apart, lines[longer].way, -clamp(v3_dot(apart, lines[longer].way), -straight, straight));
+    return v3_dot(apart, apart) < square(solids[shorter].half.y + solids[longer].half.x + margin);
 }
 /* Frees a joint of the solver, within the range of its ragdoll part. */
 void posing_free_joint(sinew_pose *pose, uint32_t bone);

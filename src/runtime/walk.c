@@ -73,6 +73,8 @@ static float set_tempo(sinew_pose *pose, pace *now)
     /* Strides are shorter on a slope. */
     float effort = now->effort * (of->leg_count ? 1 + 0.6f * v3_length(pose->lie.slope) : 1);
     for (uint32_t g = 0; g < of->gait_count; g++) {
+        if (pose->walk.gait_shares[g] <= 0)
+            continue;
         float ratio = effort / of->gaits[g].speed, tempo = tempo_for(of, &of->gaits[g], ratio),
               share = pose->walk.gait_shares[g];
         now->frequency += share * tempo / of->gaits[g].seconds;
