@@ -2,6 +2,7 @@
 
 static const float FLESH_GIVE = 0.003f; /* of the body's size: skin that is pressed so far is seen only to touch */
 static const float CAP_DEPTH = 0.8f;    /* of its girth, by which a solid's straight part stops short of each end */
+static const float BEARING = 0.004f;    /* of the weight, for a part that is not free to yield */
 static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
 
 typedef struct placed_solid {
@@ -111,12 +112,27 @@ uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin
     return count;
 }
 
+/* A push on a limb that bears the body would move the obstacle along with it, and never end. */
+static float freedom_to_yield(const solver *in, uint32_t b)
+{
+    uint32_t l = in->rig->bones[b].limb;
+    if (in->joints[b].carrier == NONE)
+        return 0;
+    return in->floating == NONE ? 1
+           : l == NONE          ? BEARING
+                                : mix(BEARING, 1, in->joints[limb_root(&in->rig->limbs[l])].detached);
+}
+
 static uint32_t readiness_to_yield(const solver *in, uint32_t b)
 {
     uint32_t l = in->rig->bones[b].limb;
     if (in->joints[b].carrier == NONE || l == NONE)
         return in->joints[b].carrier != NONE;
-    return in->rig->limbs[l].role == SINEW_LEG ? 2 : in->rig->limbs[l].role == SINEW_ARM ? 3 : 4;
+    const struct limb *own = &in->rig->limbs[l];
+    /* A nudge at a wing's elbow would fling the whole of it. */
+    if (freedom_to_yield(in, b) < 0.5f || limb_has_mode(own, "flight"))
+        return own->role == SINEW_LEG ? 2 : 3;
+    return own->role == SINEW_LEG ? 4 : own->role == SINEW_ARM ? 5 : 6;
 }
 
 float clearance_push(const clearance *of, solver *in, float weight, bool by_mass)
@@ -126,11 +142,13 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
         vec3 point, way;
         float depth = overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way);
-        if (depth <= -SOLVER_MARGIN * in->rig->size)
+        if (depth <= -in->margin)
             continue;
         uint32_t first = by_mass ? 0 : readiness_to_yield(in, a), second = by_mass ? 0 : readiness_to_yield(in, b);
         float sharers = first == second ? 2.0f : 1.0f;
-        float own = sharers * weight * (by_mass ? lesser(of->solids[a].mass, of->solids[b].mass) : 1);
+        float own =
+            sharers * weight *
+            (by_mass ? lesser(of->solids[a].mass, of->solids[b].mass) : freedom_to_yield(in, first >= second ? a : b));
         if (first >= second)
             solver_push(in, (solver_contact){a, point, way, depth / sharers, own});
         if (second >= first)

@@ -8,10 +8,12 @@ static const float GROUND_HARDNESS = 2;    /* times the whole body's inertia, so
 static const float FLESH_HARDNESS = 12;    /* times the lighter part's */
 static const float RANGE_HARDNESS = 0.02f; /* times the whole body's, at a lever of its size */
 static const float FRICTION = 0.9f;        /* of hide on earth */
+static const float RECOVERY = 0.15f;       /* of the speed of a fall through half its size */
 static const float DAMPING = 0.3f;         /* of a joint's critical damping */
 static const float VISCOSITY = 5;          /* the tone for which a limp joint is damped */
 /* Of the whole body's: a toe or a tail's tip has tendons too, and is not flicked about. */
 static const float LEAST_MOMENT = 3e-4f, LEAST_INERTIA = 1e-4f;
+static const float FASTEST = 20;             /* radians a second, past which tendons take the strain */
 static const float HINGE_TONE = 60;          /* of the ligaments that keep a knee in its plane */
 static const float HINGE_PLAY = 15 * DEGREE; /* a joint whose range is narrower than this about an axis is a hinge */
 
@@ -61,6 +63,9 @@ static void tense(ragdoll *of, uint32_t b)
                          greater(own->inertia, LEAST_INERTIA * of->mass * square(of->solver->rig->size))) /
                    of->step;
     joint->target = quat_blend(turned_on(now, own->last_muscle, own->muscle), own->muscle, pull / (pull + damper));
+    joint->keyed = own->muscle;
+    joint->last = now;
+    joint->fastest = FASTEST * of->step;
     vec3 play = v3_sub(joint->most, joint->least);
     joint->stiffness = v3(pull + damper, pull + damper + (play.y < HINGE_PLAY ? HINGE_TONE * weight : 0),
                           pull + damper + (play.z < HINGE_PLAY ? HINGE_TONE * weight : 0));
@@ -86,8 +91,10 @@ void ragdoll_contact(ragdoll *of, uint32_t bone, vec3 point, vec3 normal, float 
 {
     solver *in = of->solver;
     vec3 back = v3_sub(rigid_point(of->bones[bone].last, rigid_local(in->placed[bone], point)), point);
+    /* What was inside already is eased out, or it would be shot out. */
+    depth = lesser(depth, greater(v3_dot(back, normal), 0) + RECOVERY * sqrtf(of->gravity * in->rig->size) * of->step);
     solver_push(in, (solver_contact){bone, point, normal, depth, GROUND_HARDNESS * of->mass / square(of->step),
-                                     FRICTION, v3_across(back, normal)});
+                                     FRICTION * (1 - of->bones[bone].slipperiness), v3_across(back, normal)});
     of->deepest = greater(of->deepest, depth);
 }
 

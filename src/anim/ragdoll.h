@@ -9,6 +9,7 @@
 typedef struct ragdoll_bone {
     float tone;  /* set by the caller: a muscle's torque at one radian, against that of the flesh's weight held level */
     quat muscle; /* the same: the turn that it pulls toward. The floating joint has none */
+    float slipperiness; /* the same: the share of friction that it lacks */
     /* The ragdoll's own: */
     float mass, moment, inertia; /* of all that hangs from the joint, about it */
     rigid last, before;          /* as it was placed one and two steps ago */
@@ -36,7 +37,7 @@ void ragdoll_begin(ragdoll *of, const struct pose *earlier, const rigid *earlier
 /* One step. The caller may first move the joints that are not free. Gives the furthest that a bone moved. */
 float ragdoll_step(ragdoll *of);
 /* For `touch`: the point, which goes with the bone, is `depth` inside something whose surface faces `normal`. Give
- * those within SOLVER_MARGIN too. */
+ * those within the solver's margin too. */
 void ragdoll_contact(ragdoll *of, uint32_t bone, vec3 point, vec3 normal, float depth);
 
 #endif

@@ -1,10 +1,12 @@
 #include "anim/solve.h"
 
-enum { MOST_TRIES = 6 };
+/* Pushes that come and go could do so for ever, so after the first few tries they only come. */
+enum { MOST_TRIES = 9, FREE_TRIES = 3 };
 static const float LONGEST_STEP = 0.5f; /* radians: past this, the straight-line model of a turn is no guide */
-static const float TOUCHING = 0.0005f;  /* of the body's size: a contact this near is first taken to push */
-static const float AT_STOP = 0.004f;    /* radians: the same for the end of a range */
-static const float CREEP = 2e-5f;       /* of the body's size: a contact that slips less in one step sticks */
+static const float MARGIN = 0.004f, MARGIN_A_RADIAN = 0.12f; /* of the body's size; a long step may overshoot */
+static const float TOUCHING = 0.0005f; /* of the body's size: a contact this near is first taken to push */
+static const float AT_STOP = 0.004f;   /* radians: the same for the end of a range */
+static const float CREEP = 2e-5f;      /* of the body's size: a contact that slips less in one step sticks */
 
 static inline dvec d_from(vec3 v)
 {
@@ -62,14 +64,23 @@ static uint32_t carrier_above(const solver *of, uint32_t b)
     return of->rig->bones[b].parent == NONE ? NONE : of->joints[of->rig->bones[b].parent].carrier;
 }
 
+static void drop_goals(solver *of)
+{
+    for (uint32_t b = 0; b < of->rig->bone_count; b++)
+        if (of->joints[b].free)
+            of->joints[b].goals = (solver_cost){0};
+    of->contact_count = 0;
+}
+
 void solver_begin(solver *of)
 {
     for (uint32_t b = 0; b < of->rig->bone_count; b++) {
         of->joints[b].carrier = of->joints[b].free ? b : carrier_above(of, b);
-        if (of->joints[b].free)
-            of->joints[b].goals = (solver_cost){0};
+        of->joints[b].last_step = v3(0, 0, 0);
     }
-    of->contact_count = 0;
+    of->margin = MARGIN * of->rig->size;
+    of->reach = LONGEST_STEP;
+    drop_goals(of);
 }
 
 static inline void add_pull(solver_cost *to, vec3 lever, vec3 direction, float distance, float weight)
@@ -140,6 +151,14 @@ void solver_aim(solver *of, uint32_t bone, quat goal, float weight)
     to->torque = d_step(to->torque, d_from(angles_of(quat_mul(goal, quat_inverse(of->placed[bone].turn)))), weight);
 }
 
+void solver_align(solver *of, uint32_t bone, vec3 direction, vec3 goal, float weight)
+{
+    solver_aim(of, bone, quat_mul(quat_between(direction, goal), of->placed[bone].turn), weight);
+    if (of->joints[bone].carrier != NONE)
+        m_add_outer(&of->joints[of->joints[bone].carrier].goals.turning, d_scale(d_from(direction), -weight),
+                    d_from(direction));
+}
+
 static quat about_axes(const solver *of, uint32_t b, quat turn)
 {
     quat axes = of->joints[b].axes;
@@ -156,23 +175,23 @@ static inline vec3 v3_from(dvec v)
     return v3((float)v.x, (float)v.y, (float)v.z);
 }
 
-static float stop_at(float change, float lowest, float highest, float slack)
+static float stop_at(float change, float lowest, float highest, float slack, float otherwise)
 {
-    return change < lowest + slack ? lowest : change > highest - slack ? highest : FAR;
+    return change < lowest + slack ? lowest : change > highest - slack ? highest : otherwise;
 }
 
-static bool find_stops(solver_joint *of, vec3 change, float slack)
+static bool find_stops(solver_joint *of, vec3 change, float slack, bool releases)
 {
-    vec3 before = of->stop;
-    of->stop =
-        v3(stop_at(change.x, of->lowest.x, of->highest.x, slack), stop_at(change.y, of->lowest.y, of->highest.y, slack),
-           stop_at(change.z, of->lowest.z, of->highest.z, slack));
+    vec3 before = of->stop, kept = releases ? v3(FAR, FAR, FAR) : before;
+    of->stop = v3(stop_at(change.x, of->lowest.x, of->highest.x, slack, kept.x),
+                  stop_at(change.y, of->lowest.y, of->highest.y, slack, kept.y),
+                  stop_at(change.z, of->lowest.z, of->highest.z, slack, kept.z));
     return before.x != of->stop.x || before.y != of->stop.y || before.z != of->stop.z;
 }
 
-static float within_step(float change)
+static vec3 within(vec3 change, float most)
 {
-    return clamp(change, -LONGEST_STEP, LONGEST_STEP);
+    return v3(clamp(change.x, -most, most), clamp(change.y, -most, most), clamp(change.z, -most, most));
 }
 
 /* A joint's angles change about the axes of half its turn. */
@@ -182,15 +201,20 @@ static void measure_joint(const solver *of, uint32_t b)
     quat own = about_axes(of, b, of->pose->turns[b]), half_back = quat_unit((quat){-own.x, -own.y, -own.z, own.w + 1});
     affine axes = affine_from(quat_mul(quat_mul(of->placed[b].turn, joint->axes), half_back), v3(0, 0, 0));
     vec3 angles = angles_of(own), target = solver_angles(of, b, joint->target);
-    bounds range = bounds_with((bounds){joint->least, joint->most}, target);
+    bounds range = bounds_with((bounds){joint->least, joint->most}, solver_angles(of, b, joint->keyed));
+    if (joint->fastest > 0) {
+        vec3 last = solver_angles(of, b, joint->last);
+        range = (bounds){v3_add(last, within(v3_sub(range.low, last), joint->fastest)),
+                         v3_add(last, within(v3_sub(range.high, last), joint->fastest))};
+    }
     vec3 low = v3_sub(range.low, angles), high = v3_sub(range.high, angles);
     joint->ways[0] = v3_scale(axes.x, 2 / (1 + own.w));
     joint->ways[1] = v3_scale(axes.y, 2 / (1 + own.w));
     joint->ways[2] = v3_scale(axes.z, 2 / (1 + own.w));
     joint->wanted = v3_sub(target, angles);
-    joint->lowest = v3(within_step(low.x), within_step(low.y), within_step(low.z));
-    joint->highest = v3(within_step(high.x), within_step(high.y), within_step(high.z));
-    (void)find_stops(joint, v3(0, 0, 0), AT_STOP);
+    joint->lowest = within(low, of->reach);
+    joint->highest = within(high, of->reach);
+    (void)find_stops(joint, v3(0, 0, 0), AT_STOP, true);
     /* A bone under load resists turning, which the straight-line model would miss and overshoot by. */
     double taut = joint->load * bone_length(&of->rig->bones[b]);
     joint->goals.turning = m_step(joint->goals.turning, (dmat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, taut);
@@ -234,12 +258,13 @@ static void eliminate(solver *of, uint32_t b)
     dvec lever = d_from(v3_sub(of->placed[b].at, of->placed[above].at));
     dmat coupling = m_mul(stiffness, joint->by_move), shifted = m_step(coupling, m_cross(lever, moving), 1);
     dmat levered = m_step(m_cross(lever, m_flip(coupling)), m_flip(m_cross(lever, m_flip(shifted))), 1);
-    to->turning = m_step(to->turning, m_step(m_mul(own->turning, joint->by_parent), levered, 1), 1);
-    to->coupling = m_step(to->coupling, shifted, 1);
-    to->moving = m_step(to->moving, moving, 1);
-    to->torque = d_step(d_step(to->torque, m_apply(&stiffness, joint->turn), 1),
-                        d_step(d_cross(lever, force), own_torque, -1), 1);
-    to->force = d_step(to->force, force, 1);
+    double share = 1 - joint->detached;
+    to->turning = m_step(to->turning, m_step(m_mul(own->turning, joint->by_parent), levered, 1), share);
+    to->coupling = m_step(to->coupling, shifted, share);
+    to->moving = m_step(to->moving, moving, share);
+    dvec torque = d_step(d_step(m_apply(&stiffness, joint->turn), d_cross(lever, force), 1), own_torque, -1);
+    to->torque = d_step(to->torque, torque, share);
+    to->force = d_step(to->force, force, share);
 }
 
 /* Gives the joint's own part of its bone's turn. */
@@ -275,8 +300,9 @@ static void add_contact(solver *of, const solver_contact *each)
 }
 
 /* Solves for the contacts and stops that are taken to push. True if the answer shows that others do. */
-static bool try_step(solver *of, bool first)
+static bool try_step(solver *of, uint32_t tries)
 {
+    bool releases = tries < FREE_TRIES;
     uint32_t count = of->rig->bone_count;
     bool differs = false;
     for (uint32_t b = 0; b < count; b++)
@@ -297,7 +323,7 @@ static bool try_step(solver *of, bool first)
         differs |=
             b != of->floating &&
             find_stops(joint, v3(v3_dot(own, joint->ways[0]), v3_dot(own, joint->ways[1]), v3_dot(own, joint->ways[2])),
-                       0);
+                       0, releases);
     }
     for (uint32_t i = 0; i < of->contact_count; i++) {
         solver_contact *each = &of->contacts[i];
@@ -305,10 +331,11 @@ static bool try_step(solver *of, bool first)
         vec3 moved = v3_add(v3_from(joint->move),
                             v3_cross(v3_from(joint->turn), v3_sub(each->point, of->placed[each->bone].at)));
         float depth = each->depth - v3_dot(moved, each->normal);
-        differs |= each->pushes != (depth > 0) || (first && each->pushes && each->friction > 0);
+        bool pushes = depth > 0 || (each->pushes && !releases);
+        differs |= each->pushes != pushes || (!tries && each->pushes && each->friction > 0);
         each->grip =
             each->pushes ? grip_of(of, each, depth, v3_across(v3_sub(each->slip, moved), each->normal)) : each->grip;
-        each->pushes = depth > 0;
+        each->pushes = pushes;
     }
     return differs;
 }
@@ -319,9 +346,9 @@ float solver_step(solver *of)
     for (uint32_t b = 0; b < count; b++)
         if (of->joints[b].free && b != of->floating)
             measure_joint(of, b);
-    for (uint32_t tries = 0; try_step(of, !tries) && tries + 1 < MOST_TRIES;)
+    for (uint32_t tries = 0; try_step(of, tries) && tries + 1 < MOST_TRIES;)
         tries++;
-    float most = 0;
+    float most = 0, onward = 0, whole = 0;
     for (uint32_t b = 0; b < count; b++) {
         solver_joint *joint = &of->joints[b];
         if (!joint->free)
@@ -330,8 +357,16 @@ float solver_step(solver *of)
         dvec force = d_step(d_step(joint->cost.force, m_apply(&joint->cost.moving, joint->move), -1),
                             m_apply(&back, joint->turn), -1);
         joint->load = v3_length(v3_from(force));
-        most = greater(most, v3_length(own_turn(of, b)));
+        vec3 own = own_turn(of, b);
+        most = greater(most, v3_length(own));
+        onward += v3_dot(own, joint->last_step);
+        whole += v3_dot(own, own);
+        joint->last_step = own;
     }
+    /* A step that undoes the last one would go to and fro for ever. */
+    if (onward < -0.5f * whole)
+        of->reach = greater(lesser(of->reach, most) / 2.5f, 2 * AT_STOP);
+    of->margin = (MARGIN + MARGIN_A_RADIAN * lesser(most, LONGEST_STEP)) * of->rig->size;
     float share = lesser(1.5f * LONGEST_STEP / greater(most, 1e-9f), 1);
     for (uint32_t b = 0; b < count; b++) {
         if (!of->joints[b].free)
@@ -345,6 +380,6 @@ float solver_step(solver *of)
         most = greater(most, v3_length(shift) / of->rig->size);
     }
     pose_place(of->rig, of->pose, of->placed);
-    solver_begin(of);
+    drop_goals(of);
     return most;
 }

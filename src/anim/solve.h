@@ -8,8 +8,6 @@
 
 #include "anim/pose.h"
 
-static const float SOLVER_MARGIN = 0.004f;
-
 /* Doubles, as a planted foot's weight is a million times a knee's. */
 typedef struct dvec {
     double x, y, z;
@@ -27,9 +25,13 @@ typedef struct solver_cost {
 typedef struct solver_joint {
     bool free;        /* else the solve leaves its turn alone */
     quat axes;        /* in its bone's space: x is the hinge, and y runs along the bone */
-    vec3 least, most; /* about those axes from the bind pose, as solver_angles measures; widened to hold the target */
+    vec3 least, most; /* about those axes from the bind pose, as solver_angles measures */
     vec3 stiffness;   /* the target's weight about each axis; never 0 */
     quat target;      /* as a pose's turn */
+    quat keyed;       /* the same: the range is widened to hold it */
+    quat last;        /* the same: the turn a moment ago, from which no angle may go further than `fastest` */
+    float fastest;    /* or 0 */
+    float detached;   /* 0 to 1: how far the goals on it and below it leave the joints above it alone */
     /* The solver's own: */
     uint32_t carrier; /* the nearest free joint at or above it, or NONE */
     solver_cost goals, cost;
@@ -38,7 +40,8 @@ typedef struct solver_joint {
     vec3 ways[3];                 /* in which its angles change */
     vec3 wanted, lowest, highest; /* changes of those */
     vec3 stop;                    /* the change at which each meets the end of its range; FAR if it does not */
-    float load;                   /* the force through it in the last step */
+    vec3 last_step;
+    float load; /* the force through it in the last step */
 } solver_joint;
 
 /* A goal that only pushes. */
@@ -63,19 +66,24 @@ typedef struct solver {
     float range_weight;
     solver_contact *contacts;
     uint32_t most_contacts, contact_count;
+    /* The solver's own, from step to step toward one pose: */
+    float margin; /* the length within which it must be told of contacts */
+    float reach;  /* radians that a joint is trusted to turn */
 } solver;
 
-/* After joints have been freed or locked. Drops all goals. */
+/* Before each new pose, and after joints have been freed or locked. Drops all goals. */
 void solver_begin(solver *of);
 /* The point, which is in the world and goes with the bone, should move by `distance` along the unit `direction`. */
 void solver_pull(solver *of, uint32_t bone, vec3 point, vec3 direction, float distance, float weight);
 /* The same along the floor, and in all three directions. */
 void solver_pull_level(solver *of, uint32_t bone, vec3 point, vec3 way, float weight);
 void solver_pull_to(solver *of, uint32_t bone, vec3 point, vec3 goal, float weight);
-/* Give every contact that is within SOLVER_MARGIN of the body's size. When the list is full, the rest wait. */
+/* Give every contact that is within the margin. When the list is full, the rest wait. */
 void solver_push(solver *of, solver_contact contact);
 /* The bone's whole turn should be `goal`. */
 void solver_aim(solver *of, uint32_t bone, quat goal, float weight);
+/* Only that a unit direction, which goes with the bone, should come to be `goal`. */
+void solver_align(solver *of, uint32_t bone, vec3 direction, vec3 goal, float weight);
 /* Moves the pose toward the goals and drops them. Gives the greatest turn, or shift in the body's sizes. */
 float solver_step(solver *of);
 

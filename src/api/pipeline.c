@@ -182,7 +182,9 @@ static void move_and_seat(context *ctx, void *data)
     /* The weights are final before any clip is posed, so that no clip can change another. */
     now->eased = made->spec.draft ? now->bound : rig_ease(ctx, skeleton, &now->grown, now->bound);
     end_stage(ctx, now, "ease", 0.04f);
-    pose_creature(ctx, now, &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased});
+    pose_creature(
+        ctx, now,
+        &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height, made->spec.length});
     spec_report_usage(ctx, &made->spec);
     scratch_mark mark = scratch_begin(ctx);
     const take range = made->spec.draft ? (take){0} : range_of_motion(ctx, skeleton);

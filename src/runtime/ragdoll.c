@@ -105,7 +105,7 @@ static void meet_ground(sinew_pose *pose, uint32_t b)
     float size = pose->of->rig.size;
     vec3 normal = land_normal(under), now = quat_rotate(quat_inverse(pose->placed[b].turn), normal);
     float depth = v3_dot(v3_sub(under->point, pose->placed[b].at), normal);
-    float room = SOLVER_MARGIN * size + BULGE * lesser(skin->radius, 0.15f * size) + 2 * ground->roughness;
+    float room = pose->solver.margin + BULGE * lesser(skin->radius, 0.15f * size) + 2 * ground->roughness;
     if (depth - v3_dot(skin->middle, now) + skin->radius < -room)
         return;
     for (uint32_t i = 0; i < skin->count; i++) {
@@ -116,7 +116,7 @@ static void meet_ground(sinew_pose *pose, uint32_t b)
         if (ground->roughness > SMOOTH * size)
             surface = ground_point(pose, pose->doll.origin, point);
         float own = v3_dot(v3_sub(surface, point), normal);
-        if (own < -SOLVER_MARGIN * size)
+        if (own < -pose->solver.margin)
             continue;
         vec3 last = rigid_point(pose->doll.body.bones[b].last, rigid_local(pose->placed[b], point));
         ragdoll_contact(&pose->doll.body, b, point, normal,

@@ -7,6 +7,8 @@
 
 /* Past these, idle and walk fail and other clips warn. */
 static const float STRAIN_SHEET_LIMIT = 0.5f, STRAIN_STRETCH_LIMIT = 2.5f;
+/* Past these, any clip fails. */
+static const float STRAIN_BOLD_SHEET_LIMIT = 1.5f, STRAIN_BOLD_STRETCH_LIMIT = 3.5f;
 
 typedef struct tissue_strain {
     float sheet;   /* per cent of the tissue's area that is pulled past twice its length */

@@ -3,7 +3,7 @@
 #include "compile/motion/legs.h"
 
 enum { DIRECTIONS = 8, SMOOTHING_ROUNDS = 12 };
-static const float MIDDLE = 0.5f;    /* of the ground that the feet span: where a body at rest keeps its weight */
+static const float MIDDLE = 0.7f;    /* of the ground that the feet span: where a body at rest keeps its weight */
 static const float MOST_LEAD = 0.3f; /* leg lengths by which the feet are moved under the weight */
 static const float MOST_LEAN = 45 * DEGREE;
 static const float SPARE_REACH = 0.004f; /* leg lengths, so that a runner does not land on a locked knee */
@@ -49,10 +49,10 @@ void balance_stance(performer *who, const pose *stand)
     const body *of = who->body;
     vec3 centre = balance_centre(who, stand), lever = v3_sub(centre, v3_add(of->bones[HIPS_BONE].start, stand->shift));
     float ahead = outside_middle(of, stand, centre, AXIS_Z), most = MOST_LEAD * who->leg_length;
-    /* Only a body on one pair of legs can tip without lifting some, and it shares the work with its feet. */
-    if (who->leg_count <= 2 && ahead != 0) {
+    /* Only a body on one pair of legs can tip without lifting some, and it does so only for what its feet cannot do. */
+    if (who->leg_count <= 2 && fabsf(ahead) > most) {
         float radius = sqrtf(square(lever.y) + square(lever.z)), now = arc_tangent(lever.z, lever.y);
-        float wanted = lever.z - ahead + clamp(ahead / 2, -most, most);
+        float wanted = lever.z - ahead + clamp(ahead, -most, most);
         float lean = clamp(PI / 2 - arc_cosine(wanted / greater(radius, 1e-9f)) - now, -MOST_LEAN, MOST_LEAN);
         who->lean = lever.y > -0.5f * fabsf(lever.z) && lean * ahead < 0 ? lean : 0;
         ahead += radius * sine(now + who->lean) - lever.z;
@@ -60,27 +60,40 @@ void balance_stance(performer *who, const pose *stand)
     who->lead = v3(clamp(outside_middle(of, stand, centre, AXIS_X), -most, most), 0, clamp(ahead, -most, most));
 }
 
+static bool is_borne(const body *of, const pose *in)
+{
+    return support_along(of, in, AXIS_Z) > -FAR;
+}
+
 /* The clip's heights are those of the centre of mass, so the hips make up for the limbs. A gait's keep their curve, and
- * come down as a whole by what the legs lack. */
-static void follow_flight(const performer *who, const take *solved, const pose *wanted, vec3 *shifts)
+ * come down as a whole by what the legs lack. A leap's leave and land as they were planned. */
+static void follow_flight(context *ctx, const performer *who, const take *solved, const pose *wanted, vec3 *shifts)
 {
     uint32_t count = solved->frame_count - solved->loop;
-    float first = balance_centre(who, solved->frames).y - solved->frames[0].shift.y, drop = 0;
-    for (uint32_t f = 0; f < count; f++) {
-        shifts[f].y = first - (balance_centre(who, &solved->frames[f]).y - solved->frames[f].shift.y);
-        bool bears = false;
-        for (uint32_t l = 0; l < who->body->limb_count; l++)
-            bears |= is_leg(&who->body->limbs[l]) && goal_is_planted(&wanted[f].goals[l]);
-        drop = bears ? lesser(drop, solved->frames[f].shift.y - wanted[f].shift.y - shifts[f].y) : drop;
+    float *over = TEMP(ctx, float, count), drop = 0;
+    for (uint32_t f = 0, left = 0; f < count; f++) {
+        over[f] = balance_centre(who, &solved->frames[f]).y - solved->frames[f].shift.y;
+        if (solved->swings)
+            shifts[f].y = over[0] - over[f];
+        if (!is_borne(who->body, &wanted[f]))
+            continue;
+        drop = lesser(drop, solved->frames[f].shift.y - wanted[f].shift.y - shifts[f].y);
+        for (uint32_t n = left + 1; !solved->swings && n < f; n++) {
+            float share = (float)(n - left) / (float)(f - left);
+            shifts[n].y = mix(over[left] + solved->frames[left].shift.y - wanted[left].shift.y,
+                              over[f] + solved->frames[f].shift.y - wanted[f].shift.y, share) -
+                          over[n];
+        }
+        left = f;
     }
-    for (uint32_t f = 0; solved->swings && f < count; f++)
-        shifts[f].y += drop < 0 ? drop - SPARE_REACH * who->leg_length : 0;
+    for (uint32_t f = 0; solved->swings && drop < 0 && f < count; f++)
+        shifts[f].y += drop - SPARE_REACH * who->leg_length;
 }
 
 void balance_hips(context *ctx, const performer *who, const take *solved, const pose *wanted, vec3 *shifts)
 {
     if (solved->ballistic)
-        follow_flight(who, solved, wanted, shifts);
+        follow_flight(ctx, who, solved, wanted, shifts);
     /* A gait falls from foot to foot, and a captured clip has a balance of its own. */
     if (solved->contact != SINEW_CONTACT_ALWAYS || solved->swings || solved->source_file)
         return;

@@ -4,16 +4,18 @@
 #include "compile/motion/legs.h"
 
 /* Lengths are shares of the body's size. */
-static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.035f, DRAPE_GIVE = 0.012f;
-static const float SOLE_GIVE = 1.5f * DEGREE;
+static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f;
+static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
 static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered, and need more room */
 static const float TOE_ROOM = 0.7f;         /* of a swinging foot's lift, that is kept however its toes hang */
 static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
-static const float MOST_HELD = 0.25f;       /* leg lengths from its goal: past this a planted foot is dragged */
-static const float RELEASE = 0.6f;          /* of that, what is left after each frame in the air */
-static const float DEEPEST_STOOP = 0.6f;    /* hip heights by which a pressed hand is brought down */
+static const float PROP = 0.01f,
+                   FALLEN_PROP = 0.1f;   /* of the load on any other limb, so that a crushed one lifts the trunk */
+static const float MOST_HELD = 0.25f;    /* leg lengths from its goal: past this a planted foot is dragged */
+static const float RELEASE = 0.6f;       /* of that, what is left after each frame in the air */
+static const float DEEPEST_STOOP = 0.6f; /* hip heights by which a pressed hand is brought down */
 
 static float weight_of(const contacts *of, float give)
 {
@@ -36,7 +38,9 @@ contacts contacts_make(context *ctx, const performer *who, solver *in, const tak
                       TEMP(ctx, float, count),
                       TEMP(ctx, float, count),
                       .matrices_before = TEMP(ctx, affine, count),
-                      .held = TEMP(ctx, vec3, who->body->limb_count)};
+                      .held = TEMP(ctx, vec3, who->body->limb_count),
+                      TEMP(ctx, vec3, who->body->limb_count),
+                      TEMP(ctx, vec3, who->body->limb_count)};
 }
 
 /* A carried foot goes with the trunk and turns with its shin, and a freed one is where its turns put it. */
@@ -47,12 +51,23 @@ static void prepare_leg(contacts *of, uint32_t l, pose *frame)
     const rigid *at = of->solver->placed;
     limb_goal *goal = &frame->goals[l];
     float height = goal->ankle.y;
+    /* A slack leg slides out along the floor until it is nearly straight. */
+    vec3 span = v3_sub(goal->ankle, at[leg->first].at);
+    float further = sqrtf(greater(square(LONGEST_REACH * leg->length) - square(span.y), 0)) - v3_length(v3_level(span));
+    goal->ankle = v3_step(goal->ankle, v3_unit_or(v3_level(span), v3(0, 0, 0)), goal->slack * greater(further, 0));
     goal->ankle = v3_mix(goal->ankle, posed_point(on, at, on->bones[leg->first].parent, goal->ankle), goal->carried);
     goal->ankle = v3_mix(goal->ankle, at[leg->end].at, goal->free);
     frame->turns[leg->end] = quat_slerp(frame->turns[leg->end], goal->foot, goal->carried * (1 - goal->free));
     if (leg->toes != NONE)
         frame->turns[leg->toes] = quat_slerp(frame->turns[leg->toes], quat_mul(quat_inverse(goal->foot), goal->toes),
                                              goal->carried * (1 - goal->free));
+    /* The least swing that points the leg at its goal keeps the plane of its knee. */
+    vec3 hip = at[leg->first].at, wanted = v3_sub(goal->ankle, hip);
+    quat swing = quat_between(v3_unit(v3_sub(at[leg->end].at, hip)), v3_unit(wanted));
+    float share = smoothstep(0.1f, 0.35f, v3_length(wanted) / leg->length) * smoothstep(0.2f, 0.7f, fabsf(swing.w));
+    frame->turns[leg->first] =
+        quat_mul(quat_carry(quat_inverse(at[on->bones[leg->first].parent].turn), quat_share(swing, share)),
+                 frame->turns[leg->first]);
     goal->carried = greater(goal->carried, goal->free);
     goal->trailing = greater(goal->trailing, goal->carried);
     goal->clearance = greater(goal->clearance + goal->ankle.y - height, goal->carried * SWING_HEIGHT * on->size);
@@ -107,9 +122,23 @@ static float passing_height(const contacts *of, uint32_t b)
     return height * on->size * (of->take->contact == SINEW_CONTACT_END ? 1 - resting : 1);
 }
 
+static float share_up(const contacts *of, const limb_goal *goal)
+{
+    float size = of->who->body->size;
+    /* Nothing draws a thrown body off its parabola. */
+    return of->take->contact == SINEW_CONTACT_NONE || (of->take->ballistic && !is_down(of, goal))
+               ? 1
+               : smoothstep(TOUCH * size, SWING_HEIGHT * size, goal->clearance);
+}
+
 void contacts_enter(contacts *of)
 {
     const body *on = of->who->body;
+    /* Only a leg that is on the floor, or about to be, has a say in where the trunk goes. */
+    for (uint32_t l = 0; l < on->limb_count; l++)
+        of->solver->joints[limb_root(&on->limbs[l])].detached =
+            (is_leg(&on->limbs[l]) ? share_up(of, &of->solver->pose->goals[l]) : 1) *
+            (1 - (of->take->contact == SINEW_CONTACT_END ? FALLEN_PROP : PROP));
     for (uint32_t b = 0; b < on->bone_count; b++) {
         uint32_t l = on->bones[b].limb;
         /* A limb that is solved later keeps itself out of the floor. */
@@ -136,14 +165,20 @@ static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
     return v3_level(v3_sub(v3_add(*pivot, of->travelled), performer_point(who, of->matrices_before, v)));
 }
 
+/* A flat foot in the air hangs from its ankle. One on its toes is still the end of its leg. */
+static float share_hanging(const contacts *of, uint32_t l)
+{
+    const limb_goal *goal = &of->solver->pose->goals[l];
+    return greater(goal->carried, goal->trailing * (1 - leg_uprightness(of->who->body, &of->who->body->limbs[l])));
+}
+
 /* From the ball of a foot, or the ankle of one that hangs from it, to where its goal has that. */
 static vec3 way_to_goal(const contacts *of, uint32_t l, vec3 *point)
 {
     const body *on = of->who->body;
     const limb_goal *goal = &of->solver->pose->goals[l];
     const bone *foot = &on->bones[on->limbs[l].end];
-    float hanging = greater(goal->carried, goal->trailing * (1 - leg_uprightness(on, &on->limbs[l])));
-    vec3 span = v3_scale(v3_sub(foot->end, foot->start), 1 - hanging);
+    vec3 span = v3_scale(v3_sub(foot->end, foot->start), 1 - share_hanging(of, l));
     *point = rigid_point(of->solver->placed[on->limbs[l].end], span);
     return v3_sub(v3_add(goal->ankle, quat_rotate(goal->foot, span)), *point);
 }
@@ -161,27 +196,37 @@ static float add_foot(contacts *of, uint32_t l)
     const limb *leg = &on->limbs[l];
     const limb_goal *goal = &of->solver->pose->goals[l];
     bool down = is_down(of, goal), afloat = of->take->contact == SINEW_CONTACT_NONE;
-    float up = afloat ? 1 : smoothstep(TOUCH * on->size, SWING_HEIGHT * on->size, goal->clearance);
-    float weight = weight_of(of, mix(FIRM_GIVE, SWING_GIVE, up));
+    float weight = weight_of(of, mix(FIRM_GIVE, SWING_GIVE, share_up(of, goal)));
     vec3 point, way = way_to_goal(of, l, &point), pivot = point;
     low_point sole = afloat ? NO_LOW_POINT : performer_lowest(of->who, of->matrices, 1 << PATCH_FOOT, l);
     vec3 level = v3_add(v3_level(way), of->held[l]);
     if (sole.vertex != NONE && down && of->before && is_down(of, &of->before->goals[l])) {
-        level = v3_scale(slip_of(of, l, sole, &pivot), -1);
+        level = v3_sub(of->owed[l], slip_of(of, l, sole, &pivot));
         vec3 held = v3_sub(level, v3_level(way));
         level = v3_step(level, held, lesser(MOST_HELD * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
     }
+    of->missed[l] = down && of->before && v3_length(level) < TOUCH / 8 * on->size ? level : v3(0, 0, 0);
     uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
     solver_pull_level(of->solver, bearer, pivot, level, weight);
+    for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
+        if (sole.vertex != NONE && on->bones[claw->bone].limb == l)
+            sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y -
+                                                  lesser(of->claw_levels[claw->bone], 0));
     if (sole.vertex != NONE) {
-        way.y = mix(goal->clearance - sole.height, way.y, goal->trailing);
+        way.y = mix(goal->clearance - sole.height, way.y, share_hanging(of, l));
         point = down ? performer_point(of->who, of->matrices, sole.vertex) : point;
     }
     solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
     aim_foot(of, leg->end, goal->foot, goal->trailing);
+    /* A trailing foot only pitches, even on a knee that is turned out. */
+    vec3 across = v3_unit_or(v3_cross(AXIS_Y, on->bones[leg->end].frame.y), AXIS_X);
+    if (goal->trailing > goal->carried)
+        solver_align(of->solver, leg->end, quat_rotate(of->solver->placed[leg->end].turn, across),
+                     quat_rotate(goal->foot, across), (1 - goal->carried) * square(across.x) / square(TRAILING_GIVE));
     if (leg->toes != NONE)
         aim_foot(of, leg->toes, goal->toes, goal->trailing);
-    return down ? greater(v3_length(level), fabsf(way.y)) : 0;
+    /* Slips add up over a contact. */
+    return down ? greater(v3_length(level) * clamp((float)of->take->frame_count / 10, 1, 12), fabsf(way.y)) : 0;
 }
 
 /* A slack limb lies down bone by bone, and one that is modelled on the floor stays as high as it is modelled. */
@@ -204,15 +249,14 @@ static void add_drape(contacts *of, uint32_t l, float slack)
     }
 }
 
-/* Holds the lowest skin of a part at a height. */
-static float add_rest(contacts *of, patch_kind kind, uint32_t owner, float height, float weight)
+/* Brings the lowest skin of a part to a height, by moving the trunk alone. */
+static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, float weight)
 {
-    low_point low = performer_lowest(of->who, of->matrices, 1U << kind, owner);
-    if (low.vertex == NONE)
-        return 0;
-    solver_pull(of->solver, low.bone, performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
-                weight);
-    return fabsf(height - low.height);
+    const body *on = of->who->body;
+    low_point low = performer_lowest(of->who, of->matrices, 1U << kind, l);
+    if (low.vertex != NONE)
+        solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
+                    performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height, weight);
 }
 
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
@@ -227,10 +271,10 @@ float contacts_add(contacts *of)
     const pose *frame = of->solver->pose;
     bool grounded = of->take->contact != SINEW_CONTACT_NONE;
     performer_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
-    float missed = performer_touch(of->who, of->matrices, of->levels, of->claw_levels, keep_out, of);
+    float missed =
+        performer_touch(of->who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of);
     if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
-        (void)add_rest(of, PATCH_TRUNK, NONE, frame->hop,
-                       weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
+        add_rest(of, PATCH_TRUNK, NONE, frame->hop, weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
     for (uint32_t l = 0; l < on->limb_count; l++) {
         const limb *own = &on->limbs[l];
         const limb_goal *goal = &frame->goals[l];
@@ -239,8 +283,8 @@ float contacts_add(contacts *of)
         if (is_leg(own))
             missed = greater(missed, add_foot(of, l));
         if (goal->pressed > 0)
-            (void)add_rest(of, PATCH_LIMB, l, greater(goal->clearance, of->levels[own->first]),
-                           square(goal->pressed) * weight_of(of, 8 * FIRM_GIVE));
+            add_rest(of, PATCH_LIMB, l, greater(goal->clearance, of->levels[own->first]),
+                     square(goal->pressed) * weight_of(of, DRAPE_GIVE / 3));
         if (grounded && (goal->slack > 0 || goal->heights))
             add_drape(of, l, goal->slack);
     }
@@ -274,7 +318,8 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
         of->levels[b] = 0;
         of->claw_levels[b] = -FAR;
     }
-    missed = greater(missed, performer_touch(who, of->matrices, of->levels, of->claw_levels, keep_out, of));
+    missed = greater(missed,
+                     performer_touch(who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of));
     solver_begin(of->solver);
     return missed;
 }
@@ -284,6 +329,7 @@ void contacts_leave(contacts *of)
     const body *on = of->who->body;
     for (uint32_t l = 0; l < on->limb_count; l++) {
         vec3 point;
+        of->owed[l] = of->missed[l];
         if (is_leg(&on->limbs[l]))
             of->held[l] = is_down(of, &of->solver->pose->goals[l]) && of->before
                               ? v3_scale(v3_level(way_to_goal(of, l, &point)), -1)

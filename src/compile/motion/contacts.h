@@ -13,8 +13,9 @@ typedef struct contacts {
     /* The frame before, over which planted feet hold still; NULL if there is none. */
     const pose *before;
     affine *matrices_before;
-    vec3 travelled; /* since then */
-    vec3 *held;     /* for each leg, how far that has taken its foot from its goal */
+    vec3 travelled;      /* since then */
+    vec3 *held;          /* for each leg, how far that has taken its foot from its goal */
+    vec3 *missed, *owed; /* the same: its slip in this frame and the last, which is made up so that it does not creep */
 } contacts;
 
 contacts contacts_make(context *ctx, const performer *who, solver *in, const take *of);

@@ -4,21 +4,27 @@
 #include "base/text.h"
 #include "compile/motion/balance.h"
 #include "compile/motion/joints.h"
+#include "compile/motion/legs.h"
 
 #include <string.h>
 
 /* Times are in beats: the square root of the body's size over gravity, which is 0.42 s for a person. */
 static const float LONGEST_STEP = 0.035f;
-static const float FADING = 0.8f;     /* after the landing, until the muscles are limp */
-static const float SETTLING = 2;      /* the same, until what still rolls or rocks is brought to rest */
-static const float GUIDE_RATE = 11;   /* radians a beat, at which the hips are drawn to the way that the clip falls */
-static const float DRAG = 25;         /* for each beat, on a body that is being brought to rest */
-static const float TOPPLING = 1.2f;   /* times the time of a free fall, as the legs bear some of the weight */
-static const float MOST_HASTE = 3;    /* times its own pace, at which the clip is played to keep up with gravity */
-static const float LANDED = 0.06f;    /* of the whole drop, over where it ends */
-static const float LINGERING = 0.12f; /* of its fastest: a descent that is slower has not begun */
+static const float FADING = 0.8f;       /* after the landing, until the muscles are limp */
+static const float SETTLING = 2;        /* the same, until what still rolls or rocks is brought to rest */
+static const float GUIDE_RATE = 11;     /* radians a beat, at which the hips are drawn to the way that the clip falls */
+static const float DRAG = 25;           /* for each beat, on a body that is being brought to rest */
+static const float LAST_DRAG = 12;      /* times that, as the clip ends, since a game holds its last frame */
+static const float GUIDE_LEVER = 0.15f; /* of the body's size, at which both of those turn a bone */
+static const float SNAP = 1.15f;        /* of gravity: makes up for what the implicit steps and the dampers take */
+static const float TOPPLING = 0.95f;    /* of gravity, at which a body comes down while its legs bear the rest */
+static const float MOST_HASTE = 3.2f;   /* times its own pace, at which the clip is played to keep up with that */
+static const float LIMP_SLIPPERINESS = 0.75f;             /* so that no dead leg stands on its friction */
+static const float LANDED = 0.06f;                        /* of the whole drop, over where it ends */
+static const float LINGERING = 0.12f;                     /* of its fastest: a descent that is slower has not begun */
 static const float SUNKEN_CLAW = 0.008f, AT_REST = 1e-5f; /* of the body's size */
 static const float LIVING_TONE = 12, CURLED_TONE = 10, BRACED_TONE = 22;
+static const float BUCKLING = 0.3f;       /* of the living tone, in limbs, which give way first */
 static const float FOLLOW_THROUGH = 0.6f; /* of what a blow does to muscles of that tone */
 
 typedef struct falling {
@@ -29,14 +35,17 @@ typedef struct falling {
     affine *matrices;
     float *levels, *claw_levels;
     float beat, guide, drag;
-    uint32_t steps; /* in a frame */
+    uint32_t steps;           /* in a frame */
+    rigid guides[MOST_BONES]; /* the clip, placed */
 } falling;
 
 /* What holds a dead joint. A back stays nearly as it is, and the rest drops until it lies on something. */
 static float limp_tone(const body *of, const bone *each)
 {
     if (each->limb == NONE)
-        return each->kind == BONE_SPINE ? 1.5f : 0.45f;
+        return each->kind == BONE_SPINE                                                ? 2.5f
+               : of->bones[each->parent].kind == BONE_SPINE && each->kind == BONE_HEAD ? 6
+                                                                                       : 0.45f;
     const limb *own = &of->limbs[each->limb];
     if (each->kind == BONE_GIRDLE || of->bones[of->bones[limb_root(own)].parent].kind == BONE_HEAD)
         return 5;
@@ -53,14 +62,22 @@ static void touch(ragdoll *doll, void *data)
     falling *work = data;
     solver *in = &work->solver;
     performer_skin(work->who, in->pose, in->placed, work->matrices);
-    (void)performer_touch(work->who, work->matrices, work->levels, work->claw_levels, meet_floor, doll);
-    const ragdoll_bone *hips = &doll->bones[HIPS_BONE];
-    vec3 at = in->placed[HIPS_BONE].at;
-    float guide = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
-    solver_aim(in, HIPS_BONE, work->clip.turns[HIPS_BONE], guide * hips->inertia);
-    solver_pull_level(in, HIPS_BONE, at, v3_sub(work->clip.shift, in->pose->shift), guide * hips->mass / 4);
-    solver_aim(in, HIPS_BONE, hips->last.turn, drag * hips->inertia);
-    solver_pull_level(in, HIPS_BONE, at, v3_sub(hips->last.at, at), drag * hips->mass);
+    (void)performer_touch(work->who, work->matrices, work->levels, work->claw_levels, in->margin, meet_floor, doll);
+    float guiding = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
+    /* These act on each bone by its own mass, and so strain no joint. How fast it comes down is left to gravity. */
+    for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++) {
+        const solid *flesh = &doll->flesh.solids[b];
+        float guide = in->rig->bones[b].limb == NONE ? guiding : 0;
+        if (flesh->mass <= 0 || guide + drag <= 0)
+            continue;
+        vec3 at = posed_point(in->rig, in->placed, b, flesh->centre);
+        float share = guide / (guide + drag), weight = (guide + drag) * flesh->mass;
+        vec3 wanted = v3_mix(rigid_point(doll->bones[b].last, v3_sub(flesh->centre, in->rig->bones[b].start)),
+                             posed_point(in->rig, work->guides, b, flesh->centre), share);
+        solver_pull_level(in, b, at, v3_sub(wanted, at), weight);
+        solver_aim(in, b, quat_blend(doll->bones[b].last.turn, work->guides[b].turn, share),
+                   weight * square(GUIDE_LEVER * in->rig->size));
+    }
 }
 
 /* The ragdoll starts in a frame of the take, moving as the take does into it. */
@@ -104,11 +121,15 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         const bone *each = &of->bones[b];
         const limb_goal *goal = each->limb == NONE ? &(limb_goal){0} : &work->clip.goals[each->limb];
         work->doll.bones[b].muscle = work->clip.turns[b];
-        work->doll.bones[b].tone =
-            limp_tone(of, each) + tone * square(alive) + CURLED_TONE * goal->carried * (1 - goal->slack);
+        bool leg = each->limb != NONE && is_leg(&of->limbs[each->limb]);
+        work->doll.bones[b].tone = limp_tone(of, each) + (each->limb != NONE ? BUCKLING : 1) * tone * square(alive) +
+                                   CURLED_TONE * goal->carried * (1 - goal->slack);
+        work->doll.bones[b].slipperiness = leg ? LIMP_SLIPPERINESS * (1 - alive) : 0;
         if (!work->solver.joints[b].free)
             work->now.turns[b] = work->clip.turns[b];
     }
+    if (work->guide > 0)
+        pose_place(of, &work->clip, work->guides);
     if (work->solver.floating == NONE)
         work->now.shift = v3_add(work->clip.shift, work->clip.travel);
     return ragdoll_step(&work->doll);
@@ -122,16 +143,16 @@ static pose *copy_frames(context *ctx, const body *of, const take *from)
     return frames;
 }
 
-/* Frames of the clip, and how far its centre of mass falls between them. */
 typedef struct descent {
-    uint32_t release, landing;
-    float drop;
+    uint32_t release, landing; /* frames of the clip */
+    float gravity;
+    float *arrivals; /* for each of its frames, the frame at which a body that really falls gets there */
 } descent;
 
-static descent find_last_descent(context *ctx, const performer *who, const take *in)
+static descent time_last_descent(context *ctx, const performer *who, const take *in)
 {
     uint32_t last = in->frame_count - 1, landing = last, release;
-    float *heights = TEMP(ctx, float, in->frame_count), top = -FAR, fastest = 0;
+    float *heights = TEMP(ctx, float, in->frame_count), top = -FAR, fastest = 0, frame = take_time(in, 1);
     for (uint32_t f = 0; f <= last; f++) {
         heights[f] = balance_centre(who, &in->frames[f]).y;
         top = greater(top, heights[f]);
@@ -139,29 +160,38 @@ static descent find_last_descent(context *ctx, const performer *who, const take 
     while (landing > 1 && heights[landing - 1] < mix(heights[last], top, LANDED) &&
            in->frames[landing - 1].lie >= in->frames[last].lie)
         landing--;
-    for (release = landing; release > 0; release--) {
+    for (release = landing - 1; release > 0; release--) {
         float speed = heights[release - 1] - heights[release];
         fastest = greater(fastest, speed);
         if (speed <= LINGERING * fastest && (in->frames[release].lie <= 0 || release + 1 < landing / 2))
             break;
     }
-    return (descent){lesser_count(release, landing - 1), landing, greater(heights[release] - heights[landing], 0)};
+    /* A clip that is too short for a real fall gets a stronger gravity. One with little to fall keeps its own time. */
+    float drop = greater(heights[release] - heights[landing], 0), left = in->seconds - take_time(in, release);
+    descent made = {release, landing,
+                    greater(who->gravity, 8 * greater(drop, 0.1f * who->body->size) / (TOPPLING * square(left))),
+                    TEMP(ctx, float, in->frame_count)};
+    float pull = TOPPLING * made.gravity * square(frame), timed = smoothstep(0.02f, 0.08f, drop / who->body->size);
+    float speed = release ? greater(heights[release - 1] - heights[release], 0) : 0;
+    for (uint32_t f = 1; f <= last; f++) {
+        float faster = sqrtf(square(speed) + 2 * pull * greater(heights[f - 1] - heights[f], 0));
+        bool falls = f > release && f <= landing;
+        made.arrivals[f] =
+            made.arrivals[f - 1] + (falls ? mix(1, greater((faster - speed) / pull, 1 / MOST_HASTE), timed) : 1);
+        speed = falls ? faster : speed;
+    }
+    return made;
 }
 
 void fall_to_floor(context *ctx, const performer *who, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     const body *of = who->body;
-    descent last = find_last_descent(ctx, who, to);
-    /* A clip that is too short for a real fall gets a stronger gravity. */
-    float left = to->seconds - take_time(to, last.release), keyed = take_time(to, last.landing - last.release);
-    float gravity = greater(who->gravity, 2 * greater(last.drop, 0.1f * of->size) * square(2 * TOPPLING / left));
-    float haste = clamp(keyed / greater(TOPPLING * sqrtf(2 * last.drop / gravity), 1e-6f), 1, MOST_HASTE);
-    haste = mix(1, haste, smoothstep(0.02f, 0.08f, last.drop / of->size));
-    float release = (float)last.release, landing = release + (float)(last.landing - last.release) / haste;
+    const descent last = time_last_descent(ctx, who, to);
     const pose *clip = copy_frames(ctx, of, to);
-    falling *work = begin(ctx, who, JOINTS_ALL, to, last.release, gravity);
-    work->doll.falling = 1;
+    falling *work = begin(ctx, who, JOINTS_ALL, to, last.release, last.gravity);
+    uint32_t passed = last.release;
+    work->doll.falling = SNAP;
     work->doll.touch = touch;
     for (uint32_t b = 0; b < of->bone_count; b++)
         work->claw_levels[b] = -SUNKEN_CLAW * of->size;
@@ -169,10 +199,15 @@ void fall_to_floor(context *ctx, const performer *who, take *to)
         for (uint32_t step = work->steps; step-- > 0;) {
             context_heed_cancel(ctx);
             float frame = (float)f - (float)step / (float)work->steps;
-            float since = (frame - landing) * take_time(to, 1) / work->beat;
+            float since = (frame - last.arrivals[last.landing]) * take_time(to, 1) / work->beat;
             work->guide = square(smoothstep(FADING / 2, -FADING / 8, since));
-            work->drag = smoothstep(SETTLING / 2, SETTLING, since);
-            frame += (haste - 1) * (lesser(frame, landing) - release);
+            float left = ((float)(to->frame_count - 1) - frame) * take_time(to, 1) / work->beat;
+            work->drag = smoothstep(SETTLING / 2, SETTLING, since) +
+                         LAST_DRAG * smoothstep(0, FADING, since) * square(smoothstep(FADING, 0, left));
+            while (passed + 2 < to->frame_count && last.arrivals[passed + 1] < frame)
+                passed++;
+            frame =
+                (float)passed + (frame - last.arrivals[passed]) / (last.arrivals[passed + 1] - last.arrivals[passed]);
             /* A body that has all but stopped can take a frame in one step. */
             if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, smoothstep(FADING, -FADING / 2, since)) <
                     AT_REST * of->size &&
@@ -189,9 +224,8 @@ void fall_to_floor(context *ctx, const performer *who, take *to)
             frame->goals[l] = (limb_goal){.foot = NO_TURN, .toes = NO_TURN, .free = 1, .carried = 1};
     }
     for (sinew_event *event = to->events.items; event < LIST_END(to->events); event++) {
-        float frame = event->time / take_time(to, 1);
-        frame -= (1 - 1 / haste) * (clamp(frame, release, (float)last.landing) - release);
-        event->time = take_time(to, (uint32_t)roundf(frame));
+        float frame = roundf(last.arrivals[(uint32_t)roundf(event->time / take_time(to, 1))]);
+        event->time = take_time(to, lesser_count((uint32_t)frame, to->frame_count - 1));
     }
     scratch_rewind(ctx, mark);
 }

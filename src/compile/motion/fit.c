@@ -9,24 +9,23 @@
 
 #include <string.h>
 
-enum { PASSES = 3, MOST_ROUNDS = 14, FIRST_ROUNDS = 60, SMOOTHING_ROUNDS = 3 };
+enum { PASSES = 3, MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, SMOOTHING_ROUNDS = 3 };
 /* Lengths are shares of the body's size. */
 static const float HIPS_GIVE = 0.025f, HIPS_SIDE_GIVE = 0.012f, CLEARANCE_GIVE = 0.004f;
 static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
-static const float MET = 0.0005f;           /* a contact that is missed by less is met */
-static const float SETTLED = 0.02f;         /* radians: a round that turns no joint further has found the pose */
-static const float ROUGHLY = 4;             /* times those two, in a pass that is not the last */
-static const float NEAR = 0.04f;            /* further than a frame's rounds move a bone */
-static const float UNSEEN = 0.0012f;        /* what a pose between two frames may miss the floor by */
-static const float LEG_MEMORY = 0.4f;       /* of a leg's change, which is mostly its step, that its targets take */
-static const float PRESSING_STIFFNESS = 40; /* times its own, for an arm that bears down, so that the trunk stoops */
+static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
+static const float MET = 0.0005f;         /* a contact that is missed by less is met */
+static const float SETTLED = 0.02f;       /* radians: a round that turns no joint further has found the pose */
+static const float ROUGHLY = 4;           /* times those two, in a pass that is not the last */
+static const float NEAR = 0.04f;          /* further than a frame's rounds move a bone */
+static const float UNSEEN = 0.0012f;      /* what a pose between two frames may miss the floor by */
+static const float LEG_MEMORY = 0.3f;     /* of a leg's change, which is mostly its step, that its targets take */
 
 typedef struct fitting {
     const performer *who;
     take *take;
     solver solver;
     contacts floor;
-    const solver_joint *joints; /* as they are made */
     clearance_pair *near;
     pose *wanted;
     vec3 *changes; /* for each bone and then each frame, smoothed; Root's are the shift's */
@@ -34,7 +33,7 @@ typedef struct fitting {
 
 static fitting begin(context *ctx, const performer *who, uint32_t which, take *to)
 {
-    return (fitting){who, to, joints_make_solver(ctx, who, which), .joints = joints_make_solver(ctx, who, which).joints,
+    return (fitting){who, to, joints_make_solver(ctx, who, which),
                      .near = TEMP(ctx, clearance_pair, who->flesh.pair_count)};
 }
 
@@ -55,17 +54,27 @@ static clearance near_pairs(fitting *work)
     return (clearance){work->who->flesh.solids, work->near, count};
 }
 
-/* Solves the solver's pose, for the targets that its joints have. Gives the most that a round turned any. */
-static float solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
+/* Solves the solver's pose, for the targets that its joints have. */
+static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
 {
     solver *in = &work->solver;
     const body *of = in->rig;
     vec3 hips = v3_add(of->bones[HIPS_BONE].start, shift);
-    float turned = FAR, most = 0, unseen = FAR;
+    float turned = FAR, unseen = FAR;
     clearance near = {0};
+    float missed = 0;
     for (uint32_t round = 0;; round++) {
-        float missed = contacts_add(&work->floor);
-        if (round == rounds || (turned < slack * SETTLED && missed < slack * MET * of->size) || turned < SETTLED / 20)
+        /* A limb that cannot get clear of the floor by itself props the body up. */
+        if (round + PROPPING_ROUNDS == rounds && missed > UNSEEN * of->size) {
+            for (uint32_t b = 0; b < of->bone_count; b++)
+                in->joints[b].detached = 0;
+            solver_begin(in);
+            near.pair_count = 0;
+            unseen = -FAR;
+        }
+        missed = contacts_add(&work->floor);
+        if (round == rounds || (turned < slack * SETTLED && missed < slack * MET * of->size) ||
+            (turned < SETTLED / 20 && missed < UNSEEN * of->size))
             break;
         if (unseen > NEAR) {
             near = near_pairs(work);
@@ -78,10 +87,8 @@ static float solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         solver_aim(in, HIPS_BONE, in->joints[HIPS_BONE].target, 1 / square(HIPS_TURN_GIVE));
         turned = solver_step(in);
         unseen += turned / 4;
-        most = greater(most, turned);
     }
     solver_begin(in);
-    return most;
 }
 
 static vec3 *changes_of(const fitting *work, uint32_t b)
@@ -89,18 +96,23 @@ static vec3 *changes_of(const fitting *work, uint32_t b)
     return work->changes + (size_t)b * work->take->frame_count;
 }
 
-/* With a frame to start `from`, the solve begins as that one ended. */
-static float fit_frame(fitting *work, uint32_t f, uint32_t from, uint32_t rounds, float slack)
+/* Starts from the frame's last answer, or `anew` from where the frame before ended. */
+static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, float slack)
 {
     const body *of = work->who->body;
     pose *frames = work->take->frames, *wanted = work->wanted;
+    uint32_t from = anew ? before : NONE;
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         solver_joint *joint = &work->solver.joints[b];
         if (!joint->free)
             continue;
-        float pressed = of->bones[b].limb == NONE ? 0 : frames[f].goals[of->bones[b].limb].pressed;
-        joint->stiffness = v3_scale(work->joints[b].stiffness, 1 + PRESSING_STIFFNESS * square(pressed));
         joint->target = quat_mul(quat_from_vector(changes_of(work, b)[f]), wanted[f].turns[b]);
+        joint->keyed = wanted[f].turns[b];
+        joint->fastest = 0;
+        if (before != NONE) {
+            joint->last = frames[before].turns[b];
+            joint->fastest = greater(FASTEST, 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]));
+        }
         if (from != NONE)
             frames[f].turns[b] = quat_unit(
                 quat_mul(quat_mul(frames[from].turns[b], quat_inverse(wanted[from].turns[b])), wanted[f].turns[b]));
@@ -110,7 +122,8 @@ static float fit_frame(fitting *work, uint32_t f, uint32_t from, uint32_t rounds
     work->solver.pose = &frames[f];
     pose_place(of, &frames[f], work->solver.placed);
     contacts_enter(&work->floor);
-    return solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]), rounds, slack);
+    solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]),
+               before == NONE ? FIRST_ROUNDS : MOST_ROUNDS, slack);
 }
 
 static void run_pass(context *ctx, fitting *work, uint32_t pass)
@@ -130,8 +143,7 @@ static void run_pass(context *ctx, fitting *work, uint32_t pass)
         const pose old = to->frames[f];
         quat turns[MOST_BONES];
         memcpy(turns, old.turns, work->who->body->bone_count * sizeof *turns);
-        (void)fit_frame(work, f, strayed || !pass ? before : NONE, before == NONE ? FIRST_ROUNDS : MOST_ROUNDS,
-                        pass + 1 < PASSES ? ROUGHLY : 1);
+        fit_frame(work, f, before, strayed || !pass, pass + 1 < PASSES ? ROUGHLY : 1);
         contacts_leave(&work->floor);
         strayed = false;
         for (uint32_t b = HIPS_BONE; b < work->who->body->bone_count; b++)
@@ -170,6 +182,10 @@ void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
         context_heed_cancel(ctx);
         if (which & JOINTS_LEGS)
             contacts_prepare(&work.floor, &to->frames[f]);
+        for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
+            if (work.solver.joints[b].free &&
+                !(to->swings && of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb])))
+                to->frames[f].turns[b] = quat_share(to->frames[f].turns[b], who->narrowed[b].share);
         work.wanted[f] = to->frames[f];
         work.wanted[f].turns =
             memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));
@@ -200,11 +216,12 @@ void fit_between_frames(context *ctx, const performer *who, take *to)
         middle.shift.y += middle.travel.y;
         for (uint32_t b = 0; b < of->bone_count; b++)
             middle.offsets[b] = v3_mix(to->frames[f].offsets[b], to->frames[f + 1].offsets[b], 0.5f);
-        if (contacts_stand_between(&work.floor, &to->frames[f], &to->frames[f + 1]) < UNSEEN * of->size)
+        if (contacts_stand_between(&work.floor, &to->frames[f], &to->frames[f + 1]) <
+            (to->contact == SINEW_CONTACT_END ? 5 : 1) * UNSEEN * of->size)
             continue;
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
-            work.solver.joints[b].target = middle.turns[b];
-        (void)solve_pose(&work, middle.shift, MOST_ROUNDS, 1);
+            work.solver.joints[b].target = work.solver.joints[b].keyed = middle.turns[b];
+        solve_pose(&work, middle.shift, MOST_ROUNDS, 1);
         middle.shift.y -= middle.travel.y;
         to->betweens[f] = pose_clone(ctx, of, &middle);
         to->betweens[f].offsets = CLONE(ctx, vec3, middle.offsets, of->bone_count);

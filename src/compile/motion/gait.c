@@ -1,6 +1,7 @@
 #include "compile/motion/gait.h"
 
 #include "compile/motion/legs.h"
+#include "compile/motion/narrow.h"
 
 static const float FOLD_A_FRAME = 11;         /* degrees, for each frame of a swing */
 static const float LOWEST_CROUCH = 0.78f;     /* of the hip's height: a longer stride would be a lunge */
@@ -89,7 +90,7 @@ static float room_to_lift(const body *of)
             continue;
         const bone *foot = &of->bones[leg->end];
         float height = of->bones[leg->first].start.y - foot->end.y;
-        room = lesser(room, greater(0.62f * height - (leg_uprightness(of, leg) > 0 ? 0 : 0.5f * bone_length(foot)),
+        room = lesser(room, greater(0.62f * height - (leg_uprightness(of, leg) > 0 ? 0 : 0.2f * bone_length(foot)),
                                     0.06f * leg->length));
     }
     return room;
@@ -132,22 +133,28 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     float stride = written->stride * choice->stride * choice->style->stride * shortest;
+    /* A stiff back adds nothing to a leap. */
+    made.supple = suppleness(who);
+    stride *= mix(1, mix(0.84f, 1, made.supple), smoothstep(0.4f, 0.25f, written->duty));
     made.stride = lesser(stride, 2 * room / written->duty);
     made.stride_share = made.stride / stride;
     /* A small body's swing is over in a few frames, too few for a whole fold. */
     made.fold = lesser(written->fold, FOLD_A_FRAME * seconds * FRAMES_A_SECOND * (1 - written->duty));
+    made.fold *= narrow_share_of_legs(who);
     made.running = smoothstep(0.55f, 0.3f, written->duty);
     made.spring = written->duty < 0.5f ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest) : 0;
-    made.supple = suppleness(who);
     float pairs = (float)who->leg_count / 2;
     if (pairs >= WINDING_PAIRS && who->spine.count >= WINDING_PAIRS)
         made.winding = v3(WINDING, lesser(pairs * fabsf(written->pair_delay), pairs / 5), 0.5f);
     made.sway = written->sway * choice->style->sway;
     /* A run has a spring of its own. */
     made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
-    float lift = written->lift * choice->style->lift * (1 + 0.6f * made.heft) * shortest;
+    /* So does its lift, which a manner changes less. */
+    float lift = written->lift * mix(choice->style->lift, 1, 0.7f * made.running) * (1 + 0.6f * made.heft) * shortest;
     made.lift = lesser(lift, room_to_lift(of));
     made.lift_share = made.lift / lift;
+    made.stride *= narrow_share_of_legs(who);
+    made.lift *= narrow_share_of_legs(who);
     return made;
 }
 
@@ -188,8 +195,8 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
     /* Under an elbow, which points back, the joint is a wrist and folds back; under a knee it is a hock. */
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
     float fold = of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
-    float flat = mix(POINTED * of->spec->toe_off / 50, COCKED, smoothstep(0.3f, 0.8f, now.swung));
-    float hock = 1.5f * of->spec->toe_off * smoothstep(0.55f, 0.15f, now.swung) -
+    float flat = mix(POINTED * of->spec->toe_off / 45, COCKED, smoothstep(0.3f, 0.8f, now.swung));
+    float hock = 1.7f * of->spec->toe_off * smoothstep(0.55f, 0.15f, now.swung) -
                  0.4f * fold * smoothstep(0.2f, 0.6f, now.swung);
     float facing = 1 - square(on->bones[leg->end].frame.y.x);
     controls[bone_control(on, leg->end)].x += facing * (own[FOOT].x + mix(flat, wrist ? fold : hock, upright));
@@ -199,6 +206,10 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
     /* A long foot raises its ankle as far with less of a turn, and works further back. */
     float shortness = lesser(USUAL_FOOT * leg->length / bone_length(&on->bones[leg->end]), 1);
     own[PLACE].z -= (1 - upright) * facing * of->heading.z * 0.7f * USUAL_FOOT * lesser(1 / shortness - 1, 1);
+    /* Its toes hang from it. */
+    if (leg->toes != NONE)
+        own[PLACE].y +=
+            (1 - upright) * of->running * 0.9f * now.height * v3_most(who->flesh.solids[leg->toes].half) / leg->length;
     float pitch = mix(now.pitch * shortness, lean + (wrist ? 1 : 0.5f) * greater(now.pitch, 0), upright);
     own[FOOT].x += pitch;
     own[TOES].x -= upright * lesser(pitch, 0);

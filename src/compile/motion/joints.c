@@ -4,7 +4,7 @@
 
 enum { CONTACTS_A_BONE = 16 };
 /* All in degrees. A joint's give is how far it leaves its target for the same cost as any other goal's give. */
-static const float RANGE_GIVE = 1, HINGE_GIVE = 4;
+static const float RANGE_GIVE = 0.5f, HINGE_GIVE = 4;
 static const float STRAIGHTEST = 10;  /* a knee that locks is seen to pop, unless it is modelled straighter */
 static const float LEAST_BEND = 4;    /* a joint that is quite straight has no plane to bend in */
 static const float MOST_BEND = 155;   /* of a slender limb */
@@ -31,20 +31,21 @@ static play play_of(const body *on, uint32_t b)
 {
     const bone *each = &on->bones[b];
     if (each->limb == NONE)
-        return each->kind == BONE_HEAD ? even_play(v3(35, 40, 30), on->bones[each->parent].kind == BONE_NECK ? 12 : 4)
-                                       : chain_play(each, 12, 30, each->kind == BONE_NECK ? 10 : 3);
+        return each->kind == BONE_HEAD && on->bones[each->parent].kind == BONE_NECK
+                   ? even_play(v3(35, 40, 30), 12)
+                   : chain_play(each, 12, 30, each->kind == BONE_NECK ? 10 : 3);
     const limb *own = &on->limbs[each->limb];
     if (own->role == SINEW_TAIL)
         return chain_play(each, 18, 55, 25);
     if (each->kind == BONE_GIRDLE)
         return even_play(v3(15, 8, 15), 5);
     if (each->kind == BONE_TOES)
-        return (play){v3(75, 20, 20), v3(90, 40, 40)};
+        return (play){v3(75, 20, 20), v3(35, 25, 25)};
     if (each->kind == BONE_END)
         return even_play(v3(70, 40, 40), is_leg(own) ? 55 : 30);
     /* A leg goes where its foot must, but keeps the plane of its knee. */
     if (b == own->first)
-        return is_leg(own) ? (play){v3(100, 50, 65), v3(150, 45, 110)} : even_play(v3(110, 70, 110), 20);
+        return is_leg(own) ? (play){v3(95, 35, 55), v3(150, 30, 35)} : even_play(v3(110, 70, 110), 20);
     return (play){v3(0, 6, 3), v3(is_leg(own) ? 120 : 18, HINGE_GIVE, HINGE_GIVE)};
 }
 
@@ -89,9 +90,14 @@ solver joints_make_solver(context *ctx, const performer *who, uint32_t which)
                    1 / square(RANGE_GIVE * DEGREE),
                    TEMP_UNSET(ctx, solver_contact, (size_t)CONTACTS_A_BONE * on->bone_count),
                    CONTACTS_A_BONE * on->bone_count};
-    for (uint32_t b = HIPS_BONE; b < on->bone_count; b++)
+    for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {
         if (which & (b == HIPS_BONE ? JOINTS_HIPS : set_of(on, &on->bones[b])))
             made.joints[b] = joint_of(on, b);
+        if (who->narrowed && who->narrowed[b].share < 1) {
+            made.joints[b].least = who->narrowed[b].range.low;
+            made.joints[b].most = who->narrowed[b].range.high;
+        }
+    }
     solver_begin(&made);
     return made;
 }

@@ -10,11 +10,13 @@
 #include "compile/motion/kin.h"
 #include "compile/motion/layers.h"
 #include "compile/motion/more.h"
+#include "compile/motion/narrow.h"
 #include "compile/motion/shoulders.h"
 #include "compile/motion/source.h"
 #include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
 
+enum { MOST_TRIES = 6 };
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
 
@@ -22,6 +24,7 @@ typedef struct rehearsal {
     performer who;
     more_rules rules;
     take *takes;
+    const narrowing **narrowed; /* for each take */
     const uint32_t *order;
 } rehearsal;
 
@@ -74,9 +77,8 @@ static void finish(context *ctx, const body *of, take *to)
 }
 
 /* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. */
-static take perform(context *ctx, const rehearsal *work, const clip_choice *choice, take made)
+static take perform(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice, take made)
 {
-    const performer *who = &work->who;
     float twists[MOST_BONES] = {0};
     layers_add(ctx, who, choice, &made);
     for (uint32_t f = 0; f < made.frame_count; f++) {
@@ -89,15 +91,18 @@ static take perform(context *ctx, const rehearsal *work, const clip_choice *choi
         fall_through_blow(ctx, who, &made);
     raise_by_travel(who->body, 1, &made);
     /* In water or air nothing bears on the trunk. */
-    fit_take(ctx, who,
-             JOINTS_ALL & ~JOINTS_EXTRA & ~(made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0), &made);
-    if (written && made.contact == SINEW_CONTACT_END && made.frame_count > 2)
+    bool falls = written && made.contact == SINEW_CONTACT_END && made.frame_count > 2;
+    uint32_t fixed = (falls ? 0 : JOINTS_EXTRA) | (made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0);
+    fit_take(ctx, who, JOINTS_ALL & ~fixed, &made);
+    if (falls)
         fall_to_floor(ctx, who, &made);
-    if (work->rules.count) {
+    if (!rules->count) {
+        springs_swing_limbs(ctx, who, rules, &made);
+    } else {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
-        drape_limbs(ctx, who, &work->rules, &made);
-        more_apply(ctx, who, &work->rules, choice, standing.frames, &made);
+        drape_limbs(ctx, who, rules, &made);
+        more_apply(ctx, who, rules, choice, standing.frames, &made);
         fit_take(ctx, who, JOINTS_EXTRA, &made);
     }
     raise_by_travel(who->body, -1, &made);
@@ -112,10 +117,15 @@ static void perform_clip(context *worker, void *data, uint32_t nth)
     uint32_t index = work->order[nth];
     const clip_choice *choice = &work->who.of.spec->clips.items[index];
     const clip_spec *clip = source_clip(worker, &work->who, choice);
-    take from_source =
-        clip ? source_play(worker, &worker->kept, &work->who, choice, clip, source_seconds(&work->who, choice, clip))
-             : source_restyle(worker, &work->who, choice, &work->who.from_files[index]);
-    work->takes[index] = perform(worker, work, choice, from_source);
+    performer who = work->who;
+    uint32_t tries = 0;
+    do {
+        take from_source =
+            clip ? source_play(worker, &worker->kept, &who, choice, clip, source_seconds(&who, choice, clip))
+                 : source_restyle(worker, &who, choice, &who.from_files[index]);
+        work->takes[index] = perform(worker, &who, &work->rules, choice, from_source);
+    } while (++tries < MOST_TRIES && narrow_for_skin(worker, &who, &work->takes[index]));
+    work->narrowed[index] = who.narrowed;
 }
 
 static void lift_extra_limbs(context *ctx, const performer *who, take *to)
@@ -157,15 +167,25 @@ static void study(context *ctx, const motion_subject *of, rehearsal *to)
 {
     const clip_choice bare = {.strength = 1, .style = &(manner_spec){.tempo = 1}};
     to->who = performer_study(ctx, of);
+    const pose stand = source_stand(ctx, &to->who, &bare);
     if (to->who.leg_count)
-        balance_stance(&to->who, (pose[]){source_stand(ctx, &to->who, &bare)});
+        balance_stance(&to->who, &stand);
+    /* Its size in metres was reckoned as it is modelled, and is given as it stands. */
+    affine matrices[MOST_BONES];
+    bounds box = NO_BOUNDS;
+    pose_skin(of->body, &stand, matrices);
+    for (uint32_t v = 0; v < of->skin->closed_vertices; v++)
+        box = bounds_with(box, performer_point(&to->who, matrices, v));
+    if (of->height > 0 || of->length > 0)
+        to->who.gravity *=
+            of->body->metres * (of->height > 0 ? box.high.y / of->height : bounds_size(box).z / of->length);
 }
 
 static void key_between_frames(context *worker, void *data, uint32_t nth)
 {
     const rehearsal *work = data;
     take *to = &work->takes[work->order[nth]];
-    if (to->contact == SINEW_CONTACT_ALWAYS || to->contact == SINEW_CONTACT_STEPS)
+    if (to->contact != SINEW_CONTACT_NONE)
         fit_between_frames(worker, &work->who, to);
 }
 
@@ -173,7 +193,7 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t count = of->spec->clips.count;
-    rehearsal work = {.takes = NEW(ctx, take, count)};
+    rehearsal work = {.takes = NEW(ctx, take, count), TEMP(ctx, const narrowing *, count)};
     study(ctx, of, &work);
     work.who.from_files = from_files;
     work.rules = more_bind(ctx, &work.who);
@@ -189,6 +209,8 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
     }
     work.order = sort_order(ctx, shortness, count);
     jobs_run(ctx, count, perform_clip, &work);
+    for (uint32_t i = 0; i < count; i++)
+        narrow_warn(ctx, of->body, work.narrowed[i], &work.takes[i]);
     join_changes(ctx, &work);
     jobs_run(ctx, count, key_between_frames, &work);
     unused_mark_motion(ctx, &work.who, &work.rules, work.takes);
@@ -209,7 +231,7 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     take made =
         source_play(ctx, &ctx->kept, &work.who, idle,
                     idle->source && !idle->source->between.count ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
-    made = perform(ctx, &work, idle, made);
+    made = perform(ctx, &work.who, &work.rules, idle, made);
     scratch_rewind(ctx, mark);
     return made;
 }

@@ -14,6 +14,7 @@ typedef struct motion_subject {
     const body *body;
     const skin *skin;
     const weights *weights;
+    float height, length; /* metres that it is to measure as it stands; the first that is not 0 counts */
 } motion_subject;
 
 /* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a

@@ -5,6 +5,7 @@
 enum { SMALL_PATCH = 48 };                        /* vertices */
 static const float PERSONS_LEG = 0.85f;           /* metres from hip to ankle, which clips are timed for */
 static const float QUICKEST = 0.45f, SLOWEST = 4; /* paces: a quicker body would outrun the frames */
+static const float FIRM_HOLD = 0.3f;              /* of a vertex's weight */
 static const float GRAVITY = 9.81f;
 
 /* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
@@ -40,15 +41,22 @@ static patch classify(const body *of, uint32_t b, vec3 point)
     return (patch){b >= in->end || (b + 1 == in->end && along > 0.6f) ? PATCH_FOOT : PATCH_LEG, each->limb, b};
 }
 
-static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
+/* Skin across a joint is surely moved only by the bone before that joint. */
+static uint32_t surest_mover(const body *of, const weights *bound)
+{
+    uint32_t best = NONE;
+    for (uint32_t k = 0; k < 4 && (!k || bound->shares[k] > FIRM_HOLD); k++) {
+        const bone *each = &of->bones[bound->bones[k]];
+        best = lesser_count(best, each->kind != BONE_HELPER ? bound->bones[k]
+                                  : each->swing_share == 1  ? each->helps
+                                                            : each->parent);
+    }
+    return best;
+}
+
+static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v, patch kind)
 {
     const weights *bound = &to->of.weights[v];
-    patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->of.skin->mesh.positions[v]);
-    /* Only its limb can lift a membrane, even where the trunk leads it. */
-    for (uint32_t k = 1;
-         to->of.skin->marks[v].zone == ZONE_MEMBRANE && kind.kind == PATCH_TRUNK && k < 4 && bound->shares[k] > 0.1f;
-         k++)
-        kind = classify(to->body, bound->bones[k], to->of.skin->mesh.positions[v]);
     if (!known[kind.bone][kind.kind]) {
         *PUSH(ctx, to->patches) = kind;
         known[kind.bone][kind.kind] = to->patches.count;
@@ -62,6 +70,23 @@ static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HE
         if (i == own->movers.count)
             *PUSH(ctx, own->movers) = bound->bones[k];
     }
+}
+
+static void add_vertex(context *ctx, performer *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
+{
+    const weights *bound = &to->of.weights[v];
+    patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->of.skin->mesh.positions[v]);
+    /* Only its limb can lift a membrane, even where the trunk leads it. */
+    for (uint32_t k = 1;
+         to->of.skin->marks[v].zone == ZONE_MEMBRANE && kind.kind == PATCH_TRUNK && k < 4 && bound->shares[k] > 0.1f;
+         k++)
+        kind = classify(to->body, bound->bones[k], to->of.skin->mesh.positions[v]);
+    add_to_patch(ctx, to, known, v, kind);
+    /* The root of a tail is lifted by the trunk first, and then by the tail. */
+    uint32_t mover = surest_mover(to->body, bound);
+    if (kind.kind == PATCH_LIMB && to->body->bones[mover].kind == BONE_SPINE &&
+        to->of.skin->marks[v].zone != ZONE_MEMBRANE)
+        add_to_patch(ctx, to, known, v, (patch){PATCH_TRUNK, NONE, mover});
 }
 
 static void enclose(const vec3 *positions, cluster *of)
@@ -103,13 +128,17 @@ static solid solid_in_box(const bone *of, bounds box)
         half = v3(of->radius.x, bone_length(of) / 2, of->radius.y);
         centre = v3_mix(of->start, of->end, 0.5f);
     }
-    /* An ear or a horn of flesh should not swell the whole. */
-    half.x = lesser(half.x, 1.6f * greater(of->radius.x, of->end_radius.x));
-    half.z = lesser(half.z, 1.7f * greater(of->radius.y, of->end_radius.y));
-    float mass =
-        half.x * half.z * (of->kind == BONE_HEAD || of->limb != NONE ? 0.7f * half.y : lesser(half.y, bone_length(of)));
-    /* A trunk is a row of slices, with no grooves between them. */
-    half.y = of->kind == BONE_SPINE ? greater(half.y, lesser(half.x, half.z)) : half.y;
+    /* An ear or a horn of flesh should not swell a whole head. */
+    if (of->kind == BONE_HEAD)
+        half = v3(lesser(half.x, 1.7f * of->radius.x), half.y, lesser(half.z, 1.7f * of->radius.y));
+    float mass = half.x * half.z *
+                 (of->kind == BONE_HEAD ? 0.7f * half.y
+                                        : 0.8f * lesser(half.y, greater(bone_length(of), lesser(half.x, half.z))));
+    /* Bones in a row overlap, so that there are no grooves between them. */
+    float girth = lesser(half.x, half.z);
+    half.y = of->kind == BONE_SPINE     ? greater(half.y, girth)
+             : of->kind == BONE_SEGMENT ? half.y + 0.5f * girth
+                                        : half.y;
     return (solid){centre, quat_from_axes(v3_cross(of->frame.y, of->frame.z), of->frame.y, of->frame.z), half, mass};
 }
 
@@ -123,7 +152,8 @@ static void measure_patches(context *ctx, performer *to)
         patch *each = &to->patches.items[p];
         for (uint32_t i = 0; i < each->whole.vertices.count; i++) {
             uint32_t v = each->whole.vertices.items[i];
-            if (to->of.skin->marks[v].zone != ZONE_MEMBRANE)
+            if (to->of.skin->marks[v].zone != ZONE_MEMBRANE &&
+                flesh_bone(to->body, to->of.weights[v].bones[0]) == each->bone)
                 local[each->bone] =
                     bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame, positions[v]));
         }
@@ -157,7 +187,7 @@ performer performer_study(context *ctx, const motion_subject *of)
     uint32_t(*known)[PATCH_HEAD + 1] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
     for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
         if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
-            add_to_patch(ctx, &made, known, v);
+            add_vertex(ctx, &made, known, v);
     for (uint32_t i = 0; i < of->skin->anchors.count; i++) {
         const piece_anchor *each = &of->skin->anchors.items[i];
         if (!each->is_eye && each->bone != NONE && on->bones[each->bone].limb != NONE)
@@ -228,9 +258,9 @@ low_point performer_lowest(const performer *who, const affine *matrices, uint32_
 }
 
 float performer_touch(const performer *who, const affine *matrices, const float *levels, const float *claw_levels,
-                      void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
+                      float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
 {
-    float deepest = 0, margin = SOLVER_MARGIN * who->body->size;
+    float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
         float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->bone];
         if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
@@ -240,7 +270,10 @@ float performer_touch(const performer *who, const affine *matrices, const float 
             if (floor_of(own, some, matrices) < level + margin)
                 search_cluster(who, some, matrices, own->bone, &lowest);
             if (lowest.vertex != NONE)
-                each(data, own->bone, performer_point(who, matrices, lowest.vertex), level - lowest.height);
+                each(data,
+                     greater_count(surest_mover(who->body, &who->of.weights[lowest.vertex]),
+                                   own->kind == PATCH_LIMB ? who->body->limbs[own->owner].first : 0),
+                     performer_point(who, matrices, lowest.vertex), level - lowest.height);
             deepest = greater(deepest, level - lowest.height);
         }
     }

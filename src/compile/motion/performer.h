@@ -39,6 +39,12 @@ typedef struct claw_tip {
     vec3 point;
 } claw_tip;
 
+/* How far a joint may go in one clip, whose skin would not bear more. */
+typedef struct narrowing {
+    float share;  /* of its keyed turns; 1 if it is not narrowed */
+    bounds range; /* as the solver measures */
+} narrowing;
+
 typedef struct performer {
     motion_subject of;
     const body *body;
@@ -49,12 +55,13 @@ typedef struct performer {
     LIST(uint32_t) spine; /* past the hips */
     uint32_t torso;       /* how many of those, at the end, rise over forelegs */
     uint32_t leg_count;
-    float leg_length; /* the mean; for a body with no legs, a share of its size */
-    float hip_height; /* what the hips' shifts are measured in */
-    float pace;       /* how many times as long as a person's its movements take */
-    float gravity;    /* in its own lengths a second squared */
-    vec3 lead;        /* how far its feet stand from where they are modelled, to be under its weight */
-    float lean;       /* radians by which its hips tip forward, to the same end */
+    float leg_length;          /* the mean; for a body with no legs, a share of its size */
+    float hip_height;          /* what the hips' shifts are measured in */
+    float pace;                /* how many times as long as a person's its movements take */
+    float gravity;             /* in its own lengths a second squared */
+    const narrowing *narrowed; /* for each bone, or NULL */
+    vec3 lead;                 /* how far its feet stand from where they are modelled, to be under its weight */
+    float lean;                /* radians by which its hips tip forward, to the same end */
 } performer;
 
 typedef struct low_point {
@@ -70,7 +77,7 @@ low_point performer_lowest(const performer *who, const affine *matrices, uint32_
 /* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives
  * the greatest depth. */
 float performer_touch(const performer *who, const affine *matrices, const float *levels, const float *claw_levels,
-                      void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
+                      float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
 /* Turns the helpers of a pose whose other bones are placed, and gives the skin's matrices. */
 void performer_skin(const performer *who, pose *in, rigid *placed, affine *matrices);
 

@@ -6,10 +6,9 @@ static const float DECAYS_TO_REPEAT = 8; /* time constants, after which a loop's
 static const float SETTLING = 2.5f;      /* radians of its swing over which a spring is stilled as a clip ends */
 static const float DEAD_SQUASH = 0.11f;  /* of its height, that a soft body loses as it lies slack */
 static const float FLOOR_SHARE = 0.8f;   /* of the room under it, that a mass may use */
-static const float EARTH_GRAVITY = 9.81f;
-static const float ALOFT = 0.002f;    /* of its size: a body that is further off the floor has left it */
-static const float LONGEST_HANG = 3;  /* a parabola this many times as high as the keys is not what they meant */
-static const float WING_FLARE = 0.5f; /* of its lag */
+static const float ALOFT = 0.002f;       /* of its size: a body that is further off the floor has left it */
+static const float LONGEST_HANG = 3;     /* a parabola this many times as high as the keys is not what they meant */
+static const float WING_FLARE = 0.5f;    /* of its lag */
 /* A wing is modelled spread, so it is folded as far as its elbow has turned. */
 static const float SPREAD_ELBOW = 15 * DEGREE, FOLDED_ELBOW = 45 * DEGREE;
 
@@ -156,7 +155,7 @@ static void fly_as_thrown(context *ctx, const performer *who, take *to)
 {
     vec3 *points = TEMP(ctx, vec3, who->of.skin->closed_vertices);
     vec2 *heights = TEMP(ctx, vec2, to->frame_count);
-    float fall = EARTH_GRAVITY / who->body->metres * square(take_time(to, 1)) / 2, keyed = 0;
+    float fall = who->gravity * square(take_time(to, 1)) / 2, keyed = 0;
     for (uint32_t f = 0, left = NONE; f < to->frame_count; f++) {
         context_heed_cancel(ctx);
         heights[f] = heights_in(who, &to->frames[f], points);

@@ -1,0 +1,95 @@
+#include "compile/motion/narrow.h"
+
+#include "base/text.h"
+#include "compile/model/strain.h"
+#include "compile/motion/joints.h"
+#include "compile/motion/legs.h"
+
+static const float SAFETY = 0.96f;     /* of a limit, for what is added after the solve */
+static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
+static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
+static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
+
+/* The worst figure of any frame, against its limit. */
+static float load_of(const take_strain *of, const take *in)
+{
+    bool watched = text_equal(in->name, "idle") || text_equal(in->name, "walk");
+    float sheet = watched ? STRAIN_SHEET_LIMIT : STRAIN_BOLD_SHEET_LIMIT,
+          stretch = watched ? STRAIN_STRETCH_LIMIT : STRAIN_BOLD_STRETCH_LIMIT, most = 0;
+    for (const frame_strain *each = of->frames; each < of->frames + in->frame_count; each++)
+        most = greater(most, greater(greater(each->skin.sheet, each->membrane.sheet) / sheet,
+                                     square(greater(each->skin.stretch, each->membrane.stretch) / stretch)));
+    return most / SAFETY;
+}
+
+/* No way goes further than a share of the furthest that the joint went. */
+static bounds narrowed_range(const solver *in, uint32_t b, const take *tried, float share)
+{
+    bounds used = {0};
+    float most = 0;
+    for (const pose *frame = tried->frames; frame < tried->frames + tried->frame_count; frame++) {
+        vec3 angles = solver_angles(in, b, frame->turns[b]);
+        used = bounds_with(used, v3_scale(angles, share));
+        most = greater(most, share * v3_length(angles));
+    }
+    vec3 least = in->joints[b].least, greatest = in->joints[b].most;
+    float room = LEAST_ROOM * most;
+    return bounds_with(bounds_with(used, v3(greater(least.x, -room), greater(least.y, -room), greater(least.z, -room))),
+                       v3(lesser(greatest.x, room), lesser(greatest.y, room), lesser(greatest.z, room)));
+}
+
+bool narrow_for_skin(context *ctx, performer *who, const take *tried)
+{
+    const body *of = who->body;
+    scratch_mark mark = scratch_begin(ctx);
+    take_strain strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
+    float load = load_of(&strain, tried), most = 0;
+    for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
+        most = greater(most, strain.blame[b]);
+    bool narrows = load > 1 && most > 0;
+    if (narrows) {
+        narrowing *made = NEW(ctx, narrowing, of->bone_count);
+        const solver in = joints_make_solver(ctx, who, JOINTS_ALL);
+        for (uint32_t b = 0; b < of->bone_count; b++) {
+            made[b] = who->narrowed ? who->narrowed[b] : (narrowing){1};
+            /* Both sides of a loop go alike, or it would limp. */
+            float blame = greater(strain.blame[b], tried->loop ? strain.blame[of->bones[b].mirror] : 0);
+            if (b <= HIPS_BONE || !in.joints[b].free || blame < LEAST_BLAME * most)
+                continue;
+            float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
+            /* A gait takes shorter steps instead, as its feet must still get where they are going. */
+            bool steps = tried->swings && of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]);
+            made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
+            made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
+        }
+        who->narrowed = made;
+    }
+    scratch_rewind(ctx, mark);
+    return narrows;
+}
+
+float narrow_share_of_legs(const performer *who)
+{
+    float least = 1;
+    for (uint32_t b = 0; who->narrowed && b < who->body->bone_count; b++)
+        if (who->body->bones[b].limb != NONE && is_leg(&who->body->limbs[who->body->bones[b].limb]))
+            least = lesser(least, who->narrowed[b].share);
+    return least;
+}
+
+void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const take *made)
+{
+    enum { MOST_NAMED = 4 };
+    buffer joints = {0};
+    uint32_t count = 0, worst = ROOT_BONE;
+    for (uint32_t b = 0; narrowed && b < of->bone_count; b++) {
+        if (narrowed[b].share < 1 && count++ < MOST_NAMED)
+            buffer_format(ctx, &joints, "%s%s", count > 1 ? ", " : "", of->bones[b].name);
+        worst = narrowed[b].share < narrowed[worst].share ? b : worst;
+    }
+    if (count)
+        report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
+               "\"%s\" would pull the skin into a sheet, so it turns %s%s less far, down to %.0f %%; for the whole "
+               "motion, slim or spread that part so that its skin stands clear of the body's",
+               made->name, buffer_text(&joints), count > MOST_NAMED ? " and more" : "", 100.0 * narrowed[worst].share);
+}
