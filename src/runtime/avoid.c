@@ -14,6 +14,7 @@ static const float HINGE_PLAY = 25;         /* degrees: a joint whose range abou
 static const float NEAR = 0.02f;            /* a pair with less room may be pushed together by the round */
 static const float SETTLED = 0.004f;        /* radians: a round that turns no joint further has found the pose */
 static const float RETURN_SECONDS = 0.12f;  /* in which a bend fades to a third */
+static const float QUICKEST_BEND = 3;       /* radians in the square root of its size over gravity */
 static const float WRIST_GIVE = 8 * DEGREE; /* an arm swings clear before its hand flaps */
 static const float HELD_LOOSELY = 30;       /* times its give, for a hand whose goal lies inside the body */
 
@@ -283,6 +284,19 @@ static bool bend_as_before(sinew_pose *pose, float kept)
     return leg;
 }
 
+/* A scrabbling leg would bat an arm or a tail away in one frame. It brushes through instead. */
+static void ease_aside(sinew_pose *pose, float most)
+{
+    for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
+        const solver_joint *joint = &pose->solver.joints[b];
+        if (!joint->free || creature_bone_is_of(pose->of, b, SINEW_LEG))
+            continue;
+        float turned = quat_angle(joint->target, pose->local.turns[b]);
+        if (turned > most)
+            pose->local.turns[b] = quat_blend(joint->target, pose->local.turns[b], most / turned);
+    }
+}
+
 void avoid_in_walk(sinew_pose *pose)
 {
     uint32_t bones = pose->of->rig.bone_count;
@@ -302,6 +316,7 @@ void avoid_in_walk(sinew_pose *pose)
             if (pose->bends[b].w < 1)
                 free_chain(pose, b);
         solve(pose, was);
+        ease_aside(pose, QUICKEST_BEND * seconds * sqrtf(GRAVITY / pose->of->rig.size));
     }
     for (uint32_t b = 0; b < bones; b++) {
         quat bend = quat_mul(quat_inverse(unbent[b]), turns[b]);

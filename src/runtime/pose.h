@@ -122,6 +122,7 @@ typedef struct live_ragdoll {
     float firmness;      /* the share of their full tone that its muscles have */
     float ahead;         /* seconds by which it has been stepped past the game's time */
     float slow, still;   /* beats for which it has been so */
+    vec3 resting_place;  /* of its hips, since it has been slow */
     vec3 tipping;        /* the way that it is being toppled, if it is */
     float tipped;        /* beats, likewise */
     float share, fading; /* of the pose that is the ragdoll's, and how much of that goes in a second */

@@ -17,11 +17,12 @@ static const float LONGEST_LEASH = 0.3f;           /* hips that are further from
 static const float TELEPORT = 1;         /* an animation that jumps further takes a body that is held up along */
 static const float BUCKLE = 35 * DEGREE; /* a limp knee folds by this, or a straight leg would stand like a table's */
 static const float RELAXING = 0.5f;      /* the time that a limp joint takes to forget the animation */
-static const float SLOW = 0.2f, STILL = 0.008f; /* speeds: it is settling, and it has settled */
-static const float DRAG = 25;                   /* for each beat, on a body that has been slow for DRAG_TIME */
-static const float PAUSE = 0.5f, DRAG_TIME = 3, STILL_TIME = 1, LONGEST_SETTLING = 12;
+static const float STAYING = 0.03f;      /* hips that go no further are settling */
+static const float STILL = 0.008f;       /* a speed that no bone passes once it has settled */
+static const float DRAG = 25;            /* for each beat, on a body that has been slow for DRAG_TIME */
+static const float PAUSE = 0.6f, DRAG_TIME = 3, STILL_TIME = 1, LONGEST_SETTLING = 8;
 /* Joints at their stops can leave a body kneeling. One whose hips come to rest so high is tipped onto its side. */
-static const float PROPPED = 0.07f, TIPPING_FORCE = 0.6f /* of its weight */, TIPPING_TIME = 5;
+static const float PROPPED = 0.07f, TIPPING_FORCE = 0.3f /* of its weight */, TIPPING_LEVER = 0.15f, TIPPING_TIME = 5;
 static const float RESURVEY = 0.01f;    /* how far a bone goes before the ground under it is asked for again */
 static const float SMOOTH = 0.002f;     /* ground that is no further from a plane is taken for one */
 static const float BULGE = 0.3f;        /* of a hull's radius, by which other bones may draw its skin out */
@@ -135,11 +136,14 @@ static vec3 way_to_topple(const sinew_pose *pose)
     float height = skin->count && of->leg_count ? FAR : 0;
     for (uint32_t i = 0; i < skin->count; i++) {
         vec3 point = rigid_point(hips, skin->points[i]);
-        height = lesser(height, point.y - land_height(under, point));
+        /* A thigh's helper hangs from the hips too, and its skin is no part of them. */
+        if (skin->skin[i].bones[0] == of->hips)
+            height = lesser(height, point.y - land_height(under, point));
     }
-    if (height < PROPPED * of->rig.size || fabsf(side.y) > 0.8f)
+    bool begun = v3_length(pose->doll.tipping) > 0;
+    if (height < (begun ? PROPPED / 2 : PROPPED) * of->rig.size || height == FAR || fabsf(side.y) > 0.8f)
         return v3(0, 0, 0);
-    if (v3_length(pose->doll.tipping) > 0)
+    if (begun)
         return pose->doll.tipping;
     /* The way that it leans already, or else downhill. */
     return v3_scale(v3_unit(v3_level(side)), side.y + v3_dot(under->slope, side) > 0 ? -1.0f : 1.0f);
@@ -168,10 +172,13 @@ static void touch(ragdoll *body, void *data)
     solver_aim(body->solver, of->hips, paced.turn, damper * hips->inertia);
     solver_pull_level(body->solver, of->hips, at, v3_sub(hips->last.at, at), drag * hips->mass);
     solver_aim(body->solver, of->hips, hips->last.turn, drag * hips->inertia);
-    /* A goal as far off as the body is large pulls with a steady force. */
-    float tips = TIPPING_FORCE * smoothstep(0, TIPPING_TIME / 2, doll->tipped) * body->mass * GRAVITY / of->rig.size;
-    if (v3_length(doll->tipping) > 0)
-        solver_pull(body->solver, of->hips, at, doll->tipping, of->rig.size, tips);
+    if (v3_length(doll->tipping) == 0)
+        return;
+    /* Goals that stay as far off give a steady force and torque. */
+    float weight = smoothstep(0, TIPPING_TIME / 2, doll->tipped) * body->mass * GRAVITY;
+    quat rolled = quat_mul(quat_about(v3_cross(AXIS_Y, doll->tipping), 1), pose->placed[of->hips].turn);
+    solver_pull(body->solver, of->hips, at, doll->tipping, of->rig.size, TIPPING_FORCE * weight / of->rig.size);
+    solver_aim(body->solver, of->hips, rolled, TIPPING_LEVER * weight * of->rig.size);
 }
 
 void posing_wake_ragdoll(sinew_pose *pose)
@@ -248,6 +255,7 @@ void posing_start_ragdoll(sinew_pose *pose, const vec3 *velocity)
     pose_place(&of->rig, &doll->now, pose->placed);
     ragdoll_begin(&doll->body, &earlier, earlier_placed);
     doll->hips = pose->placed[of->hips];
+    doll->resting_place = doll->hips.at;
     doll->ahead = doll->fading = doll->hold = 0;
     doll->share = 1;
     pose->shown.ragdoll = SINEW_RAGDOLL_MOVING;
@@ -295,6 +303,7 @@ static void shift_points(sinew_pose *pose, vec3 by)
     doll->now.shift = v3_add(doll->now.shift, by);
     doll->body.last_shift = v3_add(doll->body.last_shift, by);
     doll->hips.at = v3_add(doll->hips.at, by);
+    doll->resting_place = v3_add(doll->resting_place, by);
     for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
         doll->body.bones[b].last.at = v3_add(doll->body.bones[b].last.at, by);
         doll->body.bones[b].before.at = v3_add(doll->body.bones[b].before.at, by);
@@ -334,12 +343,17 @@ static void take_step(sinew_pose *pose, float muscles, rigid hips, float onward)
     doll->body.falling = middle->before.at.y - middle->last.at.y > FASTEST * STEP * of->rig.size ? 0 : 1 - doll->hold;
     survey(pose, false);
     float speed = ragdoll_step(&doll->body) / (STEP * of->rig.size);
-    doll->slow = speed < SLOW ? doll->slow + STEP : greater(doll->slow - 4 * STEP, 0);
+    /* By where the hips are and not how fast, or a body that rocks or a toe that trembles would keep it awake. */
+    bool stays = v3_distance(middle->last.at, doll->resting_place) < STAYING * of->rig.size;
+    doll->resting_place = stays ? doll->resting_place : middle->last.at;
+    doll->slow = stays ? doll->slow + STEP : 0;
     doll->still = speed < STILL ? doll->still + STEP : 0;
-    bool may_tip = awake == 0 && doll->tipped < TIPPING_TIME && (doll->slow > PAUSE || v3_length(doll->tipping) > 0);
+    bool begun = v3_length(doll->tipping) > 0;
+    bool may_tip = awake == 0 && doll->tipped < TIPPING_TIME && (doll->slow > PAUSE || begun);
     doll->tipping = may_tip ? way_to_topple(pose) : v3(0, 0, 0);
     if (v3_length(doll->tipping) > 0) {
-        doll->tipped += STEP;
+        /* Each new try counts as a pause, so that one that rocks back is not tipped for ever. */
+        doll->tipped += begun ? STEP : 2 * PAUSE;
         doll->slow = doll->still = 0;
     }
     bool rests = doll->still > STILL_TIME || (muscles == 0 && doll->slow > LONGEST_SETTLING);

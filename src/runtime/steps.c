@@ -71,7 +71,10 @@ vec3 steps_beside_fellow(const sinew_pose *pose, uint32_t index, bearing wanted)
     vec3 front = v3(sine(between), 0, cosine(between)), out = v3_scale(v3(front.z, 0, -front.x), leg->chain.side);
     vec3 apart = v3_sub(wanted.at, theirs.at);
     float usual = v3_distance(steps_home(pose, index), steps_home(pose, leg->fellow));
-    float lacks = lesser(leg->width, usual) - v3_dot(apart, out);
+    /* Feet that point different ways meet at their toes or their heels. */
+    float inward = sine(leg->chain.side * angle_wrapped(theirs.heading - wanted.heading) / 2);
+    float ends = 2 * greater(inward * leg->sole_middle.z + fabsf(inward) * leg->foot_radius, 0);
+    float lacks = lesser(leg->width, usual) + ends - v3_dot(apart, out);
     float abreast = smoothstep(0.7f * leg->chain.length, 0.35f * leg->chain.length, fabsf(v3_dot(apart, front)));
     return v3_step(wanted.at, out, abreast * clamp(lacks, 0, 0.3f * leg->chain.length));
 }
