@@ -5,6 +5,8 @@
 
 static const float TOES_TAPER = 0.8f;  /* so that the Toes bone is about as deep as the sole */
 static const float SHORTEST_DIGIT = 1; /* from the middle of its hand, in that radius: it still shows */
+/* On a bone with less room than this, a ball that stands out keeps this share of its radius, or it would touch. */
+static const float SWELLING_ROOM = 1.2f, CRAMPED_SWELLING = 0.6f;
 
 typedef struct limb_keys {
     ball_body *body;
@@ -177,8 +179,9 @@ static void add_leavings(limb_keys *made)
 {
     for (uint32_t i = 0; i < made->found->chain.count; i++) {
         tree_joint *each = &made->body->tree.joints[made->found->chain.items[i]];
-        const float *ends = made->draft->thinning + (ball_nearest_bone(&made->bones, each->at) - made->bones.items);
-        each->radius *= lesser(ends[0], ends[1]);
+        size_t on = (size_t)(ball_nearest_bone(&made->bones, each->at) - made->bones.items);
+        each->radius *= lesser(made->draft->thinning[on], made->draft->thinning[on + 1]);
+        each->radius *= made->draft->room[on] < SWELLING_ROOM ? CRAMPED_SWELLING : 1;
         /* A foot stands for the balls that are on the floor. */
         if (made->found->kind != LEGS ||
             (i + 1 < made->found->chain.count && each->at.y - 1.5f * each->radius > made->body->found.floor))

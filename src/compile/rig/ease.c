@@ -116,6 +116,12 @@ bool easing_may_hold(const body *of, uint32_t owner, uint32_t b, vec3 point)
     uint32_t own = of->bones[owner].limb, other = of->bones[b].limb;
     if (of->bones[b].kind == BONE_JAW)
         return false;
+    /* On a short arm the shoulder's easing would run out to the fingertips, and pull them off their claws. */
+    if (of->bones[owner].kind == BONE_DIGIT && limb_has_mode(&of->limbs[own], "grasp"))
+        return own == other && (of->bones[b].kind == BONE_DIGIT || of->bones[b].kind == BONE_END);
+    /* Nor may one head pull another's eyes from their sockets. */
+    if (of->bones[owner].kind == BONE_HEAD && (of->bones[b].kind == BONE_HEAD || of->bones[b].kind == BONE_NECK))
+        return skeleton_descends(of, owner, b);
     if (own != other && other != NONE && limb_has_mode(&of->limbs[other], "grasp") &&
         !skeleton_descends(of, owner, b)) {
         const bone *upper = &of->bones[of->limbs[other].first];
