@@ -3,6 +3,7 @@
 static const float FLESH_GIVE = 0.003f; /* of the body's size: skin that is pressed so far is seen only to touch */
 static const float CAP_DEPTH = 0.8f;    /* of its girth, by which a solid's straight part stops short of each end */
 static const float BEARING = 0.004f;    /* of the weight, for a part that is not free to yield */
+static const float THIN = 0.02f; /* of the body's size */
 static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
 
 typedef struct placed_solid {
@@ -76,7 +77,20 @@ static bool could_meet(const struct skeleton *of, uint32_t a, uint32_t b)
     bool digits = first->kind == BONE_DIGIT, own_limb = first->limb == second->limb;
     if (!swings_clear(of, a) || second->kind == BONE_DIGIT || (swings_clear(of, b) && !digits && b > a))
         return false;
+    /* A wing's long finger would hook round a leg that it should only brush. */
+    if (digits && second->limb != NONE && limb_has_mode(&of->limbs[first->limb], "flight") && bone_girth(second) < THIN * of->size)
+        return false;
     return !(own_limb && digits) && joints_between(of, a, b) >= (own_limb ? 3U : 2U);
+}
+
+/* A stout leg presses into a belly. A hand is thin enough to be lost in what the solids miss by, and keeps its distance. */
+static float give_of(const struct skeleton *of, uint32_t b)
+{
+    const struct bone *each = &of->bones[b];
+    sinew_role role = each->limb == NONE ? SINEW_TAIL : of->limbs[each->limb].role;
+    if (role == SINEW_LEG && each->kind == BONE_SEGMENT)
+        return greater(FLESH_GIVE * of->size, bone_girth(each) - THIN * of->size);
+    return (role == SINEW_ARM && each->kind != BONE_DIGIT ? -FLESH_GIVE : FLESH_GIVE) * of->size;
 }
 
 uint32_t clearance_list(const struct skeleton *of, const solid *solids, const rigid *bound, clearance_pair *out)
@@ -89,7 +103,7 @@ uint32_t clearance_list(const struct skeleton *of, const solid *solids, const ri
             clearance_pair pair = {(uint16_t)a, (uint16_t)b, 0};
             vec3 point, way;
             /* Solids only stand for the skin, which is clear of itself where it is bound. */
-            pair.allowed = greater(overlap_of(of, bound, solids, pair, &point, &way), 0) + FLESH_GIVE * of->size;
+            pair.allowed = greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size, give_of(of, a));
             if (out)
                 out[count] = pair;
             count++;
@@ -101,10 +115,17 @@ uint32_t clearance_list(const struct skeleton *of, const solid *solids, const ri
 uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin, clearance_pair *out)
 {
     uint32_t count = 0;
+    for (uint32_t b = 0; b < in->rig->bone_count; b++) {
+        placed_solid own = place_solid(in->rig, in->placed, of->solids, b);
+        in->joints[b].core[0] = v3_sub(own.centre, own.along);
+        in->joints[b].core[1] = v3_add(own.centre, own.along);
+    }
     for (uint32_t i = 0; i < of->pair_count; i++) {
         uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
-        vec3 apart = v3_sub(in->placed[a].at, in->placed[b].at), point, way;
-        float reach = 2 * (v3_most(of->solids[a].half) + v3_most(of->solids[b].half)) + margin;
+        const vec3 *first = in->joints[a].core, *second = in->joints[b].core;
+        vec3 middle = v3_mix(first[0], first[1], 0.5f), point, way;
+        vec3 apart = v3_sub(middle, v3_mix(second[0], second[1], segment_share(second[0], second[1], middle)));
+        float reach = v3_most(of->solids[a].half) + greater(of->solids[b].half.x, of->solids[b].half.z) + margin;
         if (v3_dot(apart, apart) < square(reach) && in->joints[a].carrier != in->joints[b].carrier &&
             overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way) > -margin)
             out[count++] = of->pairs[i];
@@ -148,7 +169,7 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         float sharers = first == second ? 2.0f : 1.0f;
         float own =
             sharers * weight *
-            (by_mass ? lesser(of->solids[a].mass, of->solids[b].mass) : freedom_to_yield(in, first >= second ? a : b));
+            (by_mass ? sqrtf(of->solids[a].mass * of->solids[b].mass) : freedom_to_yield(in, first >= second ? a : b));
         if (first >= second)
             solver_push(in, (solver_contact){a, point, way, depth / sharers, own});
         if (second >= first)

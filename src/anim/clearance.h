@@ -30,7 +30,7 @@ float clearance_depth(const struct skeleton *of, const rigid *placed, const soli
 /* Copies the pairs that are within `margin` of each other, and gives their number. */
 uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin, clearance_pair *out);
 /* Adds a goal for each pair that overlaps, and gives the deepest overlap. A tail gives way to an arm, that to a leg,
- * and that to the trunk; or with `by_mass` both are pushed, and the weight is for each unit of the lighter's mass. */
+ * and that to the trunk; or with `by_mass` both are pushed, and the weight is for each unit of their mean mass. */
 float clearance_push(const clearance *of, solver *in, float weight, bool by_mass);
 
 #endif

@@ -2,6 +2,8 @@
 
 /* Pushes that come and go could do so for ever, so after the first few tries they only come. */
 enum { MOST_TRIES = 9, FREE_TRIES = 3 };
+enum { BOLD_STEPS = 3 };
+static const float SHORTEST_STEP = 0.015f;
 static const float LONGEST_STEP = 0.5f; /* radians: past this, the straight-line model of a turn is no guide */
 static const float MARGIN = 0.004f, MARGIN_A_RADIAN = 0.12f; /* of the body's size; a long step may overshoot */
 static const float TOUCHING = 0.0005f; /* of the body's size: a contact this near is first taken to push */
@@ -80,6 +82,7 @@ void solver_begin(solver *of)
     }
     of->margin = MARGIN * of->rig->size;
     of->reach = LONGEST_STEP;
+    of->steps = 0;
     drop_goals(of);
 }
 
@@ -238,6 +241,16 @@ static void eliminate(solver *of, uint32_t b)
     solver_joint *joint = &of->joints[b];
     const solver_cost *own = &joint->cost;
     dvec own_torque = {0};
+    /* A joint with no goal on it or below it goes to its target, and is nothing to its parent. */
+    if (own->moving.x.x + own->moving.y.y + own->moving.z.z + own->turning.x.x + own->turning.y.y == 0 && b != of->floating) {
+        joint->turn = joint->move = (dvec){0};
+        for (uint32_t i = 0; i < 3; i++)
+            joint->turn = d_step(joint->turn, d_from(joint->ways[i]),
+                                 clamp(v3_at(joint->wanted, i), v3_at(joint->lowest, i), v3_at(joint->highest, i)) / v3_dot(joint->ways[i], joint->ways[i]));
+        joint->by_parent = (dmat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        joint->by_move = (dmat){0};
+        return;
+    }
     dmat stiffness = b == of->floating ? (dmat){0} : joint_cost(of, joint, &own_torque);
     dmat yielding = m_inverse(m_step(own->turning, stiffness, 1)), back = m_flip(own->coupling);
     joint->turn = m_apply(&yielding, d_step(own->torque, own_torque, 1));
@@ -365,7 +378,9 @@ float solver_step(solver *of)
     }
     /* A step that undoes the last one would go to and fro for ever. */
     if (onward < -0.5f * whole)
-        of->reach = greater(lesser(of->reach, most) / 2.5f, 2 * AT_STOP);
+        of->reach = lesser(of->reach, most) / 2.5f;
+    /* Nor does a limb that buckles ever settle, unless its steps shorten. */
+    of->reach = greater(of->reach * (++of->steps > BOLD_STEPS ? 0.7f : 1), SHORTEST_STEP);
     of->margin = (MARGIN + MARGIN_A_RADIAN * lesser(most, LONGEST_STEP)) * of->rig->size;
     float share = lesser(1.5f * LONGEST_STEP / greater(most, 1e-9f), 1);
     for (uint32_t b = 0; b < count; b++) {

@@ -41,6 +41,7 @@ typedef struct solver_joint {
     vec3 wanted, lowest, highest; /* changes of those */
     vec3 stop;                    /* the change at which each meets the end of its range; FAR if it does not */
     vec3 last_step;
+    vec3 core[2]; /* the ends of its solid, for clearance */
     float load; /* the force through it in the last step */
 } solver_joint;
 
@@ -69,6 +70,7 @@ typedef struct solver {
     /* The solver's own, from step to step toward one pose: */
     float margin; /* the length within which it must be told of contacts */
     float reach;  /* radians that a joint is trusted to turn */
+    uint32_t steps;
 } solver;
 
 /* Before each new pose, and after joints have been freed or locked. Drops all goals. */

@@ -64,6 +64,7 @@ void posing_free_joint(sinew_pose *pose, uint32_t bone)
                                                as_solver_angles(part->least_degrees),
                                                as_solver_angles(part->most_degrees),
                                                v3_load(weights),
+                                               pose->local.turns[bone],
                                                pose->local.turns[bone]};
 }
 

@@ -4,7 +4,7 @@
 #include "compile/motion/legs.h"
 
 /* Lengths are shares of the body's size. */
-static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f;
+static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
 static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
@@ -15,6 +15,7 @@ static const float PROP = 0.01f,
                    FALLEN_PROP = 0.1f;   /* of the load on any other limb, so that a crushed one lifts the trunk */
 static const float MOST_HELD = 0.25f;    /* leg lengths from its goal: past this a planted foot is dragged */
 static const float RELEASE = 0.6f;       /* of that, what is left after each frame in the air */
+static const float PRESS_EASING = 0.0015f; /* a hand that is further from the floor draws the trunk no harder */
 static const float DEEPEST_STOOP = 0.6f; /* hip heights by which a pressed hand is brought down */
 
 static float weight_of(const contacts *of, float give)
@@ -84,9 +85,9 @@ void contacts_prepare(contacts *of, pose *frame)
     pose_place(who->body, frame, of->solver->placed);
     performer_skin(who, frame, of->solver->placed, of->matrices);
     if (trunk_share_down(of, frame) > 0) {
-        /* With no legs, a shift upward is a hop. */
+        /* With no legs, a shift upward is a hop, if the clip may leave the floor. */
         float lowest = performer_lowest(who, of->matrices, 1 << PATCH_TRUNK, NONE).height;
-        frame->hop = who->leg_count ? 0 : greater(frame->shift.y, 0);
+        frame->hop = who->leg_count || of->take->contact == SINEW_CONTACT_ALWAYS ? 0 : greater(frame->shift.y, 0);
         frame->shift.y += lowest < FAR ? frame->hop - trunk_share_down(of, frame) * lowest : 0;
         pose_place(who->body, frame, of->solver->placed);
         skin_matrices(who->body, of->solver->placed, NONE, of->matrices);
@@ -109,17 +110,19 @@ static float passing_height(const contacts *of, uint32_t b)
     const body *on = of->who->body;
     const limb *own = &on->limbs[on->bones[b].limb];
     const limb_goal *goal = &of->solver->pose->goals[on->bones[b].limb];
+    if (is_leg(own) && b < own->end)
+        return of->take->contact == SINEW_CONTACT_END ? 0 : TOUCH * on->size;
+    if (is_leg(own) && is_down(of, goal))
+        return 0;
     if (is_leg(own))
-        return b < own->end || is_down(of, goal)
-                   ? 0
-                   : greater(lesser(goal->clearance, PASSING_HEIGHT * on->size),
-                             lesser(TOE_ROOM * goal->clearance, SWING_HEIGHT * on->size) * (1 - goal->carried));
+        return greater(lesser(goal->clearance, PASSING_HEIGHT * on->size),
+                       lesser(TOE_ROOM * goal->clearance, SWING_HEIGHT * on->size) * (1 - goal->carried));
     if (text_starts_with(on->bones[own->first].name, "Tail"))
         return 0;
     float resting = greater(of->solver->pose->lie, goal->slack);
     float height =
         own->role == SINEW_ARM ? mix(ARM_HEIGHT, PASSING_HEIGHT, greater(goal->pressed, resting)) : PASSING_HEIGHT;
-    return height * on->size * (of->take->contact == SINEW_CONTACT_END ? 1 - resting : 1);
+    return height * on->size * (of->take->contact == SINEW_CONTACT_END && of->solver->floating != NONE ? 1 - resting : 1);
 }
 
 static float share_up(const contacts *of, const limb_goal *goal)
@@ -146,8 +149,11 @@ void contacts_enter(contacts *of)
         of->levels[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
                         : l == NONE                                        ? 0
                                                                            : passing_height(of, b);
-        float moving = clamp(of->levels[b] / (PASSING_HEIGHT * on->size), 0, 1);
+        float moving = clamp(of->levels[b] / (TOUCH * on->size), 0, 1);
         of->claw_levels[b] = lesser(of->levels[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
+        /* A planted sole has a goal of its own. */
+        if (l != NONE && is_leg(&on->limbs[l]) && b == on->limbs[l].end && is_down(of, &of->solver->pose->goals[l]) && of->take->contact != SINEW_CONTACT_END)
+            of->levels[b] = -FAR;
     }
 }
 
@@ -249,20 +255,34 @@ static void add_drape(contacts *of, uint32_t l, float slack)
     }
 }
 
-/* Brings the lowest skin of a part to a height, by moving the trunk alone. */
+/* Brings the lowest skin of a part to a height, by moving the trunk alone: a hand by crouching and bowing from the hips. */
 static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, float weight)
 {
     const body *on = of->who->body;
     low_point low = performer_lowest(of->who, of->matrices, 1U << kind, l);
     if (low.vertex != NONE)
-        solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
-                    performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height, weight);
+        solver_pull(of->solver, l == NONE ? low.bone : HIPS_BONE,
+                    performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
+                    l == NONE ? weight : weight / (1 + fabsf(height - low.height) / (PRESS_EASING * on->size)));
 }
 
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
 {
     contacts *of = data;
     solver_push(of->solver, (solver_contact){b, point, AXIS_Y, depth, weight_of(of, FIRM_GIVE)});
+}
+
+/* Belly scales let a serpent glide along itself, and hold it from slipping sideways. */
+static void add_scales(contacts *of)
+{
+    const body *on = of->who->body;
+    for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {
+        const bone *each = &on->bones[b];
+        vec3 middle = v3_mix(each->start, each->end, 0.5f), now = affine_point(&of->matrices[b], middle), aside = v3_unit(v3_cross(AXIS_Y, affine_direction(&of->matrices[b], each->frame.y)));
+        vec3 slip = v3_sub(v3_add(now, of->travelled), affine_point(&of->matrices_before[b], middle));
+        if ((each->kind == BONE_SPINE || each->kind == BONE_SEGMENT) && now.y < 2 * bone_girth(each) + TOUCH * on->size)
+            solver_pull(of->solver, b, now, aside, -v3_dot(slip, aside), weight_of(of, SCALES_GIVE));
+    }
 }
 
 float contacts_add(contacts *of)
@@ -275,6 +295,8 @@ float contacts_add(contacts *of)
         performer_touch(of->who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of);
     if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
         add_rest(of, PATCH_TRUNK, NONE, frame->hop, weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
+    if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)
+        add_scales(of);
     for (uint32_t l = 0; l < on->limb_count; l++) {
         const limb *own = &on->limbs[l];
         const limb_goal *goal = &frame->goals[l];

@@ -24,7 +24,7 @@ static const float LANDED = 0.06f;                        /* of the whole drop, 
 static const float LINGERING = 0.12f;                     /* of its fastest: a descent that is slower has not begun */
 static const float SUNKEN_CLAW = 0.008f, AT_REST = 1e-5f; /* of the body's size */
 static const float LIVING_TONE = 12, CURLED_TONE = 10, BRACED_TONE = 22;
-static const float BUCKLING = 0.3f;       /* of the living tone, in limbs, which give way first */
+static const float BUCKLING = 0.3f;       /* of the living tone, in legs that have given way */
 static const float FOLLOW_THROUGH = 0.6f; /* of what a blow does to muscles of that tone */
 
 typedef struct falling {
@@ -122,7 +122,7 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         const limb_goal *goal = each->limb == NONE ? &(limb_goal){0} : &work->clip.goals[each->limb];
         work->doll.bones[b].muscle = work->clip.turns[b];
         bool leg = each->limb != NONE && is_leg(&of->limbs[each->limb]);
-        work->doll.bones[b].tone = limp_tone(of, each) + (each->limb != NONE ? BUCKLING : 1) * tone * square(alive) +
+        work->doll.bones[b].tone = limp_tone(of, each) + (leg ? BUCKLING : 1) * tone * square(alive) +
                                    CURLED_TONE * goal->carried * (1 - goal->slack);
         work->doll.bones[b].slipperiness = leg ? LIMP_SLIPPERINESS * (1 - alive) : 0;
         if (!work->solver.joints[b].free)

@@ -16,7 +16,8 @@ static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
 static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
 static const float MET = 0.0005f;         /* a contact that is missed by less is met */
 static const float SETTLED = 0.02f;       /* radians: a round that turns no joint further has found the pose */
-static const float ROUGHLY = 4;           /* times those two, in a pass that is not the last */
+static const float ABRUPT = 0.05f; /* radians off the line between its neighbours: such a change needs a third pass */
+static const float ROUGHLY = 8;           /* times those two, in a pass that is not the last */
 static const float NEAR = 0.04f;          /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f;      /* what a pose between two frames may miss the floor by */
 static const float LEG_MEMORY = 0.3f;     /* of a leg's change, which is mostly its step, that its targets take */
@@ -68,7 +69,6 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         if (round + PROPPING_ROUNDS == rounds && missed > UNSEEN * of->size) {
             for (uint32_t b = 0; b < of->bone_count; b++)
                 in->joints[b].detached = 0;
-            solver_begin(in);
             near.pair_count = 0;
             unseen = -FAR;
         }
@@ -80,13 +80,20 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
             near = near_pairs(work);
             unseen = 0;
         }
-        (void)clearance_push(&near, in, 1 / square(CLEARANCE_GIVE * of->size), false);
+        /* A limb that a fall has left under the body stays there. */
+        float alive = in->floating == NONE && work->take->contact == SINEW_CONTACT_END ? square(1 - in->pose->lie) : 1;
+        (void)clearance_push(&near, in, alive / square(CLEARANCE_GIVE * of->size), false);
         vec3 now = in->placed[HIPS_BONE].at;
         solver_pull_level(in, HIPS_BONE, now, v3_sub(hips, now), 1 / square(HIPS_SIDE_GIVE * of->size));
         solver_pull(in, HIPS_BONE, now, AXIS_Y, hips.y - now.y, 1 / square(HIPS_GIVE * of->size));
         solver_aim(in, HIPS_BONE, in->joints[HIPS_BONE].target, 1 / square(HIPS_TURN_GIVE));
         turned = solver_step(in);
         unseen += turned / 4;
+        /* A rough pass takes a short step on trust. */
+        if (slack > 1 && turned < slack * SETTLED) {
+            performer_skin(work->who, in->pose, in->placed, work->floor.matrices);
+            break;
+        }
     }
     solver_begin(in);
 }
@@ -107,11 +114,14 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         if (!joint->free)
             continue;
         joint->target = quat_mul(quat_from_vector(changes_of(work, b)[f]), wanted[f].turns[b]);
-        joint->keyed = wanted[f].turns[b];
+        /* Keys may take any joint past its usual range, but for toes, whose claws would come out. */
+        joint->keyed = of->bones[b].kind == BONE_TOES ? NO_TURN : wanted[f].turns[b];
         joint->fastest = 0;
         if (before != NONE) {
             joint->last = frames[before].turns[b];
-            joint->fastest = greater(FASTEST, 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]));
+            /* A hip's target is only where its foot's goal points it. */
+            bool keyed = of->bones[b].limb == NONE || !is_leg(&of->limbs[of->bones[b].limb]) || frames[f].goals[of->bones[b].limb].free > 0;
+            joint->fastest = greater(FASTEST, keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
         }
         if (from != NONE)
             frames[f].turns[b] = quat_unit(
@@ -126,14 +136,15 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
                before == NONE ? FIRST_ROUNDS : MOST_ROUNDS, slack);
 }
 
-static void run_pass(context *ctx, fitting *work, uint32_t pass)
+static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
 {
     take *to = work->take;
     uint32_t count = to->frame_count - to->loop;
     bool strayed = true;
-    for (uint32_t f = 0; f < count; f++) {
+    /* The last pass goes on round a loop until it meets its own answers. */
+    for (uint32_t n = 0; n < count || (to->loop && last && strayed && n < 3 * count); n++) {
         context_heed_cancel(ctx);
-        uint32_t before = f ? f - 1 : to->loop && pass ? count - 1 : NONE;
+        uint32_t f = n % count, before = f ? f - 1 : to->loop && pass ? count - 1 : NONE;
         work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
         work->floor.travelled =
             before == NONE ? v3(0, 0, 0) : v3_sub(to->frames[before + 1].travel, to->frames[before].travel);
@@ -143,7 +154,7 @@ static void run_pass(context *ctx, fitting *work, uint32_t pass)
         const pose old = to->frames[f];
         quat turns[MOST_BONES];
         memcpy(turns, old.turns, work->who->body->bone_count * sizeof *turns);
-        fit_frame(work, f, before, strayed || !pass, pass + 1 < PASSES ? ROUGHLY : 1);
+        fit_frame(work, f, before, strayed || !pass, last ? 1 : ROUGHLY);
         contacts_leave(&work->floor);
         strayed = false;
         for (uint32_t b = HIPS_BONE; b < work->who->body->bone_count; b++)
@@ -151,8 +162,10 @@ static void run_pass(context *ctx, fitting *work, uint32_t pass)
     }
 }
 
-static void smooth_changes(context *ctx, fitting *work)
+/* True if some change was abrupt. */
+static bool smooth_changes(context *ctx, fitting *work)
 {
+    bool abrupt = false;
     const body *of = work->who->body;
     const take *in = work->take;
     for (uint32_t b = 0; b < of->bone_count; b++) {
@@ -166,8 +179,11 @@ static void smooth_changes(context *ctx, fitting *work)
                     ? v3_sub(in->frames[f].shift, work->wanted[f].shift)
                     : v3_scale(quat_to_vector(quat_mul(in->frames[f].turns[b], quat_inverse(work->wanted[f].turns[b]))),
                                share);
+        for (uint32_t f = 1; share == 1 && f + 2 < in->frame_count; f++)
+            abrupt |= v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) > ABRUPT * (b == ROOT_BONE ? of->size / 20 : 1);
         smooth_over_frames(ctx, in, changes, SMOOTHING_ROUNDS);
     }
+    return abrupt;
 }
 
 void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
@@ -190,12 +206,14 @@ void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
         work.wanted[f].turns =
             memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));
     }
-    for (uint32_t pass = 0; pass < PASSES; pass++) {
-        if (pass)
-            smooth_changes(ctx, &work);
-        if (pass && which & JOINTS_HIPS)
+    run_pass(ctx, &work, 0, false);
+    for (uint32_t pass = 1, last = false; !last; pass++) {
+        /* The rest of a fall is only what its muscles aim for. */
+        bool abrupt = smooth_changes(ctx, &work) && (to->contact != SINEW_CONTACT_END || to->source_file);
+        last = pass + 1 == PASSES || !(abrupt || (to->ballistic && which & JOINTS_HIPS));
+        if (which & JOINTS_HIPS)
             balance_hips(ctx, who, to, work.wanted, changes_of(&work, ROOT_BONE));
-        run_pass(ctx, &work, pass);
+        run_pass(ctx, &work, pass, last);
     }
     scratch_rewind(ctx, mark);
 }

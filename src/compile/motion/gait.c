@@ -8,7 +8,7 @@ static const float LOWEST_CROUCH = 0.78f;     /* of the hip's height: a longer s
 static const float FOOT_LEAN = 0.9f;          /* of its leg's swing, which an upright foot takes too */
 static const float GIRDLE_SWING = 0.55f;      /* the same for a shoulder blade */
 static const float MOST_SPRING = 9;           /* leg lengths: a run in slow motion would bounce like a ball */
-static const float WINDING = 16;              /* degrees */
+static const float WINDING = 24;              /* degrees */
 static const float POINTED = 28, COCKED = -6; /* degrees of a flat foot against its shin, early and late in a swing */
 static const float USUAL_FOOT = 0.18f;        /* leg lengths, as a person's is, for which gaits are written */
 enum { WINDING_PAIRS = 6 };
@@ -70,11 +70,16 @@ static float room_to_step(const performer *who, uint32_t l, vec3 heading)
     return greater(room - fabsf(along), 0.12f * reach);
 }
 
+static float stoutness(const body *of, const limb *leg)
+{
+    return smoothstep(0.145f, 0.26f, bone_girth(&of->bones[leg->first]) / leg->length);
+}
+
 /* Under the body, a stout leg swings less far than a slender one, and no foot passes the middle to the next leg. */
 static float room_under_body(const body *of, const limb *leg, float room)
 {
     const bone *root = &of->bones[leg->first];
-    float less = room * mix(1, 0.6f, smoothstep(0.145f, 0.26f, bone_girth(root) / leg->length));
+    float less = room * mix(1, 0.6f, stoutness(of, leg));
     for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++)
         if (is_leg(other) && other != leg && other->side == leg->side)
             less = lesser(less, greater(0.5f * v3_distance(root->start, of->bones[other->first].start), 0.4f * room));
@@ -90,6 +95,7 @@ static float room_to_lift(const body *of)
             continue;
         const bone *foot = &of->bones[leg->end];
         float height = of->bones[leg->first].start.y - foot->end.y;
+        height *= mix(1, 0.55f, stoutness(of, leg));
         room = lesser(room, greater(0.62f * height - (leg_uprightness(of, leg) > 0 ? 0 : 0.2f * bone_length(foot)),
                                     0.06f * leg->length));
     }
@@ -142,10 +148,10 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     made.fold = lesser(written->fold, FOLD_A_FRAME * seconds * FRAMES_A_SECOND * (1 - written->duty));
     made.fold *= narrow_share_of_legs(who);
     made.running = smoothstep(0.55f, 0.3f, written->duty);
-    made.spring = written->duty < 0.5f ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest) : 0;
+    made.spring = written->duty < 0.5f ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest * narrow_share_of_legs(who)) : 0;
     float pairs = (float)who->leg_count / 2;
     if (pairs >= WINDING_PAIRS && who->spine.count >= WINDING_PAIRS)
-        made.winding = v3(WINDING, lesser(pairs * fabsf(written->pair_delay), pairs / 5), 0.5f);
+        made.winding = v3(WINDING, lesser(pairs * fabsf(written->pair_delay), pairs / 7), 0.8f);
     made.sway = written->sway * choice->style->sway;
     /* A run has a spring of its own. */
     made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
@@ -195,6 +201,9 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
     /* Under an elbow, which points back, the joint is a wrist and folds back; under a knee it is a hock. */
     bool wrist = on->bones[leg->end - 1].hinge.x < 0;
     float fold = of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
+    /* A great paw on a short leg has no room to fold. */
+    if (leg->toes != NONE)
+        fold *= mix(0.2f, 1, smoothstep(0.8f, 0.45f, (bone_length(&on->bones[leg->end]) + 2 * v3_most(who->flesh.solids[leg->toes].half)) / leg->length));
     float flat = mix(POINTED * of->spec->toe_off / 45, COCKED, smoothstep(0.3f, 0.8f, now.swung));
     float hock = 1.7f * of->spec->toe_off * smoothstep(0.55f, 0.15f, now.swung) -
                  0.4f * fold * smoothstep(0.2f, 0.6f, now.swung);

@@ -19,7 +19,7 @@ typedef struct gait {
 } gait;
 
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float seconds);
-/* For controls that hold the clip alone. */
+/* Fits what the clip does with the trunk to this back, before anything is added to its controls. */
 void gait_stiffen_back(const gait *of, vec3 *controls);
 /* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */
 void gait_add(const performer *who, const gait *of, float progress, vec3 *controls, pose *to);

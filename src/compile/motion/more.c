@@ -111,7 +111,7 @@ static void close_digits(const playing *now, const limb *arm)
 void more_apply(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice,
                 const pose *stand, take *to)
 {
-    springs_swing_limbs(ctx, who, rules, to);
+    springs_swing_limbs(ctx, who, rules, true, to);
     if (!rules->count)
         return;
     const body *of = who->body;

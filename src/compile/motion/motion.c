@@ -90,15 +90,14 @@ static take perform(context *ctx, const performer *who, const more_rules *rules,
     if (written)
         fall_through_blow(ctx, who, &made);
     raise_by_travel(who->body, 1, &made);
+    springs_swing_limbs(ctx, who, rules, false, &made);
     /* In water or air nothing bears on the trunk. */
     bool falls = written && made.contact == SINEW_CONTACT_END && made.frame_count > 2;
     uint32_t fixed = (falls ? 0 : JOINTS_EXTRA) | (made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0);
     fit_take(ctx, who, JOINTS_ALL & ~fixed, &made);
     if (falls)
         fall_to_floor(ctx, who, &made);
-    if (!rules->count) {
-        springs_swing_limbs(ctx, who, rules, &made);
-    } else {
+    if (rules->count) {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
         drape_limbs(ctx, who, rules, &made);

@@ -5,9 +5,12 @@
 #include "compile/motion/joints.h"
 #include "compile/motion/legs.h"
 
+enum { SAMPLED_FRAMES = 32 };
+static const float DOUBTFUL = 0.55f; /* of a limit */
 static const float SAFETY = 0.96f;     /* of a limit, for what is added after the solve */
 static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
 static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
+static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
 
 /* The worst figure of any frame, against its limit. */
@@ -42,8 +45,18 @@ bool narrow_for_skin(context *ctx, performer *who, const take *tried)
 {
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
-    take_strain strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
-    float load = load_of(&strain, tried), most = 0;
+    /* Most clips are seen to be far from the limit in a sample of their frames. */
+    take sample = *tried;
+    sample.frame_count = lesser_count(tried->frame_count, SAMPLED_FRAMES);
+    sample.frames = TEMP(ctx, pose, SAMPLED_FRAMES);
+    for (uint32_t n = 0; n < sample.frame_count; n++)
+        sample.frames[n] = tried->frames[n * tried->frame_count / sample.frame_count];
+    take_strain strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, &sample);
+    float load = load_of(&strain, &sample), most = 0;
+    if (load > DOUBTFUL && sample.frame_count < tried->frame_count) {
+        strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
+        load = load_of(&strain, tried);
+    }
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);
     bool narrows = load > 1 && most > 0;
@@ -57,8 +70,8 @@ bool narrow_for_skin(context *ctx, performer *who, const take *tried)
             if (b <= HIPS_BONE || !in.joints[b].free || blame < LEAST_BLAME * most)
                 continue;
             float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
-            /* A gait takes shorter steps instead, as its feet must still get where they are going. */
-            bool steps = tried->swings && of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]);
+            /* A gait first takes shorter steps, as its feet must still get where they are going. */
+            bool steps = tried->swings && made[b].share > SHORTEST_STEPS && of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]);
             made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
             made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
         }

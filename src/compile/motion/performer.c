@@ -6,6 +6,7 @@ enum { SMALL_PATCH = 48 };                        /* vertices */
 static const float PERSONS_LEG = 0.85f;           /* metres from hip to ankle, which clips are timed for */
 static const float QUICKEST = 0.45f, SLOWEST = 4; /* paces: a quicker body would outrun the frames */
 static const float FIRM_HOLD = 0.3f;              /* of a vertex's weight */
+static const float BLADE = 0.012f; /* of the body's size: a piece that is wider meets the floor with its side too */
 static const float GRAVITY = 9.81f;
 
 /* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
@@ -190,8 +191,11 @@ performer performer_study(context *ctx, const motion_subject *of)
             add_vertex(ctx, &made, known, v);
     for (uint32_t i = 0; i < of->skin->anchors.count; i++) {
         const piece_anchor *each = &of->skin->anchors.items[i];
-        if (!each->is_eye && each->bone != NONE && on->bones[each->bone].limb != NONE)
-            *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
+        if (each->is_eye || each->bone == NONE || on->bones[each->bone].limb == NONE)
+            continue;
+        *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
+        for (uint32_t k = 0; on->limbs[on->bones[each->bone].limb].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
+            *PUSH(ctx, made.claws) = (claw_tip){each->bone, v3_mix(each->base, each->tip, k ? 0.8f : 0.3f), each->radius};
     }
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
@@ -262,7 +266,7 @@ float performer_touch(const performer *who, const affine *matrices, const float 
 {
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
-        float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->bone];
+        float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->kind == PATCH_FOOT ? who->body->limbs[own->owner].end : own->bone];
         if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {
@@ -279,6 +283,7 @@ float performer_touch(const performer *who, const affine *matrices, const float 
     }
     for (const claw_tip *claw = who->claws.items; claw < LIST_END(who->claws); claw++) {
         vec3 point = affine_point(&matrices[claw->bone], claw->point);
+        point.y -= claw->radius;
         if (point.y < claw_levels[claw->bone] + margin)
             each(data, claw->bone, point, claw_levels[claw->bone] - point.y);
         deepest = greater(deepest, claw_levels[claw->bone] - point.y);

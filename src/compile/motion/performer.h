@@ -33,10 +33,11 @@ typedef struct patch {
     LIST(cluster) parts; /* its octants, or itself if it is small */
 } patch;
 
-/* The point of a claw, which must clear the floor as its toe does. */
+/* The point of a claw or the belly of a blade, which must clear the floor as its limb does. */
 typedef struct claw_tip {
     uint32_t bone;
     vec3 point;
+    float radius;
 } claw_tip;
 
 /* How far a joint may go in one clip, whose skin would not bear more. */

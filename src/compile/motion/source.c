@@ -8,7 +8,6 @@
 #include "compile/motion/kin.h"
 #include "compile/motion/leap.h"
 #include "compile/motion/legs.h"
-#include "compile/motion/narrow.h"
 #include "compile/motion/ripple.h"
 
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
@@ -223,8 +222,6 @@ take source_play(context *ctx, arena *in, const performer *who, const clip_choic
     made.ballistic = leaps || steps.spring > 0;
     made.struck = starts_hard(&played.clip);
     played.phases = steps.phases;
-    played.strength *= walks ? narrow_share_of_legs(who) : 1;
-    played.wave_strength *= walks ? narrow_share_of_legs(who) : 1;
     leap jump =
         leaps ? leap_plan(ctx, who, choice, clip, seconds, (pose[]){source_stand(ctx, who, choice)}) : (leap){0};
     vec3 *controls = TEMP(ctx, vec3, control_count(who->body));
