@@ -50,26 +50,31 @@ static void thighs_that_are_one_mass_are_moved_apart(context *ctx)
 
 static void heads_that_cross_are_bound_apart(context *ctx)
 {
-    specimen made = specimen_draft(ctx, "'extends': 'quadruped', 'heads': {'side': {'like': 'head', 'on': 'UpperChest', 'along': 1, "
-                                        "'offset': [0.4, 0, 0], 'neck': {'Neck': {'length': 0.25, 'radius': 0.06, 'aim': [0.1, 0.8, 1], 'split': 2}}}}");
+    specimen made = specimen_draft(
+        ctx, "'extends': 'quadruped', 'heads': {'side': {'like': 'head', 'on': 'UpperChest', 'along': 1, "
+             "'offset': [0.4, 0, 0], 'neck': {'Neck': {'length': 0.25, 'radius': 0.06, 'aim': [0.1, 0.8, 1], 'split': "
+             "2}}}}");
     require_warning(&made, "limb.eased", "\"side\" runs into");
     assert_true(v3_distance(bound_at(ctx, &made, "LeftSideHead"), bound_at(ctx, &made, "Head")) > 0.14f);
 }
 
 static void a_limb_through_the_lips_is_moved_off_them(context *ctx)
 {
-    specimen made = specimen_draft(ctx, "'extends': 'fish', 'limbs': {'barbel': {'role': 'tail', 'on': 'Head', 'offset': [0.4, -0.1, 0.6], "
-                                        "'bones': {'Barbel': {'length': 0.5, 'radius': 0.025, 'aim': [0.1, -0.1, 1], 'split': 3}}}}");
+    specimen made = specimen_draft(
+        ctx, "'extends': 'fish', 'limbs': {'barbel': {'role': 'tail', 'on': 'Head', 'offset': [0.4, -0.1, 0.6], "
+             "'bones': {'Barbel': {'length': 0.5, 'radius': 0.025, 'aim': [0.1, -0.1, 1], 'split': 3}}}}");
     require_warning(&made, "limb.eased", "\"barbel\" grows through the lips");
     assert_true(fabsf(bound_at(ctx, &made, "LeftBarbel3").y - bound_at(ctx, &made, "Jaw").y) > 0.04f);
 }
 
 static void a_bone_budget_that_nobody_wrote_gives_way(context *ctx)
 {
-    const char *spine = "'spine': {'Hips': {'radius': 0.1}, 'A': {'radius': 0.1, 'length': 1, 'split': 48}, 'B': {'radius': 0.1, 'length': 1, 'split': 48}, 'C': {'radius': 0.1, 'length': 1, 'split': 48}}";
+    const char *spine = "'spine': {'Hips': {'radius': 0.1}, 'A': {'radius': 0.1, 'length': 1, 'split': 48}, 'B': "
+                        "{'radius': 0.1, 'length': 1, 'split': 48}, 'C': {'radius': 0.1, 'length': 1, 'split': 48}}";
     specimen made = specimen_draft(ctx, "%s", spine);
     require_warning(&made, "budget.raised", "146 bones");
-    built held = build_members(ctx, (sinew_options){.draft = true}, text_format(ctx, "%s, 'budget': {'bones': 128}", spine));
+    built held =
+        build_members(ctx, (sinew_options){.draft = true}, text_format(ctx, "%s, 'budget': {'bones': 128}", spine));
     require_finding(&held, "budget.bones");
 }
 

@@ -3,7 +3,7 @@
 static const float FLESH_GIVE = 0.003f; /* of the body's size: skin that is pressed so far is seen only to touch */
 static const float CAP_DEPTH = 0.8f;    /* of its girth, by which a solid's straight part stops short of each end */
 static const float BEARING = 0.004f;    /* of the weight, for a part that is not free to yield */
-static const float THIN = 0.02f; /* of the body's size */
+static const float THIN = 0.02f;        /* of the body's size */
 static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
 
 typedef struct placed_solid {
@@ -78,12 +78,14 @@ static bool could_meet(const struct skeleton *of, uint32_t a, uint32_t b)
     if (!swings_clear(of, a) || second->kind == BONE_DIGIT || (swings_clear(of, b) && !digits && b > a))
         return false;
     /* A wing's long finger would hook round a leg that it should only brush. */
-    if (digits && second->limb != NONE && limb_has_mode(&of->limbs[first->limb], "flight") && bone_girth(second) < THIN * of->size)
+    if (digits && second->limb != NONE && limb_has_mode(&of->limbs[first->limb], "flight") &&
+        bone_girth(second) < THIN * of->size)
         return false;
     return !(own_limb && digits) && joints_between(of, a, b) >= (own_limb ? 3U : 2U);
 }
 
-/* A stout leg presses into a belly. A hand is thin enough to be lost in what the solids miss by, and keeps its distance. */
+/* A stout leg presses into a belly. A hand is thin enough to be lost in what the solids miss by, and keeps its
+ * distance. */
 static float give_of(const struct skeleton *of, uint32_t b)
 {
     const struct bone *each = &of->bones[b];
@@ -103,7 +105,8 @@ uint32_t clearance_list(const struct skeleton *of, const solid *solids, const ri
             clearance_pair pair = {(uint16_t)a, (uint16_t)b, 0};
             vec3 point, way;
             /* Solids only stand for the skin, which is clear of itself where it is bound. */
-            pair.allowed = greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size, give_of(of, a));
+            pair.allowed =
+                greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size, give_of(of, a));
             if (out)
                 out[count] = pair;
             count++;

@@ -242,11 +242,13 @@ static void eliminate(solver *of, uint32_t b)
     const solver_cost *own = &joint->cost;
     dvec own_torque = {0};
     /* A joint with no goal on it or below it goes to its target, and is nothing to its parent. */
-    if (own->moving.x.x + own->moving.y.y + own->moving.z.z + own->turning.x.x + own->turning.y.y == 0 && b != of->floating) {
+    if (own->moving.x.x + own->moving.y.y + own->moving.z.z + own->turning.x.x + own->turning.y.y == 0 &&
+        b != of->floating) {
         joint->turn = joint->move = (dvec){0};
         for (uint32_t i = 0; i < 3; i++)
             joint->turn = d_step(joint->turn, d_from(joint->ways[i]),
-                                 clamp(v3_at(joint->wanted, i), v3_at(joint->lowest, i), v3_at(joint->highest, i)) / v3_dot(joint->ways[i], joint->ways[i]));
+                                 clamp(v3_at(joint->wanted, i), v3_at(joint->lowest, i), v3_at(joint->highest, i)) /
+                                     v3_dot(joint->ways[i], joint->ways[i]));
         joint->by_parent = (dmat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
         joint->by_move = (dmat){0};
         return;

@@ -42,7 +42,7 @@ typedef struct solver_joint {
     vec3 stop;                    /* the change at which each meets the end of its range; FAR if it does not */
     vec3 last_step;
     vec3 core[2]; /* the ends of its solid, for clearance */
-    float load; /* the force through it in the last step */
+    float load;   /* the force through it in the last step */
 } solver_joint;
 
 /* A goal that only pushes. */

@@ -12,11 +12,11 @@ static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered,
 static const float TOE_ROOM = 0.7f;         /* of a swinging foot's lift, that is kept however its toes hang */
 static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
 static const float PROP = 0.01f,
-                   FALLEN_PROP = 0.1f;   /* of the load on any other limb, so that a crushed one lifts the trunk */
-static const float MOST_HELD = 0.25f;    /* leg lengths from its goal: past this a planted foot is dragged */
-static const float RELEASE = 0.6f;       /* of that, what is left after each frame in the air */
+                   FALLEN_PROP = 0.1f;     /* of the load on any other limb, so that a crushed one lifts the trunk */
+static const float MOST_HELD = 0.25f;      /* leg lengths from its goal: past this a planted foot is dragged */
+static const float RELEASE = 0.6f;         /* of that, what is left after each frame in the air */
 static const float PRESS_EASING = 0.0015f; /* a hand that is further from the floor draws the trunk no harder */
-static const float DEEPEST_STOOP = 0.6f; /* hip heights by which a pressed hand is brought down */
+static const float DEEPEST_STOOP = 0.6f;   /* hip heights by which a pressed hand is brought down */
 
 static float weight_of(const contacts *of, float give)
 {
@@ -122,7 +122,8 @@ static float passing_height(const contacts *of, uint32_t b)
     float resting = greater(of->solver->pose->lie, goal->slack);
     float height =
         own->role == SINEW_ARM ? mix(ARM_HEIGHT, PASSING_HEIGHT, greater(goal->pressed, resting)) : PASSING_HEIGHT;
-    return height * on->size * (of->take->contact == SINEW_CONTACT_END && of->solver->floating != NONE ? 1 - resting : 1);
+    return height * on->size *
+           (of->take->contact == SINEW_CONTACT_END && of->solver->floating != NONE ? 1 - resting : 1);
 }
 
 static float share_up(const contacts *of, const limb_goal *goal)
@@ -152,7 +153,8 @@ void contacts_enter(contacts *of)
         float moving = clamp(of->levels[b] / (TOUCH * on->size), 0, 1);
         of->claw_levels[b] = lesser(of->levels[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
         /* A planted sole has a goal of its own. */
-        if (l != NONE && is_leg(&on->limbs[l]) && b == on->limbs[l].end && is_down(of, &of->solver->pose->goals[l]) && of->take->contact != SINEW_CONTACT_END)
+        if (l != NONE && is_leg(&on->limbs[l]) && b == on->limbs[l].end && is_down(of, &of->solver->pose->goals[l]) &&
+            of->take->contact != SINEW_CONTACT_END)
             of->levels[b] = -FAR;
     }
 }
@@ -255,14 +257,15 @@ static void add_drape(contacts *of, uint32_t l, float slack)
     }
 }
 
-/* Brings the lowest skin of a part to a height, by moving the trunk alone: a hand by crouching and bowing from the hips. */
+/* Brings the lowest skin of a part to a height, by moving the trunk alone: a hand by crouching and bowing from the
+ * hips. */
 static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, float weight)
 {
     const body *on = of->who->body;
     low_point low = performer_lowest(of->who, of->matrices, 1U << kind, l);
     if (low.vertex != NONE)
-        solver_pull(of->solver, l == NONE ? low.bone : HIPS_BONE,
-                    performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
+        solver_pull(of->solver, l == NONE ? low.bone : HIPS_BONE, performer_point(of->who, of->matrices, low.vertex),
+                    AXIS_Y, height - low.height,
                     l == NONE ? weight : weight / (1 + fabsf(height - low.height) / (PRESS_EASING * on->size)));
 }
 
@@ -278,7 +281,8 @@ static void add_scales(contacts *of)
     const body *on = of->who->body;
     for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {
         const bone *each = &on->bones[b];
-        vec3 middle = v3_mix(each->start, each->end, 0.5f), now = affine_point(&of->matrices[b], middle), aside = v3_unit(v3_cross(AXIS_Y, affine_direction(&of->matrices[b], each->frame.y)));
+        vec3 middle = v3_mix(each->start, each->end, 0.5f), now = affine_point(&of->matrices[b], middle),
+             aside = v3_unit(v3_cross(AXIS_Y, affine_direction(&of->matrices[b], each->frame.y)));
         vec3 slip = v3_sub(v3_add(now, of->travelled), affine_point(&of->matrices_before[b], middle));
         if ((each->kind == BONE_SPINE || each->kind == BONE_SEGMENT) && now.y < 2 * bone_girth(each) + TOUCH * on->size)
             solver_pull(of->solver, b, now, aside, -v3_dot(slip, aside), weight_of(of, SCALES_GIVE));

@@ -16,11 +16,11 @@ static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
 static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
 static const float MET = 0.0005f;         /* a contact that is missed by less is met */
 static const float SETTLED = 0.02f;       /* radians: a round that turns no joint further has found the pose */
-static const float ABRUPT = 0.05f; /* radians off the line between its neighbours: such a change needs a third pass */
-static const float ROUGHLY = 8;           /* times those two, in a pass that is not the last */
-static const float NEAR = 0.04f;          /* further than a frame's rounds move a bone */
-static const float UNSEEN = 0.0012f;      /* what a pose between two frames may miss the floor by */
-static const float LEG_MEMORY = 0.3f;     /* of a leg's change, which is mostly its step, that its targets take */
+static const float ABRUPT = 0.05f;   /* radians off the line between its neighbours: such a change needs a third pass */
+static const float ROUGHLY = 8;      /* times those two, in a pass that is not the last */
+static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
+static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
+static const float LEG_MEMORY = 0.3f; /* of a leg's change, which is mostly its step, that its targets take */
 
 typedef struct fitting {
     const performer *who;
@@ -120,8 +120,10 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         if (before != NONE) {
             joint->last = frames[before].turns[b];
             /* A hip's target is only where its foot's goal points it. */
-            bool keyed = of->bones[b].limb == NONE || !is_leg(&of->limbs[of->bones[b].limb]) || frames[f].goals[of->bones[b].limb].free > 0;
-            joint->fastest = greater(FASTEST, keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
+            bool keyed = of->bones[b].limb == NONE || !is_leg(&of->limbs[of->bones[b].limb]) ||
+                         frames[f].goals[of->bones[b].limb].free > 0;
+            joint->fastest =
+                greater(FASTEST, keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
         }
         if (from != NONE)
             frames[f].turns[b] = quat_unit(
@@ -180,7 +182,8 @@ static bool smooth_changes(context *ctx, fitting *work)
                     : v3_scale(quat_to_vector(quat_mul(in->frames[f].turns[b], quat_inverse(work->wanted[f].turns[b]))),
                                share);
         for (uint32_t f = 1; share == 1 && f + 2 < in->frame_count; f++)
-            abrupt |= v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) > ABRUPT * (b == ROOT_BONE ? of->size / 20 : 1);
+            abrupt |= v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) >
+                      ABRUPT * (b == ROOT_BONE ? of->size / 20 : 1);
         smooth_over_frames(ctx, in, changes, SMOOTHING_ROUNDS);
     }
     return abrupt;

@@ -148,7 +148,9 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     made.fold = lesser(written->fold, FOLD_A_FRAME * seconds * FRAMES_A_SECOND * (1 - written->duty));
     made.fold *= narrow_share_of_legs(who);
     made.running = smoothstep(0.55f, 0.3f, written->duty);
-    made.spring = written->duty < 0.5f ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest * narrow_share_of_legs(who)) : 0;
+    made.spring = written->duty < 0.5f
+                      ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest * narrow_share_of_legs(who))
+                      : 0;
     float pairs = (float)who->leg_count / 2;
     if (pairs >= WINDING_PAIRS && who->spine.count >= WINDING_PAIRS)
         made.winding = v3(WINDING, lesser(pairs * fabsf(written->pair_delay), pairs / 7), 0.8f);
@@ -203,7 +205,10 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
     float fold = of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
     /* A great paw on a short leg has no room to fold. */
     if (leg->toes != NONE)
-        fold *= mix(0.2f, 1, smoothstep(0.8f, 0.45f, (bone_length(&on->bones[leg->end]) + 2 * v3_most(who->flesh.solids[leg->toes].half)) / leg->length));
+        fold *= mix(0.2f, 1,
+                    smoothstep(0.8f, 0.45f,
+                               (bone_length(&on->bones[leg->end]) + 2 * v3_most(who->flesh.solids[leg->toes].half)) /
+                                   leg->length));
     float flat = mix(POINTED * of->spec->toe_off / 45, COCKED, smoothstep(0.3f, 0.8f, now.swung));
     float hock = 1.7f * of->spec->toe_off * smoothstep(0.55f, 0.15f, now.swung) -
                  0.4f * fold * smoothstep(0.2f, 0.6f, now.swung);

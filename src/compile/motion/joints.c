@@ -40,7 +40,8 @@ static play play_of(const body *on, uint32_t b)
     if (each->kind == BONE_GIRDLE)
         return even_play(v3(15, 8, 15), 5);
     if (each->kind == BONE_TOES)
-        return (play){v3(clamp(SUPPLENESS * bone_length(each - 1) / bone_girth(each - 1), 35, 75), 15, 15), v3(35, 25, 25)};
+        return (play){v3(clamp(SUPPLENESS * bone_length(each - 1) / bone_girth(each - 1), 35, 75), 15, 15),
+                      v3(35, 25, 25)};
     if (each->kind == BONE_END)
         return even_play(v3(70, 40, 40), is_leg(own) ? 55 : 30);
     /* A leg goes where its foot must, but keeps the plane of its knee. */

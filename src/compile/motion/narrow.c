@@ -6,7 +6,7 @@
 #include "compile/motion/legs.h"
 
 enum { SAMPLED_FRAMES = 32 };
-static const float DOUBTFUL = 0.55f; /* of a limit */
+static const float DOUBTFUL = 0.55f;   /* of a limit */
 static const float SAFETY = 0.96f;     /* of a limit, for what is added after the solve */
 static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
 static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
@@ -71,7 +71,8 @@ bool narrow_for_skin(context *ctx, performer *who, const take *tried)
                 continue;
             float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
             /* A gait first takes shorter steps, as its feet must still get where they are going. */
-            bool steps = tried->swings && made[b].share > SHORTEST_STEPS && of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]);
+            bool steps = tried->swings && made[b].share > SHORTEST_STEPS && of->bones[b].limb != NONE &&
+                         is_leg(&of->limbs[of->bones[b].limb]);
             made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
             made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
         }

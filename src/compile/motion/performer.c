@@ -194,8 +194,10 @@ performer performer_study(context *ctx, const motion_subject *of)
         if (each->is_eye || each->bone == NONE || on->bones[each->bone].limb == NONE)
             continue;
         *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
-        for (uint32_t k = 0; on->limbs[on->bones[each->bone].limb].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
-            *PUSH(ctx, made.claws) = (claw_tip){each->bone, v3_mix(each->base, each->tip, k ? 0.8f : 0.3f), each->radius};
+        for (uint32_t k = 0;
+             on->limbs[on->bones[each->bone].limb].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
+            *PUSH(ctx, made.claws) =
+                (claw_tip){each->bone, v3_mix(each->base, each->tip, k ? 0.8f : 0.3f), each->radius};
     }
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
@@ -266,7 +268,9 @@ float performer_touch(const performer *who, const affine *matrices, const float 
 {
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
-        float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->kind == PATCH_FOOT ? who->body->limbs[own->owner].end : own->bone];
+        float level = own->kind == PATCH_TRUNK
+                          ? lesser(levels[HIPS_BONE], 0)
+                          : levels[own->kind == PATCH_FOOT ? who->body->limbs[own->owner].end : own->bone];
         if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {

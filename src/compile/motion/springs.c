@@ -86,7 +86,9 @@ void springs_swing_limbs(context *ctx, const performer *who, const more_rules *r
     bool wanted[MOST_BONES] = {0};
     for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
         for (uint32_t b = each->first; b < each->first + each->segment_count; b++)
-            wanted[b] = limb_is_extra(each) != extra ? false : each->role == SINEW_TAIL ? !to->rippled || each->side != 0 : to->contact <= SINEW_CONTACT_STEPS;
+            wanted[b] = limb_is_extra(each) != extra ? false
+                        : each->role == SINEW_TAIL   ? !to->rippled || each->side != 0
+                                                     : to->contact <= SINEW_CONTACT_STEPS;
     for (const more_rule *rule = rules->items; rule < LIST_END(*rules); rule++)
         wanted[rule->bone] &= !rule->written;
     scratch_mark mark = scratch_begin(ctx);

@@ -9,7 +9,7 @@ static const float ROUNDS[] = {0, 25, -25, 50, -50}; /* degrees from the flank t
 static const float RAISES[] = {0, 15, 30, 45, 60};   /* degrees of pitch, for a tail over another */
 static const float SWEEPS[] = {0, 20, -20, 40, -40}; /* degrees of yaw */
 static const float LEG_ROUND = 20, ARM_ROUND = 10;   /* the usual, on a level trunk */
-static const float FIRST_LEG_ROUND = 45; /* the first pair goes under the body, so that its thighs are clear of it */
+static const float FIRST_LEG_ROUND = 45;   /* the first pair goes under the body, so that its thighs are clear of it */
 static const float HIP_FAN = 80;           /* degrees from the hindmost leg of an upright body to the foremost */
 static const float LOWEST_HIP = 0.1f;      /* of an upright trunk, where it has its legs */
 static const float SUNK_GIRTHS = 0.5f;     /* a root lies this far under the skin */
