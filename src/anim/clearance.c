@@ -4,6 +4,7 @@ static const float FLESH_GIVE = 0.003f; /* of the body's size: skin that is pres
 static const float CAP_DEPTH = 0.8f;    /* of its girth, by which a solid's straight part stops short of each end */
 static const float BEARING = 0.004f;    /* of the weight, for a part that is not free to yield */
 static const float THIN = 0.02f;        /* of the body's size */
+static const float WEDGE = 2; /* sideways, for each length straight back */
 static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
 
 typedef struct placed_solid {
@@ -159,6 +160,22 @@ static uint32_t readiness_to_yield(const solver *in, uint32_t b)
     return own->role == SINEW_LEG ? 4 : own->role == SINEW_ARM ? 5 : 6;
 }
 
+/* A limb that is pushed straight back from a leg in its path stays hooked behind it, so it is steered to its own side. */
+static vec3 way_round(const solver *in, uint32_t a, uint32_t b, vec3 way)
+{
+    const struct skeleton *of = in->rig;
+    if (of->bones[a].limb == NONE || of->bones[b].limb == NONE)
+        return way;
+    const struct limb *first = &of->limbs[of->bones[a].limb], *second = &of->limbs[of->bones[b].limb];
+    float side = first->role == second->role ? (first->side - second->side) / 2
+                 : first->role == SINEW_ARM  ? first->side
+                                             : -second->side;
+    if (first->role == SINEW_TAIL || second->role == SINEW_TAIL || (first->role != SINEW_LEG && second->role != SINEW_LEG))
+        return way;
+    vec3 aside = quat_rotate(in->placed[of->bones[limb_root(second)].parent].turn, v3(side, 0, 0));
+    return v3_unit(v3_step(way, aside, WEDGE * smoothstep(-0.7f, -0.1f, v3_dot(way, aside))));
+}
+
 float clearance_push(const clearance *of, solver *in, float weight, bool by_mass)
 {
     float deepest = 0;
@@ -168,6 +185,7 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         float depth = overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way);
         if (depth <= -in->margin)
             continue;
+        way = by_mass ? way : way_round(in, a, b, way);
         uint32_t first = by_mass ? 0 : readiness_to_yield(in, a), second = by_mass ? 0 : readiness_to_yield(in, b);
         float sharers = first == second ? 2.0f : 1.0f;
         float own =

@@ -152,10 +152,6 @@ void contacts_enter(contacts *of)
                                                                            : passing_height(of, b);
         float moving = clamp(of->levels[b] / (TOUCH * on->size), 0, 1);
         of->claw_levels[b] = lesser(of->levels[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
-        /* A planted sole has a goal of its own. */
-        if (l != NONE && is_leg(&on->limbs[l]) && b == on->limbs[l].end && is_down(of, &of->solver->pose->goals[l]) &&
-            of->take->contact != SINEW_CONTACT_END)
-            of->levels[b] = -FAR;
     }
 }
 
@@ -272,6 +268,14 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
 {
     contacts *of = data;
+    const body *on = of->who->body;
+    uint32_t l = on->bones[b].limb;
+    const limb_goal *goal = l != NONE && is_leg(&on->limbs[l]) ? &of->solver->pose->goals[l] : NULL;
+    /* A swinging foot is lifted by its leg. Turned out of the floor, it would stub its toe and be left behind. */
+    if (goal && b >= on->limbs[l].end && goal->carried < 1 && !is_down(of, goal)) {
+        point = v3_mix(of->solver->placed[on->limbs[l].end].at, point, goal->trailing);
+        b = on->limbs[l].end - 1;
+    }
     solver_push(of->solver, (solver_contact){b, point, AXIS_Y, depth, weight_of(of, FIRM_GIVE)});
 }
 
