@@ -160,18 +160,30 @@ static uint32_t readiness_to_yield(const solver *in, uint32_t b)
     return own->role == SINEW_LEG ? 4 : own->role == SINEW_ARM ? 5 : 6;
 }
 
-/* A limb that is pushed straight back from a leg in its path stays hooked behind it, so it is steered to its own side. */
+/* Toward +X, for a limb that meets a leg: an arm passes outside it, and a leg on its own side. Under the body, a hind leg
+ * passes outside a foreleg. */
+static float passing_side(const struct skeleton *of, const struct limb *own, const struct limb *leg)
+{
+    vec3 hip = of->bones[leg->first].start, foot = of->bones[leg->end].start;
+    if (own->role != SINEW_LEG)
+        return own->role == SINEW_ARM ? own->side : 0;
+    if (own->side != leg->side)
+        return own->side > leg->side ? 1 : -1;
+    return own == leg || fabsf(foot.x - hip.x) > (hip.y - foot.y) / 2 ? 0
+           : of->bones[own->first].start.z < hip.z                    ? own->side
+                                                                      : -own->side;
+}
+
+/* A limb that is pushed straight back from a leg in its path would stay hooked behind it, so it is steered round. */
 static vec3 way_round(const solver *in, uint32_t a, uint32_t b, vec3 way)
 {
     const struct skeleton *of = in->rig;
     if (of->bones[a].limb == NONE || of->bones[b].limb == NONE)
         return way;
     const struct limb *first = &of->limbs[of->bones[a].limb], *second = &of->limbs[of->bones[b].limb];
-    float side = first->role == second->role ? (first->side - second->side) / 2
-                 : first->role == SINEW_ARM  ? first->side
-                                             : -second->side;
-    if (first->role == SINEW_TAIL || second->role == SINEW_TAIL || (first->role != SINEW_LEG && second->role != SINEW_LEG))
-        return way;
+    float side = second->role == SINEW_LEG  ? passing_side(of, first, second)
+                 : first->role == SINEW_LEG ? -passing_side(of, second, first)
+                                            : 0;
     vec3 aside = quat_rotate(in->placed[of->bones[limb_root(second)].parent].turn, v3(side, 0, 0));
     return v3_unit(v3_step(way, aside, WEDGE * smoothstep(-0.7f, -0.1f, v3_dot(way, aside))));
 }

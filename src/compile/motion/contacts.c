@@ -115,8 +115,7 @@ static float passing_height(const contacts *of, uint32_t b)
     if (is_leg(own) && is_down(of, goal))
         return 0;
     if (is_leg(own))
-        return greater(lesser(goal->clearance, PASSING_HEIGHT * on->size),
-                       lesser(TOE_ROOM * goal->clearance, SWING_HEIGHT * on->size) * (1 - goal->carried));
+        return lesser(goal->clearance, PASSING_HEIGHT * on->size);
     if (text_starts_with(on->bones[own->first].name, "Tail"))
         return 0;
     float resting = greater(of->solver->pose->lie, goal->slack);
@@ -217,7 +216,9 @@ static float add_foot(contacts *of, uint32_t l)
             sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y -
                                                   lesser(of->claw_levels[claw->bone], 0));
     if (sole.vertex != NONE) {
-        way.y = mix(goal->clearance - sole.height, way.y, share_hanging(of, l));
+        /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */
+        float room = lesser(TOE_ROOM * goal->clearance, SWING_HEIGHT * on->size) * (1 - goal->carried);
+        way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels[leg->end]) - sole.height), share_hanging(of, l));
         point = down ? performer_point(of->who, of->matrices, sole.vertex) : point;
     }
     solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
@@ -268,14 +269,6 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
 {
     contacts *of = data;
-    const body *on = of->who->body;
-    uint32_t l = on->bones[b].limb;
-    const limb_goal *goal = l != NONE && is_leg(&on->limbs[l]) ? &of->solver->pose->goals[l] : NULL;
-    /* A swinging foot is lifted by its leg. Turned out of the floor, it would stub its toe and be left behind. */
-    if (goal && b >= on->limbs[l].end && goal->carried < 1 && !is_down(of, goal)) {
-        point = v3_mix(of->solver->placed[on->limbs[l].end].at, point, goal->trailing);
-        b = on->limbs[l].end - 1;
-    }
     solver_push(of->solver, (solver_contact){b, point, AXIS_Y, depth, weight_of(of, FIRM_GIVE)});
 }
 

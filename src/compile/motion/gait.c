@@ -11,6 +11,8 @@ static const float MOST_SPRING = 9;           /* leg lengths: a run in slow moti
 static const float WINDING = 24;              /* degrees */
 static const float POINTED = 28, COCKED = -6; /* degrees of a flat foot against its shin, early and late in a swing */
 static const float USUAL_FOOT = 0.18f;        /* leg lengths, as a person's is, for which gaits are written */
+static const float LEAST_TRAILING = 0.04f; /* so that a swinging foot yields before its leg does */
+static const float ROCKING_SPAN = 1.6f; /* leg lengths from hips to shoulders, for which gaits are written */
 enum { WINDING_PAIRS = 6 };
 
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
@@ -122,23 +124,30 @@ void gait_stiffen_back(const gait *of, vec3 *controls)
 {
     /* The pelvis takes its part of the arch with it, and keeps the rocking of the whole body. */
     controls[HIPS_TURN].x += 0.5f * (1 - of->supple) * controls[SPINE_TURN].x;
-    controls[SPINE_TURN].x *= of->supple;
+    controls[SPINE_TURN].x *= of->supple * of->rocking;
+    controls[HIPS_TURN].x *= of->rocking;
+    controls[HEAD_TURN].x *= of->rocking;
 }
 
 gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float seconds)
 {
     const body *of = who->body;
-    float shortest = who->leg_length, room = FAR;
+    float shortest = who->leg_length, room = FAR, span = 0, stout = 0;
     gait made = {written, .phases = find_phases(ctx, of, written),
                  .heading = v3(sine(written->heading * DEGREE), 0, cosine(written->heading * DEGREE))};
     for (uint32_t l = 0; l < of->limb_count; l++) {
         if (!is_leg(&of->limbs[l]))
             continue;
         shortest = lesser(shortest, of->limbs[l].length);
+        span = greater(span, of->bones[of->limbs[l].first].start.z - of->bones[HIPS_BONE].start.z);
+        stout = greater(stout, stoutness(of, &of->limbs[l]));
         room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(who, l, made.heading)));
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     float stride = written->stride * choice->stride * choice->style->stride * shortest;
+    /* Short or stout legs cannot take up a long body's rocking, nor a deep bounce. */
+    float travel = mix(1, 0.5f, stout) * shortest;
+    made.rocking = lesser(ROCKING_SPAN * travel / greater(span, 1e-9f), 1);
     /* A stiff back adds nothing to a leap. */
     made.supple = suppleness(who);
     stride *= mix(1, mix(0.84f, 1, made.supple), smoothstep(0.4f, 0.25f, written->duty));
@@ -149,7 +158,7 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     made.fold *= narrow_share_of_legs(who);
     made.running = smoothstep(0.55f, 0.3f, written->duty);
     made.spring = written->duty < 0.5f
-                      ? lesser(who->gravity * square(seconds), MOST_SPRING * shortest * narrow_share_of_legs(who))
+                      ? lesser(who->gravity * square(seconds), MOST_SPRING * (who->leg_count > 2 ? travel : shortest) * narrow_share_of_legs(who))
                       : 0;
     float pairs = (float)who->leg_count / 2;
     if (pairs >= WINDING_PAIRS && who->spine.count >= WINDING_PAIRS)
@@ -191,42 +200,36 @@ static footfall footfall_at(const gait *steps, float phase)
         mix(of->toe_off * (1 + 0.5f * smoothstep(0, 0.2f, t)), -of->heel_strike, smoothstep(0.15f, 0.9f, t)), t};
 }
 
-/* On the floor, a foot on its toes is the last long bone of its leg, and leans with it. In the air every foot trails
- * from its shin: the solve turns it by the bone's own control. */
+/* A foot on its toes is the last long bone of its leg: it leans with it, and folds in the swing. A runner's flat foot
+ * trails from its shin, by the bone's own control. A walker's passes too low for that. */
 static void add_foot(const performer *who, uint32_t l, const gait *of, footfall now, vec3 *controls, limb_goal *goal)
 {
     const body *on = who->body;
     const limb *leg = &on->limbs[l];
+    const bone *foot = &on->bones[leg->end];
     vec3 *own = controls + limb_control(l, 0);
     float upright = leg_uprightness(on, leg), hip = on->bones[leg->first].start.y - leg_sole_height(on, leg);
-    float lean = -FOOT_LEAN * arc_tangent(now.ahead * of->stride * of->heading.z, hip) / DEGREE;
-    /* Under an elbow, which points back, the joint is a wrist and folds back; under a knee it is a hock. */
-    bool wrist = on->bones[leg->end - 1].hinge.x < 0;
-    float fold = of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
+    float lean = -FOOT_LEAN * arc_tangent(own[PLACE].z * leg->length, hip) / DEGREE;
+    float facing = 1 - square(foot->frame.y.x), toes = leg->toes == NONE ? 0 : v3_most(who->flesh.solids[leg->toes].half);
     /* A great paw on a short leg has no room to fold. */
+    float room = mix(0.2f, 1, smoothstep(0.9f, 0.55f, (bone_length(foot) + 2 * toes) / leg->length));
+    float fold = room * of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
+    goal->trailing = smoothstep(0, 0.22f, now.swung) * smoothstep(1, 0.7f, now.swung) *
+                     greater(of->running * (1 - upright), LEAST_TRAILING);
+    controls[bone_control(on, leg->end)].x +=
+        facing * (own[FOOT].x + mix(POINTED * of->spec->toe_off / 45, COCKED, smoothstep(0.3f, 0.8f, now.swung)));
     if (leg->toes != NONE)
-        fold *= mix(0.2f, 1,
-                    smoothstep(0.8f, 0.45f,
-                               (bone_length(&on->bones[leg->end]) + 2 * v3_most(who->flesh.solids[leg->toes].half)) /
-                                   leg->length));
-    float flat = mix(POINTED * of->spec->toe_off / 45, COCKED, smoothstep(0.3f, 0.8f, now.swung));
-    float hock = 1.7f * of->spec->toe_off * smoothstep(0.55f, 0.15f, now.swung) -
-                 0.4f * fold * smoothstep(0.2f, 0.6f, now.swung);
-    float facing = 1 - square(on->bones[leg->end].frame.y.x);
-    controls[bone_control(on, leg->end)].x += facing * (own[FOOT].x + mix(flat, wrist ? fold : hock, upright));
-    if (leg->toes != NONE)
-        controls[bone_control(on, leg->toes)].x += facing * (own[TOES].x + upright * 0.55f * fold);
-    goal->trailing = smoothstep(0, 0.22f, now.swung) * smoothstep(1, 0.7f, now.swung);
-    /* A long foot raises its ankle as far with less of a turn, and works further back. */
-    float shortness = lesser(USUAL_FOOT * leg->length / bone_length(&on->bones[leg->end]), 1);
+        controls[bone_control(on, leg->toes)].x += facing * own[TOES].x;
+    /* A long foot raises its ankle as far with less of a turn, and works further back. Its toes hang from it. */
+    float shortness = lesser(USUAL_FOOT * leg->length / bone_length(foot), 1);
     own[PLACE].z -= (1 - upright) * facing * of->heading.z * 0.7f * USUAL_FOOT * lesser(1 / shortness - 1, 1);
-    /* Its toes hang from it. */
-    if (leg->toes != NONE)
-        own[PLACE].y +=
-            (1 - upright) * of->running * 0.9f * now.height * v3_most(who->flesh.solids[leg->toes].half) / leg->length;
-    float pitch = mix(now.pitch * shortness, lean + (wrist ? 1 : 0.5f) * greater(now.pitch, 0), upright);
+    own[PLACE].y += (1 - upright) * of->running * 0.9f * now.height * toes / leg->length;
+    /* Under an elbow, which points back, the joint is a wrist and folds back; under a knee it is a hock. */
+    float folded = on->bones[leg->end - 1].hinge.x < 0 ? greater(now.pitch, 0) + 0.75f * fold
+                                                       : 0.5f * greater(now.pitch, 0) + 0.35f * fold;
+    float pitch = mix(now.pitch * shortness, lean + folded, upright);
     own[FOOT].x += pitch;
-    own[TOES].x -= upright * lesser(pitch, 0);
+    own[TOES].x += upright * (0.9f * fold - lesser(pitch, 0));
 }
 
 /* The height of a body whose foot pushes with a half sine while it is down, and which else falls freely; in lengths

@@ -13,6 +13,7 @@ typedef struct gait {
     float running; /* 0 in a walk, and 1 where a foot is down only briefly */
     float spring;  /* the height that gravity would take from the body in one cycle squared; 0 in a walk */
     float supple;  /* the share of a clip's arching that this back takes */
+    float rocking; /* the same, of all its pitching */
     vec3 winding;  /* a ripple that keeps time with the steps of a long row of legs */
     float fold;    /* degrees */
     float stride_share, lift_share; /* of what was asked for, which is less than 1 where the legs cannot do it */

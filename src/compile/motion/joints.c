@@ -43,7 +43,7 @@ static play play_of(const body *on, uint32_t b)
         return (play){v3(clamp(SUPPLENESS * bone_length(each - 1) / bone_girth(each - 1), 35, 75), 15, 15),
                       v3(35, 25, 25)};
     if (each->kind == BONE_END)
-        return even_play(v3(70, 40, 40), is_leg(own) ? 55 : 30);
+        return even_play(v3(is_leg(own) ? clamp(SUPPLENESS * bone_length(each) / bone_girth(each), 70, 110) : 70, 40, 40), is_leg(own) ? 55 : 30);
     /* A leg goes where its foot must, but keeps the plane of its knee. */
     if (b == own->first)
         return is_leg(own) ? (play){v3(95, 35, 55), v3(150, 30, 35)} : even_play(v3(110, 70, 110), 20);
