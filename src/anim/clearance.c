@@ -91,7 +91,7 @@ static float give_of(const struct skeleton *of, uint32_t b)
 {
     const struct bone *each = &of->bones[b];
     sinew_role role = each->limb == NONE ? SINEW_TAIL : of->limbs[each->limb].role;
-    if (role == SINEW_LEG && each->kind == BONE_SEGMENT)
+    if (role == SINEW_LEG && each->kind != BONE_DIGIT)
         return greater(FLESH_GIVE * of->size, bone_girth(each) - THIN * of->size);
     return (role == SINEW_ARM && each->kind != BONE_DIGIT ? -FLESH_GIVE : FLESH_GIVE) * of->size;
 }
@@ -107,7 +107,7 @@ uint32_t clearance_list(const struct skeleton *of, const solid *solids, const ri
             vec3 point, way;
             /* Solids only stand for the skin, which is clear of itself where it is bound. */
             pair.allowed =
-                greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size, give_of(of, a));
+                greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size, greater(give_of(of, a), of->bones[a].limb == NONE || of->limbs[of->bones[a].limb].role == SINEW_LEG ? give_of(of, b) : -FAR));
             if (out)
                 out[count] = pair;
             count++;

@@ -37,6 +37,7 @@ typedef struct take {
     bool rippled;   /* a wave runs down the tail already */
     bool ballistic; /* its heights are those of a thrown body's centre of mass */
     bool struck;    /* it starts at full speed, as from a blow */
+    float missed;   /* the most by which the solve missed a contact, of the body's size */
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
     asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */

@@ -121,7 +121,7 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         const bone *each = &of->bones[b];
         const limb_goal *goal = each->limb == NONE ? &(limb_goal){0} : &work->clip.goals[each->limb];
         work->doll.bones[b].muscle = work->clip.turns[b];
-        bool leg = each->limb != NONE && is_leg(&of->limbs[each->limb]);
+        bool leg = is_in_leg(of, b);
         work->doll.bones[b].tone = limp_tone(of, each) + (leg ? BUCKLING : 1) * tone * square(alive) +
                                    CURLED_TONE * goal->carried * (1 - goal->slack);
         work->doll.bones[b].slipperiness = leg ? LIMP_SLIPPERINESS * (1 - alive) : 0;

@@ -95,6 +95,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
             break;
         }
     }
+    work->take->missed = greater(work->take->missed, slack > 1 ? 0 : missed / of->size);
     solver_begin(in);
 }
 
@@ -120,7 +121,7 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         if (before != NONE) {
             joint->last = frames[before].turns[b];
             /* A hip's target is only where its foot's goal points it. */
-            bool keyed = of->bones[b].limb == NONE || !is_leg(&of->limbs[of->bones[b].limb]) ||
+            bool keyed = !is_in_leg(of, b) ||
                          frames[f].goals[of->bones[b].limb].free > 0;
             joint->fastest =
                 greater(FASTEST, keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
@@ -173,7 +174,7 @@ static bool smooth_changes(context *ctx, fitting *work)
     for (uint32_t b = 0; b < of->bone_count; b++) {
         if (!work->solver.joints[b == ROOT_BONE ? HIPS_BONE : b].free)
             continue;
-        float share = of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]) ? LEG_MEMORY : 1;
+        float share = is_in_leg(of, b) ? LEG_MEMORY : 1;
         vec3 *changes = changes_of(work, b);
         for (uint32_t f = 0; f < in->frame_count - in->loop; f++)
             changes[f] =
@@ -203,7 +204,7 @@ void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
             contacts_prepare(&work.floor, &to->frames[f]);
         for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
             if (work.solver.joints[b].free &&
-                !(to->swings && of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb])))
+                !(to->swings && is_in_leg(of, b)))
                 to->frames[f].turns[b] = quat_share(to->frames[f].turns[b], who->narrowed[b].share);
         work.wanted[f] = to->frames[f];
         work.wanted[f].turns =

@@ -39,6 +39,9 @@ static play play_of(const body *on, uint32_t b)
         return chain_play(each, 18, 55, 25);
     if (each->kind == BONE_GIRDLE)
         return even_play(v3(15, 8, 15), 5);
+    /* A wing that meets something is moved whole, from its shoulder. */
+    if (limb_has_mode(own, "flight") && !is_leg(own) && each->kind == BONE_END)
+        return even_play(v3(70, 40, 40), HINGE_GIVE);
     if (each->kind == BONE_TOES)
         return (play){v3(clamp(SUPPLENESS * bone_length(each - 1) / bone_girth(each - 1), 35, 75), 15, 15),
                       v3(35, 25, 25)};

@@ -20,4 +20,9 @@ uint32_t legs_beyond(const body *of, const limb *leg, float way);
  * puts the feet under its weight. */
 void legs_level(const performer *who, float share, vec3 *controls, pose *to);
 
+static inline bool is_in_leg(const body *of, uint32_t b)
+{
+    return of->bones[b].limb != NONE && is_leg(&of->limbs[of->bones[b].limb]);
+}
+
 #endif

@@ -10,6 +10,8 @@ static const float DOUBTFUL = 0.55f;   /* of a limit */
 static const float SAFETY = 0.96f;     /* of a limit, for what is added after the solve */
 static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
 static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
+static const float TRIPPING = 0.0035f; /* of the body's size: a contact missed by more would fail a check */
+static const float TRIPPING_LOAD = 1.6f;
 static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
 
@@ -57,6 +59,11 @@ bool narrow_for_skin(context *ctx, performer *who, const take *tried)
         strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
         load = load_of(&strain, tried);
     }
+    /* Legs that are too thick or crowded for a gait trip over each other. */
+    bool trips = load <= 1 && tried->swings && tried->missed > TRIPPING;
+    for (uint32_t b = 0; trips && b < of->bone_count; b++)
+        strain.blame[b] = is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].first;
+    load = trips ? TRIPPING_LOAD : load;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);
     bool narrows = load > 1 && most > 0;
@@ -71,8 +78,7 @@ bool narrow_for_skin(context *ctx, performer *who, const take *tried)
                 continue;
             float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
             /* A gait first takes shorter steps, as its feet must still get where they are going. */
-            bool steps = tried->swings && made[b].share > SHORTEST_STEPS && of->bones[b].limb != NONE &&
-                         is_leg(&of->limbs[of->bones[b].limb]);
+            bool steps = tried->swings && made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
             made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
             made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
         }
@@ -86,7 +92,7 @@ float narrow_share_of_legs(const performer *who)
 {
     float least = 1;
     for (uint32_t b = 0; who->narrowed && b < who->body->bone_count; b++)
-        if (who->body->bones[b].limb != NONE && is_leg(&who->body->limbs[who->body->bones[b].limb]))
+        if (is_in_leg(who->body, b))
             least = lesser(least, who->narrowed[b].share);
     return least;
 }
@@ -103,7 +109,7 @@ void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const 
     }
     if (count)
         report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
-               "\"%s\" would pull the skin into a sheet, so it turns %s%s less far, down to %.0f %%; for the whole "
+               "\"%s\" would pull the skin into a sheet or trip the legs, so it turns %s%s less far, down to %.0f %%; for the whole "
                "motion, slim or spread that part so that its skin stands clear of the body's",
                made->name, buffer_text(&joints), count > MOST_NAMED ? " and more" : "", 100.0 * narrowed[worst].share);
 }
