@@ -60,9 +60,9 @@ static void a_tentacle_aimed_under_the_floor_lies_whole_along_it_in_each_clip(co
     require_lying(ctx, &blob, "RightWhip", 8, 2.4f, 0.07f);
     for (uint32_t c = 0; c < blob.scene->animation_count; c++) {
         const char *clip = blob.scene->animations[c].name;
-        bool leaps = text_equal(clip, "attack");
+        bool lifts = text_equal(clip, "attack") || text_equal(clip, "walk");
         for (uint32_t f = 0; f <= specimen_last_frame(&blob, clip); f += 3)
-            assert_between(specimen_joint(ctx, &blob, "LeftWhip8", clip, (float)f).y, 0.03, leaps ? 0.3 : 0.15);
+            assert_between(specimen_joint(ctx, &blob, "LeftWhip8", clip, (float)f).y, 0.03, lifts ? 0.3 : 0.15);
     }
 }
 

@@ -313,10 +313,9 @@ static void a_leap_crouches_flies_on_a_parabola_and_lands_on_its_forelegs(contex
     for (uint32_t f = 0; f < CYCLE; f++)
         hips[f] = specimen_joint(ctx, &hopper, "Hips", "gait", (float)f).y;
     assert_between(hips[8] / hips[0], 0.6, 0.85);
-    float fall = hips[19] - 2 * hips[20] + hips[21];
-    assert_true(fall < -0.003f);
-    for (uint32_t f = 21; f < 25; f++)
-        assert_near(hips[f - 1] - 2 * hips[f] + hips[f + 1], fall, 0.001);
+    /* The hips make up for the legs, as it is the centre of mass that falls freely. */
+    for (uint32_t f = 20; f < 25; f++)
+        assert_between(hips[f - 1] - 2 * hips[f] + hips[f + 1], -1.3 * 9.81 / 900, -0.7 * 9.81 / 900);
     const json *travel = json_get(specimen_clip(&hopper, "gait")->extras, "travel");
     for (const json *key = travel->items; key->items[0].number < 8.0 / 30; key++)
         assert_near(key->items[3].number, 0, 1e-4);
@@ -376,8 +375,8 @@ static void a_small_body_keeps_each_foot_down_for_three_frames_and_snaps_no_knee
 {
     specimen small = specimen_build(ctx, "'extends': 'quadruped', 'height': 0.2, 'budget': {'triangles': 4000}");
     require_status(&small.built, SINEW_OK);
-    /* By size alone a gallop would take 9 frames, and a foot is down for 27 % of it. */
-    assert_between(specimen_clip(&small, "run")->end * 30, 11.9, 12.1);
+    /* By size alone a gallop would take 9 frames, and a foot is down for 23 % of it. */
+    assert_between(specimen_clip(&small, "run")->end * 30, 13.9, 14.1);
     assert_between(specimen_clip(&small, "walk")->end * 30, 17.9, 18.1);
 }
 

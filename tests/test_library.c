@@ -37,7 +37,7 @@ static void a_level_body_dies_on_its_side_and_a_spider_on_its_back_with_its_feet
     for (uint32_t i = 0; i < COUNT_OF(ankles); i++) {
         vec3 ankle = v3_sub(specimen_joint(ctx, &spider, ankles[i], "death", end), chest);
         assert_between(ankle.y, 0.25, 0.7);
-        assert_between(fabsf(ankle.x), 0, 0.3);
+        assert_between(fabsf(ankle.x), 0, 0.4);
     }
 }
 

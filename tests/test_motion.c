@@ -388,7 +388,7 @@ static void a_tail_swings_on_after_the_body_stops_and_then_settles(context *ctx)
         most = greater(most, pitch);
         least = lesser(least, pitch);
     }
-    assert_between(lesser(most, -least), 0.5, 9);
+    assert_between(lesser(most, -least), 3, 15);
     assert_near(pitch, 0, 0.1);
 }
 

@@ -4,7 +4,7 @@ static const float FLESH_GIVE = 0.003f; /* of the body's size: skin that is pres
 static const float CAP_DEPTH = 0.8f;    /* of its girth, by which a solid's straight part stops short of each end */
 static const float BEARING = 0.004f;    /* of the weight, for a part that is not free to yield */
 static const float THIN = 0.02f;        /* of the body's size */
-static const float WEDGE = 2; /* sideways, for each length straight back */
+static const float WEDGE = 2;           /* sideways, for each length straight back */
 static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
 
 typedef struct placed_solid {
@@ -82,7 +82,9 @@ static bool could_meet(const struct skeleton *of, uint32_t a, uint32_t b)
     if (digits && second->limb != NONE && limb_has_mode(&of->limbs[first->limb], "flight") &&
         bone_girth(second) < THIN * of->size)
         return false;
-    return !(own_limb && digits) && joints_between(of, a, b) >= (own_limb ? 3U : 2U);
+    if (own_limb && digits)
+        return b == of->limbs[first->limb].first && of->limbs[first->limb].role == SINEW_LEG;
+    return joints_between(of, a, b) >= (own_limb ? 3U : 2U);
 }
 
 /* A stout leg presses into a belly. A hand is thin enough to be lost in what the solids miss by, and keeps its
@@ -93,7 +95,7 @@ static float give_of(const struct skeleton *of, uint32_t b)
     sinew_role role = each->limb == NONE ? SINEW_TAIL : of->limbs[each->limb].role;
     if (role == SINEW_LEG && each->kind != BONE_DIGIT)
         return greater(FLESH_GIVE * of->size, bone_girth(each) - THIN * of->size);
-    return (role == SINEW_ARM && each->kind != BONE_DIGIT ? -FLESH_GIVE : FLESH_GIVE) * of->size;
+    return each->kind == BONE_DIGIT ? 0 : (role == SINEW_ARM ? -FLESH_GIVE : FLESH_GIVE) * of->size;
 }
 
 uint32_t clearance_list(const struct skeleton *of, const solid *solids, const rigid *bound, clearance_pair *out)
@@ -106,8 +108,8 @@ uint32_t clearance_list(const struct skeleton *of, const solid *solids, const ri
             clearance_pair pair = {(uint16_t)a, (uint16_t)b, 0};
             vec3 point, way;
             /* Solids only stand for the skin, which is clear of itself where it is bound. */
-            pair.allowed =
-                greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size, greater(give_of(of, a), of->bones[a].limb == NONE || of->limbs[of->bones[a].limb].role == SINEW_LEG ? give_of(of, b) : -FAR));
+            pair.allowed = greater(overlap_of(of, bound, solids, pair, &point, &way) + FLESH_GIVE * of->size,
+                                   greater(give_of(of, a), give_of(of, a) > 0 ? give_of(of, b) : -FAR));
             if (out)
                 out[count] = pair;
             count++;
@@ -160,8 +162,8 @@ static uint32_t readiness_to_yield(const solver *in, uint32_t b)
     return own->role == SINEW_LEG ? 4 : own->role == SINEW_ARM ? 5 : 6;
 }
 
-/* Toward +X, for a limb that meets a leg: an arm passes outside it, and a leg on its own side. Under the body, a hind leg
- * passes outside a foreleg. */
+/* Toward +X, for a limb that meets a leg: an arm passes outside it, and a leg on its own side. Under the body, a hind
+ * leg passes outside a foreleg. */
 static float passing_side(const struct skeleton *of, const struct limb *own, const struct limb *leg)
 {
     vec3 hip = of->bones[leg->first].start, foot = of->bones[leg->end].start;
@@ -202,7 +204,7 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         float sharers = first == second ? 2.0f : 1.0f;
         float own =
             sharers * weight *
-            (by_mass ? sqrtf(of->solids[a].mass * of->solids[b].mass) : freedom_to_yield(in, first >= second ? a : b));
+            (by_mass ? (of->solids[a].mass + of->solids[b].mass) / 2 : freedom_to_yield(in, first >= second ? a : b));
         if (first >= second)
             solver_push(in, (solver_contact){a, point, way, depth / sharers, own});
         if (second >= first)

@@ -205,6 +205,8 @@ static void measure_joint(const solver *of, uint32_t b)
     affine axes = affine_from(quat_mul(quat_mul(of->placed[b].turn, joint->axes), half_back), v3(0, 0, 0));
     vec3 angles = angles_of(own), target = solver_angles(of, b, joint->target);
     bounds range = bounds_with((bounds){joint->least, joint->most}, solver_angles(of, b, joint->keyed));
+    /* A straight knee could never find the way to bend. */
+    range.low.x = joint->least.x > 0 ? joint->least.x : range.low.x;
     if (joint->fastest > 0) {
         vec3 last = solver_angles(of, b, joint->last);
         range = (bounds){v3_add(last, within(v3_sub(range.low, last), joint->fastest)),

@@ -9,14 +9,14 @@ static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
 static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered, and need more room */
-static const float TOE_ROOM = 0.7f;         /* of a swinging foot's lift, that is kept however its toes hang */
+static const float TOE_ROOM = 0.95f;        /* of a swinging foot's lift, that is kept however its toes hang */
 static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
 static const float PROP = 0.01f,
-                   FALLEN_PROP = 0.1f;     /* of the load on any other limb, so that a crushed one lifts the trunk */
-static const float MOST_HELD = 0.25f;      /* leg lengths from its goal: past this a planted foot is dragged */
-static const float RELEASE = 0.6f;         /* of that, what is left after each frame in the air */
-static const float PRESS_EASING = 0.0015f; /* a hand that is further from the floor draws the trunk no harder */
-static const float DEEPEST_STOOP = 0.6f;   /* hip heights by which a pressed hand is brought down */
+                   FALLEN_PROP = 0.1f;    /* of the load on any other limb, so that a crushed one lifts the trunk */
+static const float MOST_HELD = 0.25f;     /* leg lengths from its goal: past this a planted foot is dragged */
+static const float RELEASE = 0.6f;        /* of that, what is left after each frame in the air */
+static const float PRESS_EASING = 0.003f; /* a hand that is further from the floor draws the trunk no harder */
+static const float DEEPEST_STOOP = 0.9f;  /* hip heights by which a pressed hand is brought down */
 
 static float weight_of(const contacts *of, float give)
 {
@@ -203,12 +203,12 @@ static float add_foot(contacts *of, uint32_t l)
     vec3 point, way = way_to_goal(of, l, &point), pivot = point;
     low_point sole = afloat ? NO_LOW_POINT : performer_lowest(of->who, of->matrices, 1 << PATCH_FOOT, l);
     vec3 level = v3_add(v3_level(way), of->held[l]);
-    if (sole.vertex != NONE && down && of->before && is_down(of, &of->before->goals[l])) {
+    if (sole.vertex != NONE && down && of->rolls && is_down(of, &of->before->goals[l])) {
         level = v3_sub(of->owed[l], slip_of(of, l, sole, &pivot));
         vec3 held = v3_sub(level, v3_level(way));
         level = v3_step(level, held, lesser(MOST_HELD * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
     }
-    of->missed[l] = down && of->before && v3_length(level) < TOUCH / 8 * on->size ? level : v3(0, 0, 0);
+    of->missed[l] = down && of->rolls && v3_length(level) < TOUCH / 8 * on->size ? level : v3(0, 0, 0);
     uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
     solver_pull_level(of->solver, bearer, pivot, level, weight);
     for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
@@ -217,8 +217,9 @@ static float add_foot(contacts *of, uint32_t l)
                                                   lesser(of->claw_levels[claw->bone], 0));
     if (sole.vertex != NONE) {
         /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */
-        float room = lesser(TOE_ROOM * goal->clearance, SWING_HEIGHT * on->size) * (1 - goal->carried);
-        way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels[leg->end]) - sole.height), share_hanging(of, l));
+        float room = TOE_ROOM * goal->clearance * (1 - goal->carried);
+        way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels[leg->end]) - sole.height),
+                    share_hanging(of, l));
         point = down ? performer_point(of->who, of->matrices, sole.vertex) : point;
     }
     solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
@@ -261,8 +262,8 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
     const body *on = of->who->body;
     low_point low = performer_lowest(of->who, of->matrices, 1U << kind, l);
     if (low.vertex != NONE)
-        solver_pull(of->solver, l == NONE ? low.bone : HIPS_BONE, performer_point(of->who, of->matrices, low.vertex),
-                    AXIS_Y, height - low.height,
+        solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
+                    performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
                     l == NONE ? weight : weight / (1 + fabsf(height - low.height) / (PRESS_EASING * on->size)));
 }
 
@@ -323,6 +324,7 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
     pose_place(who->body, middle, of->solver->placed);
     performer_skin(who, middle, of->solver->placed, of->matrices);
     of->before = before;
+    of->rolls = true;
     of->travelled = v3_sub(middle->travel, before->travel);
     for (uint32_t l = 0; l < who->body->limb_count; l++) {
         const limb *own = &who->body->limbs[l];
@@ -354,7 +356,7 @@ void contacts_leave(contacts *of)
         vec3 point;
         of->owed[l] = of->missed[l];
         if (is_leg(&on->limbs[l]))
-            of->held[l] = is_down(of, &of->solver->pose->goals[l]) && of->before
+            of->held[l] = is_down(of, &of->solver->pose->goals[l]) && of->rolls
                               ? v3_scale(v3_level(way_to_goal(of, l, &point)), -1)
                               : v3_scale(of->held[l], RELEASE);
     }

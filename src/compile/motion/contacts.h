@@ -10,8 +10,8 @@ typedef struct contacts {
     const take *take;
     affine *matrices;
     float *levels, *claw_levels; /* for each bone, the height that its skin and its claws keep */
-    /* The frame before, over which planted feet hold still; NULL if there is none. */
-    const pose *before;
+    const pose *before;          /* the frame before, or NULL */
+    bool rolls;                  /* planted feet go on from where they were in it, and not to their goals */
     affine *matrices_before;
     vec3 travelled;      /* since then */
     vec3 *held;          /* for each leg, how far that has taken its foot from its goal */

@@ -66,14 +66,15 @@ static void drape_frame(context *ctx, const performer *who, uint32_t l, take *to
 void drape_limbs(context *ctx, const performer *who, const more_rules *rules, take *to)
 {
     const body *of = who->body;
-    bool simulated = to->contact == SINEW_CONTACT_END && !to->source_file;
-    for (uint32_t l = 0; l < of->limb_count && to->contact != SINEW_CONTACT_NONE && !simulated; l++) {
+    for (uint32_t l = 0; l < of->limb_count && to->contact != SINEW_CONTACT_NONE; l++) {
         const limb *own = &of->limbs[l];
         /* An ear or a fang is stiff, and would fall through the face. */
         bool flops = limb_is_extra(own) && of->bones[of->bones[own->first].parent].kind != BONE_HEAD;
         for (uint32_t f = 0; flops && f < to->frame_count; f++) {
             context_heed_cancel(ctx);
             to->frames[f].goals[l].slack = greater(to->frames[f].goals[l].slack, square(to->frames[f].lie));
+            /* In a ragdoll, a limb that has keys of its own keeps the strength to follow them. */
+            to->frames[f].goals[l].carried = is_in_table(of, rules, l);
             if (own->hanging_length > 0 && !is_in_table(of, rules, l))
                 drape_frame(ctx, who, l, to, f);
         }

@@ -13,11 +13,12 @@ static const float LONGEST_STEP = 0.035f;
 static const float FADING = 0.8f;       /* after the landing, until the muscles are limp */
 static const float SETTLING = 2;        /* the same, until what still rolls or rocks is brought to rest */
 static const float GUIDE_RATE = 11;     /* radians a beat, at which the hips are drawn to the way that the clip falls */
+static const float LAST_GUIDE = 0.1f;   /* of that pull, after the landing, so that a round body does not roll on */
 static const float DRAG = 25;           /* for each beat, on a body that is being brought to rest */
 static const float LAST_DRAG = 12;      /* times that, as the clip ends, since a game holds its last frame */
 static const float GUIDE_LEVER = 0.15f; /* of the body's size, at which both of those turn a bone */
-static const float SNAP = 1.15f;        /* of gravity: makes up for what the implicit steps and the dampers take */
-static const float TOPPLING = 0.95f;    /* of gravity, at which a body comes down while its legs bear the rest */
+static const float SNAP = 1.4f;         /* of gravity: makes up for what the implicit steps and the dampers take */
+static const float TOPPLING = 1.15f;    /* of gravity, at which the clip comes down, to keep ahead of the body */
 static const float MOST_HASTE = 3.2f;   /* times its own pace, at which the clip is played to keep up with that */
 static const float LIMP_SLIPPERINESS = 0.75f;             /* so that no dead leg stands on its friction */
 static const float LANDED = 0.06f;                        /* of the whole drop, over where it ends */
@@ -49,6 +50,9 @@ static float limp_tone(const body *of, const bone *each)
     const limb *own = &of->limbs[each->limb];
     if (each->kind == BONE_GIRDLE || of->bones[of->bones[limb_root(own)].parent].kind == BONE_HEAD)
         return 5;
+    /* A membrane or feathers brace a wing. */
+    if (limb_has_mode(own, "flight"))
+        return each == &of->bones[own->first] ? 0.8f : 4;
     return own->role == SINEW_TAIL ? 0.2f : each->kind == BONE_SEGMENT ? 0.3f : 1.2f;
 }
 
@@ -123,8 +127,9 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         work->doll.bones[b].muscle = work->clip.turns[b];
         bool leg = is_in_leg(of, b);
         work->doll.bones[b].tone = limp_tone(of, each) + (leg ? BUCKLING : 1) * tone * square(alive) +
-                                   CURLED_TONE * goal->carried * (1 - goal->slack);
-        work->doll.bones[b].slipperiness = leg ? LIMP_SLIPPERINESS * (1 - alive) : 0;
+                                   CURLED_TONE * goal->carried * (leg ? 1 - goal->slack : 1);
+        work->doll.bones[b].slipperiness =
+            leg || (each->limb != NONE && limb_has_mode(&of->limbs[each->limb], "flight")) ? LIMP_SLIPPERINESS : 0;
         if (!work->solver.joints[b].free)
             work->now.turns[b] = work->clip.turns[b];
     }
@@ -200,7 +205,8 @@ void fall_to_floor(context *ctx, const performer *who, take *to)
             context_heed_cancel(ctx);
             float frame = (float)f - (float)step / (float)work->steps;
             float since = (frame - last.arrivals[last.landing]) * take_time(to, 1) / work->beat;
-            work->guide = square(smoothstep(FADING / 2, -FADING / 8, since));
+            work->guide = greater(square(smoothstep(FADING / 2, -FADING / 8, since)),
+                                  LAST_GUIDE * smoothstep(SETTLING, FADING, since));
             float left = ((float)(to->frame_count - 1) - frame) * take_time(to, 1) / work->beat;
             work->drag = smoothstep(SETTLING / 2, SETTLING, since) +
                          LAST_DRAG * smoothstep(0, FADING, since) * square(smoothstep(FADING, 0, left));
@@ -243,12 +249,13 @@ void fall_through_blow(context *ctx, const performer *who, take *to)
     const pose *clip = copy_frames(ctx, of, to);
     falling *work = begin(ctx, who, JOINTS_BACK | JOINTS_NECKS | JOINTS_ARMS, to, first, who->gravity);
     work->doll.flesh.pair_count = 0;
+    /* It ends before the muscles ring. */
+    last = lesser_count(last, first + 2 + (uint32_t)(work->beat / take_time(to, 1)));
     for (uint32_t f = first + 1; f < last; f++) {
         context_heed_cancel(ctx);
         for (uint32_t step = work->steps; step-- > 0;)
             (void)step_to(work, clip, to->frame_count, (float)f - (float)step / (float)work->steps, BRACED_TONE, 1);
-        /* The clip must end in its stance. */
-        float share = FOLLOW_THROUGH * smoothstep((float)last, mix((float)first, (float)last, 0.5f), (float)f);
+        float share = FOLLOW_THROUGH * smoothstep((float)last, mix((float)first, (float)last, 0.2f), (float)f);
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
             to->frames[f].turns[b] = quat_blend(clip[f].turns[b], work->now.turns[b], share);
     }

@@ -17,6 +17,7 @@ static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unle
 static const float MET = 0.0005f;         /* a contact that is missed by less is met */
 static const float SETTLED = 0.02f;       /* radians: a round that turns no joint further has found the pose */
 static const float ABRUPT = 0.05f;   /* radians off the line between its neighbours: such a change needs a third pass */
+static const float STRAYED = 0.99f;  /* cosine of half a turn that is another answer, and not a better one */
 static const float ROUGHLY = 8;      /* times those two, in a pass that is not the last */
 static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
@@ -121,8 +122,7 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         if (before != NONE) {
             joint->last = frames[before].turns[b];
             /* A hip's target is only where its foot's goal points it. */
-            bool keyed = !is_in_leg(of, b) ||
-                         frames[f].goals[of->bones[b].limb].free > 0;
+            bool keyed = !is_in_leg(of, b) || frames[f].goals[of->bones[b].limb].free > 0;
             joint->fastest =
                 greater(FASTEST, keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
         }
@@ -141,27 +141,33 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
 
 static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
 {
+    const body *of = work->who->body;
     take *to = work->take;
     uint32_t count = to->frame_count - to->loop;
-    bool strayed = true;
+    bool strayed = true, closed = false;
     /* The last pass goes on round a loop until it meets its own answers. */
-    for (uint32_t n = 0; n < count || (to->loop && last && strayed && n < 3 * count); n++) {
+    for (uint32_t n = 0; n < count || (to->loop && last && !closed && n < 3 * count); n++) {
         context_heed_cancel(ctx);
         uint32_t f = n % count, before = f ? f - 1 : to->loop && pass ? count - 1 : NONE;
         work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
         work->floor.travelled =
             before == NONE ? v3(0, 0, 0) : v3_sub(to->frames[before + 1].travel, to->frames[before].travel);
-        for (uint32_t l = 0; before == NONE && l < work->who->body->limb_count; l++)
-            work->floor.held[l] = v3(0, 0, 0);
+        work->floor.rolls = last && n && work->floor.before;
         /* A frame starts from its last answer, unless the one before has just found another. */
-        const pose old = to->frames[f];
-        quat turns[MOST_BONES];
-        memcpy(turns, old.turns, work->who->body->bone_count * sizeof *turns);
+        rigid old[MOST_BONES];
+        pose_place(of, &to->frames[f], old);
         fit_frame(work, f, before, strayed || !pass, last ? 1 : ROUGHLY);
         contacts_leave(&work->floor);
         strayed = false;
-        for (uint32_t b = HIPS_BONE; b < work->who->body->bone_count; b++)
-            strayed |= work->solver.joints[b].free && fabsf(quat_dot(turns[b], old.turns[b])) < 0.99f;
+        bool unmet = false;
+        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+            const rigid *now = &work->solver.placed[b];
+            strayed |= work->solver.joints[b].free && fabsf(quat_dot(now->turn, old[b].turn)) < STRAYED;
+            unmet |= is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].end &&
+                     goal_is_planted(&to->frames[f].goals[of->bones[b].limb]) &&
+                     v3_distance(now->at, old[b].at) > MET * of->size;
+        }
+        closed = n >= count && !strayed && !unmet;
     }
 }
 
@@ -203,8 +209,7 @@ void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
         if (which & JOINTS_LEGS)
             contacts_prepare(&work.floor, &to->frames[f]);
         for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
-            if (work.solver.joints[b].free &&
-                !(to->swings && is_in_leg(of, b)))
+            if (work.solver.joints[b].free && !(to->swings && is_in_leg(of, b)))
                 to->frames[f].turns[b] = quat_share(to->frames[f].turns[b], who->narrowed[b].share);
         work.wanted[f] = to->frames[f];
         work.wanted[f].turns =

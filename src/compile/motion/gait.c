@@ -7,12 +7,12 @@ static const float FOLD_A_FRAME = 11;         /* degrees, for each frame of a sw
 static const float LOWEST_CROUCH = 0.78f;     /* of the hip's height: a longer stride would be a lunge */
 static const float FOOT_LEAN = 0.9f;          /* of its leg's swing, which an upright foot takes too */
 static const float GIRDLE_SWING = 0.55f;      /* the same for a shoulder blade */
-static const float MOST_SPRING = 9;           /* leg lengths: a run in slow motion would bounce like a ball */
+static const float MOST_SPRING = 10;          /* leg lengths: a run in slow motion would bounce like a ball */
 static const float WINDING = 24;              /* degrees */
 static const float POINTED = 28, COCKED = -6; /* degrees of a flat foot against its shin, early and late in a swing */
 static const float USUAL_FOOT = 0.18f;        /* leg lengths, as a person's is, for which gaits are written */
-static const float LEAST_TRAILING = 0.04f; /* so that a swinging foot yields before its leg does */
-static const float ROCKING_SPAN = 1.6f; /* leg lengths from hips to shoulders, for which gaits are written */
+static const float LEAST_TRAILING = 0.04f;    /* so that a swinging foot yields before its leg does */
+static const float ROCKING_SPAN = 1.6f;       /* leg lengths from hips to shoulders, for which gaits are written */
 enum { WINDING_PAIRS = 6 };
 
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
@@ -97,7 +97,7 @@ static float room_to_lift(const body *of)
             continue;
         const bone *foot = &of->bones[leg->end];
         float height = of->bones[leg->first].start.y - foot->end.y;
-        height *= mix(1, 0.55f, stoutness(of, leg));
+        height *= legs_beyond(of, leg, -1) ? mix(1, 0.55f, stoutness(of, leg)) : 1;
         room = lesser(room, greater(0.62f * height - (leg_uprightness(of, leg) > 0 ? 0 : 0.2f * bone_length(foot)),
                                     0.06f * leg->length));
     }
@@ -158,7 +158,8 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     made.fold *= narrow_share_of_legs(who);
     made.running = smoothstep(0.55f, 0.3f, written->duty);
     made.spring = written->duty < 0.5f
-                      ? lesser(who->gravity * square(seconds), MOST_SPRING * (who->leg_count > 2 ? travel : shortest) * narrow_share_of_legs(who))
+                      ? lesser(who->gravity * square(seconds),
+                               MOST_SPRING * (who->leg_count > 2 ? travel : shortest) * narrow_share_of_legs(who))
                       : 0;
     float pairs = (float)who->leg_count / 2;
     if (pairs >= WINDING_PAIRS && who->spine.count >= WINDING_PAIRS)
@@ -210,7 +211,8 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
     vec3 *own = controls + limb_control(l, 0);
     float upright = leg_uprightness(on, leg), hip = on->bones[leg->first].start.y - leg_sole_height(on, leg);
     float lean = -FOOT_LEAN * arc_tangent(own[PLACE].z * leg->length, hip) / DEGREE;
-    float facing = 1 - square(foot->frame.y.x), toes = leg->toes == NONE ? 0 : v3_most(who->flesh.solids[leg->toes].half);
+    float facing = 1 - square(foot->frame.y.x),
+          toes = leg->toes == NONE ? 0 : v3_most(who->flesh.solids[leg->toes].half);
     /* A great paw on a short leg has no room to fold. */
     float room = mix(0.2f, 1, smoothstep(0.9f, 0.55f, (bone_length(foot) + 2 * toes) / leg->length));
     float fold = room * of->fold * smoothstep(0, 0.4f, now.swung) * smoothstep(0.92f, 0.42f, now.swung);
@@ -220,13 +222,13 @@ static void add_foot(const performer *who, uint32_t l, const gait *of, footfall 
         facing * (own[FOOT].x + mix(POINTED * of->spec->toe_off / 45, COCKED, smoothstep(0.3f, 0.8f, now.swung)));
     if (leg->toes != NONE)
         controls[bone_control(on, leg->toes)].x += facing * own[TOES].x;
-    /* A long foot raises its ankle as far with less of a turn, and works further back. Its toes hang from it. */
+    /* A long foot raises its ankle as far with less of a turn, and works further back. */
     float shortness = lesser(USUAL_FOOT * leg->length / bone_length(foot), 1);
     own[PLACE].z -= (1 - upright) * facing * of->heading.z * 0.7f * USUAL_FOOT * lesser(1 / shortness - 1, 1);
-    own[PLACE].y += (1 - upright) * of->running * 0.9f * now.height * toes / leg->length;
     /* Under an elbow, which points back, the joint is a wrist and folds back; under a knee it is a hock. */
-    float folded = on->bones[leg->end - 1].hinge.x < 0 ? greater(now.pitch, 0) + 0.75f * fold
-                                                       : 0.5f * greater(now.pitch, 0) + 0.35f * fold;
+    float folded = on->bones[leg->end - 1].hinge.x < 0
+                       ? greater(now.pitch, 0) + 0.75f * fold
+                       : 0.5f * greater(now.pitch, 0) + mix(0.35f, 0.5f, of->running) * fold;
     float pitch = mix(now.pitch * shortness, lean + folded, upright);
     own[FOOT].x += pitch;
     own[TOES].x += upright * (0.9f * fold - lesser(pitch, 0));
@@ -259,7 +261,7 @@ static float thud(float phase)
 static void add_heft(const performer *who, const gait *of, const limb *leg, float phase, vec3 *controls)
 {
     float share = 2 * of->heft / (float)who->leg_count;
-    controls[HIPS_SHIFT].y -= share * 0.022f * thud(phase);
+    controls[HIPS_SHIFT].y -= share * 0.027f * thud(phase);
     controls[HEAD_TURN].x += share * 6 * (thud(phase - 0.08f) - 0.45f);
     if (who->leg_count > 2)
         return;

@@ -6,10 +6,11 @@ enum { CONTACTS_A_BONE = 16 };
 /* All in degrees. A joint's give is how far it leaves its target for the same cost as any other goal's give. */
 static const float RANGE_GIVE = 0.5f, HINGE_GIVE = 4;
 static const float STRAIGHTEST = 10;  /* a knee that locks is seen to pop, unless it is modelled straighter */
-static const float LEAST_BEND = 4;    /* a joint that is quite straight has no plane to bend in */
+static const float LEAST_BEND = 7;    /* a joint that is quite straight has no plane to bend in */
 static const float MOST_BEND = 155;   /* of a slender limb */
 static const float BEND_A_GIRTH = 80; /* lost for each length of girth, as the flesh meets itself */
 static const float SUPPLENESS = 32; /* that a joint of a chain bends for each girth of its length, before skin tears */
+static const float STIFFNESS = 7;   /* taken from that, as thick flesh gathers the strain of several joints */
 
 typedef struct play {
     vec3 range; /* each way, about the hinge, the bone and the third axis */
@@ -23,7 +24,7 @@ static play even_play(vec3 range, float give)
 
 static play chain_play(const bone *of, float least, float most, float give)
 {
-    float bend = clamp(SUPPLENESS * bone_length(of) / bone_girth(of), least, most);
+    float bend = clamp(SUPPLENESS * bone_length(of) / bone_girth(of) - STIFFNESS, least, most);
     return even_play(v3(bend, lesser(bend, 20), bend), give);
 }
 
@@ -39,14 +40,16 @@ static play play_of(const body *on, uint32_t b)
         return chain_play(each, 18, 55, 25);
     if (each->kind == BONE_GIRDLE)
         return even_play(v3(15, 8, 15), 5);
-    /* A wing that meets something is moved whole, from its shoulder. */
-    if (limb_has_mode(own, "flight") && !is_leg(own) && each->kind == BONE_END)
-        return even_play(v3(70, 40, 40), HINGE_GIVE);
+    /* A wing that meets something is moved whole, from its shoulder, and its membrane lets it twist little. */
+    if (limb_has_mode(own, "flight") && !is_leg(own) && (b == own->first || each->kind == BONE_END))
+        return b == own->first ? even_play(v3(50, 15, 50), 20) : even_play(v3(30, 10, 15), HINGE_GIVE);
     if (each->kind == BONE_TOES)
         return (play){v3(clamp(SUPPLENESS * bone_length(each - 1) / bone_girth(each - 1), 35, 75), 15, 15),
                       v3(35, 25, 25)};
     if (each->kind == BONE_END)
-        return even_play(v3(is_leg(own) ? clamp(SUPPLENESS * bone_length(each) / bone_girth(each), 70, 110) : 70, 40, 40), is_leg(own) ? 55 : 30);
+        return even_play(
+            v3(is_leg(own) ? clamp(SUPPLENESS * bone_length(each) / bone_girth(each), 70, 110) : 70, 40, 40),
+            is_leg(own) ? 55 : 30);
     /* A leg goes where its foot must, but keeps the plane of its knee. */
     if (b == own->first)
         return is_leg(own) ? (play){v3(95, 35, 55), v3(150, 30, 35)} : even_play(v3(110, 70, 110), 20);

@@ -76,7 +76,8 @@ static void finish(context *ctx, const body *of, take *to)
         to->events.items[i] = unsorted[order[i]];
 }
 
-/* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. */
+/* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. In
+ * a fall they are part of the weight. */
 static take perform(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice, take made)
 {
     float twists[MOST_BONES] = {0};
@@ -93,17 +94,19 @@ static take perform(context *ctx, const performer *who, const more_rules *rules,
     springs_swing_limbs(ctx, who, rules, false, &made);
     /* In water or air nothing bears on the trunk. */
     bool falls = written && made.contact == SINEW_CONTACT_END && made.frame_count > 2;
-    uint32_t fixed = (falls ? 0 : JOINTS_EXTRA) | (made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0);
-    fit_take(ctx, who, JOINTS_ALL & ~fixed, &made);
-    if (falls)
-        fall_to_floor(ctx, who, &made);
+    uint32_t fixed = made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0;
+    if (!falls)
+        fit_take(ctx, who, JOINTS_ALL & ~(fixed | JOINTS_EXTRA), &made);
     if (rules->count) {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
         drape_limbs(ctx, who, rules, &made);
         more_apply(ctx, who, rules, choice, standing.frames, &made);
-        fit_take(ctx, who, JOINTS_EXTRA, &made);
     }
+    if (falls || rules->count)
+        fit_take(ctx, who, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
+    if (falls)
+        fall_to_floor(ctx, who, &made);
     raise_by_travel(who->body, -1, &made);
     finish(ctx, who->body, &made);
     springs_shake_flesh(ctx, who, &made);

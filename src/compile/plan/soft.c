@@ -54,14 +54,17 @@ static uint32_t carrier_of(const plan *in, const shape *of)
     return of->bone;
 }
 
-/* Games find tails and tongues by how their names start, so flesh that is called so goes by a number. */
+/* Games find tails and tongues by how their names start, so flesh that is called so goes by a number. Flesh that may
+ * drag on the floor is named as part of the body, or it would be taken for a sliding limb. */
 static const char *name_of(builder *b, const shape *of, const char *side)
 {
-    const char *name = text_format(b->ctx, "%s%sFlesh", side, builder_capitalised(b, of->name));
+    const char *kind =
+        shape_bounds(of).low.y < radii_of(of).y && !text_equal(of->name, "belly") ? "BodyFlesh" : "Flesh";
+    const char *name = text_format(b->ctx, "%s%s%s", side, builder_capitalised(b, of->name), kind);
     for (uint32_t n = 1; skeleton_find_bone(&b->out->body, name) != NONE || text_starts_with(name, "Tail") ||
                          text_starts_with(name, "Tongue");
          n++)
-        name = text_format(b->ctx, "%sFlesh%u", side, n);
+        name = text_format(b->ctx, "%s%s%u", side, kind, n);
     return name;
 }
 
