@@ -41,7 +41,8 @@ uint32_t builder_add_bone(builder *b, bone made, uint32_t part_index)
     /* A budget that nobody wrote gives way. */
     if (to->bone_count >= (origin_has(&b->spec->budget.from, "bones") ? b->spec->budget.bones : MOST_BONES))
         fail(b->ctx, place_is_built_in(made.at) ? origin_place(&b->spec->budget.from, "bones") : made.at,
-             "budget.bones", "\"%s\" would be bone %u, past the budget; %s%s", made.name, to->bone_count + 1,
+             "budget.bones", "\"%s\" would be bone %u, past the %s of %u; %s%s", made.name, to->bone_count + 1,
+             to->bone_count < MOST_BONES ? "budget" : "limit", to->bone_count,
              to->bone_count < MOST_BONES ? text_format(b->ctx, "raise budget.bones (to %d at most), or ", MOST_BONES)
                                          : "",
              made.kind == BONE_HELPER ? "set rig.helpers to false" : "use fewer limbs, splits or bones in digits");
