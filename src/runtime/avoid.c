@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_ROUNDS = 8 };
+enum { MOST_ROUNDS = 16 }; /* most frames settle in three; legs that cross at speed need the solver's shorter steps */
 /* A goal's give is how far it is missed for the same cost as any other's. Lengths are shares of the body's size. */
 static const float FLESH_GIVE = 0.003f, PLANTED_GIVE = 0.0001f, HOLDING_GIVE = 0.0003f, SWINGING_GIVE = 0.03f;
 static const float JOINT_GIVE = 25 * DEGREE, HINGE_GIVE = 3 * DEGREE, RANGE_GIVE = 1 * DEGREE;
