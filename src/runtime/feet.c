@@ -22,10 +22,13 @@ static foot_style style_in_gait(const sinew_creature *of, const creature_gait *g
         return (foot_style){key.foot.turn, 1};
     vec3 start = footfall_key(of, gait, fall, fall->lift).foot.at;
     vec3 travel = v3_scale(gait->way, gait->speed * of->clips[gait->clip].shown.seconds * fall->swing);
-    vec3 step = v3_level(v3_add(v3_sub(footfall_key(of, gait, fall, fall->lift + fall->swing).foot.at, start), travel));
+    foot_key landing = footfall_key(of, gait, fall, fall->lift + fall->swing);
+    vec3 step = v3_level(v3_add(v3_sub(landing.foot.at, start), travel));
     vec3 gone = v3_level(v3_step(v3_sub(key.foot.at, start), travel, cycle));
     float share = clamp(v3_dot(gone, step) / greater(v3_dot(step, step), 1e-12f), -0.5f, 1.5f);
-    return (foot_style){key.foot.turn, share, greater(key.clearance, 0), v3_step(gone, step, -share)};
+    /* A clip's foot counts as down while still a little over the floor, and would drop the rest in no time. */
+    float lifted = key.clearance - square(cycle) * greater(landing.clearance, 0);
+    return (foot_style){key.foot.turn, share, greater(lifted, 0), v3_step(gone, step, -share)};
 }
 
 static foot_style style_of(const sinew_pose *pose, uint32_t index)
