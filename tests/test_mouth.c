@@ -277,6 +277,15 @@ static void a_body_has_either_sockets_or_a_bench_block(context *ctx)
     require_refusal(ctx, "'spine': {'Hips': {}}, 'motion': {'jaw': ^'head'}", "head.missing", "HeadSocket");
 }
 
+static void a_wide_toothless_mouth_on_a_small_budget_has_few_slivers(context *ctx)
+{
+    specimen made =
+        specimen_build(ctx, "'budget': {'triangles': 900}, 'head': {'size': [0.29, 0.25, 0.28], "
+                            "'muzzle': {'offset': [0, -0.15, 0.7], 'size': [0.35, 0.25, 0.3]}, "
+                            "'mouth': {'droop': -0.4, 'lips': 0, 'opening_depth': 0.03, 'hinge_depth': 0.13}}");
+    assert_null(find_finding(&made.built, "skin.slivers"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -288,6 +297,7 @@ int main(void)
         TEST(upper_teeth_stay_while_lower_teeth_and_tongue_follow_the_jaw),
         TEST(shut_teeth_and_tongue_pierce_no_lip_or_cheek),
         TEST(tusks_show),
+        TEST(a_wide_toothless_mouth_on_a_small_budget_has_few_slivers),
         TEST(cheeks_stretch_smoothly_and_stay_whole),
         TEST(a_lower_muzzle_tilts_the_plane_unless_the_file_sets_it),
         TEST(the_plane_cuts_no_chest_or_arm),

@@ -3,6 +3,9 @@
 #include "compile/mouth/mouth.h"
 
 enum { RINGS = 5, TONGUE_SIDES = 6, MOST_TONGUE_RINGS = 16 };
+static const float NARROWEST_CREST = 0.17f; /* of a step across and a step back: about 12 degrees at a triangle's tip */
+static const float WIDEST_TONGUE =
+    0.8f; /* to each side, in the mouth's unit: a wider one is too thin for its six sides */
 
 typedef struct ring_shape {
     float reach[2];            /* along the outline: left, right */
@@ -80,7 +83,10 @@ static void add_cavity(lining *to, uint32_t steps)
     float lip = lip_thickness(of), gum = to->gum_height, unit = mouth_unit(of);
     float left = mouth_reach(of, 1, of->opening_depth), right = mouth_reach(of, -1, of->opening_depth);
     tooth_line upper = to->upper, lower = to->lower;
-    float behind_upper = upper.inset + upper.half_thickness, behind_lower = lower.inset + lower.half_thickness;
+    /* A gum with no teeth is thin, and round a wide mouth with few steps its crest would be a row of slivers. */
+    float crest = NARROWEST_CREST * (of->half_width + of->hinge_depth) / (float)steps;
+    float behind_upper = upper.inset + greater(upper.half_thickness, crest - 0.6f * upper.half_thickness - 0.3f * lip),
+          behind_lower = lower.inset + greater(lower.half_thickness, crest - 0.6f * lower.half_thickness - 0.3f * lip);
     const ring_shape forms[RINGS] = {
         {{left, right}, {lip, lip}, {0.35f * lip, 0.35f * lip}, ZONE_INNER_LIP},
         {{mix(left, 1, 0.7f), mix(right, 1, 0.7f)}, {1.1f * lip, 1.2f * lip}, {gum + lip, gum + 1.3f * lip}, ZONE_GUM},
@@ -125,7 +131,8 @@ static void add_tongue(lining *to)
         float place_along = (float)r / ((float)rings - 0.5f);
         float width =
             mix(0.7f, 1, smoothstep(0, 0.3f, place_along)) * mix(1, 0.55f, smoothstep(0.45f, 0.95f, place_along));
-        float depth = mix(back, tip, place_along), room = mouth_inset(of, mouth_reach(of, 1, depth), inset, 0).x;
+        float depth = mix(back, tip, place_along),
+              room = lesser(mouth_inset(of, mouth_reach(of, 1, depth), inset, 0).x, WIDEST_TONGUE * unit);
         for (uint32_t i = 0; i < TONGUE_SIDES; i++) {
             float angle = 2 * PI * (float)i / TONGUE_SIDES, groove = i == 0 ? 0.45f : 1;
             float height =
