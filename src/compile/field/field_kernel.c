@@ -134,7 +134,7 @@ LANE_FUNCTION value join_part(value parent, value child, const step *s, lanes3 p
     lanes blend = s->blend * lanes_above(near * near * (3.0f - 2.0f * near), 0.02f);
     value joined = smooth_union(parent, child, blend, 1.0f / blend);
     lanes slot = lesser(gap, 0.25f * s->reach) - lanes_abs(parent.distance - child.distance) -
-                 s->reach * lanes_above(1.25f - reaches, 0);
+                 s->reach * lanes_above(MERGED_REACHES - reaches, 0);
     joined.distance = lanes_max(joined.distance, slot);
     /* The fillet of a part that joins after its parent's sole is cut would bulge under that sole. */
     if (s->height > -FAR) {

@@ -35,6 +35,8 @@ typedef struct part {
     bool escapes_sole;      /* it joins its parent after the parent's sole is cut */
 } part;
 
+#define MERGED_REACHES 1.25f /* from its socket, past which the field keeps a part apart */
+
 typedef struct shapes {
     LIST(shape) all;
     LIST(part) parts;

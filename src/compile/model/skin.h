@@ -35,6 +35,8 @@ typedef struct piece_anchor {
     float radius;
     uint32_t bone; /* that it is fixed to or tips, or NONE */
     bool is_eye;
+    vec3 root;
+    float claw_root; /* how far that lies behind the base; 0 unless it is a claw */
 } piece_anchor;
 
 typedef struct skin {

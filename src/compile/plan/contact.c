@@ -1,9 +1,8 @@
 #include "compile/plan/contact.h"
 
 enum { MOST_BALLS_A_SHAPE = 6, EXIT_STEPS = 8 };
-static const float SLANTING_OUT = 1.5f;    /* times its root's depth, that a limb may take to reach the skin */
-static const float SLOT_SHARE = 0.006f;    /* of the body's size: about what the grid will need */
-static const float MERGED_REACHES = 1.25f; /* from its socket, past which the field keeps a part apart */
+static const float SLANTING_OUT = 1.5f; /* times its root's depth, that a limb may take to reach the skin */
+static const float SLOT_SHARE = 0.006f; /* of the body's size: about what the grid will need */
 static const float MARGIN_GIRTHS = 0.6f;
 /* An arm that will be raised needs an open armpit, or its skin drags the flank's along. The sine of that angle. */
 static const float ARMPIT = 0.4f;
@@ -156,7 +155,7 @@ contact_study contact_prepare(builder *b, const limb *first, const limb *second,
                        (contact_ball){.link = link_of(&of->body, own, each->bone),
                                       .side = side,
                                       .on_bone = each->name == on->name && on->kind == BONE_SEGMENT},
-                       merged);
+                       on->kind == BONE_HEAD ? -FAR : merged);
         }
     }
     return made;

@@ -20,6 +20,8 @@ static const float RIGID_DIFFERENCE = 0.04f;  /* corners whose weights differ by
  * belly, and the skin would tear wherever one takes another's place. */
 static const float CROWDING_OUT = 0.12f;
 static const float SOLE_HEIGHT = 0.012f; /* of the body's size */
+static const float TAIL_TIP = 0.5f;      /* of its last bone, past which it has no joint left to share */
+enum { FEWEST_TAIL_BONES = 4 };          /* a shorter tail needs its whole length to share the stretch of its root */
 
 /* The furthest poses are shrunk, so that one figure for the wanted stretch serves them all. */
 static const bone_poses *pose_bones(context *ctx, const body *of)
@@ -35,6 +37,21 @@ static const bone_poses *pose_bones(context *ctx, const body *of)
     return bones;
 }
 
+/* Easing feeds on itself along a thin tail: the further the root's weight gets, the harder it pulls. It would leave
+ * the last bones no skin. */
+static bool ends_tail(const body *of, uint32_t b)
+{
+    const limb *own = of->bones[b].limb == NONE ? NULL : &of->limbs[of->bones[b].limb];
+    return own && own->role == SINEW_TAIL && own->segment_count >= FEWEST_TAIL_BONES && b == limb_last(own);
+}
+
+static bool is_tail_tip(const easing *work, uint32_t v)
+{
+    uint32_t b = work->skin->marks[v].bone;
+    const bone *own = &work->body->bones[b];
+    return ends_tail(work->body, b) && segment_share(own->start, own->end, work->skin->mesh.positions[v]) > TAIL_TIP;
+}
+
 /* Cheeks stretch by design, and a sole must stay flat. */
 bool easing_is_pinned(const easing *work, uint32_t v)
 {
@@ -47,7 +64,8 @@ bool easing_is_pinned(const easing *work, uint32_t v)
     uint32_t own = of->bones[work->weights[v].bones[0]].limb;
     bool on_leg = own != NONE && of->limbs[own].role == SINEW_LEG;
     return with_jaw || work->skin->marks[v].zone != ZONE_SKIN ||
-           (on_leg && work->skin->mesh.positions[v].y < SOLE_HEIGHT * of->size);
+           (on_leg && work->skin->mesh.positions[v].y < SOLE_HEIGHT * of->size) || rig_claw_hold(work->skin, v) >= 1 ||
+           is_tail_tip(work, v);
 }
 
 static bool is_settled(const easing *work, uint32_t v)
@@ -116,6 +134,8 @@ bool easing_may_hold(const body *of, uint32_t owner, uint32_t b, vec3 point)
     uint32_t own = of->bones[owner].limb, other = of->bones[b].limb;
     if (of->bones[b].kind == BONE_JAW)
         return false;
+    if (ends_tail(of, b))
+        return own == other && owner + 1 >= b;
     /* On a short arm the shoulder's easing would run out to the fingertips, and pull them off their claws. */
     if (of->bones[owner].kind == BONE_DIGIT && limb_has_mode(&of->limbs[own], "grasp"))
         return own == other && (of->bones[b].kind == BONE_DIGIT || of->bones[b].kind == BONE_END);

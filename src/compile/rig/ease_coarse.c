@@ -10,7 +10,7 @@ static const float MOST_SHRINKING = 100; /* times, so that no bone is lost from 
 /* Its two sides are not coarsened alike, so it is not symmetric. */
 static skin coarse_skin(context *ctx, const skin *fine, const coarse_mesh *from)
 {
-    skin made = {from->mesh, TEMP(ctx, skin_mark, from->mesh.vertex_count)};
+    skin made = {from->mesh, TEMP(ctx, skin_mark, from->mesh.vertex_count), .anchors = fine->anchors};
     for (uint32_t v = 0; v < from->mesh.vertex_count; v++)
         made.marks[v] = fine->marks[from->vertex_sources[v]];
     for (uint32_t t = 0; t < from->mesh.triangle_count; t++) {

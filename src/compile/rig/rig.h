@@ -9,6 +9,10 @@
 weights *rig_bind(context *ctx, const body *of, const skin *on);
 /* Its last step, in scratch memory: shares the skin of each soft mass with that mass's bone. */
 void rig_weigh_flesh(context *ctx, const body *of, const skin *on, weights *bound);
+/* How firmly a claw holds the vertex to its own bone, from 0 to 1. */
+float rig_claw_hold(const skin *on, uint32_t v);
+/* The step before flesh: gives that much of each vertex to the bone. */
+void rig_weigh_claws(context *ctx, const body *of, const skin *on, weights *bound);
 
 /* The same weights, blended more widely wherever the body's range of motion would stretch the skin into a sheet. */
 weights *rig_ease(context *ctx, const body *of, const skin *on, const weights *bound);

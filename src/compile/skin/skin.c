@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/text.h"
 #include "compile/skin/rough.h"
+#include "compile/skin/strays.h"
 #include "geom/simplify.h"
 #include "geom/tidy.h"
 
@@ -157,7 +158,8 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
     }
     skin made = {whole.mesh, NEW(ctx, skin_mark, whole.mesh.vertex_count), whole.mesh.vertex_count,
                  whole.mesh.triangle_count, .symmetric = of->shapes.symmetric};
-    const uint32_t *owners = rough_owners(ctx, shapes_field, &lined->mesh);
+    uint32_t *owners = rough_owners(ctx, shapes_field, &lined->mesh);
+    strays_adopt(ctx, &of->shapes, &lined->mesh, owners);
     for (uint32_t v = 0, twin = lined->mesh.vertex_count; v < lined->mesh.vertex_count; v++) {
         made.marks[v] =
             label(of, owners[v], whole.mesh.positions[v], whole.lines[v] & LINE_CUT ? ZONE_CHEEK : ZONE_SKIN);
@@ -167,8 +169,13 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
     }
     for (uint32_t i = 0; i < of->pieces.count; i++) {
         const piece *each = &of->pieces.items[i];
-        *PUSH(ctx, made.anchors) = (piece_anchor){each->base, piece_spine(each, 1), each->width,
-                                                  each->digit != ROOT_BONE ? each->digit : each->bone, !each->profile};
+        *PUSH(ctx, made.anchors) = (piece_anchor){each->base,
+                                                  piece_spine(each, 1),
+                                                  each->width,
+                                                  each->digit != ROOT_BONE ? each->digit : each->bone,
+                                                  !each->profile,
+                                                  v3_step(each->base, each->axis, -each->root),
+                                                  each->digit != ROOT_BONE ? each->root : 0};
     }
     return made;
 }
