@@ -87,6 +87,22 @@ static void odd_bodies_build_with_no_fault(context *ctx)
     }
 }
 
+static void awkward_bodies_keep_their_skin_whole_and_their_pieces_in_it(context *ctx)
+{
+    const char *const cases[][2] = {{"crossed_knees", "skin.stretch"},
+                                    {"thin_cheeks", "piece.gap"},
+                                    {"stub_fingers", "piece.gap"},
+                                    {"crested", "piece.warp"},
+                                    {"three_heads", "skin.stretch"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        built whole = build_with(ctx, (sinew_options){.path = sample(ctx, cases[i][0]), .texture = 64});
+        assert_non_null(whole.glb.data);
+        for (const sinew_finding *each = whole.findings; each < whole.findings + whole.finding_count; each++)
+            if (each->severity != SINEW_SEVERITY_WARNING && text_equal(each->code, cases[i][1]))
+                fail_msg("%s: %s", cases[i][0], each->message);
+    }
+}
+
 static vec3 centre_of(const json *ball)
 {
     const json *at = json_get(ball, "at");
@@ -420,6 +436,7 @@ int main(void)
         TEST(it_finds_the_legs_arms_tail_and_heads_of_any_body),
         TEST(the_example_has_its_digits_and_its_clips_and_no_fault),
         TEST(odd_bodies_build_with_no_fault),
+        TEST(awkward_bodies_keep_their_skin_whole_and_their_pieces_in_it),
         TEST(the_skin_follows_the_balls),
         TEST(the_balls_stay_where_they_were_put),
         TEST(a_straight_limb_gets_a_joint_that_bends_as_an_animals),

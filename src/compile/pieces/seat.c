@@ -7,9 +7,11 @@
 #include "geom/adjacency.h"
 
 enum { MENDS = 9, RESTARTS = 3, SHIFTS = 12, SHARPENINGS = 8, STRAIN_SAMPLES = 5 };
-static const float LEAST_VOLUME = 0.76f;     /* blending two turns squashes two axes alike: this is 13 % on each */
-static const float LEAST_SOFT_VOLUME = 0.9f; /* 5 %, on a body whose squash adds 15 % */
-static const float ROOT_SHARE = 0.36f;       /* what lies this deep, against the deepest, is seen as the root */
+/* Blending two turns squashes two axes alike, here by 5 % each. That leaves room for a limp joint, which may turn twice
+ * as far as the range of motion has it, and for the 15 % that a soft body's squash adds. */
+static const float LEAST_VOLUME = 0.9f;
+static const float LEAST_VOLUME_AT_NEED = 0.76f; /* 13 %, for a piece that would else come out */
+static const float ROOT_SHARE = 0.36f;           /* what lies this deep, against the deepest, is seen as the root */
 
 typedef struct foothold {
     uint32_t triangle;
@@ -33,7 +35,9 @@ typedef struct neighbourhood {
     const uint32_t *indices;
     skin_patch saved;
     skin_patch strained;  /* the same in the pose that moves them most against the piece */
+    skin_patch cheeks;    /* those of them that are outside the mouth, if that pose is a gape */
     const affine *strain; /* that pose; NULL if none does */
+    float least_volume;   /* that the piece must keep in every pose */
 } neighbourhood;
 
 /* One way to seat a piece. */
@@ -125,6 +129,20 @@ void seat_survey(context *ctx, moving_skin *work)
     }
 }
 
+static skin_patch place_cheeks(context *ctx, const moving_skin *work, const uint32_t *indices, uint32_t count)
+{
+    const skin *on = work->on->skin;
+    uint32_t *outer = TEMP(ctx, uint32_t, count), kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        outer[kept] = indices[i];
+        bool is_outer = true;
+        for (uint32_t k = 0; k < 3; k++)
+            is_outer &= on->marks[mesh_triangle(&on->mesh, indices[i])[k]].zone <= ZONE_LIP;
+        kept += is_outer;
+    }
+    return place_triangles(ctx, work->on, work->gaping, outer, kept);
+}
+
 static neighbourhood find_near(context *ctx, const moving_skin *work, const piece *of)
 {
     const skin *on = work->on->skin;
@@ -140,12 +158,15 @@ static neighbourhood find_near(context *ctx, const moving_skin *work, const piec
                 found[count++] = first + (uint32_t)__builtin_ctz(within);
         }
     }
-    neighbourhood near = {found, place_triangles(ctx, work->on, work->bind, found, count)};
+    neighbourhood near = {found, place_triangles(ctx, work->on, work->bind, found, count),
+                          .least_volume = LEAST_VOLUME};
     for (uint32_t i = 0; i < count && (of->bone != NONE || of->lip != 0); i++)
         near.strain = near.saved.jaws[i] > 0.02f && near.saved.jaws[i] < 0.98f ? work->gaping : near.strain;
     near.strain = near.strain ? near.strain : find_strain(work, &near.saved, of);
     if (near.strain)
         near.strained = place_triangles(ctx, work->on, near.strain, found, count);
+    if (near.strain == work->gaping && of->in_gum)
+        near.cheeks = place_cheeks(ctx, work, found, count);
     return near;
 }
 
@@ -201,7 +222,7 @@ static float least_volume(const moving_skin *work, const weights *of)
 }
 
 /* Where the skin's bones part so far that their blend would squash the piece, it leans on the strongest. */
-static weights ride_skin(const moving_skin *work, foothold at)
+static weights ride_skin(const moving_skin *work, foothold at, float least)
 {
     float shares[MOST_BONES] = {0};
     for (uint32_t k = 0; k < 3; k++) {
@@ -210,7 +231,6 @@ static weights ride_skin(const moving_skin *work, foothold at)
             shares[corner->bones[i]] += v3_at(at.shares, k) * corner->shares[i];
     }
     weights riding = weights_from_shares(shares, work->on->body->bone_count);
-    float least = work->on->body->soft ? LEAST_SOFT_VOLUME : LEAST_VOLUME;
     for (uint32_t round = 0; round < SHARPENINGS && least_volume(work, &riding) < least; round++) {
         for (uint32_t i = 1; i < 4; i++) {
             riding.shares[0] += 0.25f * riding.shares[i];
@@ -249,6 +269,15 @@ static float worst_rise(const moving_skin *work, const weights *riding, vec3 poi
     return worst;
 }
 
+/* A cheek that is drawn thin, or skin that folds, can bare a root on another side than the nearest. A cheek may even
+ * be drawn in through the gum, which then still seems to cover the root. */
+static float rise_under_strain(const neighbourhood *near, const weights *riding, vec3 point)
+{
+    vec3 moved = skin_point(near->strain, riding, point);
+    float rise = -find_foothold(&near->strained, moved, 0).depth;
+    return near->cheeks.count ? greater(rise, -find_foothold(&near->cheeks, moved, 0).depth) : rise;
+}
+
 static void try_seat(const moving_skin *work, const neighbourhood *near, float margin, seat *tried)
 {
     const piece *of = &tried->piece;
@@ -267,10 +296,8 @@ static void try_seat(const moving_skin *work, const neighbourhood *near, float m
         if (!at_foot && !is_root)
             continue;
         float rise = worst_rise(work, &tried->weights, points[i], holds[i]);
-        /* A cheek that is drawn thin, or skin that folds, can bare a root on another side than the nearest. */
         if (is_root && near->strain)
-            rise = greater(
-                rise, -find_foothold(&near->strained, skin_point(near->strain, &tried->weights, points[i]), 0).depth);
+            rise = greater(rise, rise_under_strain(near, &tried->weights, points[i]));
         /* The foot of a piece should be hidden all round, but what matters most is that no deep part comes out. */
         float fault = !is_root ? 0.05f * clamp(rise, 0, of->width) : rise + (at_foot ? margin : 0.3f * margin);
         if (fault <= 0)
@@ -295,7 +322,7 @@ static weights ride_at(const moving_skin *work, const neighbourhood *near, const
                                                          v3_distance(on->bones[carrier].end, point)))
             carrier = each->jaw;
     point = carrier == NONE ? point : affine_point(&work->bind[carrier], point);
-    return ride_skin(work, find_foothold(&near->saved, point, of->lip));
+    return ride_skin(work, find_foothold(&near->saved, point, of->lip), near->least_volume);
 }
 
 typedef enum mend { DEEPEN, RAISE, PINCH, SINK, RIDE, RIDE_ROOT, SHRINK, SHORTEN, LEAN, MEND_KINDS } mend;
@@ -377,6 +404,16 @@ static seat seat_aside(const moving_skin *work, const neighbourhood *near, const
     return stuck;
 }
 
+/* Skin that creases can hold a piece only if that blends as it does, and is squashed a little more. */
+static seat seat_loosely(const moving_skin *work, neighbourhood near, const piece *of, seat stuck)
+{
+    if (!stuck.root_out || of->bone != NONE || work->on->body->soft)
+        return stuck;
+    near.least_volume = LEAST_VOLUME_AT_NEED;
+    seat tried = best_seat(work, &near, of);
+    return tried.fault < stuck.fault ? tried : stuck;
+}
+
 /* A clip may go past the range of motion. Only the root, which nobody sees, gives way to it. */
 static seat root_for_clips(context *ctx, const moving_skin *work, neighbourhood near, seat best)
 {
@@ -418,7 +455,7 @@ weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_
     }
     if (best.root_out && of->profile && of->bone == NONE && of->lip == 0 && near.strain != work->gaping)
         best = seat_aside(work, &near, of, best);
-    best = root_for_clips(ctx, in_clips, near, best);
+    best = root_for_clips(ctx, in_clips, near, seat_loosely(work, near, of, best));
     *of = best.piece;
     return best.weights;
 }

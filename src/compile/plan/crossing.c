@@ -110,10 +110,11 @@ static bool is_made_of_balls(const bone_specs *of)
     return first->usage && !first->usage->by_user && !place_is_built_in(first->at);
 }
 
-static bool needs_easing(const bone_specs *written, const limb *own, contact found)
+static bool needs_easing(const body *of, const bone_specs *written, const limb *own, contact found)
 {
-    /* A player's balls stay where they were put, and their limbs are thinned instead, unless one is lost in another. */
-    if (is_made_of_balls(written))
+    /* A player's balls stay where they were put, and their limbs are thinned instead, unless one is lost in another.
+     * A head cannot be thinned. */
+    if (is_made_of_balls(written) && of->bones[own->first].kind != BONE_NECK)
         return found.depth > SWALLOWED;
     return found.depth > CROSSED || (own->role == SINEW_ARM && found.pressed > MOST_PRESSED);
 }
@@ -152,7 +153,7 @@ static bool ease_limb(builder *b, const bone_specs *written, const limb *first, 
     const contact before = contact_measure(&study, (joint_turn){0, NO_TURN});
     quat at_root = NO_TURN;
     float further = 0, crowding = before.crowding;
-    for (uint32_t turns = 0; needs_easing(written, own, before) && turns < MOST_TURNS; turns++) {
+    for (uint32_t turns = 0; needs_easing(&b->out->body, written, own, before) && turns < MOST_TURNS; turns++) {
         joint_turn move = find_turn(&study, crowding);
         if (move.link == NONE)
             break;
