@@ -128,7 +128,14 @@ static void free_overlapping(sinew_pose *pose, const clearance *near)
         if (second >= first)
             free_chain(pose, each->obstacle);
     }
-    solver_begin(&pose->solver);
+}
+
+static uint32_t count_free(const solver *of)
+{
+    uint32_t count = 0;
+    for (uint32_t b = 0; b < of->rig->bone_count; b++)
+        count += of->joints[b].free;
+    return count;
 }
 
 /* How free a foot is to go round what is in its way: not at all as it lifts and lands. */
@@ -217,12 +224,17 @@ static void solve(sinew_pose *pose, const rigid *was)
     rigid root = pose_joint(&pose->local, 0);
     pose->local.turns[0] = was[0].turn;
     pose->local.offsets[0] = was[0].at;
-    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+    for (uint32_t round = 0, freed = NONE; round < MOST_ROUNDS; round++) {
         if (unseen > NEAR) {
             (void)find_near(pose, NEAR * size, &near);
             unseen = 0;
         }
         free_overlapping(pose, &near);
+        /* Begun afresh, the solver forgets that it is going to and fro. */
+        uint32_t now_free = count_free(&pose->solver);
+        if (now_free != freed)
+            solver_begin(&pose->solver);
+        freed = now_free;
         (void)clearance_push(&near, &pose->solver, 1 / square(FLESH_GIVE * size), false);
         hold_feet(pose, was);
         hold_gestures(pose, was);
