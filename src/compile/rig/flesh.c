@@ -5,7 +5,7 @@
 static const float HILL_TOP = 0.35f, HILL_FOOT = 1.75f;
 static const float MOST_SHARE = 0.9f; /* of a vertex, so that the mass still bends a little with the spine */
 /* Teeth, eyes and horns go with the skull, so skin holds still round them: within these radii of a piece, and from
- * there or the mouth it comes free over these radii of the mass. */
+ * there, the mouth or the floor that it may lie on, it comes free over these radii of the mass. */
 static const float PIECE_SOCKET = 1.5f, COMING_FREE = 0.8f;
 
 static float hill(const bone *mass, vec3 point)
@@ -19,7 +19,7 @@ static float hill(const bone *mass, vec3 point)
 
 static float distance_to_fixed(const skin *on, const uint32_t *of_mouth, uint32_t count, vec3 point)
 {
-    float nearest = FAR;
+    float nearest = point.y;
     for (uint32_t i = 0; i < count; i++)
         nearest = lesser(nearest, v3_distance(on->mesh.positions[of_mouth[i]], point));
     for (const piece_anchor *each = on->anchors.items; each < LIST_END(on->anchors); each++)
