@@ -124,8 +124,9 @@ static void helpers_follow_their_rules(context *ctx)
     const float nothing[ROOM] = {0};
     uint32_t attack = find(&monster, SINEW_CLIPS, "attack");
     const sinew_clip *clip = sinew_creature_clip(monster.creature, attack);
-    for (uint32_t frame = 0; frame < clip->frame_count; frame += 5) {
-        sinew_pose_sample(monster.pose, attack, clip->seconds * (float)frame / (float)(clip->frame_count - 1));
+    /* Only whole frames are sure to be keys. Between keys a helper is blended, and not turned by its rule. */
+    for (uint32_t frame = 0; (float)frame < 30 * clip->seconds; frame += 3) {
+        sinew_pose_sample(monster.pose, attack, (float)frame / 30);
         const float *baked = skin_matrices(ctx, monster.pose);
         sinew_pose_blend(monster.pose, attack, 0, 1, nothing);
         assert_near(most_difference(baked, skin_matrices(ctx, monster.pose)), 0, 2e-3);
