@@ -208,9 +208,9 @@ static float add_foot(contacts *of, uint32_t l)
         vec3 held = v3_sub(level, v3_level(way));
         level = v3_step(level, held, lesser(MOST_HELD * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
     }
-    of->missed[l] = down && of->rolls && v3_length(level) < TOUCH / 8 * on->size ? level : v3(0, 0, 0);
+    of->missed[l] = down && of->rolls && v3_length(level) < TOUCH / 2 * on->size ? level : v3(0, 0, 0);
     uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
-    solver_pull_level(of->solver, bearer, pivot, level, weight);
+    solver_pull_level(of->solver, bearer, pivot, level, down ? 4 * weight : weight);
     for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
         if (sole.vertex != NONE && on->bones[claw->bone].limb == l)
             sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y -

@@ -15,6 +15,7 @@ static const float SETTLING = 2;        /* the same, until what still rolls or r
 static const float GUIDE_RATE = 11;     /* radians a beat, at which the hips are drawn to the way that the clip falls */
 static const float LAST_GUIDE = 0.1f;   /* of that pull, after the landing, so that a round body does not roll on */
 static const float DRAG = 25;           /* for each beat, on a body that is being brought to rest */
+static const float THUD = 0.2f;         /* of that, from the landing on: flesh does not bounce or tumble */
 static const float LAST_DRAG = 12;      /* times that, as the clip ends, since a game holds its last frame */
 static const float GUIDE_LEVER = 0.15f; /* of the body's size, at which both of those turn a bone */
 static const float SNAP = 1.4f;         /* of gravity: makes up for what the implicit steps and the dampers take */
@@ -208,7 +209,7 @@ void fall_to_floor(context *ctx, const performer *who, take *to)
             work->guide = greater(square(smoothstep(FADING / 2, -FADING / 8, since)),
                                   LAST_GUIDE * smoothstep(SETTLING, FADING, since));
             float left = ((float)(to->frame_count - 1) - frame) * take_time(to, 1) / work->beat;
-            work->drag = smoothstep(SETTLING / 2, SETTLING, since) +
+            work->drag = THUD * smoothstep(-FADING / 4, 0, since) + smoothstep(SETTLING / 2, SETTLING, since) +
                          LAST_DRAG * smoothstep(0, FADING, since) * square(smoothstep(FADING, 0, left));
             while (passed + 2 < to->frame_count && last.arrivals[passed + 1] < frame)
                 passed++;

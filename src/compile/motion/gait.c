@@ -151,7 +151,7 @@ gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, co
     /* A stiff back adds nothing to a leap. */
     made.supple = suppleness(who);
     stride *= mix(1, mix(0.84f, 1, made.supple), smoothstep(0.4f, 0.25f, written->duty));
-    made.stride = lesser(stride, 2 * room / written->duty);
+    made.stride = lesser(stride, room / (written->duty * (0.5f + fabsf(written->behind) / 2)));
     made.stride_share = made.stride / stride;
     /* A small body's swing is over in a few frames, too few for a whole fold. */
     made.fold = lesser(written->fold, FOLD_A_FRAME * seconds * FRAMES_A_SECOND * (1 - written->duty));

@@ -183,7 +183,7 @@ static void ride_on_underside(context *ctx, const performer *who, take *to)
     for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
         context_heed_cancel(ctx);
         pose_skin(who->body, frame, matrices);
-        frame->shift.y -= lesser(performer_lowest(who, matrices, 1 << PATCH_TRUNK, NONE).height + frame->travel.y, 0);
+        frame->shift.y -= lesser(performer_lowest(who, matrices, ~0U, NONE).height + frame->travel.y, 0);
     }
 }
 
