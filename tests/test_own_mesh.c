@@ -127,7 +127,7 @@ static void a_mesh_of_tubes_walks_on_the_floor_with_each_foot_in_turn(context *c
     skin tubes = make_tubes(ctx, &biped);
     motion_subject subject = {&clips.motion, &biped, &tubes,
                               rig_ease(ctx, &biped, &tubes, rig_bind(ctx, &biped, &tubes))};
-    take *takes = motion_perform(ctx, &subject, NULL);
+    take *takes = motion_make_takes(ctx, &subject, NULL);
     const clip_choice *chosen = FIND(clips.motion.clips, "walk");
     const take *walk = &takes[chosen - clips.motion.clips.items];
     assert_between(walk->frames[walk->frame_count - 1].travel.z, 0.5, 2);

@@ -103,7 +103,7 @@ static void pose_creature(context *ctx, run *now, const motion_subject *subject)
     packing *to = &now->made.packing;
     const clip_choice *idle = FIND(subject->spec->clips, "idle");
     if (!now->made.spec.draft) {
-        to->takes = motion_perform(ctx, subject, now->from_files.takes);
+        to->takes = motion_make_takes(ctx, subject, now->from_files.takes);
         to->take_count = subject->spec->clips.count;
     }
     to->standing = idle && to->takes ? to->takes[idle - subject->spec->clips.items].frames

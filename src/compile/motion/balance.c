@@ -9,7 +9,7 @@ static const float MOST_LEAN = 45 * DEGREE;
 static const float SPARE_REACH = 0.004f; /* leg lengths, so that a runner does not land on a locked knee */
 static const float RECOVERY = 0.5f; /* of the way back over the feet in each pass; a moving body need not get there */
 
-vec3 balance_centre(const performer *who, const pose *in)
+vec3 balance_centre(const character *who, const pose *in)
 {
     rigid at[MOST_BONES];
     pose_place(who->body, in, at);
@@ -44,7 +44,7 @@ static float outside_middle(const body *of, const pose *in, vec3 centre, vec3 wa
     return high < low ? 0 : at - clamp(at, mix(low, high, 0.5f - MIDDLE / 2), mix(low, high, 0.5f + MIDDLE / 2));
 }
 
-void balance_stance(performer *who, const pose *stand)
+void balance_stance(character *who, const pose *stand)
 {
     const body *of = who->body;
     vec3 centre = balance_centre(who, stand), lever = v3_sub(centre, v3_add(of->bones[HIPS_BONE].start, stand->shift));
@@ -67,7 +67,7 @@ static bool is_borne(const body *of, const pose *in)
 
 /* The clip's heights are those of the centre of mass, so the hips make up for the limbs. A gait's keep their curve, and
  * come down as a whole by what the legs lack. A leap's leave and land as they were planned. */
-static void follow_flight(context *ctx, const performer *who, const take *solved, const pose *wanted, vec3 *shifts)
+static void follow_flight(context *ctx, const character *who, const take *solved, const pose *wanted, vec3 *shifts)
 {
     uint32_t count = solved->frame_count - solved->loop;
     float *over = TEMP(ctx, float, count), drop = 0;
@@ -90,7 +90,7 @@ static void follow_flight(context *ctx, const performer *who, const take *solved
         shifts[f].y += drop - SPARE_REACH * who->leg_length;
 }
 
-void balance_hips(context *ctx, const performer *who, const take *solved, const pose *wanted, vec3 *shifts)
+void balance_hips(context *ctx, const character *who, const take *solved, const pose *wanted, vec3 *shifts)
 {
     if (solved->ballistic)
         follow_flight(ctx, who, solved, wanted, shifts);

@@ -10,7 +10,7 @@ static vec3 sample(const body *of, const take *from, float time, pose *to)
     return v3_scale(v3_sub(from->frames[moving + 1].travel, from->frames[moving].travel), steps / from->seconds);
 }
 
-void change_between(context *ctx, const performer *who, const take *first, const take *second, vec2 during, take *to)
+void change_between(context *ctx, const character *who, const take *first, const take *second, vec2 during, take *to)
 {
     const body *of = who->body;
     pose leaving = pose_make(ctx, of), arriving = pose_make(ctx, of);

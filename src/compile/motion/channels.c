@@ -241,7 +241,7 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
     return 3;
 }
 
-void controls_bind(context *ctx, const performer *who, const track_specs *tracks, timing kind, float last_frame,
+void controls_bind(context *ctx, const character *who, const track_specs *tracks, timing kind, float last_frame,
                    channels *to)
 {
     for (uint32_t i = 0; i < tracks->count; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compile/motion/legs.h"
+#include "compile/motion/narrow.h"
 
 /* Lengths are shares of the body's size. */
 static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
@@ -29,7 +30,7 @@ static bool is_down(const contacts *of, const limb_goal *goal)
            goal->carried < 1;
 }
 
-contacts contacts_make(context *ctx, const performer *who, solver *in, const take *of)
+contacts contacts_make(context *ctx, const character *who, solver *in, const take *of)
 {
     uint32_t count = who->body->bone_count;
     return (contacts){who,
@@ -81,12 +82,12 @@ static float trunk_share_down(const contacts *of, const pose *frame)
 
 void contacts_prepare(contacts *of, pose *frame)
 {
-    const performer *who = of->who;
+    const character *who = of->who;
     pose_place(who->body, frame, of->solver->placed);
-    performer_skin(who, frame, of->solver->placed, of->matrices);
+    character_skin(who, frame, of->solver->placed, of->matrices);
     if (trunk_share_down(of, frame) > 0) {
         /* With no legs, a shift upward is a hop, if the clip may leave the floor. */
-        float lowest = performer_lowest(who, of->matrices, 1 << PATCH_TRUNK, NONE).height;
+        float lowest = character_lowest(who, of->matrices, 1 << PATCH_TRUNK, NONE).height;
         frame->hop = who->leg_count || of->take->contact == SINEW_CONTACT_ALWAYS ? 0 : greater(frame->shift.y, 0);
         frame->shift.y += lowest < FAR ? frame->hop - trunk_share_down(of, frame) * lowest : 0;
         pose_place(who->body, frame, of->solver->placed);
@@ -95,11 +96,13 @@ void contacts_prepare(contacts *of, pose *frame)
     for (uint32_t l = 0; l < who->body->limb_count; l++) {
         limb_goal *goal = &frame->goals[l];
         /* Forelegs are in the way of a stoop. */
-        goal->pressed = who->leg_count > 2 || of->take->contact == SINEW_CONTACT_NONE ? 0 : goal->pressed;
+        goal->pressed = who->leg_count > 2 || of->take->contact == SINEW_CONTACT_NONE
+                            ? 0
+                            : goal->pressed * square(narrow_share_of_legs(who));
         if (is_leg(&who->body->limbs[l])) {
             prepare_leg(of, l, frame);
         } else if (goal->pressed > 0) {
-            float lowest = performer_lowest(who, of->matrices, 1 << PATCH_LIMB, l).height;
+            float lowest = character_lowest(who, of->matrices, 1 << PATCH_LIMB, l).height;
             goal->clearance = greater(lowest - goal->pressed * lesser(lowest, DEEPEST_STOOP * who->hip_height), 0);
         }
     }
@@ -157,15 +160,15 @@ void contacts_enter(contacts *of)
 /* A foot rolls without slipping about whichever point is down in both frames: the one now lowest, or the one before. */
 static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
 {
-    const performer *who = of->who;
+    const character *who = of->who;
     uint32_t v = sole.vertex;
-    vec3 was = performer_point(who, of->matrices_before, v);
+    vec3 was = character_point(who, of->matrices_before, v);
     if (was.y > TOUCH / 2 * who->body->size) {
-        uint32_t last = performer_lowest(who, of->matrices_before, 1 << PATCH_FOOT, l).vertex;
-        v = performer_point(who, of->matrices, last).y < was.y ? last : v;
+        uint32_t last = character_lowest(who, of->matrices_before, 1 << PATCH_FOOT, l).vertex;
+        v = character_point(who, of->matrices, last).y < was.y ? last : v;
     }
-    *pivot = performer_point(who, of->matrices, v);
-    return v3_level(v3_sub(v3_add(*pivot, of->travelled), performer_point(who, of->matrices_before, v)));
+    *pivot = character_point(who, of->matrices, v);
+    return v3_level(v3_sub(v3_add(*pivot, of->travelled), character_point(who, of->matrices_before, v)));
 }
 
 /* A flat foot in the air hangs from its ankle. One on its toes is still the end of its leg. */
@@ -201,7 +204,7 @@ static float add_foot(contacts *of, uint32_t l)
     bool down = is_down(of, goal), afloat = of->take->contact == SINEW_CONTACT_NONE;
     float weight = weight_of(of, mix(FIRM_GIVE, SWING_GIVE, share_up(of, goal)));
     vec3 point, way = way_to_goal(of, l, &point), pivot = point;
-    low_point sole = afloat ? NO_LOW_POINT : performer_lowest(of->who, of->matrices, 1 << PATCH_FOOT, l);
+    low_point sole = afloat ? NO_LOW_POINT : character_lowest(of->who, of->matrices, 1 << PATCH_FOOT, l);
     vec3 level = v3_add(v3_level(way), of->held[l]);
     if (sole.vertex != NONE && down && of->rolls && is_down(of, &of->before->goals[l])) {
         level = v3_sub(of->owed[l], slip_of(of, l, sole, &pivot));
@@ -220,7 +223,7 @@ static float add_foot(contacts *of, uint32_t l)
         float room = TOE_ROOM * goal->clearance * (1 - goal->carried);
         way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels[leg->end]) - sole.height),
                     share_hanging(of, l));
-        point = down ? performer_point(of->who, of->matrices, sole.vertex) : point;
+        point = down ? character_point(of->who, of->matrices, sole.vertex) : point;
     }
     solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
     aim_foot(of, leg->end, goal->foot, goal->trailing);
@@ -260,10 +263,10 @@ static void add_drape(contacts *of, uint32_t l, float slack)
 static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, float weight)
 {
     const body *on = of->who->body;
-    low_point low = performer_lowest(of->who, of->matrices, 1U << kind, l);
+    low_point low = character_lowest(of->who, of->matrices, 1U << kind, l);
     if (low.vertex != NONE)
         solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
-                    performer_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
+                    character_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
                     l == NONE ? weight : weight / (1 + fabsf(height - low.height) / (PRESS_EASING * on->size)));
 }
 
@@ -292,9 +295,9 @@ float contacts_add(contacts *of)
     const body *on = of->who->body;
     const pose *frame = of->solver->pose;
     bool grounded = of->take->contact != SINEW_CONTACT_NONE;
-    performer_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
+    character_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
     float missed =
-        performer_touch(of->who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of);
+        character_touch(of->who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of);
     if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
         add_rest(of, PATCH_TRUNK, NONE, frame->hop, weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
     if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)
@@ -317,12 +320,12 @@ float contacts_add(contacts *of)
 
 float contacts_stand_between(contacts *of, const pose *before, const pose *after)
 {
-    const performer *who = of->who;
+    const character *who = of->who;
     pose *middle = of->solver->pose;
     float missed = 0;
     pose_skin(who->body, before, of->matrices_before);
     pose_place(who->body, middle, of->solver->placed);
-    performer_skin(who, middle, of->solver->placed, of->matrices);
+    character_skin(who, middle, of->solver->placed, of->matrices);
     of->before = before;
     of->rolls = true;
     of->travelled = v3_sub(middle->travel, before->travel);
@@ -337,14 +340,14 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
                             .carried = planted ? 0.0f : 1.0f,
                             .trailing = planted ? 0.0f : 1.0f};
         if (planted)
-            missed = greater(missed, performer_lowest(who, of->matrices, 1 << PATCH_FOOT, l).height - goal->clearance);
+            missed = greater(missed, character_lowest(who, of->matrices, 1 << PATCH_FOOT, l).height - goal->clearance);
     }
     for (uint32_t b = 0; b < who->body->bone_count; b++) {
         of->levels[b] = 0;
         of->claw_levels[b] = -FAR;
     }
     missed = greater(missed,
-                     performer_touch(who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of));
+                     character_touch(who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of));
     solver_begin(of->solver);
     return missed;
 }

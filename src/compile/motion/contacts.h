@@ -2,10 +2,10 @@
 #ifndef SINEW_MOTION_CONTACTS_H
 #define SINEW_MOTION_CONTACTS_H
 
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
 typedef struct contacts {
-    const performer *who;
+    const character *who;
     solver *solver;
     const take *take;
     affine *matrices;
@@ -18,7 +18,7 @@ typedef struct contacts {
     vec3 *missed, *owed; /* the same: its slip in this frame and the last, which is made up so that it does not creep */
 } contacts;
 
-contacts contacts_make(context *ctx, const performer *who, solver *in, const take *of);
+contacts contacts_make(context *ctx, const character *who, solver *in, const take *of);
 /* Turns what a frame says of carried, freed and pressed limbs, and of lying down, into plain goals. */
 void contacts_prepare(contacts *of, pose *frame);
 /* Before the rounds of the solver's pose. */

@@ -18,7 +18,7 @@ static void turn_bone(pose *to, uint32_t b, quat by)
 }
 
 /* The pitch that would lay the spine level, by the share that is asked for. */
-static quat levelling(const performer *who, const vec3 *controls)
+static quat levelling(const character *who, const vec3 *controls)
 {
     const bone *bones = who->body->bones;
     uint32_t count = who->spine.count - who->torso;
@@ -26,7 +26,7 @@ static quat levelling(const performer *who, const vec3 *controls)
     return controls[LEVEL].x == 0 ? NO_TURN : quat_about(AXIS_X, controls[LEVEL].x * arc_tangent(along.y, along.z));
 }
 
-void controls_give_to_torso(const performer *who, vec3 *controls)
+void controls_give_to_torso(const character *who, vec3 *controls)
 {
     if (!who->torso)
         return;
@@ -45,7 +45,7 @@ void controls_give_to_torso(const performer *who, vec3 *controls)
 }
 
 /* A living torso stays nearly upright, as a rider's does, whatever the trunk under it is doing. */
-static void balance_torso(const performer *who, const vec3 *controls, pose *to)
+static void balance_torso(const character *who, const vec3 *controls, pose *to)
 {
     vec3 against = v3_scale(v3_add(controls[HIPS_TURN], controls[SPINE_TURN]), -0.7f * (1 - to->lie));
     against = v3(clamp(against.x, -30, 30), against.y, clamp(against.z, -18, 18));
@@ -53,7 +53,7 @@ static void balance_torso(const performer *who, const vec3 *controls, pose *to)
         turn_bone(to, who->spine.items[i], quat_from_degrees(v3_scale(against, 1 / (float)who->torso)));
 }
 
-static void apply_trunk(const performer *who, const vec3 *controls, pose *to)
+static void apply_trunk(const character *who, const vec3 *controls, pose *to)
 {
     const body *of = who->body;
     to->shift = v3_step(to->shift, controls[HIPS_SHIFT], who->hip_height);
@@ -213,7 +213,7 @@ static void fan_digits(const body *of, const limb *each, float shut, pose *to)
     }
 }
 
-void controls_hang(const performer *who, pose *to, bool only_extra)
+void controls_hang(const character *who, pose *to, bool only_extra)
 {
     for (uint32_t l = 0; l < who->body->limb_count; l++) {
         const limb *each = &who->body->limbs[l];
@@ -222,7 +222,7 @@ void controls_hang(const performer *who, pose *to, bool only_extra)
     }
 }
 
-void controls_apply(const performer *who, const vec3 *controls, pose *to)
+void controls_apply(const character *who, const vec3 *controls, pose *to)
 {
     const body *of = who->body;
     apply_trunk(who, controls, to);

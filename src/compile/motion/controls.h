@@ -3,7 +3,7 @@
 #ifndef SINEW_MOTION_CONTROLS_H
 #define SINEW_MOTION_CONTROLS_H
 
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
 enum {
     HIPS_SHIFT,
@@ -82,7 +82,7 @@ typedef struct channel {
 typedef LIST(channel) channels;
 
 /* Fails on an unknown channel, limb or bone, and on a wrong row. */
-void controls_bind(context *ctx, const performer *who, const track_specs *tracks, timing kind, float last_frame,
+void controls_bind(context *ctx, const character *who, const track_specs *tracks, timing kind, float last_frame,
                    channels *to);
 
 /* What a limb must be to answer to one of its controls, as "a leg"; NULL if it is that. */
@@ -93,10 +93,10 @@ const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool
 void controls_find_bones(context *ctx, const body *of, const char *name, float side, place at, bool *found);
 
 /* Lets every grasping arm hang, as a clip of the library expects to find it. */
-void controls_hang(const performer *who, pose *to, bool only_extra);
+void controls_hang(const character *who, pose *to, bool only_extra);
 /* Where a torso rises over forelegs, hands it the trunk's motion in `controls`, which were written for two legs. */
-void controls_give_to_torso(const performer *who, vec3 *controls);
+void controls_give_to_torso(const character *who, vec3 *controls);
 /* Adds the controls to what the pose has already. */
-void controls_apply(const performer *who, const vec3 *controls, pose *to);
+void controls_apply(const character *who, const vec3 *controls, pose *to);
 
 #endif

@@ -37,7 +37,7 @@ static float crawl(const body *of, const limb *own, const take *in, uint32_t f, 
     return REACHING_LIFT * own->length * sine(PI * swung);
 }
 
-static void drape_frame(context *ctx, const performer *who, uint32_t l, take *to, uint32_t f)
+static void drape_frame(context *ctx, const character *who, uint32_t l, take *to, uint32_t f)
 {
     const body *of = who->body;
     const limb *own = &of->limbs[l];
@@ -63,7 +63,7 @@ static void drape_frame(context *ctx, const performer *who, uint32_t l, take *to
     frame->goals[l].heights = heights;
 }
 
-void drape_limbs(context *ctx, const performer *who, const more_rules *rules, take *to)
+void drape_limbs(context *ctx, const character *who, const more_rules *rules, take *to)
 {
     const body *of = who->body;
     for (uint32_t l = 0; l < of->limb_count && to->contact != SINEW_CONTACT_NONE; l++) {

@@ -7,6 +7,6 @@
 /* One that is modelled lying down stays there while the body rocks and rises, but for what the clip's own turns raise;
  * and if the body travels with no legs, it crawls. Any extra limb goes slack as the body lies down. Call it before the
  * limbs swing and coil. A limb that a `more` table moves is left to it. */
-void drape_limbs(context *ctx, const performer *who, const more_rules *rules, take *to);
+void drape_limbs(context *ctx, const character *who, const more_rules *rules, take *to);
 
 #endif

@@ -30,7 +30,7 @@ static const float BUCKLING = 0.3f;       /* of the living tone, in legs that ha
 static const float FOLLOW_THROUGH = 0.6f; /* of what a blow does to muscles of that tone */
 
 typedef struct falling {
-    const performer *who;
+    const character *who;
     solver solver;
     ragdoll doll;
     pose now, clip; /* the ragdoll, and the clip at this moment */
@@ -66,8 +66,8 @@ static void touch(ragdoll *doll, void *data)
 {
     falling *work = data;
     solver *in = &work->solver;
-    performer_skin(work->who, in->pose, in->placed, work->matrices);
-    (void)performer_touch(work->who, work->matrices, work->levels, work->claw_levels, in->margin, meet_floor, doll);
+    character_skin(work->who, in->pose, in->placed, work->matrices);
+    (void)character_touch(work->who, work->matrices, work->levels, work->claw_levels, in->margin, meet_floor, doll);
     float guiding = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
     /* These act on each bone by its own mass, and so strain no joint. How fast it comes down is left to gravity. */
     for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++) {
@@ -86,7 +86,7 @@ static void touch(ragdoll *doll, void *data)
 }
 
 /* The ragdoll starts in a frame of the take, moving as the take does into it. */
-static falling *begin(context *ctx, const performer *who, uint32_t which, const take *from, uint32_t first,
+static falling *begin(context *ctx, const character *who, uint32_t which, const take *from, uint32_t first,
                       float gravity)
 {
     const body *of = who->body;
@@ -155,7 +155,7 @@ typedef struct descent {
     float *arrivals; /* for each of its frames, the frame at which a body that really falls gets there */
 } descent;
 
-static descent time_last_descent(context *ctx, const performer *who, const take *in)
+static descent time_last_descent(context *ctx, const character *who, const take *in)
 {
     uint32_t last = in->frame_count - 1, landing = last, release;
     float *heights = TEMP(ctx, float, in->frame_count), top = -FAR, fastest = 0, frame = take_time(in, 1);
@@ -189,7 +189,7 @@ static descent time_last_descent(context *ctx, const performer *who, const take 
     return made;
 }
 
-void fall_to_floor(context *ctx, const performer *who, take *to)
+void fall_to_floor(context *ctx, const character *who, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     const body *of = who->body;
@@ -237,7 +237,7 @@ void fall_to_floor(context *ctx, const performer *who, take *to)
     scratch_rewind(ctx, mark);
 }
 
-void fall_through_blow(context *ctx, const performer *who, take *to)
+void fall_through_blow(context *ctx, const character *who, take *to)
 {
     const body *of = who->body;
     uint32_t first = to->struck ? 0 : NONE, last = to->frame_count - 1;

@@ -24,7 +24,7 @@ static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss 
 static const float LEG_MEMORY = 0.3f; /* of a leg's change, which is mostly its step, that its targets take */
 
 typedef struct fitting {
-    const performer *who;
+    const character *who;
     take *take;
     solver solver;
     contacts floor;
@@ -33,7 +33,7 @@ typedef struct fitting {
     vec3 *changes; /* for each bone and then each frame, smoothed; Root's are the shift's */
 } fitting;
 
-static fitting begin(context *ctx, const performer *who, uint32_t which, take *to)
+static fitting begin(context *ctx, const character *who, uint32_t which, take *to)
 {
     return (fitting){who, to, joints_make_solver(ctx, who, which),
                      .near = TEMP(ctx, clearance_pair, who->flesh.pair_count)};
@@ -92,7 +92,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         unseen += turned / 4;
         /* A rough pass takes a short step on trust. */
         if (slack > 1 && turned < slack * SETTLED) {
-            performer_skin(work->who, in->pose, in->placed, work->floor.matrices);
+            character_skin(work->who, in->pose, in->placed, work->floor.matrices);
             break;
         }
     }
@@ -196,7 +196,7 @@ static bool smooth_changes(context *ctx, fitting *work)
     return abrupt;
 }
 
-void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
+void fit_take(context *ctx, const character *who, uint32_t which, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     const body *of = who->body;
@@ -227,7 +227,7 @@ void fit_take(context *ctx, const performer *who, uint32_t which, take *to)
     scratch_rewind(ctx, mark);
 }
 
-void fit_between_frames(context *ctx, const performer *who, take *to)
+void fit_between_frames(context *ctx, const character *who, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     const body *of = who->body;

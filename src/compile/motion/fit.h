@@ -6,8 +6,8 @@
 #include "compile/motion/joints.h"
 
 /* Turns only the joints named by `which`. Planted feet hold still, unless the clip is a fall. */
-void fit_take(context *ctx, const performer *who, uint32_t which, take *to);
+void fit_take(context *ctx, const character *who, uint32_t which, take *to);
 /* Adds a key halfway between two frames wherever a straight blend of them would sink or lift off. */
-void fit_between_frames(context *ctx, const performer *who, take *to);
+void fit_between_frames(context *ctx, const character *who, take *to);
 
 #endif

@@ -60,7 +60,7 @@ static float *find_phases(context *ctx, const body *of, const gait_spec *written
 }
 
 /* How far a foot can go either way along the heading. A sprawled leg has spent much of its reach on standing. */
-static float room_to_step(const performer *who, uint32_t l, vec3 heading)
+static float room_to_step(const character *who, uint32_t l, vec3 heading)
 {
     const body *of = who->body;
     const limb *leg = &of->limbs[l];
@@ -105,7 +105,7 @@ static float room_to_lift(const body *of)
 }
 
 /* A slim waist arches. A barrel over hooves, or a great weight, is carried on a stiff back. */
-static float suppleness(const performer *who)
+static float suppleness(const character *who)
 {
     const body *of = who->body;
     float length = bone_length(&of->bones[HIPS_BONE]), girth = bone_girth(&of->bones[HIPS_BONE]);
@@ -129,7 +129,7 @@ void gait_stiffen_back(const gait *of, vec3 *controls)
     controls[HEAD_TURN].x *= of->rocking;
 }
 
-gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float seconds)
+gait gait_plan(context *ctx, const character *who, const clip_choice *choice, const gait_spec *written, float seconds)
 {
     const body *of = who->body;
     float shortest = who->leg_length, room = FAR, span = 0, stout = 0;
@@ -203,7 +203,7 @@ static footfall footfall_at(const gait *steps, float phase)
 
 /* A foot on its toes is the last long bone of its leg: it leans with it, and folds in the swing. A runner's flat foot
  * trails from its shin, by the bone's own control. A walker's passes too low for that. */
-static void add_foot(const performer *who, uint32_t l, const gait *of, footfall now, vec3 *controls, limb_goal *goal)
+static void add_foot(const character *who, uint32_t l, const gait *of, footfall now, vec3 *controls, limb_goal *goal)
 {
     const body *on = who->body;
     const limb *leg = &on->limbs[l];
@@ -258,7 +258,7 @@ static float thud(float phase)
 }
 
 /* The hips take each footfall first, then the back, the shoulders and the head. */
-static void add_heft(const performer *who, const gait *of, const limb *leg, float phase, vec3 *controls)
+static void add_heft(const character *who, const gait *of, const limb *leg, float phase, vec3 *controls)
 {
     float share = 2 * of->heft / (float)who->leg_count;
     controls[HIPS_SHIFT].y -= share * 0.027f * thud(phase);
@@ -303,7 +303,7 @@ static void avoid_neighbours(const body *on, const float *heights, vec3 *control
     }
 }
 
-void gait_add(const performer *who, const gait *of, float progress, vec3 *controls, pose *to)
+void gait_add(const character *who, const gait *of, float progress, vec3 *controls, pose *to)
 {
     const body *on = who->body;
     float over_feet = 0, heights[MOST_BONES] = {0};
@@ -334,7 +334,7 @@ void gait_add(const performer *who, const gait *of, float progress, vec3 *contro
     controls[HIPS_SHIFT].x += of->sway * over_feet / who->hip_height;
 }
 
-void gait_finish(context *ctx, const performer *who, const gait *of, take *to)
+void gait_finish(context *ctx, const character *who, const gait *of, take *to)
 {
     for (uint32_t f = 0; f < to->frame_count; f++)
         to->frames[f].travel =

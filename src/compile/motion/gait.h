@@ -19,12 +19,12 @@ typedef struct gait {
     float stride_share, lift_share; /* of what was asked for, which is less than 1 where the legs cannot do it */
 } gait;
 
-gait gait_plan(context *ctx, const performer *who, const clip_choice *choice, const gait_spec *written, float seconds);
+gait gait_plan(context *ctx, const character *who, const clip_choice *choice, const gait_spec *written, float seconds);
 /* Fits what the clip does with the trunk to this back, before anything is added to its controls. */
 void gait_stiffen_back(const gait *of, vec3 *controls);
 /* Adds the feet's places and rolls, and the hips' sway, at a share of the cycle. */
-void gait_add(const performer *who, const gait *of, float progress, vec3 *controls, pose *to);
+void gait_add(const character *who, const gait *of, float progress, vec3 *controls, pose *to);
 /* Gives the take its travel and its steps. */
-void gait_finish(context *ctx, const performer *who, const gait *of, take *to);
+void gait_finish(context *ctx, const character *who, const gait *of, take *to);
 
 #endif

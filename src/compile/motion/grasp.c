@@ -15,7 +15,7 @@ static float radius_held(const body *of, const clip_choice *choice, const limb *
 }
 
 /* Where a point of the hand will be once the shoulder has taken its share. */
-static vec3 held_point(const performer *who, const pose *in, uint32_t hand, vec3 point)
+static vec3 held_point(const character *who, const pose *in, uint32_t hand, vec3 point)
 {
     quat turns[MOST_BONES];
     pose shared = *in;
@@ -26,7 +26,7 @@ static vec3 held_point(const performer *who, const pose *in, uint32_t hand, vec3
     return posed_point(who->body, at, hand, point);
 }
 
-static void reach_for(context *ctx, const performer *who, const clip_choice *choice, uint32_t l, float reach, pose *to)
+static void reach_for(context *ctx, const character *who, const clip_choice *choice, uint32_t l, float reach, pose *to)
 {
     const body *of = who->body;
     const limb *arm = &of->limbs[l];
@@ -49,7 +49,7 @@ static void reach_for(context *ctx, const performer *who, const clip_choice *cho
              text_number(ctx, miss * of->metres));
 }
 
-void grasp_apply(context *ctx, const performer *who, const clip_choice *choice, uint32_t limb_index, float reach,
+void grasp_apply(context *ctx, const character *who, const clip_choice *choice, uint32_t limb_index, float reach,
                  float close, pose *to)
 {
     const limb *arm = &who->body->limbs[limb_index];

@@ -87,7 +87,7 @@ static uint32_t set_of(const body *on, const bone *each)
     return is_leg(own) ? JOINTS_LEGS : limb_is_extra(own) ? JOINTS_EXTRA : JOINTS_ARMS;
 }
 
-solver joints_make_solver(context *ctx, const performer *who, uint32_t which)
+solver joints_make_solver(context *ctx, const character *who, uint32_t which)
 {
     const body *on = who->body;
     solver made = {on,

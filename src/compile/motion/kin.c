@@ -267,7 +267,7 @@ void kin_choose(context *ctx, const body *of, motion_spec *motion)
         change_from_ground(&in, &motion->clips.items[i]);
 }
 
-const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice)
+const clip_spec *source_clip(context *ctx, const character *who, const clip_choice *choice)
 {
     (void)ctx;
     return clip_or_fallback(who->body, choice);

@@ -2,13 +2,13 @@
 #ifndef SINEW_MOTION_KIN_H
 #define SINEW_MOTION_KIN_H
 
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
 /* Names the `kin` of each clip that does not suit the body, for the reader to load in its place, and warns of it.
  * Fails for a clip of the user's own that needs a mode which no limb has, if nothing tells what the clip is for. */
 void kin_choose(context *ctx, const body *of, motion_spec *motion);
 
 /* The written clip that this body plays for a choice; NULL for a file's. */
-const clip_spec *source_clip(context *ctx, const performer *who, const clip_choice *choice);
+const clip_spec *source_clip(context *ctx, const character *who, const clip_choice *choice);
 
 #endif

@@ -16,7 +16,7 @@ static void blend_bone(const body *of, uint32_t b, const pose *from, float weigh
     to->goals[each->limb] = goal_mix(&to->goals[each->limb], &from->goals[each->limb], weight);
 }
 
-void layers_add(context *ctx, const performer *who, const clip_choice *choice, take *to)
+void layers_add(context *ctx, const character *who, const clip_choice *choice, take *to)
 {
     for (uint32_t i = 0; i < choice->layers.count; i++) {
         const clip_layer_spec *layer = &choice->layers.items[i];

@@ -2,8 +2,8 @@
 #ifndef SINEW_MOTION_LAYERS_H
 #define SINEW_MOTION_LAYERS_H
 
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
-void layers_add(context *ctx, const performer *who, const clip_choice *choice, take *to);
+void layers_add(context *ctx, const character *who, const clip_choice *choice, take *to);
 
 #endif

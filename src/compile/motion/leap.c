@@ -97,7 +97,7 @@ static void check_timing(context *ctx, const clip_spec *clip)
              text_number(ctx, 0.7 * clip->frames), text_number(ctx, 0.9 * clip->frames));
 }
 
-leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds,
+leap leap_plan(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip, float seconds,
                const pose *stand)
 {
     const body *on = who->body;
@@ -153,7 +153,7 @@ static void point_foot(const bone *foot, float side, vec3 span, float share, vec
     own[FOOT].y -= drawn_in / DEGREE;
 }
 
-void leap_add(const performer *who, const leap *of, float frame, vec3 *controls)
+void leap_add(const character *who, const leap *of, float frame, vec3 *controls)
 {
     const body *on = who->body;
     vec2 launch = of->spec->launch, landing = of->spec->landing;

@@ -23,9 +23,9 @@ typedef struct leap {
     float length_share;          /* of what was asked for, which is less than 1 where the legs cannot do it */
 } leap;
 
-leap leap_plan(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip, float seconds,
+leap leap_plan(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip, float seconds,
                const pose *stand);
 /* Adds the travel, the hips and the feet, at a frame of the written clip. */
-void leap_add(const performer *who, const leap *of, float frame, vec3 *controls);
+void leap_add(const character *who, const leap *of, float frame, vec3 *controls);
 
 #endif

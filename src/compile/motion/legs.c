@@ -15,7 +15,7 @@ float leg_sole_height(const body *of, const limb *leg)
 }
 
 /* The pitch that lays the line of best fit through the soles, as modelled, on the floor. */
-static float slope_of_soles(const performer *who, vec3 middle)
+static float slope_of_soles(const character *who, vec3 middle)
 {
     const body *of = who->body;
     float rise = 0, spread = 0;
@@ -30,7 +30,7 @@ static float slope_of_soles(const performer *who, vec3 middle)
     return clamp(arc_tangent(rise, greater(spread, square(0.5f * who->leg_length))), -STEEPEST_TRUNK, STEEPEST_TRUNK);
 }
 
-void legs_level(const performer *who, float share, vec3 *controls, pose *to)
+void legs_level(const character *who, float share, vec3 *controls, pose *to)
 {
     const body *of = who->body;
     vec3 middle = {0}, hips = of->bones[HIPS_BONE].start;

@@ -18,7 +18,7 @@ uint32_t legs_beyond(const body *of, const limb *leg, float way);
 
 /* Tips and lowers the trunk, by a share, so that legs of unequal length all stand as they are modelled, and
  * puts the feet under its weight. */
-void legs_level(const performer *who, float share, vec3 *controls, pose *to);
+void legs_level(const character *who, float share, vec3 *controls, pose *to);
 
 static inline bool is_in_leg(const body *of, uint32_t b)
 {

@@ -11,7 +11,7 @@ static const float FIDGET = 4;         /* degrees, for each bone of an extra arm
 static const float DIGIT_SHARE = 1.3f; /* an extra hand's digits close with its wrist */
 
 typedef struct playing {
-    const performer *who;
+    const character *who;
     const clip_choice *choice;
     const pose *stand;
     rigid standing[MOST_BONES];
@@ -108,7 +108,7 @@ static void close_digits(const playing *now, const limb *arm)
     }
 }
 
-void more_apply(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice,
+void more_apply(context *ctx, const character *who, const more_rules *rules, const clip_choice *choice,
                 const pose *stand, take *to)
 {
     springs_swing_limbs(ctx, who, rules, true, to);

@@ -101,7 +101,7 @@ static void add_in_order(context *ctx, const body *of, const more_rule *by_bone,
     *PUSH(ctx, *to) = *rule;
 }
 
-more_rules more_bind(context *ctx, const performer *who)
+more_rules more_bind(context *ctx, const character *who)
 {
     const body *of = who->body;
     const motion_spec *motion = who->of.spec;

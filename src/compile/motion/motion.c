@@ -20,13 +20,13 @@ enum { MOST_TRIES = 6 };
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
 
-typedef struct rehearsal {
-    performer who;
+typedef struct clip_batch {
+    character who;
     more_rules rules;
     take *takes;
     const narrowing **narrowed; /* for each take */
     const uint32_t *order;
-} rehearsal;
+} clip_batch;
 
 static void turn_jaws(const body *of, pose *to)
 {
@@ -78,7 +78,8 @@ static void finish(context *ctx, const body *of, take *to)
 
 /* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. In
  * a fall they are part of the weight. */
-static take perform(context *ctx, const performer *who, const more_rules *rules, const clip_choice *choice, take made)
+static take solve_take(context *ctx, const character *who, const more_rules *rules, const clip_choice *choice,
+                       take made)
 {
     float twists[MOST_BONES] = {0};
     layers_add(ctx, who, choice, &made);
@@ -113,24 +114,24 @@ static take perform(context *ctx, const performer *who, const more_rules *rules,
     return made;
 }
 
-static void perform_clip(context *worker, void *data, uint32_t nth)
+static void make_clip(context *worker, void *data, uint32_t nth)
 {
-    const rehearsal *work = data;
+    const clip_batch *work = data;
     uint32_t index = work->order[nth];
     const clip_choice *choice = &work->who.of.spec->clips.items[index];
     const clip_spec *clip = source_clip(worker, &work->who, choice);
-    performer who = work->who;
+    character who = work->who;
     uint32_t tries = 0;
     do {
         take from_source =
             clip ? source_play(worker, &worker->kept, &who, choice, clip, source_seconds(&who, choice, clip))
                  : source_restyle(worker, &who, choice, &who.from_files[index]);
-        work->takes[index] = perform(worker, &who, &work->rules, choice, from_source);
+        work->takes[index] = solve_take(worker, &who, &work->rules, choice, from_source);
     } while (++tries < MOST_TRIES && narrow_for_skin(worker, &who, &work->takes[index]));
     work->narrowed[index] = who.narrowed;
 }
 
-static void lift_extra_limbs(context *ctx, const performer *who, take *to)
+static void lift_extra_limbs(context *ctx, const character *who, take *to)
 {
     raise_by_travel(who->body, 1, to);
     fit_take(ctx, who, JOINTS_EXTRA, to);
@@ -138,7 +139,7 @@ static void lift_extra_limbs(context *ctx, const performer *who, take *to)
     finish(ctx, who->body, to);
 }
 
-static void join_changes(context *ctx, const rehearsal *work)
+static void join_changes(context *ctx, const clip_batch *work)
 {
     const motion_spec *set = work->who.of.spec;
     for (uint32_t i = 0; i < set->clips.count; i++) {
@@ -165,10 +166,10 @@ static void check_loops(context *ctx, const motion_spec *set)
     }
 }
 
-static void study(context *ctx, const motion_subject *of, rehearsal *to)
+static void study(context *ctx, const motion_subject *of, clip_batch *to)
 {
     const clip_choice bare = {.strength = 1, .style = &(manner_spec){.tempo = 1}};
-    to->who = performer_study(ctx, of);
+    to->who = character_study(ctx, of);
     const pose stand = source_stand(ctx, &to->who, &bare);
     if (to->who.leg_count)
         balance_stance(&to->who, &stand);
@@ -177,7 +178,7 @@ static void study(context *ctx, const motion_subject *of, rehearsal *to)
     bounds box = NO_BOUNDS;
     pose_skin(of->body, &stand, matrices);
     for (uint32_t v = 0; v < of->skin->closed_vertices; v++)
-        box = bounds_with(box, performer_point(&to->who, matrices, v));
+        box = bounds_with(box, character_point(&to->who, matrices, v));
     if (of->height > 0 || of->length > 0)
         to->who.gravity *=
             of->body->metres * (of->height > 0 ? box.high.y / of->height : bounds_size(box).z / of->length);
@@ -185,17 +186,17 @@ static void study(context *ctx, const motion_subject *of, rehearsal *to)
 
 static void key_between_frames(context *worker, void *data, uint32_t nth)
 {
-    const rehearsal *work = data;
+    const clip_batch *work = data;
     take *to = &work->takes[work->order[nth]];
     if (to->contact != SINEW_CONTACT_NONE)
         fit_between_frames(worker, &work->who, to);
 }
 
-take *motion_perform(context *ctx, const motion_subject *of, const take *from_files)
+take *motion_make_takes(context *ctx, const motion_subject *of, const take *from_files)
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t count = of->spec->clips.count;
-    rehearsal work = {.takes = NEW(ctx, take, count), TEMP(ctx, const narrowing *, count)};
+    clip_batch work = {.takes = NEW(ctx, take, count), TEMP(ctx, const narrowing *, count)};
     study(ctx, of, &work);
     work.who.from_files = from_files;
     work.rules = more_bind(ctx, &work.who);
@@ -210,7 +211,7 @@ take *motion_perform(context *ctx, const motion_subject *of, const take *from_fi
                  "the clips together have over %d frames; shorten them, or use fewer", 2 * MOST_FRAMES);
     }
     work.order = sort_order(ctx, shortness, count);
-    jobs_run(ctx, count, perform_clip, &work);
+    jobs_run(ctx, count, make_clip, &work);
     for (uint32_t i = 0; i < count; i++)
         narrow_warn(ctx, of->body, work.narrowed[i], &work.takes[i]);
     join_changes(ctx, &work);
@@ -227,13 +228,13 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     if (!idle)
         return take_make(ctx, of->body, "idle", 0);
     scratch_mark mark = scratch_begin(ctx);
-    rehearsal work = {0};
+    clip_batch work = {0};
     study(ctx, of, &work);
     const clip_spec still = {.frames = 1};
     take made =
         source_play(ctx, &ctx->kept, &work.who, idle,
                     idle->source && !idle->source->between.count ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
-    made = perform(ctx, &work.who, &work.rules, idle, made);
+    made = solve_take(ctx, &work.who, &work.rules, idle, made);
     scratch_rewind(ctx, mark);
     return made;
 }

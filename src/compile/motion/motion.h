@@ -19,7 +19,7 @@ typedef struct motion_subject {
 
 /* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a
  * file. */
-take *motion_perform(context *ctx, const motion_subject *of, const take *from_files);
+take *motion_make_takes(context *ctx, const motion_subject *of, const take *from_files);
 
 /* Only the first frame of the idle, which is what a creature is measured in; the modelled pose if it has none. */
 take motion_first_idle_frame(context *ctx, const motion_subject *of);

@@ -43,7 +43,7 @@ static bounds narrowed_range(const solver *in, uint32_t b, const take *tried, fl
                        v3(lesser(greatest.x, room), lesser(greatest.y, room), lesser(greatest.z, room)));
 }
 
-bool narrow_for_skin(context *ctx, performer *who, const take *tried)
+bool narrow_for_skin(context *ctx, character *who, const take *tried)
 {
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
@@ -88,7 +88,7 @@ bool narrow_for_skin(context *ctx, performer *who, const take *tried)
     return narrows;
 }
 
-float narrow_share_of_legs(const performer *who)
+float narrow_share_of_legs(const character *who)
 {
     float least = 1;
     for (uint32_t b = 0; who->narrowed && b < who->body->bone_count; b++)
@@ -109,7 +109,8 @@ void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const 
     }
     if (count)
         report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
-               "\"%s\" would pull the skin into a sheet or trip the legs, so it turns %s%s less far, down to %.0f %%; for the whole "
+               "\"%s\" would pull the skin into a sheet or trip the legs, so it turns %s%s less far, down to %.0f %%; "
+               "for the whole "
                "motion, slim or spread that part so that its skin stands clear of the body's",
                made->name, buffer_text(&joints), count > MOST_NAMED ? " and more" : "", 100.0 * narrowed[worst].share);
 }

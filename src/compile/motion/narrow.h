@@ -2,13 +2,13 @@
 #ifndef SINEW_MOTION_NARROW_H
 #define SINEW_MOTION_NARROW_H
 
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
-/* If the take would fail its checks on the skin, narrows the performer's joints that are to blame, for the whole of
+/* If the take would fail its checks on the skin, narrows the character's joints that are to blame, for the whole of
  * another try, and gives true. */
-bool narrow_for_skin(context *ctx, performer *who, const take *tried);
+bool narrow_for_skin(context *ctx, character *who, const take *tried);
 /* The least share that is left to any joint of a leg, by which a gait's steps shrink. */
-float narrow_share_of_legs(const performer *who);
+float narrow_share_of_legs(const character *who);
 /* Warns of the joints that were narrowed for a take. Not for use in jobs. */
 void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const take *made);
 

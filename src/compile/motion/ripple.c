@@ -39,7 +39,7 @@ static vec3 centre_of_mass(const body *of, const backbone *chain, const pose *in
     return v3_scale(sum, 1 / whole);
 }
 
-void ripple_apply(const performer *who, vec3 wave, float phase, bool flat, pose *to)
+void ripple_apply(const character *who, vec3 wave, float phase, bool flat, pose *to)
 {
     const body *of = who->body;
     const backbone chain = find_backbone(of);
@@ -65,7 +65,7 @@ void ripple_apply(const performer *who, vec3 wave, float phase, bool flat, pose 
     to->shift = v3_add(to->shift, v3_level(v3_sub(before, centre_of_mass(of, &chain, to))));
 }
 
-float ripple_stride(const performer *who, vec3 wave)
+float ripple_stride(const character *who, vec3 wave)
 {
     enum { SAMPLES = 16 };
     float forward = 0;

@@ -19,7 +19,7 @@ static quat limit_twist(quat turn, vec3 along, float side, float *before)
     return quat_mul(quat_mul(turn, quat_inverse(twist)), quat_about(along, -side * kept));
 }
 
-void shoulders_share(const performer *who, float share, float *twists, pose *to)
+void shoulders_share(const character *who, float share, float *twists, pose *to)
 {
     const body *of = who->body;
     for (uint32_t l = 0; l < of->limb_count; l++) {

@@ -12,15 +12,15 @@
 
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
 
-typedef struct score {
+typedef struct bound_clip {
     channels clip, manner, stance;
     float frames, period;
     float strength, wave_strength;
     bool falls;
     const float *phases; /* for each limb; NULL without a gait */
-} score;
+} bound_clip;
 
-float source_seconds(const performer *who, const clip_choice *choice, const clip_spec *clip)
+float source_seconds(const character *who, const clip_choice *choice, const clip_spec *clip)
 {
     if (choice->seconds > 0 || choice->frames > 0)
         return choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND;
@@ -31,9 +31,9 @@ float source_seconds(const performer *who, const clip_choice *choice, const clip
     return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;
 }
 
-static score bind_style(context *ctx, const performer *who, const clip_choice *choice, bool loop)
+static bound_clip bind_style(context *ctx, const character *who, const clip_choice *choice, bool loop)
 {
-    score made = {.strength = choice->strength, .wave_strength = choice->strength * choice->style->strength};
+    bound_clip made = {.strength = choice->strength, .wave_strength = choice->strength * choice->style->strength};
     channels unplayed = {0};
     controls_bind(ctx, who, &who->of.spec->stance, TIMING_HOLD, 0, &made.stance);
     controls_bind(ctx, who, &choice->style->hold, TIMING_HOLD, 0, &made.manner);
@@ -50,7 +50,7 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
     return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
 }
 
-static void add_clip(const performer *who, const score *of, float progress, vec3 *controls)
+static void add_clip(const character *who, const bound_clip *of, float progress, vec3 *controls)
 {
     for (uint32_t i = 0; i < of->clip.count; i++) {
         const channel *each = &of->clip.items[i];
@@ -99,7 +99,7 @@ static uint32_t event_bone(context *ctx, const body *of, const event_spec *writt
     return HIPS_BONE;
 }
 
-static void add_events(context *ctx, const performer *who, const clip_spec *clip, take *to)
+static void add_events(context *ctx, const character *who, const clip_spec *clip, take *to)
 {
     for (uint32_t i = 0; i < clip->events.count; i++) {
         const event_spec *written = &clip->events.items[i];
@@ -119,7 +119,7 @@ static void add_events(context *ctx, const performer *who, const clip_spec *clip
                 *PUSH(ctx, to->events) = (sinew_event){"step", take_time(to, f), who->body->limbs[l].end};
 }
 
-static take play_named(context *ctx, const performer *who, const clip_choice *asking, const clip_spec *clip,
+static take play_named(context *ctx, const character *who, const clip_choice *asking, const clip_spec *clip,
                        uint32_t nth)
 {
     place at = origin_place(&clip->from, "between");
@@ -138,7 +138,7 @@ static take play_named(context *ctx, const performer *who, const clip_choice *as
     return source_play(ctx, &ctx->scratch, who, choice, own, source_seconds(who, choice, own));
 }
 
-static void start_from_change(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
+static void start_from_change(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip,
                               take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -150,7 +150,7 @@ static void start_from_change(context *ctx, const performer *who, const clip_cho
     scratch_rewind(ctx, mark);
 }
 
-static void pose_frame(context *ctx, const performer *who, const clip_choice *choice, const clip_spec *clip,
+static void pose_frame(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip,
                        const vec3 *controls, float progress, pose *to)
 {
     controls_apply(who, controls, to);
@@ -193,7 +193,7 @@ static bool travels_evenly(const take *of)
     return whole.z != 0;
 }
 
-take source_play(context *ctx, arena *in, const performer *who, const clip_choice *choice, const clip_spec *clip,
+take source_play(context *ctx, arena *in, const character *who, const clip_choice *choice, const clip_spec *clip,
                  float seconds)
 {
     take made = take_make_in(ctx, in, who->body, choice->from.name, seconds);
@@ -202,8 +202,8 @@ take source_play(context *ctx, arena *in, const performer *who, const clip_choic
     made.contact = (sinew_contact)clip->contact;
     /* The clips that a change runs between are in the stance and the manner already. */
     bool changes = clip->between.count > 0, walks = clip->gait.from.name != NULL, leaps = clip->leap.from.name != NULL;
-    score played = changes ? (score){.strength = choice->strength, .wave_strength = choice->strength}
-                           : bind_style(ctx, who, choice, clip->loop);
+    bound_clip played = changes ? (bound_clip){.strength = choice->strength, .wave_strength = choice->strength}
+                                : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
     played.falls = clip->contact == SINEW_CONTACT_END;
     played.period = clip->loop ? clip->frames : 0;
@@ -257,7 +257,7 @@ take source_play(context *ctx, arena *in, const performer *who, const clip_choic
     return made;
 }
 
-pose source_stand(context *ctx, const performer *who, const clip_choice *choice)
+pose source_stand(context *ctx, const character *who, const clip_choice *choice)
 {
     return source_play(ctx, &ctx->kept, who, choice, &(clip_spec){.frames = 1}, 1.0f / FRAMES_A_SECOND).frames[0];
 }
@@ -273,12 +273,12 @@ static void keep_extra_limbs(const body *of, channels *stance)
     stance->count = kept;
 }
 
-take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file)
+take source_restyle(context *ctx, const character *who, const clip_choice *choice, const take *from_file)
 {
     const body *of = who->body;
     take made = *from_file;
     made.frames = NEW(ctx, pose, made.frame_count);
-    score played = bind_style(ctx, who, choice, made.loop);
+    bound_clip played = bind_style(ctx, who, choice, made.loop);
     keep_extra_limbs(of, &played.stance);
     vec3 *controls = TEMP(ctx, vec3, control_count(of));
     for (uint32_t f = 0; f < made.frame_count; f++) {

@@ -2,18 +2,18 @@
 #ifndef SINEW_MOTION_SOURCE_H
 #define SINEW_MOTION_SOURCE_H
 
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
 /* How long a written clip lasts on this body. */
-float source_seconds(const performer *who, const clip_choice *choice, const clip_spec *clip);
+float source_seconds(const character *who, const clip_choice *choice, const clip_spec *clip);
 /* Strength changes how far things move, but not whether the body ends up on the floor. */
 bool source_strength_scales(const body *of, uint32_t control, bool falls);
 /* The poses come from `in`, which is scratch for a take that is only blended into another. */
-take source_play(context *ctx, arena *in, const performer *who, const clip_choice *choice, const clip_spec *clip,
+take source_play(context *ctx, arena *in, const character *who, const clip_choice *choice, const clip_spec *clip,
                  float seconds);
 /* A file's take, with the manner on top and the extra limbs in their stance. */
-take source_restyle(context *ctx, const performer *who, const clip_choice *choice, const take *from_file);
+take source_restyle(context *ctx, const character *who, const clip_choice *choice, const take *from_file);
 /* The creature with no clip at all: what a follower measures its leader's turn from. */
-pose source_stand(context *ctx, const performer *who, const clip_choice *choice);
+pose source_stand(context *ctx, const character *who, const clip_choice *choice);
 
 #endif

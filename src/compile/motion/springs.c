@@ -80,7 +80,7 @@ static vec3 wing_lag(const body *of, const limb *wing, const pose *in, const rig
                     smoothstep(SPREAD_ELBOW, FOLDED_ELBOW, elbow));
 }
 
-void springs_swing_limbs(context *ctx, const performer *who, const more_rules *rules, bool extra, take *to)
+void springs_swing_limbs(context *ctx, const character *who, const more_rules *rules, bool extra, take *to)
 {
     const body *of = who->body;
     bool wanted[MOST_BONES] = {0};
@@ -120,27 +120,27 @@ static float flesh_share(const body *of, const weights *bound)
 }
 
 /* For each mass, how far it could move before some of its skin met the floor. What lies on the floor holds still. */
-static void find_rooms(const performer *who, const uint32_t *listed, uint32_t count, const pose *in, float *rooms)
+static void find_rooms(const character *who, const uint32_t *listed, uint32_t count, const pose *in, float *rooms)
 {
     affine matrices[MOST_BONES];
     pose_skin(who->body, in, matrices);
     for (const uint32_t *v = listed; v < listed + count; v++) {
         const weights *bound = &who->of.weights[*v];
-        float room = greater(performer_point(who, matrices, *v).y + in->travel.y, 0) / flesh_share(who->body, bound);
+        float room = greater(character_point(who, matrices, *v).y + in->travel.y, 0) / flesh_share(who->body, bound);
         for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++)
             rooms[bound->bones[k]] = lesser(rooms[bound->bones[k]], room);
     }
 }
 
 /* The heights of the lowest skin and of the centre of mass, before any squash. */
-static vec2 heights_in(const performer *who, const pose *in, vec3 *points)
+static vec2 heights_in(const character *who, const pose *in, vec3 *points)
 {
     const skin *on = who->of.skin;
     affine matrices[MOST_BONES];
     pose_skin(who->body, in, matrices);
     float lowest = FAR, volume = 0, moment = 0;
     for (uint32_t v = 0; v < on->closed_vertices; v++) {
-        points[v] = performer_point(who, matrices, v);
+        points[v] = character_point(who, matrices, v);
         lowest = lesser(lowest, points[v].y);
     }
     for (uint32_t t = 0; t < on->closed_triangles; t++) {
@@ -153,7 +153,7 @@ static vec2 heights_in(const performer *who, const pose *in, vec3 *points)
 }
 
 /* Keys lift a legless body's underside. However it squashes and rears in the air, its mass must fly on a parabola. */
-static void fly_as_thrown(context *ctx, const performer *who, take *to)
+static void fly_as_thrown(context *ctx, const character *who, take *to)
 {
     vec3 *points = TEMP(ctx, vec3, who->of.skin->closed_vertices);
     vec2 *heights = TEMP(ctx, vec2, to->frame_count);
@@ -177,17 +177,17 @@ static void fly_as_thrown(context *ctx, const performer *who, take *to)
 }
 
 /* A thick tail draws the rump's skin with it as it swings, and a body with no legs rides on that skin. */
-static void ride_on_underside(context *ctx, const performer *who, take *to)
+static void ride_on_underside(context *ctx, const character *who, take *to)
 {
     affine matrices[MOST_BONES];
     for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
         context_heed_cancel(ctx);
         pose_skin(who->body, frame, matrices);
-        frame->shift.y -= lesser(performer_lowest(who, matrices, ~0U, NONE).height + frame->travel.y, 0);
+        frame->shift.y -= lesser(character_lowest(who, matrices, ~0U, NONE).height + frame->travel.y, 0);
     }
 }
 
-void springs_shake_flesh(context *ctx, const performer *who, take *to)
+void springs_shake_flesh(context *ctx, const character *who, take *to)
 {
     const body *of = who->body;
     bool wanted[MOST_BONES] = {0};

@@ -16,7 +16,7 @@ typedef struct needs {
 
 typedef struct survey {
     context *ctx;
-    const performer *who;
+    const character *who;
     bool freed[MOST_BONES]; /* for each limb: some channel takes it off duty */
 } survey;
 
@@ -266,7 +266,7 @@ static void find_freed_by_clip(survey *in, const clip_spec *clip)
     find_freed(in, &clip->waves, TIMING_WAVES);
 }
 
-void unused_mark_motion(context *ctx, const performer *who, const more_rules *rules, const take *takes)
+void unused_mark_motion(context *ctx, const character *who, const more_rules *rules, const take *takes)
 {
     const motion_spec *motion = who->of.spec;
     if (!motion->clips.count) {

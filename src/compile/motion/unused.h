@@ -5,6 +5,6 @@
 #include "compile/motion/more.h"
 
 /* After every clip has been posed, so that what would fail here has failed already. */
-void unused_mark_motion(context *ctx, const performer *who, const more_rules *rules, const take *takes);
+void unused_mark_motion(context *ctx, const character *who, const more_rules *rules, const take *takes);
 
 #endif

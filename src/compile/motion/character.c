@@ -1,4 +1,4 @@
-#include "compile/motion/performer.h"
+#include "compile/motion/character.h"
 
 #include <string.h>
 
@@ -55,7 +55,7 @@ static uint32_t surest_mover(const body *of, const weights *bound)
     return best;
 }
 
-static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v, patch kind)
+static void add_to_patch(context *ctx, character *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v, patch kind)
 {
     const weights *bound = &to->of.weights[v];
     if (!known[kind.bone][kind.kind]) {
@@ -73,7 +73,7 @@ static void add_to_patch(context *ctx, performer *to, uint32_t (*known)[PATCH_HE
     }
 }
 
-static void add_vertex(context *ctx, performer *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
+static void add_vertex(context *ctx, character *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
 {
     const weights *bound = &to->of.weights[v];
     patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->of.skin->mesh.positions[v]);
@@ -143,7 +143,7 @@ static solid solid_in_box(const bone *of, bounds box)
     return (solid){centre, quat_from_axes(v3_cross(of->frame.y, of->frame.z), of->frame.y, of->frame.z), half, mass};
 }
 
-static void measure_patches(context *ctx, performer *to)
+static void measure_patches(context *ctx, character *to)
 {
     const vec3 *positions = to->of.skin->mesh.positions;
     bounds *local = TEMP(ctx, bounds, to->body->bone_count);
@@ -169,7 +169,7 @@ static void measure_patches(context *ctx, performer *to)
     to->flesh = (clearance){solids, pairs, clearance_list(to->body, solids, bound, pairs)};
 }
 
-static uint32_t count_torso(const performer *who)
+static uint32_t count_torso(const character *who)
 {
     const body *of = who->body;
     uint32_t last_seat = HIPS_BONE, count = 0;
@@ -181,10 +181,10 @@ static uint32_t count_torso(const performer *who)
     return count;
 }
 
-performer performer_study(context *ctx, const motion_subject *of)
+character character_study(context *ctx, const motion_subject *of)
 {
     const body *on = of->body;
-    performer made = {*of, on};
+    character made = {*of, on};
     uint32_t(*known)[PATCH_HEAD + 1] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
     for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
         if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
@@ -232,7 +232,7 @@ static inline float floor_of(const patch *in, const cluster *some, const affine 
     return least - some->radius;
 }
 
-static void search_cluster(const performer *who, const cluster *some, const affine *matrices, uint32_t leader,
+static void search_cluster(const character *who, const cluster *some, const affine *matrices, uint32_t leader,
                            low_point *lowest)
 {
     for (uint32_t i = 0; i < some->vertices.count; i++) {
@@ -247,7 +247,7 @@ static void search_cluster(const performer *who, const cluster *some, const affi
     }
 }
 
-low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner)
+low_point character_lowest(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner)
 {
     low_point lowest = NO_LOW_POINT;
     for (uint32_t p = 0; p < who->patches.count; p++) {
@@ -263,14 +263,12 @@ low_point performer_lowest(const performer *who, const affine *matrices, uint32_
     return lowest;
 }
 
-float performer_touch(const performer *who, const affine *matrices, const float *levels, const float *claw_levels,
+float character_touch(const character *who, const affine *matrices, const float *levels, const float *claw_levels,
                       float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
 {
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
-        float level = own->kind == PATCH_TRUNK
-                          ? lesser(levels[HIPS_BONE], 0)
-                          : levels[own->kind == PATCH_FOOT ? who->body->limbs[own->owner].end : own->bone];
+        float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->bone];
         if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {
@@ -281,7 +279,7 @@ float performer_touch(const performer *who, const affine *matrices, const float 
                 each(data,
                      greater_count(surest_mover(who->body, &who->of.weights[lowest.vertex]),
                                    own->kind == PATCH_LIMB ? who->body->limbs[own->owner].first : 0),
-                     performer_point(who, matrices, lowest.vertex), level - lowest.height);
+                     character_point(who, matrices, lowest.vertex), level - lowest.height);
             deepest = greater(deepest, level - lowest.height);
         }
     }
@@ -295,7 +293,7 @@ float performer_touch(const performer *who, const affine *matrices, const float 
     return deepest;
 }
 
-void performer_skin(const performer *who, pose *in, rigid *placed, affine *matrices)
+void character_skin(const character *who, pose *in, rigid *placed, affine *matrices)
 {
     pose_turn_helpers(who->body, in, NONE);
     for (uint32_t b = HIPS_BONE; b < who->body->bone_count; b++)

@@ -1,6 +1,6 @@
 /* What the steps of the motion stage know of the body that they pose. */
-#ifndef SINEW_MOTION_PERFORMER_H
-#define SINEW_MOTION_PERFORMER_H
+#ifndef SINEW_MOTION_CHARACTER_H
+#define SINEW_MOTION_CHARACTER_H
 
 #include "anim/clearance.h"
 #include "compile/model/take.h"
@@ -46,7 +46,7 @@ typedef struct narrowing {
     bounds range; /* as the solver measures */
 } narrowing;
 
-typedef struct performer {
+typedef struct character {
     motion_subject of;
     const body *body;
     const take *from_files; /* one for each clip of the set */
@@ -63,7 +63,7 @@ typedef struct performer {
     const narrowing *narrowed; /* for each bone, or NULL */
     vec3 lead;                 /* how far its feet stand from where they are modelled, to be under its weight */
     float lean;                /* radians by which its hips tip forward, to the same end */
-} performer;
+} character;
 
 typedef struct low_point {
     float height;
@@ -71,18 +71,18 @@ typedef struct low_point {
 } low_point;
 #define NO_LOW_POINT ((low_point){FAR, NONE, NONE})
 
-performer performer_study(context *ctx, const motion_subject *of);
+character character_study(context *ctx, const motion_subject *of);
 
 /* The lowest skin in patches of the given kinds (as bits) and owner (NONE for any). */
-low_point performer_lowest(const performer *who, const affine *matrices, uint32_t kinds, uint32_t owner);
+low_point character_lowest(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner);
 /* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives
  * the greatest depth. */
-float performer_touch(const performer *who, const affine *matrices, const float *levels, const float *claw_levels,
+float character_touch(const character *who, const affine *matrices, const float *levels, const float *claw_levels,
                       float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
 /* Turns the helpers of a pose whose other bones are placed, and gives the skin's matrices. */
-void performer_skin(const performer *who, pose *in, rigid *placed, affine *matrices);
+void character_skin(const character *who, pose *in, rigid *placed, affine *matrices);
 
-static inline vec3 performer_point(const performer *who, const affine *matrices, uint32_t vertex)
+static inline vec3 character_point(const character *who, const affine *matrices, uint32_t vertex)
 {
     return skin_point(matrices, &who->of.weights[vertex], who->of.skin->mesh.positions[vertex]);
 }
