@@ -13,11 +13,11 @@ typedef struct reel_job {
     tally seen;
 } reel_job;
 
-typedef struct screening {
+typedef struct clip_studies {
     const study *of;
     const played_clip *clips;
     LIST(reel_job) jobs;
-} screening;
+} clip_studies;
 
 static played_clip describe(context *ctx, const study *of, uint32_t index)
 {
@@ -99,7 +99,7 @@ static tally empty_tally(void)
 
 static void measure_reel(context *worker, void *data, uint32_t index)
 {
-    const screening *all = data;
+    const clip_studies *all = data;
     const study *of = all->of;
     reel_job *mine = &all->jobs.items[index];
     shot seen = take_shot(worker, of, &all->clips[mine->clip], mine->first_frame, 0);
@@ -155,7 +155,7 @@ static uint32_t drop_repeats(context *ctx, const study *of, uint32_t *pieces, ui
 tally *clips_measure(context *ctx, const study *of, const played_clip *clips)
 {
     uint32_t clip_count = of->subject.asset->clips.count;
-    screening all = {of, clips};
+    clip_studies all = {of, clips};
     tally *wholes = NEW(ctx, tally, clip_count);
     for (uint32_t c = 0; c < clip_count; c++) {
         wholes[c] = empty_tally();

@@ -1,4 +1,4 @@
-/* A small performer whose motion is known exactly, saved as clip files in the ways that different makers save them. */
+/* A small figure whose motion is known exactly, saved as clip files in the ways that different makers save them. */
 #ifndef SINEW_TESTS_ACTOR_H
 #define SINEW_TESTS_ACTOR_H
 

@@ -73,14 +73,14 @@ static names kinds_of_body(context *ctx, const body *of, bool floats)
     return kinds;
 }
 
-typedef struct casting {
+typedef struct matching {
     context *ctx;
     const body *body;
     const motion_spec *motion;
     names kinds;
-} casting;
+} matching;
 
-static bool is_of_kind(const casting *in, const char *kind)
+static bool is_of_kind(const matching *in, const char *kind)
 {
     for (uint32_t i = 0; i < in->kinds.count; i++)
         if (text_equal(in->kinds.items[i], kind))
@@ -88,7 +88,7 @@ static bool is_of_kind(const casting *in, const char *kind)
     return false;
 }
 
-static const kin_family *family_of_built_in(const casting *in, const char *name)
+static const kin_family *family_of_built_in(const matching *in, const char *name)
 {
     const kin_spec *table = &in->motion->kin;
     for (const kin_family *each = table->families.items; each < LIST_END(table->families); each++)
@@ -97,7 +97,7 @@ static const kin_family *family_of_built_in(const casting *in, const char *name)
     return NULL;
 }
 
-static bool built_in_suits(const casting *in, const char *name)
+static bool built_in_suits(const matching *in, const char *name)
 {
     const kin_family *family = family_of_built_in(in, name);
     const kin_member *member = family ? FIND(family->suits, name) : NULL;
@@ -108,7 +108,7 @@ static bool built_in_suits(const casting *in, const char *name)
 }
 
 /* A game's names say what a clip is for: "attack", and "attack_2" too. */
-static const kin_family *family_of_slot(const casting *in, const char *name)
+static const kin_family *family_of_slot(const matching *in, const char *name)
 {
     const kin_spec *table = &in->motion->kin;
     for (const kin_family *each = table->families.items; each < LIST_END(table->families); each++)
@@ -133,7 +133,7 @@ static const clip_spec *clip_or_fallback(const body *of, const clip_choice *choi
 }
 
 /* Why the body cannot play the clip; NULL if it can. */
-static const char *find_misfit(const casting *in, const clip_spec *clip)
+static const char *find_misfit(const matching *in, const clip_spec *clip)
 {
     if (lacks_mode(in->body, clip))
         return text_format(in->ctx, "needs a limb with the mode \"%s\", and this body has none", clip->needs);
@@ -148,14 +148,14 @@ static const char *find_misfit(const casting *in, const clip_spec *clip)
                                      : "is for another build of body";
 }
 
-static void warn_of_kin(const casting *in, const clip_choice *choice, const char *why, const char *played)
+static void warn_of_kin(const matching *in, const clip_choice *choice, const char *why, const char *played)
 {
     report(in->ctx, SINEW_SEVERITY_WARNING, choice->from.at, "clip.kin",
            "the clip \"%s\" %s, so %s plays \"%s\"; name that one, or another that suits this body",
            choice->source->from.name, why, choice->from.name, played);
 }
 
-static void play_kin(const casting *in, clip_choice *choice, const kin_family *family, const char *why)
+static void play_kin(const matching *in, clip_choice *choice, const kin_family *family, const char *why)
 {
     const word_spec *nearest = family->plays.items;
     while (nearest + 1 < LIST_END(family->plays) && !is_of_kind(in, nearest->from.name))
@@ -170,7 +170,7 @@ static void play_kin(const casting *in, clip_choice *choice, const kin_family *f
     warn_of_kin(in, choice, why, choice->kin);
 }
 
-static void fit_to_body(const casting *in, clip_choice *choice)
+static void fit_to_body(const matching *in, clip_choice *choice)
 {
     const clip_spec *clip = clip_or_fallback(in->body, choice);
     const char *why = clip ? find_misfit(in, clip) : NULL;
@@ -194,7 +194,7 @@ static void fit_to_body(const casting *in, clip_choice *choice)
     play_kin(in, choice, family, why);
 }
 
-static bool walks_on_ground(const casting *in)
+static bool walks_on_ground(const matching *in)
 {
     const clip_choice *walk = FIND(in->motion->clips, "walk");
     if (!walk || is_of_kind(in, "floater"))
@@ -203,7 +203,7 @@ static bool walks_on_ground(const casting *in)
 }
 
 /* A game counts on a walker's usual clips to be on the ground. A flier may do all but die in the air. */
-static void keep_on_ground(const casting *in, clip_choice *choice)
+static void keep_on_ground(const matching *in, clip_choice *choice)
 {
     static const char *const usual[] = {"idle", "run", "attack", "hit", "death"};
     const clip_spec *clip = clip_or_fallback(in->body, choice);
@@ -217,7 +217,7 @@ static void keep_on_ground(const casting *in, clip_choice *choice)
 }
 
 /* Nor can feet be said to walk in water. */
-static void walk_on_feet(const casting *in, clip_choice *walk)
+static void walk_on_feet(const matching *in, clip_choice *walk)
 {
     const clip_spec *clip = clip_or_fallback(in->body, walk);
     bool flies = clip && text_equal(clip->needs, "flight") && FIND(in->motion->clips, "fly");
@@ -226,14 +226,14 @@ static void walk_on_feet(const casting *in, clip_choice *walk)
         play_kin(in, walk, family_of_slot(in, "walk"), "never meets the ground, and this body has feet to walk on");
 }
 
-static bool is_aloft(const casting *in, const char *name)
+static bool is_aloft(const matching *in, const char *name)
 {
     const clip_choice *choice = FIND(in->motion->clips, name);
     return choice && !choice->kin && choice->source && choice->source->contact == SINEW_CONTACT_NONE;
 }
 
 /* A take-off starts from the idle, and a landing ends in it. A flier that idles on the wing has its walk for that. */
-static void change_from_ground(const casting *in, clip_choice *choice)
+static void change_from_ground(const matching *in, clip_choice *choice)
 {
     const clip_spec *clip = choice->source;
     if (choice->kin || !clip || clip->between.count != 2 || clip->contact == SINEW_CONTACT_NONE ||
@@ -255,7 +255,7 @@ static void change_from_ground(const casting *in, clip_choice *choice)
 
 void kin_choose(context *ctx, const body *of, motion_spec *motion)
 {
-    const casting in = {ctx, of, motion, kinds_of_body(ctx, of, motion->floats)};
+    const matching in = {ctx, of, motion, kinds_of_body(ctx, of, motion->floats)};
     for (clip_choice *each = motion->clips.items; each < LIST_END(motion->clips); each++) {
         fit_to_body(&in, each);
         if (text_equal(each->from.name, "walk"))
@@ -267,8 +267,7 @@ void kin_choose(context *ctx, const body *of, motion_spec *motion)
         change_from_ground(&in, &motion->clips.items[i]);
 }
 
-const clip_spec *source_clip(context *ctx, const character *who, const clip_choice *choice)
+const clip_spec *source_clip(const character *who, const clip_choice *choice)
 {
-    (void)ctx;
     return clip_or_fallback(who->body, choice);
 }

@@ -9,6 +9,6 @@
 void kin_choose(context *ctx, const body *of, motion_spec *motion);
 
 /* The written clip that this body plays for a choice; NULL for a file's. */
-const clip_spec *source_clip(context *ctx, const character *who, const clip_choice *choice);
+const clip_spec *source_clip(const character *who, const clip_choice *choice);
 
 #endif

@@ -119,7 +119,7 @@ static void make_clip(context *worker, void *data, uint32_t nth)
     const clip_batch *work = data;
     uint32_t index = work->order[nth];
     const clip_choice *choice = &work->who.of.spec->clips.items[index];
-    const clip_spec *clip = source_clip(worker, &work->who, choice);
+    const clip_spec *clip = source_clip(&work->who, choice);
     character who = work->who;
     uint32_t tries = 0;
     do {
@@ -143,7 +143,7 @@ static void join_changes(context *ctx, const clip_batch *work)
 {
     const motion_spec *set = work->who.of.spec;
     for (uint32_t i = 0; i < set->clips.count; i++) {
-        const clip_spec *clip = source_clip(ctx, &work->who, &set->clips.items[i]);
+        const clip_spec *clip = source_clip(&work->who, &set->clips.items[i]);
         if (!clip || !clip->between.count)
             continue;
         const clip_choice *first = FIND(set->clips, clip->between.items[0]),

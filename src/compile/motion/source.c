@@ -131,7 +131,7 @@ static take play_named(context *ctx, const character *who, const clip_choice *as
         REQUIRE(ctx, who->of.spec->clips, clip->between.items[nth], at, "clip to change from or to");
     if (choice->file)
         return source_restyle(ctx, who, choice, &who->from_files[choice - who->of.spec->clips.items]);
-    const clip_spec *own = source_clip(ctx, who, choice);
+    const clip_spec *own = source_clip(who, choice);
     if (own->between.count)
         fail(ctx, at, "clip.between", "\"%s\" is itself a change between clips; name a clip that plays by itself",
              choice->from.name);

@@ -148,7 +148,7 @@ static void mark_choice(const survey *in, const clip_choice *choice, const take 
                         needs *manner)
 {
     const origin *from = &choice->from;
-    const clip_spec *clip = source_clip(in->ctx, in->who, choice);
+    const clip_spec *clip = source_clip(in->who, choice);
     needs own = everywhere;
     if (clip)
         mark_clip(in, choice, clip, played, &own);
@@ -282,7 +282,7 @@ void unused_mark_motion(context *ctx, const character *who, const more_rules *ru
         any_in_usual_manner |= !each->manner;
         find_freed(&in, &each->style->hold, TIMING_HOLD);
         if (!each->file)
-            find_freed_by_clip(&in, source_clip(ctx, who, each));
+            find_freed_by_clip(&in, source_clip(who, each));
         for (uint32_t i = 0; i < each->layers.count; i++)
             find_freed_by_clip(&in, each->layers.items[i].clip);
     }

@@ -8,7 +8,7 @@
 enum { TRIANGLES_A_JOB = 64, SUBTEXELS = 256, ROWS_A_JOB = 64 };
 
 typedef struct oven {
-    const bakery *work;
+    const bake_job *work;
     const surface *source;
     int32_t *forms;     /* with a spare row before and after */
     uint8_t *steepness; /* never 0 in a chart */
@@ -156,7 +156,7 @@ static void finish_rows(context *worker, void *data, uint32_t index)
     }
 }
 
-void bake_skin(context *ctx, const bakery *work)
+void bake_skin(context *ctx, const bake_job *work)
 {
     uint32_t side = work->into->map_side;
     size_t texels = (size_t)side * side;

@@ -15,16 +15,16 @@ static inline uint32_t chart_padding(uint32_t map_side)
     return map_side >= 512 ? map_side / 256 : 2;
 }
 
-typedef struct bakery {
+typedef struct bake_job {
     const palette *paints;
     const field *form;
     const traits *traits;
     const surface *sources[3]; /* skin, tongues, membranes */
     look *into;
-} bakery;
+} bake_job;
 
 /* Paints every texel that a triangle covers, then spreads the charts' edges into the gaps between them. */
-void bake_skin(context *ctx, const bakery *work);
+void bake_skin(context *ctx, const bake_job *work);
 
 /* Each material has a square for eyes over a strip for everything else. */
 vec2 swatch_uv(uint32_t map_side, uint32_t material, uint32_t material_count, bool eye, vec2 in_swatch);

@@ -149,7 +149,7 @@ static surface surface_of_pieces(context *ctx, const paint_subject *of, bool tex
 }
 
 /* Each vertex is shaded as a triangle of its own, with no creases. */
-static void colour_vertices(context *ctx, const bakery *work, surface *to)
+static void colour_vertices(context *ctx, const bake_job *work, surface *to)
 {
     shade_batch *batch = TEMP(ctx, shade_batch, 1);
     batch->field.count = 1;
@@ -171,7 +171,7 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
     mesh_vertex_normals(&on->mesh, normals);
     look made = {.map_side = unwrapped ? of->spec->budget.texture : 0, .roughness = of->spec->skin.roughness};
     palette paints = palette_mix(ctx, of->spec, of->plan->body.size);
-    bakery work = {&paints, of->field, traits_find(ctx, of, &paints, normals), .into = &made};
+    bake_job work = {&paints, of->field, traits_find(ctx, of, &paints, normals), .into = &made};
     const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};
     const uint32_t firsts[] = {0, on->closed_triangles, on->mesh.triangle_count - on->membrane_triangles,
                                on->mesh.triangle_count};

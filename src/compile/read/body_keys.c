@@ -26,7 +26,7 @@ const key_table bone_keys = {"bone", sizeof(OWNER), (const key_rule[]){
     NUMBER(roll, "degrees", -180, 180, "0", "Turns it and the bones after it about its length."),
     NUMBER(blend, "radii", 0, 3, "0.25", "How softly it joins the bone before it."),
     COUNT(split, 1, 48, "1", "Makes this many numbered bones of it, for a tail or a long spine."),
-    VECTOR(curve, "degrees", -360, 360, "[0, 0, 0]", "The pitch, yaw and roll that a split bone bends through."),
+    VECTOR(curve, "degrees", -360, 360, "[0, 0, 0]", "The pitch, yaw and roll that a split bone bends through. A tail curls up with a pitch below 0."),
     TEXT(after, NULL, "The bone that it follows, to put it inside a chain that it extends."),
     {0}}};
 #undef OWNER
