@@ -53,7 +53,8 @@ def curves(file: Path, clip: str, leg: str) -> list[list[float]]:
     shown = subprocess.run([SHARED / "judge/judge", "joints", file, clip], capture_output=True, check=True).stdout
     joints = json.loads(shown)["joints"]
     frames = list(zip(*(joints[name][:-1] for name in leg.split())))
-    start = max(range(len(frames)), key=lambda f: frames[f][3][2] - frames[f][0][2])
+    ahead = [ball[2] - hip[2] for hip, _, _, ball in frames]
+    start = ahead.index(max(ahead))
     frames = frames[start:] + frames[:start + 1]
     length = sum(math.dist(a, b) for a, b in zip(frames[0], frames[0][1:]))
 

@@ -156,7 +156,7 @@ static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
         /* A frame starts from its last answer, unless the one before has just found another. */
         rigid old[MOST_BONES];
         pose_place(of, &to->frames[f], old);
-        fit_frame(work, f, before, strayed || !pass, last ? 1 : ROUGHLY);
+        fit_frame(work, f, before, strayed || !pass, last || before == NONE ? 1 : ROUGHLY);
         contacts_leave(&work->floor);
         strayed = false;
         bool unmet = false;
