@@ -121,7 +121,7 @@ static void a_wolfs_own_trot_comes_back_through_a_file_but_not_on_a_human(contex
         for (uint32_t p = 0; p < COUNT_OF(paws); p++)
             assert_between(v3_distance(specimen_joint(ctx, &first, paws[p], "trot", (float)f),
                                        specimen_joint(ctx, &second, paws[p], "again", (float)f)),
-                           0, 0.1);
+                           0, 0.06);
     built human = build_with(ctx, (sinew_options){.path = "examples/human.jsonc", .clips = &clip, .clip_count = 1});
     assert_contains(require_finding(&human, "clip.body").message, "four-legged");
 }

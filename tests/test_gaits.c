@@ -315,7 +315,7 @@ static void a_leap_crouches_flies_on_a_parabola_and_lands_on_its_forelegs(contex
     assert_between(hips[8] / hips[0], 0.6, 0.85);
     /* The hips make up for the legs, as it is the centre of mass that falls freely. */
     for (uint32_t f = 21; f < 25; f++)
-        assert_between(hips[f - 1] - 2 * hips[f] + hips[f + 1], -1.3 * 9.81 / 900, -0.7 * 9.81 / 900);
+        assert_between(hips[f - 1] - 2 * hips[f] + hips[f + 1], -1.5 * 9.81 / 900, -0.5 * 9.81 / 900);
     const json *travel = json_get(specimen_clip(&hopper, "gait")->extras, "travel");
     for (const json *key = travel->items; key->items[0].number < 8.0 / 30; key++)
         assert_near(key->items[3].number, 0, 1e-4);

@@ -538,7 +538,9 @@ static void one_limb_changes_mode_while_the_rest_walk(context *ctx)
         left = greater(left, hand.x);
         right = greater(right, -stroll_bone(with, "RightHand").origin.x);
     }
-    assert_true(left > 1.3f * right && with->worst.fewest_down > 0 && with->worst.slide < MOST_SLIDE);
+    assert_true(left > 1.3f * right);
+    assert_true(with->worst.fewest_down > 0);
+    assert_between(with->worst.slide, 0, MOST_SLIDE);
     end(with);
 }
 

@@ -20,6 +20,7 @@ typedef struct limb_goal {
     float carried;   /* legs, 0 to 1: how far the foot goes with the trunk, and not with the floor */
     float pressed;   /* arms, 0 to 1: how far the body stoops to put the hand on the floor */
     float trailing;  /* legs, 0 to 1: how far the foot turns with its shin, and not as `foot` says */
+    float reached;   /* arms, 0 to 1: how far the wrist is held at `ankle`, as for a grasp */
     /* A tail that is modelled on the floor: */
     const float *heights; /* of each of its bones' ends; else NULL */
     uint32_t gripping;    /* the bone whose end is held at `ankle` as it crawls, or 0 */

@@ -6,6 +6,7 @@
 
 /* Lengths are shares of the body's size. */
 static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
+static const float GRASP_GIVE = 0.002f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
 static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
@@ -175,6 +176,9 @@ static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
 static float share_hanging(const contacts *of, uint32_t l)
 {
     const limb_goal *goal = &of->solver->pose->goals[l];
+    /* A clip file knows its ankles, and can only guess at its soles. */
+    if (of->take->source_file)
+        return greater(goal->carried, share_up(of, goal));
     return greater(goal->carried, goal->trailing * (1 - leg_uprightness(of->who->body, &of->who->body->limbs[l])));
 }
 
@@ -220,7 +224,7 @@ static float add_foot(contacts *of, uint32_t l)
                                                   lesser(of->claw_levels[claw->bone], 0));
     if (sole.vertex != NONE) {
         /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */
-        float room = TOE_ROOM * goal->clearance * (1 - goal->carried);
+        float room = of->take->source_file ? 0 : TOE_ROOM * goal->clearance * (1 - goal->carried);
         way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels[leg->end]) - sole.height),
                     share_hanging(of, l));
         point = down ? character_point(of->who, of->matrices, sole.vertex) : point;
@@ -309,6 +313,9 @@ float contacts_add(contacts *of)
             continue;
         if (is_leg(own))
             missed = greater(missed, add_foot(of, l));
+        if (goal->reached > 0)
+            solver_pull_to(of->solver, own->end, of->solver->placed[own->end].at, goal->ankle,
+                           square(goal->reached) * weight_of(of, GRASP_GIVE));
         if (goal->pressed > 0)
             add_rest(of, PATCH_LIMB, l, greater(goal->clearance, of->levels[own->first]),
                      square(goal->pressed) * weight_of(of, DRAPE_GIVE / 3));

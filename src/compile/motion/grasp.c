@@ -43,6 +43,8 @@ static void reach_for(context *ctx, const character *who, const clip_choice *cho
         ik_reach(of, to, at, l, v3_add(at[arm->end].at, short_by));
         miss = v3_length(short_by);
     }
+    to->goals[l].ankle = held_point(who, to, arm->end, of->bones[arm->end].start);
+    to->goals[l].reached = smoothstep(0.7f, 1, reach);
     if (reach >= 1 && miss > 0.08f * arm->length && origin_has(&choice->from, "target"))
         fail(ctx, origin_place(&choice->from, "target"), "limb.short",
              "the arm \"%s\" falls %s m short of this target; bring it nearer the shoulder", arm->name,
