@@ -3,6 +3,7 @@
 
 /* A leg ends within this share of its trunk's height from the floor, and this many trunk radii under its centre. */
 static const float LEG_GAP = 0.12f, LEG_DROP = 1.05f;
+static const float KNEE_DROP = 0.5f; /* in the hip's radii: a chain that falls less lies along the floor */
 /* Any other limb stands out by this many of its own radii, and of the trunk's; less is a lump. */
 static const float LIMB_RADII = 3, LIMB_TRUNK_RADII = 0.8f;
 /* A chain to the side that was given a shoulder, an elbow and a blunt hand need stand out only this share as far. */
@@ -17,6 +18,7 @@ static const float TWIN_PLACE = 0.15f, TWIN_SIZE = 0.06f, TWIN_APART = 0.05f;
 static const float PROP_THIN = 0.7f, PROP_LANDS = 0.3f, PROP_LEAN = 0.7f, PROP_FOOT = 0.5f;
 /* A leg starts at least this far to the side of its hips, and is at most this thick, in their radii. */
 static const float HIP_ASIDE = 0.4f, HIP_THIN = 0.8f;
+static const float LEG_ASIDE = 0.7f; /* a sine: no tail leaves a straight trunk so sharply */
 /* A body curls from the head if it keeps these shares of its radius and bulk, and goes no more than this forward. */
 static const float CURL_RADIUS = 0.5f, CURL_BULK = 0.6f, CURL_FORWARD = 0.2f;
 /* Further on it keeps this share of the radius and this cosine of its way; more at a fork, where it may be a limb. Past
@@ -43,7 +45,11 @@ bool balls_is_leg(const ball_search *in, const tree_joint *first)
     float height = trunk->at.y - in->found->floor, gap = first->lowest - in->found->floor;
     bool holds_up = first->lowest < trunk->at.y - LEG_DROP * trunk->radius;
     bool stands_out = tree_span(first) > trunk->radius + 2 * first->radius;
-    return gap < LEG_GAP * height && (holds_up || (stands_out && first->below.count));
+    /* Under a rump that sits on the floor, a leg can be told only by its hip, knee and foot. */
+    const tree_joint *knee = first->below.count == 1 ? first->below.items[0] : NULL;
+    bool jointed = knee && knee->below.count && knee->at.y < first->at.y - KNEE_DROP * first->radius &&
+                   tree_span(first) > trunk->radius + first->radius;
+    return gap < LEG_GAP * height && (holds_up || (stands_out && first->below.count) || jointed);
 }
 
 bool balls_is_limb(const ball_search *in, const tree_joint *first)
@@ -113,16 +119,25 @@ static tree_joint *twin_of(const tree_joint *of)
     return NULL;
 }
 
-/* Hips, however thin they are beside the chest: a thinner leg leaves them to the side. */
+/* Hips, however thin they are beside the chest: a leg leaves them to the side, and is thinner or not alone. */
 static bool carries_side_leg(const ball_search *in, const tree_joint *of)
 {
     for (uint32_t i = 0; i < of->below.count; i++) {
         const tree_joint *next = of->below.items[i];
-        if (fabsf(next->at.x - of->at.x) > HIP_ASIDE * of->radius && next->radius < HIP_THIN * of->radius &&
-            next->below.count && balls_is_leg(in, next))
+        if (fabsf(next->at.x - of->at.x) > HIP_ASIDE * of->radius &&
+            (next->radius < HIP_THIN * of->radius || of->below.count > 1) && next->below.count &&
+            balls_is_leg(in, next))
             return is_in_line(of);
     }
     return false;
+}
+
+static bool leads_to_hips(const ball_search *in, const tree_joint *first)
+{
+    bool found = carries_side_leg(in, first);
+    for (uint32_t i = 0; !found && is_in_line(first) && i < first->below.count; i++)
+        found = leads_to_hips(in, first->below.items[i]);
+    return found;
 }
 
 /* A thin chain that drops steeply to the floor holds the body up; any other that gets there is a tail. */
@@ -140,6 +155,18 @@ static bool is_prop(const ball_search *in, const tree_joint *first, float trunk_
            last->reach < -PROP_FOOT * drop.y;
 }
 
+/* The last leg may be as stout as a tail, and have no twin drawn. It is told by a tail beside it, or by other legs
+ * that hold the body up. */
+static bool is_last_leg(const ball_search *in, const tree_joint *next, vec3 way)
+{
+    bool told = false, lies = next->at.y - LIES * next->radius < in->found->floor;
+    for (uint32_t i = 0; i < next->above->below.count; i++)
+        told |= is_in_line(next->above->below.items[i]) && next->above->below.items[i]->below.count;
+    for (const tree_joint *each = next->above->above; !lies && each && each->above; each = each->above)
+        told |= carries_side_leg(in, each);
+    return told && fabsf(way.x) > LEG_ASIDE && is_in_line(next->above) && balls_is_leg(in, next);
+}
+
 /* A curled body leaves the midline, but goes on much as it was going, and much as thick. */
 static bool curls_on(const ball_search *in, const tree_joint *next)
 {
@@ -148,6 +175,8 @@ static bool curls_on(const ball_search *in, const tree_joint *next)
     vec3 way = v3_unit(v3_sub(next->at, from->at));
     if (!from->above)
         return next->radius > CURL_RADIUS * from->radius && way.z < CURL_FORWARD && next->bulk > CURL_BULK * from->bulk;
+    if (is_last_leg(in, next, way))
+        return false;
     float straightness = v3_dot(way, v3_unit(v3_sub(from->at, from->above->at)));
     bool alone = from->below.count == 1;
     return next->radius > (alone ? LONE_RADIUS : FORK_RADIUS) * from->radius &&
@@ -179,7 +208,7 @@ static tree_joint *next_on_axis(const ball_search *in, const tree_joint *from, f
             next->at.y > from->at.y + CREST_RISE * v3_distance(next->at, from->at) &&
             next->lowest > from->at.y - from->radius &&
             (next->bulk < CREST_BULK * from->bulk || (from != in->head && from->below.count > 1 && !next->below.count));
-        bool feature = from == in->head && next->bulk < FEATURE_BULK * from->bulk;
+        bool feature = from == in->head && next->bulk < FEATURE_BULK * from->bulk && !leads_to_hips(in, next);
         if (is_of_face(next) || leads_to_head(next) || twin_of(next) || crest || feature ||
             is_prop(in, next, trunk_size))
             continue;
