@@ -3,6 +3,9 @@
 #include "compile/plan/builder.h"
 #include "compile/plan/physique.h"
 
+enum { MOST_TRIMS = 3 };
+static const float TRIMMED = 0.7f; /* of a claw's length each time, so that at least a third is left */
+
 static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *written)
 {
     const bone *bones = b->out->body.bones;
@@ -282,6 +285,29 @@ void limbs_add(builder *b)
     }
 }
 
+static bool pierces_other_limb(const builder *b, const piece *claw)
+{
+    const bone *bones = b->out->body.bones;
+    for (int n = 0; n <= 2; n++) {
+        field_sample at = field_probe_point(b->skin, piece_spine(claw, (float)n / 2));
+        if (at.distance < 0 && at.owner != NONE &&
+            bones[b->out->shapes.all.items[at.owner].bone].limb != bones[claw->digit].limb)
+            return true;
+    }
+    return false;
+}
+
+/* One that is bound with its point in another limb would seem rooted there. False if even a stub of it would be. */
+static bool trim_claw(const builder *b, piece *claw)
+{
+    for (uint32_t trims = 0; pierces_other_limb(b, claw); trims++) {
+        if (trims == MOST_TRIMS)
+            return false;
+        claw->length *= TRIMMED;
+    }
+    return true;
+}
+
 void limbs_add_claws(builder *b)
 {
     for (uint32_t i = 0; i < b->claws.count; i++) {
@@ -310,6 +336,7 @@ void limbs_add_claws(builder *b)
             claw.axis = v3_unit(v3_step(claw.axis, AXIS_Y, 0.04f));
             claw.bend = v3_unit(v3_across(claw.bend, claw.axis));
         }
-        builder_add_piece(b, claw);
+        if (trim_claw(b, &claw))
+            builder_add_piece(b, claw);
     }
 }
