@@ -2,7 +2,7 @@
 #include "compile/field/field.h"
 #include "compile/plan/plan.h"
 #include "compile/read/read.h"
-#include "support/building.h"
+#include "support/specimen.h"
 
 #include "base/random.h"
 #include "io/json_tree.h"
@@ -52,6 +52,11 @@ static void it_finds_the_legs_arms_tail_and_heads_of_any_body(context *ctx)
                  {"lopsided", "RightHand", 3, 2, 0, 1},
                  {"beads", "LeftLeg2Foot", 4, 0, 1, 1},
                  {"walking_head", "RightFoot", 2, 0, 0, 1},
+                 {"tailless", "RightFoot", 4, 0, 0, 1},
+                 {"sitting", "RightLeg3Foot", 6, 2, 0, 1},
+                 {"thin_hips", "RightFoot", 2, 2, 1, 1},
+                 {"huge_head", "RightFoot", 2, 2, 0, 1},
+                 {"stout_legs", "RightFoot", 2, 0, 1, 1},
                  {"two_heads", "Head2Jaw", 4, 0, 1, 2}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         const body *of = &plan_with(ctx, (sinew_options){.path = sample(ctx, cases[i].name)})->plan->body;
@@ -89,11 +94,9 @@ static void odd_bodies_build_with_no_fault(context *ctx)
 
 static void awkward_bodies_keep_their_skin_whole_and_their_pieces_in_it(context *ctx)
 {
-    const char *const cases[][2] = {{"crossed_knees", "skin.stretch"},
-                                    {"thin_cheeks", "piece.gap"},
-                                    {"stub_fingers", "piece.gap"},
-                                    {"crested", "piece.warp"},
-                                    {"three_heads", "skin.stretch"}};
+    const char *const cases[][2] = {{"crossed_knees", "skin.stretch"}, {"thin_cheeks", "piece.gap"},
+                                    {"stub_fingers", "piece.gap"},     {"claw_in_leg", "piece.gap"},
+                                    {"crested", "piece.warp"},         {"three_heads", "skin.stretch"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         built whole = build_with(ctx, (sinew_options){.path = sample(ctx, cases[i][0]), .texture = 64});
         assert_non_null(whole.glb.data);
@@ -430,6 +433,27 @@ static void any_tangle_gives_a_body_or_an_error(context *ctx)
     assert_between(bodies, 196, 200);
 }
 
+static void raised_arms_and_a_legless_body_s_tail_come_down_as_it_stands(context *ctx)
+{
+    specimen made[2];
+    for (uint32_t stiff = 0; stiff < 2; stiff++)
+        made[stiff] = specimen_build(
+            ctx,
+            "'motion': {%s'clips': {'walk': null, 'attack': null, 'hit': null, 'death': null}}, "
+            "'balls': [{'at': [0, 0.3, 0], 'size': 0.3}, {'at': [0, 0.3, 0.35], 'size': 0.3, 'parent': 0}, "
+            "{'at': [0, 0.5, 0.75], 'size': 0.2, 'parent': 1, 'mark': 'head'}, "
+            "{'at': [0.27, 0.4, 0.35], 'size': 0.07, 'parent': 1}, {'at': [0.5, 0.6, 0.4], 'size': 0.06, 'parent': 3}, "
+            "{'at': [0.7, 0.8, 0.55], 'size': 0.05, 'parent': 4}, {'at': [0, 0.3, -0.4], 'size': 0.12, 'parent': 0}, "
+            "{'at': [0, 0.3, -0.8], 'size': 0.08, 'parent': 6}, {'at': [0, 0.3, -1.2], 'size': 0.05, 'parent': 7}]",
+            stiff ? "'stance': {'tail.turn': null}, " : "");
+    assert_between(specimen_joint(ctx, made, "LeftHand", NULL, 0).y -
+                       specimen_joint(ctx, made, "LeftHand", "idle", 0).y,
+                   0.15, 0.5);
+    assert_between(specimen_joint(ctx, &made[1], "Tail3", "idle", 0).y -
+                       specimen_joint(ctx, made, "Tail3", "idle", 0).y,
+                   0.03, 0.2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -447,6 +471,7 @@ int main(void)
         TEST(an_eye_outside_the_skull_stays_there_on_a_stalk),
         TEST(an_arm_that_hangs_against_the_flank_is_not_moved),
         TEST(a_hand_drawn_inside_a_leg_is_turned_clear_and_not_refused),
+        TEST(raised_arms_and_a_legless_body_s_tail_come_down_as_it_stands),
         TEST(a_shell_is_no_trunk_and_a_tail_on_the_floor_no_leg),
         TEST(thin_hips_still_bear_a_pair_of_legs),
         TEST(a_head_or_a_skin_of_the_files_own_takes_the_outfits_place),

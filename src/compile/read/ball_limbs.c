@@ -3,6 +3,12 @@
 #include "compile/read/ball_tree.h"
 #include "compile/read/document.h"
 
+static const float DROOP = 0.8f; /* of the way to the floor: a tail that lay on it would prop the body as that rocks */
+static const float FLAT_BELLY = 0.2f;  /* of the trunk's radius: about what the floor cuts off a legless body */
+static const float LOWEST_HAND = 0.5f; /* of the arm's length, over the floor: room for its elbow and fingers to bend */
+static const float SHORTEST_SAG = 2;   /* trunk radii: a shorter tail is a rump */
+static const float MOST_DROOP = 40;    /* degrees, that a stout tail can bend */
+static const float RAISED_TAIL = 0.2f; /* of its length: one that ends so far over its root was meant to stand up */
 static const float TOES_TAPER = 0.8f;  /* so that the Toes bone is about as deep as the sole */
 static const float SHORTEST_DIGIT = 1; /* from the middle of its hand, in that radius: it still shows */
 /* On a bone with less room than this, a ball that stands out keeps this share of its radius, or it would touch. */
@@ -137,7 +143,7 @@ static void add_digits(limb_keys *made)
 }
 
 /* Clips start from arms that hang. One that would then meet the floor, or that reaches forward, is held as it was
- * modelled. */
+ * modelled; but one that was drawn raised comes down to about level, as no animal stands with its hands up. */
 static void keep_arm_up(const limb_keys *made, const char *name)
 {
     const bone_point *joints = made->joints.items;
@@ -148,6 +154,12 @@ static void keep_arm_up(const limb_keys *made, const char *name)
     ball_outfit_tell(&made->draft->outfit, "held", 1);
     upper = made->side < 0 ? v3_mirror(upper) : upper;
     lower = made->side < 0 ? v3_mirror(lower) : lower;
+    float raised = lesser(upper.y, v3_unit(v3_sub(joints[made->joints.count - 1].at, joints[0].at)).y);
+    raised -= greater(LOWEST_HAND - (joints[0].at.y - made->body->found.floor) / length, 0);
+    vec3 lowering = v3_unit_or(v3_cross(AXIS_Y, upper), v3(0, 0, -1));
+    quat lowered = quat_about(lowering, greater(PI / 2 - arc_cosine(raised), 0));
+    upper = quat_rotate(lowered, upper);
+    lower = quat_rotate(lowered, lower);
     float forward = arc_tangent(upper.z, -upper.y), out = arc_tangent(upper.x, v3_length(v3_across(upper, AXIS_X)));
     quat lifted = quat_mul(quat_about(AXIS_X, -forward), quat_about(AXIS_Z, out));
     vec3 fold = quat_rotate(quat_inverse(lifted), v3_across(lower, upper));
@@ -155,6 +167,26 @@ static void keep_arm_up(const limb_keys *made, const char *name)
     json raise = json_vector(made->ctx, v3_scale(v3(forward, out, twist), 1 / DEGREE));
     raise.at = made->keys.at;
     json_add(made->ctx, &made->body->stance, text_format(made->ctx, "%s.raise", name), raise);
+}
+
+/* With no legs to hold it up, a tail that was drawn level sags. Bent evenly, its tip drops by half its whole turn.
+ */
+static void let_tail_sag(const limb_keys *made, const char *name)
+{
+    const bone_point *root = made->joints.items, *tip = root + made->joints.count - 1;
+    float length = points_length(root, made->joints.count), bones = (float)made->bones.count;
+    float degrees = MOST_DROOP;
+    for (uint32_t n = 1; n < made->joints.count; n++) {
+        float gap = root[n].at.y - FLAT_BELLY * made->body->girth - root[n].radius - made->body->found.floor;
+        float fall = PI / 2 - arc_cosine(clamp(DROOP * gap / points_length(root, n + 1), 0, 1));
+        degrees = lesser(degrees, fall / DEGREE * 2 * bones / (float)(n + 1));
+    }
+    if (ball_outfit_ask(&made->body->outfit, "legs") > 0 || tip->at.y > root->at.y + RAISED_TAIL * length ||
+        length < SHORTEST_SAG * made->body->girth)
+        return;
+    json turn = json_vector(made->ctx, v3(-degrees, 0, 0));
+    turn.at = made->keys.at;
+    json_add(made->ctx, &made->body->stance, text_format(made->ctx, "%s.turn", name), turn);
 }
 
 /* The first of a role on each side takes the plain names, which clips and games know. */
@@ -251,6 +283,8 @@ void ball_add_limb(ball_body *whole, const ball_bone *on, ball_limb *draft)
     add_leavings(made);
     if (made->found->kind == ARMS)
         keep_arm_up(made, name);
+    if (first->on_axis)
+        let_tail_sag(made, name);
     if (made->flesh.count)
         json_add(ctx, &made->keys, "flesh", made->flesh);
     json_add(ctx, &made->body->limbs, name, dress_limb(made, name));
