@@ -153,7 +153,8 @@ static float freedom_to_yield(const solver *in, uint32_t b)
 static uint32_t readiness_to_yield(const solver *in, uint32_t b)
 {
     uint32_t l = in->rig->bones[b].limb;
-    if (in->joints[b].carrier == NONE || l == NONE)
+    /* A limb's root is as good as the trunk. */
+    if (in->joints[b].carrier == NONE || l == NONE || !swings_clear(in->rig, b))
         return in->joints[b].carrier != NONE;
     const struct limb *own = &in->rig->limbs[l];
     /* A nudge at a wing's elbow would fling the whole of it. */

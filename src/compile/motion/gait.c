@@ -147,7 +147,7 @@ gait gait_plan(context *ctx, const character *who, const clip_choice *choice, co
     float stride = written->stride * choice->stride * choice->style->stride * shortest;
     /* Short or stout legs cannot take up a long body's rocking, nor a deep bounce. */
     float travel = mix(1, 0.5f, stout) * shortest;
-    made.rocking = lesser(ROCKING_SPAN * travel / greater(span, 1e-9f), 1);
+    made.rocking = lesser(ROCKING_SPAN * travel / greater(span, 1e-9f), 1) * narrow_share_of_legs(who);
     /* A stiff back adds nothing to a leap. */
     made.supple = suppleness(who);
     stride *= mix(1, mix(0.84f, 1, made.supple), smoothstep(0.4f, 0.25f, written->duty));
