@@ -259,7 +259,7 @@ static void a_tentacle_holds_the_floor_as_the_body_goes_by(context *ctx)
                     specimen_joint(ctx, &made, "LeftWhip6", "walk", (float)f).z;
         held += body > stride / frames / 2 && fabs(body + own) < body / 3;
     }
-    assert_between(held, frames / 8, frames);
+    assert_between(held, frames / 8.0, frames);
 }
 
 int main(void)

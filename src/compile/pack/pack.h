@@ -35,7 +35,7 @@ void pack_materials(context *ctx, packing *of);
 void pack_ragdoll(context *ctx, packing *of);
 void pack_clips(context *ctx, packing *of);
 /* Gives a clip its keys, in scratch memory. */
-void pack_keys(context *ctx, const packing *of, const take *from, asset_clip *to);
+void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *to);
 /* A bone's place against its parent, in metres. */
 vec3 pack_offset(const packing *of, uint32_t b, vec3 shift);
 
