@@ -183,7 +183,8 @@ static void ride_on_underside(context *ctx, const character *who, take *to)
     for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
         context_heed_cancel(ctx);
         pose_skin(who->body, frame, matrices);
-        frame->shift.y -= lesser(character_lowest(who, matrices, ~0U, NONE).height + frame->travel.y, 0);
+        float lowest = character_lowest(who, matrices, ~0U, NONE).height + frame->travel.y;
+        frame->shift.y -= to->contact == SINEW_CONTACT_ALWAYS ? lowest : lesser(lowest, 0);
     }
 }
 

@@ -10,7 +10,7 @@ static const float A_TEXEL = 0.035f, A_TEXEL_A_LAYER = 0.003f, A_TEXEL_A_SHAPE =
 static const float A_PIECE = 400, A_PIECE_A_SHAPE = 4;
 /* In each frame: */
 static const float PLAYING_A_BONE = 0.1f, PLAYING_A_CURVE_A_LIMB = 0.01f;
-static const float MOVING_A_BONE = 0.5f, A_PAIR_OF_LIMBS = 0.7f, CHECKING_A_TRIANGLE = 0.005f, CHECKING_A_PIECE = 0.6f;
+static const float MOVING_A_BONE = 6, A_PAIR_OF_LIMBS = 0.7f, CHECKING_A_TRIANGLE = 0.005f, CHECKING_A_PIECE = 0.6f;
 
 static const float PERSONS_SIZE = 1.7f; /* metres, which clips are timed for */
 
