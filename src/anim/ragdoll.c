@@ -74,16 +74,35 @@ static void tense(ragdoll *of, uint32_t b)
     own->last_muscle = own->muscle;
 }
 
+/* From a bone's centre of mass to where its momentum and gravity would take that. */
+static vec3 way_to_coast(const ragdoll *of, uint32_t b, vec3 *centre)
+{
+    const ragdoll_bone *own = &of->bones[b];
+    vec3 local = v3_sub(of->flesh.solids[b].centre, of->solver->rig->bones[b].start);
+    vec3 coasting = v3_mix(rigid_point(own->before, local), rigid_point(own->last, local), 2);
+    coasting.y -= of->falling * of->gravity * square(of->step);
+    *centre = rigid_point(of->solver->placed[b], local);
+    return v3_sub(coasting, *centre);
+}
+
+/* Limbs that are jammed together push a little unevenly, and would lift the body if nothing were under it. */
+static void fall_freely(ragdoll *of)
+{
+    solver *in = of->solver;
+    vec3 centre;
+    for (uint32_t b = 0; b < in->rig->bone_count; b++)
+        in->pose->shift.y += way_to_coast(of, b, &centre).y * of->flesh.solids[b].mass / of->mass;
+    pose_place(in->rig, in->pose, in->placed);
+}
+
 static void keep_momentum(ragdoll *of, uint32_t b)
 {
     solver *in = of->solver;
     const solid *flesh = &of->flesh.solids[b];
     const ragdoll_bone *own = &of->bones[b];
-    vec3 centre = v3_sub(flesh->centre, in->rig->bones[b].start);
-    vec3 coasting = v3_mix(rigid_point(own->before, centre), rigid_point(own->last, centre), 2);
+    vec3 centre, way = way_to_coast(of, b, &centre);
     float weight = flesh->mass / square(of->step);
-    coasting.y -= of->falling * of->gravity * square(of->step);
-    solver_pull_to(in, b, rigid_point(in->placed[b], centre), coasting, weight);
+    solver_pull_to(in, b, centre, v3_add(centre, way), weight);
     solver_aim(in, b, turned_on(own->last.turn, own->before.turn, own->last.turn), weight * spread_of(flesh));
 }
 
@@ -96,6 +115,7 @@ void ragdoll_contact(ragdoll *of, uint32_t bone, vec3 point, vec3 normal, float 
     solver_push(in, (solver_contact){bone, point, normal, depth, GROUND_HARDNESS * of->mass / square(of->step),
                                      FRICTION * (1 - of->bones[bone].slipperiness), v3_across(back, normal)});
     of->deepest = greater(of->deepest, depth);
+    of->borne |= depth > -PRESSED * in->rig->size;
 }
 
 float ragdoll_step(ragdoll *of)
@@ -112,6 +132,7 @@ float ragdoll_step(ragdoll *of)
     pose_place(rig, in->pose, in->placed);
     clearance near = {of->flesh.solids, of->near, clearance_keep_near(&of->flesh, in, NEAR * rig->size, of->near)};
     float turned = FAR;
+    of->borne = false;
     for (uint32_t round = 0;; round++) {
         of->deepest = 0;
         if (of->touch)
@@ -125,6 +146,8 @@ float ragdoll_step(ragdoll *of)
         turned = solver_step(in);
     }
     solver_begin(in);
+    if (in->floating != NONE && !of->borne && of->falling >= 1)
+        fall_freely(of);
     float moved = 0;
     for (uint32_t b = 0; b < rig->bone_count; b++) {
         moved = greater(moved, v3_distance(of->bones[b].last.at, in->placed[b].at));

@@ -29,6 +29,7 @@ typedef struct ragdoll {
     void *data;
     /* The ragdoll's own: */
     float mass, deepest;
+    bool borne; /* it met the world in this step */
     vec3 last_shift;
 } ragdoll;
 

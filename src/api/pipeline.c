@@ -178,7 +178,7 @@ static void move_and_seat(context *ctx, void *data)
     run *now = data;
     compilation *made = &now->made;
     const body *skeleton = &made->plan->body;
-    made->packing = (packing){.spec = &made->spec, .body = skeleton, .piece_count = made->pieces.count};
+    made->packing = (packing){.spec = &made->spec, .body = skeleton};
     /* The weights are final before any clip is posed, so that no clip can change another. */
     now->eased = made->spec.draft ? now->bound : rig_ease(ctx, skeleton, &now->grown, now->bound);
     end_stage(ctx, now, "ease", 0.04f);
@@ -191,6 +191,8 @@ static void move_and_seat(context *ctx, void *data)
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased}, &range,
                                      made->packing.takes, made->packing.take_count);
     scratch_rewind(ctx, mark);
+    for (uint32_t i = 0; i < made->pieces.count; i++)
+        made->packing.piece_count += made->piece_meshes.runs[i].triangle_count > 0;
     end_stage(ctx, now, "pieces", 0.04f);
 }
 

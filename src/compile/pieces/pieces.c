@@ -108,6 +108,8 @@ static float share_kept(const piece *asked, const piece *seated)
 {
     if (!asked->profile || place_is_built_in(asked->at))
         return 1;
+    if (!seated->sides)
+        return -1;
     return lesser(length_kept(asked, seated) / LEAST_LENGTH, width_kept(asked, seated) / LEAST_WIDTH);
 }
 
@@ -132,11 +134,14 @@ static void warn_of_reshaping(context *ctx, const piece_list *asked, const piece
             count++;
             worst = kept < share_kept(&asked->items[worst], &seated[worst]) ? i : worst;
         }
+        const char *fate =
+            seated[worst].sides
+                ? text_format(ctx, "was cut to %.0f %% of its length and %.0f %% of its root's width to stay rooted",
+                              (double)(100 * length_kept(&asked->items[worst], &seated[worst])),
+                              (double)(100 * width_kept(&asked->items[worst], &seated[worst])))
+                : "is left out, as no root would hold it";
         report(ctx, SINEW_SEVERITY_WARNING, seated[worst].at, "piece.reshaped",
-               "%s was cut to %.0f %% of its length and %.0f %% of its root's width to stay rooted%s; make it smaller, "
-               "or move it to thicker flesh and away from joints",
-               seated[worst].name, (double)(100 * length_kept(&asked->items[worst], &seated[worst])),
-               (double)(100 * width_kept(&asked->items[worst], &seated[worst])),
+               "%s %s%s; make it smaller, or move it to thicker flesh and away from joints", seated[worst].name, fate,
                count > 1 ? text_format(ctx, ", and %u more were cut too", count - 1) : "");
     }
 }
@@ -164,6 +169,8 @@ piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin 
                          list->count};
     for (uint32_t i = 0; i < list->count; i++) {
         const piece *each = &work.pieces[i];
+        if (!each->sides)
+            continue;
         made.runs[i] = (piece_run){made.mesh.vertex_count, lathe_vertex_count(each), made.mesh.triangle_count,
                                    lathe_triangle_count(each), made.runs[i].weights};
         lathe_add(&made, each);

@@ -289,6 +289,8 @@ static void try_seat(const moving_skin *work, const neighbourhood *near, float m
         holds[i] = find_foothold(&near->saved, skin_point(work->bind, &tried->weights, points[i]), 0);
         deepest = greater(deepest, holds[i].depth);
     }
+    /* Where a gum overlaps a cheek, a tooth's rim that seems bare may be covered, until the mouth shuts. */
+    float rim = near->cheeks.count ? 0.5f : 0.05f;
     *tried = (seat){*of, tried->weights, deepest > 0.05f * of->width ? 0 : of->width, -FAR};
     for (uint32_t i = 0; i < count; i++) {
         bool at_foot = of->profile && i < of->sides,
@@ -299,7 +301,7 @@ static void try_seat(const moving_skin *work, const neighbourhood *near, float m
         if (is_root && near->strain)
             rise = greater(rise, rise_under_strain(near, &tried->weights, points[i]));
         /* The foot of a piece should be hidden all round, but what matters most is that no deep part comes out. */
-        float fault = !is_root ? 0.05f * clamp(rise, 0, of->width) : rise + (at_foot ? margin : 0.3f * margin);
+        float fault = !is_root ? rim * clamp(rise, 0, of->width) : rise + (at_foot ? margin : 0.3f * margin);
         if (fault <= 0)
             continue;
         tried->fault += fault * (at_foot ? 1 : 1 + holds[i].depth / deepest);
@@ -457,5 +459,7 @@ weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_
         best = seat_aside(work, &near, of, best);
     best = root_for_clips(ctx, in_clips, near, seat_loosely(work, near, of, best));
     *of = best.piece;
+    if (best.root_out && best.rise > of->width && of->profile && !of->fixed)
+        of->sides = 0;
     return best.weights;
 }

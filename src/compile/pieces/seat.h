@@ -17,7 +17,8 @@ typedef struct moving_skin {
 void seat_survey(context *ctx, moving_skin *work);
 
 /* Gives the piece's weights. Changes its root, and at need its length, lean and place, by the least that keeps it in
- * through the range of motion; then only its root, if a clip goes further and would bare it. */
+ * through the range of motion; then only its root, if a clip goes further and would bare it. A piece that no root will
+ * hold is left with no sides. */
 weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_clips, piece *of);
 
 #endif
