@@ -194,6 +194,8 @@ character character_study(context *ctx, const motion_subject *of)
         if (each->is_eye || each->bone == NONE || on->bones[each->bone].limb == NONE)
             continue;
         *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
+        if (on->limbs[on->bones[each->bone].limb].role == SINEW_LEG)
+            *PUSH(ctx, made.claws) = (claw_tip){each->bone, v3_mix(each->base, each->tip, 0.2f), each->radius};
         for (uint32_t k = 0;
              on->limbs[on->bones[each->bone].limb].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
             *PUSH(ctx, made.claws) =

@@ -220,7 +220,7 @@ static float add_foot(contacts *of, uint32_t l)
     solver_pull_level(of->solver, bearer, pivot, level, down ? 4 * weight : weight);
     for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
         if (sole.vertex != NONE && on->bones[claw->bone].limb == l)
-            sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y -
+            sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y - claw->radius -
                                                   lesser(of->claw_levels[claw->bone], 0));
     if (sole.vertex != NONE) {
         /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */

@@ -134,13 +134,22 @@ static void curl_digits(const body *of, uint32_t l, float grip, pose *to)
 }
 
 /* A foot rolls on its heel with the toes up, and on its ball with the heel up. */
+/* A steep foot under the body faces forward, even if it leans back. */
+static vec3 facing_of(const body *of, const limb *leg)
+{
+    const bone *foot = &of->bones[leg->end];
+    bool under = v3_length(v3_level(v3_sub(foot->end, of->bones[leg->first].start))) < leg->length / 2;
+    return under && foot->frame.y.y < -0.8f && foot->frame.y.z < 0 ? AXIS_Z
+                                                                   : v3_unit_or(v3_level(foot->frame.y), AXIS_Z);
+}
+
 static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
 {
     const limb *leg = &of->limbs[l];
     const bone *foot = &of->bones[leg->end];
     limb_goal *goal = &to->goals[l];
     float side = leg->side < 0 ? -1.0f : 1.0f, pitch = own[FOOT].x;
-    vec3 forward = v3_unit_or(v3_level(foot->frame.y), AXIS_Z), across = v3_cross(AXIS_Y, forward);
+    vec3 forward = facing_of(of, leg), across = v3_cross(AXIS_Y, forward);
     quat yaw = quat_about(AXIS_Y, side * own[FOOT].y * DEGREE), roll = quat_about(forward, side * own[FOOT].z * DEGREE);
     quat tipped = quat_mul(quat_about(across, pitch * DEGREE), roll);
     vec3 pivot = pitch > 0 ? foot->end
