@@ -122,6 +122,17 @@ static void a_file_s_own_profile_is_lathed_or_refused(context *ctx)
         "profile.outline", "rise from height 0");
 }
 
+static void a_piece_that_no_root_holds_is_left_out_and_the_creature_builds(context *ctx)
+{
+    /* These stand in the armpit, which closes over them. */
+    specimen made = specimen_build(
+        ctx, "'extends': 'quadruped', 'pieces': {'quills': {'on': ['Chest', 'UpperChest'], 'along': [0, 1], "
+             "'toward': [1, 0, 0.3], 'spread': 40, 'count': 60, 'length': 0.2, 'width': 0.2, 'lean': [0, 0, -2]}}");
+    assert_null(find_finding(&made.built, "piece.gap"));
+    assert_contains(require_finding(&made.built, "piece.reshaped").message, "left out");
+    assert_near(number_at(ctx, made.manifest, "pieces"), number_at(ctx, made.built.report, "measures.pieces"), 0);
+}
+
 static void a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning(context *ctx)
 {
     for (int thin = 0; thin < 2; thin++) {
@@ -145,6 +156,7 @@ int main(void)
         TEST(a_piece_rides_the_skin_whole_and_stays_rooted_in_every_frame),
         TEST(a_piece_steps_out_of_a_crease_that_would_uproot_it),
         TEST(a_piece_with_a_bone_is_fixed_to_it),
+        TEST(a_piece_that_no_root_holds_is_left_out_and_the_creature_builds),
         TEST(a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning),
         TEST(claws_come_one_to_a_digit),
         TEST(a_file_s_own_profile_is_lathed_or_refused),

@@ -2,7 +2,7 @@
 #include "anim/ragdoll.h"
 #include "support/specimen.h"
 
-enum { LINKS = 5, BONES = LINKS + 1 };
+enum { LINKS = 5, BONES = LINKS + 1, STEPS_A_SECOND = 120 };
 static const float FIRM = 1e6f, GRAVITY = 9.81f;
 
 /* Under a root, links of one metre that run along +Z at a height of 2, and that bend about X. */
@@ -105,14 +105,18 @@ static void meet_floor(ragdoll *doll, void *data)
     }
 }
 
-static void a_thrown_ragdoll_falls_with_gravity_and_friction_stops_it_on_the_floor(context *ctx)
+static ragdoll ragdoll_of(context *ctx, solver *in, void (*touch)(ragdoll *doll, void *data))
 {
-    enum { STEPS_A_SECOND = 120 };
-    solver *in = chain(ctx, PI / 4, true);
     solid *solids = NEW(ctx, solid, BONES);
     for (uint32_t b = 1; b < BONES; b++)
         solids[b] = (solid){v3_step(in->rig->bones[b].start, AXIS_Z, 0.5f), NO_TURN, v3(0.1f, 0.5f, 0.1f), 1};
-    ragdoll doll = {in, {solids}, NULL, NEW(ctx, ragdoll_bone, BONES), GRAVITY, 1, 1.0f / STEPS_A_SECOND, meet_floor};
+    return (ragdoll){in, {solids}, NULL, NEW(ctx, ragdoll_bone, BONES), GRAVITY, 1, 1.0f / STEPS_A_SECOND, touch};
+}
+
+static void a_thrown_ragdoll_falls_with_gravity_and_friction_stops_it_on_the_floor(context *ctx)
+{
+    solver *in = chain(ctx, PI / 4, true);
+    ragdoll doll = ragdoll_of(ctx, in, meet_floor);
     struct pose earlier = *in->pose;
     rigid placed[BONES];
     earlier.shift = v3(-2 * doll.step, 0, 0);
@@ -131,6 +135,22 @@ static void a_thrown_ragdoll_falls_with_gravity_and_friction_stops_it_on_the_flo
     assert_near(moved, 0, 1e-4);
 }
 
+static void lift_unfairly(ragdoll *doll, void *data)
+{
+    (void)data;
+    solver_pull(doll->solver, 2, tip_of(doll->solver, 2), AXIS_Y, 1, 100);
+}
+
+static void nothing_but_the_world_holds_a_ragdoll_up(context *ctx)
+{
+    solver *in = chain(ctx, DEGREE, true);
+    ragdoll doll = ragdoll_of(ctx, in, lift_unfairly);
+    ragdoll_begin(&doll, in->pose, in->placed);
+    for (uint32_t step = 0; step < STEPS_A_SECOND / 2; step++)
+        (void)ragdoll_step(&doll);
+    assert_near((tip_of(in, 2).y + tip_of(in, 3).y) / 2, 2 - GRAVITY / 8, 0.05);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +159,7 @@ int main(void)
         TEST(a_contact_pushes_and_never_pulls),
         TEST(a_detached_joint_leaves_those_above_it_alone),
         TEST(a_thrown_ragdoll_falls_with_gravity_and_friction_stops_it_on_the_floor),
+        TEST(nothing_but_the_world_holds_a_ragdoll_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -205,7 +205,7 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         float sharers = first == second ? 2.0f : 1.0f;
         float own =
             sharers * weight *
-            (by_mass ? sqrtf(of->solids[a].mass * of->solids[b].mass) : freedom_to_yield(in, first >= second ? a : b));
+            (by_mass ? (of->solids[a].mass + of->solids[b].mass) / 2 : freedom_to_yield(in, first >= second ? a : b));
         if (first >= second)
             solver_push(in, (solver_contact){a, point, way, depth / sharers, own});
         if (second >= first)

@@ -181,6 +181,34 @@ static uint32_t count_torso(const character *who)
     return count;
 }
 
+static uint32_t nearest_bone(const body *of, vec3 point)
+{
+    uint32_t nearest = HIPS_BONE;
+    float least = FAR;
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+        const bone *each = &of->bones[b];
+        float apart = v3_distance(point, v3_mix(each->start, each->end, segment_share(each->start, each->end, point))) -
+                      bone_girth(each);
+        nearest = apart < least ? b : nearest;
+        least = lesser(least, apart);
+    }
+    return flesh_bone(of, nearest);
+}
+
+/* Of the pieces that ride the skin, only an arm's are seen to scrape the floor. */
+static void add_claw(context *ctx, character *to, const piece_anchor *each)
+{
+    const body *on = to->body;
+    uint32_t b = each->bone != NONE ? each->bone : nearest_bone(on, each->base), l = on->bones[b].limb;
+    if (each->is_eye || l == NONE || (each->bone == NONE && on->limbs[l].role != SINEW_ARM))
+        return;
+    *PUSH(ctx, to->claws) = (claw_tip){b, each->tip};
+    if (on->limbs[l].role == SINEW_LEG)
+        *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, 0.2f), each->radius};
+    for (uint32_t k = 0; on->limbs[l].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
+        *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, k ? 0.8f : 0.3f), each->radius};
+}
+
 character character_study(context *ctx, const motion_subject *of)
 {
     const body *on = of->body;
@@ -189,18 +217,8 @@ character character_study(context *ctx, const motion_subject *of)
     for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
         if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
             add_vertex(ctx, &made, known, v);
-    for (uint32_t i = 0; i < of->skin->anchors.count; i++) {
-        const piece_anchor *each = &of->skin->anchors.items[i];
-        if (each->is_eye || each->bone == NONE || on->bones[each->bone].limb == NONE)
-            continue;
-        *PUSH(ctx, made.claws) = (claw_tip){each->bone, each->tip};
-        if (on->limbs[on->bones[each->bone].limb].role == SINEW_LEG)
-            *PUSH(ctx, made.claws) = (claw_tip){each->bone, v3_mix(each->base, each->tip, 0.2f), each->radius};
-        for (uint32_t k = 0;
-             on->limbs[on->bones[each->bone].limb].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
-            *PUSH(ctx, made.claws) =
-                (claw_tip){each->bone, v3_mix(each->base, each->tip, k ? 0.8f : 0.3f), each->radius};
-    }
+    for (const piece_anchor *each = of->skin->anchors.items; each < LIST_END(of->skin->anchors); each++)
+        add_claw(ctx, &made, each);
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
         if (on->bones[b].kind == BONE_SPINE)

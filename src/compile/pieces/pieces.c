@@ -134,6 +134,9 @@ static void warn_of_reshaping(context *ctx, const piece_list *asked, const piece
             count++;
             worst = kept < share_kept(&asked->items[worst], &seated[worst]) ? i : worst;
         }
+        /* Nobody sees the hindmost tooth on each side. */
+        if (seated[worst].in_gum && count <= 2)
+            continue;
         const char *fate =
             seated[worst].sides
                 ? text_format(ctx, "was cut to %.0f %% of its length and %.0f %% of its root's width to stay rooted",
