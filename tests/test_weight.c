@@ -134,10 +134,9 @@ static void a_slim_back_arches_in_the_gallop_and_a_barrel_does_not(context *ctx)
 
 static void feet_stand_under_a_weight_that_leans_out(context *ctx)
 {
-    specimen made = specimen_build(
-        ctx,
-        LIGHT "'extends': 'humanoid', 'spine': {'Hips': {'aim': [0, 0.6, 1]}, 'Spine': {'aim': [0, 0.4, 1], 'length': 0.45}, 'Chest': "
-              "{'aim': [0, 0.4, 1]}, 'UpperChest': {'aim': [0, 0.3, 1]}}, " WALKING);
+    const char *spine = "'Hips': {'aim': [0, 0.6, 1]}, 'Spine': {'aim': [0, 0.4, 1], 'length': 0.45}, "
+                        "'Chest': {'aim': [0, 0.4, 1]}, 'UpperChest': {'aim': [0, 0.3, 1]}";
+    specimen made = specimen_build(ctx, LIGHT "'extends': 'humanoid', 'spine': {%s}, " WALKING, spine);
     float ahead = specimen_joint(ctx, &made, "LeftFoot", "idle", 0).z - specimen_joint(ctx, &made, "Hips", "idle", 0).z;
     assert_between(ahead, 0.04, 0.3);
 }

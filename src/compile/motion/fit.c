@@ -244,7 +244,7 @@ void fit_between_frames(context *ctx, const character *who, take *to)
         for (uint32_t b = 0; b < of->bone_count; b++)
             middle.offsets[b] = v3_mix(to->frames[f].offsets[b], to->frames[f + 1].offsets[b], 0.5f);
         if (contacts_stand_between(&work.floor, &to->frames[f], &to->frames[f + 1]) <
-            (to->contact == SINEW_CONTACT_END ? 5 : 1) * UNSEEN * of->size)
+            (to->contact == SINEW_CONTACT_END ? 5.0f : 1.0f) * UNSEEN * of->size)
             continue;
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
             work.solver.joints[b].target = work.solver.joints[b].keyed = middle.turns[b];

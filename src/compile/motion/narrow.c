@@ -62,7 +62,7 @@ bool narrow_for_skin(context *ctx, character *who, const take *tried)
     /* Legs that are too thick or crowded for a gait trip over each other. */
     bool trips = load <= 1 && tried->swings && tried->missed > TRIPPING;
     for (uint32_t b = 0; trips && b < of->bone_count; b++)
-        strain.blame[b] = is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].first;
+        strain.blame[b] = is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].first ? 1.0f : 0.0f;
     load = trips ? TRIPPING_LOAD : load;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);

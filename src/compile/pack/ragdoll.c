@@ -166,7 +166,8 @@ static void find_limits(const packing *of, ragdoll_part *to)
         range = bounds_with(range, degrees_of(axes, bound, pose_jaw_turn(rig, each, 1)));
     }
     range = bounds_with(range, degrees_of(axes, bound, of->standing->turns[to->bone]));
-    for (const take *each = of->takes; each < of->takes + of->take_count; each++) {
+    for (uint32_t t = 0; t < of->take_count; t++) {
+        const take *each = &of->takes[t];
         for (uint32_t f = 0; f < each->frame_count; f++) {
             range = bounds_with(range, degrees_of(axes, bound, each->frames[f].turns[to->bone]));
             if (each->betweens && each->betweens[f].turns)
