@@ -15,7 +15,6 @@ static const uint64_t MOST_CONTACT_TESTS = 150000000;
 static const float ANGLES[] = {5, 10, 16, 24, 34, 48, 66}; /* degrees */
 /* Overlaps, in radii of the thinner part. Flesh may dent flesh; at 1 a bone is in it. */
 static const float CROSSED = 1.0f, RESTING = 0.15f, MARGIN_KEPT = 0.4f;
-static const float SWALLOWED = 2;
 static const float FUSED_HEADS = 0.4f; /* faces merge and cannot be thinned, so even a player's are parted sooner */
 static const float MOST_PRESSED = 0.3f;
 static const float TURN_COST = 6;       /* a radian, against the crowding of one ball that touches */
@@ -115,9 +114,9 @@ static bool needs_easing(const body *of, const bone_specs *written, const limb *
 {
     if (of->bones[own->first].kind == BONE_NECK && found.other != NONE && of->bones[found.other].kind != BONE_SPINE)
         return found.depth > FUSED_HEADS;
-    /* A player's balls stay where they were put, and their limbs are thinned instead, unless one is lost in another. */
+    /* A player's balls stay where they were put, and their limbs are thinned instead, unless a bone is in another limb. */
     if (is_made_of_balls(written))
-        return found.depth > SWALLOWED;
+        return found.depth > CROSSED;
     return found.depth > CROSSED || (own->role == SINEW_ARM && found.pressed > MOST_PRESSED);
 }
 
