@@ -325,7 +325,7 @@ static void a_limb_swept_over_the_whole_sphere_never_flips(context *ctx)
         const char *where = "";
         float step = largest_step(ctx, &made, made.scene->animations[i].name, &where);
         /* One that is swept inward through the head slips round it. */
-        if (!(step < (strchr(made.scene->animations[i].name, '-') ? 40 : 20))) {
+        if (!(step < (strchr(made.scene->animations[i].name, '-') ? 40.0f : 20.0f))) {
             print_error("%s turns %g degrees at once\n", where, step);
             flips++;
         }

@@ -105,7 +105,7 @@ a_game_that_only_poses_drops_the_compiler() {
 # The command's own flags and libraries, on a file that calls one function.
 an_app_can_call_the_base_but_not_the_core() {
     local compile libraries=("$root/build/libsinew.a" -pthread -lm)
-    compile=$(ninja -C "$root/build" -t commands sinew | grep -m 1 -oP '^.*(?= -MD .*apps/cli/main\.c$)')
+    compile=$(grep -m 1 -oP '^.*(?= -MD .*apps/cli/main\.c$)' <(ninja -C "$root/build" -t commands sinew))
     printf '#include HEADER\nint main(void) { return *(volatile char *)&FUNCTION; }\n' >app.c
     expect 0 '' bash -c "$compile \"\$@\"" - app.c -DHEADER='"base/context.h"' -DFUNCTION=fail "${libraries[@]}"
     expect 1 'undefined reference' bash -c "$compile \"\$@\"" - app.c -DHEADER='"api/result.h"' -DFUNCTION=result_run \

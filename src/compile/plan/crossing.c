@@ -114,8 +114,7 @@ static bool needs_easing(const body *of, const bone_specs *written, const limb *
 {
     if (of->bones[own->first].kind == BONE_NECK && found.other != NONE && of->bones[found.other].kind != BONE_SPINE)
         return found.depth > FUSED_HEADS;
-    /* A player's balls stay where they were put, and their limbs are thinned instead, unless a bone is in another limb.
-     */
+    /* A player's balls stay put, and their limbs are thinned instead, unless a bone is in another limb. */
     if (is_made_of_balls(written))
         return found.depth > CROSSED;
     return found.depth > CROSSED || (own->role == SINEW_ARM && found.pressed > MOST_PRESSED);

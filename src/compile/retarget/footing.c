@@ -241,7 +241,7 @@ static float sole_speed(const footfall_search *on, uint32_t side, uint32_t frame
 /* Turns runs of `value` that are shorter than `shortest` and lie between others into their opposite. */
 static void drop_short_runs(const footfall_search *on, bool *flags, bool value, uint32_t shortest)
 {
-    uint32_t period = on->motion->loop ? on->last : on->last + 1;
+    uint32_t period = greater_count(on->motion->loop ? on->last : on->last + 1, 1);
     for (uint32_t f = on->motion->loop ? 0 : 1; f < period; f++) {
         uint32_t length = 0;
         if (flags[(f + period - 1) % period] == value)
