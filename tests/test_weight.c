@@ -261,6 +261,12 @@ static void a_tentacle_holds_the_floor_as_the_body_goes_by(context *ctx)
     assert_between(held, frames / 8.0, frames);
 }
 
+static void a_manner_that_stands_tall_leaves_a_lump_on_the_floor(context *ctx)
+{
+    specimen made = specimen_build(ctx, LIGHT "'extends': 'blob', 'motion': {'manner': 'hulk'}");
+    assert_near(measure(ctx, &made, "walk", "nearest_mm"), 0, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +285,7 @@ int main(void)
         TEST(a_long_row_of_legs_winds),
         TEST(a_serpent_glides_along_itself_and_does_not_slip_sideways),
         TEST(a_tentacle_holds_the_floor_as_the_body_goes_by),
+        TEST(a_manner_that_stands_tall_leaves_a_lump_on_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

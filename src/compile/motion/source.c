@@ -236,7 +236,11 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
             controls_give_to_torso(who, controls);
         float alive = 1 - clamp(controls[LIE].x, 0, 1);
         add_style(who->body, &played.stance, progress, 1, controls);
+        float height = controls[HIPS_SHIFT].y;
         add_style(who->body, &played.manner, progress, alive, controls);
+        /* A manner that stands tall would hold a body with no legs off the floor. */
+        if (!who->leg_count)
+            controls[HIPS_SHIFT].y = lesser(controls[HIPS_SHIFT].y, height);
         if (!changes)
             legs_level(who, alive, controls, &made.frames[f]);
         if (walks)
