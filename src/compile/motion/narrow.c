@@ -49,13 +49,14 @@ bool narrow_for_skin(context *ctx, character *who, const take *tried)
     scratch_mark mark = scratch_begin(ctx);
     /* Most clips are seen to be far from the limit in a sample of their frames. A fall's worst is one frame. */
     take sample = *tried;
-    sample.frame_count = lesser_count(tried->frame_count, SAMPLED_FRAMES);
-    sample.frames = TEMP(ctx, pose, SAMPLED_FRAMES);
+    if (tried->contact != SINEW_CONTACT_END)
+        sample.frame_count = lesser_count(tried->frame_count, SAMPLED_FRAMES);
+    sample.frames = TEMP(ctx, pose, sample.frame_count);
     for (uint32_t n = 0; n < sample.frame_count; n++)
         sample.frames[n] = tried->frames[n * tried->frame_count / sample.frame_count];
     take_strain strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, &sample);
     float load = load_of(&strain, &sample), most = 0;
-    if ((load > DOUBTFUL || tried->contact == SINEW_CONTACT_END) && sample.frame_count < tried->frame_count) {
+    if (load > DOUBTFUL && sample.frame_count < tried->frame_count) {
         strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
         load = load_of(&strain, tried);
     }
