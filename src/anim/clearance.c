@@ -130,7 +130,7 @@ uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin
         uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
         const vec3 *first = in->joints[a].core, *second = in->joints[b].core;
         vec3 middle = v3_mix(first[0], first[1], 0.5f), point, way;
-        vec3 apart = v3_sub(middle, v3_mix(second[0], second[1], segment_share(second[0], second[1], middle)));
+        vec3 apart = v3_sub(middle, segment_nearest(second[0], second[1], middle));
         float reach = v3_most(of->solids[a].half) + greater(of->solids[b].half.x, of->solids[b].half.z) + margin;
         if (v3_dot(apart, apart) < square(reach) && in->joints[a].carrier != in->joints[b].carrier &&
             overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way) > -margin)

@@ -186,6 +186,10 @@ static inline float segment_share(vec3 a, vec3 b, vec3 p)
     vec3 along = v3_sub(b, a);
     return clamp(v3_dot(v3_sub(p, a), along) / greater(v3_dot(along, along), 1e-30f), 0, 1);
 }
+static inline vec3 segment_nearest(vec3 a, vec3 b, vec3 p)
+{
+    return v3_mix(a, b, segment_share(a, b, p));
+}
 
 static inline quat quat_inverse(quat q)
 {

@@ -169,8 +169,7 @@ static bool is_buried(const sinew_pose *pose, vec3 point)
     for (uint32_t b = 0; b < pose->of->rig.bone_count; b++) {
         const sinew_bone *part = &pose->of->bones[b];
         vec3 from = v3_load(part->from), to = v3_load(part->to), own = rigid_local(pose->placed[b], point);
-        if (pose->of->rig.bones[b].limb == NONE &&
-            v3_distance(own, v3_mix(from, to, segment_share(from, to, own))) < part->radius)
+        if (pose->of->rig.bones[b].limb == NONE && v3_distance(own, segment_nearest(from, to, own)) < part->radius)
             return true;
     }
     return false;

@@ -234,7 +234,7 @@ static float worst_miss(bone_points joints, const bone_point *balls, uint32_t co
         float nearest = FAR;
         for (uint32_t i = 1; i < joints.count; i++) {
             vec3 from = joints.items[i - 1].at, to = joints.items[i].at;
-            nearest = lesser(nearest, v3_distance(each->at, v3_mix(from, to, segment_share(from, to, each->at))));
+            nearest = lesser(nearest, v3_distance(each->at, segment_nearest(from, to, each->at)));
         }
         worst = greater(worst, nearest / each->radius);
     }

@@ -187,8 +187,7 @@ static uint32_t nearest_bone(const body *of, vec3 point)
     float least = FAR;
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
-        float apart = v3_distance(point, v3_mix(each->start, each->end, segment_share(each->start, each->end, point))) -
-                      bone_girth(each);
+        float apart = v3_distance(point, segment_nearest(each->start, each->end, point)) - bone_girth(each);
         nearest = apart < least ? b : nearest;
         least = lesser(least, apart);
     }

@@ -262,8 +262,7 @@ static void add_drape(contacts *of, uint32_t l, float slack)
     }
 }
 
-/* Brings the lowest skin of a part to a height, by moving the trunk alone: a hand by crouching and bowing from the
- * hips. */
+/* Brings the lowest skin of a part to a height, by moving the trunk alone: a hand by crouching and bowing. */
 static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, float weight)
 {
     const body *on = of->who->body;

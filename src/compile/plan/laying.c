@@ -183,7 +183,7 @@ static float room_at(const chain *of, vec3 centre, float radius)
         if (other->limb == NONE || other->limb == own || whole->limbs[other->limb].side * side < 0 ||
             other->end.y < of->floor.height || skeleton_descends(whole, (uint32_t)(other - whole->bones), of->first))
             continue;
-        vec3 nearest = v3_mix(other->start, other->end, segment_share(other->start, other->end, centre));
+        vec3 nearest = segment_nearest(other->start, other->end, centre);
         room = lesser(room, v3_distance(centre, nearest) - LEAST_GAP * (radius + bone_girth(other)));
     }
     return room;

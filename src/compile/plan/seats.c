@@ -119,8 +119,7 @@ static float crowding_at(const trunk *on, const limb *own, const seating *at, ve
             continue;
         vec3 shoulder = of->bones[wing->first].start, rump = of->bones[HIPS_BONE].start;
         rump.x = shoulder.x;
-        room = lesser(room, v3_distance(point, v3_mix(shoulder, rump, segment_share(shoulder, rump, point))) - radius -
-                                on->girth / 2);
+        room = lesser(room, v3_distance(point, segment_nearest(shoulder, rump, point)) - radius - on->girth / 2);
     }
     for (const bone *other = of->bones + HIPS_BONE; other < of->bones + of->bone_count; other++) {
         bool in_way = other->limb == NONE ? other->kind == BONE_HEAD || other->kind == BONE_NECK
@@ -128,7 +127,7 @@ static float crowding_at(const trunk *on, const limb *own, const seating *at, ve
         if (other->kind == BONE_SPINE)
             in_way = v3_distance(point, at->root) > 4 * radius;
         if (in_way) {
-            vec3 nearest = v3_mix(other->start, other->end, segment_share(other->start, other->end, point));
+            vec3 nearest = segment_nearest(other->start, other->end, point);
             room = lesser(room, v3_distance(point, nearest) - radius - bone_girth(other));
         }
     }

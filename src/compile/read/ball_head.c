@@ -80,8 +80,7 @@ static void add_stalk(ball_body *whole, json *flesh, json *eye, const ball_bone 
     /* The stalk stands for the balls that it runs through. */
     for (const tree_joint *each = of->above; each->mark == MARK_NONE && each->below.count == 1; each = each->above)
         ball_of(whole, each)->used |=
-            v3_distance(each->at, v3_mix(skull->frame.origin, of->at,
-                                         segment_share(skull->frame.origin, of->at, each->at))) < each->radius;
+            v3_distance(each->at, segment_nearest(skull->frame.origin, of->at, each->at)) < each->radius;
 }
 
 static void add_marked_eyes(ball_body *whole, json *eyes, json *flesh, const ball_bone *skull, const tree_joint *from)
