@@ -117,21 +117,49 @@ static paint_subject subject_of_paint(const run *now, const weights *bound)
     return (paint_subject){&made->spec, made->plan, NULL, &now->grown, bound, &made->pieces, &made->piece_meshes};
 }
 
+static bytes pack_creature(context *ctx, run *now)
+{
+    compilation *made = &now->made;
+    paint_subject subject = subject_of_paint(now, now->eased);
+    paint_finish(ctx, &subject, &now->painted);
+    made->packing.look = &now->painted;
+    made->packing.made = (asset){0};
+    made->packing.piece_count = 0;
+    for (uint32_t i = 0; i < made->pieces.count; i++)
+        made->packing.piece_count += made->piece_meshes.runs[i].triangle_count > 0;
+    memcpy(made->packing.pngs, now->pngs, sizeof now->pngs);
+    pack_prepare(ctx, &made->packing);
+    return pack_glb(ctx, &made->packing, false);
+}
+
+/* Pieces are seated against a sample of the poses, and only the checks see every frame. */
+static check_result check_creature(context *ctx, run *now, bytes *glb)
+{
+    compilation *made = &now->made;
+    uint32_t earlier = ctx->finding_count;
+    sinew_status status = ctx->status;
+    expectation expected = compilation_expectation(ctx, made);
+    check_result checked = check_glb(ctx, *glb, &expected);
+    uint32_t found = ctx->finding_count;
+    if (!checked.gapped || !pieces_leave_out(ctx, &made->pieces, checked.gapped, &made->piece_meshes))
+        return checked;
+    memmove(ctx->findings + earlier, ctx->findings + found, (ctx->finding_count - found) * sizeof *ctx->findings);
+    ctx->finding_count -= found - earlier;
+    ctx->status = status;
+    *glb = pack_creature(ctx, now);
+    expected = compilation_expectation(ctx, made);
+    return check_glb(ctx, *glb, &expected);
+}
+
 static void pack_and_check(context *ctx, run *now)
 {
     compilation *made = &now->made;
     product *out = now->out;
-    paint_subject subject = subject_of_paint(now, now->eased);
-    paint_finish(ctx, &subject, &now->painted);
-    made->packing.look = &now->painted;
-    memcpy(made->packing.pngs, now->pngs, sizeof now->pngs);
-    pack_prepare(ctx, &made->packing);
-    bytes glb = pack_glb(ctx, &made->packing, false);
+    bytes glb = pack_creature(ctx, now);
     tell_of_stage(ctx, now, "pack", 0.07f, now->maps_seconds + lap(&now->stage_began));
     check_result checked = {0};
     if (!made->spec.draft) {
-        expectation expected = compilation_expectation(ctx, made);
-        checked = check_glb(ctx, glb, &expected);
+        checked = check_creature(ctx, now, &glb);
         out->measures = checked.measures;
         end_stage(ctx, now, "check", 0.14f);
     }
@@ -191,8 +219,6 @@ static void move_and_seat(context *ctx, void *data)
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased}, &range,
                                      made->packing.takes, made->packing.take_count);
     scratch_rewind(ctx, mark);
-    for (uint32_t i = 0; i < made->pieces.count; i++)
-        made->packing.piece_count += made->piece_meshes.runs[i].triangle_count > 0;
     end_stage(ctx, now, "pieces", 0.04f);
 }
 

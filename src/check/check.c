@@ -1,11 +1,26 @@
 #include "check/check.h"
 
+#include "base/text.h"
 #include "check/verdict.h"
 #include "io/asset_io.h"
+
+static bool *find_gapped(context *ctx, const study *of, const tally *tallies, uint32_t clip_count, uint32_t earlier)
+{
+    bool failed = false;
+    for (uint32_t i = earlier; i < ctx->finding_count; i++)
+        failed |= ctx->findings[i].severity == SINEW_SEVERITY_CHECK && text_equal(ctx->findings[i].code, "piece.gap");
+    bool *gapped = failed ? NEW(ctx, bool, of->expected->piece_count) : NULL;
+    for (const tally *each = tallies; failed && each < tallies + clip_count; each++)
+        for (uint32_t i = 0; i < each->gapped.count; i++)
+            if (of->fixtures[each->gapped.items[i]].expected)
+                gapped[of->fixtures[each->gapped.items[i]].expected - of->expected->pieces] = true;
+    return gapped;
+}
 
 static check_result check_asset(context *ctx, const asset *read, const expectation *expected)
 {
     scratch_mark mark = scratch_begin(ctx);
+    uint32_t earlier = ctx->finding_count;
     study *of = study_make(ctx, read, expected);
     const played_clip *clips = clips_describe(ctx, of);
     verdict findings = verdict_open(ctx, of, clips);
@@ -20,6 +35,7 @@ static check_result check_asset(context *ctx, const asset *read, const expectati
     rules_judge_clips(&findings, clips, tallies);
     verdict_close(&findings);
     check_result result = summary_make(&findings, &shape, standing_out, clips, tallies);
+    result.gapped = find_gapped(ctx, of, tallies, result.clip_count, earlier);
     scratch_rewind(ctx, mark);
     return result;
 }

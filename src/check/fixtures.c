@@ -31,6 +31,7 @@ static void name_pieces(context *ctx, study *of, const uint32_t *parts)
             fixture *piece = &of->fixtures[parts[facets->items[f].corners[0]]];
             piece->name = expected->pieces[p].name;
             piece->at = expected->pieces[p].at;
+            piece->expected = &expected->pieces[p];
         }
     }
     for (uint32_t p = 0; p < of->piece_count; p++)

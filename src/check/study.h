@@ -27,6 +27,7 @@ typedef struct fixture {
     const char *name;
     place at;
     bool is_head;
+    const expected_piece *expected; /* or NULL */
     strain_set shape;
     bound_vertex *vertices; /* the root comes first */
     uint32_t vertex_count, root_count;

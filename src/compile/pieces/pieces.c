@@ -181,3 +181,40 @@ piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin 
     scratch_rewind(ctx, mark);
     return made;
 }
+
+static void remove_run(piece_meshes *from, uint32_t index)
+{
+    const piece_run gone = from->runs[index];
+    mesh *whole = &from->mesh;
+    whole->vertex_count -= gone.vertex_count;
+    whole->triangle_count -= gone.triangle_count;
+    for (uint32_t v = gone.first_vertex; v < whole->vertex_count; v++) {
+        whole->positions[v] = whole->positions[v + gone.vertex_count];
+        from->normals[v] = from->normals[v + gone.vertex_count];
+        from->swatch_places[v] = from->swatch_places[v + gone.vertex_count];
+    }
+    for (uint32_t i = 3 * gone.first_triangle; i < 3 * whole->triangle_count; i++)
+        whole->corners[i] = whole->corners[i + 3 * gone.triangle_count] - gone.vertex_count;
+    from->runs[index] = (piece_run){.weights = gone.weights};
+    for (piece_run *later = from->runs + index; later < from->runs + from->run_count; later++) {
+        later->first_vertex -= later->vertex_count ? gone.vertex_count : 0;
+        later->first_triangle -= later->vertex_count ? gone.triangle_count : 0;
+    }
+}
+
+uint32_t pieces_leave_out(context *ctx, const piece_list *list, const bool *marked, piece_meshes *from)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const piece *each = &list->items[i];
+        if (!marked[i] || !each->profile || each->fixed)
+            continue;
+        remove_run(from, i);
+        count++;
+        report(ctx, SINEW_SEVERITY_WARNING, each->at, "piece.reshaped",
+               "%s is left out, as a clip would bare its root; make it smaller, or move it to thicker flesh and away "
+               "from joints",
+               each->name);
+    }
+    return count;
+}

@@ -19,5 +19,7 @@ typedef struct bound_skin {
  * settled against the body's `range` of motion. The takes change only a hidden root that one of them would bare. */
 piece_meshes pieces_make(context *ctx, const piece_list *list, const bound_skin *on, const take *range,
                          const take *takes, uint32_t take_count);
+/* Takes out the marked pieces, with a warning, but for eyes and those whose file names their bone. Gives how many. */
+uint32_t pieces_leave_out(context *ctx, const piece_list *list, const bool *marked, piece_meshes *from);
 
 #endif
