@@ -258,6 +258,9 @@ typedef struct sinew_event {
     const char *name;
     float time;
     uint32_t bone; /* or SINEW_NONE */
+    /* For a blow, and else 0: the times between which it is dangerous, and how far over the ground it gets by then
+     * from where the creature began. */
+    float start, end, reach;
 } sinew_event;
 
 typedef enum sinew_list {

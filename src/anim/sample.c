@@ -96,6 +96,14 @@ vec3 sample_travel(const asset_clip *clip, float time)
     return v3_load(way);
 }
 
+float sample_turn(const asset_clip *clip, float time)
+{
+    float degrees = 0;
+    if (clip->turn.count)
+        sample_curve(clip->turn, 1, time, &degrees);
+    return degrees * DEGREE;
+}
+
 float sample_jaw(const asset_clip *clip, float time)
 {
     float jaw = 0;

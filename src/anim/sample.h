@@ -10,6 +10,8 @@ void sample_transform(const asset_channel *channel, float time, transform *local
 void sample_asset(const asset *of, const asset_clip *clip, float time, sampled_pose *into);
 /* These two take the time since the clip's start. The first gives how far a game has moved the creature. */
 vec3 sample_travel(const asset_clip *clip, float time);
+/* Radians to the left. */
+float sample_turn(const asset_clip *clip, float time);
 float sample_jaw(const asset_clip *clip, float time);
 /* The ground that the clip covers, if it is a loop that travels on legs; else 0. */
 float sample_gait_length(const struct skeleton *of, const asset_clip *clip);

@@ -12,6 +12,7 @@
 #include "compile/membrane/membrane.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/motion.h"
+#include "compile/motion/set.h"
 #include "compile/mouth/mouth.h"
 #include "compile/paint/paint.h"
 #include "compile/pieces/pieces.h"
@@ -268,8 +269,11 @@ static void read_and_plan(context *ctx, void *data)
     for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
         *PUSH(ctx, made->spec.motion.stance) = *each;
     made->spec.budget.bones = greater_count(made->spec.budget.bones, planned->body.bone_count);
-    kin_choose(ctx, &planned->body, &made->spec.motion);
+    made->kinds = kinds_of_body(ctx, planned, &made->spec.motion);
+    kin_choose(ctx, &planned->body, made->kinds, &made->spec.motion);
+    set_choose(ctx, &planned->body, made->kinds, &made->spec.motion);
     read_kin_clips(ctx, &made->spec);
+    set_link(ctx, &planned->body, &made->spec.motion);
     now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
     end_stage(ctx, now, "plan", 0.01f);
 }

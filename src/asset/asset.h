@@ -37,6 +37,9 @@ typedef struct asset_clip {
     bool states_loop, states_contact; /* or else the file is another maker's, and its name decided */
     float speed;                      /* along +Z, if it has no rows of travel */
     asset_curve travel, jaw;          /* x, y and z; and one value */
+    asset_curve turn;                 /* degrees to the left, which leave the travel in the first frame's axes */
+    const char *from, *to;            /* the clips that it starts in and runs into, or NULL */
+    bool is_pose;                     /* nothing in it moves */
     sinew_event *events;
     uint32_t event_count;
 } asset_clip;

@@ -96,6 +96,9 @@ struct pose {
     float lie;               /* 0 to 1: how far the trunk has come down to rest on the floor */
     float hop;               /* how high over the floor a trunk with no legs is */
     vec3 travel;             /* how far a game has moved the creature by this frame */
+    float heading;           /* and turned it, in radians to the left */
+    float bow;               /* 0 to 1: how hard the neck bends to bring the chin to the floor */
+    float sunk;              /* the share of its height that is under the ground */
     float squash;            /* the share of its height that a soft body loses; below 0 it stretches */
 };
 

@@ -82,6 +82,7 @@ static shot take_shot(context *ctx, const study *of, const played_clip *clip, ui
         float time = (float)((double)clip->own->seconds * (frame + late) / clip->last_frame);
         seen.frames[lane] = frame;
         seen.travel[lane] = clip->own->root_motion ? v3(0, 0, 0) : sample_travel(clip->own, time);
+        seen.turns[lane] = quat_about(AXIS_Y, clip->own->root_motion ? 0 : sample_turn(clip->own, time));
         seen.poses[lane] = sampled_pose_make(ctx, &from->rig);
         sample_asset(from, clip->own, key_time(clip, frame, time), &seen.poses[lane]);
     }

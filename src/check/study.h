@@ -80,6 +80,7 @@ typedef struct shot {
     const played_clip *clip;
     uint32_t frames[REEL_FRAMES];
     vec3 travel[REEL_FRAMES];
+    quat turns[REEL_FRAMES]; /* by which a game has turned the creature */
     sampled_pose poses[REEL_FRAMES];
     reel reel;
 } shot;

@@ -61,13 +61,18 @@ void extras_read_clip(context *ctx, const json *extras, const struct skeleton *r
     into->root_motion = number_at(extras, "root_motion") != 0;
     into->speed = number_at(extras, "speed");
     into->travel = read_curve(ctx, json_get(extras, "travel"), 4);
+    into->turn = read_curve(ctx, json_get(extras, "turn"), 2);
+    into->from = json_text_or(json_get(extras, "from"), NULL);
+    into->to = json_text_or(json_get(extras, "to"), NULL);
+    into->is_pose = number_at(extras, "pose") != 0;
     into->jaw = read_curve(ctx, json_get(extras, "jaw"), 2);
     into->events = NEW(ctx, sinew_event, count_of(events));
     for (const json *each; (each = json_at(events, into->event_count));) {
         context_heed_cancel(ctx);
         into->events[into->event_count++] =
             (sinew_event){json_text_or(json_get(each, "name"), ""), number_at(each, "time"),
-                          skeleton_find_bone(rig, json_text_or(json_get(each, "bone"), NULL))};
+                          skeleton_find_bone(rig, json_text_or(json_get(each, "bone"), NULL)),
+                          number_at(each, "start"), number_at(each, "end"), number_at(each, "reach")};
     }
 }
 

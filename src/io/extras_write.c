@@ -29,6 +29,14 @@ void extras_write_clip(json_writer *to, const struct skeleton *rig, const asset_
         put_curve(to, "travel", clip->travel, 4);
     else
         json_put_number(to, "speed", clip->speed);
+    if (clip->turn.count)
+        put_curve(to, "turn", clip->turn, 2);
+    if (clip->from)
+        json_put_text(to, "from", clip->from);
+    if (clip->to)
+        json_put_text(to, "to", clip->to);
+    if (clip->is_pose)
+        json_put_bool(to, "pose", true);
     put_curve(to, "jaw", clip->jaw, 2);
     json_begin_array(to, "events");
     for (const sinew_event *each = clip->events; each < clip->events + clip->event_count; each++) {
@@ -36,6 +44,11 @@ void extras_write_clip(json_writer *to, const struct skeleton *rig, const asset_
         json_put_number(to, "time", each->time);
         json_put_text(to, "name", each->name);
         put_bone(to, "bone", rig, each->bone);
+        if (each->end > 0) {
+            json_put_number(to, "start", each->start);
+            json_put_number(to, "end", each->end);
+            json_put_number(to, "reach", each->reach);
+        }
         json_end(to);
     }
     json_end(to);

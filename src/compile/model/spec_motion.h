@@ -15,12 +15,14 @@ typedef struct event_spec {
     origin from;
     float frame;
     const char *on;
+    vec2 danger;
 } event_spec;
 
 typedef struct ripple_spec {
     origin from;
     uint32_t cycles;
     float push;
+    bool backward;
 } ripple_spec;
 
 typedef struct leap_spec {
@@ -33,11 +35,11 @@ typedef struct leap_spec {
 typedef struct clip_spec {
     origin from;
     float frames;
-    bool loop, upright;
+    bool loop, upright, steps;
     uint32_t contact;
-    const char *needs, *otherwise;
+    const char *needs, *otherwise, *over, *comes_from, *goes_to;
     names between;
-    vec2 change;
+    vec2 change, air;
     ripple_spec ripple;
     gait_spec gait;
     leap_spec leap;
@@ -78,10 +80,10 @@ typedef struct clip_layer_spec {
 
 typedef struct clip_choice {
     origin from;
-    const char *use, *file, *clip, *manner;
+    const char *use, *file, *clip, *manner, *comes_from, *goes_to;
     float seconds, frames, strength, stride, start, end, target_radius;
     vec3 target;
-    bool loop;
+    bool loop, mirror;
     uint32_t contact;
     LIST(word_spec) map;
     LIST(clip_layer_spec) layers;
@@ -89,6 +91,8 @@ typedef struct clip_choice {
     const clip_spec *fallback; /* what the source plays otherwise, or NULL */
     const char *kin;           /* the built-in that takes the source's place on this body, or NULL */
     const manner_spec *style;  /* never NULL */
+    bool open;                 /* the set is to say what it plays, once the body is known */
+    const struct json *entry;  /* as it is written, or NULL */
 } clip_choice;
 
 /* library/kin.jsonc */
@@ -109,18 +113,34 @@ typedef struct kin_spec {
     LIST(kin_family) families;
 } kin_spec;
 
+/* A file of library/sets. */
+typedef struct slot_spec {
+    origin from;
+    LIST(kin_member) plays;
+    const char *like, *comes_from, *goes_to;
+    bool mirror, opens, ends;
+} slot_spec;
+
+typedef struct set_spec {
+    origin from;
+    LIST(slot_spec) slots;
+    names rests;
+} set_spec;
+
+typedef enum habitat { LIVES_ON_GROUND, LIVES_IN_AIR, LIVES_IN_WATER } habitat;
 typedef enum jaw_kind { JAW_OWN, JAW_HEAD } jaw_kind;
 
 typedef struct motion_spec {
     origin from;
-    const char *manner, *more;
-    uint32_t jaw;
+    const char *manner, *more, *set;
+    uint32_t jaw, lives;
     bool root_motion, floats;
     track_specs stance;
     LIST(clip_choice) clips;
     more_spec table;            /* what `more` names */
     LIST(clip_spec) more_clips; /* the library clips that the table names */
     kin_spec kin;
+    set_spec slots; /* what `set` names, or the game's for a creature that only says where it lives */
 } motion_spec;
 
 #endif

@@ -38,6 +38,8 @@ typedef struct take {
     bool rippled;   /* a wave runs down the tail already */
     bool ballistic; /* its heights are those of a thrown body's centre of mass */
     bool struck;    /* it starts at full speed, as from a blow */
+    bool stepping;  /* its feet are to step by themselves, as it travels and turns */
+    const char *comes_from, *goes_to; /* the clips that it is joined to, or NULL */
     float missed;   /* the most by which the solve missed a contact, of the body's size */
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
@@ -53,6 +55,15 @@ void pose_skin(const body *on, const pose *from, affine *out);
 static inline bool goal_is_planted(const limb_goal *of)
 {
     return of->clearance <= 0 && of->free <= 0;
+}
+/* A point of the pose, over the ground on which the clip began. */
+static inline vec3 pose_to_ground(const pose *in, vec3 point)
+{
+    return v3_add(quat_rotate(quat_about(AXIS_Y, in->heading), point), in->travel);
+}
+static inline vec3 pose_from_ground(const pose *in, vec3 point)
+{
+    return quat_rotate(quat_about(AXIS_Y, -in->heading), v3_sub(point, in->travel));
 }
 limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share);
 void pose_blend(const body *on, const pose *a, const pose *b, float share, pose *to);

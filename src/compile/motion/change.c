@@ -36,22 +36,17 @@ void change_between(context *ctx, const character *who, const take *first, const
     to->rippled = first->rippled || second->rippled;
 }
 
-void change_match_ends(context *ctx, const body *of, const take *first, const take *second, take *to)
+void change_over(context *ctx, const body *of, const take *under, take *to)
 {
-    float last = (float)(to->frame_count - 1);
-    for (uint32_t b = 0; b < of->bone_count; b++) {
+    float laps = under->loop ? greater(roundf(to->seconds / under->seconds), 1) : 1;
+    vec3 lap_travel = under->frames[under->frame_count - 1].travel;
+    for (uint32_t f = 0; f < to->frame_count; f++) {
         context_heed_cancel(ctx);
-        bool extra = of->bones[b].limb != NONE && limb_is_extra(&of->limbs[of->bones[b].limb]);
-        /* On the floor, the rest must stay as they were grounded. */
-        float start_share = extra || first->contact == SINEW_CONTACT_NONE ? 1.0f : 0.0f;
-        float end_share = extra || second->contact == SINEW_CONTACT_NONE ? 1.0f : 0.0f;
-        quat at_start = quat_mul(first->frames[0].turns[b], quat_inverse(to->frames[0].turns[b]));
-        quat at_end = quat_mul(second->frames[0].turns[b], quat_inverse(to->frames[to->frame_count - 1].turns[b]));
-        for (uint32_t f = 0; f < to->frame_count; f++) {
-            quat both =
-                quat_mul(quat_share(at_start, start_share * smoothstep(extra ? 0.4f : 0.12f, 0, (float)f / last)),
-                         quat_share(at_end, end_share * smoothstep(extra ? 0.6f : 0.88f, 1, (float)f / last)));
-            to->frames[f].turns[b] = quat_mul(both, to->frames[f].turns[b]);
-        }
+        float progress = laps * take_time(to, f) / to->seconds, lap = lesser(floorf(progress), laps - 1);
+        float frame = (progress - lap) * (float)(under->frame_count - 1);
+        const pose *before = &under->frames[lesser_count((uint32_t)frame, under->frame_count - 2)];
+        pose_blend(of, before, before + 1, frame - (float)(before - under->frames), &to->frames[f]);
+        to->frames[f].travel = v3_step(to->frames[f].travel, lap_travel, lap);
     }
+    to->rippled = under->rippled;
 }

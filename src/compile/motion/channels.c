@@ -2,18 +2,20 @@
 #include "base/text.h"
 #include "compile/motion/controls.h"
 #include "compile/motion/curves.h"
+#include "compile/motion/kinds.h"
+#include "compile/motion/legs.h"
 
 static const char *const body_names[BODY_CONTROLS] = {"hips.shift", "hips.turn", "spine.turn", "chest.turn",
                                                       "head.turn",  "jaw",       "lie",        "travel",
-                                                      "ripple",     "level",     "squash"};
-static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1, 1};
+                                                      "ripple",     "level",     "squash", "turn", "body.shift", "body.travel", "head.press", "sink", "stance"};
+static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1, 1, 1, 3, 3, 1, 1, 1};
 static const char *const limb_names[LIMB_CONTROLS] = {"raise", "bend",  "wrist", "grip", "shrug", "place",  "foot",
                                                       "toes",  "knee",  "slack", "turn", "free",  "stroke", "fan",
-                                                      "reach", "close", "carry", "tuck", "splay", "press"};
-static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1, 1, 1, 1, 1};
+                                                      "reach", "close", "carry", "tuck", "splay", "press", "curl", "hock"};
+static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1, 1, 1, 1, 1, 2, 1};
 
-enum { GROUP_ARM, GROUP_EXTRA_ARM, GROUP_LEG, GROUP_FRONT_LEG, GROUP_HIND_LEG, GROUP_TAIL, GROUPS };
-static const char *const group_names[GROUPS] = {"arm", "extra_arm", "leg", "front_leg", "hind_leg", "tail"};
+enum { GROUP_ARM, GROUP_EXTRA_ARM, GROUP_LEG, GROUP_FRONT_LEG, GROUP_HIND_LEG, GROUP_TAIL, GROUP_TENTACLE, GROUP_FRONT_TENTACLE, GROUP_LEAD_LEG, GROUPS };
+static const char *const group_names[GROUPS] = {"arm", "extra_arm", "leg", "front_leg", "hind_leg", "tail", "any_tentacle", "front_tentacle", "lead_leg"};
 
 static const char *const usual_modes[] = {"planted", "swim", "flight", "grasp"};
 
@@ -23,6 +25,11 @@ static uint32_t index_of(const char *word, const char *const *words, uint32_t co
         if (text_equal(words[i], word))
             return i;
     return NONE;
+}
+
+uint32_t controls_of_body(const char *name)
+{
+    return index_of(name, body_names, BODY_CONTROLS);
 }
 
 /* True if no leg stands further that way (1 forward, -1 back), and some leg stands less far. */
@@ -42,11 +49,24 @@ static bool is_end_leg(const body *of, const limb *leg, float way)
     return ahead_of_some;
 }
 
+static bool is_front_tentacle(const body *of, const limb *own)
+{
+    for (const limb *other = of->limbs; other < of->limbs + of->limb_count; other++)
+        if (limb_is_tentacle(other) && other->side == own->side &&
+            of->bones[other->first + 1].end.z > of->bones[own->first + 1].end.z)
+            return false;
+    return true;
+}
+
 static bool in_group(const body *of, const limb *each, uint32_t group)
 {
     if (group == GROUP_ARM || group == GROUP_EXTRA_ARM)
         return each->role == SINEW_ARM && limb_has_mode(each, "grasp") &&
                limb_is_extra(each) == (group == GROUP_EXTRA_ARM);
+    if (group == GROUP_TENTACLE || group == GROUP_FRONT_TENTACLE)
+        return limb_is_tentacle(each) && (group == GROUP_TENTACLE || is_front_tentacle(of, each));
+    if (group == GROUP_LEAD_LEG)
+        return is_leg(each) && !legs_beyond(of, each, 1);
     if (group == GROUP_TAIL)
         return each->role == SINEW_TAIL && each->side == 0;
     return each->role == SINEW_LEG &&
@@ -112,6 +132,7 @@ const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool
     switch (which) {
     case RAISE:
     case PRESS:
+    case CURL:
         return leg ? "a limb that is no leg" : NULL;
     case BEND:
         return each->segment_count < 2 ? "a limb with two long bones" : NULL;
@@ -129,6 +150,7 @@ const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool
     case FOOT:
     case TOES:
     case KNEE:
+    case HOCK:
     case CARRY:
     case TUCK:
     case SPLAY:
@@ -150,6 +172,16 @@ static bool is_chosen(const body *of, const limb *each, const char *bare)
 {
     uint32_t group = index_of(bare, group_names, GROUPS);
     return group != NONE ? in_group(of, each, group) : text_equal(each->name, bare) || limb_has_mode(each, bare);
+}
+
+uint32_t controls_find_limb(const body *of, const char *subject)
+{
+    const char *bare;
+    float side = side_of_subject(subject, &bare);
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        if (is_chosen(of, &of->limbs[l], bare) && side * of->limbs[l].side >= 0)
+            return l;
+    return NONE;
 }
 
 /* Adds the channel to `known` if it would move some limb of this body. */
@@ -212,7 +244,7 @@ static _Noreturn void fail_unknown_channel(context *ctx, const body *of, const t
 static uint32_t bind_track(context *ctx, const body *of, channel made, channels *to)
 {
     const char *name = made.track->from.name, *dot = strrchr(name, '.');
-    made.control = index_of(name, body_names, BODY_CONTROLS);
+    made.control = controls_of_body(name);
     if (made.control != NONE) {
         *PUSH(ctx, *to) = made;
         return body_widths[made.control];
@@ -228,7 +260,7 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
         bool chosen = is_chosen(of, each, bare);
         is_limb |= chosen;
         if (chosen && which != NONE && side * each->side >= 0)
-            *PUSH(ctx, *to) = (channel){made.track, made.timing, limb_control(l, which), side == 0 ? l : NONE};
+            *PUSH(ctx, *to) = (channel){made.track, made.timing, limb_control(l, which), side == 0 ? l : NONE, made.signs};
     }
     if (is_limb && which != NONE)
         return limb_widths[which];
@@ -237,7 +269,7 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
         fail_unknown_channel(ctx, of, made.track, subject, which);
     for (uint32_t b = 0; is_bone && b < of->bone_count; b++)
         if (bones[b])
-            *PUSH(ctx, *to) = (channel){made.track, made.timing, bone_control(of, b), NONE};
+            *PUSH(ctx, *to) = (channel){made.track, made.timing, bone_control(of, b), NONE, made.signs};
     return 3;
 }
 
@@ -246,12 +278,51 @@ void controls_bind(context *ctx, const character *who, const track_specs *tracks
 {
     for (uint32_t i = 0; i < tracks->count; i++) {
         const track_spec *track = &tracks->items[i];
-        uint32_t width = bind_track(ctx, who->body, (channel){track, kind, NONE, NONE}, to);
+        uint32_t width = bind_track(ctx, who->body, (channel){track, kind, NONE, NONE, {1, 1, 1}}, to);
         if (kind == TIMING_HOLD)
             curves_check_hold(ctx, track, width);
         else if (kind == TIMING_KEYS)
             curves_check_keys(ctx, track, width, last_frame);
         else
             curves_check_waves(ctx, track, width);
+    }
+}
+
+uint32_t controls_twin(const body *of, uint32_t l)
+{
+    const limb *own = &of->limbs[l];
+    uint32_t twin = of->bones[of->bones[own->first].mirror].limb;
+    for (uint32_t other = 0; twin == l && own->side != 0 && other < of->limb_count; other++) {
+        const limb *each = &of->limbs[other];
+        bool lone = of->bones[each->first].mirror == each->first;
+        twin = lone && each->role == own->role && each->rank == own->rank && each->side == -own->side ? other : twin;
+    }
+    return twin;
+}
+
+/* What a mirror does to the values of a control that has no other side. */
+static vec3 mirrored_signs(const body *of, uint32_t control)
+{
+    uint32_t which = limb_control_kind(of, control);
+    if (control == HIPS_SHIFT || control == TRAVEL || control == BODY_SHIFT || control == BODY_TRAVEL ||
+        control == HEADING || control == RIPPLE || which == PLACE || which == KNEE)
+        return v3(-1, 1, 1);
+    bool turns = control == HIPS_TURN || control == SPINE_TURN || control == CHEST_TURN || control == HEAD_TURN ||
+                 control >= bone_control(of, 0) || which == TURN || which == RAISE || which == FOOT || which == WRIST;
+    return turns ? v3(1, -1, -1) : v3(1, 1, 1);
+}
+
+void controls_mirror(const body *of, channels *bound)
+{
+    for (uint32_t i = 0; i < bound->count; i++) {
+        channel *each = &bound->items[i];
+        uint32_t l = limb_of_control(of, each->control), which = limb_control_kind(of, each->control);
+        if (l == NONE || of->limbs[l].side == 0)
+            each->signs = mirrored_signs(of, each->control);
+        if (which != NONE)
+            each->control = limb_control(controls_twin(of, l), which);
+        else if (each->control >= bone_control(of, 0))
+            each->control = bone_control(of, of->bones[each->control - bone_control(of, 0)].mirror);
+        each->limb = each->limb == NONE ? NONE : controls_twin(of, each->limb);
     }
 }

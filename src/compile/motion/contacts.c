@@ -18,6 +18,7 @@ static const float PROP = 0.01f,
 static const float MOST_HELD = 0.25f;     /* leg lengths from its goal: past this a planted foot is dragged */
 static const float RELEASE = 0.6f;        /* of that, what is left after each frame in the air */
 static const float PRESS_EASING = 0.003f; /* a hand that is further from the floor draws the trunk no harder */
+static const float BOW_EASING = 0.008f;   /* the same, for a chin and its neck */
 static const float DEEPEST_STOOP = 0.9f;  /* hip heights by which a pressed hand is brought down */
 
 static float weight_of(const contacts *of, float give)
@@ -158,6 +159,12 @@ void contacts_enter(contacts *of)
     }
 }
 
+/* From where a point was in the frame before to where it is, over the ground, in this frame's axes. */
+static vec3 way_since(const contacts *of, vec3 was, vec3 now)
+{
+    return v3_sub(now, pose_from_ground(of->after, pose_to_ground(of->before, was)));
+}
+
 /* A foot rolls without slipping about whichever point is down in both frames: the one now lowest, or the one before. */
 static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
 {
@@ -169,7 +176,7 @@ static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
         v = character_point(who, of->matrices, last).y < was.y ? last : v;
     }
     *pivot = character_point(who, of->matrices, v);
-    return v3_level(v3_sub(v3_add(*pivot, of->travelled), character_point(who, of->matrices_before, v)));
+    return v3_level(way_since(of, character_point(who, of->matrices_before, v), *pivot));
 }
 
 /* A flat foot in the air hangs from its ankle. One on its toes is still the end of its leg. */
@@ -273,6 +280,15 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
                     l == NONE ? weight : weight / (1 + fabsf(height - low.height) / (PRESS_EASING * on->size)));
 }
 
+/* Its pull is the same at any height, so a neck that is too short only stretches toward the floor. */
+static void add_bow(contacts *of, uint32_t h, float share)
+{
+    low_point chin = character_lowest(of->who, of->matrices, 1 << PATCH_HEAD, h);
+    if (chin.vertex != NONE)
+        solver_pull(of->solver, chin.bone, character_point(of->who, of->matrices, chin.vertex), AXIS_Y, -chin.height,
+                    square(share) * weight_of(of, DRAPE_GIVE) / (1 + fabsf(chin.height) / (BOW_EASING * of->who->body->size)));
+}
+
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
 {
     contacts *of = data;
@@ -287,7 +303,7 @@ static void add_scales(contacts *of)
         const bone *each = &on->bones[b];
         vec3 middle = v3_mix(each->start, each->end, 0.5f), now = affine_point(&of->matrices[b], middle),
              aside = v3_unit(v3_cross(AXIS_Y, affine_direction(&of->matrices[b], each->frame.y)));
-        vec3 slip = v3_sub(v3_add(now, of->travelled), affine_point(&of->matrices_before[b], middle));
+        vec3 slip = way_since(of, affine_point(&of->matrices_before[b], middle), now);
         if ((each->kind == BONE_SPINE || each->kind == BONE_SEGMENT) && now.y < 2 * bone_girth(each) + TOUCH * on->size)
             solver_pull(of->solver, b, now, aside, -v3_dot(slip, aside), weight_of(of, SCALES_GIVE));
     }
@@ -303,6 +319,8 @@ float contacts_add(contacts *of)
         character_touch(of->who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of);
     if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
         add_rest(of, PATCH_TRUNK, NONE, frame->hop, weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
+    for (uint32_t h = 0; grounded && frame->bow > 0 && of->solver->floating != NONE && h < on->head_count; h++)
+        add_bow(of, h, frame->bow);
     if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)
         add_scales(of);
     for (uint32_t l = 0; l < on->limb_count; l++) {
@@ -334,7 +352,7 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
     character_skin(who, middle, of->solver->placed, of->matrices);
     of->before = before;
     of->rolls = true;
-    of->travelled = v3_sub(middle->travel, before->travel);
+    of->after = middle;
     for (uint32_t l = 0; l < who->body->limb_count; l++) {
         const limb *own = &who->body->limbs[l];
         limb_goal *goal = &middle->goals[l];

@@ -13,7 +13,7 @@ typedef struct contacts {
     const pose *before;          /* the frame before, or NULL */
     bool rolls;                  /* planted feet go on from where they were in it, and not to their goals */
     affine *matrices_before;
-    vec3 travelled;      /* since then */
+    const pose *after;   /* this frame as it follows that one, which at the seam of a loop is its last */
     vec3 *held;          /* for each leg, how far that has taken its foot from its goal */
     vec3 *missed, *owed; /* the same: its slip in this frame and the last, which is made up so that it does not creep */
 } contacts;

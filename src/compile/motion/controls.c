@@ -4,7 +4,7 @@
 #include "compile/motion/legs.h"
 
 static const float FULL_GRIP = 150 * DEGREE; /* over all of a digit's joints */
-static const float MOST_TOE_BEND = 50;
+static const float MOST_TOE_BEND = 50, LOWEST_HOCK = 20; /* degrees; the second clears the floor */
 static const float TUCKED = 0.5f; /* leg lengths under the hip */
 
 static bool is_zero(vec3 v)
@@ -58,6 +58,11 @@ static void apply_trunk(const character *who, const vec3 *controls, pose *to)
     const body *of = who->body;
     to->shift = v3_step(to->shift, controls[HIPS_SHIFT], who->hip_height);
     to->travel = v3_step(to->travel, controls[TRAVEL], who->hip_height);
+    to->shift = v3_step(to->shift, controls[BODY_SHIFT], of->size);
+    to->travel = v3_step(to->travel, controls[BODY_TRAVEL], of->size);
+    to->heading += controls[HEADING].x * DEGREE;
+    to->bow = clamp(to->bow + controls[HEAD_PRESS].x, 0, 1);
+    to->sunk += controls[SINK].x;
     to->jaw = clamp(to->jaw + controls[JAW_VALUE].x, 0, 1);
     to->lie = clamp(to->lie + controls[LIE].x, 0, 1);
     to->squash += of->soft ? controls[SQUASH].x : 0;
@@ -150,9 +155,11 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
     limb_goal *goal = &to->goals[l];
     float side = leg->side < 0 ? -1.0f : 1.0f, pitch = own[FOOT].x;
     vec3 forward = facing_of(of, leg), across = v3_cross(AXIS_Y, forward);
+    float laid = own[HOCK].x * leg_uprightness(of, leg) *
+                 (arc_tangent(-foot->frame.y.y, v3_dot(foot->frame.y, forward)) / DEGREE - LOWEST_HOCK);
     quat yaw = quat_about(AXIS_Y, side * own[FOOT].y * DEGREE), roll = quat_about(forward, side * own[FOOT].z * DEGREE);
-    quat tipped = quat_mul(quat_about(across, pitch * DEGREE), roll);
-    vec3 pivot = pitch > 0 ? foot->end
+    quat tipped = quat_mul(quat_about(across, (pitch - laid) * DEGREE), roll);
+    vec3 pivot = pitch > 0 || laid > 0 ? foot->end
                            : v3_step(v3(foot->start.x, foot->end.y - foot->end_radius.y, foot->start.z), forward,
                                      -0.5f * bone_girth(foot));
     vec3 from_pivot = v3_sub(foot->start, pivot), moved = v3_scale(v3_mul(own[PLACE], v3(side, 1, 1)), leg->length);
@@ -209,6 +216,20 @@ static void stroke_limb(const body *of, const limb *each, vec3 stroke, pose *to)
                                       quat_about(of->bones[each->first].frame.y, -side * stroke.z * DEGREE));
 }
 
+/* Upward, in the plane that the limb lies in: at its root, and spread over its bones. One that hangs curls outward. */
+static void curl_limb(const body *of, const limb *each, vec3 degrees, pose *to)
+{
+    if (is_zero(degrees))
+        return;
+    vec3 root = of->bones[each->first].start;
+    vec3 out = v3_step(v3_sub(of->bones[each->first + each->segment_count / 2].end, root),
+                       v3_sub(root, of->bones[HIPS_BONE].start), 0.3f);
+    vec3 axis = v3_cross(v3_unit_or(v3_level(out), AXIS_Z), AXIS_Y);
+    for (uint32_t i = 0; i < each->segment_count; i++)
+        turn_bone(to, each->first + i,
+                  quat_about(axis, ((i ? 0 : degrees.x) + degrees.y / (float)each->segment_count) * DEGREE));
+}
+
 /* At 1 the digits lie along the hand, side by side, and a membrane between them is folded away. */
 static void fan_digits(const body *of, const limb *each, float shut, pose *to)
 {
@@ -240,9 +261,11 @@ void controls_apply(const character *who, const vec3 *controls, pose *to)
         const vec3 *own = controls + limb_control(l, 0);
         if (each->role == SINEW_LEG) {
             apply_leg(of, l, own, to);
+            to->goals[l].ankle = v3_step(to->goals[l].ankle, controls[BODY_SHIFT], (1 - to->goals[l].carried) * of->size);
             free_leg(of, l, own, to);
         } else {
             apply_reaching_limb(of, l, own, to);
+            curl_limb(of, each, own[CURL], to);
         }
         stroke_limb(of, each, own[STROKE], to);
         if (each->role == SINEW_LEG && controls[LEVEL].x != 0)

@@ -17,6 +17,12 @@ enum {
     RIPPLE,
     LEVEL,
     SQUASH,
+    HEADING,
+    BODY_SHIFT,
+    BODY_TRAVEL,
+    HEAD_PRESS,
+    SINK,
+    STANCE,
     BODY_CONTROLS
 };
 enum {
@@ -40,6 +46,8 @@ enum {
     TUCK,
     SPLAY,
     PRESS,
+    CURL,
+    HOCK,
     LIMB_CONTROLS
 };
 
@@ -70,6 +78,12 @@ static inline uint32_t limb_control_kind(const body *of, uint32_t control)
     return control >= BODY_CONTROLS && control < bone_control(of, 0) ? (control - BODY_CONTROLS) % LIMB_CONTROLS : NONE;
 }
 
+/* True for those that add up from lap to lap of a loop. */
+static inline bool control_goes_on(uint32_t control)
+{
+    return control == TRAVEL || control == BODY_TRAVEL || control == HEADING;
+}
+
 typedef enum timing { TIMING_HOLD, TIMING_KEYS, TIMING_WAVES } timing;
 
 /* One track, bound to one control. */
@@ -78,12 +92,22 @@ typedef struct channel {
     timing timing;
     uint32_t control;
     uint32_t limb; /* set where one track serves both sides, so that a gait can stagger them; else NONE */
+    vec3 signs;    /* on its values, which a mirror changes */
 } channel;
 typedef LIST(channel) channels;
 
 /* Fails on an unknown channel, limb or bone, and on a wrong row. */
 void controls_bind(context *ctx, const character *who, const track_specs *tracks, timing kind, float last_frame,
                    channels *to);
+
+/* The control of the whole body that has this name, or NONE. */
+uint32_t controls_of_body(const char *name);
+/* Changes left for right in all of them. */
+void controls_mirror(const body *of, channels *bound);
+/* The limb that stands for this one on the other side; itself if there is none. */
+uint32_t controls_twin(const body *of, uint32_t l);
+/* The first limb that a channel's subject, such as "left_arm", stands for; NONE if there is none. */
+uint32_t controls_find_limb(const body *of, const char *subject);
 
 /* What a limb must be to answer to one of its controls, as "a leg"; NULL if it is that. */
 const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool freed);

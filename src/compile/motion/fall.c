@@ -26,6 +26,7 @@ static const float LANDED = 0.06f;                        /* of the whole drop, 
 static const float LINGERING = 0.12f;                     /* of its fastest: a descent that is slower has not begun */
 static const float SUNKEN_CLAW = 0.008f, AT_REST = 1e-5f; /* of the body's size */
 static const float LIVING_TONE = 12, CURLED_TONE = 10, BRACED_TONE = 22;
+static const float DAZED = 0.6f;          /* how alive a body stays that is to get up again */
 static const float BUCKLING = 0.3f;       /* of the living tone, in legs that have given way */
 static const float FOLLOW_THROUGH = 0.6f; /* of what a blow does to muscles of that tone */
 
@@ -215,24 +216,29 @@ void fall_to_floor(context *ctx, const character *who, take *to)
                 passed++;
             frame =
                 (float)passed + (frame - last.arrivals[passed]) / (last.arrivals[passed + 1] - last.arrivals[passed]);
+            float alive = greater(smoothstep(FADING, -FADING / 2, since), to->goes_to ? DAZED : 0);
             /* A body that has all but stopped can take a frame in one step. */
-            if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, smoothstep(FADING, -FADING / 2, since)) <
+            if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, alive) <
                     AT_REST * of->size &&
                 since > SETTLING)
                 break;
         }
         pose *frame = &to->frames[f];
-        vec3 travel = frame->travel;
+        const pose keyed = *frame;
         pose_blend(of, &work->clip, &work->clip, 0, frame);
         memcpy(frame->turns, work->now.turns, of->bone_count * sizeof *frame->turns);
         frame->shift = work->now.shift;
-        frame->travel = travel;
+        frame->travel = keyed.travel;
+        frame->heading = keyed.heading;
         for (uint32_t l = 0; l < of->limb_count; l++)
             frame->goals[l] = (limb_goal){.foot = NO_TURN, .toes = NO_TURN, .free = 1, .carried = 1};
     }
     for (sinew_event *event = to->events.items; event < LIST_END(to->events); event++) {
         float frame = roundf(last.arrivals[(uint32_t)roundf(event->time / take_time(to, 1))]);
+        float sooner = event->time - take_time(to, lesser_count((uint32_t)frame, to->frame_count - 1));
         event->time = take_time(to, lesser_count((uint32_t)frame, to->frame_count - 1));
+        event->start = event->end > 0 ? greater(event->start - sooner, 0) : 0;
+        event->end = event->end > 0 ? lesser(event->end - sooner, to->seconds) : 0;
     }
     scratch_rewind(ctx, mark);
 }

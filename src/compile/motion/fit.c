@@ -150,8 +150,7 @@ static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
         context_heed_cancel(ctx);
         uint32_t f = n % count, before = f ? f - 1 : to->loop && pass ? count - 1 : NONE;
         work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
-        work->floor.travelled =
-            before == NONE ? v3(0, 0, 0) : v3_sub(to->frames[before + 1].travel, to->frames[before].travel);
+        work->floor.after = before == NONE ? NULL : &to->frames[before + 1];
         work->floor.rolls = last && n && work->floor.before;
         /* A frame starts from its last answer, unless the one before has just found another. */
         rigid old[MOST_BONES];
@@ -196,6 +195,23 @@ static bool smooth_changes(context *ctx, fitting *work)
     return abrupt;
 }
 
+void fit_prepare(context *ctx, const character *who, uint32_t which, take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    const body *of = who->body;
+    solver in = joints_make_solver(ctx, who, which);
+    contacts floor = contacts_make(ctx, who, &in, to);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        if (which & JOINTS_LEGS)
+            contacts_prepare(&floor, &to->frames[f]);
+        for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
+            if (in.joints[b].free && !(to->swings && is_in_leg(of, b)))
+                to->frames[f].turns[b] = quat_share(to->frames[f].turns[b], who->narrowed[b].share);
+    }
+    scratch_rewind(ctx, mark);
+}
+
 void fit_take(context *ctx, const character *who, uint32_t which, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -206,11 +222,6 @@ void fit_take(context *ctx, const character *who, uint32_t which, take *to)
     work.changes = TEMP(ctx, vec3, (size_t)of->bone_count * to->frame_count);
     for (uint32_t f = 0; f < to->frame_count; f++) {
         context_heed_cancel(ctx);
-        if (which & JOINTS_LEGS)
-            contacts_prepare(&work.floor, &to->frames[f]);
-        for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
-            if (work.solver.joints[b].free && !(to->swings && is_in_leg(of, b)))
-                to->frames[f].turns[b] = quat_share(to->frames[f].turns[b], who->narrowed[b].share);
         work.wanted[f] = to->frames[f];
         work.wanted[f].turns =
             memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));

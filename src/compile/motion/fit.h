@@ -5,6 +5,8 @@
 
 #include "compile/motion/joints.h"
 
+/* Turns what the source said into the goals and the targets of those joints. */
+void fit_prepare(context *ctx, const character *who, uint32_t which, take *to);
 /* Turns only the joints named by `which`. Planted feet hold still, unless the clip is a fall. */
 void fit_take(context *ctx, const character *who, uint32_t which, take *to);
 /* Adds a key halfway between two frames wherever a straight blend of them would sink or lift off. */

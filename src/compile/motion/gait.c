@@ -13,6 +13,7 @@ static const float POINTED = 28, COCKED = -6; /* degrees of a flat foot against 
 static const float USUAL_FOOT = 0.18f;        /* leg lengths, as a person's is, for which gaits are written */
 static const float LEAST_TRAILING = 0.04f;    /* so that a swinging foot yields before its leg does */
 static const float ROCKING_SPAN = 1.6f;       /* leg lengths from hips to shoulders, for which gaits are written */
+static const float FOOT_ROOM = 1.3f;          /* girths of a shin, that a foot keeps from the midline */
 enum { WINDING_PAIRS = 6 };
 
 static float landing_of(const body *of, const limb *leg, const gait_spec *written)
@@ -44,11 +45,11 @@ static float longest_wait(const body *of, uint32_t odd, const float *phases)
     return middle;
 }
 
-static float *find_phases(context *ctx, const body *of, const gait_spec *written)
+static float *find_phases(context *ctx, const body *of, const gait_spec *written, bool mirror)
 {
     float *phases = NEW(ctx, float, of->limb_count);
     for (uint32_t l = 0; l < of->limb_count; l++) {
-        const limb *each = &of->limbs[l];
+        const limb *each = &of->limbs[mirror ? controls_twin(of, l) : l];
         phases[l] = is_leg(each) ? landing_of(of, each, written) : each->side < 0 ? written->side_delay : 0;
     }
     /* Where left and right take turns, a leg that is neither steps between the others. */
@@ -88,8 +89,18 @@ static float room_under_body(const body *of, const limb *leg, float room)
     return mix(room, less, leg_uprightness(of, leg));
 }
 
+float gait_room(const character *who, vec3 heading)
+{
+    const body *of = who->body;
+    float room = FAR;
+    for (uint32_t l = 0; l < of->limb_count; l++)
+        if (is_leg(&of->limbs[l]))
+            room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(who, l, heading)));
+    return room;
+}
+
 /* A long foot that tips or folds as it swings raises its ankle, which must not come up to the hip. */
-static float room_to_lift(const body *of)
+float gait_room_to_lift(const body *of)
 {
     float room = FAR;
     for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
@@ -132,16 +143,15 @@ void gait_stiffen_back(const gait *of, vec3 *controls)
 gait gait_plan(context *ctx, const character *who, const clip_choice *choice, const gait_spec *written, float seconds)
 {
     const body *of = who->body;
-    float shortest = who->leg_length, room = FAR, span = 0, stout = 0;
-    gait made = {written, .phases = find_phases(ctx, of, written),
-                 .heading = v3(sine(written->heading * DEGREE), 0, cosine(written->heading * DEGREE))};
+    float shortest = who->leg_length, span = 0, stout = 0;
+    gait made = {written, .phases = find_phases(ctx, of, written, choice->mirror),
+                 .heading = v3(sine((choice->mirror ? -written->heading : written->heading) * DEGREE), 0, cosine(written->heading * DEGREE))};
     for (uint32_t l = 0; l < of->limb_count; l++) {
         if (!is_leg(&of->limbs[l]))
             continue;
         shortest = lesser(shortest, of->limbs[l].length);
         span = greater(span, of->bones[of->limbs[l].first].start.z - of->bones[HIPS_BONE].start.z);
         stout = greater(stout, stoutness(of, &of->limbs[l]));
-        room = lesser(room, room_under_body(of, &of->limbs[l], room_to_step(who, l, made.heading)));
     }
     /* All feet cover the same ground, so the leg that can do least sets it. */
     float stride = written->stride * choice->stride * choice->style->stride * shortest;
@@ -151,7 +161,7 @@ gait gait_plan(context *ctx, const character *who, const clip_choice *choice, co
     /* A stiff back adds nothing to a leap. */
     made.supple = suppleness(who);
     stride *= mix(1, mix(0.84f, 1, made.supple), smoothstep(0.4f, 0.25f, written->duty));
-    made.stride = lesser(stride, room / (written->duty * (0.5f + fabsf(written->behind) / 2)));
+    made.stride = lesser(stride, gait_room(who, made.heading) / (written->duty * (0.5f + fabsf(written->behind) / 2)));
     made.stride_share = made.stride / stride;
     /* A small body's swing is over in a few frames, too few for a whole fold. */
     made.fold = lesser(written->fold, FOLD_A_FRAME * seconds * FRAMES_A_SECOND * (1 - written->duty));
@@ -169,7 +179,7 @@ gait gait_plan(context *ctx, const character *who, const clip_choice *choice, co
     made.heft = choice->style->heft * smoothstep(0.4f, 0.55f, written->duty);
     /* So does its lift, which a manner changes less. */
     float lift = written->lift * mix(choice->style->lift, 1, 0.7f * made.running) * (1 + 0.6f * made.heft) * shortest;
-    made.lift = lesser(lift, room_to_lift(of));
+    made.lift = lesser(lift, gait_room_to_lift(of));
     made.lift_share = made.lift / lift;
     made.stride *= narrow_share_of_legs(who);
     made.lift *= narrow_share_of_legs(who);
@@ -315,6 +325,9 @@ void gait_add(const character *who, const gait *of, float progress, vec3 *contro
         footfall now = footfall_at(of, phase);
         vec3 *own = controls + limb_control(l, 0), ahead = v3_scale(of->heading, now.ahead * of->stride);
         float out = side * on->bones[leg->end].start.x + own[PLACE].x * leg->length;
+        /* Feet that go sideways in turn stand far enough apart not to meet. */
+        float spare = (1 - of->spec->narrow) * out - FOOT_ROOM * bone_girth(&on->bones[leg->first + 1]);
+        ahead.x += leg->side * greater(fabsf(of->heading.x) * of->stride / 4 - greater(spare, 0), 0);
         /* A foreleg folds at its wrist, and has less room under it. */
         float lift = of->lift * (legs_beyond(on, leg, -1) ? 1 - 0.35f * of->running : 1);
         own[PLACE] = v3_step(own[PLACE], v3(side * ahead.x - of->spec->narrow * out, now.height * lift, ahead.z),

@@ -19,6 +19,10 @@ typedef struct gait {
     float stride_share, lift_share; /* of what was asked for, which is less than 1 where the legs cannot do it */
 } gait;
 
+/* How far the most confined foot can go either way along a heading, and how high. */
+float gait_room(const character *who, vec3 heading);
+float gait_room_to_lift(const body *of);
+
 gait gait_plan(context *ctx, const character *who, const clip_choice *choice, const gait_spec *written, float seconds);
 /* Fits what the clip does with the trunk to this back, before anything is added to its controls. */
 void gait_stiffen_back(const gait *of, vec3 *controls);

@@ -1,14 +1,14 @@
-/* Which written clip a body plays, when the one that was asked for was made for another kind of body. */
+/* Gives each clip that does not suit the body its nearest kin, by library/kin.jsonc. */
 #ifndef SINEW_MOTION_KIN_H
 #define SINEW_MOTION_KIN_H
 
 #include "compile/motion/character.h"
+#include "compile/motion/kinds.h"
 
-/* Names the `kin` of each clip that does not suit the body, for the reader to load in its place, and warns of it.
- * Fails for a clip of the user's own that needs a mode which no limb has, if nothing tells what the clip is for. */
-void kin_choose(context *ctx, const body *of, motion_spec *motion);
-
-/* The written clip that this body plays for a choice; NULL for a file's. */
+/* Sets `kin` in each choice that the body cannot play, with a warning. The reader then loads those. */
+void kin_choose(context *ctx, const body *of, names kinds, motion_spec *motion);
+/* The written clip that a choice plays on this body; NULL for one from a file. */
+const clip_spec *clip_or_fallback(const body *of, const clip_choice *choice);
 const clip_spec *source_clip(const character *who, const clip_choice *choice);
 
 #endif

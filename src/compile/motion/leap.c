@@ -185,3 +185,27 @@ void leap_add(const character *who, const leap *of, float frame, vec3 *controls)
         own[TOES].x += 45 * pointing * smoothstep(0, 0.15f * leg->reach, lift);
     }
 }
+
+void leap_throw(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip, take *to)
+{
+    vec2 air = clip->air;
+    if (air.y <= air.x)
+        fail(ctx, origin_place(&clip->from, "air"), "clip.key_order",
+             "it would land before it leaves the floor; write two rising frames, as in [10, 22]");
+    /* The two halves of a jump must agree, so the clip's rounding to whole frames does not count. A slow manner hangs
+     * in the air, or it would jump the higher for being heavy. */
+    bool timed = choice->seconds > 0 || choice->frames > 0, whole = air.x >= 0 && air.y <= clip->frames;
+    float tempo = choice->style->tempo,
+          frame = timed ? to->seconds / clip->frames : who->pace / (FRAMES_A_SECOND * greater(tempo, sqrtf(tempo)));
+    float top = lesser(who->gravity * square((air.y - air.x) * frame) / 8, HIGHEST_ARC * who->leg_length);
+    to->ballistic |= whole && who->leg_count;
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        pose *each = &to->frames[f];
+        float share = share_of(air, clip->frames * take_time(to, f) / to->seconds), height = 4 * top * share * (1 - share);
+        *(whole ? &each->shift.y : &each->travel.y) += height;
+        for (uint32_t l = 0; whole && l < who->body->limb_count; l++) {
+            each->goals[l].ankle.y += (1 - each->goals[l].carried) * height;
+            each->goals[l].clearance += is_leg(&who->body->limbs[l]) ? height : 0;
+        }
+    }
+}

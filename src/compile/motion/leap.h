@@ -28,4 +28,7 @@ leap leap_plan(context *ctx, const character *who, const clip_choice *choice, co
 /* Adds the travel, the hips and the feet, at a frame of the written clip. */
 void leap_add(const character *who, const leap *of, float frame, vec3 *controls);
 
+/* Lifts a posed take along the parabola that its clip's `air` times. */
+void leap_throw(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip, take *to);
+
 #endif

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "compile/motion/curves.h"
+#include "compile/motion/kinds.h"
 #include "compile/motion/springs.h"
 
-enum { SUPPLE_JOINTS = 5 };
 static const float TAIL_SWAY = 26;     /* degrees over a whole tail */
 static const float TENTACLE_COIL = 95; /* the same, for a paired one of many joints */
 static const float FIDGET = 4;         /* degrees, for each bone of an extra arm */
@@ -48,7 +48,7 @@ static vec3 default_wave(const playing *now, const more_rule *rule, float progre
     float nth = (float)(rule->bone - own->first), count = (float)own->segment_count;
     float cycles = now->to->steady ? 1 : greater(roundf(0.45f * now->to->seconds / sqrtf(own->length * of->metres)), 1);
     /* A tentacle coils: a whole wave runs down it, round and round. */
-    if (own->role == SINEW_TAIL && own->side != 0 && own->segment_count >= SUPPLE_JOINTS) {
+    if (limb_is_tentacle(own)) {
         float angle = 2 * PI * (cycles * progress - 0.8f * nth / count - 0.3f * (float)own->rank + 0.15f * own->side);
         return v3_scale(v3(0, sine(angle), cosine(angle)), TENTACLE_COIL * (0.3f + nth / count) / count);
     }

@@ -2,11 +2,14 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "compile/motion/balance.h"
-#include "compile/motion/change.h"
+#include "compile/motion/controls.h"
 #include "compile/motion/curves.h"
 #include "compile/motion/drape.h"
+#include "compile/motion/events.h"
 #include "compile/motion/fall.h"
 #include "compile/motion/fit.h"
+#include "compile/motion/footwork.h"
+#include "compile/motion/joins.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/layers.h"
 #include "compile/motion/more.h"
@@ -19,13 +22,15 @@
 enum { MOST_TRIES = 6 };
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
+static const float BURIED = 1.15f; /* of its height, which hides its horns too */
 
 typedef struct clip_batch {
     character who;
     more_rules rules;
     take *takes;
     const narrowing **narrowed; /* for each take */
-    const uint32_t *order;
+    const uint32_t *depths;
+    uint32_t *order; /* of the clips that are now to be made */
 } clip_batch;
 
 static void turn_jaws(const body *of, pose *to)
@@ -63,24 +68,32 @@ static void finish(context *ctx, const body *of, take *to)
     }
     if (to->loop) {
         pose *last = &to->frames[to->frame_count - 1];
-        vec3 travel = last->travel;
+        const pose reached = *last;
         *last = pose_clone(ctx, of, &to->frames[0]);
-        last->travel = travel;
+        last->travel = reached.travel;
+        last->heading = reached.heading;
     }
-    float *times = TEMP(ctx, float, to->events.count);
-    const sinew_event *unsorted = CLONE(ctx, sinew_event, to->events.items, to->events.count);
-    for (uint32_t i = 0; i < to->events.count; i++)
-        times[i] = unsorted[i].time;
-    const uint32_t *order = sort_order(ctx, times, to->events.count);
-    for (uint32_t i = 0; i < to->events.count; i++)
-        to->events.items[i] = unsorted[order[i]];
+}
+
+static void solve_joints(context *ctx, const character *who, const joins *with, uint32_t which, take *to)
+{
+    fit_prepare(ctx, who, which, to);
+    joins_aim(who, with, which, to);
+    if (to->stepping && which & JOINTS_LEGS)
+        footwork_add(who, to);
+    fit_take(ctx, who, which, to);
+    joins_close(who, with, which, to);
 }
 
 /* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. In
  * a fall they are part of the weight. */
 static take solve_take(context *ctx, const character *who, const more_rules *rules, const clip_choice *choice,
-                       take made)
+                       joins with, take made)
 {
+    made.comes_from = made.loop ? NULL : choice->comes_from;
+    made.goes_to = made.loop ? NULL : choice->goes_to;
+    with.before = made.loop ? NULL : with.before;
+    with.after = made.loop ? NULL : with.after;
     float twists[MOST_BONES] = {0};
     layers_add(ctx, who, choice, &made);
     for (uint32_t f = 0; f < made.frame_count; f++) {
@@ -97,7 +110,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     bool falls = written && made.contact == SINEW_CONTACT_END && made.frame_count > 2;
     uint32_t fixed = made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0;
     if (!falls)
-        fit_take(ctx, who, JOINTS_ALL & ~(fixed | JOINTS_EXTRA), &made);
+        solve_joints(ctx, who, &with, JOINTS_ALL & ~(fixed | JOINTS_EXTRA), &made);
     if (rules->count) {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
@@ -105,12 +118,29 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
         more_apply(ctx, who, rules, choice, standing.frames, &made);
     }
     if (falls || rules->count)
-        fit_take(ctx, who, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
-    if (falls)
+        solve_joints(ctx, who, &with, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
+    if (falls) {
         fall_to_floor(ctx, who, &made);
+        joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made);
+    }
+    /* A gait and a file report their own steps. */
+    if (written && !made.swings && made.contact <= SINEW_CONTACT_STEPS)
+        events_add_steps(ctx, who->body, &made);
     raise_by_travel(who->body, -1, &made);
     finish(ctx, who->body, &made);
     springs_shake_flesh(ctx, who, &made);
+    events_finish(ctx, who->body, &made);
+    return made;
+}
+
+/* A clip with no length set takes the time that its steps need. */
+static take play_written(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip)
+{
+    take made = source_play(ctx, &ctx->kept, who, choice, clip, source_seconds(who, choice, clip));
+    float slowness = choice->seconds > 0 || choice->frames > 0 ? 1 : footwork_slowness(who, &made);
+    if (slowness > 1)
+        made = source_play(ctx, &ctx->kept, who, choice, clip,
+                           lesser(ceilf(slowness * made.seconds * FRAMES_A_SECOND), MOST_FRAMES) / FRAMES_A_SECOND);
     return made;
 }
 
@@ -121,47 +151,38 @@ static void make_clip(context *worker, void *data, uint32_t nth)
     const clip_choice *choice = &work->who.of.spec->clips.items[index];
     const clip_spec *clip = source_clip(&work->who, choice);
     character who = work->who;
+    const joins with = joins_of_clip(&who, work->depths, work->takes, index);
     uint32_t tries = 0;
     do {
-        take from_source =
-            clip ? source_play(worker, &worker->kept, &who, choice, clip, source_seconds(&who, choice, clip))
-                 : source_restyle(worker, &who, choice, &who.from_files[index]);
-        work->takes[index] = solve_take(worker, &who, &work->rules, choice, from_source);
+        take from_source = clip ? play_written(worker, &who, choice, clip)
+                                : source_restyle(worker, &who, choice, &who.from_files[index]);
+        work->takes[index] = solve_take(worker, &who, &work->rules, choice, with, from_source);
     } while (++tries < MOST_TRIES && narrow_for_skin(worker, &who, &work->takes[index]));
     work->narrowed[index] = who.narrowed;
+    if (work->takes[index].contact != SINEW_CONTACT_NONE)
+        fit_between_frames(worker, &work->who, &work->takes[index]);
 }
 
-static void lift_extra_limbs(context *ctx, const character *who, take *to)
+/* It was solved on the floor, and is then let down through it. */
+static void sink_into_ground(const character *who, take *to)
 {
-    raise_by_travel(who->body, 1, to);
-    fit_take(ctx, who, JOINTS_EXTRA, to);
-    raise_by_travel(who->body, -1, to);
-    finish(ctx, who->body, to);
-}
-
-static void join_changes(context *ctx, const clip_batch *work)
-{
-    const motion_spec *set = work->who.of.spec;
-    for (uint32_t i = 0; i < set->clips.count; i++) {
-        const clip_spec *clip = source_clip(&work->who, &set->clips.items[i]);
-        if (!clip || !clip->between.count)
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        if (to->frames[f].sunk == 0)
             continue;
-        const clip_choice *first = FIND(set->clips, clip->between.items[0]),
-                          *second = FIND(set->clips, clip->between.items[1]);
-        take *change = &work->takes[i];
-        change_match_ends(ctx, work->who.body, &work->takes[first - set->clips.items],
-                          &work->takes[second - set->clips.items], change);
-        lift_extra_limbs(ctx, &work->who, change);
+        to->frames[f].shift.y -= to->frames[f].sunk * BURIED * who->height;
+        to->contact = SINEW_CONTACT_NONE;
+        to->betweens = NULL;
     }
 }
 
-/* Every loop is closed as it is posed, so no check of the result can see keys that do not meet. Travel only goes on. */
-static void check_loops(context *ctx, const motion_spec *set)
+/* Every loop is closed as it is posed, so no check of the result can see keys that do not meet. */
+static void check_loops(context *ctx, const character *who)
 {
+    const motion_spec *set = who->of.spec;
     for (uint32_t i = 0; i < set->clips.count; i++) {
         const clip_spec *clip = set->clips.items[i].source;
         for (uint32_t k = 0; clip && clip->loop && k < clip->keys.count; k++)
-            if (!text_equal(clip->keys.items[k].from.name, "travel"))
+            if (!control_goes_on(controls_of_body(clip->keys.items[k].from.name)))
                 curves_check_loop(ctx, &clip->keys.items[k], clip->frames);
     }
 }
@@ -179,17 +200,10 @@ static void study(context *ctx, const motion_subject *of, clip_batch *to)
     pose_skin(of->body, &stand, matrices);
     for (uint32_t v = 0; v < of->skin->closed_vertices; v++)
         box = bounds_with(box, character_point(&to->who, matrices, v));
+    to->who.height = box.high.y;
     if (of->height > 0 || of->length > 0)
         to->who.gravity *=
             of->body->metres * (of->height > 0 ? box.high.y / of->height : bounds_size(box).z / of->length);
-}
-
-static void key_between_frames(context *worker, void *data, uint32_t nth)
-{
-    const clip_batch *work = data;
-    take *to = &work->takes[work->order[nth]];
-    if (to->contact != SINEW_CONTACT_NONE)
-        fit_between_frames(worker, &work->who, to);
 }
 
 take *motion_make_takes(context *ctx, const motion_subject *of, const take *from_files)
@@ -210,14 +224,23 @@ take *motion_make_takes(context *ctx, const motion_subject *of, const take *from
             fail(ctx, choice->from.at, "limit.frames",
                  "the clips together have over %d frames; shorten them, or use fewer", 2 * MOST_FRAMES);
     }
-    work.order = sort_order(ctx, shortness, count);
-    jobs_run(ctx, count, make_clip, &work);
-    for (uint32_t i = 0; i < count; i++)
+    const uint32_t *by_length = sort_order(ctx, shortness, count);
+    work.depths = joins_depths(ctx, of->spec);
+    work.order = TEMP(ctx, uint32_t, count);
+    for (uint32_t depth = 0, made = 0; made < count; depth++) {
+        uint32_t ready = 0;
+        for (uint32_t n = 0; n < count; n++)
+            if (work.depths[by_length[n]] == depth)
+                work.order[ready++] = by_length[n];
+        jobs_run(ctx, ready, make_clip, &work);
+        made += ready;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         narrow_warn(ctx, of->body, work.narrowed[i], &work.takes[i]);
-    join_changes(ctx, &work);
-    jobs_run(ctx, count, key_between_frames, &work);
+        sink_into_ground(&work.who, &work.takes[i]);
+    }
     unused_mark_motion(ctx, &work.who, &work.rules, work.takes);
-    check_loops(ctx, of->spec);
+    check_loops(ctx, &work.who);
     scratch_rewind(ctx, mark);
     return work.takes;
 }
@@ -233,8 +256,8 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     const clip_spec still = {.frames = 1};
     take made =
         source_play(ctx, &ctx->kept, &work.who, idle,
-                    idle->source && !idle->source->between.count ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
-    made = solve_take(ctx, &work.who, &work.rules, idle, made);
+                    idle->source && !source_stands_on_others(idle->source) ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
+    made = solve_take(ctx, &work.who, &work.rules, idle, (joins){0}, made);
     scratch_rewind(ctx, mark);
     return made;
 }

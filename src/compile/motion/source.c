@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compile/motion/change.h"
 #include "compile/motion/curves.h"
+#include "compile/motion/events.h"
 #include "compile/motion/gait.h"
 #include "compile/motion/grasp.h"
 #include "compile/motion/kin.h"
@@ -45,7 +46,8 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
 {
     uint32_t which = limb_control_kind(of, control);
     bool is_a_state = control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE ||
-                      which == CARRY || which == SPLAY || control == LEVEL;
+                      which == CARRY || which == SPLAY || control == LEVEL || control == HEADING ||
+ control == SINK || control == STANCE || control == HEAD_PRESS;
     /* However gentle a fall is, it ends on the floor. */
     return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
 }
@@ -57,13 +59,13 @@ static void add_clip(const character *who, const bound_clip *of, float progress,
         float own = progress - (of->phases && each->limb != NONE ? of->phases[each->limb] : 0);
         vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track)
                      : each->timing == TIMING_KEYS
-                         ? curves_keys(each->track, own * of->frames, each->control == TRAVEL ? 0 : of->period)
+                         ? curves_keys(each->track, own * of->frames, control_goes_on(each->control) ? 0 : of->period)
                          : curves_waves(each->track, own);
         float strength = each->timing == TIMING_WAVES  ? of->wave_strength
                          : each->timing == TIMING_KEYS ? of->strength
                                                        : 1;
         bool whole = !source_strength_scales(who->body, each->control, of->falls);
-        controls[each->control] = v3_step(controls[each->control], value, whole ? 1 : strength);
+        controls[each->control] = v3_step(controls[each->control], v3_mul(value, each->signs), whole ? 1 : strength);
     }
 }
 
@@ -79,74 +81,43 @@ static void add_style(const body *of, const channels *style, float progress, flo
     }
 }
 
-static uint32_t event_bone(context *ctx, const body *of, const event_spec *written)
-{
-    float side = text_equal(written->on, "left_arm") ? 1.0f : text_equal(written->on, "right_arm") ? -1.0f : 0.0f;
-    for (uint32_t l = 0; side != 0 && l < of->limb_count; l++)
-        if (of->limbs[l].role == SINEW_ARM && !limb_is_extra(&of->limbs[l]) && of->limbs[l].side * side >= 0)
-            return of->limbs[l].end;
-    for (uint32_t l = 0; text_equal(written->on, "tail") && l < of->limb_count; l++)
-        if (of->limbs[l].role == SINEW_TAIL && of->limbs[l].side == 0)
-            return limb_last(&of->limbs[l]);
-    if (side != 0 || text_equal(written->on, "head"))
-        return !of->head_count ? HIPS_BONE : of->heads[0].jaw != NONE ? of->heads[0].jaw : of->heads[0].bone;
-    bool found[MOST_BONES] = {0};
-    if (written->on)
-        controls_find_bones(ctx, of, written->on, 1, origin_place(&written->from, "on"), found);
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        if (found[b])
-            return b;
-    return HIPS_BONE;
-}
-
-static void add_events(context *ctx, const character *who, const clip_spec *clip, take *to)
-{
-    for (uint32_t i = 0; i < clip->events.count; i++) {
-        const event_spec *written = &clip->events.items[i];
-        if (written->frame > clip->frames)
-            fail(ctx, origin_place(&written->from, "frame"), "clip.key_range",
-                 "the event \"%s\" is past the end of the clip; use frames 0 to %s", written->from.name,
-                 text_number(ctx, clip->frames));
-        uint32_t on = event_bone(ctx, who->body, written);
-        /* A retimed impact falls between two frames, and only the later one shows it. */
-        float frame = ceilf(written->frame / clip->frames * (float)(to->frame_count - 1) - 1e-3f);
-        *PUSH(ctx, to->events) = (sinew_event){written->from.name, take_time(to, (uint32_t)greater(frame, 0)), on};
-    }
-    /* A gait reports its own steps. */
-    for (uint32_t l = 0; !clip->gait.from.name && clip->contact != SINEW_CONTACT_END && l < who->body->limb_count; l++)
-        for (uint32_t f = 1; who->body->limbs[l].role == SINEW_LEG && f < to->frame_count; f++)
-            if (to->frames[f].goals[l].clearance <= 0 && to->frames[f - 1].goals[l].clearance > 0)
-                *PUSH(ctx, to->events) = (sinew_event){"step", take_time(to, f), who->body->limbs[l].end};
-}
-
 static take play_named(context *ctx, const character *who, const clip_choice *asking, const clip_spec *clip,
-                       uint32_t nth)
+                       const char *key, const char *name)
 {
-    place at = origin_place(&clip->from, "between");
+    place at = origin_place(&clip->from, key);
     at = place_is_built_in(at) ? asking->from.at : at;
-    if (clip->between.count != 2)
-        fail(ctx, at, "value.type", "between names %u clips; write two, as in [\"swim\", \"walk\"]",
-             clip->between.count);
     const clip_choice *choice =
-        REQUIRE(ctx, who->of.spec->clips, clip->between.items[nth], at, "clip to change from or to");
+        REQUIRE(ctx, who->of.spec->clips, name, at, clip->over ? "clip to play over" : "clip to change from or to");
     if (choice->file)
         return source_restyle(ctx, who, choice, &who->from_files[choice - who->of.spec->clips.items]);
     const clip_spec *own = source_clip(who, choice);
-    if (own->between.count)
-        fail(ctx, at, "clip.between", "\"%s\" is itself a change between clips; name a clip that plays by itself",
-             choice->from.name);
+    if (source_stands_on_others(own))
+        fail(ctx, at, "clip.between", "\"%s\" is itself %s; name a clip that plays by itself", choice->from.name,
+             own->over ? "played over a clip" : "a change between clips");
     return source_play(ctx, &ctx->scratch, who, choice, own, source_seconds(who, choice, own));
 }
 
-static void start_from_change(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip,
+static void start_from_others(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip,
                               take *to)
 {
+    place at = origin_place(&clip->from, "between");
+    if (clip->between.count && clip->over)
+        fail(ctx, at, "key.conflict", "a clip plays over one other or between two; remove \"over\" or \"between\"");
+    if (!clip->over && clip->between.count != 2)
+        fail(ctx, at, "value.type", "between names %u clips; write two, as in [\"swim\", \"walk\"]",
+             clip->between.count);
     scratch_mark mark = scratch_begin(ctx);
-    take first = play_named(ctx, who, choice, clip, 0), second = play_named(ctx, who, choice, clip, 1);
-    vec2 during = origin_has(&clip->from, "change")
-                      ? (vec2){clip->change.x / clip->frames, clip->change.y / clip->frames}
-                      : (vec2){0.25f, 0.75f};
-    change_between(ctx, who, &first, &second, during, to);
+    if (clip->over) {
+        const take under = play_named(ctx, who, choice, clip, "over", clip->over);
+        change_over(ctx, who->body, &under, to);
+    } else {
+        const take first = play_named(ctx, who, choice, clip, "between", clip->between.items[0]),
+                   second = play_named(ctx, who, choice, clip, "between", clip->between.items[1]);
+        vec2 during = origin_has(&clip->from, "change")
+                          ? (vec2){clip->change.x / clip->frames, clip->change.y / clip->frames}
+                          : (vec2){0.25f, 0.75f};
+        change_between(ctx, who, &first, &second, during, to);
+    }
     scratch_rewind(ctx, mark);
 }
 
@@ -155,7 +126,7 @@ static void pose_frame(context *ctx, const character *who, const clip_choice *ch
 {
     controls_apply(who, controls, to);
     if (controls[RIPPLE].x != 0) {
-        float cycles = clip->ripple.from.name ? (float)clip->ripple.cycles * progress : 0;
+        float cycles = clip->ripple.from.name ? (float)clip->ripple.cycles * (clip->ripple.backward ? -progress : progress) : 0;
         ripple_apply(who, controls[RIPPLE], cycles, clip->contact == SINEW_CONTACT_END, to);
         to->travel.z += clip->ripple.push * cycles * ripple_stride(who, controls[RIPPLE]);
     }
@@ -187,7 +158,7 @@ static bool travels_evenly(const take *of)
 {
     vec3 whole = of->frames[of->frame_count - 1].travel;
     for (uint32_t f = 0; f < of->frame_count; f++)
-        if (v3_distance(of->frames[f].travel, v3(0, 0, whole.z * take_time(of, f) / of->seconds)) >
+        if (of->frames[f].heading != 0 || v3_distance(of->frames[f].travel, v3(0, 0, whole.z * take_time(of, f) / of->seconds)) >
             1e-4f * fabsf(whole.z))
             return false;
     return whole.z != 0;
@@ -200,8 +171,8 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     made.at = choice->from.at;
     made.loop = clip->loop;
     made.contact = (sinew_contact)clip->contact;
-    /* The clips that a change runs between are in the stance and the manner already. */
-    bool changes = clip->between.count > 0, walks = clip->gait.from.name != NULL, leaps = clip->leap.from.name != NULL;
+    /* The clips that it runs between or over are in the stance and the manner already. */
+    bool changes = source_stands_on_others(clip), walks = clip->gait.from.name != NULL, leaps = clip->leap.from.name != NULL;
     bound_clip played = changes ? (bound_clip){.strength = choice->strength, .wave_strength = choice->strength}
                                 : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
@@ -210,13 +181,15 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
     controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
     controls_bind(ctx, who, &clip->waves, TIMING_WAVES, 0, &played.clip);
+    if (choice->mirror)
+        controls_mirror(who->body, &played.clip);
     if ((walks || leaps) && !who->leg_count)
         fail(ctx, choice->from.at, "clip.needs_limb",
              "the clip \"%s\" is a gait, and this body has no legs; use \"heave\" or \"slither\", or add a limb whose "
              "role is leg",
              clip->from.name);
     if (changes)
-        start_from_change(ctx, who, choice, clip, &made);
+        start_from_others(ctx, who, choice, clip, &made);
     gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, seconds) : (gait){0};
     steps.spring *= keys_height(&played.clip) ? 0 : 1;
     made.ballistic = leaps || steps.spring > 0;
@@ -235,7 +208,7 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
         if (clip->upright)
             controls_give_to_torso(who, controls);
         float alive = 1 - clamp(controls[LIE].x, 0, 1);
-        add_style(who->body, &played.stance, progress, 1, controls);
+        add_style(who->body, &played.stance, progress, 1 + controls[STANCE].x, controls);
         float height = controls[HIPS_SHIFT].y;
         add_style(who->body, &played.manner, progress, alive, controls);
         /* A manner that stands tall would hold a body with no legs off the floor. */
@@ -253,11 +226,15 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
         if (steps.winding.x > 0)
             ripple_apply(who, steps.winding, progress, false, &made.frames[f]);
         made.rippled |= controls[RIPPLE].x != 0;
+        made.stepping |= !walks && !leaps && (clip->steps || controls[HEADING].x != 0);
     }
     if (walks)
         gait_finish(ctx, who, &steps, &made);
+    if (origin_has(&clip->from, "air"))
+        leap_throw(ctx, who, choice, clip, &made);
+    made.stepping &= who->leg_count && made.contact <= SINEW_CONTACT_STEPS && !origin_has(&clip->from, "air");
     made.steady = travels_evenly(&made);
-    add_events(ctx, who, clip, &made);
+    events_add(ctx, who, clip, choice->mirror, &made);
     return made;
 }
 
@@ -277,11 +254,41 @@ static void keep_extra_limbs(const body *of, channels *stance)
     stance->count = kept;
 }
 
+static pose mirrored_pose(context *ctx, const body *of, const pose *from)
+{
+    const vec3 flip = {-1, 1, 1};
+    pose made = pose_clone(ctx, of, from);
+    made.shift = v3_mul(from->shift, flip);
+    made.travel = v3_mul(from->travel, flip);
+    made.heading = -from->heading;
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        uint32_t l = of->bones[b].limb;
+        bool lone = l != NONE && of->limbs[l].side != 0 && of->bones[b].mirror == b;
+        made.turns[b] = lone ? from->turns[b] : quat_mirror(from->turns[of->bones[b].mirror]);
+    }
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        limb_goal *goal = &made.goals[l];
+        uint32_t twin = controls_twin(of, l);
+        *goal = from->goals[twin];
+        /* The two need not be modelled alike. */
+        vec3 moved = v3_sub(goal->ankle, of->bones[limb_last(&of->limbs[twin])].start);
+        goal->ankle = v3_add(of->bones[limb_last(&of->limbs[l])].start, v3_mul(moved, flip));
+        goal->foot = quat_mirror(goal->foot);
+        goal->toes = quat_mirror(goal->toes);
+    }
+    return made;
+}
+
 take source_restyle(context *ctx, const character *who, const clip_choice *choice, const take *from_file)
 {
     const body *of = who->body;
     take made = *from_file;
     made.frames = NEW(ctx, pose, made.frame_count);
+    made.events.items = CLONE(ctx, sinew_event, made.events.items, made.events.count);
+    made.events.capacity = made.events.count;
+    for (uint32_t i = 0; choice->mirror && i < made.events.count; i++)
+        if (made.events.items[i].bone != NONE)
+            made.events.items[i].bone = of->bones[made.events.items[i].bone].mirror;
     bound_clip played = bind_style(ctx, who, choice, made.loop);
     keep_extra_limbs(of, &played.stance);
     vec3 *controls = TEMP(ctx, vec3, control_count(of));
@@ -293,6 +300,8 @@ take source_restyle(context *ctx, const character *who, const clip_choice *choic
              b++)
             if (of->bones[b].limb == NONE || of->limbs[of->bones[b].limb].role != SINEW_LEG)
                 frame->turns[b] = quat_slerp(from_file->frames[0].turns[b], frame->turns[b], choice->strength);
+        if (choice->mirror)
+            *frame = mirrored_pose(ctx, of, frame);
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(of) * sizeof *controls);
         add_style(who->body, &played.stance, progress, 1, controls);

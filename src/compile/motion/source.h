@@ -6,6 +6,10 @@
 
 /* How long a written clip lasts on this body. */
 float source_seconds(const character *who, const clip_choice *choice, const clip_spec *clip);
+static inline bool source_stands_on_others(const clip_spec *clip)
+{
+    return clip->between.count || clip->over;
+}
 /* Strength changes how far things move, but not whether the body ends up on the floor. */
 bool source_strength_scales(const body *of, uint32_t control, bool falls);
 /* The poses come from `in`, which is scratch for a take that is only blended into another. */

@@ -61,13 +61,16 @@ static shaking *shake(context *ctx, const body *on, const take *of, const bool *
         context_heed_cancel_at(ctx, f);
         rigid at[MOST_BONES];
         pose_place(on, &of->frames[f], at);
-        vec3 travel = risen ? v3_level(of->frames[f].travel) : of->frames[f].travel;
         for (uint32_t i = 0; i < made->count; i++)
-            made->lags[f * made->count + i] = v3_add(spring_point(on, at, made->springs[i].bone), travel);
+            made->lags[f * made->count + i] =
+                v3_step(pose_to_ground(&of->frames[f], spring_point(on, at, made->springs[i].bone)), AXIS_Y,
+                        risen ? -of->frames[f].travel.y : 0);
     }
     vec3 *kicks = TEMP(ctx, vec3, of->frame_count);
     for (uint32_t i = 0; i < made->count; i++)
         run_spring(ctx, of, made, i, kicks);
+    for (size_t i = 0; i < (size_t)of->frame_count * made->count; i++)
+        made->lags[i] = quat_rotate(quat_about(AXIS_Y, -of->frames[i / made->count].heading), made->lags[i]);
     return made;
 }
 
@@ -206,7 +209,7 @@ void springs_shake_flesh(context *ctx, const character *who, take *to)
         vec3 *lags = all->lags + f * all->count;
         if (of->soft)
             frame->squash = spring_squash(
-                all->springs, lags[0], spring_limit(v3(frame->squash + DEAD_SQUASH * frame->lie, 0, 0), MOST_SQUASH).x);
+                all->springs, lags[0], spring_limit(v3(frame->squash + (to->contact == SINEW_CONTACT_END ? DEAD_SQUASH * frame->lie : 0), 0, 0), MOST_SQUASH).x);
         float rooms[MOST_BONES];
         for (uint32_t b = 0; b < of->bone_count; b++)
             rooms[b] = FAR;

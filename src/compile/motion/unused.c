@@ -30,13 +30,13 @@ static const char *body_lacks(const survey *in, uint32_t control)
         return in->who->spine.count ? NULL : "a spine of two or more bones";
     if (control == SQUASH)
         return of->soft ? NULL : "a short body with no legs, fins, wings or long arms, and rig.flesh";
-    return control == HEAD_TURN && !of->head_count ? "a head" : NULL;
+    return (control == HEAD_TURN || control == HEAD_PRESS) && !of->head_count ? "a head" : NULL;
 }
 
 static bool stops_at_one(const body *of, uint32_t control)
 {
     uint32_t which = limb_control_kind(of, control);
-    return control == JAW_VALUE || control == LIE || which == SLACK || which == PRESS || which == CARRY ||
+    return control == JAW_VALUE || control == LIE || control == HEAD_PRESS || which == SLACK || which == PRESS || which == CARRY ||
            which == FREE || which == REACH || which == CLOSE;
 }
 
@@ -118,12 +118,12 @@ static void mark_clip(const survey *in, const clip_choice *choice, const clip_sp
             uint32_t control = moving.items[i].control, which = limb_control_kind(in->who->body, control);
             bool scaled = source_strength_scales(in->who->body, control, clip->contact == SINEW_CONTACT_END);
             to->strength |= scaled && kind != TIMING_HOLD;
-            to->wave_strength |= scaled && kind == TIMING_WAVES && !clip->between.count;
+            to->wave_strength |= scaled && kind == TIMING_WAVES && !source_stands_on_others(clip);
             to->reach |= which == REACH;
             to->close |= which == CLOSE;
         }
     }
-    to->loop |= clip->loop && !clip->between.count;
+    to->loop |= clip->loop && !source_stands_on_others(clip);
     if (clip->gait.from.name)
         mark_gait(in, choice, &clip->gait, played, to);
     if (clip->leap.from.name) {
@@ -133,8 +133,12 @@ static void mark_clip(const survey *in, const clip_choice *choice, const clip_sp
                  "these legs throw the body no further");
         to->stride = greater(to->stride, jump.length_share);
     }
-    if (!clip->between.count)
-        usage_mark_keys(&clip->from, "change", USAGE_IGNORED, "it times a change between clips; add \"between\"");
+    if (!clip->between.count && !played->comes_from && !played->goes_to)
+        usage_mark_keys(&clip->from, "change", USAGE_IGNORED,
+                        "it times a change between clips; add \"between\", or \"from\" and \"to\"");
+    if (!played->stepping)
+        usage_mark_keys(&clip->from, "steps", USAGE_UNNEEDED,
+                        "only legs on the floor step, in a clip with no gait, leap or air; remove it");
     if (!in->who->torso || clip->hold.count + clip->keys.count + clip->waves.count == 0)
         usage_mark_keys(&clip->from, "upright", USAGE_UNNEEDED,
                         in->who->torso ? "the clip has no channels to give to the torso; remove it"

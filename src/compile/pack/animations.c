@@ -4,6 +4,8 @@
 #include "compile/pack/pack.h"
 
 static const float LEAST_JAW_BEND = 1e-6f, JAW_STEPS = 1e4f; /* of the jaw's curve: a key that matters; its precision */
+static const float TURN_STEPS = 1e3f;                  /* to a degree */
+static const float STILL_TURN = DEGREE, STILL_SHIFT = 0.005f; /* the second of the body's size: less is a pose */
 
 vec3 pack_offset(const packing *of, uint32_t b, vec3 shift)
 {
@@ -61,7 +63,7 @@ void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *t
     const take keyed = with_betweens(ctx, posed, times), *from = &keyed;
     uint32_t count = from->frame_count;
     both_ends[1] = from->seconds;
-    to->channels = TEMP(ctx, asset_channel, 2 * (size_t)of->body->bone_count + 1);
+    to->channels = TEMP(ctx, asset_channel, 2 * (size_t)of->body->bone_count + 2);
     to->channel_count = 0;
     /* A head that is a file of its own stays on its socket. */
     for (uint32_t b = to->root_motion ? ROOT_BONE : HIPS_BONE; b < of->body->bone_count; b++) {
@@ -71,6 +73,12 @@ void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *t
         for (uint32_t f = 0; f < count; f++)
             keys[f] = pack_offset(of, b, shift_of(of->body, &from->frames[f], b));
         add_channel(to, (asset_channel){b, PATH_TRANSLATION, KEYS_LINEAR, count, times, &keys->x}, both_ends);
+    }
+    if (to->root_motion) {
+        quat *keys = TEMP(ctx, quat, count);
+        for (uint32_t f = 0; f < count; f++)
+            keys[f] = quat_mul(quat_about(AXIS_Y, from->frames[f].heading), bone_rotation(&of->body->bones[ROOT_BONE]));
+        add_channel(to, (asset_channel){ROOT_BONE, PATH_ROTATION, KEYS_LINEAR, count, times, &keys->x}, both_ends);
     }
     if (of->body->soft) {
         vec3 *keys = TEMP(ctx, vec3, count);
@@ -87,6 +95,31 @@ void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *t
     }
 }
 
+static asset_curve turn_of(context *ctx, const take *from)
+{
+    float *keys = NEW(ctx, float, 2 * (size_t)from->frame_count);
+    bool turns = false;
+    for (size_t f = 0; f < from->frame_count; f++) {
+        keys[2 * f] = take_time(from, (uint32_t)f);
+        keys[2 * f + 1] = roundf(from->frames[f].heading / DEGREE * TURN_STEPS) / TURN_STEPS;
+        turns |= from->frames[f].heading != 0;
+    }
+    return (asset_curve){keys, turns ? from->frame_count : 0};
+}
+
+static bool holds_still(const body *of, const take *in)
+{
+    const pose *first = in->frames;
+    for (const pose *frame = first; frame < first + in->frame_count; frame++) {
+        bool moved = v3_distance(frame->shift, first->shift) + v3_length(frame->travel) > STILL_SHIFT * of->size;
+        for (uint32_t b = 0; !moved && b < of->bone_count; b++)
+            moved = quat_angle(frame->turns[b], first->turns[b]) > STILL_TURN;
+        if (moved || frame->heading != 0)
+            return false;
+    }
+    return true;
+}
+
 static asset_clip clip_of(context *ctx, const packing *of, const take *from)
 {
     float *travel = NEW(ctx, float, 4 * (size_t)from->frame_count),
@@ -100,6 +133,10 @@ static asset_clip clip_of(context *ctx, const packing *of, const take *from)
                        .states_contact = true,
                        .travel.rows = travel,
                        .jaw.rows = jaw,
+                       .turn = turn_of(ctx, from),
+                       .from = from->comes_from,
+                       .to = from->goes_to,
+                       .is_pose = holds_still(of->body, from),
                        .event_count = from->events.count};
     made.speed = from->frames[from->frame_count - 1].travel.z * of->scale / from->seconds;
     for (uint32_t f = 0; f < from->frame_count; f++, travel += 4) {
@@ -115,8 +152,10 @@ static asset_clip clip_of(context *ctx, const packing *of, const take *from)
         made.jaw.count++;
     }
     made.events = CLONE(ctx, sinew_event, from->events.items, from->events.count);
-    for (uint32_t i = 0; i < made.event_count; i++)
+    for (uint32_t i = 0; i < made.event_count; i++) {
         made.events[i].bone = made.events[i].bone == NONE ? HIPS_BONE : made.events[i].bone;
+        made.events[i].reach *= of->scale;
+    }
     return made;
 }
 

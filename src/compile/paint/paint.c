@@ -195,6 +195,8 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
 void paint_finish(context *ctx, const paint_subject *of, look *painted)
 {
     for (surface *each = painted->surfaces; each < painted->surfaces + SURFACES; each++) {
+        if (each == &painted->surfaces[SURFACE_PIECES])
+            continue;
         each->weights = NEW(ctx, weights, each->mesh.vertex_count);
         for (uint32_t v = 0; v < each->mesh.vertex_count; v++)
             each->weights[v] = of->weights[each->origins[v]];

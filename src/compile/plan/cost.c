@@ -86,8 +86,8 @@ static cost cost_of_clips(const motion_spec *motion, const body *on, float frame
         for (uint32_t i = 0; i <= each->layers.count; i++) {
             const clip_spec *clip = i ? each->layers.items[i - 1].clip : each->source;
             own += playing_price(on, motion, each, clip);
-            for (uint32_t n = 0; clip && n < clip->between.count; n++) {
-                const clip_choice *end = FIND(motion->clips, clip->between.items[n]);
+            for (uint32_t n = 0; clip && n < (clip->over ? 1 : clip->between.count); n++) {
+                const clip_choice *end = FIND(motion->clips, clip->over ? clip->over : clip->between.items[n]);
                 ends += end ? frames_of(on, motion, end, from_files) * playing_price(on, motion, end, end->source) : 0;
             }
         }

@@ -14,8 +14,9 @@ static const char *const shelf_folders[][3] = {
     [SHELF_MANNERS] = {"manners/"},
     [SHELF_TABLES] = {"more/"},
     [SHELF_BASICS] = {"basics", "kin"},
+    [SHELF_SETS] = {"sets/"},
 };
-static const char *const shelf_nouns[] = {"plan, head or skin", "limb", "clip", "manner", "table", "file"};
+static const char *const shelf_nouns[] = {"plan, head or skin", "limb", "clip", "manner", "table", "file", "set"};
 
 static bool is_on_shelf(const embedded_file *file, shelf kind)
 {

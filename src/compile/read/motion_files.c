@@ -153,11 +153,10 @@ static const clip_spec *read_inline_clip(documents *open, clip_choice *choice, c
     return read_document(open, &merged, path_stem(ctx, name), &clip_keys);
 }
 
-static void load_choice(documents *open, clip_choice *choice, const json *entry, const manner_spec *usual)
+static void load_source(documents *open, clip_choice *choice)
 {
     const origin *from = &choice->from;
-    warn_of_import_hints(open->ctx, from);
-    const json *written = first_clip_key(entry);
+    const json *written = first_clip_key(choice->entry);
     if (choice->file && written)
         fail(open->ctx, written->key_at, "key.conflict",
              "\"%s\" is for a written clip, and this one comes from \"file\"; remove one of the two, or write a second "
@@ -166,7 +165,7 @@ static void load_choice(documents *open, clip_choice *choice, const json *entry,
     if (choice->file)
         choice->file = path_beside(open->ctx, origin_place(from, "file").file, choice->file);
     else if (written)
-        choice->source = read_inline_clip(open, choice, entry);
+        choice->source = read_inline_clip(open, choice, choice->entry);
     else
         choice->source = load_record(open, choice->use ? choice->use : from->name, origin_place(from, "use"),
                                      SHELF_CLIPS, &clip_keys);
@@ -174,6 +173,22 @@ static void load_choice(documents *open, clip_choice *choice, const json *entry,
     if (choice->source && choice->source->otherwise)
         choice->fallback = load_record(open, choice->source->otherwise,
                                        origin_place(&choice->source->from, "otherwise"), SHELF_CLIPS, &clip_keys);
+}
+
+/* An entry that names no clip and is none only changes the set's. */
+static bool leaves_open(const clip_choice *choice, const motion_spec *motion)
+{
+    return motion->set && FIND(motion->slots.slots, choice->from.name) && !choice->use && !choice->file &&
+           !(first_clip_key(choice->entry) && origin_has(&choice->from, "frames"));
+}
+
+static void load_choice(documents *open, const motion_spec *motion, clip_choice *choice, const manner_spec *usual)
+{
+    const origin *from = &choice->from;
+    warn_of_import_hints(open->ctx, from);
+    choice->open = choice->open || leaves_open(choice, motion);
+    if (!choice->open)
+        load_source(open, choice);
     choice->style = choice->manner
                         ? load_record(open, choice->manner, origin_place(from, "manner"), SHELF_MANNERS, &manner_keys)
                         : usual;
@@ -195,14 +210,48 @@ static void load_named_clips(documents *open, motion_spec *motion, const track_s
     }
 }
 
+/* Each slot that the file neither fills nor drops. With no set, only those that a creature rests in. */
+static void add_slots(context *ctx, const json *clips, motion_spec *motion)
+{
+    const set_spec *set = &motion->slots;
+    const json nothing = json_object(origin_place(&motion->from, motion->set ? "set" : "lives"));
+    motion->clips.capacity = motion->clips.count + set->slots.count;
+    motion->clips.items = WIDEN(ctx, clip_choice, motion->clips.items, motion->clips.count, motion->clips.capacity);
+    for (const slot_spec *each = set->slots.items; each < LIST_END(set->slots); each++) {
+        bool wanted = motion->set;
+        for (uint32_t i = 0; i < set->rests.count; i++)
+            wanted |= text_equal(set->rests.items[i], each->from.name);
+        if (!wanted || json_get(clips, each->from.name))
+            continue;
+        clip_choice *added = &motion->clips.items[motion->clips.count++];
+        record_read(ctx, &clip_choice_keys, &nothing, each->from.name, added);
+        added->open = true;
+    }
+}
+
+static void load_set(documents *open, const json *clips, motion_spec *motion)
+{
+    if (!motion->set && motion->lives == LIVES_ON_GROUND)
+        return;
+    place at = origin_place(&motion->from, "set");
+    if (motion->set && strpbrk(motion->set, "./\\"))
+        fail(open->ctx, at, "name.unknown", "unknown set \"%s\"; write \"game\", and name clip files in motion.clips",
+             motion->set);
+    motion->slots = *(set_spec *)load_record(open, motion->set ? motion->set : "game", at, SHELF_SETS, &set_keys);
+    add_slots(open->ctx, clips, motion);
+}
+
 void motion_files_load(documents *open, const json *written, motion_spec *motion)
 {
     motion->kin = *(kin_spec *)load_record(open, "kin", motion->from.at, SHELF_BASICS, &kin_keys);
     const manner_spec *usual =
         load_record(open, motion->manner, origin_place(&motion->from, "manner"), SHELF_MANNERS, &manner_keys);
-    for (uint32_t i = 0; i < motion->clips.count; i++)
-        load_choice(open, &motion->clips.items[i],
-                    json_get(json_get(written, "clips"), motion->clips.items[i].from.name), usual);
+    const json *clips = json_get(written, "clips");
+    load_set(open, clips, motion);
+    for (uint32_t i = 0; i < motion->clips.count; i++) {
+        motion->clips.items[i].entry = json_get(clips, motion->clips.items[i].from.name);
+        load_choice(open, motion, &motion->clips.items[i], usual);
+    }
     if (motion->more)
         motion->table = *(more_spec *)load_record(open, motion->more, origin_place(&motion->from, "more"), SHELF_TABLES,
                                                   &more_keys);
@@ -218,6 +267,8 @@ void motion_files_load(documents *open, const json *written, motion_spec *motion
 void motion_files_load_kin(documents *open, motion_spec *motion)
 {
     for (clip_choice *each = motion->clips.items; each < LIST_END(motion->clips); each++) {
+        if (each->open)
+            load_source(open, each);
         if (!each->kin)
             continue;
         each->source = load_record(open, each->kin, each->from.at, SHELF_CLIPS, &clip_keys);

@@ -3,6 +3,9 @@
 #include "compile/read/keys.h"
 
 /* clang-format off */
+#define LINKS(from_help, to_help) \
+    {"from", KEY_TEXT, offsetof(OWNER, comes_from), .help = from_help}, {"to", KEY_TEXT, offsetof(OWNER, goes_to), .help = to_help}
+
 #define OWNER track_spec
 static const key_table track_keys = {"track", sizeof(OWNER), (const key_rule[]){ROWS(rows, 20000, "Numbers."), {0}}, "rows"};
 #undef OWNER
@@ -30,6 +33,25 @@ const key_table kin_keys = {"kin file", sizeof(OWNER), (const key_rule[]){
     {0}}};
 #undef OWNER
 
+#define OWNER slot_spec
+static const key_table slot_keys = {"slot", sizeof(OWNER), (const key_rule[]){
+    LIKE,
+    MAP(plays, kin_member_keys, 64, "For each clip, the bodies that it is fit for. The first that fits and is not taken is played."),
+    FLAG(mirror, "false", "It is played with left and right changed."),
+    LINKS("The clip that it starts in.", "The one that follows it."),
+    FLAG(opens, "false", "It comes from no clip."),
+    FLAG(ends, "false", "No clip follows it."),
+    {0}}};
+#undef OWNER
+
+#define OWNER set_spec
+const key_table set_keys = {"set file", sizeof(OWNER), (const key_rule[]){
+    FILE_KEYS,
+    MAP(slots, slot_keys, 96, "The clips of the set, under the names that a game knows them by."),
+    NAMES(rests, NULL, "The loops that other clips come from and go to. Each takes the first that is on the ground, or off it, as it is."),
+    {0}}};
+#undef OWNER
+
 #define OWNER clip_layer_spec
 static const key_table clip_layer_keys = {"clip layer", sizeof(OWNER), (const key_rule[]){
     TEXT(use, NULL, "The clip or pose to take from: a built-in name or a path."),
@@ -46,6 +68,8 @@ const key_table clip_choice_keys = {"clip choice", sizeof(OWNER), (const key_rul
     NUMBER(strength, "factor", 0, 3, "1", "On how far everything moves."),
     NUMBER(stride, "factor", 0.05, 3, "1", "On a gait's stride."),
     TEXT(manner, NULL, "By default the creature's."),
+    FLAG(mirror, "false", "Plays it with left and right changed."),
+    LINKS("For a clip that plays once: the clip whose pose it starts in. By default the set's, or the clip file's.", "The same, for the clip that follows it."),
     VECTOR(target, "metres", -1000, 1000, NULL, "For a clip that reaches: the point. By default in front of the reaching shoulder."),
     NUMBER(target_radius, "metres", 0.0005, 50, NULL, "The radius of what it closes on. By default what suits the hand."),
     MAP(layers, clip_layer_keys, 16, "Bones to take from other clips."),
@@ -60,10 +84,12 @@ const key_table clip_choice_keys = {"clip choice", sizeof(OWNER), (const key_rul
 #undef OWNER
 
 #define OWNER motion_spec
-static const char *const jaws[] = {"own", "head", NULL};
+static const char *const jaws[] = {"own", "head", NULL}, *const habitats[] = {"ground", "air", "water", NULL};
 const key_table motion_keys = {"motion", sizeof(OWNER), (const key_rule[]){
-    MAP(clips, clip_choice_keys, 128, "The clip set. Text alone stands for use. An entry may also hold the keys of a clip file."),
-    TEXT(manner, "\"plain\"", "Restyles every clip: plain, brute, hulk, prowl, or the path of a manner file."),
+    TEXT(set, NULL, "With game, it gets every clip that a game needs, chosen for its body."),
+    MAP(clips, clip_choice_keys, 128, "Its clips, which win over the set's. Text alone stands for use. An entry may also hold the keys of a clip file."),
+    CHOICE(lives, habitats, NULL, "Where it idles, turns, attacks, is hit and dies. By default on the ground, or in water if it floats."),
+    TEXT(manner, "\"plain\"", "Restyles every clip: plain, brute, hulk, prowl, nimble, shamble, bouncy, or the path of a manner file."),
     MAP(stance, track_keys, 256, "How it stands: a value for each channel."),
     TEXT(more, NULL, "The path of a table for bones that no clip has."),
     CHOICE(jaw, jaws, "\"own\"", "With own the head is welded on. With head the body has sockets, and a head is a file of its own."),
@@ -102,7 +128,8 @@ static const key_table leap_keys = {"leap", sizeof(OWNER), (const key_rule[]){
 #define OWNER event_spec
 static const key_table event_keys = {"event", sizeof(OWNER), (const key_rule[]){
     NUMBER(frame, "frames", 0, MOST_FRAMES, "0", "When."),
-    TEXT(on, NULL, "A bone's name, or left_arm, right_arm, head or tail."),
+    TEXT(on, NULL, "A bone's name, head, or a limb as a channel names it, such as right_arm or tail."),
+    PAIR(danger, "frames", 0, MOST_FRAMES, NULL, "When a blow starts and stops being dangerous. For an event named blow, by default from 2 frames before to 3 after."),
     {0}}, "frame"};
 #undef OWNER
 
@@ -110,6 +137,7 @@ static const key_table event_keys = {"event", sizeof(OWNER), (const key_rule[]){
 static const key_table ripple_keys = {"ripple", sizeof(OWNER), (const key_rule[]){
     COUNT(cycles, 0, 100, "1", "How many waves pass down the body in the clip."),
     NUMBER(push, "share", 0, 2, "0", "How well they drive it: at 1 every part follows the head's track, as on the ground."),
+    FLAG(backward, "false", "They pass up the body, and drive it backward."),
     {0}}};
 #undef OWNER
 
@@ -123,7 +151,11 @@ const key_table clip_keys = {"clip file", sizeof(OWNER), (const key_rule[]){
     TEXT(needs, NULL, "A mode that some limb must have."),
     TEXT(otherwise, NULL, "The clip to play on a body that lacks it. Without one, it plays its nearest kin, or is an error if its name tells of none."),
     NAMES(between, NULL, "Two clips of the creature's set. This one starts as the first starts and ends as the second starts, with its own channels on top."),
-    PAIR(change, "frames", 0, MOST_FRAMES, NULL, "With between: when the change begins and ends. By default the middle half."),
+    TEXT(over, NULL, "A loop of the creature's, which plays on under this clip's own channels."),
+    LINKS("For a clip that plays once: the clip whose pose it starts in.", "The clip that follows it, whose first pose it ends in."),
+    PAIR(change, "frames", 0, MOST_FRAMES, NULL, "With between, or from and to: when the change from one to the other begins and ends. With between, by default the middle half."),
+    PAIR(air, "frames", -MOST_FRAMES, MOST_FRAMES, NULL, "When it leaves the floor and lands again, as a thrown body does. If one lies outside the clip, the height is travel."),
+    FLAG(steps, "false", "The feet step by themselves to follow the travel, as they always do to follow a turn."),
     RECORD(ripple, ripple_keys, "Sends the channel of this name down the spine and tail."),
     RECORD(gait, gait_keys, "Walks the legs through one cycle."),
     RECORD(leap, leap_keys, "Throws the body through one jump."),

@@ -97,7 +97,9 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     usage_attach(creature->usage, creature->from.usage);
     refuse_contradictions(ctx, creature);
     gather_layers(ctx, creature);
-    motion_files_load(&open, json_get(&root, "motion"), &creature->motion);
+    motion_spec *motion = &creature->motion;
+    motion->floats = origin_has(&motion->from, "lives") ? motion->lives != LIVES_ON_GROUND : motion->floats;
+    motion_files_load(&open, json_get(&root, "motion"), motion);
     spec_report_usage(ctx, creature);
 }
 

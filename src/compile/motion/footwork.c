@@ -1,0 +1,128 @@
+#include "compile/motion/footwork.h"
+
+#include "compile/motion/gait.h"
+#include "compile/motion/legs.h"
+#include "compile/motion/narrow.h"
+
+static const float LONGEST_STEP = 0.7f, STEP_LIFT = 0.11f; /* leg lengths */
+static const float WIDEST_STEP = 50 * DEGREE;              /* that a hip lets its foot turn */
+static const float SWING = 0.44f;                          /* of a round of both groups, so that they never both lift */
+static const float ROUND_FRAMES = 8;                       /* the fewest in which both are seen to step */
+
+typedef struct footwork {
+    float first, last; /* the frames between which the body moves */
+    uint32_t rounds;
+} footwork;
+
+static pose station_at(const take *of, float frame)
+{
+    const pose *before = &of->frames[lesser_count((uint32_t)frame, of->frame_count - 2)];
+    float share = frame - (float)(before - of->frames);
+    return (pose){.travel = v3_level(v3_mix(before->travel, before[1].travel, share)),
+                  .heading = mix(before->heading, before[1].heading, share)};
+}
+
+static pose station_of_round(const take *of, footwork steps, uint32_t round)
+{
+    return station_at(of, mix(steps.first, steps.last, (float)round / (float)steps.rounds));
+}
+
+static vec3 step_between(const pose *from, const pose *to, vec3 foot)
+{
+    return v3_sub(pose_from_ground(from, pose_to_ground(to, foot)), foot);
+}
+
+static bool can_step(const character *who, const take *in, footwork steps)
+{
+    const body *of = who->body;
+    for (uint32_t round = 0; round < steps.rounds; round++) {
+        const pose from = station_of_round(in, steps, round), to = station_of_round(in, steps, round + 1);
+        if (fabsf(to.heading - from.heading) > WIDEST_STEP * narrow_share_of_legs(who))
+            return false;
+        for (uint32_t l = 0; l < of->limb_count; l++) {
+            vec3 step = step_between(&from, &to, in->frames[0].goals[l].ankle);
+            /* A foot is never more than half a step from where it stands. */
+            if (is_leg(&of->limbs[l]) &&
+                v3_length(step) > narrow_share_of_legs(who) * lesser(LONGEST_STEP * of->limbs[l].length,
+                                                                     2 * gait_room(who, v3_unit_or(step, AXIS_Z))))
+                return false;
+        }
+    }
+    return true;
+}
+
+static footwork plan_steps(const character *who, const take *of)
+{
+    enum { MOST_ROUNDS = 64 };
+    footwork made = {FAR, 0, 1};
+    for (uint32_t f = 1; f < of->frame_count; f++) {
+        const pose *now = &of->frames[f];
+        if (now->heading == now[-1].heading && v3_length(v3_level(v3_sub(now->travel, now[-1].travel))) == 0)
+            continue;
+        made.first = lesser(made.first, (float)f - 1);
+        made.last = (float)f;
+    }
+    while (made.last > 0 && made.rounds < MOST_ROUNDS && !can_step(who, of, made))
+        made.rounds++;
+    return made;
+}
+
+float footwork_slowness(const character *who, const take *of)
+{
+    footwork steps = of->stepping ? plan_steps(who, of) : (footwork){0};
+    return steps.last > 0 ? greater(ROUND_FRAMES * (float)steps.rounds / (steps.last - steps.first), 1) : 1;
+}
+
+uint32_t footwork_group(const body *of, const limb *leg)
+{
+    return (legs_beyond(of, leg, 1) + (leg->side < 0)) % 2;
+}
+
+float footwork_lift(const character *who, float share, float length, limb_goal *goal)
+{
+    if (share <= 0 || share >= 1)
+        return clamp(share, 0, 1);
+    float lift = lesser(lesser(STEP_LIFT * who->leg_length, gait_room_to_lift(who->body)),
+                        0.5f * length + 3 * TOUCH * who->body->size) *
+                 sine(PI * share);
+    goal->ankle.y += lift;
+    goal->clearance += lift;
+    return smoothstep(0.05f, 0.95f, share);
+}
+
+void footwork_add(const character *who, take *to)
+{
+    const body *of = who->body;
+    const footwork steps = plan_steps(who, to);
+    if (steps.last <= 0)
+        return;
+    /* The foot on the side that the front is going to leads, so that none crosses another. */
+    const pose start = station_of_round(to, steps, 0), next = station_of_round(to, steps, 1);
+    uint32_t leader = step_between(&start, &next, v3(0, 0, who->leg_length)).x < 0;
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        pose *frame = &to->frames[f];
+        const pose now = station_at(to, (float)f);
+        float done = clamp(((float)f - steps.first) / (steps.last - steps.first), 0, 1) * (float)steps.rounds;
+        uint32_t round = lesser_count((uint32_t)done, steps.rounds - 1);
+        const pose from = station_of_round(to, steps, round), until = station_of_round(to, steps, round + 1);
+        for (uint32_t l = 0; l < of->limb_count; l++) {
+            const limb *leg = &of->limbs[l];
+            limb_goal *goal = &frame->goals[l];
+            if (!is_leg(leg))
+                continue;
+            float begins = (0.5f - SWING) / 2 + (footwork_group(of, leg) == leader ? 0 : 0.5f);
+            float share = footwork_lift(who, (done - (float)round - begins) / SWING,
+                                        v3_length(step_between(&from, &until, goal->ankle)) +
+                                            fabsf(until.heading - from.heading) * who->leg_length / 4,
+                                        goal);
+            const pose held = {.travel = v3_mix(from.travel, until.travel, share),
+                               .heading = mix(from.heading, until.heading, share)};
+            float planted = 1 - goal->carried;
+            quat yaw = quat_about(AXIS_Y, planted * (held.heading - now.heading));
+            goal->ankle = v3_step(goal->ankle, step_between(&now, &held, goal->ankle), planted);
+            goal->foot = quat_mul(yaw, goal->foot);
+            goal->toes = quat_mul(yaw, goal->toes);
+            frame->turns[leg->first] = quat_mul(quat_share(yaw, 0.7f), frame->turns[leg->first]);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+/* Makes a clip start in the pose of the one that it comes from, and end in that of the one that it goes to. */
+#ifndef SINEW_MOTION_JOINS_H
+#define SINEW_MOTION_JOINS_H
+
+#include "compile/motion/character.h"
+
+typedef struct joins {
+    const take *before, *after; /* solved; NULL where there is none to match */
+    vec2 change;                /* the shares of the clip over which one gives way to the other, or zeros */
+} joins;
+
+/* For each clip, how many must be solved one after another before it can be. In scratch memory. */
+uint32_t *joins_depths(context *ctx, const motion_spec *of);
+/* `takes` has those of a lesser depth. */
+joins joins_of_clip(const character *who, const uint32_t *depths, const take *takes, uint32_t index);
+
+/* Before a solve of those joints: adds what each end lacks, fading away from that end. */
+void joins_aim(const character *who, const joins *with, uint32_t which, take *to);
+/* After it: takes out what is left, over a few frames. */
+void joins_close(const character *who, const joins *with, uint32_t which, take *to);
+
+#endif
