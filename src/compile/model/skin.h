@@ -37,6 +37,7 @@ typedef struct piece_anchor {
     bool is_eye;
     vec3 root;
     float claw_root; /* how far that lies behind the base; 0 unless it is a claw */
+    vec3 belly;      /* past its middle, where a curved one bulges most */
 } piece_anchor;
 
 typedef struct skin {

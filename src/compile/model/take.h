@@ -40,7 +40,8 @@ typedef struct take {
     bool struck;    /* it starts at full speed, as from a blow */
     bool stepping;  /* its feet are to step by themselves, as it travels and turns */
     const char *comes_from, *goes_to; /* the clips that it is joined to, or NULL */
-    float missed;   /* the most by which the solve missed a contact, of the body's size */
+    float missed;   /* the most by which the solve missed a contact, as a share of a check's limit */
+    uint32_t missed_bone;
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
     asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */

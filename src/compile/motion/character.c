@@ -1,5 +1,7 @@
 #include "compile/motion/character.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { SMALL_PATCH = 48 };                        /* vertices */
@@ -7,6 +9,7 @@ static const float PERSONS_LEG = 0.85f;           /* metres from hip to ankle, w
 static const float QUICKEST = 0.45f, SLOWEST = 4; /* paces: a quicker body would outrun the frames */
 static const float FIRM_HOLD = 0.3f;              /* of a vertex's weight */
 static const float BLADE = 0.012f; /* of the body's size: a piece that is wider meets the floor with its side too */
+static const float RIDING_ROOM = 0.15f; /* of its length */
 static const float GRAVITY = 9.81f;
 
 /* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
@@ -181,31 +184,40 @@ static uint32_t count_torso(const character *who)
     return count;
 }
 
-static uint32_t nearest_bone(const body *of, vec3 point)
+static weights weights_near(const character *who, vec3 point)
 {
-    uint32_t nearest = HIPS_BONE;
+    const skin *on = who->of.skin;
+    uint32_t nearest = 0;
     float least = FAR;
-    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
-        const bone *each = &of->bones[b];
-        float apart = v3_distance(point, segment_nearest(each->start, each->end, point)) - bone_girth(each);
-        nearest = apart < least ? b : nearest;
-        least = lesser(least, apart);
+    for (uint32_t v = 0; v < on->closed_vertices; v++) {
+        vec3 apart = v3_sub(on->mesh.positions[v], point);
+        nearest = v3_dot(apart, apart) < least ? v : nearest;
+        least = lesser(least, v3_dot(apart, apart));
     }
-    return flesh_bone(of, nearest);
+    return who->of.weights[nearest];
 }
 
-/* Of the pieces that ride the skin, only an arm's are seen to scrape the floor. */
+/* A piece that rides the skin has yet to be seated, and is given room for that. */
 static void add_claw(context *ctx, character *to, const piece_anchor *each)
 {
     const body *on = to->body;
-    uint32_t b = each->bone != NONE ? each->bone : nearest_bone(on, each->base), l = on->bones[b].limb;
-    if (each->is_eye || l == NONE || (each->bone == NONE && on->limbs[l].role != SINEW_ARM))
+    weights riding = each->bone != NONE ? weights_of_bone(each->bone) : weights_near(to, each->base);
+    uint32_t b = flesh_bone(on, riding.bones[0]);
+    if (!character_lifts(on, b) && riding.shares[1] > FIRM_HOLD)
+        b = flesh_bone(on, riding.bones[1]);
+    if (each->is_eye || !character_lifts(on, b))
         return;
-    *PUSH(ctx, to->claws) = (claw_tip){b, each->tip};
-    if (on->limbs[l].role == SINEW_LEG)
-        *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, 0.2f), each->radius};
-    for (uint32_t k = 0; on->limbs[l].role == SINEW_ARM && each->radius > BLADE * on->size && k < 2; k++)
-        *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, k ? 0.8f : 0.3f), each->radius};
+    const limb *own = &on->limbs[on->bones[b].limb];
+    bool on_foot = own->role == SINEW_LEG && b >= own->end;
+    if (on_foot && each->bone == NONE)
+        return;
+    float room = on_foot ? 0 : each->bone == NONE ? RIDING_ROOM * v3_distance(each->base, each->tip) : each->radius / 2;
+    *PUSH(ctx, to->claws) = (claw_tip){b, each->tip, room, riding};
+    *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, on_foot ? 0.2f : 0.3f), each->radius, riding};
+    if (!on_foot)
+        *PUSH(ctx, to->claws) = (claw_tip){b, each->belly, each->radius, riding};
+    if (!on_foot && each->radius > BLADE * on->size)
+        *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->belly, each->tip, 0.5f), each->radius, riding};
 }
 
 character character_study(context *ctx, const motion_subject *of)
@@ -282,12 +294,16 @@ low_point character_lowest(const character *who, const affine *matrices, uint32_
     return lowest;
 }
 
-float character_touch(const character *who, const affine *matrices, const float *levels, const float *claw_levels,
-                      float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
+bool character_lifts(const body *of, uint32_t b)
+{
+    return of->bones[b].limb != NONE && !text_starts_with(of->bones[of->limbs[of->bones[b].limb].first].name, "Tail");
+}
+
+float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
 {
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
-        float level = own->kind == PATCH_TRUNK ? lesser(levels[HIPS_BONE], 0) : levels[own->bone];
+        float level = levels->skin[own->kind == PATCH_TRUNK ? HIPS_BONE : own->bone];
         if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {
@@ -303,11 +319,11 @@ float character_touch(const character *who, const affine *matrices, const float 
         }
     }
     for (const claw_tip *claw = who->claws.items; claw < LIST_END(who->claws); claw++) {
-        vec3 point = affine_point(&matrices[claw->bone], claw->point);
+        vec3 point = skin_point(matrices, &claw->riding, claw->point);
         point.y -= claw->radius;
-        if (point.y < claw_levels[claw->bone] + margin)
-            each(data, claw->bone, point, claw_levels[claw->bone] - point.y);
-        deepest = greater(deepest, claw_levels[claw->bone] - point.y);
+        if (point.y < levels->claws[claw->bone] + margin)
+            each(data, claw->bone, point, levels->claws[claw->bone] - point.y);
+        deepest = greater(deepest, levels->claws[claw->bone] - point.y);
     }
     return deepest;
 }

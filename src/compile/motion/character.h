@@ -7,6 +7,7 @@
 #include "compile/motion/motion.h"
 
 static const float TOUCH = 0.0032f; /* of the body's size: skin this near the floor is seen to be on it */
+static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 
 typedef enum patch_kind {
     PATCH_TRUNK, /* with the roots of the limbs, which no turn of theirs can lift */
@@ -38,6 +39,7 @@ typedef struct claw_tip {
     uint32_t bone;
     vec3 point;
     float radius;
+    weights riding;
 } claw_tip;
 
 /* How far a joint may go in one clip, whose skin would not bear more. */
@@ -66,11 +68,19 @@ typedef struct character {
     float lean;                /* radians by which its hips tip forward, to the same end */
 } character;
 
+/* The heights that a body keeps over the floor; -FAR where it is not held. */
+typedef struct floor_levels {
+    float *skin, *claws; /* for each bone */
+} floor_levels;
+
 typedef struct low_point {
     float height;
     uint32_t vertex, bone;
 } low_point;
 #define NO_LOW_POINT ((low_point){FAR, NONE, NONE})
+
+/* True for a bone of a limb that must not be seen to drag, as a tail may. */
+bool character_lifts(const body *of, uint32_t b);
 
 character character_study(context *ctx, const motion_subject *of);
 
@@ -78,8 +88,7 @@ character character_study(context *ctx, const motion_subject *of);
 low_point character_lowest(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner);
 /* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives
  * the greatest depth. */
-float character_touch(const character *who, const affine *matrices, const float *levels, const float *claw_levels,
-                      float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
+float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
 /* Turns the helpers of a pose whose other bones are placed, and gives the skin's matrices. */
 void character_skin(const character *who, pose *in, rigid *placed, affine *matrices);
 

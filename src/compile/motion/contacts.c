@@ -1,6 +1,5 @@
 #include "compile/motion/contacts.h"
 
-#include "base/text.h"
 #include "compile/motion/legs.h"
 #include "compile/motion/narrow.h"
 
@@ -9,13 +8,17 @@ static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f,
 static const float GRASP_GIVE = 0.002f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
 static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
-static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
+static const float ROOT_HEIGHT = 0.004f;    /* the same, for a trunk or a thigh that the feet still bear */
 static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered, and need more room */
 static const float TOE_ROOM = 0.95f;        /* of a swinging foot's lift, that is kept however its toes hang */
 static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
 static const float PROP = 0.01f,
                    FALLEN_PROP = 0.1f;    /* of the load on any other limb, so that a crushed one lifts the trunk */
+static const float LYING_PROP = 0.6f;     /* the same, in a living body that lies on its limbs */
 static const float MOST_HELD = 0.25f;     /* leg lengths from its goal: past this a planted foot is dragged */
+static const float LIFTED = 0.15f;        /* of its carry, by which a foot is off the floor and may go with the trunk */
+static const float SHORT_LIMB = 0.15f;    /* one on a head, such as a fang, that is shorter cannot lift itself clear */
+static const float SEEN_TOUCH = 0.0025f, SEEN_SLIDE = 0.005f; /* the checks' limits */
 static const float RELEASE = 0.6f;        /* of that, what is left after each frame in the air */
 static const float PRESS_EASING = 0.003f; /* a hand that is further from the floor draws the trunk no harder */
 static const float BOW_EASING = 0.008f;   /* the same, for a chin and its neck */
@@ -24,6 +27,12 @@ static const float DEEPEST_STOOP = 0.9f;  /* hip heights by which a pressed hand
 static float weight_of(const contacts *of, float give)
 {
     return 1 / square(give * of->who->body->size);
+}
+
+/* The same for a goal that is never quite met, and would move a solved pose again. */
+static float sag_of(const contacts *of, float give)
+{
+    return (1 - of->solver->pose->given) * weight_of(of, give);
 }
 
 static bool is_down(const contacts *of, const limb_goal *goal)
@@ -39,8 +48,8 @@ contacts contacts_make(context *ctx, const character *who, solver *in, const tak
                       in,
                       of,
                       TEMP(ctx, affine, count),
-                      TEMP(ctx, float, count),
-                      TEMP(ctx, float, count),
+                      {TEMP(ctx, float, count), TEMP(ctx, float, count)},
+                      .slid = TEMP(ctx, float, who->body->limb_count), TEMP(ctx, float, who->body->limb_count),
                       .matrices_before = TEMP(ctx, affine, count),
                       .held = TEMP(ctx, vec3, who->body->limb_count),
                       TEMP(ctx, vec3, who->body->limb_count),
@@ -59,7 +68,8 @@ static void prepare_leg(contacts *of, uint32_t l, pose *frame)
     vec3 span = v3_sub(goal->ankle, at[leg->first].at);
     float further = sqrtf(greater(square(LONGEST_REACH * leg->length) - square(span.y), 0)) - v3_length(v3_level(span));
     goal->ankle = v3_step(goal->ankle, v3_unit_or(v3_level(span), v3(0, 0, 0)), goal->slack * greater(further, 0));
-    goal->ankle = v3_mix(goal->ankle, posed_point(on, at, on->bones[leg->first].parent, goal->ankle), goal->carried);
+    goal->ankle = v3_mix(goal->ankle, posed_point(on, at, on->bones[leg->first].parent, goal->ankle),
+                         greater(goal->carried - LIFTED, 0) / (1 - LIFTED));
     goal->ankle = v3_mix(goal->ankle, at[leg->end].at, goal->free);
     frame->turns[leg->end] = quat_slerp(frame->turns[leg->end], goal->foot, goal->carried * (1 - goal->free));
     if (leg->toes != NONE)
@@ -116,12 +126,12 @@ static float passing_height(const contacts *of, uint32_t b)
     const limb *own = &on->limbs[on->bones[b].limb];
     const limb_goal *goal = &of->solver->pose->goals[on->bones[b].limb];
     if (is_leg(own) && b < own->end)
-        return of->take->contact == SINEW_CONTACT_END ? 0 : TOUCH * on->size;
+        return of->take->contact == SINEW_CONTACT_END ? 0 : ROOT_HEIGHT * on->size;
     if (is_leg(own) && is_down(of, goal))
         return 0;
     if (is_leg(own))
         return lesser(goal->clearance, PASSING_HEIGHT * on->size);
-    if (text_starts_with(on->bones[own->first].name, "Tail"))
+    if (!character_lifts(on, b))
         return 0;
     float resting = greater(of->solver->pose->lie, goal->slack);
     float height =
@@ -139,24 +149,42 @@ static float share_up(const contacts *of, const limb_goal *goal)
                : smoothstep(TOUCH * size, SWING_HEIGHT * size, goal->clearance);
 }
 
+static bool rides_on_head(const contacts *of, const limb *own)
+{
+    const body *on = of->who->body;
+    return on->bones[on->bones[own->first].parent].kind == BONE_HEAD && own->length < SHORT_LIMB * on->size &&
+           !of->solver->joints[own->first].free && of->solver->floating != NONE;
+}
+
 void contacts_enter(contacts *of)
 {
     const body *on = of->who->body;
+    bool borne = of->take->contact == SINEW_CONTACT_STEPS && of->who->leg_count;
     /* Only a leg that is on the floor, or about to be, has a say in where the trunk goes. */
-    for (uint32_t l = 0; l < on->limb_count; l++)
-        of->solver->joints[limb_root(&on->limbs[l])].detached =
-            (is_leg(&on->limbs[l]) ? share_up(of, &of->solver->pose->goals[l]) : 1) *
-            (1 - (of->take->contact == SINEW_CONTACT_END ? FALLEN_PROP : PROP));
+    for (uint32_t l = 0; l < on->limb_count; l++) {
+        const limb *own = &on->limbs[l];
+        borne |= of->take->contact == SINEW_CONTACT_ALWAYS && is_leg(own) && is_down(of, &of->solver->pose->goals[l]);
+        of->solver->joints[limb_root(own)].detached =
+            (is_leg(own) ? share_up(of, &of->solver->pose->goals[l]) : rides_on_head(of, own) ? 0.0f : 1.0f) *
+            (1 - (of->take->contact == SINEW_CONTACT_END ? FALLEN_PROP : mix(PROP, LYING_PROP, of->solver->pose->lie)));
+    }
     for (uint32_t b = 0; b < on->bone_count; b++) {
         uint32_t l = on->bones[b].limb;
-        /* A limb that is solved later keeps itself out of the floor. */
-        bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
-        of->levels[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
-                        : l == NONE                                        ? 0
+        /* A limb that is solved later keeps itself out of the floor, if it can. */
+        bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free ||
+                      (l != NONE && rides_on_head(of, &on->limbs[l]));
+        of->levels.skin[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
+                        : l == NONE                                        ? (borne ? ROOT_HEIGHT * on->size : 0)
                                                                            : passing_height(of, b);
-        float moving = clamp(of->levels[b] / (TOUCH * on->size), 0, 1);
-        of->claw_levels[b] = lesser(of->levels[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
+        float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
+        of->levels.claws[b] = lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
     }
+}
+
+static void note_fault(contacts *of, uint32_t b, float fault)
+{
+    of->worst = fault > of->fault ? b : of->worst;
+    of->fault = greater(of->fault, fault);
 }
 
 /* From where a point was in the frame before to where it is, over the ground, in this frame's axes. */
@@ -217,8 +245,12 @@ static float add_foot(contacts *of, uint32_t l)
     vec3 point, way = way_to_goal(of, l, &point), pivot = point;
     low_point sole = afloat ? NO_LOW_POINT : character_lowest(of->who, of->matrices, 1 << PATCH_FOOT, l);
     vec3 level = v3_add(v3_level(way), of->held[l]);
+    of->slipping[l] = -of->slid[l];
     if (sole.vertex != NONE && down && of->rolls && is_down(of, &of->before->goals[l])) {
-        level = v3_sub(of->owed[l], slip_of(of, l, sole, &pivot));
+        vec3 slip = slip_of(of, l, sole, &pivot);
+        of->slipping[l] = v3_length(slip);
+        note_fault(of, leg->first, (of->slid[l] + of->slipping[l]) / (SEEN_SLIDE * on->size));
+        level = v3_sub(of->owed[l], slip);
         vec3 held = v3_sub(level, v3_level(way));
         level = v3_step(level, held, lesser(MOST_HELD * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
     }
@@ -228,11 +260,11 @@ static float add_foot(contacts *of, uint32_t l)
     for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
         if (sole.vertex != NONE && on->bones[claw->bone].limb == l)
             sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y - claw->radius -
-                                                  lesser(of->claw_levels[claw->bone], 0));
+                                                  lesser(of->levels.claws[claw->bone], 0));
     if (sole.vertex != NONE) {
         /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */
         float room = of->take->source_file ? 0 : TOE_ROOM * goal->clearance * (1 - goal->carried);
-        way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels[leg->end]) - sole.height),
+        way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels.skin[leg->end]) - sole.height),
                     share_hanging(of, l));
         point = down ? character_point(of->who, of->matrices, sole.vertex) : point;
     }
@@ -245,6 +277,7 @@ static float add_foot(contacts *of, uint32_t l)
                      quat_rotate(goal->foot, across), (1 - goal->carried) * square(across.x) / square(TRAILING_GIVE));
     if (leg->toes != NONE)
         aim_foot(of, leg->toes, goal->toes, goal->trailing);
+    note_fault(of, leg->first, goal_is_planted(goal) && down ? fabsf(way.y) / (SEEN_TOUCH * on->size) : 0);
     /* Slips add up over a contact. */
     return down ? greater(v3_length(level) * clamp((float)of->take->frame_count / 10, 1, 12), fabsf(way.y)) : 0;
 }
@@ -260,10 +293,10 @@ static void add_drape(contacts *of, uint32_t l, float slack)
         float fall = lesser(bone_girth(&on->bones[b]) - tip.y, 0);
         /* Its weight is the same at any height, so a limb that cannot reach only hangs. */
         solver_pull(of->solver, b, tip, AXIS_Y, fall,
-                    square(slack) * weight_of(of, SWING_GIVE) / (1 - fall / (SWING_GIVE * on->size)));
+                    square(slack) * sag_of(of, SWING_GIVE) / (1 - fall / (SWING_GIVE * on->size)));
         if (goal->heights)
             solver_pull(of->solver, b, tip, AXIS_Y, goal->heights[b - own->first] - tip.y,
-                        (1 - slack) * weight_of(of, DRAPE_GIVE));
+                        (1 - slack) * sag_of(of, DRAPE_GIVE));
         if (b == goal->gripping)
             solver_pull_level(of->solver, b, tip, v3_sub(goal->ankle, tip), weight_of(of, DRAPE_GIVE));
     }
@@ -286,12 +319,15 @@ static void add_bow(contacts *of, uint32_t h, float share)
     low_point chin = character_lowest(of->who, of->matrices, 1 << PATCH_HEAD, h);
     if (chin.vertex != NONE)
         solver_pull(of->solver, chin.bone, character_point(of->who, of->matrices, chin.vertex), AXIS_Y, -chin.height,
-                    square(share) * weight_of(of, DRAPE_GIVE) / (1 + fabsf(chin.height) / (BOW_EASING * of->who->body->size)));
+                    square(share) * sag_of(of, DRAPE_GIVE) / (1 + fabsf(chin.height) / (BOW_EASING * of->who->body->size)));
 }
 
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
 {
     contacts *of = data;
+    float size = of->who->body->size, level = point.y + depth;
+    /* What is meant to pass over the floor would be seen to drag. */
+    note_fault(of, b, level > TOUCH * size ? depth / (level - SEEN_TOUCH * size) : depth / (SEEN_TOUCH * size + greater(level, 0)));
     solver_push(of->solver, (solver_contact){b, point, AXIS_Y, depth, weight_of(of, FIRM_GIVE)});
 }
 
@@ -315,10 +351,11 @@ float contacts_add(contacts *of)
     const pose *frame = of->solver->pose;
     bool grounded = of->take->contact != SINEW_CONTACT_NONE;
     character_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
+    of->fault = 0;
     float missed =
-        character_touch(of->who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of);
+        character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
     if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
-        add_rest(of, PATCH_TRUNK, NONE, frame->hop, weight_of(of, of->who->leg_count ? DRAPE_GIVE : 4 * FIRM_GIVE));
+        add_rest(of, PATCH_TRUNK, NONE, greater(frame->hop, of->levels.skin[HIPS_BONE]), of->who->leg_count ? sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
     for (uint32_t h = 0; grounded && frame->bow > 0 && of->solver->floating != NONE && h < on->head_count; h++)
         add_bow(of, h, frame->bow);
     if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)
@@ -334,7 +371,7 @@ float contacts_add(contacts *of)
             solver_pull_to(of->solver, own->end, of->solver->placed[own->end].at, goal->ankle,
                            square(goal->reached) * weight_of(of, GRASP_GIVE));
         if (goal->pressed > 0)
-            add_rest(of, PATCH_LIMB, l, greater(goal->clearance, of->levels[own->first]),
+            add_rest(of, PATCH_LIMB, l, greater(goal->clearance, of->levels.skin[own->first]),
                      square(goal->pressed) * weight_of(of, DRAPE_GIVE / 3));
         if (grounded && (goal->slack > 0 || goal->heights))
             add_drape(of, l, goal->slack);
@@ -367,11 +404,11 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
             missed = greater(missed, character_lowest(who, of->matrices, 1 << PATCH_FOOT, l).height - goal->clearance);
     }
     for (uint32_t b = 0; b < who->body->bone_count; b++) {
-        of->levels[b] = 0;
-        of->claw_levels[b] = -FAR;
+        of->levels.skin[b] = 0;
+        of->levels.claws[b] = -FAR;
     }
     missed = greater(missed,
-                     character_touch(who, of->matrices, of->levels, of->claw_levels, of->solver->margin, keep_out, of));
+                     character_touch(who, of->matrices, &of->levels, of->solver->margin, keep_out, of));
     solver_begin(of->solver);
     return missed;
 }
@@ -382,6 +419,7 @@ void contacts_leave(contacts *of)
     for (uint32_t l = 0; l < on->limb_count; l++) {
         vec3 point;
         of->owed[l] = of->missed[l];
+        of->slid[l] += of->slipping[l];
         if (is_leg(&on->limbs[l]))
             of->held[l] = is_down(of, &of->solver->pose->goals[l]) && of->rolls
                               ? v3_scale(v3_level(way_to_goal(of, l, &point)), -1)

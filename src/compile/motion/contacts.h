@@ -9,7 +9,10 @@ typedef struct contacts {
     solver *solver;
     const take *take;
     affine *matrices;
-    float *levels, *claw_levels; /* for each bone, the height that its skin and its claws keep */
+    floor_levels levels;
+    float fault;    /* the worst that the last round found, as a share of what a check allows */
+    uint32_t worst; /* the bone that has it */
+    float *slid, *slipping; /* for each leg: in this contact before this frame, and in this frame */
     const pose *before;          /* the frame before, or NULL */
     bool rolls;                  /* planted feet go on from where they were in it, and not to their goals */
     affine *matrices_before;

@@ -48,7 +48,7 @@ static void drape_frame(context *ctx, const character *who, uint32_t l, take *to
         !who->leg_count && own->side != 0 && to->loop && v3_length(to->frames[to->frame_count - 1].travel) > 0;
     float lift = crawls ? crawl(of, own, to, f, &frame->goals[l]) : 0;
     float *heights = NEW(ctx, float, limb_last(own) + 1 - own->first);
-    float root_rise = at[own->first].at.y - of->bones[own->first].start.y, passed = 0, rise = 0;
+    float root_rise = at[own->first].at.y - of->bones[own->first].start.y - frame->hop, passed = 0, rise = 0;
     quat whole = NO_TURN;
     for (uint32_t b = own->first; b <= limb_last(own); b++) {
         const bone *each = &of->bones[b];
@@ -57,7 +57,7 @@ static void drape_frame(context *ctx, const character *who, uint32_t l, take *to
         rise += quat_rotate(whole, span).y - span.y;
         passed += bone_length(each);
         heights[b - own->first] =
-            each->end.y + greater(rise, 0) + lift * smoothstep(0, own->length, passed) +
+            each->end.y + frame->hop + greater(rise, 0) + lift * smoothstep(0, own->length, passed) +
             root_rise * smoothstep(own->hanging_length + LIFTED_LENGTH * fabsf(root_rise), 0, passed);
     }
     frame->goals[l].heights = heights;
@@ -70,9 +70,10 @@ void drape_limbs(context *ctx, const character *who, const more_rules *rules, ta
         const limb *own = &of->limbs[l];
         /* An ear or a fang is stiff, and would fall through the face. */
         bool flops = limb_is_extra(own) && of->bones[of->bones[own->first].parent].kind != BONE_HEAD;
+        bool limp = own->role == SINEW_TAIL || (to->contact == SINEW_CONTACT_END && !to->goes_to);
         for (uint32_t f = 0; flops && f < to->frame_count; f++) {
             context_heed_cancel(ctx);
-            to->frames[f].goals[l].slack = greater(to->frames[f].goals[l].slack, square(to->frames[f].lie));
+            to->frames[f].goals[l].slack = greater(to->frames[f].goals[l].slack, limp ? square(to->frames[f].lie) : 0);
             /* In a ragdoll, a limb that has keys of its own keeps the strength to follow them. */
             to->frames[f].goals[l].carried = is_in_table(of, rules, l);
             if (own->hanging_length > 0 && !is_in_table(of, rules, l))

@@ -36,7 +36,7 @@ typedef struct falling {
     ragdoll doll;
     pose now, clip; /* the ragdoll, and the clip at this moment */
     affine *matrices;
-    float *levels, *claw_levels;
+    floor_levels levels;
     float beat, guide, drag;
     uint32_t steps;           /* in a frame */
     rigid guides[MOST_BONES]; /* the clip, placed */
@@ -68,7 +68,7 @@ static void touch(ragdoll *doll, void *data)
     falling *work = data;
     solver *in = &work->solver;
     character_skin(work->who, in->pose, in->placed, work->matrices);
-    (void)character_touch(work->who, work->matrices, work->levels, work->claw_levels, in->margin, meet_floor, doll);
+    (void)character_touch(work->who, work->matrices, &work->levels, in->margin, meet_floor, doll);
     float guiding = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
     /* These act on each bone by its own mass, and so strain no joint. How fast it comes down is left to gravity. */
     for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++) {
@@ -97,8 +97,7 @@ static falling *begin(context *ctx, const character *who, uint32_t which, const 
                       .now = pose_clone(ctx, of, &from->frames[first]),
                       pose_make(ctx, of),
                       TEMP(ctx, affine, of->bone_count),
-                      TEMP(ctx, float, of->bone_count),
-                      TEMP(ctx, float, of->bone_count),
+                      {TEMP(ctx, float, of->bone_count), TEMP(ctx, float, of->bone_count)},
                       sqrtf(of->size / gravity)};
     work->steps = (uint32_t)clamp(ceilf(take_time(from, 1) / (LONGEST_STEP * work->beat)), 1, 12);
     work->solver.pose = &work->now;
@@ -111,6 +110,10 @@ static falling *begin(context *ctx, const character *who, uint32_t which, const 
                            .data = work};
     rigid earlier[MOST_BONES];
     pose_blend(of, &from->frames[first], &from->frames[first - (first > 0)], 1 / (float)work->steps, &work->clip);
+    if (work->solver.floating == NONE) {
+        work->clip.shift = v3_add(work->clip.shift, work->clip.travel);
+        work->now.shift = v3_add(work->now.shift, work->now.travel);
+    }
     pose_place(of, &work->clip, earlier);
     pose_place(of, &work->now, work->solver.placed);
     ragdoll_begin(&work->doll, &work->clip, earlier);
@@ -200,8 +203,12 @@ void fall_to_floor(context *ctx, const character *who, take *to)
     uint32_t passed = last.release;
     work->doll.falling = SNAP;
     work->doll.touch = touch;
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        work->claw_levels[b] = -SUNKEN_CLAW * of->size;
+    /* A body that is to move again lies as the next clip will need it. */
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        bool lifted = to->goes_to && (of->bones[b].limb == NONE ? who->leg_count > 0 : character_lifts(of, b));
+        work->levels.skin[b] = lifted ? PASSING_HEIGHT * of->size : 0;
+        work->levels.claws[b] = (lifted ? PASSING_HEIGHT : -SUNKEN_CLAW) * of->size;
+    }
     for (uint32_t f = last.release + 1; f < to->frame_count; f++) {
         for (uint32_t step = work->steps; step-- > 0;) {
             context_heed_cancel(ctx);
@@ -254,7 +261,8 @@ void fall_through_blow(context *ctx, const character *who, take *to)
         return;
     scratch_mark mark = scratch_begin(ctx);
     const pose *clip = copy_frames(ctx, of, to);
-    falling *work = begin(ctx, who, JOINTS_BACK | JOINTS_NECKS | JOINTS_ARMS, to, first, who->gravity);
+    /* Wings and fins keep their stroke. */
+    falling *work = begin(ctx, who, JOINTS_BACK | JOINTS_NECKS | (to->contact == SINEW_CONTACT_NONE ? 0 : JOINTS_ARMS), to, first, who->gravity);
     work->doll.flesh.pair_count = 0;
     /* It ends before the muscles ring. */
     last = lesser_count(last, first + 2 + (uint32_t)(work->beat / take_time(to, 1)));

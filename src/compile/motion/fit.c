@@ -5,11 +5,12 @@
 
 #include "compile/motion/balance.h"
 #include "compile/motion/contacts.h"
+#include "compile/motion/footwork.h"
 #include "compile/motion/legs.h"
 
 #include <string.h>
 
-enum { PASSES = 3, MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, SMOOTHING_ROUNDS = 3 };
+enum { PASSES = 3, MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, FRESH_STARTS = 8, SMOOTHING_ROUNDS = 3 };
 /* Lengths are shares of the body's size. */
 static const float HIPS_GIVE = 0.025f, HIPS_SIDE_GIVE = 0.012f, CLEARANCE_GIVE = 0.004f;
 static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
@@ -83,7 +84,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         }
         /* A limb that a fall has left under the body stays there. */
         float alive = in->floating == NONE && work->take->contact == SINEW_CONTACT_END ? square(1 - in->pose->lie) : 1;
-        (void)clearance_push(&near, in, alive / square(CLEARANCE_GIVE * of->size), false);
+        (void)clearance_push(&near, in, alive * (1 - square(in->pose->given)) / square(CLEARANCE_GIVE * of->size), false);
         vec3 now = in->placed[HIPS_BONE].at;
         solver_pull_level(in, HIPS_BONE, now, v3_sub(hips, now), 1 / square(HIPS_SIDE_GIVE * of->size));
         solver_pull(in, HIPS_BONE, now, AXIS_Y, hips.y - now.y, 1 / square(HIPS_GIVE * of->size));
@@ -96,13 +97,26 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
             break;
         }
     }
-    work->take->missed = greater(work->take->missed, slack > 1 ? 0 : missed / of->size);
+    if (slack <= 1 && work->floor.fault > work->take->missed) {
+        work->take->missed = work->floor.fault;
+        work->take->missed_bone = work->floor.worst;
+    }
     solver_begin(in);
 }
 
 static vec3 *changes_of(const fitting *work, uint32_t b)
 {
     return work->changes + (size_t)b * work->take->frame_count;
+}
+
+/* Keys may take any joint past its usual range, but for toes, whose claws would come out, and elbows, whose hands
+ * would go into their arms. */
+static bool keeps_to_range(const body *of, uint32_t b)
+{
+    const bone *each = &of->bones[b];
+    return each->kind == BONE_TOES ||
+           (each->kind == BONE_SEGMENT && b > of->limbs[each->limb].first && limb_has_mode(&of->limbs[each->limb], "grasp") &&
+            of->limbs[each->limb].role == SINEW_ARM);
 }
 
 /* Starts from the frame's last answer, or `anew` from where the frame before ended. */
@@ -116,8 +130,7 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         if (!joint->free)
             continue;
         joint->target = quat_mul(quat_from_vector(changes_of(work, b)[f]), wanted[f].turns[b]);
-        /* Keys may take any joint past its usual range, but for toes, whose claws would come out. */
-        joint->keyed = of->bones[b].kind == BONE_TOES ? NO_TURN : wanted[f].turns[b];
+        joint->keyed = keeps_to_range(of, b) ? NO_TURN : wanted[f].turns[b];
         joint->fastest = 0;
         if (before != NONE) {
             joint->last = frames[before].turns[b];
@@ -134,9 +147,14 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         frames[f].shift = v3_add(wanted[f].shift, v3_sub(frames[from].shift, wanted[from].shift));
     work->solver.pose = &frames[f];
     pose_place(of, &frames[f], work->solver.placed);
-    contacts_enter(&work->floor);
-    solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]),
-               before == NONE ? FIRST_ROUNDS : MOST_ROUNDS, slack);
+    float missed = work->take->missed;
+    /* With no frame to start from, a body that lies on its limbs is far from its answer. */
+    for (uint32_t n = before == NONE && frames[f].lie > 0 ? FRESH_STARTS : 1; n-- > 0;) {
+        work->take->missed = missed;
+        contacts_enter(&work->floor);
+        solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]),
+                   before == NONE && !n ? FIRST_ROUNDS : MOST_ROUNDS, slack);
+    }
 }
 
 static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
@@ -145,6 +163,7 @@ static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
     take *to = work->take;
     uint32_t count = to->frame_count - to->loop;
     bool strayed = true, closed = false;
+    to->missed = 0;
     /* The last pass goes on round a loop until it meets its own answers. */
     for (uint32_t n = 0; n < count || (to->loop && last && !closed && n < 3 * count); n++) {
         context_heed_cancel(ctx);
@@ -195,37 +214,75 @@ static bool smooth_changes(context *ctx, fitting *work)
     return abrupt;
 }
 
+/* A turn that has gone past a half is taken the way that it came, and not the short way. */
+static quat lessen(quat turn, float share, vec3 *last)
+{
+    vec3 whole = quat_to_vector(turn);
+    *last = v3_distance(whole, *last) > PI ? v3_step(whole, v3_unit(whole), -2 * PI) : whole;
+    return share < 1 ? quat_from_vector(v3_scale(*last, share)) : turn;
+}
+
 void fit_prepare(context *ctx, const character *who, uint32_t which, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     const body *of = who->body;
     solver in = joints_make_solver(ctx, who, which);
     contacts floor = contacts_make(ctx, who, &in, to);
+    vec3 last[MOST_BONES] = {0};
     for (uint32_t f = 0; f < to->frame_count; f++) {
         context_heed_cancel(ctx);
         if (which & JOINTS_LEGS)
             contacts_prepare(&floor, &to->frames[f]);
         for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
             if (in.joints[b].free && !(to->swings && is_in_leg(of, b)))
-                to->frames[f].turns[b] = quat_share(to->frames[f].turns[b], who->narrowed[b].share);
+                to->frames[f].turns[b] = lessen(to->frames[f].turns[b], who->narrowed[b].share, &last[b]);
     }
+    scratch_rewind(ctx, mark);
+}
+
+/* The take's poses, as they now are, become the targets. */
+static void take_targets(context *ctx, fitting *work)
+{
+    const body *of = work->who->body;
+    const take *to = work->take;
+    work->floor = contacts_make(ctx, work->who, &work->solver, to);
+    work->wanted = TEMP(ctx, pose, to->frame_count);
+    work->changes = TEMP(ctx, vec3, (size_t)of->bone_count * to->frame_count);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        work->wanted[f] = to->frames[f];
+        work->wanted[f].turns =
+            memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));
+    }
+}
+
+static void end_in_place(context *ctx, fitting *work, uint32_t which)
+{
+    take *to = work->take;
+    if (!to->goes_to || !(which & JOINTS_LEGS) || to->contact > SINEW_CONTACT_STEPS ||
+        !footwork_end_in_place(work->who, work->floor.held, to))
+        return;
+    work->floor = contacts_make(ctx, work->who, &work->solver, to);
+    run_pass(ctx, work, PASSES, true);
+}
+
+void fit_again(context *ctx, const character *who, uint32_t which, take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    fitting work = begin(ctx, who, which, to);
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        to->frames[f].given = 1;
+    take_targets(ctx, &work);
+    run_pass(ctx, &work, PASSES, true);
+    end_in_place(ctx, &work, which);
     scratch_rewind(ctx, mark);
 }
 
 void fit_take(context *ctx, const character *who, uint32_t which, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
-    const body *of = who->body;
     fitting work = begin(ctx, who, which, to);
-    work.floor = contacts_make(ctx, who, &work.solver, to);
-    work.wanted = TEMP(ctx, pose, to->frame_count);
-    work.changes = TEMP(ctx, vec3, (size_t)of->bone_count * to->frame_count);
-    for (uint32_t f = 0; f < to->frame_count; f++) {
-        context_heed_cancel(ctx);
-        work.wanted[f] = to->frames[f];
-        work.wanted[f].turns =
-            memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));
-    }
+    take_targets(ctx, &work);
     run_pass(ctx, &work, 0, false);
     for (uint32_t pass = 1, last = false; !last; pass++) {
         /* The rest of a fall is only what its muscles aim for. */
@@ -235,6 +292,7 @@ void fit_take(context *ctx, const character *who, uint32_t which, take *to)
             balance_hips(ctx, who, to, work.wanted, changes_of(&work, ROOT_BONE));
         run_pass(ctx, &work, pass, last);
     }
+    end_in_place(ctx, &work, which);
     scratch_rewind(ctx, mark);
 }
 

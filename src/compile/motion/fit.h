@@ -9,6 +9,8 @@
 void fit_prepare(context *ctx, const character *who, uint32_t which, take *to);
 /* Turns only the joints named by `which`. Planted feet hold still, unless the clip is a fall. */
 void fit_take(context *ctx, const character *who, uint32_t which, take *to);
+/* Of a solved take: meets the floor alone, with the least change. */
+void fit_again(context *ctx, const character *who, uint32_t which, take *to);
 /* Adds a key halfway between two frames wherever a straight blend of them would sink or lift off. */
 void fit_between_frames(context *ctx, const character *who, take *to);
 

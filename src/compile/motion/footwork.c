@@ -8,6 +8,7 @@ static const float LONGEST_STEP = 0.7f, STEP_LIFT = 0.11f; /* leg lengths */
 static const float WIDEST_STEP = 50 * DEGREE;              /* that a hip lets its foot turn */
 static const float SWING = 0.44f;                          /* of a round of both groups, so that they never both lift */
 static const float ROUND_FRAMES = 8;                       /* the fewest in which both are seen to step */
+static const float UNSEEN_SLIDE = 0.002f;                   /* of the body's size */
 
 typedef struct footwork {
     float first, last; /* the frames between which the body moves */
@@ -125,4 +126,44 @@ void footwork_add(const character *who, take *to)
             frame->turns[leg->first] = quat_mul(quat_share(yaw, 0.7f), frame->turns[leg->first]);
         }
     }
+}
+
+static void end_in_place(const character *who, uint32_t l, vec3 strayed, bool waits, take *to)
+{
+    uint32_t last = to->frame_count - 1, landing = last, lifting;
+    float touch = TOUCH * who->body->size;
+    while (landing > 0 && to->frames[landing - 1].goals[l].clearance < touch)
+        landing--;
+    for (lifting = landing; lifting > 0 && to->frames[lifting - 1].goals[l].clearance >= touch;)
+        lifting--;
+    float step = lesser(0.75f * ROUND_FRAMES, (float)last / 3),
+          begins = (float)last - step * (waits ? 1.0f : 2.0f);
+    /* The last goal stays, as what the foot is measured against. */
+    for (uint32_t f = lifting; f < last; f++) {
+        limb_goal *goal = &to->frames[f].goals[l];
+        if (landing > 0)
+            goal->ankle = v3_step(goal->ankle, strayed, -smoothstep((float)lifting - 1, (float)landing, (float)f));
+        else
+            (void)footwork_lift(who, ((float)f - begins) / step, v3_length(strayed), goal);
+    }
+}
+
+bool footwork_end_in_place(const character *who, const vec3 *strayed, take *to)
+{
+    const body *of = who->body;
+    uint32_t last_group = NONE;
+    for (uint32_t l = 0; l < of->limb_count; l++) {
+        if (v3_length(strayed[l]) < UNSEEN_SLIDE * of->size || !goal_is_planted(&to->frames[to->frame_count - 1].goals[l]))
+            continue;
+        last_group = last_group == NONE ? footwork_group(of, &of->limbs[l]) : last_group;
+        end_in_place(who, l, strayed[l], footwork_group(of, &of->limbs[l]) == last_group, to);
+    }
+    /* A last step may come while the other foot is still on its way. */
+    for (uint32_t f = 0; last_group != NONE && f < to->frame_count; f++) {
+        bool borne = false;
+        for (uint32_t l = 0; l < of->limb_count; l++)
+            borne |= is_leg(&of->limbs[l]) && goal_is_planted(&to->frames[f].goals[l]);
+        to->contact = borne ? to->contact : SINEW_CONTACT_STEPS;
+    }
+    return last_group != NONE;
 }

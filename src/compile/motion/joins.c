@@ -6,8 +6,10 @@
 #include "compile/motion/kin.h"
 #include "compile/motion/legs.h"
 
+#include <string.h>
+
 static const float FADE = 0.3f, LONGEST_FADE = 14; /* of the clip; and in frames, for a person */
-static const float CLOSING_FRAMES = 4;
+static const float CLOSING_FRAMES = 4, CLOSING_SPEED = 0.012f; /* the fewest; and in sizes of the body a frame */
 static const float SAME_PLACE = 0.002f; /* of the body's size: a foot that is no further off need not step */
 
 static uint32_t index_of(const motion_spec *of, const char *name)
@@ -217,8 +219,10 @@ void joins_aim(const character *who, const joins *with, uint32_t which, take *to
             continue;
         pose_place(of, ends[k].theirs, at[k]);
         const shortfall lack = find_shortfall(of, to, ends[k]);
-        for (uint32_t f = 0; f < to->frame_count; f++)
+        for (uint32_t f = 0; f < to->frame_count; f++) {
             make_up(of, &lack, which, share_of(who, with, to, ends[k], f), &to->frames[f]);
+            to->frames[f].given = greater(to->frames[f].given, share_near(ends[k], f, 2 * CLOSING_FRAMES));
+        }
     }
     for (uint32_t l = 0; (with->before || with->after) && l < of->limb_count; l++) {
         const limb_goal lacks[] = {find_goal_shortfall(of, to, ends[0], at[0], l),
@@ -228,14 +232,35 @@ void joins_aim(const character *who, const joins *with, uint32_t which, take *to
     }
 }
 
-void joins_close(const character *who, const joins *with, uint32_t which, take *to)
+/* Roughly, the furthest that making it up would move any bone. */
+static float size_of_shortfall(const body *of, const shortfall *lack, uint32_t which, const pose *ours)
 {
+    quat turns[MOST_BONES];
+    rigid before[MOST_BONES], after[MOST_BONES];
+    pose made = *ours;
+    made.turns = memcpy(turns, ours->turns, of->bone_count * sizeof *turns);
+    make_up(of, lack, which, 1, &made);
+    pose_place(of, ours, before);
+    pose_place(of, &made, after);
+    float most = 0;
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+        most = greater(most, v3_distance(posed_tip(of, before, b), posed_tip(of, after, b)));
+    return most / of->size;
+}
+
+float joins_close(const character *who, const joins *with, uint32_t which, take *to)
+{
+    float most = 0;
     for (uint32_t k = 0; k < 2; k++) {
         const join end = join_at(with, to, k == 0);
         if (!end.other)
             continue;
         const shortfall lack = find_shortfall(who->body, to, end);
+        float size = size_of_shortfall(who->body, &lack, which, &to->frames[end.frame]);
+        float frames = lesser(CLOSING_FRAMES + size / CLOSING_SPEED, (float)(to->frame_count - 1) / 2);
         for (uint32_t f = 0; f < to->frame_count; f++)
-            make_up(who->body, &lack, which, share_near(end, f, lesser(CLOSING_FRAMES, (float)to->frame_count - 1)), &to->frames[f]);
+            make_up(who->body, &lack, which, share_near(end, f, frames), &to->frames[f]);
+        most = greater(most, size);
     }
+    return most;
 }

@@ -16,7 +16,7 @@ joins joins_of_clip(const character *who, const uint32_t *depths, const take *ta
 
 /* Before a solve of those joints: adds what each end lacks, fading away from that end. */
 void joins_aim(const character *who, const joins *with, uint32_t which, take *to);
-/* After it: takes out what is left, over a few frames. */
-void joins_close(const character *who, const joins *with, uint32_t which, take *to);
+/* After it: takes out what is left, over a few frames. Gives how far that moved a bone, of the body's size. */
+float joins_close(const character *who, const joins *with, uint32_t which, take *to);
 
 #endif

@@ -9,6 +9,9 @@ static const float SERPENT_GIRTHS = 12;       /* the least length of a body that
 enum { WAVE_JOINTS = 3, SERPENT_JOINTS = 5 }; /* the fewest bones that bend both ways, and that wind */
 static const float HORN = 0.6f;               /* of its head's girth: a shorter piece is a stud, and no weapon */
 static const float WHIP = 0.3f, LONG_LEG = 0.22f; /* of the body's size */
+static const float BROAD = 0.36f;             /* of the hips' height, from the midline to the point of a shoulder */
+static const float HANDY_SLOPE = 0.5f, HANDY_REACH = 2.8f; /* the sine of the chest; girths of the head, to get round it */
+static const float THICK_TAIL = 0.018f;       /* of the body's size: it cannot be sat or lain on */
 static const float SPRAWL = 0.55f;            /* of a leg's length, by which its foot stands out from its hip */
 
 bool some_limb_has(const body *of, const char *mode)
@@ -82,6 +85,13 @@ static void add_limb_kinds(context *ctx, const body *of, const limb *each, names
     if (each->role == SINEW_TAIL && each->side == 0 && each->segment_count >= WAVE_JOINTS &&
         each->length > WHIP * of->size && of->bones[root->parent].kind == BONE_SPINE)
         *PUSH(ctx, *to) = span.y > 0.3f * each->length && last->frame.y.z > 0 ? "sting" : "tail";
+    if (each->role == SINEW_TAIL && each->side == 0 && root->parent == HIPS_BONE && bone_girth(root) > THICK_TAIL * of->size)
+        *PUSH(ctx, *to) = "thick_tail";
+    if (each->role == SINEW_ARM && (limb_is_extra(each) || fabsf(root->start.x) + bone_girth(root) > BROAD * of->bones[HIPS_BONE].start.y))
+        *PUSH(ctx, *to) = "burly";
+    if (limb_has_mode(each, "grasp") && of->bones[of->bones[limb_root(each)].parent].frame.y.y > HANDY_SLOPE &&
+        (!of->head_count || each->length > HANDY_REACH * bone_girth(&of->bones[of->heads[0].bone])))
+        *PUSH(ctx, *to) = "handy";
     if (each->role != SINEW_LEG)
         return;
     if (fabsf(span.x) > SPRAWL * each->length)

@@ -19,7 +19,9 @@
 #include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
 
-enum { MOST_TRIES = 6 };
+enum { MOST_TRIES = 6, MOST_REFITS = 2 };
+static const float NEAR_MISS = 0.7f; /* of a check's limit */
+static const float UNSEEN_CLOSING = 0.003f; /* of the body's size */
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
 static const float BURIED = 1.15f; /* of its height, which hides its horns too */
@@ -81,8 +83,18 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
     joins_aim(who, with, which, to);
     if (to->stepping && which & JOINTS_LEGS)
         footwork_add(who, to);
+    float earlier = to->missed;
+    uint32_t earlier_bone = to->missed_bone;
     fit_take(ctx, who, which, to);
-    joins_close(who, with, which, to);
+    /* Closing a join can take a limb through the floor, and goals that are at odds can hold one there. */
+    float closed = joins_close(who, with, which, to);
+    bool refits = to->contact <= SINEW_CONTACT_STEPS && !to->swings;
+    for (uint32_t n = 0; refits && n < MOST_REFITS && (closed > UNSEEN_CLOSING || to->missed > NEAR_MISS); n++) {
+        fit_again(ctx, who, which, to);
+        closed = joins_close(who, with, which, to);
+    }
+    to->missed_bone = earlier > to->missed ? earlier_bone : to->missed_bone;
+    to->missed = greater(to->missed, earlier);
 }
 
 /* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. In
@@ -121,7 +133,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
         solve_joints(ctx, who, &with, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
     if (falls) {
         fall_to_floor(ctx, who, &made);
-        joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made);
+        (void)joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made);
     }
     /* A gait and a file report their own steps. */
     if (written && !made.swings && made.contact <= SINEW_CONTACT_STEPS)
@@ -152,13 +164,20 @@ static void make_clip(context *worker, void *data, uint32_t nth)
     const clip_spec *clip = source_clip(&work->who, choice);
     character who = work->who;
     const joins with = joins_of_clip(&who, work->depths, work->takes, index);
-    uint32_t tries = 0;
-    do {
+    float least = FAR;
+    /* A try with less room is not always the better one. */
+    for (uint32_t tries = 0; tries < MOST_TRIES && least > 1; tries++) {
+        const narrowing *narrowed = who.narrowed;
         take from_source = clip ? play_written(worker, &who, choice, clip)
                                 : source_restyle(worker, &who, choice, &who.from_files[index]);
-        work->takes[index] = solve_take(worker, &who, &work->rules, choice, with, from_source);
-    } while (++tries < MOST_TRIES && narrow_for_skin(worker, &who, &work->takes[index]));
-    work->narrowed[index] = who.narrowed;
+        const take made = solve_take(worker, &who, &work->rules, choice, with, from_source);
+        float load = narrow_for_skin(worker, &who, &made);
+        if (tries && load > least)
+            continue;
+        least = load;
+        work->takes[index] = made;
+        work->narrowed[index] = narrowed;
+    }
     if (work->takes[index].contact != SINEW_CONTACT_NONE)
         fit_between_frames(worker, &work->who, &work->takes[index]);
 }

@@ -8,9 +8,10 @@
 enum { SAMPLED_FRAMES = 32 };
 static const float DOUBTFUL = 0.55f;   /* of a limit */
 static const float SAFETY = 0.96f;     /* of a limit, for what is added after the solve */
+static const float RESTING_SAFETY = 0.75f; /* the same, for a lying pose that other clips must get into and out of */
 static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
 static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
-static const float TRIPPING = 0.0035f; /* of the body's size: a contact missed by more would fail a check */
+static const float TRIPPING = 0.95f; /* of a check's limit on a contact */
 static const float TRIPPING_LOAD = 1.6f;
 static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
@@ -24,7 +25,8 @@ static float load_of(const take_strain *of, const take *in)
     for (const frame_strain *each = of->frames; each < of->frames + in->frame_count; each++)
         most = greater(most, greater(greater(each->skin.sheet, each->membrane.sheet) / sheet,
                                      square(greater(each->skin.stretch, each->membrane.stretch) / stretch)));
-    return most / SAFETY;
+    bool left = (in->loop || in->goes_to) && in->frames[in->frame_count - 1].lie > 0 && (in->loop || in->contact == SINEW_CONTACT_END);
+    return most / (left ? RESTING_SAFETY : SAFETY);
 }
 
 /* No way goes further than a share of the furthest that the joint went. */
@@ -43,7 +45,7 @@ static bounds narrowed_range(const solver *in, uint32_t b, const take *tried, fl
                        v3(lesser(greatest.x, room), lesser(greatest.y, room), lesser(greatest.z, room)));
 }
 
-bool narrow_for_skin(context *ctx, character *who, const take *tried)
+float narrow_for_skin(context *ctx, character *who, const take *tried)
 {
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
@@ -60,15 +62,17 @@ bool narrow_for_skin(context *ctx, character *who, const take *tried)
         strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
         load = load_of(&strain, tried);
     }
-    /* Legs that are too thick or crowded for a gait trip over each other. */
-    bool trips = load <= 1 && tried->swings && tried->missed > TRIPPING;
-    for (uint32_t b = 0; trips && b < of->bone_count; b++)
-        strain.blame[b] = is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].first ? 1.0f : 0.0f;
+    /* Legs that are too thick or crowded for a clip trip over each other, or cannot keep the body off the floor. */
+    bool trips = load <= 1 && tried->missed > TRIPPING && tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file;
+    for (uint32_t b = 0; trips && b < of->bone_count; b++) {
+        uint32_t l = of->bones[b].limb;
+        strain.blame[b] = l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
+    }
     load = trips ? TRIPPING_LOAD : load;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);
-    bool narrows = load > 1 && most > 0;
-    if (narrows) {
+    load = most > 0 ? load : lesser(load, 1);
+    if (load > 1) {
         narrowing *made = NEW(ctx, narrowing, of->bone_count);
         const solver in = joints_make_solver(ctx, who, JOINTS_ALL);
         for (uint32_t b = 0; b < of->bone_count; b++) {
@@ -78,15 +82,15 @@ bool narrow_for_skin(context *ctx, character *who, const take *tried)
             if (b <= HIPS_BONE || !in.joints[b].free || blame < LEAST_BLAME * most)
                 continue;
             float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
-            /* A gait first takes shorter steps, as its feet must still get where they are going. */
-            bool steps = tried->swings && made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
+            /* A clip on its feet first takes shorter steps and sinks less, as its feet must still get where they are going. */
+            bool steps = tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file && made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
             made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
             made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
         }
         who->narrowed = made;
     }
     scratch_rewind(ctx, mark);
-    return narrows;
+    return load;
 }
 
 float narrow_share_of_legs(const character *who)

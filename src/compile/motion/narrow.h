@@ -6,7 +6,7 @@
 
 /* If the take would fail its checks on the skin, narrows the character's joints that are to blame, for the whole of
  * another try, and gives true. */
-bool narrow_for_skin(context *ctx, character *who, const take *tried);
+float narrow_for_skin(context *ctx, character *who, const take *tried);
 /* The least share that is left to any joint of a leg, by which a gait's steps shrink. */
 float narrow_share_of_legs(const character *who);
 /* Warns of the joints that were narrowed for a take. Not for use in jobs. */

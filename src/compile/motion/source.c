@@ -9,6 +9,7 @@
 #include "compile/motion/kin.h"
 #include "compile/motion/leap.h"
 #include "compile/motion/legs.h"
+#include "compile/motion/narrow.h"
 #include "compile/motion/ripple.h"
 
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
@@ -17,7 +18,8 @@ typedef struct bound_clip {
     channels clip, manner, stance;
     float frames, period;
     float strength, wave_strength;
-    bool falls;
+    float legwork; /* the share of it that these legs can do */
+    bool falls, stands; /* the second if it is always on the floor */
     const float *phases; /* for each limb; NULL without a gait */
 } bound_clip;
 
@@ -52,6 +54,12 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
     return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
 }
 
+static bool works_legs(const body *of, uint32_t control, bool standing)
+{
+    uint32_t which = limb_control_kind(of, control);
+    return (standing && control == HIPS_TURN) || control == HIPS_SHIFT || control == LIE || which == PLACE || which == FOOT || which == HOCK || which == TUCK;
+}
+
 static void add_clip(const character *who, const bound_clip *of, float progress, vec3 *controls)
 {
     for (uint32_t i = 0; i < of->clip.count; i++) {
@@ -65,19 +73,21 @@ static void add_clip(const character *who, const bound_clip *of, float progress,
                          : each->timing == TIMING_KEYS ? of->strength
                                                        : 1;
         bool whole = !source_strength_scales(who->body, each->control, of->falls);
+        value = v3_scale(value, works_legs(who->body, each->control, of->stands) ? of->legwork : 1);
         controls[each->control] = v3_step(controls[each->control], v3_mul(value, each->signs), whole ? 1 : strength);
     }
 }
 
-static void add_style(const body *of, const channels *style, float progress, float share, vec3 *controls)
+/* `footing` is the share for where the feet stand, which cannot fade while they are on the floor. */
+static void add_style(const body *of, const channels *style, float progress, float share, float footing, vec3 *controls)
 {
     for (uint32_t i = 0; i < style->count; i++) {
         const channel *each = &style->items[i];
         vec3 value = each->timing == TIMING_HOLD ? curves_hold(each->track) : curves_waves(each->track, progress);
         /* A limb that the clip has freed leaves its stance. */
-        uint32_t l = limb_of_control(of, each->control);
+        uint32_t l = limb_of_control(of, each->control), which = limb_control_kind(of, each->control);
         controls[each->control] = v3_step(controls[each->control], value,
-                                          share * (l == NONE ? 1 : 1 - clamp(controls[limb_control(l, FREE)].x, 0, 1)));
+                                          (which == PLACE || which == FOOT ? footing : share) * (l == NONE ? 1 : 1 - clamp(controls[limb_control(l, FREE)].x, 0, 1)));
     }
 }
 
@@ -154,6 +164,16 @@ static bool starts_hard(const channels *of)
     return false;
 }
 
+/* A step is a hop to a body on one leg. */
+static bool leaves_floor(const character *who, const take *of)
+{
+    for (const pose *frame = of->frames; who->leg_count == 1 && frame < of->frames + of->frame_count; frame++)
+        for (uint32_t l = 0; l < who->body->limb_count; l++)
+            if (is_leg(&who->body->limbs[l]) && frame->goals[l].clearance > 0)
+                return true;
+    return false;
+}
+
 static bool travels_evenly(const take *of)
 {
     vec3 whole = of->frames[of->frame_count - 1].travel;
@@ -176,7 +196,9 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     bound_clip played = changes ? (bound_clip){.strength = choice->strength, .wave_strength = choice->strength}
                                 : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
+    played.legwork = walks || leaps || clip->contact > SINEW_CONTACT_STEPS ? 1 : narrow_share_of_legs(who);
     played.falls = clip->contact == SINEW_CONTACT_END;
+    played.stands = clip->contact == SINEW_CONTACT_ALWAYS;
     played.period = clip->loop ? clip->frames : 0;
     controls_bind(ctx, who, &clip->hold, TIMING_HOLD, 0, &played.clip);
     controls_bind(ctx, who, &clip->keys, TIMING_KEYS, clip->frames, &played.clip);
@@ -207,15 +229,15 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
             gait_stiffen_back(&steps, controls);
         if (clip->upright)
             controls_give_to_torso(who, controls);
-        float alive = 1 - clamp(controls[LIE].x, 0, 1);
-        add_style(who->body, &played.stance, progress, 1 + controls[STANCE].x, controls);
+        float alive = 1 - clamp(controls[LIE].x, 0, 1), footing = played.falls ? alive : 1;
+        add_style(who->body, &played.stance, progress, 1 + controls[STANCE].x, 1, controls);
         float height = controls[HIPS_SHIFT].y;
-        add_style(who->body, &played.manner, progress, alive, controls);
+        add_style(who->body, &played.manner, progress, alive, footing, controls);
         /* A manner that stands tall would hold a body with no legs off the floor. */
         if (!who->leg_count)
             controls[HIPS_SHIFT].y = lesser(controls[HIPS_SHIFT].y, height);
         if (!changes)
-            legs_level(who, alive, controls, &made.frames[f]);
+            legs_level(who, footing, controls, &made.frames[f]);
         if (walks)
             gait_add(who, &steps, progress, controls, &made.frames[f]);
         if (leaps)
@@ -233,6 +255,8 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     if (origin_has(&clip->from, "air"))
         leap_throw(ctx, who, choice, clip, &made);
     made.stepping &= who->leg_count && made.contact <= SINEW_CONTACT_STEPS && !origin_has(&clip->from, "air");
+    if (made.contact == SINEW_CONTACT_ALWAYS && !made.loop && leaves_floor(who, &made))
+        made.contact = SINEW_CONTACT_STEPS;
     made.steady = travels_evenly(&made);
     events_add(ctx, who, clip, choice->mirror, &made);
     return made;
@@ -304,8 +328,8 @@ take source_restyle(context *ctx, const character *who, const clip_choice *choic
             *frame = mirrored_pose(ctx, of, frame);
         float progress = (float)f / (float)(made.frame_count - 1);
         memset(controls, 0, control_count(of) * sizeof *controls);
-        add_style(who->body, &played.stance, progress, 1, controls);
-        add_style(who->body, &played.manner, progress, 1 - frame->lie, controls);
+        add_style(who->body, &played.stance, progress, 1, 1, controls);
+        add_style(who->body, &played.manner, progress, 1 - frame->lie, 1 - frame->lie, controls);
         controls_hang(who, frame, true);
         controls_apply(who, controls, frame);
     }
