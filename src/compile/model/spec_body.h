@@ -118,6 +118,7 @@ typedef struct limb_spec {
     flesh_specs flesh;
     piece_specs pieces;
     LIST(layer_spec) layers;
+    track_specs stance;
 } limb_spec;
 
 typedef struct teeth_spec {

@@ -1,5 +1,6 @@
 #include "compile/motion/contacts.h"
 
+#include "compile/motion/bow.h"
 #include "compile/motion/legs.h"
 #include "compile/motion/narrow.h"
 
@@ -17,8 +18,8 @@ static const float PROP = 0.01f,
 static const float LYING_PROP = 0.6f;     /* the same, in a living body that lies on its limbs */
 static const float MOST_HELD = 0.25f;     /* leg lengths from its goal: past this a planted foot is dragged */
 static const float LIFTED = 0.15f;        /* of its carry, by which a foot is off the floor and may go with the trunk */
-static const float SHORT_LIMB = 0.15f;    /* one on a head, such as a fang, that is shorter cannot lift itself clear */
 static const float SEEN_TOUCH = 0.0025f, SEEN_SLIDE = 0.005f; /* the checks' limits */
+static const float ON_ITS_SIDE = 0.7f;    /* the sine of a roll */
 static const float RELEASE = 0.6f;        /* of that, what is left after each frame in the air */
 static const float PRESS_EASING = 0.003f; /* a hand that is further from the floor draws the trunk no harder */
 static const float BOW_EASING = 0.008f;   /* the same, for a chin and its neck */
@@ -105,6 +106,10 @@ void contacts_prepare(contacts *of, pose *frame)
         pose_place(who->body, frame, of->solver->placed);
         skin_matrices(who->body, of->solver->placed, NONE, of->matrices);
     }
+    /* A body on its side lets its head down sideways, which the solve alone does. */
+    if (frame->bow > 0 && of->take->contact != SINEW_CONTACT_NONE &&
+        fabsf(quat_rotate(frame->turns[HIPS_BONE], AXIS_X).y) < ON_ITS_SIDE)
+        bow_necks(who->body, of->solver->placed, frame);
     for (uint32_t l = 0; l < who->body->limb_count; l++) {
         limb_goal *goal = &frame->goals[l];
         /* Forelegs are in the way of a stoop. */
@@ -149,13 +154,6 @@ static float share_up(const contacts *of, const limb_goal *goal)
                : smoothstep(TOUCH * size, SWING_HEIGHT * size, goal->clearance);
 }
 
-static bool rides_on_head(const contacts *of, const limb *own)
-{
-    const body *on = of->who->body;
-    return on->bones[on->bones[own->first].parent].kind == BONE_HEAD && own->length < SHORT_LIMB * on->size &&
-           !of->solver->joints[own->first].free && of->solver->floating != NONE;
-}
-
 void contacts_enter(contacts *of)
 {
     const body *on = of->who->body;
@@ -165,14 +163,13 @@ void contacts_enter(contacts *of)
         const limb *own = &on->limbs[l];
         borne |= of->take->contact == SINEW_CONTACT_ALWAYS && is_leg(own) && is_down(of, &of->solver->pose->goals[l]);
         of->solver->joints[limb_root(own)].detached =
-            (is_leg(own) ? share_up(of, &of->solver->pose->goals[l]) : rides_on_head(of, own) ? 0.0f : 1.0f) *
+            (is_leg(own) ? share_up(of, &of->solver->pose->goals[l]) : 1) *
             (1 - (of->take->contact == SINEW_CONTACT_END ? FALLEN_PROP : mix(PROP, LYING_PROP, of->solver->pose->lie)));
     }
     for (uint32_t b = 0; b < on->bone_count; b++) {
         uint32_t l = on->bones[b].limb;
-        /* A limb that is solved later keeps itself out of the floor, if it can. */
-        bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free ||
-                      (l != NONE && rides_on_head(of, &on->limbs[l]));
+        /* A limb that is solved later keeps itself out of the floor. */
+        bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
         of->levels.skin[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
                         : l == NONE                                        ? (borne ? ROOT_HEIGHT * on->size : 0)
                                                                            : passing_height(of, b);

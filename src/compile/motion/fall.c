@@ -261,8 +261,10 @@ void fall_through_blow(context *ctx, const character *who, take *to)
         return;
     scratch_mark mark = scratch_begin(ctx);
     const pose *clip = copy_frames(ctx, of, to);
-    /* Wings and fins keep their stroke. */
-    falling *work = begin(ctx, who, JOINTS_BACK | JOINTS_NECKS | (to->contact == SINEW_CONTACT_NONE ? 0 : JOINTS_ARMS), to, first, who->gravity);
+    /* Wings and fins keep their stroke, and a back that lies on the floor is held by it. */
+    bool aloft = to->contact == SINEW_CONTACT_NONE;
+    uint32_t shaken = JOINTS_NECKS | (aloft ? 0 : JOINTS_ARMS) | (aloft || who->leg_count || of->soft ? JOINTS_BACK : 0);
+    falling *work = begin(ctx, who, shaken, to, first, who->gravity);
     work->doll.flesh.pair_count = 0;
     /* It ends before the muscles ring. */
     last = lesser_count(last, first + 2 + (uint32_t)(work->beat / take_time(to, 1)));

@@ -8,10 +8,11 @@ static const float UPRIGHT_SLOPE = 0.8f;      /* the sine, from the hips to the 
 static const float SERPENT_GIRTHS = 12;       /* the least length of a body that can push on its own bends */
 enum { WAVE_JOINTS = 3, SERPENT_JOINTS = 5 }; /* the fewest bones that bend both ways, and that wind */
 static const float HORN = 0.6f;               /* of its head's girth: a shorter piece is a stud, and no weapon */
-static const float WHIP = 0.3f, LONG_LEG = 0.22f; /* of the body's size */
+static const float WHIP = 0.36f, LONG_LEG = 0.22f; /* of the body's size */
 static const float BROAD = 0.36f;             /* of the hips' height, from the midline to the point of a shoulder */
 static const float HANDY_SLOPE = 0.5f, HANDY_REACH = 2.8f; /* the sine of the chest; girths of the head, to get round it */
 static const float THICK_TAIL = 0.018f;       /* of the body's size: it cannot be sat or lain on */
+static const float LONG_NECK = 1.8f;          /* girths: the head can be turned to the shoulder */
 static const float SPRAWL = 0.55f;            /* of a leg's length, by which its foot stands out from its hip */
 
 bool some_limb_has(const body *of, const char *mode)
@@ -100,6 +101,15 @@ static void add_limb_kinds(context *ctx, const body *of, const limb *each, names
         *PUSH(ctx, *to) = "short_legs";
 }
 
+static bool has_long_neck(const body *of)
+{
+    float girths = 0;
+    for (uint32_t b = of->head_count ? of->bones[of->heads[0].bone].parent : ROOT_BONE; of->bones[b].kind == BONE_NECK;
+         b = of->bones[b].parent)
+        girths += bone_length(&of->bones[b]) / bone_girth(&of->bones[b]);
+    return girths > LONG_NECK;
+}
+
 static bool has_claws(const plan *of)
 {
     for (uint32_t i = 0; i < of->pieces.count; i++) {
@@ -144,6 +154,8 @@ names kinds_of_body(context *ctx, const plan *planned, const motion_spec *motion
                  {"floater", !legs && aloft},
                  {"lying", !legs && !aloft},
                  {"upright", legs && legs <= 2 && is_steep(of)},
+                 {"long_neck", has_long_neck(of)},
+                 {"heap", !legs && is_steep(of)},
                  {"amphibian", legs && some_limb_has(of, "swim")},
                  {"jointed", !legs && is_supple(of, WAVE_JOINTS, 0)},
                  {"serpent", !legs && !aloft && is_supple(of, SERPENT_JOINTS, SERPENT_GIRTHS)},

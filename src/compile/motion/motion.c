@@ -19,7 +19,8 @@
 #include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
 
-enum { MOST_TRIES = 6, MOST_REFITS = 2 };
+enum { MOST_TRIES = 6, MOST_REFITS = 3 };
+static const float FASTEST_SEEN = 58 * DEGREE; /* in a frame; the solve may add to it, and more reads as a flip */
 static const float NEAR_MISS = 0.7f; /* of a check's limit */
 static const float UNSEEN_CLOSING = 0.003f; /* of the body's size */
 static const float FILE_SHOULDER_SHARE = 0.55f;
@@ -56,7 +57,7 @@ static void raise_by_travel(const body *of, float way, take *to)
         float height = frame->travel.y;
         frame->shift.y += way * height;
         for (uint32_t l = 0; way > 0 && l < of->limb_count; l++) {
-            frame->goals[l].ankle.y += height;
+            frame->goals[l].ankle.y += (1 - frame->goals[l].carried) * height;
             frame->goals[l].clearance = greater(frame->goals[l].clearance + height, 0);
         }
     }
@@ -90,6 +91,8 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
     float closed = joins_close(who, with, which, to);
     bool refits = to->contact <= SINEW_CONTACT_STEPS && !to->swings;
     for (uint32_t n = 0; refits && n < MOST_REFITS && (closed > UNSEEN_CLOSING || to->missed > NEAR_MISS); n++) {
+        /* An extra limb that is pinned under the body has to lift it. */
+        which = n && which == JOINTS_EXTRA && to->missed > NEAR_MISS ? JOINTS_ALL : which;
         fit_again(ctx, who, which, to);
         closed = joins_close(who, with, which, to);
     }
@@ -145,11 +148,23 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     return made;
 }
 
-/* A clip with no length set takes the time that its steps need. */
+static float fastest_turn(const body *of, const take *in)
+{
+    float least = 1;
+    for (const pose *frame = in->frames + 1; frame < in->frames + in->frame_count; frame++)
+        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+            least = lesser(least, fabsf(quat_dot(frame->turns[b], frame[-1].turns[b])));
+    return 2 * arc_cosine(least);
+}
+
+/* A clip with no length set takes the time that its steps need, and that a small body's quickest move needs to be seen. */
 static take play_written(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip)
 {
     take made = source_play(ctx, &ctx->kept, who, choice, clip, source_seconds(who, choice, clip));
-    float slowness = choice->seconds > 0 || choice->frames > 0 ? 1 : footwork_slowness(who, &made);
+    if (choice->seconds > 0 || choice->frames > 0)
+        return made;
+    float haste = place_is_built_in(clip->from.at) ? fastest_turn(who->body, &made) / FASTEST_SEEN : 1;
+    float slowness = greater(footwork_slowness(who, &made), haste);
     if (slowness > 1)
         made = source_play(ctx, &ctx->kept, who, choice, clip,
                            lesser(ceilf(slowness * made.seconds * FRAMES_A_SECOND), MOST_FRAMES) / FRAMES_A_SECOND);

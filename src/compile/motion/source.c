@@ -13,6 +13,7 @@
 #include "compile/motion/ripple.h"
 
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
+static const float ACTING_SIZE = 3, QUICKEST_ACTING = 0.6f; /* metres at which a body acts at a person's pace; a pace */
 
 typedef struct bound_clip {
     channels clip, manner, stance;
@@ -23,12 +24,23 @@ typedef struct bound_clip {
     const float *phases; /* for each limb; NULL without a gait */
 } bound_clip;
 
+/* What the set gives a large body on short legs would be over before a player saw it. Steps, beats and jumps keep the
+ * time that their limbs have. */
+static float pace_of(const character *who, const clip_choice *choice, const clip_spec *clip)
+{
+    const body *of = who->body;
+    if (clip->contact == SINEW_CONTACT_NONE && !who->spine.count && !of->limb_count)
+        return 1;
+    bool acts = choice->open && !clip->gait.from.name && !clip->leap.from.name && !origin_has(&clip->from, "air") &&
+                !clip->between.count && !(clip->loop && clip->needs);
+    return acts ? greater(who->pace, clamp(sqrtf(of->size * of->metres / ACTING_SIZE), QUICKEST_ACTING, 1)) : who->pace;
+}
+
 float source_seconds(const character *who, const clip_choice *choice, const clip_spec *clip)
 {
     if (choice->seconds > 0 || choice->frames > 0)
         return choice->seconds > 0 ? choice->seconds : choice->frames / FRAMES_A_SECOND;
-    float slower = clip->contact == SINEW_CONTACT_NONE && !who->spine.count ? 1 : who->pace;
-    float frames = roundf(clip->frames * slower / choice->style->tempo);
+    float frames = roundf(clip->frames * pace_of(who, choice, clip) / choice->style->tempo);
     if (clip->gait.from.name)
         frames = greater(frames, lesser(ceilf(LEAST_STANCE_FRAMES / clip->gait.duty), clip->frames));
     return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;

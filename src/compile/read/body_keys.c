@@ -171,6 +171,7 @@ const key_table limb_keys = {"limb", sizeof(OWNER), (const key_rule[]){
     MAP(flesh, flesh_keys, 256, "Shapes on the limb, which go with it wherever it is used."),
     MAP(pieces, piece_keys, 64, "Pieces on the limb."),
     MAP(layers, layer_keys, 8, "Paint that goes with the limb on any skin, such as a dark hoof. It comes after the skin's layers."),
+    MAP(stance, track_keys, 32, "How it is carried, as a wing is folded: values for a limb's channels, such as bend. Not used if motion.stance names the limb or one of its modes."),
     {0}}};
 #undef OWNER
 

@@ -7,7 +7,7 @@
     {"from", KEY_TEXT, offsetof(OWNER, comes_from), .help = from_help}, {"to", KEY_TEXT, offsetof(OWNER, goes_to), .help = to_help}
 
 #define OWNER track_spec
-static const key_table track_keys = {"track", sizeof(OWNER), (const key_rule[]){ROWS(rows, 20000, "Numbers."), {0}}, "rows"};
+const key_table track_keys = {"track", sizeof(OWNER), (const key_rule[]){ROWS(rows, 20000, "Numbers."), {0}}, "rows"};
 #undef OWNER
 
 #define OWNER word_spec

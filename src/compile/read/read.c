@@ -44,6 +44,33 @@ static void add_layers(context *ctx, const layer_spec *layers, uint32_t count, c
     }
 }
 
+static bool stance_names(context *ctx, const track_specs *stance, const limb_spec *of)
+{
+    for (uint32_t i = 0; i < stance->count; i++)
+        for (uint32_t k = 0; k <= of->modes.count; k++)
+            if (text_starts_with(stance->items[i].from.name, text_format(ctx, "%s.", k ? of->modes.items[k - 1] : of->from.name)))
+                return true;
+    return false;
+}
+
+static void gather_stances(context *ctx, spec *creature)
+{
+    track_specs *whole = &creature->motion.stance;
+    const track_specs written = *whole;
+    for (uint32_t l = 0; l < creature->limbs.count; l++) {
+        const limb_spec *each = &creature->limbs.items[l];
+        if (each->stance.count && stance_names(ctx, &written, each)) {
+            usage_mark_keys(&each->from, "stance", USAGE_UNNEEDED, "motion.stance names this limb, and wins; change that");
+            continue;
+        }
+        for (uint32_t i = 0; i < each->stance.count; i++) {
+            track_spec track = each->stance.items[i];
+            track.from.name = text_format(ctx, "%s.%s", each->from.name, track.from.name);
+            *PUSH(ctx, *whole) = track;
+        }
+    }
+}
+
 static void gather_layers(context *ctx, spec *creature)
 {
     add_layers(ctx, creature->head.layers.items, creature->head.layers.count, NULL, &creature->skin);
@@ -97,6 +124,7 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     usage_attach(creature->usage, creature->from.usage);
     refuse_contradictions(ctx, creature);
     gather_layers(ctx, creature);
+    gather_stances(ctx, creature);
     motion_spec *motion = &creature->motion;
     motion->floats = origin_has(&motion->from, "lives") ? motion->lives != LIVES_ON_GROUND : motion->floats;
     motion_files_load(&open, json_get(&root, "motion"), motion);
