@@ -38,10 +38,12 @@ typedef struct take {
     bool rippled;   /* a wave runs down the tail already */
     bool ballistic; /* its heights are those of a thrown body's centre of mass */
     bool struck;    /* it starts at full speed, as from a blow */
+    bool pinned;    /* its first frame is another clip's, and is not solved again */
     bool stepping;  /* its feet are to step by themselves, as it travels and turns */
     const char *comes_from, *goes_to; /* the clips that it is joined to, or NULL */
     float missed;   /* the most by which the solve missed a contact, as a share of a check's limit */
     uint32_t missed_bone;
+    float overlap;  /* by how much more than a touch its parts were left in each other */
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
     asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */

@@ -299,11 +299,16 @@ bool character_lifts(const body *of, uint32_t b)
     return of->bones[b].limb != NONE && !text_starts_with(of->bones[of->limbs[of->bones[b].limb].first].name, "Tail");
 }
 
+float character_trunk_level(const character *who, const floor_levels *levels, uint32_t b)
+{
+    return greater(levels->skin[HIPS_BONE], character_lifts(who->body, b) ? lesser(levels->skin[b], levels->roots) : -FAR);
+}
+
 float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
 {
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
-        float level = levels->skin[own->kind == PATCH_TRUNK ? HIPS_BONE : own->bone];
+        float level = own->kind == PATCH_TRUNK ? character_trunk_level(who, levels, own->bone) : levels->skin[own->bone];
         if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {

@@ -71,6 +71,7 @@ typedef struct character {
 /* The heights that a body keeps over the floor; -FAR where it is not held. */
 typedef struct floor_levels {
     float *skin, *claws; /* for each bone */
+    float roots;         /* the most for the root of a limb, which only the trunk can lift */
 } floor_levels;
 
 typedef struct low_point {
@@ -86,6 +87,8 @@ character character_study(context *ctx, const motion_subject *of);
 
 /* The lowest skin in patches of the given kinds (as bits) and owner (NONE for any). */
 low_point character_lowest(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner);
+/* The level of a patch of the trunk that this bone leads. */
+float character_trunk_level(const character *who, const floor_levels *levels, uint32_t b);
 /* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives
  * the greatest depth. */
 float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);

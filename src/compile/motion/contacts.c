@@ -166,6 +166,7 @@ void contacts_enter(contacts *of)
             (is_leg(own) ? share_up(of, &of->solver->pose->goals[l]) : 1) *
             (1 - (of->take->contact == SINEW_CONTACT_END ? FALLEN_PROP : mix(PROP, LYING_PROP, of->solver->pose->lie)));
     }
+    of->levels.roots = of->take->contact == SINEW_CONTACT_STEPS ? ROOT_HEIGHT * on->size : 0;
     for (uint32_t b = 0; b < on->bone_count; b++) {
         uint32_t l = on->bones[b].limb;
         /* A limb that is solved later keeps itself out of the floor. */
@@ -304,6 +305,7 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
 {
     const body *on = of->who->body;
     low_point low = character_lowest(of->who, of->matrices, 1U << kind, l);
+    height = l == NONE && low.vertex != NONE ? greater(height, character_trunk_level(of->who, &of->levels, low.bone)) : height;
     if (low.vertex != NONE)
         solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
                     character_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
@@ -352,7 +354,7 @@ float contacts_add(contacts *of)
     float missed =
         character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
     if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
-        add_rest(of, PATCH_TRUNK, NONE, greater(frame->hop, of->levels.skin[HIPS_BONE]), of->who->leg_count ? sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
+        add_rest(of, PATCH_TRUNK, NONE, frame->hop, of->who->leg_count ? sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
     for (uint32_t h = 0; grounded && frame->bow > 0 && of->solver->floating != NONE && h < on->head_count; h++)
         add_bow(of, h, frame->bow);
     if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)

@@ -204,6 +204,7 @@ void fall_to_floor(context *ctx, const character *who, take *to)
     work->doll.falling = SNAP;
     work->doll.touch = touch;
     /* A body that is to move again lies as the next clip will need it. */
+    work->levels.roots = FAR;
     for (uint32_t b = 0; b < of->bone_count; b++) {
         bool lifted = to->goes_to && (of->bones[b].limb == NONE ? who->leg_count > 0 : character_lifts(of, b));
         work->levels.skin[b] = lifted ? PASSING_HEIGHT * of->size : 0;

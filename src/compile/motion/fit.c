@@ -22,6 +22,7 @@ static const float STRAYED = 0.99f;  /* cosine of half a turn that is another an
 static const float ROUGHLY = 8;      /* times those two, in a pass that is not the last */
 static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
+static const float DEEP_OVERLAP = 0.008f; /* of two solids: about a finger */
 static const float LEG_MEMORY = 0.3f; /* of a leg's change, which is mostly its step, that its targets take */
 
 typedef struct fitting {
@@ -65,7 +66,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
     vec3 hips = v3_add(of->bones[HIPS_BONE].start, shift);
     float turned = FAR, unseen = FAR;
     clearance near = {0};
-    float missed = 0;
+    float missed = 0, overlap = 0;
     for (uint32_t round = 0;; round++) {
         /* A limb that cannot get clear of the floor by itself props the body up. */
         if (round + PROPPING_ROUNDS == rounds && missed > UNSEEN * of->size) {
@@ -84,7 +85,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         }
         /* A limb that a fall has left under the body stays there. */
         float alive = in->floating == NONE && work->take->contact == SINEW_CONTACT_END ? square(1 - in->pose->lie) : 1;
-        (void)clearance_push(&near, in, alive * (1 - square(in->pose->given)) / square(CLEARANCE_GIVE * of->size), false);
+        overlap = clearance_push(&near, in, alive * (1 - square(in->pose->given)) / square(CLEARANCE_GIVE * of->size), false);
         vec3 now = in->placed[HIPS_BONE].at;
         solver_pull_level(in, HIPS_BONE, now, v3_sub(hips, now), 1 / square(HIPS_SIDE_GIVE * of->size));
         solver_pull(in, HIPS_BONE, now, AXIS_Y, hips.y - now.y, 1 / square(HIPS_GIVE * of->size));
@@ -97,6 +98,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
             break;
         }
     }
+    work->take->overlap = greater(work->take->overlap, slack > 1 ? 0 : overlap - DEEP_OVERLAP * of->size);
     if (slack <= 1 && work->floor.fault > work->take->missed) {
         work->take->missed = work->floor.fault;
         work->take->missed_bone = work->floor.worst;
@@ -147,6 +149,10 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         frames[f].shift = v3_add(wanted[f].shift, v3_sub(frames[from].shift, wanted[from].shift));
     work->solver.pose = &frames[f];
     pose_place(of, &frames[f], work->solver.placed);
+    if (!f && work->take->pinned) {
+        character_skin(work->who, &frames[f], work->solver.placed, work->floor.matrices);
+        return;
+    }
     float missed = work->take->missed;
     /* With no frame to start from, a body that lies on its limbs is far from its answer. */
     for (uint32_t n = before == NONE && frames[f].lie > 0 ? FRESH_STARTS : 1; n-- > 0;) {

@@ -158,7 +158,7 @@ names kinds_of_body(context *ctx, const plan *planned, const motion_spec *motion
                  {"heap", !legs && is_steep(of)},
                  {"amphibian", legs && some_limb_has(of, "swim")},
                  {"jointed", !legs && is_supple(of, WAVE_JOINTS, 0)},
-                 {"serpent", !legs && !aloft && is_supple(of, SERPENT_JOINTS, SERPENT_GIRTHS)},
+                 {"serpent", !legs && !aloft && FIND(motion->stance, "ripple") && is_supple(of, SERPENT_JOINTS, SERPENT_GIRTHS)},
                  {"aloft", aloft},
                  {"air", lives == LIVES_IN_AIR},
                  {"water", lives == LIVES_IN_WATER},

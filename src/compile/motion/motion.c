@@ -109,6 +109,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     made.goes_to = made.loop ? NULL : choice->goes_to;
     with.before = made.loop ? NULL : with.before;
     with.after = made.loop ? NULL : with.after;
+    made.pinned = with.before;
     float twists[MOST_BONES] = {0};
     layers_add(ctx, who, choice, &made);
     for (uint32_t f = 0; f < made.frame_count; f++) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compile/model/strain.h"
+#include "compile/motion/burial.h"
 #include "compile/motion/joints.h"
 #include "compile/motion/legs.h"
 
@@ -13,6 +14,7 @@ static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
 static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
 static const float TRIPPING = 0.95f; /* of a check's limit on a contact */
 static const float TRIPPING_LOAD = 1.6f;
+static const float MOST_BURIED = 0.2f; /* a little under what the check allows, as solids only stand for the skin */
 static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
 
@@ -68,7 +70,13 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
         uint32_t l = of->bones[b].limb;
         strain.blame[b] = l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
     }
-    load = trips ? TRIPPING_LOAD : load;
+    load = trips ? TRIPPING_LOAD + tried->missed / 100 : load;
+    const burial lost = load <= 1 && !tried->source_file ? burial_of_take(ctx, who, tried) : (burial){0};
+    for (uint32_t b = 0; lost.share > MOST_BURIED && b < of->bone_count; b++) {
+        uint32_t l = of->bones[b].limb;
+        strain.blame[b] = l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) && of->bones[b].kind == BONE_SEGMENT;
+    }
+    load = lost.share > MOST_BURIED ? TRIPPING_LOAD + lost.share : load;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);
     load = most > 0 ? load : lesser(load, 1);
@@ -114,7 +122,7 @@ void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const 
     }
     if (count)
         report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
-               "\"%s\" would pull the skin into a sheet or trip the legs, so it turns %s%s less far, down to %.0f %%; "
+               "\"%s\" would pull the skin into a sheet, trip the legs or bury a hand, so it turns %s%s less far, down to %.0f %%; "
                "for the whole "
                "motion, slim or spread that part so that its skin stands clear of the body's",
                made->name, buffer_text(&joints), count > MOST_NAMED ? " and more" : "", 100.0 * narrowed[worst].share);

@@ -4,8 +4,8 @@
 
 #include "compile/motion/character.h"
 
-/* If the take would fail its checks on the skin, narrows the character's joints that are to blame, for the whole of
- * another try, and gives true. */
+/* If the take would fail a check, narrows the character's joints that are to blame, for the whole of another try, and
+ * gives more than 1: the worse it is, the more. */
 float narrow_for_skin(context *ctx, character *who, const take *tried);
 /* The least share that is left to any joint of a leg, by which a gait's steps shrink. */
 float narrow_share_of_legs(const character *who);
