@@ -10,7 +10,7 @@ static sinew_status run(context *ctx, const arguments *given)
 const command command_clips = {
     .name = "clips",
     .usage = "PATH",
-    .summary = "List a glTF, BVH or FBX file's clips, and show how its skeleton is understood",
+    .summary = "List the clips of a creature file, or of a glTF, BVH or FBX file and how its skeleton is understood",
     .least_files = 1,
     .most_files = 1,
     .run = run,

@@ -13,7 +13,6 @@ typedef struct compilation {
     piece_list pieces;
     piece_meshes piece_meshes;
     packing packing;
-    names kinds; /* of its body, by which its clips are chosen */
 } compilation;
 
 /* What the checks should hold the GLB to. Builds any heads that are to be tried on it. */

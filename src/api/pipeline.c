@@ -2,7 +2,9 @@
 
 #include "api/budget_advice.h"
 #include "api/clip_files.h"
+#include "api/clip_list.h"
 #include "api/compilation.h"
+#include "api/fold_warnings.h"
 #include "base/file.h"
 #include "base/jobs.h"
 #include "base/os.h"
@@ -10,9 +12,7 @@
 #include "base/text.h"
 #include "check/check.h"
 #include "compile/membrane/membrane.h"
-#include "compile/motion/kin.h"
 #include "compile/motion/motion.h"
-#include "compile/motion/set.h"
 #include "compile/mouth/mouth.h"
 #include "compile/paint/paint.h"
 #include "compile/pieces/pieces.h"
@@ -269,11 +269,7 @@ static void read_and_plan(context *ctx, void *data)
     for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
         *PUSH(ctx, made->spec.motion.stance) = *each;
     made->spec.budget.bones = greater_count(made->spec.budget.bones, planned->body.bone_count);
-    made->kinds = kinds_of_body(ctx, planned, &made->spec.motion);
-    kin_choose(ctx, &planned->body, made->kinds, &made->spec.motion);
-    set_choose(ctx, &planned->body, made->kinds, &made->spec.motion);
-    read_kin_clips(ctx, &made->spec);
-    set_link(ctx, &planned->body, &made->spec.motion);
+    (void)clip_list_choose(ctx, planned, &made->spec);
     now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
     end_stage(ctx, now, "plan", 0.01f);
 }
@@ -314,6 +310,7 @@ void pipeline_build(context *ctx, const sinew_options *options, product *out)
         out->outline = compilation_outline(ctx, &now.made, done || now.grown.mesh.vertex_count ? NULL : &ctx->failure);
         for (uint32_t i = earlier; i < ctx->finding_count; i++)
             compilation_trace_finding(ctx, &now.made, &ctx->findings[i]);
+        fold_warnings(ctx, &now.made.spec.motion, earlier);
         if (!done)
             compilation_trace_finding(ctx, &now.made, &ctx->failure);
     }

@@ -120,10 +120,13 @@ void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const 
             buffer_format(ctx, &joints, "%s%s", count > 1 ? ", " : "", of->bones[b].name);
         worst = narrowed[b].share < narrowed[worst].share ? b : worst;
     }
-    if (count)
-        report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
+    if (!count)
+        return;
+    sinew_finding *told = report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
                "\"%s\" would pull the skin into a sheet, trip the legs or bury a hand, so it turns %s%s less far, down to %.0f %%; "
                "for the whole "
                "motion, slim or spread that part so that its skin stands clear of the body's",
                made->name, buffer_text(&joints), count > MOST_NAMED ? " and more" : "", 100.0 * narrowed[worst].share);
+    told->clip = made->name;
+    told->measured = 100 * (1 - narrowed[worst].share);
 }

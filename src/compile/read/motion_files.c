@@ -229,16 +229,11 @@ static void add_slots(context *ctx, const json *clips, motion_spec *motion)
     }
 }
 
-static void load_set(documents *open, const json *clips, motion_spec *motion)
+const set_spec *motion_files_load_set(documents *open, const char *name, place asked_at)
 {
-    if (!motion->set && motion->lives == LIVES_ON_GROUND)
-        return;
-    place at = origin_place(&motion->from, "set");
-    if (motion->set && strpbrk(motion->set, "./\\"))
-        fail(open->ctx, at, "name.unknown", "unknown set \"%s\"; write \"game\", and name clip files in motion.clips",
-             motion->set);
-    motion->slots = *(set_spec *)load_record(open, motion->set ? motion->set : "game", at, SHELF_SETS, &set_keys);
-    add_slots(open->ctx, clips, motion);
+    if (name && !document_is_built_in(open->ctx, name, SHELF_SETS))
+        fail(open->ctx, asked_at, "name.unknown", "unknown set \"%s\"; write \"game\", and name any other clips in motion.clips", name);
+    return load_record(open, name ? name : "game", asked_at, SHELF_SETS, &set_keys);
 }
 
 void motion_files_load(documents *open, const json *written, motion_spec *motion)
@@ -247,7 +242,10 @@ void motion_files_load(documents *open, const json *written, motion_spec *motion
     const manner_spec *usual =
         load_record(open, motion->manner, origin_place(&motion->from, "manner"), SHELF_MANNERS, &manner_keys);
     const json *clips = json_get(written, "clips");
-    load_set(open, clips, motion);
+    if (motion->set || motion->lives != LIVES_ON_GROUND) {
+        motion->slots = *motion_files_load_set(open, motion->set, origin_place(&motion->from, "set"));
+        add_slots(open->ctx, clips, motion);
+    }
     for (uint32_t i = 0; i < motion->clips.count; i++) {
         motion->clips.items[i].entry = json_get(clips, motion->clips.items[i].from.name);
         load_choice(open, motion, &motion->clips.items[i], usual);

@@ -9,5 +9,7 @@
 json motion_files_choose(context *ctx, const json *root, const char *request);
 void motion_files_load(documents *open, const json *written, motion_spec *motion);
 void motion_files_load_kin(documents *open, motion_spec *motion);
+/* A built-in set; with no name, the game's. */
+const set_spec *motion_files_load_set(documents *open, const char *name, place asked_at);
 
 #endif

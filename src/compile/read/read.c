@@ -136,3 +136,8 @@ void read_kin_clips(context *ctx, spec *creature)
     motion_files_load_kin(&(documents){.ctx = ctx, .borrowed = &creature->borrowed, .usage = creature->usage},
                           &creature->motion);
 }
+
+const set_spec *read_game_set(context *ctx, spec *creature)
+{
+    return motion_files_load_set(&(documents){.ctx = ctx, .borrowed = &creature->borrowed, .usage = creature->usage}, NULL, NOWHERE);
+}

@@ -10,5 +10,7 @@
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged);
 /* Puts each clip's `kin`, which is known only once there is a body, in the place of its source. */
 void read_kin_clips(context *ctx, spec *creature);
+/* The game's set, whether or not the creature asks for it. */
+const set_spec *read_game_set(context *ctx, spec *creature);
 
 #endif
