@@ -123,18 +123,28 @@ uint32_t clearance_keep_near(const clearance *of, const solver *in, float margin
     uint32_t count = 0;
     for (uint32_t b = 0; b < in->rig->bone_count; b++) {
         placed_solid own = place_solid(in->rig, in->placed, of->solids, b);
-        in->joints[b].core[0] = v3_sub(own.centre, own.along);
-        in->joints[b].core[1] = v3_add(own.centre, own.along);
+        solver_joint *joint = &in->joints[b];
+        const vec3 core[] = {v3_sub(own.centre, own.along), v3_add(own.centre, own.along)};
+        joint->come += sqrtf(greater(v3_dot(v3_sub(core[0], joint->core[0]), v3_sub(core[0], joint->core[0])),
+                                     v3_dot(v3_sub(core[1], joint->core[1]), v3_sub(core[1], joint->core[1]))));
+        joint->core[0] = core[0];
+        joint->core[1] = core[1];
     }
     for (uint32_t i = 0; i < of->pair_count; i++) {
         uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
+        float come = in->joints[a].come + in->joints[b].come;
+        if ((of->due && come < of->due[i]) || in->joints[a].carrier == in->joints[b].carrier)
+            continue;
         const vec3 *first = in->joints[a].core, *second = in->joints[b].core;
         vec3 middle = v3_mix(first[0], first[1], 0.5f), point, way;
-        vec3 apart = v3_sub(middle, segment_nearest(second[0], second[1], middle));
-        float reach = v3_most(of->solids[a].half) + greater(of->solids[b].half.x, of->solids[b].half.z) + margin;
-        if (v3_dot(apart, apart) < square(reach) && in->joints[a].carrier != in->joints[b].carrier &&
-            overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way) > -margin)
+        float room = v3_distance(middle, segment_nearest(second[0], second[1], middle)) - v3_most(of->solids[a].half) -
+                     greater(of->solids[b].half.x, of->solids[b].half.z) - margin;
+        if (room < 0)
+            room = -overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way) - margin;
+        if (room < 0)
             out[count++] = of->pairs[i];
+        if (of->due)
+            of->due[i] = come + room;
     }
     return count;
 }

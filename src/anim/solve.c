@@ -237,15 +237,19 @@ static dmat joint_cost(const solver *of, const solver_joint *joint, dvec *torque
     return stiffness;
 }
 
-/* Works out the joint's best turn for any motion of its parent, and hands the cost that is left to the parent. */
+static bool is_unloaded(const solver_cost *of)
+{
+    return of->moving.x.x + of->moving.y.y + of->moving.z.z + of->turning.x.x + of->turning.y.y == 0;
+}
+
+/* Works out the joint's best turn for any motion of its parent, and the cost that is left for that parent. */
 static void eliminate(solver *of, uint32_t b)
 {
     solver_joint *joint = &of->joints[b];
     const solver_cost *own = &joint->cost;
     dvec own_torque = {0};
     /* A joint with no goal on it or below it goes to its target, and is nothing to its parent. */
-    if (own->moving.x.x + own->moving.y.y + own->moving.z.z + own->turning.x.x + own->turning.y.y == 0 &&
-        b != of->floating) {
+    if (is_unloaded(own) && b != of->floating) {
         joint->turn = joint->move = (dvec){0};
         for (uint32_t i = 0; i < 3; i++)
             joint->turn = d_step(joint->turn, d_from(joint->ways[i]),
@@ -271,17 +275,20 @@ static void eliminate(solver *of, uint32_t b)
         joint->move = m_apply(&moving, force);
         return;
     }
-    solver_cost *to = &of->joints[above].cost;
     dvec lever = d_from(v3_sub(of->placed[b].at, of->placed[above].at));
     dmat coupling = m_mul(stiffness, joint->by_move), shifted = m_step(coupling, m_cross(lever, moving), 1);
     dmat levered = m_step(m_cross(lever, m_flip(coupling)), m_flip(m_cross(lever, m_flip(shifted))), 1);
-    double share = 1 - joint->detached;
-    to->turning = m_step(to->turning, m_step(m_mul(own->turning, joint->by_parent), levered, 1), share);
-    to->coupling = m_step(to->coupling, shifted, share);
-    to->moving = m_step(to->moving, moving, share);
     dvec torque = d_step(d_step(m_apply(&stiffness, joint->turn), d_cross(lever, force), 1), own_torque, -1);
-    to->torque = d_step(to->torque, torque, share);
-    to->force = d_step(to->force, force, share);
+    joint->handed = (solver_cost){m_step(m_mul(own->turning, joint->by_parent), levered, 1), shifted, moving, torque, force};
+}
+
+static void hand_on(const solver_joint *from, solver_cost *to)
+{
+    double share = 1 - from->detached;
+    const solver_cost *own = &from->handed;
+    *to = (solver_cost){m_step(to->turning, own->turning, share), m_step(to->coupling, own->coupling, share),
+                        m_step(to->moving, own->moving, share), d_step(to->torque, own->torque, share),
+                        d_step(to->force, own->force, share)};
 }
 
 /* Gives the joint's own part of its bone's turn. */
@@ -316,40 +323,65 @@ static void add_contact(solver *of, const solver_contact *each)
     add_pull(to, lever, second, v3_dot(each->slip, second), each->grip);
 }
 
+/* Only the joints between the root and what has changed need be worked out again. */
+static void eliminate_stale(solver *of)
+{
+    uint32_t count = of->rig->bone_count;
+    for (uint32_t b = count; b-- > 0;) {
+        solver_joint *joint = &of->joints[b];
+        if (!joint->free || !joint->stale)
+            continue;
+        joint->cost = joint->goals;
+        if (carrier_above(of, b) != NONE)
+            of->joints[carrier_above(of, b)].stale = true;
+    }
+    for (uint32_t i = 0; i < of->contact_count; i++)
+        if (of->contacts[i].pushes && of->joints[of->contacts[i].bone].stale)
+            add_contact(of, &of->contacts[i]);
+    for (uint32_t b = count; b-- > 0;) {
+        solver_joint *joint = &of->joints[b];
+        if (!joint->free)
+            continue;
+        if (joint->stale) {
+            eliminate(of, b);
+            joint->alone = joint->turn;
+        }
+        joint->turn = joint->alone;
+        joint->stale = false;
+        uint32_t above = carrier_above(of, b);
+        if (above != NONE && of->joints[above].stale && !is_unloaded(&joint->cost))
+            hand_on(joint, &of->joints[above].cost);
+    }
+}
+
 /* Solves for the contacts and stops that are taken to push. True if the answer shows that others do. */
 static bool try_step(solver *of, uint32_t tries)
 {
     bool releases = tries < FREE_TRIES;
     uint32_t count = of->rig->bone_count;
     bool differs = false;
-    for (uint32_t b = 0; b < count; b++)
-        if (of->joints[b].free)
-            of->joints[b].cost = of->joints[b].goals;
-    for (uint32_t i = 0; i < of->contact_count; i++)
-        if (of->contacts[i].pushes)
-            add_contact(of, &of->contacts[i]);
-    for (uint32_t b = count; b-- > 0;)
-        if (of->joints[b].free)
-            eliminate(of, b);
+    eliminate_stale(of);
     for (uint32_t b = 0; b < count; b++) {
         solver_joint *joint = &of->joints[b];
         if (!joint->free)
             continue;
         substitute(of, b);
         vec3 own = own_turn(of, b);
-        differs |=
+        joint->stale =
             b != of->floating &&
             find_stops(joint, v3(v3_dot(own, joint->ways[0]), v3_dot(own, joint->ways[1]), v3_dot(own, joint->ways[2])),
                        0, releases);
+        differs |= joint->stale;
     }
     for (uint32_t i = 0; i < of->contact_count; i++) {
         solver_contact *each = &of->contacts[i];
-        const solver_joint *joint = &of->joints[each->bone];
+        solver_joint *joint = &of->joints[each->bone];
         vec3 moved = v3_add(v3_from(joint->move),
                             v3_cross(v3_from(joint->turn), v3_sub(each->point, of->placed[each->bone].at)));
         float depth = each->depth - v3_dot(moved, each->normal);
         bool pushes = depth > 0 || (each->pushes && !releases);
         differs |= each->pushes != pushes || (!tries && each->pushes && each->friction > 0);
+        joint->stale |= each->pushes != pushes || (each->pushes && each->friction > 0);
         each->grip =
             each->pushes ? grip_of(of, each, depth, v3_across(v3_sub(each->slip, moved), each->normal)) : each->grip;
         each->pushes = pushes;
@@ -360,9 +392,11 @@ static bool try_step(solver *of, uint32_t tries)
 float solver_step(solver *of)
 {
     uint32_t count = of->rig->bone_count;
-    for (uint32_t b = 0; b < count; b++)
+    for (uint32_t b = 0; b < count; b++) {
+        of->joints[b].stale = true;
         if (of->joints[b].free && b != of->floating)
             measure_joint(of, b);
+    }
     for (uint32_t tries = 0; try_step(of, tries) && tries + 1 < MOST_TRIES;)
         tries++;
     float most = 0, onward = 0, whole = 0;

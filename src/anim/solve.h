@@ -34,14 +34,16 @@ typedef struct solver_joint {
     float detached;   /* 0 to 1: how far the goals on it and below it leave the joints above it alone */
     /* The solver's own: */
     uint32_t carrier; /* the nearest free joint at or above it, or NONE */
-    solver_cost goals, cost;
+    solver_cost goals, cost, handed; /* the last is what its parent took of that */
+    bool stale;                      /* something on it or below it has changed since */
     dmat by_parent, by_move;
-    dvec turn, move;
+    dvec alone, turn, move; /* the first is its turn if its parent stays still */
     vec3 ways[3];                 /* in which its angles change */
     vec3 wanted, lowest, highest; /* changes of those */
     vec3 stop;                    /* the change at which each meets the end of its range; FAR if it does not */
     vec3 last_step;
     vec3 core[2]; /* the ends of its solid, for clearance */
+    float come;   /* how far those have moved, in all */
     float load;   /* the force through it in the last step */
 } solver_joint;
 

@@ -1,10 +1,10 @@
-/* Hands and forearms inside the body. A small even sample of their skin comes first, and all of it is tried only in
- * frames where the sample is anywhere near the limit. */
+/* Hands and forearms inside the body. A quarter of an even sample of their skin comes first, the whole sample if any of
+ * that is buried, and all of the skin only in frames where the sample is anywhere near the limit. */
 #include "check/study.h"
 
 #include "base/mesh.h"
 
-enum { SAMPLE_SIZE = 128, SAMPLE_ALARM = SAMPLE_SIZE * 18 / 100, NEIGHBOURS = 2 };
+enum { SAMPLE_SIZE = 128, SAMPLE_ALARM = SAMPLE_SIZE * 18 / 100, NEIGHBOURS = 2, GLANCE = 4 };
 
 static float rest_area(const study *of, const facet *one)
 {
@@ -61,10 +61,11 @@ static trail lift_off(const reel *posed, const facet *from, float lift, float *a
 }
 
 /* A facet is buried if the point off its outer side is inside the skin. */
-static burial try_facets(context *ctx, const study *of, const reel *posed, const facet_list *facets, bool by_area)
+static burial try_facets(context *ctx, const study *of, const reel *posed, const facet_list *facets, uint32_t stride,
+ bool by_area)
 {
     burial found = {0};
-    for (uint32_t first = 0; first < facets->count; first += NEIGHBOURS) {
+    for (uint32_t first = 0; first < facets->count; first += stride * NEIGHBOURS) {
         if (first % RAYS_A_HEED == 0)
             context_heed_cancel(ctx);
         uint32_t count = lesser_count(NEIGHBOURS, facets->count - first), inside[NEIGHBOURS];
@@ -87,14 +88,21 @@ static burial try_facets(context *ctx, const study *of, const reel *posed, const
     return found;
 }
 
+static float most_buried(const burial *of)
+{
+    float most = 0;
+    for (uint32_t lane = 0; lane < REEL_FRAMES; lane++)
+        most = greater(most, of->buried[lane]);
+    return most;
+}
+
 void buried_measure(context *ctx, const study *of, const shot *seen, tally *into)
 {
-    burial found = try_facets(ctx, of, &seen->reel, &of->hand_sample, false);
-    bool is_near = false;
-    for (uint32_t lane = 0; lane < REEL_FRAMES; lane++)
-        is_near |= found.buried[lane] >= SAMPLE_ALARM;
-    if (is_near)
-        found = try_facets(ctx, of, &seen->reel, &of->hands, true);
+    burial found = try_facets(ctx, of, &seen->reel, &of->hand_sample, GLANCE, false);
+    if (most_buried(&found) > 0)
+        found = try_facets(ctx, of, &seen->reel, &of->hand_sample, 1, false);
+    if (most_buried(&found) >= SAMPLE_ALARM)
+        found = try_facets(ctx, of, &seen->reel, &of->hands, 1, true);
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
         uint32_t vertex = found.vertex[lane];
         if (found.buried[lane] > 0)

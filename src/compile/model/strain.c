@@ -13,12 +13,6 @@ static const float FORGIVEN_AREA = 0.001f;
 static const float MOUTH_SHARE = 0.02f;       /* skin that the jaw or tongue pulls by more stretches by design */
 static const float RIGID_DIFFERENCE = 0.002f; /* of weights: too little to stretch even a short edge far from a joint */
 
-/* The triangles of the skin, or of the membranes, that can stretch. */
-typedef struct tissue_triangles {
-    uint32_t *items, count;
-    float area; /* of the whole tissue, doubled as a normal's length is */
-} tissue_triangles;
-
 typedef struct stretch_bin {
     float area, most;
 } stretch_bin;
@@ -187,22 +181,30 @@ static float load_of(tissue_strain of)
     return greater(of.sheet / STRAIN_SHEET_LIMIT, of.stretch / STRAIN_STRETCH_LIMIT);
 }
 
-take_strain strain_of_take(context *ctx, const body *of, const skin *on, const weights *bound, const take *played)
+strain_subject strain_subject_make(context *ctx, const body *of, const skin *on, const weights *bound)
 {
+    const strain_gauge gauge = {of, &on->mesh, bound};
+    const uint32_t end = on->mesh.triangle_count;
+    return (strain_subject){of, &on->mesh, bound,
+                            {list_tissue(ctx, &gauge, 0, on->closed_triangles),
+                             list_tissue(ctx, &gauge, end - on->membrane_triangles, end)}};
+}
+
+take_strain strain_of_take(context *ctx, const strain_subject *on, const take *played)
+{
+    const body *of = on->body;
+    const tissue_triangles *tissues = on->tissues;
     take_strain made = {TEMP(ctx, frame_strain, played->frame_count), .blame = TEMP(ctx, float, of->bone_count)};
     scratch_mark mark = scratch_begin(ctx);
     const strain_gauge gauge = {of,
-                                &on->mesh,
-                                bound,
+                                on->mesh,
+                                on->weights,
                                 .bones = TEMP_UNSET(ctx, bone_poses, of->bone_count),
-                                .posed = TEMP_UNSET(ctx, point_poses, on->mesh.vertex_count),
-                                .is_posed = TEMP_UNSET(ctx, bool, on->mesh.vertex_count),
+                                .posed = TEMP_UNSET(ctx, point_poses, on->mesh->vertex_count),
+                                .is_posed = TEMP_UNSET(ctx, bool, on->mesh->vertex_count),
                                 .bins = (stretch_bin(*)[BINS])TEMP_UNSET(ctx, stretch_bin, (size_t)STRAIN_POSES * BINS),
                                 .skin_point = CHOOSE_KERNEL(ctx, strain_skin),
                                 .stretch = CHOOSE_KERNEL(ctx, strain_stretch)};
-    const uint32_t end = on->mesh.triangle_count;
-    const tissue_triangles tissues[2] = {list_tissue(ctx, &gauge, 0, on->closed_triangles),
-                                         list_tissue(ctx, &gauge, end - on->membrane_triangles, end)};
     for (uint32_t first = 0; first < played->frame_count; first += STRAIN_POSES) {
         context_heed_cancel(ctx);
         uint32_t count = lesser_count(STRAIN_POSES, played->frame_count - first);

@@ -28,8 +28,23 @@ typedef struct take_strain {
     float *blame;
 } take_strain;
 
+/* The triangles of the skin, or of the membranes, that can stretch. */
+typedef struct tissue_triangles {
+    uint32_t *items, count;
+    float area; /* of the whole tissue, doubled as a normal's length is */
+} tissue_triangles;
+
+typedef struct strain_subject {
+    const body *body;
+    const mesh *mesh;
+    const weights *weights;
+    tissue_triangles tissues[2];
+} strain_subject;
+
+/* In scratch memory. */
+strain_subject strain_subject_make(context *ctx, const body *of, const skin *on, const weights *bound);
 /* The take's helper bones must have been turned. Frames are measured 32 at a time, so one costs as much as 32. Runs on
  * the calling thread, and gives its lists in scratch memory. */
-take_strain strain_of_take(context *ctx, const body *of, const skin *on, const weights *bound, const take *played);
+take_strain strain_of_take(context *ctx, const strain_subject *on, const take *played);
 
 #endif

@@ -53,6 +53,7 @@ void pose_blend(const body *on, const pose *a, const pose *b, float share, pose 
         to->goals[l] = goal_mix(&a->goals[l], &b->goals[l], share);
     to->shift = v3_mix(a->shift, b->shift, share);
     to->travel = v3_mix(a->travel, b->travel, share);
+    to->pressed_in = a->pressed_in || b->pressed_in;
     to->heading = mix(a->heading, b->heading, share);
     to->bow = mix(a->bow, b->bow, share);
     to->sunk = mix(a->sunk, b->sunk, share);

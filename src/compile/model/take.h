@@ -43,7 +43,6 @@ typedef struct take {
     const char *comes_from, *goes_to; /* the clips that it is joined to, or NULL */
     float missed;   /* the most by which the solve missed a contact, as a share of a check's limit */
     uint32_t missed_bone;
-    float overlap;  /* by how much more than a touch its parts were left in each other */
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
     asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */

@@ -17,13 +17,13 @@ burial burial_of_take(context *ctx, const character *who, const take *in)
     const body *of = who->body;
     const solid *solids = who->flesh.solids;
     burial worst = {0, NONE, NONE};
-    if (in->overlap <= 0)
-        return worst;
     float whole = 1e-20f;
     for (uint32_t b = 0; b < of->bone_count; b++)
         whole += is_in_forearm(of, b) ? area_of(&solids[b]) : 0;
     for (const pose *frame = in->frames; frame < in->frames + in->frame_count; frame++) {
         context_heed_cancel(ctx);
+        if (!frame->pressed_in)
+            continue;
         rigid at[MOST_BONES];
         float inside[MOST_BONES] = {0}, most = 0;
         burial now = {0};

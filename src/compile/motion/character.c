@@ -1,5 +1,6 @@
 #include "compile/motion/character.h"
 
+#include "base/lanes.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -58,6 +59,17 @@ static uint32_t surest_mover(const body *of, const weights *bound)
     return best;
 }
 
+/* Gives its place in the list. */
+static uint32_t add_mover(context *ctx, cluster *to, uint32_t b)
+{
+    uint32_t i = 0;
+    while (i < to->movers.count && to->movers.items[i] != b)
+        i++;
+    if (i == to->movers.count)
+        *PUSH(ctx, to->movers) = b;
+    return i;
+}
+
 static void add_to_patch(context *ctx, character *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v, patch kind)
 {
     const weights *bound = &to->of.weights[v];
@@ -67,13 +79,8 @@ static void add_to_patch(context *ctx, character *to, uint32_t (*known)[PATCH_HE
     }
     patch *own = &to->patches.items[known[kind.bone][kind.kind] - 1];
     *PUSH(ctx, own->whole.vertices) = v;
-    for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++) {
-        uint32_t i = 0;
-        while (i < own->movers.count && own->movers.items[i] != bound->bones[k])
-            i++;
-        if (i == own->movers.count)
-            *PUSH(ctx, own->movers) = bound->bones[k];
-    }
+    for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++)
+        (void)add_mover(ctx, &own->whole, bound->bones[k]);
 }
 
 static void add_vertex(context *ctx, character *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
@@ -103,8 +110,31 @@ static void enclose(const vec3 *positions, cluster *of)
         of->radius = greater(of->radius, v3_distance(of->centre, positions[of->vertices.items[i]]));
 }
 
-static void divide_patch(context *ctx, const vec3 *positions, patch *of)
+static size_t row_length_of(const cluster *some)
 {
+    return ((size_t)some->vertices.count + LANES - 1) / LANES * LANES;
+}
+
+static void lay_out(context *ctx, const character *who, cluster *of)
+{
+    size_t count = of->vertices.count, row_length = row_length_of(of);
+    for (size_t i = 0; i < 4 * count; i++)
+        if (who->of.weights[of->vertices.items[i / 4]].shares[i % 4] > 0)
+            (void)add_mover(ctx, of, who->of.weights[of->vertices.items[i / 4]].bones[i % 4]);
+    float *laid = NEW(ctx, float, (3 + of->movers.count) * row_length);
+    for (size_t i = 0; i < row_length; i++) {
+        uint32_t v = of->vertices.items[i < count ? i : 0];
+        for (uint32_t k = 0; k < 3; k++)
+            laid[k * row_length + i] = v3_at(who->of.skin->mesh.positions[v], k);
+        for (uint32_t k = 0; k < 4 && who->of.weights[v].shares[k] > 0; k++)
+            laid[(3 + add_mover(ctx, of, who->of.weights[v].bones[k])) * row_length + i] = who->of.weights[v].shares[k];
+    }
+    of->rows = laid;
+}
+
+static void divide_patch(context *ctx, const character *who, patch *of)
+{
+    const vec3 *positions = who->of.skin->mesh.positions;
     cluster octants[8] = {0};
     enclose(positions, &of->whole);
     for (uint32_t i = 0; i < of->whole.vertices.count; i++) {
@@ -118,6 +148,7 @@ static void divide_patch(context *ctx, const vec3 *positions, patch *of)
         if (!octants[i].vertices.count)
             continue;
         enclose(positions, &octants[i]);
+        lay_out(ctx, who, &octants[i]);
         *PUSH(ctx, of->parts) = octants[i];
     }
 }
@@ -161,7 +192,7 @@ static void measure_patches(context *ctx, character *to)
                 local[each->bone] =
                     bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame, positions[v]));
         }
-        divide_patch(ctx, positions, each);
+        divide_patch(ctx, to, each);
     }
     solid *solids = NEW(ctx, solid, to->body->bone_count);
     rigid bound[MOST_BONES];
@@ -212,11 +243,13 @@ static void add_claw(context *ctx, character *to, const piece_anchor *each)
     if (on_foot && each->bone == NONE)
         return;
     float room = on_foot ? 0 : each->bone == NONE ? RIDING_ROOM * v3_distance(each->base, each->tip) : each->radius / 2;
-    *PUSH(ctx, to->claws) = (claw_tip){b, each->tip, room, riding};
+    bool is_blade = !on_foot && each->radius > BLADE * on->size;
+    *PUSH(ctx, to->claws) = (claw_tip){b, each->tip, room, riding, 1U + !on_foot + is_blade,
+                                       v3_distance(each->base, each->belly) + v3_distance(each->belly, each->tip) + each->radius};
     *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, on_foot ? 0.2f : 0.3f), each->radius, riding};
     if (!on_foot)
         *PUSH(ctx, to->claws) = (claw_tip){b, each->belly, each->radius, riding};
-    if (!on_foot && each->radius > BLADE * on->size)
+    if (is_blade)
         *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->belly, each->tip, 0.5f), each->radius, riding};
 }
 
@@ -255,26 +288,30 @@ static inline float height_under(const affine *m, vec3 p)
 }
 
 /* A vertex is a blend of where its bones put it, so none in the cluster is lower than this. */
-static inline float floor_of(const patch *in, const cluster *some, const affine *matrices)
+static inline float floor_of(const cluster *some, const affine *matrices)
 {
     float least = FAR;
-    for (uint32_t i = 0; i < in->movers.count; i++)
-        least = lesser(least, height_under(&matrices[in->movers.items[i]], some->centre));
+    for (uint32_t i = 0; i < some->movers.count; i++)
+        least = lesser(least, height_under(&matrices[some->movers.items[i]], some->centre));
     return least - some->radius;
 }
 
-static void search_cluster(const character *who, const cluster *some, const affine *matrices, uint32_t leader,
-                           low_point *lowest)
+static void search_cluster(const cluster *some, const affine *matrices, uint32_t leader, low_point *lowest)
 {
-    for (uint32_t i = 0; i < some->vertices.count; i++) {
-        uint32_t v = some->vertices.items[i];
-        const weights *bound = &who->of.weights[v];
-        vec3 point = who->of.skin->mesh.positions[v];
-        float height = bound->shares[0] * height_under(&matrices[bound->bones[0]], point);
-        for (uint32_t k = 1; k < 4 && bound->shares[k] > 0; k++)
-            height += bound->shares[k] * height_under(&matrices[bound->bones[k]], point);
-        if (height < lowest->height)
-            *lowest = (low_point){height, v, leader};
+    size_t row_length = row_length_of(some);
+    const float *x = some->rows, *y = x + row_length, *z = y + row_length;
+    for (size_t i = 0; i < row_length; i += LANES) {
+        lanes heights = {0};
+        for (size_t k = 0; k < some->movers.count; k++) {
+            const affine *m = &matrices[some->movers.items[k]];
+            heights += lanes_load(z + (k + 1) * row_length + i) * (m->x.y * lanes_load(x + i) + m->y.y * lanes_load(y + i) +
+                                                                   m->z.y * lanes_load(z + i) + m->origin.y);
+        }
+        for (uint32_t lower = lanes_bits(heights < lowest->height); lower; lower &= lower - 1) {
+            size_t at = i + (size_t)__builtin_ctz(lower);
+            if (heights[at - i] < lowest->height)
+                *lowest = (low_point){heights[at - i], some->vertices.items[at], leader};
+        }
     }
 }
 
@@ -285,11 +322,11 @@ low_point character_lowest(const character *who, const affine *matrices, uint32_
         const patch *each = &who->patches.items[p];
         if (!(kinds >> each->kind & 1) || (owner != NONE && each->owner != owner))
             continue;
-        if (floor_of(each, &each->whole, matrices) >= lowest.height)
+        if (floor_of(&each->whole, matrices) >= lowest.height)
             continue;
         for (const cluster *some = each->parts.items; some < LIST_END(each->parts); some++)
-            if (each->parts.count == 1 || floor_of(each, some, matrices) < lowest.height)
-                search_cluster(who, some, matrices, each->bone, &lowest);
+            if (each->parts.count == 1 || floor_of(some, matrices) < lowest.height)
+                search_cluster(some, matrices, each->bone, &lowest);
     }
     return lowest;
 }
@@ -309,12 +346,12 @@ float character_touch(const character *who, const affine *matrices, const floor_
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
         float level = own->kind == PATCH_TRUNK ? character_trunk_level(who, levels, own->bone) : levels->skin[own->bone];
-        if (level == -FAR || floor_of(own, &own->whole, matrices) >= level + margin)
+        if (level == -FAR || floor_of(&own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {
             low_point lowest = {level + margin, NONE, NONE};
-            if (floor_of(own, some, matrices) < level + margin)
-                search_cluster(who, some, matrices, own->bone, &lowest);
+            if (floor_of(some, matrices) < level + margin)
+                search_cluster(some, matrices, own->bone, &lowest);
             if (lowest.vertex != NONE)
                 each(data,
                      greater_count(surest_mover(who->body, &who->of.weights[lowest.vertex]),
@@ -324,10 +361,17 @@ float character_touch(const character *who, const affine *matrices, const floor_
         }
     }
     for (const claw_tip *claw = who->claws.items; claw < LIST_END(who->claws); claw++) {
+        float height = 0;
+        for (uint32_t k = 0; k < 4 && claw->riding.shares[k] > 0; k++)
+            height += claw->riding.shares[k] * height_under(&matrices[claw->riding.bones[k]], claw->point);
+        if (height - claw->radius >= levels->claws[claw->bone] + margin) {
+            /* The rest of the piece is no nearer to the floor than its length. */
+            claw += height - claw->span >= levels->claws[claw->bone] + margin ? claw->more : 0;
+            continue;
+        }
         vec3 point = skin_point(matrices, &claw->riding, claw->point);
         point.y -= claw->radius;
-        if (point.y < levels->claws[claw->bone] + margin)
-            each(data, claw->bone, point, levels->claws[claw->bone] - point.y);
+        each(data, claw->bone, point, levels->claws[claw->bone] - point.y);
         deepest = greater(deepest, levels->claws[claw->bone] - point.y);
     }
     return deepest;

@@ -3,7 +3,7 @@
 #define SINEW_MOTION_CHARACTER_H
 
 #include "anim/clearance.h"
-#include "compile/model/take.h"
+#include "compile/model/strain.h"
 #include "compile/motion/motion.h"
 
 static const float TOUCH = 0.0032f; /* of the body's size: skin this near the floor is seen to be on it */
@@ -22,6 +22,8 @@ typedef struct cluster {
     LIST(uint32_t) vertices;
     vec3 centre;
     float radius;
+    LIST(uint32_t) movers; /* every bone with weight in it */
+    const float *rows;     /* of a patch's part, each padded to whole lanes: x, y, z, and each mover's shares */
 } cluster;
 
 /* Some of the skin that one bone leads, to find the lowest point quickly. */
@@ -29,7 +31,6 @@ typedef struct patch {
     patch_kind kind;
     uint32_t owner; /* the limb or the head; NONE for the trunk */
     uint32_t bone;
-    LIST(uint32_t) movers; /* every bone with weight in it */
     cluster whole;
     LIST(cluster) parts; /* its octants, or itself if it is small */
 } patch;
@@ -40,6 +41,8 @@ typedef struct claw_tip {
     vec3 point;
     float radius;
     weights riding;
+    uint32_t more; /* for a tip: the points of the same piece that follow it, */
+    float span;    /* and how far from it they reach */
 } claw_tip;
 
 /* How far a joint may go in one clip, whose skin would not bear more. */
@@ -55,6 +58,7 @@ typedef struct character {
     LIST(patch) patches;
     LIST(claw_tip) claws;
     clearance flesh;
+    strain_subject stretchy;
     LIST(uint32_t) spine; /* past the hips */
     uint32_t torso;       /* how many of those, at the end, rise over forelegs */
     uint32_t leg_count;

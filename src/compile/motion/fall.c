@@ -108,6 +108,7 @@ static falling *begin(context *ctx, const character *who, uint32_t which, const 
                            gravity,
                            .step = take_time(from, 1) / (float)work->steps,
                            .data = work};
+    work->doll.flesh.due = TEMP(ctx, float, who->flesh.pair_count);
     rigid earlier[MOST_BONES];
     pose_blend(of, &from->frames[first], &from->frames[first - (first > 0)], 1 / (float)work->steps, &work->clip);
     if (work->solver.floating == NONE) {

@@ -10,19 +10,20 @@
 
 #include <string.h>
 
-enum { PASSES = 3, MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, FRESH_STARTS = 8, SMOOTHING_ROUNDS = 3 };
+enum { PASSES = 3, MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, FRESH_STARTS = 8, SMOOTHING_ROUNDS = 3, LONGEST_SKIP = 4 };
 /* Lengths are shares of the body's size. */
 static const float HIPS_GIVE = 0.025f, HIPS_SIDE_GIVE = 0.012f, CLEARANCE_GIVE = 0.004f;
 static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
 static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
 static const float MET = 0.0005f;         /* a contact that is missed by less is met */
-static const float SETTLED = 0.02f;       /* radians: a round that turns no joint further has found the pose */
+static const float SETTLED = 0.045f;      /* radians: a round that turns no joint further has found the pose */
 static const float ABRUPT = 0.05f;   /* radians off the line between its neighbours: such a change needs a third pass */
 static const float STRAYED = 0.99f;  /* cosine of half a turn that is another answer, and not a better one */
-static const float ROUGHLY = 8;      /* times those two, in a pass that is not the last */
+static const float ROUGHLY = 4;      /* times those two, in a pass that is not the last */
 static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
 static const float DEEP_OVERLAP = 0.008f; /* of two solids: about a finger */
+static const float GENTLE_TURN = 0.9925f, GENTLE_SHIFT = 0.025f; /* the first is the cosine of half of 14 degrees */
 static const float LEG_MEMORY = 0.3f; /* of a leg's change, which is mostly its step, that its targets take */
 
 typedef struct fitting {
@@ -30,14 +31,20 @@ typedef struct fitting {
     take *take;
     solver solver;
     contacts floor;
+    clearance flesh;
     clearance_pair *near;
     pose *wanted;
     vec3 *changes; /* for each bone and then each frame, smoothed; Root's are the shift's */
+    /* In the last pass, what the frame before had to add to its rough answer, which this one will need too: */
+    bool carries_on;
+    quat added[MOST_BONES];
+    vec3 added_shift;
 } fitting;
 
 static fitting begin(context *ctx, const character *who, uint32_t which, take *to)
 {
     return (fitting){who, to, joints_make_solver(ctx, who, which),
+                     .flesh = {who->flesh.solids, who->flesh.pairs, who->flesh.pair_count, TEMP(ctx, float, who->flesh.pair_count)},
                      .near = TEMP(ctx, clearance_pair, who->flesh.pair_count)};
 }
 
@@ -45,7 +52,7 @@ static fitting begin(context *ctx, const character *who, uint32_t which, take *t
 static clearance near_pairs(fitting *work)
 {
     const body *of = work->who->body;
-    uint32_t found = clearance_keep_near(&work->who->flesh, &work->solver, NEAR * of->size, work->near), count = 0;
+    uint32_t found = clearance_keep_near(&work->flesh, &work->solver, NEAR * of->size, work->near), count = 0;
     for (uint32_t i = 0; i < found; i++) {
         uint32_t limbs[] = {of->bones[work->near[i].limb_bone].limb, of->bones[work->near[i].obstacle].limb};
         bool waits = false;
@@ -77,7 +84,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         }
         missed = contacts_add(&work->floor);
         if (round == rounds || (turned < slack * SETTLED && missed < slack * MET * of->size) ||
-            (turned < SETTLED / 20 && missed < UNSEEN * of->size))
+            (turned < SETTLED / 40 && missed < UNSEEN * of->size))
             break;
         if (unseen > NEAR) {
             near = near_pairs(work);
@@ -98,7 +105,7 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
             break;
         }
     }
-    work->take->overlap = greater(work->take->overlap, slack > 1 ? 0 : overlap - DEEP_OVERLAP * of->size);
+    in->pose->pressed_in |= slack <= 1 && overlap > DEEP_OVERLAP * of->size;
     if (slack <= 1 && work->floor.fault > work->take->missed) {
         work->take->missed = work->floor.fault;
         work->take->missed_bone = work->floor.worst;
@@ -147,6 +154,13 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
     }
     if (from != NONE)
         frames[f].shift = v3_add(wanted[f].shift, v3_sub(frames[from].shift, wanted[from].shift));
+    quat rough[MOST_BONES];
+    vec3 rough_shift = frames[f].shift;
+    memcpy(rough, frames[f].turns, of->bone_count * sizeof *rough);
+    for (uint32_t b = HIPS_BONE; work->carries_on && !anew && b < of->bone_count; b++)
+        if (work->solver.joints[b].free && is_in_leg(of, b))
+            frames[f].turns[b] = quat_unit(quat_mul(work->added[b], rough[b]));
+    frames[f].shift = v3_step(rough_shift, work->added_shift, work->carries_on && !anew ? 1.0f : 0.0f);
     work->solver.pose = &frames[f];
     pose_place(of, &frames[f], work->solver.placed);
     if (!f && work->take->pinned) {
@@ -161,38 +175,99 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]),
                    before == NONE && !n ? FIRST_ROUNDS : MOST_ROUNDS, slack);
     }
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+        work->added[b] = anew ? NO_TURN : quat_mul(frames[f].turns[b], quat_inverse(rough[b]));
+    work->added_shift = anew ? v3(0, 0, 0) : v3_sub(frames[f].shift, rough_shift);
 }
 
-static void run_pass(context *ctx, fitting *work, uint32_t pass, bool last)
+/* Of the targets: no joint turns far, and no foot lands or lifts. */
+static bool is_gentle(const fitting *work, uint32_t from, uint32_t to)
+{
+    const body *of = work->who->body;
+    const pose *first = &work->wanted[from], *second = &work->wanted[to];
+    bool gentle = v3_distance(first->shift, second->shift) < GENTLE_SHIFT * of->size;
+    for (uint32_t b = HIPS_BONE; gentle && b < of->bone_count; b++)
+        gentle = !work->solver.joints[b].free || fabsf(quat_dot(first->turns[b], second->turns[b])) > GENTLE_TURN;
+    for (uint32_t l = 0; gentle && l < of->limb_count; l++)
+        gentle = goal_is_planted(&first->goals[l]) == goal_is_planted(&second->goals[l]);
+    return gentle;
+}
+
+/* The frames between two solved ones take a blend of what those had to change. */
+static void fill_between(const fitting *work, uint32_t from, uint32_t to)
+{
+    pose *frames = work->take->frames;
+    const pose *wanted = work->wanted;
+    for (uint32_t f = from + 1; f < to; f++) {
+        float share = (float)(f - from) / (float)(to - from);
+        frames[f].shift = v3_add(wanted[f].shift, v3_mix(v3_sub(frames[from].shift, wanted[from].shift),
+                                                         v3_sub(frames[to].shift, wanted[to].shift), share));
+        for (uint32_t b = HIPS_BONE; b < work->who->body->bone_count; b++)
+            if (work->solver.joints[b].free)
+                frames[f].turns[b] = quat_mul(quat_blend(quat_mul(frames[from].turns[b], quat_inverse(wanted[from].turns[b])),
+                                                         quat_mul(frames[to].turns[b], quat_inverse(wanted[to].turns[b])), share),
+                                              wanted[f].turns[b]);
+    }
+}
+
+/* A frame starts from its last answer, unless the one before has `strayed` to another. */
+typedef struct outcome {
+    bool strayed, unmet; /* the second if a planted foot has moved */
+} outcome;
+
+static outcome solve_frame(fitting *work, uint32_t f, uint32_t before, bool anew, float slack)
 {
     const body *of = work->who->body;
     take *to = work->take;
-    uint32_t count = to->frame_count - to->loop;
-    bool strayed = true, closed = false;
-    to->missed = 0;
-    /* The last pass goes on round a loop until it meets its own answers. */
-    for (uint32_t n = 0; n < count || (to->loop && last && !closed && n < 3 * count); n++) {
-        context_heed_cancel(ctx);
-        uint32_t f = n % count, before = f ? f - 1 : to->loop && pass ? count - 1 : NONE;
-        work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
-        work->floor.after = before == NONE ? NULL : &to->frames[before + 1];
-        work->floor.rolls = last && n && work->floor.before;
-        /* A frame starts from its last answer, unless the one before has just found another. */
-        rigid old[MOST_BONES];
-        pose_place(of, &to->frames[f], old);
-        fit_frame(work, f, before, strayed || !pass, last || before == NONE ? 1 : ROUGHLY);
-        contacts_leave(&work->floor);
-        strayed = false;
-        bool unmet = false;
-        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
-            const rigid *now = &work->solver.placed[b];
-            strayed |= work->solver.joints[b].free && fabsf(quat_dot(now->turn, old[b].turn)) < STRAYED;
-            unmet |= is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].end &&
-                     goal_is_planted(&to->frames[f].goals[of->bones[b].limb]) &&
-                     v3_distance(now->at, old[b].at) > MET * of->size;
-        }
-        closed = n >= count && !strayed && !unmet;
+    outcome made = {0};
+    rigid old[MOST_BONES];
+    pose_place(of, &to->frames[f], old);
+    work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
+    work->floor.after = before == NONE ? NULL : &to->frames[f ? f : before + 1];
+    fit_frame(work, f, before, anew, slack);
+    contacts_leave(&work->floor);
+    for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
+        const rigid *now = &work->solver.placed[b];
+        made.strayed |= work->solver.joints[b].free && fabsf(quat_dot(now->turn, old[b].turn)) < STRAYED;
+        made.unmet |= is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].end &&
+                      goal_is_planted(&to->frames[f].goals[of->bones[b].limb]) &&
+                      v3_distance(now->at, old[b].at) > MET * of->size;
     }
+    return made;
+}
+
+/* What it finds is to be smoothed, so it passes over frames in which little happens. */
+static void run_rough_pass(context *ctx, fitting *work, uint32_t pass)
+{
+    const take *to = work->take;
+    uint32_t last = to->frame_count - 1 - to->loop, before = to->loop && pass ? last : NONE;
+    outcome found = {true};
+    work->floor.rolls = false;
+    for (uint32_t f = 0; f <= last; f++) {
+        context_heed_cancel(ctx);
+        while (f && f < last && f - before < LONGEST_SKIP && !to->rippled && is_gentle(work, before, f + 1))
+            f++;
+        found = solve_frame(work, f, before, found.strayed || !pass, before == NONE ? 1 : ROUGHLY);
+        fill_between(work, f ? before : 0, f);
+        before = f;
+    }
+}
+
+/* It goes on round a loop until it meets its own answers. */
+static void run_last_pass(context *ctx, fitting *work)
+{
+    take *to = work->take;
+    uint32_t count = to->frame_count - to->loop;
+    outcome found = {true};
+    to->missed = 0;
+    for (uint32_t n = 0; n < count || (to->loop && (n == count || found.strayed || found.unmet) && n < 3 * count); n++) {
+        context_heed_cancel(ctx);
+        uint32_t f = n % count, before = f ? f - 1 : to->loop ? count - 1 : NONE;
+        work->floor.rolls = n && to->contact != SINEW_CONTACT_END;
+        work->carries_on = n > 1 && n < count;
+        found = solve_frame(work, f, before, found.strayed, 1);
+    }
+    work->carries_on = false;
 }
 
 /* True if some change was abrupt. */
@@ -269,7 +344,7 @@ static void end_in_place(context *ctx, fitting *work, uint32_t which)
         !footwork_end_in_place(work->who, work->floor.held, to))
         return;
     work->floor = contacts_make(ctx, work->who, &work->solver, to);
-    run_pass(ctx, work, PASSES, true);
+    run_last_pass(ctx, work);
 }
 
 void fit_again(context *ctx, const character *who, uint32_t which, take *to)
@@ -279,7 +354,7 @@ void fit_again(context *ctx, const character *who, uint32_t which, take *to)
     for (uint32_t f = 0; f < to->frame_count; f++)
         to->frames[f].given = 1;
     take_targets(ctx, &work);
-    run_pass(ctx, &work, PASSES, true);
+    run_last_pass(ctx, &work);
     end_in_place(ctx, &work, which);
     scratch_rewind(ctx, mark);
 }
@@ -289,15 +364,17 @@ void fit_take(context *ctx, const character *who, uint32_t which, take *to)
     scratch_mark mark = scratch_begin(ctx);
     fitting work = begin(ctx, who, which, to);
     take_targets(ctx, &work);
-    run_pass(ctx, &work, 0, false);
+    run_rough_pass(ctx, &work, 0);
     for (uint32_t pass = 1, last = false; !last; pass++) {
         /* The rest of a fall is only what its muscles aim for. */
         bool abrupt = smooth_changes(ctx, &work) && (to->contact != SINEW_CONTACT_END || to->source_file);
         last = pass + 1 == PASSES || !(abrupt || (to->ballistic && which & JOINTS_HIPS));
         if (which & JOINTS_HIPS)
             balance_hips(ctx, who, to, work.wanted, changes_of(&work, ROOT_BONE));
-        run_pass(ctx, &work, pass, last);
+        if (!last)
+            run_rough_pass(ctx, &work, pass);
     }
+    run_last_pass(ctx, &work);
     end_in_place(ctx, &work, which);
     scratch_rewind(ctx, mark);
 }

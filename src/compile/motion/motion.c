@@ -248,6 +248,7 @@ take *motion_make_takes(context *ctx, const motion_subject *of, const take *from
     clip_batch work = {.takes = NEW(ctx, take, count), TEMP(ctx, const narrowing *, count)};
     study(ctx, of, &work);
     work.who.from_files = from_files;
+    work.who.stretchy = strain_subject_make(ctx, of->body, of->skin, of->weights);
     work.rules = more_bind(ctx, &work.who);
     /* The longest go first, so that the threads end together. */
     float *shortness = TEMP(ctx, float, count), frames = 0;

@@ -58,10 +58,10 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
     sample.frames = TEMP(ctx, pose, sample.frame_count);
     for (uint32_t n = 0; n < sample.frame_count; n++)
         sample.frames[n] = tried->frames[n * tried->frame_count / sample.frame_count];
-    take_strain strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, &sample);
+    take_strain strain = strain_of_take(ctx, &who->stretchy, &sample);
     float load = load_of(&strain, &sample), most = 0;
     if (load > DOUBTFUL && sample.frame_count < tried->frame_count) {
-        strain = strain_of_take(ctx, of, who->of.skin, who->of.weights, tried);
+        strain = strain_of_take(ctx, &who->stretchy, tried);
         load = load_of(&strain, tried);
     }
     /* Legs that are too thick or crowded for a clip trip over each other, or cannot keep the body off the floor. */
