@@ -38,6 +38,7 @@ typedef struct falling {
     affine *matrices;
     floor_levels levels;
     float beat, guide, drag;
+    float stirring; /* 0 to 1: how far a body that is only knocked down has its head again */
     uint32_t steps;           /* in a frame */
     rigid guides[MOST_BONES]; /* the clip, placed */
 } falling;
@@ -58,6 +59,11 @@ static float limp_tone(const body *of, const bone *each)
     return own->role == SINEW_TAIL ? 0.2f : each->kind == BONE_SEGMENT ? 0.3f : 1.2f;
 }
 
+static bool is_neck_or_head(const bone *each)
+{
+    return each->kind == BONE_NECK || each->kind == BONE_HEAD;
+}
+
 static void meet_floor(void *data, uint32_t b, vec3 point, float depth)
 {
     ragdoll_contact(data, b, point, AXIS_Y, depth);
@@ -74,7 +80,7 @@ static void touch(ragdoll *doll, void *data)
     for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++) {
         const solid *flesh = &doll->flesh.solids[b];
         float guide = in->rig->bones[b].limb == NONE ? guiding : 0;
-        if (flesh->mass <= 0 || guide + drag <= 0)
+        if (flesh->mass <= 0 || guide + drag <= 0 || (work->stirring > 0 && is_neck_or_head(&in->rig->bones[b])))
             continue;
         vec3 at = posed_point(in->rig, in->placed, b, flesh->centre);
         float share = guide / (guide + drag), weight = (guide + drag) * flesh->mass;
@@ -133,7 +139,8 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         work->doll.bones[b].muscle = work->clip.turns[b];
         bool leg = is_in_leg(of, b);
         work->doll.bones[b].tone = limp_tone(of, each) + (leg ? BUCKLING : 1) * tone * square(alive) +
-                                   CURLED_TONE * goal->carried * (leg ? 1 - goal->slack : 1);
+                                   CURLED_TONE * goal->carried * (leg ? 1 - goal->slack : 1) +
+                                   (is_neck_or_head(each) ? work->stirring * LIVING_TONE : 0);
         work->doll.bones[b].slipperiness =
             leg || (each->limb != NONE && limb_has_mode(&of->limbs[each->limb], "flight")) ? LIMP_SLIPPERINESS : 0;
         if (!work->solver.joints[b].free)
@@ -225,11 +232,12 @@ void fall_to_floor(context *ctx, const character *who, take *to)
                 passed++;
             frame =
                 (float)passed + (frame - last.arrivals[passed]) / (last.arrivals[passed + 1] - last.arrivals[passed]);
+            work->stirring = to->goes_to ? smoothstep(FADING / 2, FADING, since) : 0;
             float alive = greater(smoothstep(FADING, -FADING / 2, since), to->goes_to ? DAZED : 0);
             /* A body that has all but stopped can take a frame in one step. */
             if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, alive) <
                     AT_REST * of->size &&
-                since > SETTLING)
+                since > SETTLING && !to->goes_to)
                 break;
         }
         pose *frame = &to->frames[f];
