@@ -252,6 +252,9 @@ typedef struct sinew_clip {
     const sinew_transform *frames; /* for each frame, one for each bone */
     const float *travel;           /* 3 a frame: how far to have moved the creature, for its feet to hold */
     const float *jaw;              /* 1 a frame: 0 shut to 1 wide open */
+    const float *turn;             /* 1 a frame: degrees to the left. Travel stays in the first frame's axes */
+    uint32_t from, to;             /* the clip whose pose it starts in, and the one that follows it; or SINEW_NONE */
+    uint32_t pose;                 /* nothing in it moves */
 } sinew_clip;
 
 typedef struct sinew_event {
@@ -285,8 +288,8 @@ SINEW_API const sinew_clip *sinew_creature_clip(const sinew_creature *creature, 
 SINEW_API const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
 
 /* One creature somewhere in the host's world, for one thread at a time. Only making it allocates.
- * In each frame: sample or walk; then blend; then reach, grasp, look and set the jaw; then step the springs and
- * the ragdoll; then read it. */
+ * In each frame: sample, or act and walk; then blend; then reach, grasp, look and set the jaw; then step the springs
+ * and the ragdoll; then read it. */
 typedef struct sinew_pose sinew_pose;
 
 /* In the bind pose at the origin; NULL if there is no memory. */
@@ -300,7 +303,8 @@ typedef float (*sinew_ground)(void *user, const float *point);
 /* From now on every pose stands on this ground. With NULL, the ground is level with where it was placed. */
 SINEW_API void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user);
 
-/* A loop goes round, and any other clip holds its ends. SINEW_NONE gives the bind pose. */
+/* A loop goes round, and any other clip holds its ends. SINEW_NONE gives the bind pose. Ends any action, even a
+ * death. */
 SINEW_API void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time);
 /* Moves the pose toward the clip by `weight`, from 0 to 1. `mask` is NULL, or a further weight for each bone. */
 SINEW_API void sinew_pose_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
@@ -311,14 +315,32 @@ typedef struct sinew_walk {
     float seconds;      /* since the last call */
     float velocity[3];  /* a second, in the creature's own axes; up counts only in water or air */
     float turn_degrees; /* a second, to the left */
-    const char *gait;   /* a looping clip that travels; by default the speed chooses walk, trot or run */
+    const char *gait;   /* a looping clip that travels; by default the velocity chooses */
 } sinew_walk;
 
-/* Moves the creature by exactly that much, and poses it standing, stepping, swimming or flying to suit. */
+/* Moves the creature by exactly that much, and poses it standing, stepping, swimming or flying to suit. While an
+ * action has the whole body, it plays that and moves as the clip does. */
 SINEW_API void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk);
 /* Changes a limb, or with SINEW_NONE the whole creature, to a mode such as "planted", "swim", "flight" or "grasp",
  * over the next `seconds` of walking. Gives 0 if it has no such mode. */
 SINEW_API uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
+
+/* Zero means the default in every field but `size` and `name`. */
+typedef struct sinew_action {
+    uint32_t size;      /* sizeof(sinew_action) */
+    const char *name;   /* of a clip. "idle", or any other that walking plays, goes back to walking */
+    const float *from;  /* a point in the world, by whose side NAME_left, NAME_right or NAME_back plays instead */
+    uint32_t upper;     /* play it over the walk, if the body can */
+    uint32_t urgent;    /* cut short the action that is playing, or else wait for it */
+    float fade_seconds; /* of the cross-fade into it */
+} sinew_action;
+
+/* Asks for a clip, in place of any that is waiting. The next walks play it, after whatever must come first, as waking
+ * or taking off. Gives the clip chosen; or SINEW_NONE if there is none, it has nothing to do or the creature is dead.
+ */
+SINEW_API uint32_t sinew_pose_act(sinew_pose *pose, const sinew_action *action);
+/* The events that actions passed in the last walk, in order; NULL past the end. */
+SINEW_API const sinew_event *sinew_pose_event(const sinew_pose *pose, uint32_t index);
 
 /* Turns each head toward the point, as far as its neck allows. */
 SINEW_API void sinew_pose_look(sinew_pose *pose, const float *point, float weight);
@@ -361,6 +383,10 @@ typedef struct sinew_state {
     float time;             /* within that clip */
     const uint8_t *planted; /* for each limb, 1 while a walk holds its foot on the ground */
     sinew_ragdoll ragdoll;
+    uint32_t action, waiting; /* the clip that is playing, and the one asked for that has yet to; or SINEW_NONE */
+    float action_time;
+    uint32_t dead;           /* a death has begun */
+    const sinew_event *blow; /* one that was dangerous during the last walk, or NULL */
 } sinew_state;
 
 /* Lives as long as the pose, and is kept up to date. */

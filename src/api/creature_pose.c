@@ -1,5 +1,5 @@
 /* The public calls on a pose. They turn away what is unsound, so that src/runtime need not. */
-#include "runtime/pose.h"
+#include "runtime/player.h"
 
 #include "base/store.h"
 #include "base/text.h"
@@ -58,8 +58,11 @@ void sinew_pose_set_ground(sinew_pose *pose, sinew_ground ground, void *user)
 
 void sinew_pose_sample(sinew_pose *pose, uint32_t clip, float time)
 {
-    if (is_clip(pose, clip) && isfinite(time))
-        posing_sample(pose, clip, time);
+    if (!is_clip(pose, clip) || !isfinite(time))
+        return;
+    if (pose->acted || pose->walked || pose->shown.action != NONE || pose->shown.waiting != NONE)
+        player_stop(pose);
+    posing_sample(pose, clip, time);
 }
 
 void sinew_pose_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask)
@@ -88,7 +91,22 @@ void sinew_pose_walk(sinew_pose *pose, const sinew_walk *walk)
     if (!are_sane(&whole.seconds, 1) || whole.seconds < 0 || !are_sane(whole.velocity, 3) ||
         !are_sane(&whole.turn_degrees, 1))
         return;
-    posing_walk(pose, whole.seconds, v3_load(whole.velocity), whole.turn_degrees, find_gait(pose->of, whole.gait));
+    player_walk(pose, whole.seconds, v3_load(whole.velocity), whole.turn_degrees, find_gait(pose->of, whole.gait));
+}
+
+uint32_t sinew_pose_act(sinew_pose *pose, const sinew_action *asked)
+{
+    if (!pose || !asked || asked->size < offsetof(sinew_action, fade_seconds) + sizeof asked->fade_seconds ||
+        !asked->name || (asked->from && !are_sane(asked->from, 3)) || !are_sane(&asked->fade_seconds, 1))
+        return NONE;
+    vec3 from = asked->from ? posing_from_host(pose, v3_load(asked->from)) : v3(0, 0, 0);
+    return player_ask(pose, asked->name, asked->from ? &from : NULL,
+                      (action){NONE, asked->upper != 0, asked->urgent != 0, greater(asked->fade_seconds, 0)});
+}
+
+const sinew_event *sinew_pose_event(const sinew_pose *pose, uint32_t index)
+{
+    return pose && index < pose->play.passed_count ? pose->play.passed[index] : NULL;
 }
 
 uint32_t sinew_pose_set_mode(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)

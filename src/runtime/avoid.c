@@ -336,4 +336,9 @@ void avoid_in_walk(sinew_pose *pose)
         pose->bends[b] = counts ? quat_unit(quat_scale(bend, bend.w < 0 ? -1.0f : 1.0f)) : NO_TURN;
         walk->bent |= counts;
     }
+    /* An action's limbs may be as close as its clip has them, so the bends go as it fades in. */
+    for (uint32_t b = 0; walk->yielded > 0 && b < bones; b++)
+        pose->local.turns[b] = quat_blend(turns[b], unbent[b], walk->yielded);
+    if (walk->yielded > 0)
+        posing_place_bones(pose, pose->carriage);
 }

@@ -68,6 +68,7 @@ void creature_load(context *ctx, bytes glb, const char *path, sinew_creature **m
         report(ctx, from->shortfall.severity, work.at, from->shortfall.code, "%s", from->shortfall.message);
     measure_body(ctx, creature);
     measure_gaits(&work);
+    load_graph(&work);
     measure_flesh(ctx, creature);
 }
 

@@ -52,6 +52,12 @@ typedef struct creature_clip {
     sinew_clip shown;
     const sinew_event *events;
     bool afloat; /* it leaves the ground for good, or never touches it */
+    bool once;   /* an action plays it through and goes on, as it does any whose file does not say that it loops */
+    bool final;  /* a death */
+    bool walked; /* a loop that walking plays by itself */
+    /* Nodes of the graph; see graph.h. */
+    uint32_t begins; /* where a one-shot can start, with any one-shots that it must follow; NONE for anywhere */
+    uint32_t ends;   /* where it leaves the creature, with any that must follow it; NONE for where it was */
 } creature_clip;
 
 /* A foot in one frame of a gait, on a creature that travels steadily. */
@@ -78,6 +84,7 @@ typedef struct creature_gait {
     vec3 way;
     float offset;            /* added to the walker's phase, so that all gaits have the first leg down together */
     bool by_speed;           /* it is chosen without being asked for */
+    bool by_way;             /* the same, but only to go the way that it does */
     bool lurches;            /* its travel is uneven */
     float least_stance;      /* the share of its stances that is left at speed */
     float slowest;           /* the share of its speed at which it gives way to a slower gait */
@@ -86,10 +93,13 @@ typedef struct creature_gait {
     footfall *falls;         /* for each of the creature's legs */
 } creature_gait;
 
+/* The ways of going in water or air that may each have a clip. */
+typedef enum stroke { STROKE_USUAL, STROKE_STILL, STROKE_FAST, STROKE_BACK, STROKE_GLIDE, STROKE_COUNT } stroke;
+
 typedef struct creature_mode {
     const char *name;
-    uint32_t clip; /* or NONE */
-    float held;    /* the moment to hold, in a clip that does not loop */
+    uint32_t clips[STROKE_COUNT]; /* any may be NONE */
+    float held;                   /* the moment to hold, in a clip that does not loop */
     bool afloat;
     float slowest; /* the least share of its own pace at which the clip plays */
 } creature_mode;
@@ -117,7 +127,8 @@ struct sinew_creature {
     uint32_t gait_count;
     creature_mode modes[MOST_MODES];
     uint32_t mode_count;
-    uint32_t idle;                 /* or NONE */
+    uint32_t first_mode;           /* in which a pose starts */
+    uint32_t idle;                 /* or NONE; for one that idles on the wing and can land, `perch` */
     bool floats;                   /* it never stands */
     float lowest;                  /* of its skin, as it stands */
     float hips_height;             /* as it stands */
@@ -146,6 +157,21 @@ uint32_t creature_find_clip(const sinew_creature *in, const char *name);
 static inline instant creature_instant(const sinew_creature *of, uint32_t clip, float time)
 {
     return instant_at(clip == NONE ? &of->bind_clip : &of->clips[clip].shown, of->rig.bone_count, time);
+}
+/* How far a game has moved the creature by then, and turned it in degrees. */
+static inline vec3 clip_travel_at(const sinew_clip *clip, const instant *at)
+{
+    const float *travel = clip->travel + 3 * (size_t)at->frame;
+    return v3_mix(v3_load(travel), v3_load(travel + 3), at->share);
+}
+static inline float clip_turn_at(const sinew_clip *clip, const instant *at)
+{
+    return mix(clip->turn[at->frame], clip->turn[at->frame + 1], at->share);
+}
+/* From its first frame to its last. */
+static inline vec3 clip_whole_travel(const sinew_clip *clip)
+{
+    return v3_sub(v3_load(clip->travel + 3 * (size_t)(clip->frame_count - 1)), v3_load(clip->travel));
 }
 static inline const transform *creature_frame(const sinew_creature *of, const sinew_clip *clip, uint32_t frame)
 {

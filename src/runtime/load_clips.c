@@ -57,7 +57,8 @@ static void bake_frames(const loading *work, const asset_clip *from, sinew_clip 
     size_t bones = made->rig.bone_count;
     transform *frames = KEEP(work->ctx, made, transform, to->frame_count * bones);
     float *jaw = KEEP(work->ctx, made, float, to->frame_count),
-          *travel = KEEP(work->ctx, made, float, 3 * (size_t)to->frame_count);
+          *travel = KEEP(work->ctx, made, float, 3 * (size_t)to->frame_count),
+          *turn = KEEP(work->ctx, made, float, to->frame_count);
     for (size_t f = 0; f < to->frame_count; f++) {
         context_heed_cancel(work->ctx);
         float time = f + 1 == to->frame_count ? to->seconds : to->seconds * (float)f / (float)(to->frame_count - 1);
@@ -67,10 +68,30 @@ static void bake_frames(const loading *work, const asset_clip *from, sinew_clip 
                 sample_transform(each, from->start + time, &frame[each->node]);
         jaw[f] = sample_jaw(from, time);
         v3_store(travel + 3 * f, sample_travel(from, time));
+        turn[f] = sample_turn(from, time) / DEGREE;
     }
     to->frames = (const sinew_transform *)(const void *)frames;
     to->jaw = jaw;
     to->travel = travel;
+    to->turn = turn;
+}
+
+static bool is_afloat(const sinew_creature *of, const char *name)
+{
+    uint32_t clip = creature_find_clip(of, name);
+    return clip != NONE && of->clips[clip].afloat;
+}
+
+/* One that lives in the air and can land is a walker that starts in flight. */
+static uint32_t find_idle(const sinew_creature *of)
+{
+    uint32_t perch = creature_find_clip(of, "perch");
+    bool has_wings = false;
+    for (uint32_t l = 0; l < of->rig.limb_count; l++)
+        has_wings |= limb_has_mode(&of->rig.limbs[l], "flight");
+    bool perches =
+        has_wings && perch != NONE && !of->clips[perch].afloat && is_afloat(of, "idle") && is_afloat(of, "fly");
+    return perches ? perch : creature_find_clip(of, "idle");
 }
 
 void load_clips(const loading *work)
@@ -79,14 +100,18 @@ void load_clips(const loading *work)
     made->clips = KEEP(work->ctx, made, creature_clip, work->from->clips.count);
     for (; made->clip_count < work->from->clips.count; made->clip_count++) {
         const asset_clip *from = &work->from->clips.items[made->clip_count];
-        vec3 velocity = v3_scale(sample_travel(from, from->seconds), from->seconds > 1e-3f ? 1 / from->seconds : 0);
+        vec3 way = v3_sub(sample_travel(from, from->seconds), sample_travel(from, 0));
+        vec3 velocity = v3_scale(way, from->seconds > 1e-3f ? 1 / from->seconds : 0);
         sinew_clip clip = {.name = creature_keep_text(work->ctx, made, from->name),
                            .seconds = from->seconds,
                            .loop = from->loop,
                            .contact = from->contact,
                            .speed = v3_length(velocity),
                            .frame_count = (uint32_t)count_frames(from),
-                           .event_count = from->event_count};
+                           .event_count = from->event_count,
+                           .from = NONE,
+                           .to = NONE,
+                           .pose = from->is_pose};
         v3_store(clip.velocity, velocity);
         bake_frames(work, from, &clip);
         sinew_event *events = KEEP_COPY(work, from->events, from->event_count);
@@ -95,5 +120,5 @@ void load_clips(const loading *work)
         made->clips[made->clip_count] = (creature_clip){
             clip, events, clip.contact == SINEW_CONTACT_NONE || fabsf(velocity.y) > CLIMBING * clip.speed};
     }
-    made->idle = creature_find_clip(made, "idle");
+    made->idle = find_idle(made);
 }

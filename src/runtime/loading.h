@@ -21,6 +21,8 @@ void load_clips(const loading *work);
 void measure_body(context *ctx, sinew_creature *of);
 /* Traces the feet through each gait, and finds each mode's clip. */
 void measure_gaits(const loading *work);
+/* Joins the clips by their `from` and `to`, once the modes are known. */
+void load_graph(const loading *work);
 /* Makes the solids and hulls that limbs and the ragdoll collide by. */
 void measure_flesh(context *ctx, sinew_creature *of);
 

@@ -191,7 +191,9 @@ void measure_flesh(context *ctx, sinew_creature *of)
     for (uint32_t g = 0; g < of->gait_count; g++)
         allow_clip(ctx, pose, of->gaits[g].clip, pairs);
     for (uint32_t m = 0; m < of->mode_count; m++)
-        allow_clip(ctx, pose, of->modes[m].clip, pairs);
+        for (uint32_t s = 0; s < STROKE_COUNT; s++)
+            if (s == STROKE_USUAL || of->modes[m].clips[s] != NONE)
+                allow_clip(ctx, pose, of->modes[m].clips[s], pairs);
     find_hulls(ctx, of);
     spare_belly(of, pose, of->gaits[0].clip);
     scratch_rewind(ctx, mark);

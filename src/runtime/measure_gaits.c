@@ -155,15 +155,27 @@ static void join_gaits(creature_gait *slower, creature_gait *faster)
     faster->slowest = sqrtf(slower->speed / faster->speed / GAIT_IN_HAND);
 }
 
+/* A crawler backs along its own track, by playing its gait in reverse. */
+static void mark_other_ways(sinew_creature *of)
+{
+    static const char *const names[] = {"walk_back", "strafe_left", "strafe_right", "swim_back"};
+    for (creature_gait *gait = of->gaits; !of->crawls && gait < of->gaits + of->gait_count; gait++)
+        for (uint32_t i = 0; i < COUNT_OF(names); i++)
+            gait->by_way |= !gait->by_speed && text_equal(of->clips[gait->clip].shown.name, names[i]);
+}
+
 static void find_gaits(const loading *work, sinew_pose *pose)
 {
     context *ctx = work->ctx;
     sinew_creature *of = work->made;
-    static const char *const usual[] = {"walk", "trot", "run"};
+    static const char *const on_ground[] = {"walk", "trot", "run", NULL};
+    static const char *const in_water[] = {"swim", "swim_fast", "trot", "run", NULL};
+    static const char *const in_air[] = {"fly", NULL};
+    const char *const *usual = !of->floats ? on_ground : creature_find_clip(of, "swim") != NONE ? in_water : in_air;
     of->gaits = KEEP(ctx, of, creature_gait, lesser_count(of->clip_count, MOST_GAITS) + 1);
     bool *added = TEMP(ctx, bool, of->clip_count);
-    for (uint32_t i = 0; i < COUNT_OF(usual); i++) {
-        uint32_t c = creature_find_clip(of, of->floats && !i ? "swim" : usual[i]);
+    for (; *usual; usual++) {
+        uint32_t c = creature_find_clip(of, *usual);
         if (c != NONE && is_gait(of, &of->clips[c])) {
             add_gait(work, pose, c, true);
             added[c] = true;
@@ -175,6 +187,7 @@ static void find_gaits(const loading *work, sinew_pose *pose)
     for (uint32_t g = 1; g < of->gait_count; g++)
         join_gaits(&of->gaits[g - 1], &of->gaits[g]);
     of->crawls = of->hips != NONE && !of->leg_count && !of->floats && of->gait_count && !of->gaits[0].lurches;
+    mark_other_ways(of);
     if (!of->gait_count)
         add_plain_gait(ctx, of);
 }
@@ -197,6 +210,24 @@ static float fullest_moment(context *ctx, const sinew_creature *of, const sinew_
     return moment;
 }
 
+static uint32_t find_stroke(const sinew_creature *of, const char *name)
+{
+    uint32_t c = creature_find_clip(of, name);
+    return c != NONE && of->clips[c].afloat && of->clips[c].shown.loop ? c : NONE;
+}
+
+static void find_strokes(const sinew_creature *of, creature_mode *mode)
+{
+    if (text_equal(mode->name, "swim")) {
+        mode->clips[STROKE_FAST] = find_stroke(of, "swim_fast");
+        mode->clips[STROKE_BACK] = find_stroke(of, "swim_back");
+    } else if (text_equal(mode->name, "flight")) {
+        uint32_t idle = find_stroke(of, "idle");
+        mode->clips[STROKE_STILL] = idle != NONE ? idle : find_stroke(of, "hover");
+        mode->clips[STROKE_GLIDE] = find_stroke(of, "glide");
+    }
+}
+
 static void add_mode(context *ctx, sinew_creature *of, const char *name)
 {
     for (uint32_t m = 0; m < of->mode_count; m++)
@@ -205,11 +236,16 @@ static void add_mode(context *ctx, sinew_creature *of, const char *name)
     if (of->mode_count == MOST_MODES)
         return;
     bool flies = text_equal(name, "flight");
-    creature_mode made = {name, creature_find_clip(of, flies ? "fly" : name), .slowest = flies ? 1 : 0.4f};
-    if (made.clip != NONE) {
-        made.afloat = of->clips[made.clip].afloat;
-        made.held = fullest_moment(ctx, of, &of->clips[made.clip].shown);
+    uint32_t clip = creature_find_clip(of, flies ? "fly" : name);
+    creature_mode made = {name, {clip, NONE, NONE, NONE, NONE}, .slowest = flies ? 1 : 0.4f};
+    if (clip != NONE) {
+        made.afloat = of->clips[clip].afloat;
+        made.held = fullest_moment(ctx, of, &of->clips[clip].shown);
     }
+    if (made.afloat)
+        find_strokes(of, &made);
+    if (flies && of->idle != creature_find_clip(of, "idle"))
+        of->first_mode = of->mode_count;
     of->modes[of->mode_count++] = made;
 }
 

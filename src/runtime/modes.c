@@ -2,6 +2,10 @@
 #include "base/text.h"
 #include "runtime/pose.h"
 
+static const float STROKE_CHANGE_SECONDS = 0.35f; /* about a wing beat */
+static const float HOVERING = 0.25f;              /* of its flying speed, under which the wings must bear it alone */
+static const float GLIDE_SLOPE = 0.12f;           /* a soaring bird sinks about that far for each metre */
+
 bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float seconds)
 {
     const sinew_creature *of = pose->of;
@@ -35,7 +39,33 @@ static float eased_share(const mode_state *state, uint32_t mode)
     return smoothstep(0, 1, state->shares[mode]);
 }
 
-void modes_advance(sinew_pose *pose, float seconds, float speed)
+static stroke choose_stroke(const sinew_creature *of, const creature_mode *mode, vec3 velocity)
+{
+    const uint32_t *clips = mode->clips;
+    if (!mode->afloat)
+        return STROKE_USUAL;
+    float usual = of->clips[clips[STROKE_USUAL]].shown.speed;
+    if (clips[STROKE_BACK] != NONE && -velocity.z > fabsf(velocity.x))
+        return STROKE_BACK;
+    if (clips[STROKE_STILL] != NONE && velocity.z < HOVERING * usual)
+        return STROKE_STILL;
+    if (clips[STROKE_GLIDE] != NONE && -velocity.y > GLIDE_SLOPE * fabsf(velocity.z))
+        return STROKE_GLIDE;
+    /* Whichever speed is the nearer by ratio. */
+    bool hurries =
+        clips[STROKE_FAST] != NONE && v3_dot(velocity, velocity) > usual * of->clips[clips[STROKE_FAST]].shown.speed;
+    return hurries ? STROKE_FAST : STROKE_USUAL;
+}
+
+static float time_after(const creature_mode *mode, const sinew_clip *clip, float time, float seconds, float speed)
+{
+    if (!clip->loop || clip->seconds < 1e-3f)
+        return mode->held;
+    float pace = clip->speed > 0 ? clamp(power(speed / clip->speed, 0.7f), mode->slowest, 2.2f) : 1;
+    return fraction((time + seconds * pace) / clip->seconds) * clip->seconds;
+}
+
+void modes_advance(sinew_pose *pose, float seconds, vec3 velocity)
 {
     const sinew_creature *of = pose->of;
     for (uint32_t l = 0; l <= of->rig.limb_count; l++)
@@ -43,15 +73,25 @@ void modes_advance(sinew_pose *pose, float seconds, float speed)
     pose->afloat = of->floats ? 1 : modes_freedom(pose, of->rig.limb_count);
     for (uint32_t m = MODE_PLANTED + 1; m < of->mode_count; m++) {
         const creature_mode *mode = &of->modes[m];
-        const sinew_clip *clip = mode->clip == NONE ? NULL : &of->clips[mode->clip].shown;
-        float *time = &pose->walk.mode_times[m];
-        if (!clip || !clip->loop || clip->seconds < 1e-3f) {
-            *time = mode->held;
-            continue;
-        }
-        float pace = clip->speed > 0 ? clamp(power(speed / clip->speed, 0.7f), mode->slowest, 2.2f) : 1;
-        *time = fraction((*time + seconds * pace) / clip->seconds) * clip->seconds;
+        stroke_state *now = &pose->walk.strokes[m];
+        stroke chosen = choose_stroke(of, mode, velocity);
+        shares_raise(now->shares, STROKE_COUNT, chosen,
+                     lesser(now->shares[chosen] + seconds / STROKE_CHANGE_SECONDS, 1));
+        for (uint32_t s = 0; s < STROKE_COUNT; s++)
+            if (mode->clips[s] != NONE && now->shares[s] > 0)
+                now->times[s] =
+                    time_after(mode, &of->clips[mode->clips[s]].shown, now->times[s], seconds, v3_length(velocity));
     }
+}
+
+void modes_rewind(sinew_pose *pose, uint32_t clip)
+{
+    for (uint32_t m = 0; m < pose->of->mode_count; m++)
+        for (uint32_t s = 0; s < STROKE_COUNT; s++) {
+            pose->walk.strokes[m].times[s] = 0;
+            if (clip != NONE && pose->of->modes[m].clips[s] == clip)
+                shares_raise(pose->walk.strokes[m].shares, STROKE_COUNT, s, 1);
+        }
 }
 
 float modes_freedom(const sinew_pose *pose, uint32_t limb)
@@ -68,25 +108,44 @@ static float weight_in_turn(const mode_state *state, uint32_t mode)
     return own > 0 ? own / whole : 0;
 }
 
-void modes_pose(sinew_pose *pose)
+/* `share` is the stroke's, and `so_far` that of it and those before it. */
+static float stroke_weight(const mode_state *state, uint32_t mode, float share, float so_far)
+{
+    float weight = weight_in_turn(state, mode);
+    return weight > 0 ? weight * share / (1 - weight + weight * so_far) : 0;
+}
+
+static void pose_stroke(sinew_pose *pose, uint32_t m, uint32_t s, float so_far)
 {
     const sinew_creature *of = pose->of;
-    for (uint32_t m = MODE_PLANTED + 1; m < of->mode_count; m++) {
-        uint32_t clip = of->modes[m].clip == NONE ? of->idle : of->modes[m].clip;
-        instant at = creature_instant(of, clip, pose->walk.mode_times[m]);
-        for (uint32_t l = 0; l < of->rig.limb_count; l++) {
-            float weight = weight_in_turn(&pose->walk.modes[l], m);
-            for (uint32_t i = 0; weight > 0 && i < of->rig.limbs[l].bone_count; i++)
-                instant_blend(&at, of->rig.limbs[l].bones[i], weight, &pose->local);
-        }
-        float weight = weight_in_turn(&pose->walk.modes[of->rig.limb_count], m);
-        for (uint32_t b = 0; weight > 0 && b < of->rig.bone_count; b++)
-            if (of->rig.bones[b].limb == NONE)
-                instant_blend(&at, b, weight, &pose->local);
-        pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
-        if (weight > 0.5f) {
-            pose->shown.clip = clip;
-            pose->shown.time = at.time;
+    uint32_t clip = of->modes[m].clips[s] == NONE ? of->idle : of->modes[m].clips[s];
+    float share = pose->walk.strokes[m].shares[s];
+    instant at = creature_instant(of, clip, pose->walk.strokes[m].times[s]);
+    for (uint32_t l = 0; l < of->rig.limb_count; l++) {
+        float weight = stroke_weight(&pose->walk.modes[l], m, share, so_far);
+        for (uint32_t i = 0; weight > 0 && i < of->rig.limbs[l].bone_count; i++)
+            instant_blend(&at, of->rig.limbs[l].bones[i], weight, &pose->local);
+    }
+    float weight = stroke_weight(&pose->walk.modes[of->rig.limb_count], m, share, so_far);
+    for (uint32_t b = 0; weight > 0 && b < of->rig.bone_count; b++)
+        if (of->rig.bones[b].limb == NONE)
+            instant_blend(&at, b, weight, &pose->local);
+    pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
+    if (weight > 0.5f) {
+        pose->shown.clip = clip;
+        pose->shown.time = at.time;
+    }
+}
+
+void modes_pose(sinew_pose *pose)
+{
+    for (uint32_t m = MODE_PLANTED + 1; m < pose->of->mode_count; m++) {
+        float so_far = 0;
+        for (uint32_t s = 0; s < STROKE_COUNT; s++) {
+            float share = pose->walk.strokes[m].shares[s];
+            so_far += share;
+            if (share > 0)
+                pose_stroke(pose, m, s, so_far);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "runtime/pose.h"
 
 #include "anim/skin.h"
+#include "runtime/player.h"
 
 #include <string.h>
 
@@ -56,7 +57,9 @@ static sinew_pose lay_out(const sinew_creature *of, carving *from)
     made.walk.gait_shares = carve(from, of->gait_count, sizeof *made.walk.gait_shares);
     made.walk.feet = carve(from, of->leg_count, sizeof *made.walk.feet);
     made.walk.modes = carve(from, of->rig.limb_count + 1, sizeof *made.walk.modes);
+    made.walk.strokes = carve(from, of->mode_count, sizeof *made.walk.strokes);
     from->cleared = from->used;
+    made.play.hops = carve(from, graph_node_count(of), sizeof *made.play.hops);
     if (of->flesh.solids)
         lay_out_solver(of, from, &made);
     return made;
@@ -76,8 +79,14 @@ sinew_pose *posing_make(const sinew_creature *of, void *memory)
     *pose = made;
     pose->walk.stance = 1;
     pose->shown.planted = pose->planted;
-    for (uint32_t l = 0; l <= of->rig.limb_count; l++)
-        pose->walk.modes[l].shares[MODE_PLANTED] = 1;
+    for (uint32_t l = 0; l <= of->rig.limb_count; l++) {
+        pose->walk.modes[l].wanted = of->first_mode;
+        pose->walk.modes[l].shares[of->first_mode] = 1;
+    }
+    for (uint32_t m = 0; m < of->mode_count; m++)
+        pose->walk.strokes[m].shares[STROKE_USUAL] = 1;
+    modes_rewind(pose, creature_find_clip(of, "idle"));
+    player_stop(pose);
     if (of->gait_count)
         pose->walk.gait_shares[0] = 1;
     posing_sample(pose, NONE, 0);

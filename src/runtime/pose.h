@@ -68,14 +68,20 @@ typedef struct mode_state {
     float seconds;
 } mode_state;
 
+typedef struct stroke_state {
+    float shares[STROKE_COUNT]; /* summing to 1 */
+    float times[STROKE_COUNT];
+} stroke_state;
+
 typedef struct walker {
     bool started;     /* the feet have been put down */
     bool surveyed;    /* the ground under them is known */
     bool under_way;   /* it has taken a step since it last stood still */
     bool bent;        /* some limb is keeping clear */
     float since_bent; /* seconds since that was solved */
+    float yielded;    /* the share of the pose that actions have taken wholly */
     double phase;     /* in strides */
-    float idle_time, mode_times[MOST_MODES];
+    float idle_time;
     uint32_t gait;
     float *gait_shares;
     vec3 velocity;         /* as it was last told, in its own axes */
@@ -91,7 +97,35 @@ typedef struct walker {
     float drop, drop_rate; /* of the trunk, so that every foot reaches */
     foot_state *feet;      /* for each leg */
     mode_state *modes;     /* for each limb, and last for the trunk */
+    stroke_state *strokes; /* for each mode */
 } walker;
+
+/* A clip that an action plays, or that is fading out. */
+typedef struct track {
+    uint32_t clip;
+    float time;
+    bool upper;
+} track;
+
+enum { WALK_TRACK, MOST_TRACKS = 5, MOST_PASSED_EVENTS = 32 };
+
+typedef struct action {
+    uint32_t clip; /* or NONE */
+    bool upper, urgent;
+    float fade; /* seconds, or 0 for the usual */
+} action;
+
+typedef struct player {
+    track tracks[MOST_TRACKS];
+    float shares[MOST_TRACKS]; /* summing to 1 */
+    uint32_t leader;           /* the track that is fading in, and that moves the creature */
+    float fade;                /* seconds */
+    action wanted;
+    float falling; /* metres a second */
+    const sinew_event *passed[MOST_PASSED_EVENTS];
+    uint32_t passed_count;
+    uint8_t *hops; /* scratch, for each node of the graph */
+} player;
 
 typedef struct live_spring {
     spring_state state;
@@ -137,6 +171,7 @@ struct sinew_pose {
     struct pose local;
     rigid carriage; /* takes the root into the world */
     bool settled, walked, helpers_stale, sprung, gestured, ragdolled;
+    bool acted; /* it is sampled, but walking has found its `lie` and `altitude` */
     sinew_ground ground;
     void *ground_user;
     float floor;    /* the ground's height under `location` */
@@ -157,6 +192,7 @@ struct sinew_pose {
     solver solver;
     clearance_pair *near;
     live_ragdoll doll;
+    player play;
 };
 
 /* pose.c. The memory holds posing_size bytes, and is aligned as malloc's is. */
@@ -265,7 +301,9 @@ void posing_finish(sinew_pose *pose);
 /* modes.c */
 bool modes_change(sinew_pose *pose, uint32_t limb, const char *mode, float seconds);
 /* Moves the changes on, and sets `afloat`. */
-void modes_advance(sinew_pose *pose, float seconds, float speed);
+void modes_advance(sinew_pose *pose, float seconds, vec3 velocity);
+/* Starts every loop again, and leads with that clip if a mode has it. */
+void modes_rewind(sinew_pose *pose, uint32_t clip);
 /* Blends each mode's clip over the bones that are in it. */
 void modes_pose(sinew_pose *pose);
 /* How far a limb has left the gait. */
@@ -279,6 +317,8 @@ void trunk_bend_into_turn(sinew_pose *pose);
 
 /* walk.c. `gait` is NONE to go by the speed, and the turn is that of a second. */
 void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait);
+/* The next walk starts from the first frame of that loop, as a one-shot that runs into it ends. */
+void walk_rewind(sinew_pose *pose, uint32_t clip);
 
 /* springs.c */
 void posing_step_springs(sinew_pose *pose, float seconds);

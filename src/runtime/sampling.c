@@ -12,6 +12,7 @@ void posing_sample(sinew_pose *pose, uint32_t clip, float time)
     instant at = creature_instant(pose->of, clip, time);
     instant_sample(&at, pose->of->rig.bone_count, &pose->local);
     pose->settled = pose->walked = pose->helpers_stale = pose->sprung = pose->gestured = pose->ragdolled = false;
+    pose->acted = false;
     pose->afloat = afloat_in(pose->of, clip);
     pose->shown.clip = clip;
     pose->shown.time = at.time;

@@ -87,6 +87,12 @@ static bool may_drape(const sinew_creature *of, uint32_t b)
            (each->limb == NONE && (each->kind == BONE_NECK || (each->kind == BONE_SPINE && of->crawls)));
 }
 
+/* How far an action has lifted the floor that its clip was made on. */
+static float leap_of(const sinew_pose *pose)
+{
+    return pose->acted ? pose->altitude : 0;
+}
+
 /* What lay on the floor lies on the ground, and what was clear of the floor stays out of the ground. */
 static void drape_bone(sinew_pose *pose, uint32_t b, float nearness)
 {
@@ -97,7 +103,7 @@ static void drape_bone(sinew_pose *pose, uint32_t b, float nearness)
     float lying = (1 - pose->afloat) * smoothstep(0.09f, 0.05f, height / pose->of->rig.size) *
                   (pose->of->crawls ? 1 : smoothstep(2.5f, 1.5f, height / greater(bone_girth(each), 1e-6f)));
     float least = under + lesser(height, 2 * bone_girth(each));
-    float wanted = mix(tip.y, greater(mix(tip.y, under + height, lying), least), nearness);
+    float wanted = mix(tip.y, greater(mix(tip.y, under + height + leap_of(pose), lying), least), nearness);
     /* An upright bone has no way to swing, but one that hangs into the ground takes what way it has. */
     float share =
         tip.y < least && way.y < 0 ? smoothstep(-0.998f, -0.97f, way.y) : smoothstep(0.9f, 0.7f, fabsf(way.y));
@@ -113,7 +119,7 @@ static void drape(sinew_pose *pose, float nearness)
     const sinew_creature *of = pose->of;
     if (of->crawls) {
         vec3 hips = pose->placed[of->hips].at;
-        float height = pose->local.offsets[of->hips].y;
+        float height = pose->local.offsets[of->hips].y + leap_of(pose);
         pose->carriage.at.y += (1 - pose->afloat) * (ground_height(pose, hips) + height - hips.y);
     }
     pose->placed[0] = rigid_mul(pose->carriage, pose_joint(&pose->local, 0));
@@ -187,7 +193,7 @@ void posing_settle(sinew_pose *pose)
         pose->carriage = bearing_rigid(pose->where);
         return;
     }
-    if (!pose->walked) {
+    if (!pose->walked && !pose->acted) {
         pose->lie = ground_survey(pose);
         pose->altitude = pose->afloat * greater(pose->where.at.y - posing_floor(pose), 0);
     }

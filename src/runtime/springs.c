@@ -11,9 +11,7 @@ static vec3 baked_travel(const sinew_pose *pose)
         return v3(0, 0, 0);
     const sinew_clip *clip = &pose->of->clips[pose->shown.clip].shown;
     instant at = creature_instant(pose->of, pose->shown.clip, pose->shown.time);
-    const float *travel = clip->travel + 3 * (size_t)at.frame;
-    return v3_step(v3_mix(v3_load(travel), v3_load(travel + 3), at.share), v3_load(clip->velocity),
-                   clip->loop ? -at.time : 0);
+    return v3_step(clip_travel_at(clip, &at), v3_load(clip->velocity), clip->loop ? -at.time : 0);
 }
 
 static spring_seat seat_of(const sinew_pose *pose)
@@ -33,8 +31,11 @@ static void step_all(sinew_pose *pose, float seconds)
     vec3 moved = v3((float)(to.at.x - from.at.x), (float)(to.at.y - from.at.y), (float)(to.at.z - from.at.z));
     if (!from.known || v3_length(moved) > greater(of->rig.size, TELEPORT_SPEED * seconds))
         return;
-    if (to.clip != NONE && to.clip == from.clip && (of->clips[to.clip].shown.loop || to.time >= from.time))
-        moved = v3_sub(moved, quat_rotate(bearing_rigid(pose->where).turn, v3_sub(to.baked, from.baked)));
+    if (to.clip != NONE && to.clip == from.clip && (of->clips[to.clip].shown.loop || to.time >= from.time)) {
+        instant at = creature_instant(of, to.clip, to.time);
+        float began = pose->where.heading - clip_turn_at(&of->clips[to.clip].shown, &at) * DEGREE;
+        moved = v3_sub(moved, quat_rotate(quat_about(AXIS_Y, began), v3_sub(to.baked, from.baked)));
+    }
     quat back = quat_about(AXIS_Y, (float)(from.at.heading_degrees - to.at.heading_degrees) * DEGREE);
     for (uint32_t i = 0; i < of->spring_count; i++) {
         live_spring *each = &pose->springs[i];

@@ -12,8 +12,7 @@ static bool keeps_its_track(const sinew_creature *of, uint32_t b)
 /* In strides. */
 static float lurch_of(const creature_gait *gait, const sinew_clip *clip, const instant *at)
 {
-    const float *travel = clip->travel + 3 * (size_t)at->frame;
-    float gone = v3_dot(v3_mix(v3_load(travel), v3_load(travel + 3), at->share), gait->way);
+    float gone = v3_dot(clip_travel_at(clip, at), gait->way);
     return (gone / gait->speed - at->time) / gait->seconds;
 }
 

@@ -5,6 +5,8 @@ static const float GAIT_CHANGE_SECONDS = 0.35f, LONGEST_SLICE = 1.0f / 24, LONGE
 static const float STRIDE_POWER = 0.6f;
 /* Times the ground that the gait's own stance covers. A leg reaches no further, so a longer stride is spent aloft. */
 static const float LONGEST_STANCE = 1.1f;
+/* Cosines: within 60 degrees a gait goes the creature's way, and on a diagonal the present one is kept for 6 more. */
+static const float LEAST_ALONG = 0.5f, WAY_IN_HAND = 0.15f;
 enum { MOST_SLICES = 48, EVERY_STRIDE_COUNT = 840 };
 
 static float effort_of(const sinew_pose *pose, vec3 velocity, float turn)
@@ -19,13 +21,37 @@ static float effort_of(const sinew_pose *pose, vec3 velocity, float turn)
     return greater(greater(sqrtf(sum), v3_length(velocity)), spin);
 }
 
-/* The gait whose own speed is the nearest by ratio. The present one has a little in hand. */
-static uint32_t choose_gait(const sinew_pose *pose, float effort)
+/* The gait for going backward or sideways that points most nearly that way, or NONE if the usual ones do. */
+static uint32_t choose_way(const sinew_pose *pose, const pace *now)
 {
-    uint32_t best = 0;
+    const sinew_creature *of = pose->of;
+    bool goes_another_way = of->gaits[pose->walk.gait].by_way;
+    if (now->effort <= 0)
+        return goes_another_way ? pose->walk.gait : NONE;
+    /* What is mostly a turn points no way, and is left to the usual gaits. */
+    vec3 way = v3_scale(now->velocity, 1 / now->effort);
+    float most = greater(v3_dot(way, of->gaits[0].way), LEAST_ALONG) + (goes_another_way ? 0 : WAY_IN_HAND);
+    uint32_t best = NONE;
+    for (uint32_t g = 0; g < of->gait_count; g++) {
+        float along = v3_dot(way, of->gaits[g].way) + (g == pose->walk.gait ? WAY_IN_HAND : 0);
+        if (of->gaits[g].by_way && along > most && v3_dot(of->gaits[g].way, of->gaits[0].way) < LEAST_ALONG) {
+            most = along;
+            best = g;
+        }
+    }
+    return best;
+}
+
+/* Or else the gait whose own speed is the nearest by ratio. The present one has a little in hand. */
+static uint32_t choose_gait(const sinew_pose *pose, const pace *now)
+{
+    uint32_t best = choose_way(pose, now);
+    if (best != NONE)
+        return best;
     float least = FAR;
+    best = 0;
     for (uint32_t g = 0; g < pose->of->gait_count; g++) {
-        float ratio = greater(effort, 1e-6f) / pose->of->gaits[g].speed;
+        float ratio = greater(now->effort, 1e-6f) / pose->of->gaits[g].speed;
         float misfit = greater(ratio, 1 / ratio) / (g == pose->walk.gait ? GAIT_IN_HAND : 1);
         if (pose->of->gaits[g].by_speed && misfit < least) {
             least = misfit;
@@ -145,7 +171,7 @@ static void change_altitude(sinew_pose *pose, float rise, float was_afloat)
 static void move_body(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, bool carried)
 {
     float was_afloat = pose->walked || pose->of->floats ? pose->afloat : modes_freedom(pose, pose->of->rig.limb_count);
-    modes_advance(pose, seconds, v3_length(velocity));
+    modes_advance(pose, seconds, velocity);
     vec3 moved = arc_chord(pose, seconds, velocity, turn_degrees);
     (carried ? posing_carry : posing_locate)(pose, location_after(pose, moved, (double)turn_degrees * seconds));
     follow_ground(pose, seconds);
@@ -219,7 +245,7 @@ static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float tu
         now.velocity = v3_scale(now.velocity, 1 - pose->afloat);
         now.effort = effort_of(pose, now.velocity, turn);
     }
-    change_gait(pose, gait == NONE ? choose_gait(pose, now.effort) : gait, seconds);
+    change_gait(pose, gait == NONE ? choose_gait(pose, &now) : gait, seconds);
     float vigour = set_tempo(pose, &now);
     if (steps)
         ready_the_legs(pose, &now);
@@ -252,6 +278,7 @@ static float walk_slice(sinew_pose *pose, float seconds, vec3 velocity, float tu
 
 void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degrees, uint32_t gait)
 {
+    pose->walk.yielded = 0;
     /* After a long wait it is carried most of the way. */
     if (seconds > LONGEST_WALK) {
         move_body(pose, seconds - LONGEST_WALK, velocity, turn_degrees, true);
@@ -266,4 +293,12 @@ void posing_walk(sinew_pose *pose, float seconds, vec3 velocity, float turn_degr
     } while (seconds > 0);
     for (uint32_t i = 0; i < pose->of->leg_count; i++)
         pose->walk.feet[i].taken = 0;
+}
+
+void walk_rewind(sinew_pose *pose, uint32_t clip)
+{
+    walker *walk = &pose->walk;
+    walk->started = walk->under_way = walk->bent = false;
+    walk->vigour = walk->idle_time = walk->drop = walk->drop_rate = 0;
+    modes_rewind(pose, clip);
 }

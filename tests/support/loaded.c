@@ -93,6 +93,8 @@ bool pose_every_way(context *ctx, const sinew_creature *creature, sinew_pose *po
     for (uint32_t frame = 0; frame < 12; frame++) {
         sinew_pose_place(pose, sinew_pose_state(pose)->position, 5 * (float)frame);
         sinew_pose_set_mode(pose, SINEW_NONE, modes[frame / 3], 0.2f);
+        const sinew_clip *asked = sinew_creature_clip(creature, frame);
+        sinew_pose_act(pose, &(sinew_action){sizeof(sinew_action), asked ? asked->name : "hit", away, frame % 2, 1});
         sinew_pose_walk(pose, &(sinew_walk){sizeof(sinew_walk), 0.1f, {0.1f, 0.1f, 0.3f * (float)frame}, 30});
         if (frame % 4 == 3)
             sinew_pose_sample(pose, frame / 4, 0.3f);
