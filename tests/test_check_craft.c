@@ -79,6 +79,19 @@ static void a_death_s_descent_and_skid_are_measured_and_fail_nothing(context *ct
     assert_near(figure_of(ctx, &result, "death", "skid"), 0.5 * (30 - LANDING) / 30 / SIZE, 1e-4);
 }
 
+static void a_skid_counts_the_clip_s_turn(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_clip *death =
+        puppet_add_clip(figure, "death", "{\"loop\": false, \"contact\": \"end\", \"turn\": [[0, 0], [1, 30]]}");
+    built result = puppet_check(ctx, figure);
+    assert_true(figure_of(ctx, &result, "death", "skid") > 0.03);
+    for (uint32_t frame = 0; frame < PUPPET_FRAMES; frame++)
+        death->turns[frame][PUPPET_HIPS] = quat_about(AXIS_Y, -(float)frame * DEGREE);
+    result = puppet_check(ctx, figure);
+    assert_near(figure_of(ctx, &result, "death", "skid"), 0, 1e-4);
+}
+
 static void a_hand_in_the_trunk_is_measured_by_the_command_and_not_by_a_build(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
@@ -149,6 +162,7 @@ int main(void)
         TEST(a_stride_is_measured_on_the_left_hind_leg),
         TEST(gravity_is_measured_wherever_in_a_loop_the_flight_falls),
         TEST(a_death_s_descent_and_skid_are_measured_and_fail_nothing),
+        TEST(a_skid_counts_the_clip_s_turn),
         TEST(a_hand_in_the_trunk_is_measured_by_the_command_and_not_by_a_build),
         TEST(a_rig_s_chains_find_the_leg_whatever_its_bones_are_called),
         TEST(a_foot_that_sweeps_through_the_floor_between_two_frames_gets_a_warning),

@@ -179,6 +179,71 @@ static void a_limb_that_slides_two_fifths_of_the_body_in_a_fall_gets_a_warning(c
     assert_near(found.measured, 810, 0.1);
 }
 
+static void feet_must_step_round_as_the_clip_turns(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_clip *turn =
+        puppet_add_clip(figure, "turn", "{\"loop\": false, \"contact\": \"always\", \"turn\": [[0, 0], [1, 30]]}");
+    require_fault(ctx, figure, "foot.slide");
+    /* A body that turns back by as much leaves its feet where they were. One that turns along does not. */
+    for (uint32_t frame = 0; frame < PUPPET_FRAMES; frame++)
+        turn->turns[frame][PUPPET_HIPS] = quat_about(AXIS_Y, -(float)frame * DEGREE);
+    require_sound(ctx, figure);
+    turn->extras = "{\"loop\": false, \"contact\": \"always\", \"turn\": [[0, 0], [1, -30]]}";
+    require_fault(ctx, figure, "foot.slide");
+}
+
+#define JOINED(from, to) "{\"loop\": false, \"contact\": \"always\", \"from\": \"" from "\", \"to\": \"" to "\"}"
+
+static void a_clip_starts_and_ends_within_5_degrees_of_the_loops_that_it_joins(context *ctx)
+{
+    for (uint32_t frame = 0; frame < PUPPET_FRAMES; frame += PUPPET_FRAMES - 1) {
+        puppet *figure = puppet_make(ctx);
+        puppet_clip *wave = puppet_add_clip(figure, "wave", JOINED("idle", "idle"));
+        wave->turns[frame][PUPPET_HAND] = quat_about(AXIS_Z, 4.9f * DEGREE);
+        require_sound(ctx, figure);
+        wave->turns[frame][PUPPET_HAND] = quat_about(AXIS_Z, 5.1f * DEGREE);
+        sinew_finding found = require_fault(ctx, figure, "clip.join");
+        assert_near(found.measured, 5.1, 0.001);
+        assert_string_equal(found.clip, "wave");
+        assert_int_equal(found.frame, frame);
+        assert_contains(found.message, "LeftHand is 5.1 degrees from how idle starts");
+    }
+}
+
+static void a_clip_starts_as_the_one_shot_before_it_ends(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_clip *raise = puppet_add_clip(figure, "raise", "{\"loop\": false, \"contact\": \"always\"}");
+    puppet_clip *lower = puppet_add_clip(figure, "lower", JOINED("raise", "raise"));
+    raise->turns[PUPPET_FRAMES - 1][PUPPET_HAND] = quat_about(AXIS_Z, 20 * DEGREE);
+    assert_contains(require_fault(ctx, figure, "clip.join").message, "20 degrees from how raise ends");
+    lower->turns[0][PUPPET_HAND] = quat_about(AXIS_Z, 20 * DEGREE);
+    require_sound(ctx, figure);
+}
+
+static void a_join_must_name_a_clip(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    puppet_clip *wake = puppet_add_clip(figure, "wake", JOINED("sleep", "idle"));
+    assert_contains(require_fault(ctx, figure, "clip.join").message, "\"from\" names \"sleep\"");
+    wake->extras = JOINED("idle", "idel");
+    assert_contains(require_fault(ctx, figure, "clip.join").message, "\"to\" names \"idel\"");
+}
+
+static void a_pose_need_not_move_unless_a_walker_lives_by_it(context *ctx)
+{
+    puppet *figure = puppet_make(ctx);
+    add_walk(figure, WALK);
+    puppet_clip *still = puppet_add_clip(figure, "sit", ALWAYS);
+    puppet_turn(still, PUPPET_HEAD, AXIS_X, 0);
+    require_fault(ctx, figure, "clip.still");
+    still->extras = "{\"loop\": false, \"contact\": \"always\", \"pose\": true}";
+    require_sound(ctx, figure);
+    still->name = "attack";
+    require_fault(ctx, figure, "clip.still");
+}
+
 static void a_run_must_touch_down_in_a_twentieth_of_its_frames(context *ctx)
 {
     puppet *figure = puppet_make(ctx);
@@ -463,6 +528,11 @@ int main(void)
         TEST(a_foot_slides_when_the_speed_does_not_match_the_stride),
         TEST(a_foot_may_not_slide_in_a_clip_of_steps_but_may_in_one_off_the_floor),
         TEST(a_limb_that_slides_two_fifths_of_the_body_in_a_fall_gets_a_warning),
+        TEST(feet_must_step_round_as_the_clip_turns),
+        TEST(a_clip_starts_and_ends_within_5_degrees_of_the_loops_that_it_joins),
+        TEST(a_clip_starts_as_the_one_shot_before_it_ends),
+        TEST(a_join_must_name_a_clip),
+        TEST(a_pose_need_not_move_unless_a_walker_lives_by_it),
         TEST(a_run_must_touch_down_in_a_twentieth_of_its_frames),
         TEST(a_clip_that_games_loop_by_its_name_is_held_to_its_seam),
         TEST(a_walk_must_get_somewhere_on_all_of_its_feet),

@@ -33,6 +33,7 @@ static check_result check_asset(context *ctx, const asset *read, const expectati
     rules_judge_shape(&findings, &shape);
     float standing_out = rules_judge_contrast(&findings);
     rules_judge_clips(&findings, clips, tallies);
+    rules_judge_joins(&findings, clips);
     verdict_close(&findings);
     check_result result = summary_make(&findings, &shape, standing_out, clips, tallies);
     result.gapped = find_gapped(ctx, of, tallies, result.clip_count, earlier);

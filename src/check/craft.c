@@ -132,8 +132,8 @@ static void measure_drags(context *ctx, const study *of, const shot *seen, tally
             if (point->y.at[lane] + seen->travel[lane].y >= floor_level ||
                 point->y.at[lane - 1] + seen->travel[lane - 1].y >= floor_level)
                 continue;
-            dragged += v3_length(v3_level(v3_sub(v3_add(trail_at(point, lane), seen->travel[lane]),
-                                                 v3_add(trail_at(point, lane - 1), seen->travel[lane - 1]))));
+            dragged +=
+                v3_length(v3_level(v3_sub(shot_carried(seen, point, lane), shot_carried(seen, point, lane - 1))));
         }
         if (dragged > 0)
             *PUSH(ctx, into->drags) = (drag){v, dragged};

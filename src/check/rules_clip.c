@@ -242,7 +242,7 @@ static void judge_contact(verdict *to, const played_clip *clip)
 
 static void judge_stillness(verdict *to, const played_clip *clip, const tally *seen)
 {
-    bool is_pose = clip->own->seconds <= 0 && !walker_contacts(to->of, clip);
+    bool is_pose = (clip->own->seconds <= 0 || clip->own->is_pose) && !walker_contacts(to->of, clip);
     float swing = seen->peaks[MEASURE_SWING].value;
     if (is_pose || swing >= 1 || seen->peaks[MEASURE_REACH].value >= study_length(to->of, 10))
         return;

@@ -175,6 +175,12 @@ static inline void peak_raise(peak *of, peak other)
         *of = other;
 }
 
+/* Where a point of that frame is, once a game has turned the creature and moved it. */
+static inline vec3 shot_carried(const shot *seen, const trail *point, uint32_t lane)
+{
+    return v3_add(quat_rotate(seen->turns[lane], trail_at(point, lane)), seen->travel[lane]);
+}
+
 /* A limit in metres for this creature. */
 static inline float study_length(const study *of, float millimetres)
 {

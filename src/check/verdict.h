@@ -38,11 +38,12 @@ place verdict_bone_place(const verdict *in, uint32_t bone);
 /* Three significant digits or a whole number, and one more digit wherever that would hide a fault. */
 const char *verdict_figure(context *ctx, double value, double limit);
 
-/* rules_shape.c and rules_clip.c */
+/* rules_shape.c, rules_clip.c and rules_join.c */
 void rules_judge_shape(verdict *to, const shape_measures *shape);
 /* Gives the difference from the walls, or a negative number if there are none. */
 float rules_judge_contrast(verdict *to);
 void rules_judge_clips(verdict *to, const played_clip *clips, const tally *tallies);
+void rules_judge_joins(verdict *to, const played_clip *clips);
 
 /* summary.c */
 check_result summary_make(const verdict *of, const shape_measures *shape, float standing_out, const played_clip *clips,
