@@ -35,6 +35,23 @@ static image still(context *ctx, const char *folder, const char *name)
     return read_picture(ctx, path_in(ctx, folder, text_format(ctx, "-a: $(b);.%s.png", name)));
 }
 
+static void a_film_turns_a_creature_and_follows_one_that_goes_far(context *ctx)
+{
+    const char *folder = make_studio(ctx);
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    puppet_add_clip(green, "swerve",
+                    "{\"loop\": false, \"from\": \"idle\", \"to\": \"idle\", \"turn\": [[0, 0], [1, 90]],"
+                    " \"travel\": [[0, 0, 0, 0], [1, 30, 0, 0]]}");
+    write_file(ctx, folder, "green.glb", puppet_glb(ctx, green));
+    film(ctx, folder,
+         "{\"show\": \"green\", \"clip\": \"swerve\", \"angle\": 0, \"still\": \"a\", \"still_at\": 0},"
+         "{\"show\": \"green\", \"clip\": \"swerve\", \"angle\": 0, \"still\": \"b\", \"still_at\": 1.8}",
+         "--stills", 0);
+    vec3 before = bounds_size(find_blot(still(ctx, folder, "a"), HUE_GREEN).box);
+    vec3 after = bounds_size(find_blot(still(ctx, folder, "b"), HUE_GREEN).box);
+    assert_true(before.x > 2 * after.x && after.y > 300);
+}
+
 static bool holds(bytes file, const char *part, size_t size)
 {
     for (size_t at = 0; at + size <= file.size; at++)
@@ -228,6 +245,7 @@ static void a_fault_in_a_shot_file_is_named_at_its_place(context *ctx)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_film_turns_a_creature_and_follows_one_that_goes_far),
         TEST(a_film_is_h264_at_720p_with_its_colours_tagged_and_shows_its_progress),
         TEST(a_creature_rises_through_the_floor_and_does_not_stand_on_it_first),
         TEST(creatures_alone_are_filmed_through_their_clips_and_then_in_a_line),

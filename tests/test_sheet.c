@@ -301,6 +301,36 @@ static void the_floor_is_lowered_for_what_swims_or_flies(context *ctx)
     assert_near(bob.z / bob.x, 1, 0.05);
 }
 
+static void a_strip_turns_with_its_clip_and_follows_it_up(context *ctx)
+{
+    puppet *green = puppet_of_hue(ctx, HUE_GREEN);
+    puppet_add_clip(green, "spiral",
+                    "{\"loop\": false, \"turn\": [[0, 0], [1, 90]], \"travel\": [[0, 0, 0, 0], [1, 0, 20, 0]]}");
+    image sheet = DRAW(ctx, saved(ctx, green), "--clips", "spiral", "--frames", "2", "--cell", "96");
+    blot start = find_blot(cell_at(ctx, sheet, 1, 0), HUE_GREEN), end = find_blot(cell_at(ctx, sheet, 1, 1), HUE_GREEN);
+    assert_true(bounds_size(start.box).x > 2 * bounds_size(end.box).x);
+    assert_true(start.middle.y - end.middle.y > 10 && end.box.low.y > 0 && bounds_size(end.box).y > CELL / 2.0f);
+}
+
+static void a_game_s_whole_set_is_drawn_two_strips_to_a_line(context *ctx)
+{
+    const char *file = write_file(ctx, temporary_folder(ctx), "set.jsonc",
+                                  bytes_of("{\"sinew\": 1, \"extends\": \"quadruped\", \"motion\": {\"set\": \"game\"},"
+                                           " \"skin\": {\"colour\": [0, 0.7, 0]}}"));
+    enum { CLIPS = 32, HALF = 124 };
+    image sheet =
+        DRAW(ctx, file, "--triangles", "2000", "--texture", "256", "--rows", "clips", "--frames", "1", "--cell", "256");
+    assert_int_equal(sheet.width, 256);
+    assert_between(sheet.height, TITLE + CLIPS / 2.0 * (HALF + 2) - 2, TITLE + (CLIPS / 2.0 + 2) * (HALF + 2));
+    /* Only spawn starts out of sight. */
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < CLIPS; i++)
+        seen +=
+            find_blot(crop_picture(ctx, sheet, i % 2 * (256 - HALF), TITLE + i / 2 * (HALF + 2), HALF, HALF), HUE_GREEN)
+                .count > 200;
+    assert_int_equal(seen, CLIPS - 1);
+}
+
 static void other_makers_files_are_drawn_in_their_own_colours(context *ctx)
 {
     FILE *shared = fopen("../shared/clips/fox.glb", "rb");
@@ -389,6 +419,8 @@ int main(void)
         TEST(alpha_cuts_a_surface_and_its_shadow_or_thins_it_as_its_material_says),
         TEST(the_floor_hides_what_is_underground),
         TEST(the_floor_is_lowered_for_what_swims_or_flies),
+        TEST(a_strip_turns_with_its_clip_and_follows_it_up),
+        TEST(a_game_s_whole_set_is_drawn_two_strips_to_a_line),
         TEST(other_makers_files_are_drawn_in_their_own_colours),
         TEST(a_refused_shape_is_drawn_as_its_balls_with_the_fault_in_red),
         TEST(bad_requests_say_what_to_change_and_write_nothing),

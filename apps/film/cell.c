@@ -4,20 +4,36 @@
 #include "film/face.h"
 
 static const float LENS_DEGREES = 22;
+/* In shares of the creature's size: how far it rises in the picture before the camera rises with it, which shows a
+ * jump and keeps a take-off large; and the furthest that the floor is put under a flier, so that its shadow is seen. */
+static const float MOST_RISE = 0.4f, MOST_ALTITUDE = 0.2f;
 
 pose_request cell_pose(clip_time at)
 {
-    return (pose_request){.now = at, .position = v3(0, clip_travel(at).y, 0)};
+    course gone = clip_course(at);
+    return (pose_request){.now = at, .position = v3(0, gone.travel.y, 0), .heading = gone.heading};
+}
+
+static float size_of(const character *who)
+{
+    return v3_most(bounds_size(who->standing));
+}
+
+static vec3 camera_rise(const character *who, const cell *what)
+{
+    return v3(0, greater(what->pose.position.y - MOST_RISE * size_of(who), 0), 0);
 }
 
 static uint32_t cell_points(context *ctx, character *who, const cell *what, vec3 *into)
 {
     character_pose(ctx, who, &what->pose);
-    if (what->face)
-        return face_points(ctx, who, into);
-    for (uint32_t i = 0; i < who->shape.vertices.count; i++)
+    uint32_t count = what->face ? face_points(ctx, who, into) : who->shape.vertices.count;
+    for (uint32_t i = 0; !what->face && i < count; i++)
         into[i] = footing_seen(what->under, who->shape.vertices.items[i].position);
-    return who->shape.vertices.count;
+    vec3 rise = camera_rise(who, what);
+    for (uint32_t i = 0; i < count; i++)
+        into[i] = v3_sub(into[i], rise);
+    return count;
 }
 
 static bool same_angle(const cell *a, const cell *b)
@@ -41,8 +57,10 @@ static void aim_angle(context *ctx, character *who, cell *first, const cell *end
     bounds subject = bounds_of(points, count);
     for (cell *one = first; one < end; one++)
         if (same_angle(one, first)) {
+            vec3 rise = camera_rise(who, one);
             one->lens = lens;
-            one->subject = subject;
+            one->lens.frame.origin = v3_add(lens.frame.origin, rise);
+            one->subject = (bounds){v3_add(subject.low, rise), v3_add(subject.high, rise)};
         }
     scratch_rewind(ctx, mark);
 }
@@ -75,7 +93,7 @@ void cells_aim(context *ctx, character *who, cell *cells, uint32_t count, float 
 static float tile_size(const character *who)
 {
     static const float steps[] = {1, 2.5f, 5};
-    float wanted = v3_most(bounds_size(who->standing)) / 9, decade = 1e-6f;
+    float wanted = size_of(who) / 9, decade = 1e-6f;
     for (uint32_t i = 0;; i++) {
         if (decade * steps[i % 3] >= wanted)
             return decade * steps[i % 3];
@@ -93,7 +111,9 @@ static void mark_failure(const character *who, const cell *what, const image *on
         canvas_fill(on, edges[i], INK_RED);
     if (!what->failure->has_position)
         return;
-    vec3 spot = camera_project(&what->lens, v3_add(v3(at[0], at[1] + who->lift, at[2]), what->pose.position));
+    vec3 turned = quat_rotate(quat_about(AXIS_Y, what->pose.heading * DEGREE),
+                              v3(at[0], at[1] + character_lift(who, what->pose.now.clip), at[2]));
+    vec3 spot = camera_project(&what->lens, v3_add(turned, what->pose.position));
     vec2 middle = {spot.x * (float)width, spot.y * (float)height};
     float radius = 0.045f * (float)height;
     canvas_ring(on, middle, radius, radius * 0.36f, INK_NIGHT);
@@ -142,7 +162,8 @@ void cell_draw(context *ctx, renderer *with, font *face, character *who, const c
         .fine = what->triangles || into->height > 400};
     /* A face is shown even if it is underground. */
     if (what->under.afloat || (what->under.digs && what->face))
-        view.room.floor = lesser(0, what->subject.low.y - 0.1f * view.room.tile);
+        view.room.floor = lesser(-lesser(what->under.altitude, MOST_ALTITUDE * size_of(who)),
+                                 what->subject.low.y - 0.1f * view.room.tile);
     renderer_draw(ctx, with, &view, into);
     if (what->failure)
         mark_failure(who, what, into);

@@ -76,7 +76,8 @@ void character_pose(context *ctx, character *who, const pose_request *how)
 {
     scratch_mark mark = scratch_begin(ctx);
     sinew_pose *pose = who->body.pose;
-    sinew_pose_place(pose, (const float[]){how->position.x, how->position.y + who->lift, how->position.z}, 0);
+    float lift = how->recorded ? 0 : character_lift(who, how->now.clip);
+    sinew_pose_place(pose, (const float[]){how->position.x, how->position.y + lift, how->position.z}, how->heading);
     sinew_pose_sample(pose, clip_index(who, how->now.clip), time_to_sample(how->now));
     sinew_pose_blend(pose, clip_index(who, how->before.clip), time_to_sample(how->before), how->lingering, NULL);
     if (how->recorded)
@@ -94,6 +95,13 @@ clip_time character_standing(const character *who)
     const sinew_creature *body = who->body.creature;
     uint32_t idle = sinew_creature_find(body, SINEW_CLIPS, "idle");
     return (clip_time){sinew_creature_clip(body, idle != NONE ? idle : sinew_creature_find(body, SINEW_CLIPS, "Idle"))};
+}
+
+float character_lift(const character *who, const sinew_clip *clip)
+{
+    const sinew_clip *idle = character_standing(who).clip;
+    bool has_landed = clip && clip->contact != SINEW_CONTACT_NONE && idle && idle->contact == SINEW_CONTACT_NONE;
+    return has_landed ? 0 : who->lift;
 }
 
 const char *character_clip_name(context *ctx, const character *who, const sinew_clip *clip)
@@ -117,10 +125,14 @@ const sinew_clip *character_clip(context *ctx, const character *who, const char 
 
 static uint32_t clip_rank(const sinew_clip *clip)
 {
-    static const char *const order[] = {"idle", "walk", "run", "swim", "fly", "attack", "grasp", NULL, "hit", "death"};
+    /* Each takes the clips whose names start with it, and NULL all others. */
+    static const char *const order[] = {"idle",  "perch",  "walk", "trot",     "run",       "strafe", "turn",
+                                        "dodge", "jump",   "swim", "take_off", "fly",       "hover",  "glide",
+                                        "land",  "attack", "cast", "roar",     "grasp",     NULL,     "lie_down",
+                                        "sleep", "wake",   "hit",  "stun",     "knockdown", "get_up", "death"};
     uint32_t rank = 0;
     for (uint32_t i = 0; i < COUNT_OF(order); i++) {
-        if (text_equal(order[i], clip->name))
+        if (order[i] && text_starts_with(clip->name, order[i]))
             return i;
         rank = order[i] ? rank : i;
     }

@@ -50,7 +50,8 @@ typedef struct pose_request {
     bool sets_jaw;
     float jaw; /* 0 shut, 1 wide */
     vec3 position;
-    bool to_draw; /* or else only positions are worked out, which are enough to measure it by */
+    float heading; /* degrees to the left */
+    bool to_draw;  /* or else only positions are worked out, which are enough to measure it by */
 } pose_request;
 
 /* Builds a creature file or reads a GLB, and prints the findings. A failed check does not stop it, and is kept in the
@@ -62,6 +63,13 @@ void character_pose(context *ctx, character *who, const pose_request *how);
 
 /* The first frame of idle, or else the bind pose. */
 clip_time character_standing(const character *who);
+/* `lift`, but none for a floating creature's clips that are made for the floor. */
+float character_lift(const character *who, const sinew_clip *clip);
+/* NULL for SINEW_NONE. */
+static inline const sinew_clip *character_clip_at(const character *who, uint32_t index)
+{
+    return sinew_creature_clip(who->body.creature, index);
+}
 /* Fails at `asked_at` if there is no such clip. */
 const sinew_clip *character_clip(context *ctx, const character *who, const char *name, place asked_at);
 /* Its clips, the usual ones first and in their usual order, with a death last. */

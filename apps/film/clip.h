@@ -40,16 +40,47 @@ static inline float clip_time_within(clip_time at)
     return at.time > seconds && clip_loops(at.clip) ? fmodf(at.time, seconds) : clamp(at.time, 0, seconds);
 }
 
-/* How far a game has moved the creature by then, in its own axes. */
-static inline vec3 clip_travel(clip_time at)
+/* Where a game has taken the creature, from where it began and in the axes that it had there. */
+typedef struct course {
+    vec3 travel;
+    float heading; /* degrees to the left */
+} course;
+
+static inline course course_after(course first, course then)
+{
+    return (course){v3_add(first.travel, quat_rotate(quat_about(AXIS_Y, first.heading * DEGREE), then.travel)),
+                    first.heading + then.heading};
+}
+
+static inline course clip_course_within(const sinew_clip *clip, float time)
+{
+    float frames = time / clip->seconds * (float)(clip->frame_count - 1);
+    size_t frame = lesser_count((uint32_t)frames, clip->frame_count - 2);
+    const float *before = clip->travel + 3 * frame, share = frames - (float)frame;
+    return (course){v3_mix(v3_load(before), v3_load(before + 3), share),
+                    mix(clip->turn[frame], clip->turn[frame + 1], share)};
+}
+
+/* After that many whole plays of the clip. */
+static inline course clip_laps(const sinew_clip *clip, uint32_t count)
+{
+    course lap = {v3_scale(v3_load(clip->velocity), clip->seconds), clip->turn[clip->frame_count - 1]}, gone = {0};
+    for (; count; count /= 2, lap = course_after(lap, lap))
+        gone = count % 2 ? course_after(gone, lap) : gone;
+    return gone;
+}
+
+static inline course clip_course(clip_time at)
 {
     if (!at.clip || at.clip->seconds <= 0 || !at.clip->travel)
-        return v3(0, 0, 0);
-    float within = clip_time_within(at), frames = within / at.clip->seconds * (float)(at.clip->frame_count - 1);
-    size_t frame = lesser_count((uint32_t)frames, at.clip->frame_count - 2);
-    const float *before = at.clip->travel + 3 * frame;
-    vec3 in_this_round = v3_mix(v3_load(before), v3_load(before + 3), frames - (float)frame);
-    return v3_step(in_this_round, v3_load(at.clip->velocity), clip_loops(at.clip) ? at.time - within : 0);
+        return (course){0};
+    float within = clip_time_within(at), laps = clip_loops(at.clip) ? roundf((at.time - within) / at.clip->seconds) : 0;
+    return course_after(clip_laps(at.clip, (uint32_t)clamp(laps, 0, 1e9f)), clip_course_within(at.clip, within));
+}
+
+static inline vec3 clip_travel(clip_time at)
+{
+    return clip_course(at).travel;
 }
 
 #endif

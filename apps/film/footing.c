@@ -18,12 +18,36 @@ static bool stands(const character *who, bounds box)
            STANDING * v3_most(bounds_size(who->standing));
 }
 
+/* The height from which the creature comes down out of that loop, or 0. */
+static float height_over(const character *who, const sinew_clip *loop)
+{
+    for (uint32_t c = 0; loop && c < character_count(who, SINEW_CLIPS); c++) {
+        const sinew_clip *each = character_clip_at(who, c);
+        if (character_clip_at(who, each->from) == loop && each->travel[1] > 0)
+            return each->travel[1];
+    }
+    return 0;
+}
+
+/* A jump is as high as its landing says. All else in the air is as high as the creature lives or flies. */
+static float altitude_of(const character *who, const sinew_clip *clip)
+{
+    if (clip->travel[1] != 0 || text_starts_with(clip->name, "swim"))
+        return 0;
+    const sinew_clip *loops[] = {clip, character_standing(who).clip,
+                                 character_clip_at(who, sinew_creature_find(who->body.creature, SINEW_CLIPS, "fly"))};
+    float height = 0;
+    for (uint32_t i = 0; height == 0 && i < COUNT_OF(loops); i++)
+        height = height_over(who, loops[i]);
+    return height;
+}
+
 footing footing_of(context *ctx, character *who, const sinew_clip *clip)
 {
     if (!leaves_floor(clip))
         return (footing){0};
     if (text_starts_with(clip->name, "swim") || text_starts_with(clip->name, "fly"))
-        return (footing){.afloat = true};
+        return (footing){.afloat = true, .altitude = altitude_of(who, clip)};
     bool floats = leaves_floor(character_standing(who).clip);
     footing made = {0};
     for (uint32_t i = 0; i <= SAMPLES; i++) {
@@ -36,5 +60,6 @@ footing footing_of(context *ctx, character *who, const sinew_clip *clip)
         made.digs |= made.ends_buried || leaves_its_stance;
     }
     made.afloat = !made.digs;
+    made.altitude = made.afloat ? altitude_of(who, clip) : 0;
     return made;
 }

@@ -9,6 +9,7 @@ typedef struct footing {
     bool afloat;                     /* in water or air: the floor is lowered to clear it */
     bool digs;                       /* it goes into the floor, which stays at 0 and hides it */
     bool starts_buried, ends_buried; /* mostly under the floor */
+    float altitude; /* at which to show a clip that is played in the air, and has no height of its own */
 } footing;
 
 /* `clip` may be NULL. Leaves the character in some pose of the clip. */

@@ -14,10 +14,10 @@ typedef struct role {
 
 typedef struct shot {
     place at, clip_at;
-    LIST(role *) roles;  /* from left to right */
-    bool compares;       /* its two roles are before and after, each in half of the picture */
-    const char *clip;    /* NULL for idle, or the bind pose if there is none */
-    recording *recorded; /* NULL, or played in place of a clip */
+    LIST(role *) roles;   /* from left to right */
+    bool compares;        /* its two roles are before and after, each in half of the picture */
+    const char *clip;     /* NULL for idle, or the bind pose if there is none */
+    recording **recorded; /* NULL, or for each role what it plays in place of a clip; the first has the ground */
     const char *caption, *still;
     float seconds;                    /* 0 to suit the clip */
     float distance, eye_height, lens; /* metres and degrees; 0 to fit the creatures */

@@ -203,17 +203,26 @@ static void check_still(context *ctx, const script *in, const json *still)
             fail(ctx, still->at, "shots.still", "there is already a still named \"%s\"; rename one", still->text);
 }
 
-static void read_recording(context *ctx, const script *in, const json *path, shot *into)
+/* Shots that name one file share it. */
+static recording *read_recording(context *ctx, const script *in, const json *path)
 {
-    if (into->roles.count > 1 || into->clip)
-        fail(ctx, path->key_at, "shots.key",
-             "a recording is of one creature, in place of a clip; show one, with no \"clip\"");
     const char *file = read_path(ctx, path);
-    for (uint32_t i = 0; i < in->shots.count; i++)
-        if (in->shots.items[i].recorded && text_equal(in->shots.items[i].recorded->names->at.file, file))
-            into->recorded = in->shots.items[i].recorded;
-    if (!into->recorded)
-        into->recorded = recording_read(ctx, file, path->at);
+    for (const shot *each = in->shots.items; each && each < LIST_END(in->shots); each++)
+        for (uint32_t i = 0; each->recorded && i < each->roles.count; i++)
+            if (text_equal(each->recorded[i]->names->at.file, file))
+                return each->recorded[i];
+    return recording_read(ctx, file, path->at);
+}
+
+static void read_recordings(context *ctx, const script *in, const json *paths, shot *into)
+{
+    bool is_list = paths->type == JSON_ARRAY;
+    if (into->clip || into->compares || into->roles.count != (is_list ? paths->count : 1))
+        fail(ctx, paths->key_at, "shots.key",
+             "a recording is of one creature, in place of a clip; give one for each in \"show\", with no \"clip\"");
+    into->recorded = NEW(ctx, recording *, into->roles.count);
+    for (uint32_t i = 0; i < into->roles.count; i++)
+        into->recorded[i] = read_recording(ctx, in, is_list ? &paths->items[i] : paths);
     into->labels = false;
 }
 
@@ -233,7 +242,7 @@ static shot read_shot(context *ctx, const script *in, const json *entry, shot ma
         *PUSH(ctx, made.blocks) = one;
     }
     if (json_get(entry, "recording"))
-        read_recording(ctx, in, json_get(entry, "recording"), &made);
+        read_recordings(ctx, in, json_get(entry, "recording"), &made);
     if (made.still)
         check_still(ctx, in, json_get(entry, "still"));
     return made;

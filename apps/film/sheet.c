@@ -2,11 +2,15 @@
 
 #include "base/text.h"
 
-enum { GAP = 2, WIDEST = 2600, MOST_STRIPS = 16, MOST_FAILURES = 6, MOST_PIXELS = 120000000 };
+enum { GAP = 2, WIDEST = 2600, MOST_STRIPS = 64, MOST_FAILURES = 6, MOST_PIXELS = 120000000 };
+/* Past this many clips, strips are drawn two to a line at half the size, unless their labels would not fit. */
+enum { MOST_FULL_STRIPS = 16, LEAST_HALVED_CELL = 256 };
 
 typedef struct sheet_row {
     cell *cells;
     uint32_t count;
+    bool is_halved;
+    uint32_t left, top; /* in pixels, under the title */
 } sheet_row;
 
 typedef struct sheet {
@@ -79,10 +83,11 @@ static cell failure_cell(context *ctx, character *who, const sinew_finding *fail
     cell made = {cell_pose(at), 38, 12, .failure = failure, .note = failure->message};
     made.label = at.clip ? text_format(ctx, "%s, %s %u", failure->code, failure->clip, failure->frame) : failure->code;
     if (failure->has_position) {
-        character_pose(ctx, who, &made.pose);
+        character_pose(ctx, who, &(pose_request){.now = at});
         bounds box = figure_bounds(&who->shape, NO_BOUNDS);
         vec3 middle = bounds_middle(box);
-        made.yaw = arc_tangent(failure->position[0] - middle.x, failure->position[2] - middle.z) / DEGREE;
+        made.yaw =
+            arc_tangent(failure->position[0] - middle.x, failure->position[2] - middle.z) / DEGREE + made.pose.heading;
     }
     cells_aim(ctx, who, &made, 1, 1);
     /* Step back and down, to leave room for the note under the feet. */
@@ -125,8 +130,10 @@ static sheet lay_out(context *ctx, character *who, const sheet_plan *plan)
     }
     uint32_t all = plan->rows & ROW_CLIPS ? character_count(who, SINEW_CLIPS) : 0;
     const sinew_clip **clips = character_clips_in_order(ctx, who);
-    for (uint32_t i = 0; i < lesser_count(all, MOST_STRIPS); i++)
+    for (uint32_t i = 0; i < lesser_count(all, MOST_STRIPS); i++) {
         add_strip(ctx, &made, who, clips[i], plan->frames, (vec2){52, 9});
+        made.rows.items[made.rows.count - 1].is_halved = all > MOST_FULL_STRIPS && plan->cell_size >= LEAST_HALVED_CELL;
+    }
     made.clips_left_out = all - lesser_count(all, MOST_STRIPS);
     return made;
 }
@@ -143,6 +150,26 @@ static uint32_t choose_columns(const sheet *of, uint32_t cell_size)
     for (uint32_t i = 0; i < of->rows.count; i++)
         longest.count = greater_count(longest.count, of->rows.items[i].count);
     return lines_of(&longest, lines_of(&longest, greater_count(WIDEST / cell_size, 1)));
+}
+
+/* A halved cell is a little under half, which leaves a gutter between two strips. */
+static uint32_t cell_size_in(const sheet_row *row, uint32_t cell_size)
+{
+    return row->is_halved ? cell_size / 2 - 2 * GAP : cell_size;
+}
+
+/* Gives the height of them all. */
+static uint32_t place_rows(sheet *of, uint32_t columns, uint32_t cell_size)
+{
+    uint32_t height = 0;
+    for (sheet_row *row = of->rows.items; row < LIST_END(of->rows); row++) {
+        uint32_t pitch = cell_size_in(row, cell_size) + GAP;
+        bool is_beside = row->is_halved && row > of->rows.items && row[-1].is_halved && row[-1].left == 0;
+        row->left = is_beside ? columns * (cell_size + GAP - pitch) : 0;
+        row->top = is_beside ? row[-1].top : height;
+        height = row->top + lines_of(row, columns) * pitch;
+    }
+    return height;
 }
 
 static void write_title(context *ctx, const image *on, font *face, const character *who, const sheet *of)
@@ -170,24 +197,22 @@ image sheet_draw(context *ctx, renderer *with, font *face, character *who, const
     enum { TITLE_HEIGHT = 42 };
     sheet laid = lay_out(ctx, who, plan);
     uint32_t columns = plan->columns ? plan->columns : choose_columns(&laid, plan->cell_size);
-    uint32_t pitch = plan->cell_size + GAP, lines = 0;
-    for (uint32_t i = 0; i < laid.rows.count; i++)
-        lines += lines_of(&laid.rows.items[i], columns);
-    if ((double)columns * lines * pitch * pitch > MOST_PIXELS)
+    uint32_t pitch = plan->cell_size + GAP, height = place_rows(&laid, columns, plan->cell_size);
+    if ((double)columns * pitch * height > MOST_PIXELS)
         fail(ctx, NOWHERE, "usage.value",
-             "%u by %u cells of %u pixels are too many; ask for smaller cells or fewer rows", columns, lines,
+             "%u by %u cells of %u pixels are too many; ask for smaller cells or fewer rows", columns, height / pitch,
              plan->cell_size);
     image whole = canvas_new(ctx, greater_count(columns * pitch - GAP, laid.rows.count ? 0 : 900),
-                             TITLE_HEIGHT + lines * pitch - GAP, INK_NIGHT);
+                             TITLE_HEIGHT + height - GAP, INK_NIGHT);
     image one = canvas_new(ctx, plan->cell_size, plan->cell_size, INK_NIGHT);
     write_title(ctx, &whole, face, who, &laid);
-    uint32_t line = 0;
     for (const sheet_row *row = laid.rows.items; row < LIST_END(laid.rows); row++) {
+        one.width = one.height = cell_size_in(row, plan->cell_size);
         for (uint32_t i = 0; i < row->count; i++) {
             cell_draw(ctx, with, face, who, &row->cells[i], &one);
-            canvas_paste(&whole, &one, (int)(i % columns * pitch), (int)(TITLE_HEIGHT + (line + i / columns) * pitch));
+            canvas_paste(&whole, &one, (int)(row->left + i % columns * (one.width + GAP)),
+                         (int)(TITLE_HEIGHT + row->top + i / columns * (one.height + GAP)));
         }
-        line += lines_of(row, columns);
     }
     return whole;
 }

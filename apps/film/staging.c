@@ -7,6 +7,8 @@
 static const float LEAD = 0.4f, TAIL = 0.5f, EASE = 0.25f;
 /* The part of the picture's height that creatures may fill, clear of labels and the caption. */
 static const float SAFE_TOP = 0.105f, SAFE_BOTTOM = 0.85f, SAFE_SIDE = 0.05f;
+/* Times its own size: a creature that goes further in a clip would be small in a picture that held all of its way. */
+static const float CHASED = 1;
 
 typedef LIST(vec3) point_list;
 
@@ -18,21 +20,34 @@ static float usual_seconds(const sinew_clip *clip)
     return lesser(clip_loops(clip) ? greater(seconds, 3) : greater(LEAD + seconds + TAIL, 1.5f), 60);
 }
 
-/* The clip is played whole and unblended, again and again while there is time, with the idle between. It does
- * not stand about before it rises from the ground, or after it has sunk into it. */
+/* The clip is played whole and unblended, between the clips that it joins or else the idle. If it ends as it began, it
+ * is played again while there is time. It does not stand about before it rises from the ground, or after it has sunk
+ * into it or died. */
 static pose_request play_once(const staging *in, const shot_member *who, float time)
 {
-    float seconds = clip_seconds(who->clip), period = LEAD + seconds + TAIL;
-    bool falls = who->clip->contact == SINEW_CONTACT_END;
-    float plays = falls ? 1 : floorf((float)in->frame_count / FRAMES_A_SECOND / period);
+    const character *body = who->part->loaded;
+    const sinew_clip *clip = who->clip, *from = character_clip_at(body, clip->from),
+                     *to = character_clip_at(body, clip->to);
+    float seconds = clip_seconds(clip), period = LEAD + seconds + TAIL;
+    bool stays = clip->contact == SINEW_CONTACT_END || (from && !to);
+    bool repeats = !stays && from == to && !(from && from->speed > 0);
+    float plays = repeats ? floorf((float)in->frame_count / FRAMES_A_SECOND / period) : 1;
     float done = lesser(floorf(time / period), greater(plays - 1, 0));
     float within = time - done * period - lesser(LEAD, greater((float)in->frame_count / FRAMES_A_SECOND - seconds, 0));
-    pose_request how = {.now = {who->clip, clamp(within, 0, seconds)},
-                        .before = {character_standing(who->part->loaded).clip, time}};
-    bool holds = within > 0 ? falls || who->under.ends_buried : who->under.starts_buried;
+    pose_request how = {.now = {clip, clamp(within, 0, seconds)}, .before = {character_standing(body).clip, time}};
+    const sinew_clip *joined = within > 0 ? to : from;
+    float outside = within - how.now.time;
+    if (clip_loops(joined))
+        how.before = (clip_time){joined, fraction(outside / joined->seconds) * joined->seconds};
+    bool holds = (joined && !clip_loops(joined)) ||
+                 (within > 0 ? stays || who->under.ends_buried : who->under.starts_buried || (to && !from));
     if (how.before.clip && !holds)
-        how.lingering = smoothstep(0, EASE, greater(-within, within - seconds));
-    how.position = v3_step(clip_travel(how.now), clip_travel((clip_time){who->clip, seconds}), done);
+        how.lingering = smoothstep(0, EASE, fabsf(outside));
+    course gone = course_after(clip_laps(clip, (uint32_t)done), clip_course(how.now));
+    if (clip_loops(joined))
+        gone = course_after(gone, (course){v3_scale(v3_load(joined->velocity), outside)});
+    how.position = gone.travel;
+    how.heading = gone.heading;
     return how;
 }
 
@@ -40,23 +55,28 @@ pose_request staging_pose(const staging *in, const shot_member *who, float time)
 {
     pose_request how = {.now =
                             in->plan->hold >= 0 ? clip_frame(who->clip, in->plan->hold) : (clip_time){who->clip, time}};
-    if (in->plan->hold >= 0)
-        how.position.y = clip_travel(how.now).y;
-    else if (clip_loops(who->clip))
-        how.position = clip_travel(how.now);
-    else if (who->clip)
+    course gone = clip_course(how.now);
+    how.position = in->plan->hold >= 0 ? v3(0, gone.travel.y, 0) : gone.travel;
+    how.heading = gone.heading;
+    if (in->plan->hold < 0 && who->clip && who->clip->travel && !clip_loops(who->clip))
         how = play_once(in, who, time);
-    how.recorded = in->plan->recorded;
+    how.recorded = who->recorded;
     how.position = v3_add(how.position, who->start);
-    how.position.y -= in->plan->recorded ? who->part->loaded->lift : 0;
+    how.position.y += who->under.altitude;
     return how;
 }
 
 vec3 staging_followed(const staging *in, float time)
 {
+    if (in->chases)
+        return v3_level(play_once(in, in->members, time).position);
     if (!in->plan->recorded)
         return v3_scale(in->drift, time);
-    return recording_followed(in->plan->recorded, in->plan->hold >= 0 ? in->plan->hold / FRAMES_A_SECOND : time);
+    vec3 sum = v3(0, 0, 0);
+    for (uint32_t i = 0; i < in->plan->roles.count; i++)
+        sum = v3_add(sum, recording_followed(in->plan->recorded[i],
+                                             in->plan->hold >= 0 ? in->plan->hold / FRAMES_A_SECOND : time));
+    return v3_scale(sum, 1 / (float)in->plan->roles.count);
 }
 
 vec3 staging_label_anchor(const shot_member *who, const pose_request *how)
@@ -88,19 +108,24 @@ static void choose_clips(context *ctx, font *face, staging *in)
         const sinew_clip *clip = plan->clip ? character_clip(ctx, part->loaded, plan->clip, plan->clip_at)
                                             : character_standing(part->loaded).clip;
         if (plan->recorded) {
-            recording_bind(ctx, plan->recorded, &part->loaded->body);
-            clip = &plan->recorded->clip;
+            recording_bind(ctx, plan->recorded[i], &part->loaded->body);
+            clip = &plan->recorded[i]->clip;
         }
         float last = clip_last_frame(clip);
         if (plan->hold > last)
             fail(ctx, plan->at, "shots.range", "hold is past the end of this clip of %s; give a frame from 0 to %s",
                  part->name, text_number(ctx, last));
-        in->members[i] = (shot_member){part, clip, .label = make_label(ctx, face, part->label, plan->health)};
+        in->members[i] = (shot_member){part, clip, plan->recorded ? plan->recorded[i] : NULL,
+                                       .label = make_label(ctx, face, part->label, plan->health)};
         in->members[i].under = footing_of(ctx, part->loaded, clip);
         seconds = greater(seconds, plan->hold >= 0  ? 2
                                    : plan->recorded ? lesser(clip_seconds(clip), 600)
                                                     : usual_seconds(clip));
-        if (clip_loops(clip) && plan->hold < 0)
+        in->chases = plan->roles.count == 1 && plan->hold < 0 && !plan->figure && !plan->blocks.count && clip &&
+                     !clip_loops(clip) &&
+                     v3_length(v3_level(clip_travel((clip_time){clip, clip->seconds}))) >
+                         CHASED * v3_most(bounds_size(part->loaded->standing));
+        if (clip_loops(clip) && plan->hold < 0 && clip_course((clip_time){clip, clip->seconds}).heading == 0)
             in->drift = v3_step(in->drift, clip_travel((clip_time){clip, clip_seconds(clip)}),
                                 1 / (clip_seconds(clip) * (float)plan->roles.count));
     }
@@ -153,7 +178,7 @@ static point_list line_up(context *ctx, staging *in, const affine *view, float u
         shot_member *who = &in->members[i];
         point_list own = outline_of(ctx, in, who, view);
         bounds box = bounds_of(own.items, own.count);
-        float shift = in->plan->compares || !i ? 0 : edge + gap - box.low.x;
+        float shift = in->plan->compares || in->plan->recorded || !i ? 0 : edge + gap - box.low.x;
         first_edge = i ? lesser(first_edge, box.low.x + shift) : box.low.x;
         edge = i ? greater(edge, box.high.x + shift) : box.high.x;
         who->start = v3_scale(view->x, shift);
@@ -165,7 +190,8 @@ static point_list line_up(context *ctx, staging *in, const affine *view, float u
     for (uint32_t i = 0; in->plan->figure && i < 2; i++)
         *PUSH(ctx, all) = v3(beside + MANNEQUIN_WIDTH / 2, (float)i * MANNEQUIN_HEIGHT, 0.15f);
     /* A line is centred on the origin; a creature alone stays there, so that blocks can be placed round it. */
-    float middle = in->plan->roles.count > 1 && !in->plan->compares ? (first_edge + edge) / 2 : 0;
+    float middle =
+        in->plan->roles.count > 1 && !in->plan->compares && !in->plan->recorded ? (first_edge + edge) / 2 : 0;
     for (uint32_t i = 0; i < in->plan->roles.count; i++)
         in->members[i].start = v3_step(in->members[i].start, view->x, -middle);
     for (uint32_t i = 0; i < all.count; i++)
@@ -242,12 +268,12 @@ staging staging_make(context *ctx, font *face, const shot *plan)
     point_list points = line_up(ctx, &made, &view, unit);
     made.lens = frame_points(plan, &view, &points, unit);
     made.subject = bounds_of(points.items, points.count);
-    const terrain *land = plan->recorded && plan->recorded->land.heights ? &plan->recorded->land : NULL;
+    const terrain *land = plan->recorded && plan->recorded[0]->land.heights ? &plan->recorded[0]->land : NULL;
     for (uint32_t round = 0; land && plan->eye_height == 0 && round < 2; round++) {
         shot raised = *plan;
         vec3 eye = made.lens.frame.origin;
         raised.eye_height =
-            eye.y + recording_needed_rise(plan->recorded, eye, 0.45f * v3_most(bounds_size(made.subject)));
+            eye.y + recording_needed_rise(plan->recorded[0], eye, 0.45f * v3_most(bounds_size(made.subject)));
         made.lens = frame_points(&raised, &view, &points, unit);
     }
     bounds open = bounds_with(made.subject, made.lens.frame.origin);

@@ -11,6 +11,7 @@ enum { FILM_WIDTH = 1280, FILM_HEIGHT = 720 };
 typedef struct shot_member {
     const role *part;
     const sinew_clip *clip;
+    const recording *recorded; /* NULL, or whose clip that is */
     vec3 start;
     float top; /* the greatest height that it reaches in the shot */
     image label;
@@ -22,6 +23,7 @@ typedef struct staging {
     shot_member *members; /* one for each of the shot's roles */
     uint32_t frame_count;
     vec3 drift;  /* metres a second at which the camera follows */
+    bool chases; /* it also follows the one member through a clip that plays once */
     camera lens; /* these two are as at the start */
     bounds subject;
     figure mannequin; /* empty unless the shot asks for it */
