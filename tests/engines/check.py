@@ -28,6 +28,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 # The human has sockets, the frog uneven travel, and the Sack a scaled root.
 EXAMPLES = ("monster", "wolf", "wyvern", "human", "frog", "sack")
+# A copy of the frog, whose walk also turns and climbs.
+WINDING = "winding"
 # Each spoiled copy must fail just these checks, in every engine.
 SPOILED = {"swollen": {"size", "pose"}, "mangled": {"bones", "clips", "maps", "pose"}}
 MOST_SIZE_ERROR = 0.002  # as shares of the creature's greatest extent
@@ -55,6 +57,16 @@ def spoil(folder: Path, source: str) -> None:
     mangled.write(folder / "mangled.glb")
     for name in SPOILED:
         shutil.copy(folder / f"{source}.manifest.json", folder / f"{name}.manifest.json")
+
+
+def wind(folder: Path) -> None:
+    glb, manifest = Glb(folder / "frog.glb"), json.loads((folder / "frog.manifest.json").read_text())
+    seconds = manifest["clips"]["walk"]["seconds"]
+    for walk in (glb.clip("walk")["extras"], manifest["clips"]["walk"]):
+        walk["turn"] = [[0, 0], [seconds / 3, 50], [seconds, 70]]
+        walk["travel"] = [[time, x, z / 2, z] for time, x, _, z in walk["travel"]]
+    glb.write(folder / f"{WINDING}.glb")
+    (folder / f"{WINDING}.manifest.json").write_text(json.dumps(manifest))
 
 
 def run(*words: str | Path, **variables: str) -> None:
@@ -115,6 +127,13 @@ def travelled(clip: Any, seconds: float) -> Array:
     return np.array([np.interp(seconds, times, axis) for axis in axes])
 
 
+def carried(points: Array, clip: Any, seconds: float) -> Array:
+    """Where a game has the points by then: it turns the creature, and then moves it."""
+    angle = np.radians(np.interp(seconds, *np.transpose(clip.get("turn", [[0, 0]]))))
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array(points @ np.array([[cos, 0, -sin], [0, 1, 0], [sin, 0, cos]]) + travelled(clip, seconds))
+
+
 def as_godot_spells(bone: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Z])", "_", bone).lower()
 
@@ -144,7 +163,8 @@ def check_engine(engine: str, built: Path, pictures: Path | None) -> int:
     folder = built.parent / engine
     shutil.copytree(ROOT / "examples" / "engines" / engine, folder)
     shutil.copytree(built, folder, dirs_exist_ok=True)
-    manifests = {name: json.loads((built / f"{name}.manifest.json").read_text()) for name in (*EXAMPLES, *SPOILED)}
+    manifests = {name: json.loads((built / f"{name}.manifest.json").read_text())
+                 for name in (*EXAMPLES, WINDING, *SPOILED)}
     # The games go once round the loop and travel. Blender plays a clip once, on the spot.
     laps, into_lap = int(engine != "blender"), 0.4
     request = [{"name": name, "seconds": laps * manifest["clips"]["walk"]["seconds"] + into_lap,
@@ -156,7 +176,8 @@ def check_engine(engine: str, built: Path, pictures: Path | None) -> int:
     for name, manifest in manifests.items():
         walked = Glb(built / f"{manifest['name']}.glb").posed_points("walk", into_lap)
         walk = manifest["clips"]["walk"]
-        walked += laps * (travelled(walk, walk["seconds"]) + travelled(walk, into_lap))
+        if laps:
+            walked = carried(carried(walked, walk, into_lap), walk, walk["seconds"])
         reading = json.loads((folder / f"{name}.reading.json").read_text())
         verdicts = judge(reading, manifest, walked, as_godot_spells if engine == "godot" else lambda bone: bone)
         right = {check for check, (passed, _) in verdicts.items() if not passed} == SPOILED.get(name, set())
@@ -175,6 +196,7 @@ def main() -> int:
         built, sinew = Path(scratch) / "built", ROOT / "build" / "sinew"
         run(sinew, "build", *(ROOT / "examples" / f"{name}.jsonc" for name in EXAMPLES), "-o", f"{built}/")
         spoil(built, EXAMPLES[0])
+        wind(built)
         if given.pictures:
             given.pictures.mkdir(parents=True, exist_ok=True)
         return int(sum(check_engine(engine, built, given.pictures) for engine in given.engines) > 0)

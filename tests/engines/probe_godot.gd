@@ -47,7 +47,10 @@ func read(walker: Spatial, seconds: float) -> Dictionary:
 	var reached := player.current_animation_position
 	player.play("idle")
 	player.seek(0, true)
+	var arrived := walker.transform
+	walker.transform = Transform()
 	reading.idle = vertices(skeleton)
+	walker.transform = arrived
 	player.play("walk")
 	player.seek(reached, true)
 	return reading

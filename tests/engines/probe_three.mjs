@@ -31,6 +31,7 @@ async function read({ name, seconds }) {
   const walk = vertices();
   mixer.stopAllAction().clipAction(animations.filter((clip) => clip.name === 'idle')[0]).play();
   mixer.update(0);
+  scene.quaternion.identity();
   const { map, normalMap, roughnessMap } = meshes[0].material;
   /** @type {import('three').Bone[]} */
   const bones = meshes[0].skeleton.bones;

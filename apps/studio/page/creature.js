@@ -104,7 +104,7 @@ export class Creature {
   /**
    * @param {THREE.AnimationClip | undefined} clip Undefined for the bind pose.
    * @param {number} time
-   * @returns {THREE.Vector3} How far a game would have moved the creature.
+   * @returns {THREE.Vector3} How far a game would have moved the creature, which is only turned here.
    */
   pose(clip, time) {
     for (const [node, { position, quaternion }] of this.bind) {
@@ -115,11 +115,23 @@ export class Creature {
       const found = this.#tracks.get(track);
       if (found) Reflect.get(found.node, found.property).fromArray(found.curve.evaluate(time));
     }
-    /** @type {{jaw?: number[][], speed?: number, travel?: number[][]}} */
-    const { jaw, speed = 0, travel } = clip?.userData ?? {};
+    /** @type {{jaw?: number[][], speed?: number, travel?: number[][], turn?: number[][], root_motion?: boolean}} */
+    const { jaw, speed = 0, travel, turn, root_motion } = clip?.userData ?? {};
     this.head?.openJaw(readCurve(jaw, time, 1));
-    this.root.position.y = readCurve(travel, time, 2);
-    return new THREE.Vector3(readCurve(travel, time, 1), 0, travel ? readCurve(travel, time, 3) : speed * time);
+    // With root motion, the keys have moved and turned it already.
+    this.root.rotation.y = root_motion ? 0 : THREE.MathUtils.degToRad(readCurve(turn, time, 1));
+    if (root_motion) return new THREE.Vector3();
+    return new THREE.Vector3(readCurve(travel, time, 1), readCurve(travel, time, 2), travel ? readCurve(travel, time, 3) : speed * time);
+  }
+
+  /**
+   * In water or air. What a creature of the ground spawns out of is neither.
+   * @param {THREE.AnimationClip | undefined} clip
+   */
+  isAfloat(clip) {
+    if (clip?.userData.contact !== 'none') return false;
+    const opensOnto = clip.userData.from ? undefined : this.clips.find(({ name }) => name === clip.userData.to);
+    return !opensOnto || opensOnto.userData.contact === 'none';
   }
 
   /** @param {number} share From 0, shut, to 1, wide. */

@@ -37,3 +37,18 @@ export function offer(select, none, names) {
   select.replaceChildren(new Option(none, ''), ...names.map((name) => new Option(name, name)));
   select.value = names.includes(chosen) ? chosen : '';
 }
+
+/**
+ * The same, with the names under headings.
+ * @param {HTMLSelectElement} select
+ * @param {string} none
+ * @param {[string, string[]][]} groups
+ */
+export function offerGroups(select, none, groups) {
+  const chosen = select.value;
+  const offered = JSON.stringify(groups);
+  if (select.dataset.offered === offered) return;
+  select.dataset.offered = offered;
+  select.replaceChildren(new Option(none, ''), ...groups.map(([label, names]) => make('optgroup', { label }, ...names.map((name) => new Option(name, name)))));
+  select.value = groups.some(([, names]) => names.includes(chosen)) ? chosen : '';
+}

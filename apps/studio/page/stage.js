@@ -3,6 +3,10 @@ import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 const HAZE = 0x20232a;
+// In radii of the creature: how far it rises in the picture before the floor drops away instead, which shows a jump and
+// keeps a take-off in view; and how far under a swimmer or a flier the floor is, to clear its fins and wings.
+const MOST_RISE = 0.5;
+const AFLOAT = 0.45;
 
 /** A dark room with three soft lamps, for wet skin to mirror. */
 function lampRoom() {
@@ -35,6 +39,7 @@ export class Stage {
   #fog = new THREE.Fog(HAZE);
   #bounds = new THREE.Sphere();
   #tile = 1;
+  #lowest = 0;
   #isDue = false;
   /** @type {((seconds: number) => boolean) | undefined} Called before each picture; true asks for another. */
   onFrame;
@@ -75,7 +80,8 @@ export class Stage {
     this.#tiles.repeat.setScalar(400);
     this.#floor.scale.setScalar(400 * this.#tile);
     // A lone head hangs about its socket.
-    this.#floor.position.y = box.min.y < -0.1 * radius ? box.min.y - 0.2 * radius : 0;
+    this.#lowest = box.min.y < -0.1 * radius ? box.min.y - 0.2 * radius : 0;
+    this.#floor.position.y = this.#lowest;
     const reach = 1.7 * radius;
     Object.assign(this.#key.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: radius, far: 12 * radius });
     this.#key.shadow.camera.updateProjectionMatrix();
@@ -86,9 +92,17 @@ export class Stage {
   /**
    * Moves the floor under a creature that travels on the spot.
    * @param {THREE.Vector3} travel
+   * @param {boolean} isAfloat
+   * @param {boolean} isGrounded The clip is made for a floor at 0.
+   * @returns {number} How much of the rise is left for the creature.
    */
-  slideFloor(travel) {
+  slideFloor(travel, isAfloat, isGrounded) {
     this.#tiles.offset.set(travel.x / this.#tile, -travel.z / this.#tile);
+    const { radius } = this.#bounds;
+    const rise = Math.min(travel.y, MOST_RISE * radius);
+    const floor = isGrounded ? 0 : Math.min(this.#lowest, isAfloat ? -AFLOAT * radius : 0);
+    this.#floor.position.y = floor + rise - travel.y;
+    return rise;
   }
 
   /**

@@ -1,5 +1,6 @@
 // The bar under the creature: which clip, which frame, and the jaw.
-import { find, offer } from './dom.js';
+import { groupClips } from './clips.js';
+import { find, offerGroups } from './dom.js';
 
 /** @import { Creature, Pose } from './creature.js' */
 /** @import { Stage } from './stage.js' */
@@ -57,7 +58,7 @@ export class Transport {
     if (!isDraft) {
       const names = creature.clips.map((clip) => clip.name);
       const isFirst = this.#choice.length <= 1;
-      offer(this.#choice, 'bind pose', names);
+      offerGroups(this.#choice, 'bind pose', groupClips(creature.clips));
       if (isFirst && names.includes('idle')) this.#choice.value = 'idle';
     }
     this.#holdsJaw.disabled = this.#jaw.disabled = !creature.jaws.length && !creature.head;
@@ -99,9 +100,12 @@ export class Transport {
   #show() {
     const clip = this.#clip;
     const time = Math.min(this.#time, clip?.duration ?? 0);
-    const travel = this.#creature?.pose(clip, time);
-    if (this.#borrowed) this.#creature?.imitate(this.#borrowed);
-    else if (travel) this.stage.slideFloor(travel);
+    const creature = this.#creature;
+    const travel = creature?.pose(clip, time);
+    // A lone head's clip says nothing of a floor, whatever its contact.
+    const isGrounded = Boolean(clip?.userData.contact !== 'none' && clip && creature?.clips.some(({ name }) => name === 'idle'));
+    if (this.#borrowed) creature?.imitate(this.#borrowed);
+    else if (creature && travel) creature.root.position.y = this.stage.slideFloor(travel, creature.isAfloat(clip), isGrounded);
     if (this.#holdsJaw.checked) this.#creature?.openJaw(this.#jaw.valueAsNumber);
     this.stage.redraw();
     if (this.#borrowed) return;

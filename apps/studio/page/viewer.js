@@ -61,6 +61,7 @@ export class Viewer {
    * @param {Creature} creature
    */
   #measure(creature) {
+    creature.root.position.y = 0;
     creature.pose(creature.clips.find((clip) => clip.name === 'idle'), 0);
     this.#frame(creature.measure());
   }
@@ -130,7 +131,7 @@ export class Viewer {
     this.transport.goTo(clip ?? '', frame);
     if (!position) return;
     const whole = this.creature.measure().getBoundingSphere(new THREE.Sphere());
-    this.#marker.position.fromArray(position).add(this.creature.root.position);
+    this.creature.root.localToWorld(this.#marker.position.fromArray(position));
     this.#marker.visible = true;
     const outward = this.#marker.position.clone().sub(whole.center).setY(0).normalize();
     this.#stage.lookAt(new THREE.Sphere(this.#marker.position.clone(), 0.6 * whole.radius), outward.add(new THREE.Vector3(0, 0.25, 0.05)));

@@ -16,21 +16,24 @@ func _ready():
 	player.play("walk")
 
 func _process(seconds):
-	translate(travelled(time + seconds) - travelled(time))
-	time += seconds
+	transform = (transform * place_at(time).inverse() * place_at(time + seconds)).orthonormalized()
+	time = fmod(time + seconds, walk.seconds)
 
-# A steady gait has a speed along +Z, which Godot calls BACK. A hop or a sidle has travel.
-func travelled(seconds: float) -> Vector3:
-	if not walk.has("travel"):
-		return Vector3.BACK * walk.speed * seconds
-	var keys: Array = walk.travel
-	var into_lap := fmod(seconds, walk.seconds)
+# Where the clip has taken the creature, if it is played again and again. A steady gait has a speed along +Z; a hop, a
+# sidle or a take-off has travel; and a clip that steps round has a turn.
+func place_at(seconds: float) -> Transform:
+	if seconds > walk.seconds:
+		return place_at(walk.seconds) * place_at(0).inverse() * place_at(seconds - walk.seconds)
+	var origin := Vector3(0, 0, walk.get("speed", 0) * seconds)
+	if walk.has("travel"):
+		origin = Vector3(read(walk.travel, seconds, 1), read(walk.travel, seconds, 2), read(walk.travel, seconds, 3))
+	var degrees := read(walk.turn, seconds, 1) if walk.has("turn") else 0.0
+	return Transform(Basis(Vector3.UP, deg2rad(degrees)), origin)
+
+# A column of rows that start with their time, joined by straight lines.
+func read(rows: Array, seconds: float, column: int) -> float:
 	var next := 1
-	while next < keys.size() - 1 and keys[next][0] < into_lap:
+	while next < rows.size() - 1 and rows[next][0] < seconds:
 		next += 1
-	var share := inverse_lerp(keys[next - 1][0], keys[next][0], into_lap)
-	var laps := floor(seconds / walk.seconds)
-	return place(keys[-1]) * laps + place(keys[next - 1]).linear_interpolate(place(keys[next]), share)
-
-func place(key: Array) -> Vector3:
-	return Vector3(key[1], key[2], key[3])
+	var share := clamp(inverse_lerp(rows[next - 1][0], rows[next][0], seconds), 0, 1)
+	return lerp(rows[next - 1][column], rows[next][column], share)
