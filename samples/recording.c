@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BONES = 256, MOST_CELLS = 220, LONGEST_PATH = 4096 };
+enum { MOST_BONES = 256, MOST_CELLS = 220, LONGEST_PATH = 4096, LONGEST_ENDING = 32 };
 
 struct recording {
     FILE *file;
@@ -60,38 +60,51 @@ static void put_text(FILE *to, const char *text, const char *ending)
     fprintf(to, "%s\"", ending);
 }
 
-static int write_shot_file(const char *stem, const char *caption)
+static const char *numbered(char into[LONGEST_ENDING], int number, const char *ending)
+{
+    snprintf(into, LONGEST_ENDING, ".%d%s", number, ending);
+    return into;
+}
+
+int recording_write_shot(const char *stem, int count, const char *caption)
 {
     FILE *file = create(stem, ".json");
     if (!file)
         return 0;
     const char *name = strrchr(stem, '/') ? strrchr(stem, '/') + 1 : stem;
-    fputs("{\n\"cast\": {\"creature\": ", file);
-    put_text(file, name, ".glb");
-    fputs("},\n\"shots\": [{\"show\": \"creature\", \"angle\": 82, \"recording\": ", file);
-    put_text(file, name, ".poses.json");
-    fputs(", \"caption\": ", file);
+    char ending[LONGEST_ENDING];
+    for (int i = 0; i < count; i++) {
+        fprintf(file, "%s\"%d\": ", i ? ", " : "{\n\"cast\": {", i);
+        put_text(file, name, numbered(ending, i, ".glb"));
+    }
+    for (int i = 0; i < count; i++)
+        fprintf(file, "%s\"%d\"", i ? ", " : "},\n\"shots\": [{\"show\": [", i);
+    for (int i = 0; i < count; i++) {
+        fputs(i ? ", " : "], \"recording\": [", file);
+        put_text(file, name, numbered(ending, i, ".poses.json"));
+    }
+    fputs("], \"angle\": 82, \"caption\": ", file);
     put_text(file, caption, "");
     fputs("}]\n}\n", file);
     return finish(file);
 }
 
-static int write_glb(const char *stem, const sinew_result *build)
+static int write_glb(const char *stem, const char *ending, const sinew_result *build)
 {
     size_t size = 0;
     const void *glb = sinew_result_output(build, SINEW_OUTPUT_GLB, &size);
-    FILE *file = create(stem, ".glb");
+    FILE *file = create(stem, ending);
     if (file)
         fwrite(glb, 1, size, file);
     return file && finish(file);
 }
 
-recording *recording_open(const char *stem, const sinew_result *build, const sinew_creature *creature,
-                          const char *caption)
+recording *recording_open(const char *stem, int number, const sinew_result *build, const sinew_creature *creature)
 {
+    char ending[LONGEST_ENDING];
     recording *made = calloc(1, sizeof *made);
-    if (made && write_glb(stem, build) && write_shot_file(stem, caption))
-        made->file = create(stem, ".poses.json");
+    if (made && write_glb(stem, numbered(ending, number, ".glb"), build))
+        made->file = create(stem, numbered(ending, number, ".poses.json"));
     if (!made || !made->file) {
         free(made);
         return NULL;
@@ -122,13 +135,13 @@ void recording_add(recording *to, sinew_pose *pose)
     }
 }
 
-int recording_close(recording *which, sinew_ground ground, void *user, const float *water)
+static void write_ground(const recording *which, sinew_ground ground, void *user)
 {
     FILE *file = which->file;
     float margin = 2.5f * which->size, x = which->low[0] - margin, z = which->low[2] - margin;
     float width = which->high[0] + margin - x, depth = which->high[2] + margin - z;
     float cell = fmaxf(width, depth) / MOST_CELLS;
-    fprintf(file, "],\n\"ground\": {\"corner\": [%g, %g], \"cell\": %g, \"heights\": [\n", x, z, cell);
+    fprintf(file, ",\n\"ground\": {\"corner\": [%g, %g], \"cell\": %g, \"heights\": [\n", x, z, cell);
     for (int row = 0; (float)row * cell < depth; row++) {
         for (int column = 0; (float)column * cell < width; column++) {
             const float point[3] = {x + (float)column * cell, which->high[1], z + (float)row * cell};
@@ -136,6 +149,14 @@ int recording_close(recording *which, sinew_ground ground, void *user, const flo
         }
     }
     fputs("]]}", file);
+}
+
+int recording_close(recording *which, sinew_ground ground, void *user, const float *water)
+{
+    FILE *file = which->file;
+    fputc(']', file);
+    if (ground)
+        write_ground(which, ground, user);
     if (water)
         fprintf(file, ",\n\"water\": %g", *water);
     fputs("}\n", file);

@@ -13,11 +13,13 @@ int print_errors(const sinew_result *result);
 /* The creature's greatest dimension, in metres. */
 float creature_size(const sinew_creature *creature);
 
-/* Writes STEM.glb and STEM.json, and starts STEM.poses.json. NULL if it cannot. */
-recording *recording_open(const char *stem, const sinew_result *build, const sinew_creature *creature,
-                          const char *caption);
+/* Writes STEM.json, which shows the creatures numbered from 0 to `count` - 1 together. Gives 0 if it cannot. */
+int recording_write_shot(const char *stem, int count, const char *caption);
+/* Writes STEM.NUMBER.glb, and starts STEM.NUMBER.poses.json. NULL if it cannot. */
+recording *recording_open(const char *stem, int number, const sinew_result *build, const sinew_creature *creature);
 void recording_add(recording *to, sinew_pose *pose);
-/* Adds the ground round the creature's path, and `water` as a height unless it is NULL. Gives 0 if a write failed. */
+/* Adds the ground round the creature's path, and `water` as a height, unless they are NULL. Gives 0 if a write failed.
+ */
 int recording_close(recording *which, sinew_ground ground, void *user, const float *water);
 
 #endif

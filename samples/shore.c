@@ -30,7 +30,7 @@ static int come_ashore(const sinew_result *build, const sinew_creature *creature
     }
     float size = creature_size(creature), speed = swim->speed, seconds = 1.0f / RECORDING_RATE;
     sinew_pose *pose = sinew_pose_make(creature);
-    recording *film = pose ? recording_open(stem, build, creature, "From water to land") : NULL;
+    recording *film = pose ? recording_open(stem, 0, build, creature) : NULL;
     sinew_pose_place(pose, (const float[]){0, WATER - 0.24f * size, 0}, -25);
     sinew_pose_set_ground(pose, shore_height, &size);
     sinew_pose_set_mode(pose, SINEW_NONE, "swim", 0);
@@ -56,7 +56,8 @@ static int come_ashore(const sinew_result *build, const sinew_creature *creature
         recording_add(film, pose);
     }
     sinew_pose_free(pose);
-    return film && recording_close(film, shore_height, &size, &WATER);
+    return film && recording_close(film, shore_height, &size, &WATER) &&
+           recording_write_shot(stem, 1, "From water to land");
 }
 
 int main(int count, char **words)

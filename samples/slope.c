@@ -46,7 +46,7 @@ static int climb(const sinew_result *build, const sinew_creature *creature, cons
     float size = creature_size(creature), fastest = run ? 0.8f * run->speed : 1.5f * walk->speed;
     hill ground = {{walk->velocity[0] / walk->speed, 0, walk->velocity[2] / walk->speed}, 1.2f * walk->speed, size};
     sinew_pose *pose = sinew_pose_make(creature);
-    recording *film = pose ? recording_open(stem, build, creature, "It climbs, hurries, stops and turns round") : NULL;
+    recording *film = pose ? recording_open(stem, 0, build, creature) : NULL;
     sinew_pose_set_ground(pose, hill_height, &ground);
 
     for (int frame = 0; film && frame < 12 * RECORDING_RATE; frame++) {
@@ -67,7 +67,8 @@ static int climb(const sinew_result *build, const sinew_creature *creature, cons
         recording_add(film, pose);
     }
     sinew_pose_free(pose);
-    return film && recording_close(film, hill_height, &ground, NULL);
+    return film && recording_close(film, hill_height, &ground, NULL) &&
+           recording_write_shot(stem, 1, "It climbs, hurries, stops and turns round");
 }
 
 int main(int count, char **words)

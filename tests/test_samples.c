@@ -20,7 +20,7 @@ static const json *require_recording(context *ctx, const char *folder, const ran
     require_exit(run, 0);
     ran listed = RUN_UNDER(ctx, (circumstances){folder}, "film", "it's \"one\".json", "--list");
     require_exit(&listed, 0);
-    return json_parse(ctx, read_file(ctx, path_in(ctx, folder, "it's \"one\".poses.json")), NULL);
+    return json_parse(ctx, read_file(ctx, path_in(ctx, folder, "it's \"one\".0.poses.json")), NULL);
 }
 
 static void a_random_creature_climbs_the_slope(context *ctx)
@@ -46,6 +46,22 @@ static void the_tiktaalik_comes_ashore(context *ctx)
     run = run_sample(ctx, folder, "shore", SOURCE_DIR "/examples/sack.jsonc", NULL);
     require_exit(&run, 1);
     assert_contains(run.errors, "swim");
+}
+
+static void two_random_creatures_fight_to_the_death(context *ctx)
+{
+    const char *folder = temporary_folder(ctx);
+    ran run = run_sample(ctx, folder, "fight", NULL, NULL);
+    require_recording(ctx, folder, &run);
+    static const char *const story[] = {"first: attack", "second: hit_left", "second: turn_left",
+                                        ": knockdown",   ": get_up",         ": death"};
+    const char *rest = run.out;
+    for (uint32_t i = 0; i < COUNT_OF(story); i++) {
+        assert_contains(rest, story[i]);
+        rest = strstr(rest, story[i]);
+    }
+    run = run_sample(ctx, folder, "fight", "1", NULL);
+    require_exit(&run, 2);
 }
 
 static ran film_poses(context *ctx, const char *folder, const char *poses, const char *more)
@@ -85,6 +101,30 @@ static void a_film_follows_a_recording_over_its_ground_and_water(context *ctx)
     assert_true(find_blot(read_picture(ctx, path_in(ctx, folder, "f.s.png")), HUE_GREEN).count > 2000);
 }
 
+static void a_film_shows_several_recordings_where_each_was_made(context *ctx)
+{
+    const char *folder = temporary_folder(ctx);
+    write_file(ctx, folder, "green.glb", puppet_glb(ctx, puppet_of_hue(ctx, HUE_GREEN)));
+    write_file(ctx, folder, "blue.glb", puppet_glb(ctx, puppet_of_hue(ctx, HUE_BLUE)));
+    write_file(ctx, folder, "a.json",
+               bytes_of("{\"bones\": [\"Root\"], \"frames\": [[52,0,0,0,0,0,1], [52,0,0,0,0,0,1]]}"));
+    write_file(ctx, folder, "b.json",
+               bytes_of("{\"bones\": [\"Root\"], \"frames\": [[49,0,0,0,0,0,1], [49,0,0,0,0,0,1]]}"));
+    static const char *const lists[] = {"[\"a.json\", \"b.json\"]", "[\"a.json\"]"};
+    for (uint32_t i = 0; i < COUNT_OF(lists); i++) {
+        write_file(ctx, folder, "shots.json",
+                   bytes_of(text_format(
+                       ctx,
+                       "{\"cast\": {\"g\": \"green.glb\", \"b\": \"blue.glb\"}, \"shots\": [{\"show\": [\"g\", \"b\"],"
+                       " \"angle\": 0, \"still\": \"s\", \"recording\": %s}]}",
+                       lists[i])));
+        ran run = RUN_UNDER(ctx, (circumstances){folder}, "film", "shots.json", "--stills", "-o", "f.mp4");
+        require_exit(&run, i ? 2 : 0);
+    }
+    image still = read_picture(ctx, path_in(ctx, folder, "f.s.png"));
+    assert_true(find_blot(still, HUE_GREEN).middle.x > find_blot(still, HUE_BLUE).middle.x + 300);
+}
+
 static void a_bad_recording_is_refused_at_its_place(context *ctx)
 {
     static const char *const cases[][3] = {
@@ -107,6 +147,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_random_creature_climbs_the_slope),
         TEST(the_tiktaalik_comes_ashore),
+        TEST(two_random_creatures_fight_to_the_death),
+        TEST(a_film_shows_several_recordings_where_each_was_made),
         TEST(a_film_follows_a_recording_over_its_ground_and_water),
         TEST(a_bad_recording_is_refused_at_its_place),
     };

@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
 # Usage: sample_films.sh [SEED [PLAN]]
-# Films the two samples as out/sample_*.mp4, and draws a strip of each as docs/pictures/sample_*.jpg. Run `make` first.
+# Films the samples as out/sample_*.mp4, and draws a strip of each as docs/pictures/sample_*.jpg. Run `make` first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cmake --build build --target sinew sample_slope sample_shore >/dev/null
+cmake --build build --target sinew sample_slope sample_shore sample_fight >/dev/null
 mkdir -p out
 build/sample_slope out/sample_slope "${1:-3}" "${2:-quadruped}"
 build/sample_shore out/sample_shore examples/tiktaalik.jsonc
+build/sample_fight out/sample_fight
 
-for name in sample_slope sample_shore; do
+for name in sample_slope sample_shore sample_fight; do
     build/sinew film "out/$name.json" -o "out/$name.mp4"
     frames=$(ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 "out/$name.mp4")
     ffmpeg -loglevel error -y -i "out/$name.mp4" -frames:v 1 -q:v 4 \
