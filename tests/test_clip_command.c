@@ -55,7 +55,7 @@ static void bad_files_exit_with_2_naming_the_file_and_the_cause(context *ctx)
     require_refusal(ctx, "empty.glb", bytes_of(""), "empty");
     require_refusal(ctx, "notes.txt", bytes_of("walk, then run"), "not a glTF");
     require_refusal(ctx, "stub.fbx", bytes_of("version https://git-lfs.example/spec/v1\n"), "git lfs pull");
-    require_refusal(ctx, "troll.jsonc", bytes_of("{\"sinew\": 1}"), "one of Sinew's own files");
+    require_refusal(ctx, "troll.gltf", bytes_of("{\"sinew\": 1}"), "one of Sinew's own files");
     require_refusal(ctx, "box.gltf", bytes_of("{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{}]}"), "no skeleton");
     bytes fbx = scene_as_fbx(ctx, walk);
     require_refusal(ctx, "half.fbx", (bytes){fbx.data, fbx.size / 2}, "cut off");

@@ -4,6 +4,7 @@
 #include "compile/motion/kin.h"
 #include "compile/motion/set.h"
 #include "compile/plan/plan.h"
+#include "compile/plan/weapons.h"
 #include "compile/read/read.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ enum { LINE_WIDTH = 100, INDENT = 16 };
 
 names clip_list_choose(context *ctx, const plan *planned, spec *creature)
 {
-    const names kinds = kinds_of_body(ctx, planned, &creature->motion);
+    const names kinds = kinds_of_body(ctx, &planned->body, weapons_of(ctx, planned), &creature->motion);
     kin_choose(ctx, &planned->body, kinds, &creature->motion);
     set_choose(ctx, &planned->body, kinds, &creature->motion);
     read_kin_clips(ctx, creature);

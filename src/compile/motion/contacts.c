@@ -353,8 +353,11 @@ float contacts_add(contacts *of)
     of->fault = 0;
     float missed =
         character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
-    if (of->solver->floating != NONE && trunk_share_down(of, frame) >= 1)
-        add_rest(of, PATCH_TRUNK, NONE, frame->hop, of->who->leg_count ? sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
+    /* A fall lands all at once, and any other clip lets itself down. */
+    float lying = trunk_share_down(of, frame);
+    lying = of->take->contact == SINEW_CONTACT_END ? floorf(lying) : square(square(lying));
+    if (of->solver->floating != NONE && lying > 0)
+        add_rest(of, PATCH_TRUNK, NONE, frame->hop, of->who->leg_count ? lying * sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
     for (uint32_t h = 0; grounded && frame->bow > 0 && of->solver->floating != NONE && h < on->head_count; h++)
         add_bow(of, h, frame->bow);
     if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)

@@ -10,20 +10,21 @@
 
 #include <string.h>
 
-enum { PASSES = 3, MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, FRESH_STARTS = 8, SMOOTHING_ROUNDS = 3, LONGEST_SKIP = 4 };
+enum { MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60, SETTLINGS = 6, MOST_POLISHES = 3, SMOOTHING_ROUNDS = 3, LONGEST_SKIP = 4 };
 /* Lengths are shares of the body's size. */
 static const float HIPS_GIVE = 0.025f, HIPS_SIDE_GIVE = 0.012f, CLEARANCE_GIVE = 0.004f;
 static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
 static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
 static const float MET = 0.0005f;         /* a contact that is missed by less is met */
 static const float SETTLED = 0.045f;      /* radians: a round that turns no joint further has found the pose */
-static const float ABRUPT = 0.05f;   /* radians off the line between its neighbours: such a change needs a third pass */
+static const float ABRUPT = 0.05f;   /* radians: such a change is polished */
 static const float STRAYED = 0.99f;  /* cosine of half a turn that is another answer, and not a better one */
 static const float ROUGHLY = 4;      /* times those two, in a pass that is not the last */
 static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
 static const float DEEP_OVERLAP = 0.008f; /* of two solids: about a finger */
 static const float GENTLE_TURN = 0.9925f, GENTLE_SHIFT = 0.025f; /* the first is the cosine of half of 14 degrees */
+static const float POLISHED = 0.7f; /* how far a smoothed answer counts as given */
 static const float LEG_MEMORY = 0.3f; /* of a leg's change, which is mostly its step, that its targets take */
 
 typedef struct fitting {
@@ -167,14 +168,8 @@ static void fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, flo
         character_skin(work->who, &frames[f], work->solver.placed, work->floor.matrices);
         return;
     }
-    float missed = work->take->missed;
-    /* With no frame to start from, a body that lies on its limbs is far from its answer. */
-    for (uint32_t n = before == NONE && frames[f].lie > 0 ? FRESH_STARTS : 1; n-- > 0;) {
-        work->take->missed = missed;
-        contacts_enter(&work->floor);
-        solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]),
-                   before == NONE && !n ? FIRST_ROUNDS : MOST_ROUNDS, slack);
-    }
+    contacts_enter(&work->floor);
+    solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]), before == NONE ? FIRST_ROUNDS : MOST_ROUNDS, slack);
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
         work->added[b] = anew ? NO_TURN : quat_mul(frames[f].turns[b], quat_inverse(rough[b]));
     work->added_shift = anew ? v3(0, 0, 0) : v3_sub(frames[f].shift, rough_shift);
@@ -270,10 +265,10 @@ static void run_last_pass(context *ctx, fitting *work)
     work->carries_on = false;
 }
 
-/* True if some change was abrupt. */
-static bool smooth_changes(context *ctx, fitting *work)
+/* Gives how abrupt the worst change was, in radians off the line between its neighbours. */
+static float smooth_changes(context *ctx, fitting *work)
 {
-    bool abrupt = false;
+    float abrupt = 0;
     const body *of = work->who->body;
     const take *in = work->take;
     for (uint32_t b = 0; b < of->bone_count; b++) {
@@ -288,8 +283,8 @@ static bool smooth_changes(context *ctx, fitting *work)
                     : v3_scale(quat_to_vector(quat_mul(in->frames[f].turns[b], quat_inverse(work->wanted[f].turns[b]))),
                                share);
         for (uint32_t f = 1; share == 1 && f + 2 < in->frame_count; f++)
-            abrupt |= v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) >
-                      ABRUPT * (b == ROOT_BONE ? of->size / 20 : 1);
+            abrupt = greater(abrupt, v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) /
+                                         (b == ROOT_BONE ? of->size / 20 : 1));
         smooth_over_frames(ctx, in, changes, SMOOTHING_ROUNDS);
     }
     return abrupt;
@@ -359,22 +354,78 @@ void fit_again(context *ctx, const character *who, uint32_t which, take *to)
     scratch_rewind(ctx, mark);
 }
 
+/* Where a limb has caught on something, the answers are smoothed and the contacts met again from there. */
+static bool polish(context *ctx, fitting *work, uint32_t round)
+{
+    const body *of = work->who->body;
+    take *to = work->take;
+    if (smooth_changes(ctx, work) < ABRUPT)
+        return false;
+    for (uint32_t f = to->pinned; f < to->frame_count - to->loop; f++) {
+        pose *frame = &to->frames[f];
+        frame->given = greater(frame->given, mix(POLISHED, 1, (float)round / MOST_POLISHES));
+        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+            if (work->solver.joints[b].free && !is_in_leg(of, b))
+                frame->turns[b] = quat_mul(quat_from_vector(changes_of(work, b)[f]), work->wanted[f].turns[b]);
+    }
+    work->floor = contacts_make(ctx, work->who, &work->solver, to);
+    run_last_pass(ctx, work);
+    return true;
+}
+
+/* Limbs that lie on the floor have many answers, and would wander among them. So one pose is let settle, and the loop
+ * breathes about that. */
+static void settle_loop(context *ctx, fitting *work)
+{
+    const body *of = work->who->body;
+    take *to = work->take;
+    for (uint32_t n = 0; n < SETTLINGS; n++) {
+        context_heed_cancel(ctx);
+        (void)solve_frame(work, 0, NONE, false, 1);
+        work->changes[0] = v3_sub(to->frames[0].shift, work->wanted[0].shift);
+        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
+            changes_of(work, b)[0] = quat_to_vector(quat_mul(to->frames[0].turns[b], quat_inverse(work->wanted[0].turns[b])));
+        to->frames[0].given = lesser((float)n / (SETTLINGS - 2), 1);
+    }
+    for (uint32_t f = 1; f < to->frame_count; f++) {
+        to->frames[f].given = 1;
+        to->frames[f].shift = v3_add(work->wanted[f].shift, work->changes[0]);
+        for (uint32_t b = ROOT_BONE; b < of->bone_count; b++) {
+            changes_of(work, b)[f] = changes_of(work, b)[0];
+            if (work->solver.joints[b].free)
+                to->frames[f].turns[b] = quat_mul(quat_from_vector(changes_of(work, b)[0]), work->wanted[f].turns[b]);
+        }
+    }
+}
+
+static bool lies_still(const fitting *work)
+{
+    const take *in = work->take;
+    bool still = in->loop && in->contact == SINEW_CONTACT_ALWAYS && in->frames[0].lie > 0 && !in->source_file;
+    for (uint32_t f = 1; still && f < in->frame_count; f++)
+        still = is_gentle(work, 0, f) && v3_length(in->frames[f].travel) == 0;
+    return still;
+}
+
 void fit_take(context *ctx, const character *who, uint32_t which, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     fitting work = begin(ctx, who, which, to);
     take_targets(ctx, &work);
-    run_rough_pass(ctx, &work, 0);
-    for (uint32_t pass = 1, last = false; !last; pass++) {
-        /* The rest of a fall is only what its muscles aim for. */
-        bool abrupt = smooth_changes(ctx, &work) && (to->contact != SINEW_CONTACT_END || to->source_file);
-        last = pass + 1 == PASSES || !(abrupt || (to->ballistic && which & JOINTS_HIPS));
+    bool still = lies_still(&work);
+    if (still)
+        settle_loop(ctx, &work);
+    for (uint32_t pass = 0; !still && pass < 1U + (to->ballistic && which & JOINTS_HIPS); pass++) {
+        run_rough_pass(ctx, &work, pass);
+        (void)smooth_changes(ctx, &work);
         if (which & JOINTS_HIPS)
             balance_hips(ctx, who, to, work.wanted, changes_of(&work, ROOT_BONE));
-        if (!last)
-            run_rough_pass(ctx, &work, pass);
     }
     run_last_pass(ctx, &work);
+    /* The rest of a fall is only what its muscles aim for, and a thrown body must keep its parabola. */
+    bool rough = (to->contact != SINEW_CONTACT_END || to->source_file) && !(to->ballistic && which & JOINTS_HIPS);
+    for (uint32_t round = 0; rough && round < MOST_POLISHES; round++)
+        rough = polish(ctx, &work, round);
     end_in_place(ctx, &work, which);
     scratch_rewind(ctx, mark);
 }

@@ -188,7 +188,9 @@ static void aim_limb(const character *who, const joins *with, const join *ends, 
             make_up_state(&lacks[k], share_of(who, with, to, ends[k], f), &to->frames[f].goals[l]);
         aloft += time_aloft(of, &to->frames[f].goals[l]);
     }
-    vec2 during = with->change.y > with->change.x ? with->change : (vec2){0.25f, 0.75f};
+    /* A body that lies on its legs has no room to lift them, so it steps while it stands. */
+    float sinks = to->frames[to->frame_count - 1].lie - to->frames[0].lie;
+    vec2 during = {0.27f - 0.23f * sinks, 0.73f - 0.23f * sinks};
     float way = v3_length(v3_level(v3_sub(lacks[1].ankle, lacks[0].ankle))), half = (during.y - during.x) / 2;
     bool steps = !fades && aloft < 1 && ends[0].other && ends[1].other && way > SAME_PLACE * of->size;
     for (uint32_t f = 0; f < to->frame_count; f++) {

@@ -7,7 +7,6 @@
 static const float UPRIGHT_SLOPE = 0.8f;      /* the sine, from the hips to the top of the trunk */
 static const float SERPENT_GIRTHS = 12;       /* the least length of a body that can push on its own bends */
 enum { WAVE_JOINTS = 3, SERPENT_JOINTS = 5 }; /* the fewest bones that bend both ways, and that wind */
-static const float HORN = 0.6f;               /* of its head's girth: a shorter piece is a stud, and no weapon */
 static const float WHIP = 0.36f, LONG_LEG = 0.22f; /* of the body's size */
 static const float BROAD = 0.36f;             /* of the hips' height, from the midline to the point of a shoulder */
 static const float HANDY_SLOPE = 0.5f, HANDY_REACH = 2.8f; /* the sine of the chest; girths of the head, to get round it */
@@ -61,20 +60,6 @@ bool limb_is_tentacle(const limb *of)
     return of->role == SINEW_TAIL && of->side != 0 && of->segment_count >= SERPENT_JOINTS;
 }
 
-static bool has_horns(const plan *of)
-{
-    const body *on = &of->body;
-    for (uint32_t i = 0; on->head_count && i < of->pieces.count; i++) {
-        const piece *each = &of->pieces.items[i];
-        const bone *skull = &on->bones[on->heads[0].bone];
-        float girth = bone_girth(skull);
-        if (each->profile && !each->in_gum && each->digit == ROOT_BONE && each->length > HORN * girth &&
-            v3_distance(each->base, segment_nearest(skull->start, skull->end, each->base)) < 1.5f * girth)
-            return true;
-    }
-    return false;
-}
-
 static void add_limb_kinds(context *ctx, const body *of, const limb *each, names *to)
 {
     const bone *root = &of->bones[each->first], *last = &of->bones[limb_last(each)];
@@ -110,16 +95,6 @@ static bool has_long_neck(const body *of)
     return girths > LONG_NECK;
 }
 
-static bool has_claws(const plan *of)
-{
-    for (uint32_t i = 0; i < of->pieces.count; i++) {
-        const piece *each = &of->pieces.items[i];
-        if (each->digit != ROOT_BONE && each->length > 2 * each->width)
-            return true;
-    }
-    return false;
-}
-
 static habitat habitat_of(const body *of, const motion_spec *motion, uint32_t legs)
 {
     const clip_choice *idle = FIND(motion->clips, "idle");
@@ -134,9 +109,8 @@ static habitat habitat_of(const body *of, const motion_spec *motion, uint32_t le
                : LIVES_ON_GROUND;
 }
 
-names kinds_of_body(context *ctx, const plan *planned, const motion_spec *motion)
+names kinds_of_body(context *ctx, const body *of, names weapons, const motion_spec *motion)
 {
-    const body *of = &planned->body;
     uint32_t legs = count_legs(of);
     habitat lives = habitat_of(of, motion, legs);
     bool aloft = lives != LIVES_ON_GROUND, flies = some_limb_has(of, "flight");
@@ -165,10 +139,8 @@ names kinds_of_body(context *ctx, const plan *planned, const motion_spec *motion
                  {"ground", !aloft || (lives == LIVES_IN_AIR && flies && legs)},
                  {"swims", (aloft && !flies) || lives == LIVES_IN_WATER || some_limb_has(of, "swim") ||
                                (swim && swim->source && swim->source->contact == SINEW_CONTACT_NONE)},
-                 {"jaw", of->head_count && of->heads[0].jaw != NONE},
-                 {"horns", has_horns(planned)},
-                 {"claws", has_claws(planned)}};
-    names kinds = {0};
+                 {"jaw", of->head_count && of->heads[0].jaw != NONE}};
+    names kinds = weapons;
     for (uint32_t i = 0; i < COUNT_OF(facts); i++)
         if (facts[i].holds)
             *PUSH(ctx, kinds) = facts[i].name;

@@ -2,9 +2,11 @@
 #ifndef SINEW_MOTION_KINDS_H
 #define SINEW_MOTION_KINDS_H
 
-#include "compile/model/plan.h"
+#include "compile/model/body.h"
+#include "compile/model/spec.h"
 
-names kinds_of_body(context *ctx, const plan *of, const motion_spec *motion);
+/* `weapons` are the words for its pieces, and are added to. */
+names kinds_of_body(context *ctx, const body *of, names weapons, const motion_spec *motion);
 /* True if the body is of every kind in `wanted`, which has spaces between them, and of none that has a ! before it. */
 bool kinds_hold(names kinds, const char *wanted);
 /* The same for any one of a member's. */

@@ -13,6 +13,7 @@
 #include "compile/motion/ripple.h"
 
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
+static const float LEAST_LAP = 0.7f; /* a clip that is shorter than this much of its loop hurries that loop */
 static const float ACTING_SIZE = 3, QUICKEST_ACTING = 0.6f; /* metres at which a body acts at a person's pace; a pace */
 
 typedef struct bound_clip {
@@ -43,6 +44,11 @@ float source_seconds(const character *who, const clip_choice *choice, const clip
     float frames = roundf(clip->frames * pace_of(who, choice, clip) / choice->style->tempo);
     if (clip->gait.from.name)
         frames = greater(frames, lesser(ceilf(LEAST_STANCE_FRAMES / clip->gait.duty), clip->frames));
+    /* Whole laps of the loop under it keep that loop's beat and speed. */
+    const clip_choice *under = clip->over ? FIND(who->of.spec->clips, clip->over) : NULL;
+    const clip_spec *loop = under ? source_clip(who, under) : NULL;
+    float lap = loop && loop->loop && !source_stands_on_others(loop) ? source_seconds(who, under, loop) * FRAMES_A_SECOND : FAR;
+    frames = frames > LEAST_LAP * lap ? roundf(greater(roundf(frames / lap), 1) * lap) : frames;
     return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;
 }
 
@@ -69,7 +75,7 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
 static bool works_legs(const body *of, uint32_t control, bool standing)
 {
     uint32_t which = limb_control_kind(of, control);
-    return (standing && control == HIPS_TURN) || control == HIPS_SHIFT || control == LIE || which == PLACE || which == FOOT || which == HOCK || which == TUCK;
+    return (standing && (control == HIPS_TURN || control == SPINE_TURN)) || control == HIPS_SHIFT || control == LIE || which == PLACE || which == FOOT || which == HOCK || which == TUCK;
 }
 
 static void add_clip(const character *who, const bound_clip *of, float progress, vec3 *controls)
