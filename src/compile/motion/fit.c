@@ -363,7 +363,7 @@ static bool polish(context *ctx, fitting *work, uint32_t round)
         return false;
     for (uint32_t f = to->pinned; f < to->frame_count - to->loop; f++) {
         pose *frame = &to->frames[f];
-        frame->given = greater(frame->given, mix(POLISHED, 1, (float)round / MOST_POLISHES));
+        frame->given = greater(frame->given, mix(POLISHED, 1, to->loop ? (round > 0) * 1.0f : (float)round / MOST_POLISHES));
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
             if (work->solver.joints[b].free && !is_in_leg(of, b))
                 frame->turns[b] = quat_mul(quat_from_vector(changes_of(work, b)[f]), work->wanted[f].turns[b]);
