@@ -39,6 +39,8 @@ pair serpent 35,12 --pose walk@4 --angle 45,30
 pair frog 40,12 --pose walk@12 --angle 70
 pair tiktaalik 40,25 --pose swim@6 --angle 60,30
 pair shark 60,8 --jaw 1 --angle 30,-4
+pair bat 35,10 --pose attack@6 --angle 50,10
+pair kraken 35,10 --pose attack@6 --angle 60,10
 pair balls 45,8 --pose walk@3 --angle 70
 
 cell=0
