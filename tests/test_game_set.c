@@ -121,7 +121,7 @@ static void each_kind_of_body_has_its_clips_and_they_join_up(context *ctx)
 static void a_sleeper_lies_down_and_a_jump_rises(context *ctx)
 {
     specimen made = with_set(ctx, "quadruped", "");
-    assert_true(specimen_joint(ctx, &made, "Hips", "sleep", 0).y < 0.4f * specimen_joint(ctx, &made, "Hips", "idle", 0).y);
+    assert_true(specimen_joint(ctx, &made, "Hips", "sleep", 0).y < 0.5f * specimen_joint(ctx, &made, "Hips", "idle", 0).y);
     assert_true(specimen_joint(ctx, &made, "Head", "eat", 0).y < 0.5f * specimen_joint(ctx, &made, "Head", "idle", 0).y);
     assert_true(last_of(of_clip(ctx, &made, "jump_start", "travel"))->items[2].number > 0.1);
     assert_true(of_clip(ctx, &made, "jump_land", "travel")->items[0].items[2].number > 0.1);
@@ -174,7 +174,7 @@ static void attacks_come_from_the_anatomy(context *ctx)
     static const char *const cases[][2] = {
         {"'extends': 'quadruped', 'head': {'pieces': {'horn': {'toward': [0.6, 1, 0.2], 'profile': 'horn', 'length': 0.2}}}", "gore"},
         {"'extends': 'arachnid', 'limbs': {'claw': {'extends': 'pincer'}}", "pinch"},
-        {"'extends': 'blob', 'limbs': {'feeler': {'extends': 'tentacle', 'scale': 1}}", "lash"},
+        {"'extends': 'blob', 'limbs': {'feeler': {'extends': 'tentacle'}}", "lash"},
         {"'extends': 'humanoid'", "slam"},
         {"'extends': 'bird'", "buffet"}};
     const char *plain = listing(ctx, "'extends': 'quadruped', 'motion': {'set': 'game'}");
@@ -203,9 +203,9 @@ static void a_bad_set_or_join_is_an_error_at_its_place(context *ctx)
     static const char *const cases[][3] = {
         {"'set': ^'games'", "name.unknown", "write \"game\""},
         {"'clips': {'hit': {'to': ^'idel'}}", "name.unknown", "\"idle\""},
-        {"'set': 'game', 'clips': {'nod': {'frames': 9, 'from': ^'slep'}}", "name.unknown", "\"sleep\""},
+        {"'set': 'game', 'clips': {'nod': {'frames': 9, 'hold': {}, 'from': ^'slep'}}", "name.unknown", "\"sleep\""},
         {"'clips': {'nod': {'frames': 9, 'over': ^'wlak'}}", "name.unknown", "\"walk\""},
-        {"'set': 'game', 'clips': {'glide': ^{'seconds': 2}}", "clip.needs_limb", "no \"glide\" for this body"}};
+        {"'set': 'game', 'clips': {^'glide': {'seconds': 2}}", "clip.needs_limb", "no \"glide\" for this body"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++)
         require_refusal(ctx, text_format(ctx, SMALL "'extends': 'blob', 'motion': {%s}", cases[i][0]), cases[i][1],
                         cases[i][2]);

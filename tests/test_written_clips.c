@@ -104,7 +104,7 @@ static void a_loop_plays_on_under_a_clip(context *ctx)
 static void a_clip_is_eased_into_the_poses_that_it_joins_and_steps_to_a_new_stance(context *ctx)
 {
     specimen made = person(ctx, "", "'guard': {'hold': {'arm.bend': 90, 'left_leg.place': [0, 0, 0.3], 'hips.shift': [0, -0.1, 0]}}, "
-                                    "'it': {'frames': 30, 'from': 'idle', 'to': 'guard'}");
+                                    "'it': {'frames': 30, 'hold': {}, 'from': 'idle', 'to': 'guard'}");
     uint32_t last = specimen_last_frame(&made, "it");
     static const char *const bones[] = {"LeftHand", "LeftFoot", "Hips"};
     for (uint32_t i = 0; i < COUNT_OF(bones); i++) {
@@ -142,11 +142,11 @@ static void frames_that_are_out_of_order_are_refused(context *ctx)
 
 static void a_limb_brings_its_own_stance_unless_the_creature_has_one_for_it(context *ctx)
 {
-    const char *stances[] = {"", "'stance': {'arm.grip': 0.5}, "};
+    const char *stances[] = {"", "'stance': {'tail.turn': [0, 1, 0]}, "};
     for (uint32_t i = 0; i < COUNT_OF(stances); i++) {
-        specimen made = specimen_build(ctx, PERSON "'limbs': {'arm': {'stance': {'bend': 80}}}, 'motion': {%s'clips': {" NO_OTHERS "}}", stances[i]);
-        float ahead = joint(ctx, &made, "LeftHand", "idle", 0).z - joint(ctx, &made, "LeftLowerArm", "idle", 0).z;
-        assert_int_equal(ahead > 0.2f, i == 0);
+        specimen made = specimen_build(ctx, "'extends': 'quadruped', 'budget': {'triangles': 4000}, 'limbs': {'tail': {'stance': {'turn': [0, 120, 0]}}}, "
+                                            "'motion': {%s'clips': {" NO_OTHERS "'trot': null}}", stances[i]);
+        assert_int_equal(fabsf(joint(ctx, &made, "Tail4", "idle", 0).x) > 0.1f, i == 0);
     }
 }
 

@@ -208,6 +208,8 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
         uint32_t a = of->pairs[i].limb_bone, b = of->pairs[i].obstacle;
         vec3 point, way;
         float depth = overlap_of(in->rig, in->placed, of->solids, of->pairs[i], &point, &way);
+        deepest = greater(deepest, depth);
+        depth -= of->allowed;
         if (depth <= -in->margin)
             continue;
         way = by_mass ? way : way_round(in, a, b, way);
@@ -220,7 +222,6 @@ float clearance_push(const clearance *of, solver *in, float weight, bool by_mass
             solver_push(in, (solver_contact){a, point, way, depth / sharers, own});
         if (second >= first)
             solver_push(in, (solver_contact){b, point, v3_scale(way, -1), depth / sharers, own});
-        deepest = greater(deepest, depth);
     }
     return deepest;
 }

@@ -22,6 +22,7 @@ typedef struct clearance {
     const clearance_pair *pairs;
     uint32_t pair_count;
     float *due; /* for each pair, zeroed at first: how far its two solids may have come before it is tried again */
+    float allowed; /* an overlap that pushes nothing */
 } clearance;
 
 /* Lists the bones that could meet, unless `out` is NULL, and gives their number. `bound` is the bind pose, placed. */

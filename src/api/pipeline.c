@@ -142,7 +142,7 @@ static check_result check_creature(context *ctx, run *now, bytes *glb)
     expectation expected = compilation_expectation(ctx, made);
     check_result checked = check_glb(ctx, *glb, &expected);
     uint32_t found = ctx->finding_count;
-    if (!checked.gapped || !pieces_leave_out(ctx, &made->pieces, checked.gapped, &made->piece_meshes))
+    if (!checked.torn || !pieces_leave_out(ctx, &made->pieces, checked.torn, &made->piece_meshes))
         return checked;
     memmove(ctx->findings + earlier, ctx->findings + found, (ctx->finding_count - found) * sizeof *ctx->findings);
     ctx->finding_count -= found - earlier;

@@ -98,7 +98,8 @@ struct pose {
     vec3 travel;             /* how far a game has moved the creature by this frame */
     float heading;           /* and turned it, in radians to the left */
     float bow;               /* 0 to 1: how hard the neck bends to bring the chin to the floor */
-    float given;             /* 0 to 1: how far it is another clip's solved pose, which has sagged already */
+    float given;             /* 0 to 1: how far it is a solved pose, which has sagged already */
+    float borrowed;          /* 0 to 1: how far it is another frame's, which it must go on matching */
     bool pressed_in;         /* the solve left some part well inside another */
     float sunk;              /* the share of its height that is under the ground */
     float squash;            /* the share of its height that a soft body loses; below 0 it stretches */

@@ -4,17 +4,24 @@
 #include "check/verdict.h"
 #include "io/asset_io.h"
 
-static bool *find_gapped(context *ctx, const study *of, const tally *tallies, uint32_t clip_count, uint32_t earlier)
+static void mark_pieces(const study *of, const uint32_t *fixtures, uint32_t count, bool *marks)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (of->fixtures[fixtures[i]].expected)
+            marks[of->fixtures[fixtures[i]].expected - of->expected->pieces] = true;
+}
+
+static bool *find_torn(context *ctx, const study *of, const tally *tallies, uint32_t clip_count, uint32_t earlier)
 {
     bool failed = false;
     for (uint32_t i = earlier; i < ctx->finding_count; i++)
-        failed |= ctx->findings[i].severity == SINEW_SEVERITY_CHECK && text_equal(ctx->findings[i].code, "piece.gap");
-    bool *gapped = failed ? NEW(ctx, bool, of->expected->piece_count) : NULL;
-    for (const tally *each = tallies; failed && each < tallies + clip_count; each++)
-        for (uint32_t i = 0; i < each->gapped.count; i++)
-            if (of->fixtures[each->gapped.items[i]].expected)
-                gapped[of->fixtures[each->gapped.items[i]].expected - of->expected->pieces] = true;
-    return gapped;
+        failed |= ctx->findings[i].severity == SINEW_SEVERITY_CHECK && (text_equal(ctx->findings[i].code, "piece.gap") || text_equal(ctx->findings[i].code, "piece.warp"));
+    bool *torn = failed ? NEW(ctx, bool, of->expected->piece_count) : NULL;
+    for (const tally *each = tallies; failed && each < tallies + clip_count; each++) {
+        mark_pieces(of, each->gapped.items, each->gapped.count, torn);
+        mark_pieces(of, each->warped.items, each->warped.count, torn);
+    }
+    return torn;
 }
 
 static check_result check_asset(context *ctx, const asset *read, const expectation *expected)
@@ -36,7 +43,7 @@ static check_result check_asset(context *ctx, const asset *read, const expectati
     rules_judge_joins(&findings, clips);
     verdict_close(&findings);
     check_result result = summary_make(&findings, &shape, standing_out, clips, tallies);
-    result.gapped = find_gapped(ctx, of, tallies, result.clip_count, earlier);
+    result.torn = find_torn(ctx, of, tallies, result.clip_count, earlier);
     scratch_rewind(ctx, mark);
     return result;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: random.sh [FIRST]
-# Builds 1,000 seeds in a row. At most two may fail a check or be refused, and none may crash.
+# Builds 1,000 seeds in a row, with their plans' clips. At most two may fail a check or be refused, and none may crash.
 # Where ../shared has the judge, it measures every build that passes.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -12,7 +12,7 @@ mkdir -p $work
 try_seed() {
     local name=build/random/$1 status=0 judge=../shared/judge/judge
     build/sinew random --seed "$1" >"$name.jsonc"
-    build/sinew build "$name.jsonc" -o "$name.glb" --threads 1 >"$name.log" 2>&1 || status=$?
+    build/sinew build "$name.jsonc" -o "$name.glb" --threads 1 --set motion.set=null >"$name.log" 2>&1 || status=$?
     if ((status == 0)) && [[ -x $judge ]]; then
         $judge "$name.glb" >>"$name.log" 2>&1 || status=1
     fi

@@ -245,7 +245,8 @@ void fall_to_floor(context *ctx, const character *who, take *to)
         pose_blend(of, &work->clip, &work->clip, 0, frame);
         memcpy(frame->turns, work->now.turns, of->bone_count * sizeof *frame->turns);
         frame->shift = work->now.shift;
-        frame->travel = keyed.travel;
+        /* Its height has been retimed with the fall. */
+        frame->travel = v3(keyed.travel.x, frame->travel.y, keyed.travel.z);
         frame->heading = keyed.heading;
         for (uint32_t l = 0; l < of->limb_count; l++)
             frame->goals[l] = (limb_goal){.foot = NO_TURN, .toes = NO_TURN, .free = 1, .carried = 1};

@@ -70,6 +70,8 @@ static void run_last_pass(context *ctx, fitting *work)
     uint32_t count = to->frame_count - to->loop;
     outcome found = {true};
     to->missed = 0;
+    if (to->loop)
+        pose_skin(work->who->body, &to->frames[count - 1], work->floor.matrices_before);
     for (uint32_t n = 0; n < count || (to->loop && (n == count || found.strayed || found.unmet) && n < 3 * count); n++) {
         context_heed_cancel(ctx);
         uint32_t f = n % count, before = f ? f - 1 : to->loop ? count - 1 : NONE;
@@ -153,6 +155,23 @@ void fit_again(context *ctx, const character *who, uint32_t which, take *to)
     scratch_rewind(ctx, mark);
 }
 
+void fit_measure(context *ctx, const character *who, uint32_t which, take *to)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    fitting work = fit_begin(ctx, who, which, to);
+    work.floor = contacts_make(ctx, who, &work.solver, to);
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        context_heed_cancel(ctx);
+        work.solver.pose = &to->frames[f];
+        pose_place(who->body, &to->frames[f], work.solver.placed);
+        contacts_enter(&work.floor);
+        (void)contacts_add(&work.floor);
+        fit_note_miss(&work);
+        solver_begin(&work.solver);
+    }
+    scratch_rewind(ctx, mark);
+}
+
 /* Where a limb has caught on something, the answers are smoothed and the contacts met again from there. */
 static bool polish(context *ctx, fitting *work, uint32_t round)
 {
@@ -186,10 +205,10 @@ static void settle_loop(context *ctx, fitting *work)
         work->changes[0] = v3_sub(to->frames[0].shift, work->wanted[0].shift);
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
             changes_of(work, b)[0] = quat_to_vector(quat_mul(to->frames[0].turns[b], quat_inverse(work->wanted[0].turns[b])));
-        to->frames[0].given = lesser((float)n / (SETTLINGS - 2), 1);
+        to->frames[0].given = to->frames[0].borrowed = lesser((float)n / (SETTLINGS - 2), 1);
     }
     for (uint32_t f = 1; f < to->frame_count; f++) {
-        to->frames[f].given = 1;
+        to->frames[f].given = to->frames[f].borrowed = 1;
         to->frames[f].shift = v3_add(work->wanted[f].shift, work->changes[0]);
         for (uint32_t b = ROOT_BONE; b < of->bone_count; b++) {
             changes_of(work, b)[f] = changes_of(work, b)[0];

@@ -11,6 +11,8 @@ void fit_prepare(context *ctx, const character *who, uint32_t which, take *to);
 void fit_take(context *ctx, const character *who, uint32_t which, take *to);
 /* Of a solved take: meets the floor alone, with the least change. */
 void fit_again(context *ctx, const character *who, uint32_t which, take *to);
+/* Raises the take's `missed` to what its frames now miss the floor by. */
+void fit_measure(context *ctx, const character *who, uint32_t which, take *to);
 /* Adds a key halfway between two frames wherever a straight blend of them would sink or lift off. */
 void fit_between_frames(context *ctx, const character *who, take *to);
 

@@ -16,6 +16,7 @@ static const float STRAYED = 0.99f;  /* cosine of half a turn that is another an
 static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
 static const float DEEP_OVERLAP = 0.008f; /* of two solids: about a finger */
+static const float PRESSED = 0.008f;      /* the overlap that a solved pose may keep */
 
 fitting fit_begin(context *ctx, const character *who, uint32_t which, take *to)
 {
@@ -39,6 +40,14 @@ static clearance near_pairs(fitting *work)
         count += !waits;
     }
     return (clearance){work->who->flesh.solids, work->near, count};
+}
+
+void fit_note_miss(const fitting *work)
+{
+    if (work->floor.fault <= work->take->missed)
+        return;
+    work->take->missed = work->floor.fault;
+    work->take->missed_bone = work->floor.worst;
 }
 
 /* Solves the solver's pose, for the targets that its joints have. */
@@ -68,7 +77,9 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         }
         /* A limb that a fall has left under the body stays there. */
         float alive = in->floating == NONE && work->take->contact == SINEW_CONTACT_END ? square(1 - in->pose->lie) : 1;
-        overlap = clearance_push(&near, in, alive * (1 - square(in->pose->given)) / square(CLEARANCE_GIVE * of->size), false);
+        /* Flesh that was pressed together when it was first solved is not pushed apart again. */
+        near.allowed = in->pose->given * PRESSED * of->size;
+        overlap = clearance_push(&near, in, alive * (1 - square(in->pose->borrowed)) / square(CLEARANCE_GIVE * of->size), false);
         vec3 now = in->placed[HIPS_BONE].at;
         solver_pull_level(in, HIPS_BONE, now, v3_sub(hips, now), 1 / square(HIPS_SIDE_GIVE * of->size));
         solver_pull(in, HIPS_BONE, now, AXIS_Y, hips.y - now.y, 1 / square(HIPS_GIVE * of->size));
@@ -82,10 +93,8 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         }
     }
     in->pose->pressed_in |= slack <= 1 && overlap > DEEP_OVERLAP * of->size;
-    if (slack <= 1 && work->floor.fault > work->take->missed) {
-        work->take->missed = work->floor.fault;
-        work->take->missed_bone = work->floor.worst;
-    }
+    if (slack <= 1)
+        fit_note_miss(work);
     solver_begin(in);
 }
 

@@ -34,6 +34,8 @@ static inline vec3 *changes_of(const fitting *work, uint32_t b)
 fitting fit_begin(context *ctx, const character *who, uint32_t which, take *to);
 /* The take's poses, as they now are, become the targets. */
 void fit_take_targets(context *ctx, fitting *work);
+/* Keeps the worst fault of any contact in the take. */
+void fit_note_miss(const fitting *work);
 /* `before` may be NONE. A `slack` over 1 stops so many times sooner. */
 outcome fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, float slack);
 

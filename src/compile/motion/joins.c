@@ -223,7 +223,8 @@ void joins_aim(const character *who, const joins *with, uint32_t which, take *to
         const shortfall lack = find_shortfall(of, to, ends[k]);
         for (uint32_t f = 0; f < to->frame_count; f++) {
             make_up(of, &lack, which, share_of(who, with, to, ends[k], f), &to->frames[f]);
-            to->frames[f].given = greater(to->frames[f].given, share_near(ends[k], f, 2 * CLOSING_FRAMES));
+            to->frames[f].borrowed = greater(to->frames[f].borrowed, share_near(ends[k], f, 2 * CLOSING_FRAMES));
+            to->frames[f].given = greater(to->frames[f].given, to->frames[f].borrowed);
         }
     }
     for (uint32_t l = 0; (with->before || with->after) && l < of->limb_count; l++) {

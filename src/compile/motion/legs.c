@@ -35,8 +35,10 @@ void legs_level(const character *who, float share, vec3 *controls, pose *to)
     const body *of = who->body;
     vec3 middle = {0}, hips = of->bones[HIPS_BONE].start;
     float lowest = FAR;
-    controls[HIPS_TURN].x += share * who->lean / DEGREE;
-    controls[HEAD_TURN].x -= share * 0.8f * who->lean / DEGREE;
+    /* A trunk that is laid level is not balanced over its feet. */
+    float lean = share * (1 - clamp(controls[LEVEL].x, 0, 1)) * who->lean / DEGREE;
+    controls[HIPS_TURN].x += lean;
+    controls[HEAD_TURN].x -= 0.8f * lean;
     for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
         if (!is_leg(leg))
             continue;

@@ -19,7 +19,7 @@
 #include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
 
-enum { MOST_TRIES = 6, MOST_REFITS = 3 };
+enum { MOST_TRIES = 8, MOST_REFITS = 3 };
 static const float FASTEST_SEEN = 58 * DEGREE; /* in a frame; the solve may add to it, and more reads as a flip */
 static const float NEAR_MISS = 0.7f; /* of a check's limit */
 static const float UNSEEN_CLOSING = 0.003f; /* of the body's size */
@@ -96,6 +96,8 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
         fit_again(ctx, who, which, to);
         closed = joins_close(who, with, which, to);
     }
+    if (refits && closed > UNSEEN_CLOSING)
+        fit_measure(ctx, who, which, to);
     to->missed_bone = earlier > to->missed ? earlier_bone : to->missed_bone;
     to->missed = greater(to->missed, earlier);
 }
@@ -188,6 +190,12 @@ static void make_clip(context *worker, void *data, uint32_t nth)
                                 : source_restyle(worker, &who, choice, &who.from_files[index]);
         const take made = solve_take(worker, &who, &work->rules, choice, with, from_source);
         float load = narrow_for_skin(worker, &who, &made);
+        /* What a lying pose had to give up, the way into it or out of it soon would too. */
+        for (uint32_t k = 0; !tries && load > 1 && k < 2; k++) {
+            const take *other = k ? with.after : with.before;
+            if (other && other->frames[other->frame_count - 1].lie > 0)
+                narrow_as(worker, &who, work->narrowed[other - work->takes]);
+        }
         if (tries && load > least)
             continue;
         least = load;

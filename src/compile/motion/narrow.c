@@ -83,6 +83,7 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
     if (load > 1) {
         narrowing *made = NEW(ctx, narrowing, of->bone_count);
         const solver in = joints_make_solver(ctx, who, JOINTS_ALL);
+        bool lies = who->narrowed && tried->frames[0].lie + tried->frames[tried->frame_count - 1].lie > 0;
         for (uint32_t b = 0; b < of->bone_count; b++) {
             made[b] = who->narrowed ? who->narrowed[b] : (narrowing){1};
             /* Both sides of a loop go alike, or it would limp. */
@@ -91,7 +92,7 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
                 continue;
             float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
             /* A clip on its feet first takes shorter steps and sinks less, as its feet must still get where they are going. */
-            bool steps = tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file && made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
+            bool steps = tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file && !lies && made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
             made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
             made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
         }
@@ -99,6 +100,14 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
     }
     scratch_rewind(ctx, mark);
     return load;
+}
+
+void narrow_as(context *ctx, character *who, const narrowing *other)
+{
+    narrowing *made = CLONE(ctx, narrowing, who->narrowed, who->body->bone_count);
+    for (uint32_t b = 0; other && b < who->body->bone_count; b++)
+        made[b] = other[b].share < made[b].share ? other[b] : made[b];
+    who->narrowed = made;
 }
 
 float narrow_share_of_legs(const character *who)

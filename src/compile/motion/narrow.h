@@ -12,4 +12,7 @@ float narrow_share_of_legs(const character *who);
 /* Warns of the joints that were narrowed for a take. Not for use in jobs. */
 void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const take *made);
 
+/* After a try that narrowed `who`: also takes each joint that `other`, which may be NULL, has narrower. */
+void narrow_as(context *ctx, character *who, const narrowing *other);
+
 #endif

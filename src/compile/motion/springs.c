@@ -186,7 +186,7 @@ static void ride_on_underside(context *ctx, const character *who, take *to)
     for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
         context_heed_cancel(ctx);
         pose_skin(who->body, frame, matrices);
-        float lowest = character_lowest(who, matrices, ~0U, NONE).height + frame->travel.y;
+        float lowest = character_lowest(who, matrices, ~0U, NONE).height + frame->travel.y / (1 - frame->squash);
         frame->shift.y -= to->contact == SINEW_CONTACT_ALWAYS ? lowest : lesser(lowest, 0);
     }
 }

@@ -58,8 +58,11 @@ static uint32_t carrier_of(const plan *in, const shape *of)
  * drag on the floor is named as part of the body, or it would be taken for a sliding limb. */
 static const char *name_of(builder *b, const shape *of, const char *side)
 {
-    const char *kind =
-        shape_bounds(of).low.y < radii_of(of).y && !text_equal(of->name, "belly") ? "BodyFlesh" : "Flesh";
+    bool drags = shape_bounds(of).low.y < radii_of(of).y;
+    bool has_legs = false;
+    for (uint32_t l = 0; l < b->out->body.limb_count; l++)
+        has_legs |= b->out->body.limbs[l].role == SINEW_LEG;
+    const char *kind = (drags || !has_legs) && !text_equal(of->name, "belly") ? "BodyFlesh" : "Flesh";
     const char *name = text_format(b->ctx, "%s%s%s", side, builder_capitalised(b, of->name), kind);
     for (uint32_t n = 1; skeleton_find_bone(&b->out->body, name) != NONE || text_starts_with(name, "Tail") ||
                          text_starts_with(name, "Tongue");
