@@ -61,8 +61,12 @@ static void a_tentacle_aimed_under_the_floor_lies_whole_along_it_in_each_clip(co
     for (uint32_t c = 0; c < blob.scene->animation_count; c++) {
         const char *clip = blob.scene->animations[c].name;
         bool lifts = text_equal(clip, "attack") || text_equal(clip, "walk");
-        for (uint32_t f = 0; f <= specimen_last_frame(&blob, clip); f += 3)
-            assert_between(specimen_joint(ctx, &blob, "LeftWhip8", clip, (float)f).y, 0.03, lifts ? 0.3 : 0.15);
+        for (uint32_t f = 0; f <= specimen_last_frame(&blob, clip); f += 3) {
+            /* They leave the floor with a body that hops. */
+            float hop =
+                greater(specimen_joint(ctx, &blob, "Hips", clip, (float)f).y - bound_joint(ctx, &blob, "Hips").y, 0);
+            assert_between(specimen_joint(ctx, &blob, "LeftWhip8", clip, (float)f).y, 0.03, lifts ? 0.3 + hop : 0.15);
+        }
     }
 }
 

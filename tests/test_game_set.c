@@ -3,7 +3,7 @@
 #include "support/specimen.h"
 
 #define SMALL "'budget': {'triangles': 4000}, "
-#define OF_ANY                                                                                                    \
+#define OF_ANY                                                                                                   \
     "idle idle_2 turn_left turn_right dodge attack attack_2 attack_3 cast roar hit hit_left hit_right hit_back " \
     "stun eat sleep spawn death death_2 "
 #define OF_GROUND "walk run walk_back jump_start jump_air jump_land knockdown get_up lie_down wake "
@@ -58,7 +58,8 @@ static void require_joins(context *ctx, const specimen *of)
         assert_int_equal(before != NULL, !loops && !text_equal(name, "spawn"));
         assert_int_equal(after != NULL, !loops && !strstr(name, "death"));
         if (before) {
-            uint32_t end = of_clip(ctx, of, before->text, "loop")->number > 0 ? 0 : specimen_last_frame(of, before->text);
+            uint32_t end =
+                of_clip(ctx, of, before->text, "loop")->number > 0 ? 0 : specimen_last_frame(of, before->text);
             assert_between(degrees_between(ctx, of, name, 0, before->text, end), 0, 5);
         }
         if (after)
@@ -121,8 +122,10 @@ static void each_kind_of_body_has_its_clips_and_they_join_up(context *ctx)
 static void a_sleeper_lies_down_and_a_jump_rises(context *ctx)
 {
     specimen made = with_set(ctx, "quadruped", "");
-    assert_true(specimen_joint(ctx, &made, "Hips", "sleep", 0).y < 0.5f * specimen_joint(ctx, &made, "Hips", "idle", 0).y);
-    assert_true(specimen_joint(ctx, &made, "Head", "eat", 0).y < 0.5f * specimen_joint(ctx, &made, "Head", "idle", 0).y);
+    assert_true(specimen_joint(ctx, &made, "Hips", "sleep", 0).y <
+                0.5f * specimen_joint(ctx, &made, "Hips", "idle", 0).y);
+    assert_true(specimen_joint(ctx, &made, "Head", "eat", 0).y <
+                0.5f * specimen_joint(ctx, &made, "Head", "idle", 0).y);
     assert_true(last_of(of_clip(ctx, &made, "jump_start", "travel"))->items[2].number > 0.1);
     assert_true(of_clip(ctx, &made, "jump_land", "travel")->items[0].items[2].number > 0.1);
     assert_string_equal(of_clip(ctx, &made, "jump_start", "to")->text, "jump_air");
@@ -171,12 +174,13 @@ static const char *listing(context *ctx, const char *members)
 
 static void attacks_come_from_the_anatomy(context *ctx)
 {
-    static const char *const cases[][2] = {
-        {"'extends': 'quadruped', 'head': {'pieces': {'horn': {'toward': [0.6, 1, 0.2], 'profile': 'horn', 'length': 0.2}}}", "gore"},
-        {"'extends': 'arachnid', 'limbs': {'claw': {'extends': 'pincer'}}", "pinch"},
-        {"'extends': 'blob', 'limbs': {'feeler': {'extends': 'tentacle'}}", "lash"},
-        {"'extends': 'humanoid'", "slam"},
-        {"'extends': 'bird'", "buffet"}};
+    static const char *const cases[][2] = {{"'extends': 'quadruped', 'head': {'pieces': {'horn': {'toward': [0.6, 1, "
+                                            "0.2], 'profile': 'horn', 'length': 0.2}}}",
+                                            "gore"},
+                                           {"'extends': 'arachnid', 'limbs': {'claw': {'extends': 'pincer'}}", "pinch"},
+                                           {"'extends': 'blob', 'limbs': {'feeler': {'extends': 'tentacle'}}", "lash"},
+                                           {"'extends': 'humanoid'", "slam"},
+                                           {"'extends': 'bird'", "buffet"}};
     const char *plain = listing(ctx, "'extends': 'quadruped', 'motion': {'set': 'game'}");
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         const char *row = text_format(ctx, "attack_2      %s ", cases[i][1]);

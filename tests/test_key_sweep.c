@@ -13,7 +13,8 @@
 enum { ENTRIES_OF_A_PLAN = 4 }; /* that are swept, of each map */
 enum { ENOUGH_MOVES = 2 };      /* a key that has given other bytes in so many records is not tried in more */
 
-static const char *const side_files[] = {"gait.jsonc", "leap.jsonc", "change.jsonc", "manner.jsonc", "more.jsonc"};
+static const char *const side_files[] = {"gait.jsonc", "leap.jsonc",   "change.jsonc",
+                                         "nod.jsonc",  "manner.jsonc", "more.jsonc"};
 
 /* What the checks are held to makes no bytes, and each has its own tests. */
 static const char *const limits[] = {"budget.bones", "creature.checks"};
@@ -329,7 +330,7 @@ static void sweep_clip_from_file(sweep *in)
 
 static void every_key_gives_other_bytes_or_a_warning(context *ctx)
 {
-    static const key_table *const tables[] = {&clip_keys, &clip_keys, &clip_keys, &manner_keys, &more_keys};
+    static const key_table *const tables[] = {&clip_keys, &clip_keys, &clip_keys, &clip_keys, &manner_keys, &more_keys};
     sweep work = open_sweep(ctx, 1000);
     json values = start_from(&work, "balls.jsonc", NULL);
     sweep_map(&work, key_named(&creature_keys, "balls")->table, json_get(&values, "balls"), &(trail){NULL, "balls"});

@@ -77,14 +77,14 @@ static void a_follower_takes_its_share_late_about_the_same_world_axis(context *c
 static void following_and_delayed_keys_run_through_a_loop_s_seam(context *ctx)
 {
     specimen made = with_table(
-        ctx, "'loop': true, 'waves': {'arm.bend': [[1, 0.25, 20]]}",
+        ctx, "'loop': true, 'hold': {'arm.bend': 30}, 'waves': {'arm.bend': [[1, 0.25, 20]]}",
         "'RibLowerArm': {'follow': {'bone': 'LowerArm', 'delay': 8.5}},"
         "'RibHand': {'keys': {'own': [[10, 0, 0, 0], [30, 20, 0, 0], [50, 0, 0, 0]]}, 'right_delay': {'own': 22}}");
     static const char *const bones[] = {"LeftRibLowerArm", "RightRibHand"};
     for (uint32_t i = 0; i < COUNT_OF(bones); i++) {
         quat seam = specimen_turn(ctx, &made, bones[i], "own", 0);
         float before = quat_angle(specimen_turn(ctx, &made, bones[i], "own", 59), seam) / DEGREE;
-        assert_true(before > 0.3f);
+        assert_between(before, 0.3, 3);
         assert_near(quat_angle(specimen_turn(ctx, &made, bones[i], "own", 1), seam) / DEGREE, before, 0.2);
         assert_near(quat_angle(specimen_turn(ctx, &made, bones[i], "own", 60), seam), 0, 1e-3);
     }

@@ -172,7 +172,8 @@ static void a_take_s_strain_is_measured_in_each_frame_and_laid_to_the_joint_that
     float whole = 0, band = SIDES * 0.06f * 2 * 0.15f * sine(PI / SIDES);
     for (uint32_t t = 0; t < tubes.mesh.triangle_count; t++)
         whole += v3_length(mesh_normal(&tubes.mesh, t)) / 2;
-    take_strain strain = strain_of_take(ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, bind_rigidly(ctx, &tubes))}, &pulled);
+    take_strain strain = strain_of_take(
+        ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, bind_rigidly(ctx, &tubes))}, &pulled);
     assert_int_equal(strain.worst_frame, PULLED_FRAME);
     const frame_strain *worst = &strain.frames[PULLED_FRAME];
     assert_near(worst->skin.stretch, 3, 0.011);
@@ -187,7 +188,8 @@ static void a_take_s_strain_is_measured_in_each_frame_and_laid_to_the_joint_that
     /* The same triangles, as a membrane. */
     tubes.membrane_triangles = tubes.closed_triangles;
     tubes.closed_triangles = 0;
-    strain = strain_of_take(ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, bind_rigidly(ctx, &tubes))}, &pulled);
+    strain = strain_of_take(
+        ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, bind_rigidly(ctx, &tubes))}, &pulled);
     assert_near(strain.frames[PULLED_FRAME].membrane.stretch, 3, 0.011);
     assert_near(strain.frames[PULLED_FRAME].skin.sheet, 0, 0);
 }
@@ -211,8 +213,11 @@ static void the_range_of_motion_takes_each_leg_through_a_sprint_and_easing_readi
     }
     skin tubes = make_tubes(ctx, &biped);
     const weights *rigid_weights = bind_rigidly(ctx, &tubes);
-    take_strain before = strain_of_take(ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, rigid_weights)}, &range);
-    take_strain after = strain_of_take(ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, rig_ease(ctx, &biped, &tubes, rigid_weights))}, &range);
+    take_strain before =
+        strain_of_take(ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, rigid_weights)}, &range);
+    take_strain after = strain_of_take(
+        ctx, (strain_subject[]){strain_subject_make(ctx, &biped, &tubes, rig_ease(ctx, &biped, &tubes, rigid_weights))},
+        &range);
     assert_true(before.frames[before.worst_frame].load > 1);
     assert_true(after.frames[after.worst_frame].load < 1);
 }

@@ -21,7 +21,7 @@ typedef struct clearance {
     const solid *solids; /* for each bone */
     const clearance_pair *pairs;
     uint32_t pair_count;
-    float *due; /* for each pair, zeroed at first: how far its two solids may have come before it is tried again */
+    float *due;    /* for each pair, zeroed at first: how far its two solids may have come before it is tried again */
     float allowed; /* an overlap that pushes nothing */
 } clearance;
 

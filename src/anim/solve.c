@@ -279,7 +279,8 @@ static void eliminate(solver *of, uint32_t b)
     dmat coupling = m_mul(stiffness, joint->by_move), shifted = m_step(coupling, m_cross(lever, moving), 1);
     dmat levered = m_step(m_cross(lever, m_flip(coupling)), m_flip(m_cross(lever, m_flip(shifted))), 1);
     dvec torque = d_step(d_step(m_apply(&stiffness, joint->turn), d_cross(lever, force), 1), own_torque, -1);
-    joint->handed = (solver_cost){m_step(m_mul(own->turning, joint->by_parent), levered, 1), shifted, moving, torque, force};
+    joint->handed =
+        (solver_cost){m_step(m_mul(own->turning, joint->by_parent), levered, 1), shifted, moving, torque, force};
 }
 
 static void hand_on(const solver_joint *from, solver_cost *to)

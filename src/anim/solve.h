@@ -33,11 +33,11 @@ typedef struct solver_joint {
     float fastest;    /* or 0 */
     float detached;   /* 0 to 1: how far the goals on it and below it leave the joints above it alone */
     /* The solver's own: */
-    uint32_t carrier; /* the nearest free joint at or above it, or NONE */
+    uint32_t carrier;                /* the nearest free joint at or above it, or NONE */
     solver_cost goals, cost, handed; /* the last is what its parent took of that */
     bool stale;                      /* something on it or below it has changed since */
     dmat by_parent, by_move;
-    dvec alone, turn, move; /* the first is its turn if its parent stays still */
+    dvec alone, turn, move;       /* the first is its turn if its parent stays still */
     vec3 ways[3];                 /* in which its angles change */
     vec3 wanted, lowest, highest; /* changes of those */
     vec3 stop;                    /* the change at which each meets the end of its range; FAR if it does not */

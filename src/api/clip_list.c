@@ -37,16 +37,17 @@ static const char *played_by(const listing *in, const clip_choice *choice)
 
 static void list_clips(listing *to)
 {
-    buffer_format(to->ctx, &to->text, "It has %u clips.\n\n  %-14s%-26s%-10s%s\n", to->motion->clips.count, "name", "plays",
-                  "given by", "joins");
+    buffer_format(to->ctx, &to->text, "It has %u clips.\n\n  %-14s%-26s%-10s%s\n", to->motion->clips.count, "name",
+                  "plays", "given by", "joins");
     for (const clip_choice *each = to->motion->clips.items; each < LIST_END(to->motion->clips); each++) {
         const clip_spec *clip = clip_or_fallback(to->body, each);
         bool planned = each->use && place_is_built_in(origin_place(&each->from, "use"));
-        const char *joins = clip && clip->loop ? "a loop"
-                                               : text_format(to->ctx, "%s%s%s%s%s", each->comes_from ? "from " : "",
-                                                             each->comes_from ? each->comes_from : "",
-                                                             each->comes_from && each->goes_to ? ", " : "",
-                                                             each->goes_to ? "to " : "", each->goes_to ? each->goes_to : "");
+        const char *joins =
+            clip && clip->loop
+                ? "a loop"
+                : text_format(to->ctx, "%s%s%s%s%s", each->comes_from ? "from " : "",
+                              each->comes_from ? each->comes_from : "", each->comes_from && each->goes_to ? ", " : "",
+                              each->goes_to ? "to " : "", each->goes_to ? each->goes_to : "");
         buffer_format(to->ctx, &to->text, "  %-13s %-25s %-9s %s\n", each->from.name, played_by(to, each),
                       each->open ? "the set"
                       : planned  ? "its plan"
@@ -92,7 +93,8 @@ static void list_others(listing *to, const set_spec *set)
     for (const clip_choice *each = to->motion->clips.items; each < LIST_END(to->motion->clips); each++)
         if (each->source)
             *PUSH(to->ctx, told) = clip_or_fallback(to->body, each)->from.name;
-    buffer_format(to->ctx, &to->text, "\nIt could also play these. Name one in motion.clips, as in \"attack_4\": \"NAME\".\n\n");
+    buffer_format(to->ctx, &to->text,
+                  "\nIt could also play these. Name one in motion.clips, as in \"attack_4\": \"NAME\".\n\n");
     for (const slot_spec *slot = set->slots.items; slot < LIST_END(set->slots); slot++) {
         names found = {0}, suited = {0};
         const kin_family *family = FIND(to->motion->kin.families, slot->from.name);

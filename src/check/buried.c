@@ -62,7 +62,7 @@ static trail lift_off(const reel *posed, const facet *from, float lift, float *a
 
 /* A facet is buried if the point off its outer side is inside the skin. */
 static burial try_facets(context *ctx, const study *of, const reel *posed, const facet_list *facets, uint32_t stride,
- bool by_area)
+                         bool by_area)
 {
     burial found = {0};
     for (uint32_t first = 0; first < facets->count; first += stride * NEIGHBOURS) {

@@ -15,7 +15,8 @@ static bool *find_torn(context *ctx, const study *of, const tally *tallies, uint
 {
     bool failed = false;
     for (uint32_t i = earlier; i < ctx->finding_count; i++)
-        failed |= ctx->findings[i].severity == SINEW_SEVERITY_CHECK && (text_equal(ctx->findings[i].code, "piece.gap") || text_equal(ctx->findings[i].code, "piece.warp"));
+        failed |= ctx->findings[i].severity == SINEW_SEVERITY_CHECK &&
+                  (text_equal(ctx->findings[i].code, "piece.gap") || text_equal(ctx->findings[i].code, "piece.warp"));
     bool *torn = failed ? NEW(ctx, bool, of->expected->piece_count) : NULL;
     for (const tally *each = tallies; failed && each < tallies + clip_count; each++) {
         mark_pieces(of, each->gapped.items, each->gapped.count, torn);

@@ -11,7 +11,8 @@ typedef struct check_result {
     bounds standing;      /* of skin and pieces, in the first frame of idle */
     bounds *clip_bounds;  /* for each of the GLB's animations: of all that it shows in any frame, on the spot */
     uint32_t clip_count;
-    bool *torn; /* for each expected piece, whether some clip bares its root or warps it; NULL if that failed no check */
+    bool
+        *torn; /* for each expected piece, whether some clip bares its root or warps it; NULL if that failed no check */
 } check_result;
 
 /* Reports each fault as a finding and goes on. Fails only if the GLB cannot be read or a waiver names nothing.

@@ -136,7 +136,8 @@ static void measure_footfalls(context *ctx, const study *of, const shot *seen, u
                 point->y.at[lane - 1] + seen->travel[lane - 1].y > touch)
                 continue;
             vec3 way = v3_add(v3_sub(quat_rotate(seen->turns[lane], trail_at(point, lane)),
-                                     quat_rotate(seen->turns[lane - 1], trail_at(point, lane - 1))), carried);
+                                     quat_rotate(seen->turns[lane - 1], trail_at(point, lane - 1))),
+                              carried);
             float moved = v3_length(v3(way.x, 0, way.z));
             if (moved < down->moved) {
                 down->moved = moved;

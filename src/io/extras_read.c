@@ -70,9 +70,12 @@ void extras_read_clip(context *ctx, const json *extras, const struct skeleton *r
     for (const json *each; (each = json_at(events, into->event_count));) {
         context_heed_cancel(ctx);
         into->events[into->event_count++] =
-            (sinew_event){json_text_or(json_get(each, "name"), ""), number_at(each, "time"),
+            (sinew_event){json_text_or(json_get(each, "name"), ""),
+                          number_at(each, "time"),
                           skeleton_find_bone(rig, json_text_or(json_get(each, "bone"), NULL)),
-                          number_at(each, "start"), number_at(each, "end"), number_at(each, "reach")};
+                          number_at(each, "start"),
+                          number_at(each, "end"),
+                          number_at(each, "reach")};
     }
 }
 

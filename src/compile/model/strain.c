@@ -185,7 +185,9 @@ strain_subject strain_subject_make(context *ctx, const body *of, const skin *on,
 {
     const strain_gauge gauge = {of, &on->mesh, bound};
     const uint32_t end = on->mesh.triangle_count;
-    return (strain_subject){of, &on->mesh, bound,
+    return (strain_subject){of,
+                            &on->mesh,
+                            bound,
                             {list_tissue(ctx, &gauge, 0, on->closed_triangles),
                              list_tissue(ctx, &gauge, end - on->membrane_triangles, end)}};
 }

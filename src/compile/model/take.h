@@ -34,14 +34,14 @@ typedef struct take {
     uint32_t frame_count; /* round(30 x seconds) + 1 */
     bool loop;
     sinew_contact contact;
-    bool steady;    /* travel is even and along +Z, so that a speed describes it */
-    bool rippled;   /* a wave runs down the tail already */
-    bool ballistic; /* its heights are those of a thrown body's centre of mass */
-    bool struck;    /* it starts at full speed, as from a blow */
-    bool pinned;    /* its first frame is another clip's, and is not solved again */
-    bool stepping;  /* its feet are to step by themselves, as it travels and turns */
+    bool steady;                      /* travel is even and along +Z, so that a speed describes it */
+    bool rippled;                     /* a wave runs down the tail already */
+    bool ballistic;                   /* its heights are those of a thrown body's centre of mass */
+    bool struck;                      /* it starts at full speed, as from a blow */
+    bool pinned;                      /* its first frame is another clip's, and is not solved again */
+    bool stepping;                    /* its feet are to step by themselves, as it travels and turns */
     const char *comes_from, *goes_to; /* the clips that it is joined to, or NULL */
-    float missed;   /* the most by which the solve missed a contact, as a share of a check's limit */
+    float missed;                     /* the most by which the solve missed a contact, as a share of a check's limit */
     uint32_t missed_bone;
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;

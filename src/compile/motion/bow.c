@@ -1,7 +1,7 @@
 #include "compile/motion/bow.h"
 
 enum { ROUNDS = 3 };
-static const float DEEPEST = 55 * DEGREE; /* under the level: a neck that points lower looks broken */
+static const float DEEPEST = 55 * DEGREE;   /* under the level: a neck that points lower looks broken */
 static const float MOST_BEND = 24 * DEGREE; /* of one joint, in a round */
 static const float FEEDING_PITCH = 48 * DEGREE, RESTING_PITCH = 6 * DEGREE;
 
@@ -25,7 +25,8 @@ static void bow_neck(const body *of, uint32_t skull, rigid *placed, pose *to)
         root = of->bones[root].parent;
     if (!joints)
         return;
-    vec3 neck = v3_sub(placed[skull].at, placed[root].at), ahead = quat_rotate(placed[of->bones[root].parent].turn, AXIS_Z);
+    vec3 neck = v3_sub(placed[skull].at, placed[root].at),
+         ahead = quat_rotate(placed[of->bones[root].parent].turn, AXIS_Z);
     const quat carried = placed[skull].turn;
     float height = mix(1.8f, 1, to->lie) * bone_girth(&of->bones[skull]) - placed[root].at.y;
     float lowest = greater(PI / 2 - arc_cosine(clamp(height / v3_length(neck), -1, 1)), -DEEPEST);
@@ -46,7 +47,8 @@ static void bow_neck(const body *of, uint32_t skull, rigid *placed, pose *to)
     float pitch = to->bow * (slope_of(facing) + mix(FEEDING_PITCH, RESTING_PITCH, to->lie));
     quat aimed = quat_mul(quat_inverse(placed[of->bones[skull].parent].turn),
                           quat_mul(quat_about(v3_cross(AXIS_Y, v3_unit_or(v3_level(facing), AXIS_Z)), pitch), carried));
-    to->turns[skull] = quat_slerp(to->turns[skull], aimed, lesser(DEEPEST / (quat_angle(to->turns[skull], aimed) + 1e-6f), 1));
+    to->turns[skull] =
+        quat_slerp(to->turns[skull], aimed, lesser(DEEPEST / (quat_angle(to->turns[skull], aimed) + 1e-6f), 1));
     pose_place(of, to, placed);
 }
 

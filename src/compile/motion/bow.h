@@ -4,7 +4,8 @@
 
 #include "compile/motion/character.h"
 
-/* `placed` is the pose, and is kept so. The head of a body that lies is laid level, and any other points down to feed. */
+/* `placed` is the pose, and is kept so. The head of a body that lies is laid level, and any other points down to feed.
+ */
 void bow_necks(const body *of, rigid *placed, pose *to);
 
 #endif

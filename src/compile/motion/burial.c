@@ -33,7 +33,8 @@ burial burial_of_take(context *ctx, const character *who, const take *in)
             uint32_t b = i % 2 ? pair.obstacle : pair.limb_bone, other = i % 2 ? pair.limb_bone : pair.obstacle;
             float reach = v3_most(solids[b].half) + v3_most(solids[other].half), girth = v3_least(solids[b].half);
             /* Nothing is lost in a part that is no thicker than itself. */
-            if (!is_in_forearm(of, b) || v3_least(solids[other].half) < girth || v3_distance(at[b].at, at[other].at) > 2 * reach)
+            if (!is_in_forearm(of, b) || v3_least(solids[other].half) < girth ||
+                v3_distance(at[b].at, at[other].at) > 2 * reach)
                 continue;
             float share = clamp(clearance_depth(of, at, solids, pair) / (2 * girth), 0, 1);
             now.share += greater(share - inside[b], 0) * area_of(&solids[b]) / whole;

@@ -5,17 +5,29 @@
 #include "compile/motion/kinds.h"
 #include "compile/motion/legs.h"
 
-static const char *const body_names[BODY_CONTROLS] = {"hips.shift", "hips.turn", "spine.turn", "chest.turn",
-                                                      "head.turn",  "jaw",       "lie",        "travel",
-                                                      "ripple",     "level",     "squash", "turn", "body.shift", "body.travel", "head.press", "sink", "stance"};
+static const char *const body_names[BODY_CONTROLS] = {
+    "hips.shift", "hips.turn", "spine.turn", "chest.turn", "head.turn",   "jaw",        "lie",  "travel", "ripple",
+    "level",      "squash",    "turn",       "body.shift", "body.travel", "head.press", "sink", "stance"};
 static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1, 1, 1, 3, 3, 1, 1, 1};
-static const char *const limb_names[LIMB_CONTROLS] = {"raise", "bend",  "wrist", "grip", "shrug", "place",  "foot",
-                                                      "toes",  "knee",  "slack", "turn", "free",  "stroke", "fan",
-                                                      "reach", "close", "carry", "tuck", "splay", "press", "curl", "hock"};
+static const char *const limb_names[LIMB_CONTROLS] = {
+    "raise", "bend",   "wrist", "grip",  "shrug", "place", "foot", "toes",  "knee",  "slack", "turn",
+    "free",  "stroke", "fan",   "reach", "close", "carry", "tuck", "splay", "press", "curl",  "hock"};
 static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1, 1, 1, 1, 1, 2, 1};
 
-enum { GROUP_ARM, GROUP_EXTRA_ARM, GROUP_LEG, GROUP_FRONT_LEG, GROUP_HIND_LEG, GROUP_TAIL, GROUP_TENTACLE, GROUP_FRONT_TENTACLE, GROUP_LEAD_LEG, GROUPS };
-static const char *const group_names[GROUPS] = {"arm", "extra_arm", "leg", "front_leg", "hind_leg", "tail", "any_tentacle", "front_tentacle", "lead_leg"};
+enum {
+    GROUP_ARM,
+    GROUP_EXTRA_ARM,
+    GROUP_LEG,
+    GROUP_FRONT_LEG,
+    GROUP_HIND_LEG,
+    GROUP_TAIL,
+    GROUP_TENTACLE,
+    GROUP_FRONT_TENTACLE,
+    GROUP_LEAD_LEG,
+    GROUPS
+};
+static const char *const group_names[GROUPS] = {
+    "arm", "extra_arm", "leg", "front_leg", "hind_leg", "tail", "any_tentacle", "front_tentacle", "lead_leg"};
 
 static const char *const usual_modes[] = {"planted", "swim", "flight", "grasp"};
 
@@ -260,7 +272,8 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
         bool chosen = is_chosen(of, each, bare);
         is_limb |= chosen;
         if (chosen && which != NONE && side * each->side >= 0)
-            *PUSH(ctx, *to) = (channel){made.track, made.timing, limb_control(l, which), side == 0 ? l : NONE, made.signs};
+            *PUSH(ctx, *to) =
+                (channel){made.track, made.timing, limb_control(l, which), side == 0 ? l : NONE, made.signs};
     }
     if (is_limb && which != NONE)
         return limb_widths[which];

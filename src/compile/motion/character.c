@@ -244,8 +244,13 @@ static void add_claw(context *ctx, character *to, const piece_anchor *each)
         return;
     float room = on_foot ? 0 : each->bone == NONE ? RIDING_ROOM * v3_distance(each->base, each->tip) : each->radius / 2;
     bool is_blade = !on_foot && each->radius > BLADE * on->size;
-    *PUSH(ctx, to->claws) = (claw_tip){b, each->tip, room, riding, 1U + !on_foot + is_blade,
-                                       v3_distance(each->base, each->belly) + v3_distance(each->belly, each->tip) + each->radius};
+    *PUSH(ctx, to->claws) =
+        (claw_tip){b,
+                   each->tip,
+                   room,
+                   riding,
+                   1U + !on_foot + is_blade,
+                   v3_distance(each->base, each->belly) + v3_distance(each->belly, each->tip) + each->radius};
     *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->base, each->tip, on_foot ? 0.2f : 0.3f), each->radius, riding};
     if (!on_foot)
         *PUSH(ctx, to->claws) = (claw_tip){b, each->belly, each->radius, riding};
@@ -304,8 +309,9 @@ static void search_cluster(const cluster *some, const affine *matrices, uint32_t
         lanes heights = {0};
         for (size_t k = 0; k < some->movers.count; k++) {
             const affine *m = &matrices[some->movers.items[k]];
-            heights += lanes_load(z + (k + 1) * row_length + i) * (m->x.y * lanes_load(x + i) + m->y.y * lanes_load(y + i) +
-                                                                   m->z.y * lanes_load(z + i) + m->origin.y);
+            heights +=
+                lanes_load(z + (k + 1) * row_length + i) *
+                (m->x.y * lanes_load(x + i) + m->y.y * lanes_load(y + i) + m->z.y * lanes_load(z + i) + m->origin.y);
         }
         for (uint32_t lower = lanes_bits(heights < lowest->height); lower; lower &= lower - 1) {
             size_t at = i + (size_t)__builtin_ctz(lower);
@@ -338,14 +344,17 @@ bool character_lifts(const body *of, uint32_t b)
 
 float character_trunk_level(const character *who, const floor_levels *levels, uint32_t b)
 {
-    return greater(levels->skin[HIPS_BONE], character_lifts(who->body, b) ? lesser(levels->skin[b], levels->roots) : -FAR);
+    return greater(levels->skin[HIPS_BONE],
+                   character_lifts(who->body, b) ? lesser(levels->skin[b], levels->roots) : -FAR);
 }
 
-float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
+float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin,
+                      void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data)
 {
     float deepest = 0;
     for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
-        float level = own->kind == PATCH_TRUNK ? character_trunk_level(who, levels, own->bone) : levels->skin[own->bone];
+        float level =
+            own->kind == PATCH_TRUNK ? character_trunk_level(who, levels, own->bone) : levels->skin[own->bone];
         if (level == -FAR || floor_of(&own->whole, matrices) >= level + margin)
             continue;
         for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {

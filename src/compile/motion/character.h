@@ -6,7 +6,7 @@
 #include "compile/model/strain.h"
 #include "compile/motion/motion.h"
 
-static const float TOUCH = 0.0032f; /* of the body's size: skin this near the floor is seen to be on it */
+static const float TOUCH = 0.0032f;         /* of the body's size: skin this near the floor is seen to be on it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 
 typedef enum patch_kind {
@@ -95,7 +95,8 @@ low_point character_lowest(const character *who, const affine *matrices, uint32_
 float character_trunk_level(const character *who, const floor_levels *levels, uint32_t b);
 /* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives
  * the greatest depth. */
-float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin, void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
+float character_touch(const character *who, const affine *matrices, const floor_levels *levels, float margin,
+                      void (*each)(void *data, uint32_t b, vec3 point, float depth), void *data);
 /* Turns the helpers of a pose whose other bones are placed, and gives the skin's matrices. */
 void character_skin(const character *who, pose *in, rigid *placed, affine *matrices);
 

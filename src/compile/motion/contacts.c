@@ -8,19 +8,19 @@
 static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
 static const float GRASP_GIVE = 0.002f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
-static const float SWING_HEIGHT = 0.03f;    /* a foot as high as this no longer draws the hips after it */
-static const float ROOT_HEIGHT = 0.004f;    /* the same, for a trunk or a thigh that the feet still bear */
-static const float ARM_HEIGHT = 0.02f;      /* an arm's fingers are not steered, and need more room */
-static const float TOE_ROOM = 0.95f;        /* of a swinging foot's lift, that is kept however its toes hang */
-static const float CLAW_DEPTH = 0.012f;     /* that claws at rest may dig in */
+static const float SWING_HEIGHT = 0.03f; /* a foot as high as this no longer draws the hips after it */
+static const float ROOT_HEIGHT = 0.004f; /* the same, for a trunk or a thigh that the feet still bear */
+static const float ARM_HEIGHT = 0.02f;   /* an arm's fingers are not steered, and need more room */
+static const float TOE_ROOM = 0.95f;     /* of a swinging foot's lift, that is kept however its toes hang */
+static const float CLAW_DEPTH = 0.012f;  /* that claws at rest may dig in */
 static const float PROP = 0.01f,
-                   FALLEN_PROP = 0.1f;    /* of the load on any other limb, so that a crushed one lifts the trunk */
-static const float LYING_PROP = 0.6f;     /* the same, in a living body that lies on its limbs */
-static const float MOST_HELD = 0.25f;     /* leg lengths from its goal: past this a planted foot is dragged */
-static const float LIFTED = 0.15f;        /* of its carry, by which a foot is off the floor and may go with the trunk */
+                   FALLEN_PROP = 0.1f; /* of the load on any other limb, so that a crushed one lifts the trunk */
+static const float LYING_PROP = 0.6f;  /* the same, in a living body that lies on its limbs */
+static const float MOST_HELD = 0.25f;  /* leg lengths from its goal: past this a planted foot is dragged */
+static const float LIFTED = 0.15f;     /* of its carry, by which a foot is off the floor and may go with the trunk */
 static const float SEEN_TOUCH = 0.0025f, SEEN_SLIDE = 0.005f; /* the checks' limits */
-static const float ON_ITS_SIDE = 0.7f;    /* the sine of a roll */
-static const float RELEASE = 0.6f;        /* of that, what is left after each frame in the air */
+static const float ON_ITS_SIDE = 0.7f;                        /* the sine of a roll */
+static const float RELEASE = 0.6f;                            /* of that, what is left after each frame in the air */
 static const float PRESS_EASING = 0.003f; /* a hand that is further from the floor draws the trunk no harder */
 static const float BOW_EASING = 0.008f;   /* the same, for a chin and its neck */
 static const float DEEPEST_STOOP = 0.9f;  /* hip heights by which a pressed hand is brought down */
@@ -50,7 +50,8 @@ contacts contacts_make(context *ctx, const character *who, solver *in, const tak
                       of,
                       TEMP(ctx, affine, count),
                       {TEMP(ctx, float, count), TEMP(ctx, float, count)},
-                      .slid = TEMP(ctx, float, who->body->limb_count), TEMP(ctx, float, who->body->limb_count),
+                      .slid = TEMP(ctx, float, who->body->limb_count),
+                      TEMP(ctx, float, who->body->limb_count),
                       .matrices_before = TEMP(ctx, affine, count),
                       .held = TEMP(ctx, vec3, who->body->limb_count),
                       TEMP(ctx, vec3, who->body->limb_count),
@@ -172,8 +173,8 @@ void contacts_enter(contacts *of)
         /* A limb that is solved later keeps itself out of the floor. */
         bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
         of->levels.skin[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
-                        : l == NONE                                        ? (borne ? ROOT_HEIGHT * on->size : 0)
-                                                                           : passing_height(of, b);
+                             : l == NONE                                        ? (borne ? ROOT_HEIGHT * on->size : 0)
+                                                                                : passing_height(of, b);
         float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
         of->levels.claws[b] = lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
     }
@@ -262,8 +263,8 @@ static float add_foot(contacts *of, uint32_t l)
     if (sole.vertex != NONE) {
         /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */
         float room = of->take->source_file ? 0 : TOE_ROOM * goal->clearance * (1 - goal->carried);
-        way.y = mix(goal->clearance - sole.height, greater(way.y, greater(room, of->levels.skin[leg->end]) - sole.height),
-                    share_hanging(of, l));
+        way.y = mix(goal->clearance - sole.height,
+                    greater(way.y, greater(room, of->levels.skin[leg->end]) - sole.height), share_hanging(of, l));
         point = down ? character_point(of->who, of->matrices, sole.vertex) : point;
     }
     solver_pull(of->solver, bearer, point, AXIS_Y, way.y, weight);
@@ -296,7 +297,7 @@ static void add_drape(contacts *of, uint32_t l, float slack)
             solver_pull(of->solver, b, tip, AXIS_Y, goal->heights[b - own->first] - tip.y,
                         (1 - slack) * sag_of(of, DRAPE_GIVE));
         if (b == goal->gripping)
-            solver_pull_level(of->solver, b, tip, v3_sub(goal->ankle, tip), weight_of(of, DRAPE_GIVE));
+            solver_pull_level(of->solver, b, tip, v3_sub(goal->ankle, tip), sag_of(of, DRAPE_GIVE));
     }
 }
 
@@ -305,7 +306,8 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
 {
     const body *on = of->who->body;
     low_point low = character_lowest(of->who, of->matrices, 1U << kind, l);
-    height = l == NONE && low.vertex != NONE ? greater(height, character_trunk_level(of->who, &of->levels, low.bone)) : height;
+    height = l == NONE && low.vertex != NONE ? greater(height, character_trunk_level(of->who, &of->levels, low.bone))
+                                             : height;
     if (low.vertex != NONE)
         solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
                     character_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
@@ -318,7 +320,8 @@ static void add_bow(contacts *of, uint32_t h, float share)
     low_point chin = character_lowest(of->who, of->matrices, 1 << PATCH_HEAD, h);
     if (chin.vertex != NONE)
         solver_pull(of->solver, chin.bone, character_point(of->who, of->matrices, chin.vertex), AXIS_Y, -chin.height,
-                    square(share) * sag_of(of, DRAPE_GIVE) / (1 + fabsf(chin.height) / (BOW_EASING * of->who->body->size)));
+                    square(share) * sag_of(of, DRAPE_GIVE) /
+                        (1 + fabsf(chin.height) / (BOW_EASING * of->who->body->size)));
 }
 
 static void keep_out(void *data, uint32_t b, vec3 point, float depth)
@@ -326,7 +329,9 @@ static void keep_out(void *data, uint32_t b, vec3 point, float depth)
     contacts *of = data;
     float size = of->who->body->size, level = point.y + depth;
     /* What is meant to pass over the floor would be seen to drag. */
-    note_fault(of, b, level > TOUCH * size ? depth / (level - SEEN_TOUCH * size) : depth / (SEEN_TOUCH * size + greater(level, 0)));
+    note_fault(of, b,
+               level > TOUCH * size ? depth / (level - SEEN_TOUCH * size)
+                                    : depth / (SEEN_TOUCH * size + greater(level, 0)));
     solver_push(of->solver, (solver_contact){b, point, AXIS_Y, depth, weight_of(of, FIRM_GIVE)});
 }
 
@@ -351,13 +356,13 @@ float contacts_add(contacts *of)
     bool grounded = of->take->contact != SINEW_CONTACT_NONE;
     character_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
     of->fault = 0;
-    float missed =
-        character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
+    float missed = character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
     /* A fall lands all at once, and any other clip lets itself down. */
     float lying = trunk_share_down(of, frame);
     lying = of->take->contact == SINEW_CONTACT_END ? floorf(lying) : square(square(lying));
     if (of->solver->floating != NONE && lying > 0)
-        add_rest(of, PATCH_TRUNK, NONE, frame->hop, of->who->leg_count ? lying * sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
+        add_rest(of, PATCH_TRUNK, NONE, frame->hop,
+                 of->who->leg_count ? lying * sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
     for (uint32_t h = 0; grounded && frame->bow > 0 && of->solver->floating != NONE && h < on->head_count; h++)
         add_bow(of, h, frame->bow);
     if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)
@@ -409,8 +414,7 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
         of->levels.skin[b] = 0;
         of->levels.claws[b] = -FAR;
     }
-    missed = greater(missed,
-                     character_touch(who, of->matrices, &of->levels, of->solver->margin, keep_out, of));
+    missed = greater(missed, character_touch(who, of->matrices, &of->levels, of->solver->margin, keep_out, of));
     solver_begin(of->solver);
     return missed;
 }

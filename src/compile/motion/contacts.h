@@ -10,11 +10,11 @@ typedef struct contacts {
     const take *take;
     affine *matrices;
     floor_levels levels;
-    float fault;    /* the worst that the last round found, as a share of what a check allows */
-    uint32_t worst; /* the bone that has it */
+    float fault;            /* the worst that the last round found, as a share of what a check allows */
+    uint32_t worst;         /* the bone that has it */
     float *slid, *slipping; /* for each leg: in this contact before this frame, and in this frame */
-    const pose *before;          /* the frame before, or NULL */
-    bool rolls;                  /* planted feet go on from where they were in it, and not to their goals */
+    const pose *before;     /* the frame before, or NULL */
+    bool rolls;             /* planted feet go on from where they were in it, and not to their goals */
     affine *matrices_before;
     const pose *after;   /* this frame as it follows that one, which at the seam of a loop is its last */
     vec3 *held;          /* for each leg, how far that has taken its foot from its goal */

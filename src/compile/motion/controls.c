@@ -3,9 +3,9 @@
 
 #include "compile/motion/legs.h"
 
-static const float FULL_GRIP = 150 * DEGREE; /* over all of a digit's joints */
+static const float FULL_GRIP = 150 * DEGREE;             /* over all of a digit's joints */
 static const float MOST_TOE_BEND = 50, LOWEST_HOCK = 20; /* degrees; the second clears the floor */
-static const float TUCKED = 0.5f; /* leg lengths under the hip */
+static const float TUCKED = 0.5f;                        /* leg lengths under the hip */
 
 static bool is_zero(vec3 v)
 {
@@ -160,8 +160,8 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
     quat yaw = quat_about(AXIS_Y, side * own[FOOT].y * DEGREE), roll = quat_about(forward, side * own[FOOT].z * DEGREE);
     quat tipped = quat_mul(quat_about(across, (pitch - laid) * DEGREE), roll);
     vec3 pivot = pitch > 0 || laid > 0 ? foot->end
-                           : v3_step(v3(foot->start.x, foot->end.y - foot->end_radius.y, foot->start.z), forward,
-                                     -0.5f * bone_girth(foot));
+                                       : v3_step(v3(foot->start.x, foot->end.y - foot->end_radius.y, foot->start.z),
+                                                 forward, -0.5f * bone_girth(foot));
     vec3 from_pivot = v3_sub(foot->start, pivot), moved = v3_scale(v3_mul(own[PLACE], v3(side, 1, 1)), leg->length);
     goal->ankle =
         v3_add(v3_add(goal->ankle, moved), quat_rotate(yaw, v3_sub(quat_rotate(tipped, from_pivot), from_pivot)));
@@ -261,7 +261,8 @@ void controls_apply(const character *who, const vec3 *controls, pose *to)
         const vec3 *own = controls + limb_control(l, 0);
         if (each->role == SINEW_LEG) {
             apply_leg(of, l, own, to);
-            to->goals[l].ankle = v3_step(to->goals[l].ankle, controls[BODY_SHIFT], (1 - to->goals[l].carried) * of->size);
+            to->goals[l].ankle =
+                v3_step(to->goals[l].ankle, controls[BODY_SHIFT], (1 - to->goals[l].carried) * of->size);
             free_leg(of, l, own, to);
         } else {
             apply_reaching_limb(of, l, own, to);

@@ -29,7 +29,8 @@ static uint32_t event_bone(context *ctx, const body *of, const event_spec *writt
 /* A retimed impact falls between two frames, and only the later one shows it. */
 static float time_of(const take *in, const clip_spec *clip, float frame)
 {
-    return take_time(in, (uint32_t)greater(ceilf(lesser(frame / clip->frames, 1) * (float)(in->frame_count - 1) - 1e-3f), 0));
+    return take_time(
+        in, (uint32_t)greater(ceilf(lesser(frame / clip->frames, 1) * (float)(in->frame_count - 1) - 1e-3f), 0));
 }
 
 void events_add(context *ctx, const character *who, const clip_spec *clip, bool mirror, take *to)
@@ -48,7 +49,8 @@ void events_add(context *ctx, const character *who, const clip_spec *clip, bool 
                  written->from.name, text_number(ctx, greater(written->frame - DANGER_BEFORE, 0)),
                  text_number(ctx, lesser(written->frame + DANGER_AFTER, clip->frames)));
         uint32_t on = event_bone(ctx, who->body, written);
-        sinew_event made = {written->from.name, time_of(to, clip, written->frame), mirror ? who->body->bones[on].mirror : on};
+        sinew_event made = {written->from.name, time_of(to, clip, written->frame),
+                            mirror ? who->body->bones[on].mirror : on};
         if (timed || text_equal(made.name, "blow")) {
             made.start = time_of(to, clip, danger.x);
             made.end = lesser(greater(time_of(to, clip, danger.y), made.time + take_time(to, 1)), to->seconds);

@@ -38,7 +38,7 @@ typedef struct falling {
     affine *matrices;
     floor_levels levels;
     float beat, guide, drag;
-    float stirring; /* 0 to 1: how far a body that is only knocked down has its head again */
+    float stirring;           /* 0 to 1: how far a body that is only knocked down has its head again */
     uint32_t steps;           /* in a frame */
     rigid guides[MOST_BONES]; /* the clip, placed */
 } falling;
@@ -201,6 +201,17 @@ static descent time_last_descent(context *ctx, const character *who, const take 
     return made;
 }
 
+/* A game brings a flier down as it really falls, and leaves the last of the way to the clip. */
+static void travel_with_fall(uint32_t release, take *to)
+{
+    pose *first = &to->frames[release], *last = &to->frames[to->frame_count - 1];
+    float height = first->travel.y - last->travel.y, drop = first->shift.y - last->shift.y;
+    float share = height < drop ? (1 + height / drop) / 2 : 1;
+    for (pose *frame = first + 1; height > 0 && frame < last; frame++)
+        frame->travel.y =
+            greater(frame[-1].travel.y + share * lesser(frame->shift.y - frame[-1].shift.y, 0), last->travel.y);
+}
+
 void fall_to_floor(context *ctx, const character *who, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -235,8 +246,7 @@ void fall_to_floor(context *ctx, const character *who, take *to)
             work->stirring = to->goes_to ? smoothstep(FADING / 2, FADING, since) : 0;
             float alive = greater(smoothstep(FADING, -FADING / 2, since), to->goes_to ? DAZED : 0);
             /* A body that has all but stopped can take a frame in one step. */
-            if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, alive) <
-                    AT_REST * of->size &&
+            if (step_to(work, clip, to->frame_count, frame, LIVING_TONE, alive) < AT_REST * of->size &&
                 since > SETTLING && !to->goes_to)
                 break;
         }
@@ -245,12 +255,12 @@ void fall_to_floor(context *ctx, const character *who, take *to)
         pose_blend(of, &work->clip, &work->clip, 0, frame);
         memcpy(frame->turns, work->now.turns, of->bone_count * sizeof *frame->turns);
         frame->shift = work->now.shift;
-        /* Its height has been retimed with the fall. */
-        frame->travel = v3(keyed.travel.x, frame->travel.y, keyed.travel.z);
+        frame->travel = keyed.travel;
         frame->heading = keyed.heading;
         for (uint32_t l = 0; l < of->limb_count; l++)
             frame->goals[l] = (limb_goal){.foot = NO_TURN, .toes = NO_TURN, .free = 1, .carried = 1};
     }
+    travel_with_fall(last.release, to);
     for (sinew_event *event = to->events.items; event < LIST_END(to->events); event++) {
         float frame = roundf(last.arrivals[(uint32_t)roundf(event->time / take_time(to, 1))]);
         float sooner = event->time - take_time(to, lesser_count((uint32_t)frame, to->frame_count - 1));
@@ -274,7 +284,8 @@ void fall_through_blow(context *ctx, const character *who, take *to)
     const pose *clip = copy_frames(ctx, of, to);
     /* Wings and fins keep their stroke, and a back that lies on the floor is held by it. */
     bool aloft = to->contact == SINEW_CONTACT_NONE;
-    uint32_t shaken = JOINTS_NECKS | (aloft ? 0 : JOINTS_ARMS) | (aloft || who->leg_count || of->soft ? JOINTS_BACK : 0);
+    uint32_t shaken =
+        JOINTS_NECKS | (aloft ? 0 : JOINTS_ARMS) | (aloft || who->leg_count || of->soft ? JOINTS_BACK : 0);
     falling *work = begin(ctx, who, shaken, to, first, who->gravity);
     work->doll.flesh.pair_count = 0;
     /* It ends before the muscles ring. */

@@ -9,12 +9,12 @@
 #include "compile/motion/legs.h"
 
 enum { SETTLINGS = 6, MOST_POLISHES = 3, SMOOTHING_ROUNDS = 3, LONGEST_SKIP = 4 };
-static const float ABRUPT = 0.05f; /* radians: such a change is polished */
-static const float ROUGHLY = 4;    /* times what the last pass may miss by, in one that is not the last */
+static const float ABRUPT = 0.05f;        /* radians: such a change is polished */
+static const float ROUGHLY = 4;           /* times what the last pass may miss by, in one that is not the last */
 static const float GENTLE_TURN = 0.9925f; /* the cosine of half of 14 degrees */
 static const float GENTLE_SHIFT = 0.025f; /* of the body's size */
-static const float POLISHED = 0.7f; /* how far a smoothed answer counts as given */
-static const float LEG_MEMORY = 0.3f; /* of a leg's change, which is mostly its step, that its targets take */
+static const float POLISHED = 0.7f;       /* how far a smoothed answer counts as given */
+static const float LEG_MEMORY = 0.3f;     /* of a leg's change, which is mostly its step, that its targets take */
 
 /* Of the targets: no joint turns far, and no foot lands or lifts. */
 static bool is_gentle(const fitting *work, uint32_t from, uint32_t to)
@@ -40,9 +40,10 @@ static void fill_between(const fitting *work, uint32_t from, uint32_t to)
                                                          v3_sub(frames[to].shift, wanted[to].shift), share));
         for (uint32_t b = HIPS_BONE; b < work->who->body->bone_count; b++)
             if (work->solver.joints[b].free)
-                frames[f].turns[b] = quat_mul(quat_blend(quat_mul(frames[from].turns[b], quat_inverse(wanted[from].turns[b])),
-                                                         quat_mul(frames[to].turns[b], quat_inverse(wanted[to].turns[b])), share),
-                                              wanted[f].turns[b]);
+                frames[f].turns[b] =
+                    quat_mul(quat_blend(quat_mul(frames[from].turns[b], quat_inverse(wanted[from].turns[b])),
+                                        quat_mul(frames[to].turns[b], quat_inverse(wanted[to].turns[b])), share),
+                             wanted[f].turns[b]);
     }
 }
 
@@ -72,7 +73,8 @@ static void run_last_pass(context *ctx, fitting *work)
     to->missed = 0;
     if (to->loop)
         pose_skin(work->who->body, &to->frames[count - 1], work->floor.matrices_before);
-    for (uint32_t n = 0; n < count || (to->loop && (n == count || found.strayed || found.unmet) && n < 3 * count); n++) {
+    for (uint32_t n = 0; n < count || (to->loop && (n == count || found.strayed || found.unmet) && n < 3 * count);
+         n++) {
         context_heed_cancel(ctx);
         uint32_t f = n % count, before = f ? f - 1 : to->loop ? count - 1 : NONE;
         work->floor.rolls = n && to->contact != SINEW_CONTACT_END;
@@ -204,7 +206,8 @@ static void settle_loop(context *ctx, fitting *work)
         (void)fit_frame(work, 0, NONE, false, 1);
         work->changes[0] = v3_sub(to->frames[0].shift, work->wanted[0].shift);
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
-            changes_of(work, b)[0] = quat_to_vector(quat_mul(to->frames[0].turns[b], quat_inverse(work->wanted[0].turns[b])));
+            changes_of(work, b)[0] =
+                quat_to_vector(quat_mul(to->frames[0].turns[b], quat_inverse(work->wanted[0].turns[b])));
         to->frames[0].given = to->frames[0].borrowed = lesser((float)n / (SETTLINGS - 2), 1);
     }
     for (uint32_t f = 1; f < to->frame_count; f++) {

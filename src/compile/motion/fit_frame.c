@@ -12,17 +12,18 @@ static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
 static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
 static const float MET = 0.0005f;         /* a contact that is missed by less is met */
 static const float SETTLED = 0.045f;      /* radians: a round that turns no joint further has found the pose */
-static const float STRAYED = 0.99f;  /* cosine of half a turn that is another answer, and not a better one */
-static const float NEAR = 0.04f;     /* further than a frame's rounds move a bone */
-static const float UNSEEN = 0.0012f; /* what a pose between two frames may miss the floor by */
+static const float STRAYED = 0.99f;       /* cosine of half a turn that is another answer, and not a better one */
+static const float NEAR = 0.04f;          /* further than a frame's rounds move a bone */
+static const float UNSEEN = 0.0012f;      /* what a pose between two frames may miss the floor by */
 static const float DEEP_OVERLAP = 0.008f; /* of two solids: about a finger */
 static const float PRESSED = 0.008f;      /* the overlap that a solved pose may keep */
 
 fitting fit_begin(context *ctx, const character *who, uint32_t which, take *to)
 {
-    return (fitting){who, to, joints_make_solver(ctx, who, which),
-                     .flesh = {who->flesh.solids, who->flesh.pairs, who->flesh.pair_count, TEMP(ctx, float, who->flesh.pair_count)},
-                     .near = TEMP(ctx, clearance_pair, who->flesh.pair_count)};
+    return (fitting){
+        who, to, joints_make_solver(ctx, who, which),
+        .flesh = {who->flesh.solids, who->flesh.pairs, who->flesh.pair_count, TEMP(ctx, float, who->flesh.pair_count)},
+        .near = TEMP(ctx, clearance_pair, who->flesh.pair_count)};
 }
 
 /* A limb that is solved later gives way then. */
@@ -79,7 +80,8 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         float alive = in->floating == NONE && work->take->contact == SINEW_CONTACT_END ? square(1 - in->pose->lie) : 1;
         /* Flesh that was pressed together when it was first solved is not pushed apart again. */
         near.allowed = in->pose->given * PRESSED * of->size;
-        overlap = clearance_push(&near, in, alive * (1 - square(in->pose->borrowed)) / square(CLEARANCE_GIVE * of->size), false);
+        overlap = clearance_push(&near, in,
+                                 alive * (1 - square(in->pose->borrowed)) / square(CLEARANCE_GIVE * of->size), false);
         vec3 now = in->placed[HIPS_BONE].at;
         solver_pull_level(in, HIPS_BONE, now, v3_sub(hips, now), 1 / square(HIPS_SIDE_GIVE * of->size));
         solver_pull(in, HIPS_BONE, now, AXIS_Y, hips.y - now.y, 1 / square(HIPS_GIVE * of->size));
@@ -119,8 +121,8 @@ static bool keeps_to_range(const body *of, uint32_t b)
 {
     const bone *each = &of->bones[b];
     return each->kind == BONE_TOES ||
-           (each->kind == BONE_SEGMENT && b > of->limbs[each->limb].first && limb_has_mode(&of->limbs[each->limb], "grasp") &&
-            of->limbs[each->limb].role == SINEW_ARM);
+           (each->kind == BONE_SEGMENT && b > of->limbs[each->limb].first &&
+            limb_has_mode(&of->limbs[each->limb], "grasp") && of->limbs[each->limb].role == SINEW_ARM);
 }
 
 /* Starts from the frame's last answer, or `anew` from where the frame before ended. */
@@ -163,7 +165,8 @@ static void solve_from(fitting *work, uint32_t f, uint32_t before, bool anew, fl
         return;
     }
     contacts_enter(&work->floor);
-    solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]), before == NONE ? FIRST_ROUNDS : MOST_ROUNDS, slack);
+    solve_pose(work, v3_add(wanted[f].shift, changes_of(work, ROOT_BONE)[f]),
+               before == NONE ? FIRST_ROUNDS : MOST_ROUNDS, slack);
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
         work->added[b] = anew ? NO_TURN : quat_mul(frames[f].turns[b], quat_inverse(rough[b]));
     work->added_shift = anew ? v3(0, 0, 0) : v3_sub(frames[f].shift, rough_shift);

@@ -8,7 +8,7 @@ static const float LONGEST_STEP = 0.7f, STEP_LIFT = 0.11f; /* leg lengths */
 static const float WIDEST_STEP = 50 * DEGREE;              /* that a hip lets its foot turn */
 static const float SWING = 0.44f;                          /* of a round of both groups, so that they never both lift */
 static const float ROUND_FRAMES = 8;                       /* the fewest in which both are seen to step */
-static const float UNSEEN_SLIDE = 0.002f;                   /* of the body's size */
+static const float UNSEEN_SLIDE = 0.002f;                  /* of the body's size */
 
 typedef struct footwork {
     float first, last; /* the frames between which the body moves */
@@ -136,8 +136,7 @@ static void end_in_place(const character *who, uint32_t l, vec3 strayed, bool wa
         landing--;
     for (lifting = landing; lifting > 0 && to->frames[lifting - 1].goals[l].clearance >= touch;)
         lifting--;
-    float step = lesser(0.75f * ROUND_FRAMES, (float)last / 3),
-          begins = (float)last - step * (waits ? 1.0f : 2.0f);
+    float step = lesser(0.75f * ROUND_FRAMES, (float)last / 3), begins = (float)last - step * (waits ? 1.0f : 2.0f);
     /* The last goal stays, as what the foot is measured against. */
     for (uint32_t f = lifting; f < last; f++) {
         limb_goal *goal = &to->frames[f].goals[l];
@@ -153,7 +152,8 @@ bool footwork_end_in_place(const character *who, const vec3 *strayed, take *to)
     const body *of = who->body;
     uint32_t last_group = NONE;
     for (uint32_t l = 0; l < of->limb_count; l++) {
-        if (v3_length(strayed[l]) < UNSEEN_SLIDE * of->size || !goal_is_planted(&to->frames[to->frame_count - 1].goals[l]))
+        if (v3_length(strayed[l]) < UNSEEN_SLIDE * of->size ||
+            !goal_is_planted(&to->frames[to->frame_count - 1].goals[l]))
             continue;
         last_group = last_group == NONE ? footwork_group(of, &of->limbs[l]) : last_group;
         end_in_place(who, l, strayed[l], footwork_group(of, &of->limbs[l]) == last_group, to);

@@ -145,7 +145,8 @@ gait gait_plan(context *ctx, const character *who, const clip_choice *choice, co
     const body *of = who->body;
     float shortest = who->leg_length, span = 0, stout = 0;
     gait made = {written, .phases = find_phases(ctx, of, written, choice->mirror),
-                 .heading = v3(sine((choice->mirror ? -written->heading : written->heading) * DEGREE), 0, cosine(written->heading * DEGREE))};
+                 .heading = v3(sine((choice->mirror ? -written->heading : written->heading) * DEGREE), 0,
+                               cosine(written->heading * DEGREE))};
     for (uint32_t l = 0; l < of->limb_count; l++) {
         if (!is_leg(&of->limbs[l]))
             continue;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const float FADE = 0.3f, LONGEST_FADE = 14; /* of the clip; and in frames, for a person */
+static const float FADE = 0.3f, LONGEST_FADE = 14;             /* of the clip; and in frames, for a person */
 static const float CLOSING_FRAMES = 4, CLOSING_SPEED = 0.012f; /* the fewest; and in sizes of the body a frame */
 static const float SAME_PLACE = 0.002f; /* of the body's size: a foot that is no further off need not step */
 
@@ -144,7 +144,8 @@ static limb_goal find_goal_shortfall(const body *of, const take *own, join end, 
     limb_goal made = {.foot = NO_TURN, .toes = NO_TURN, .slack = grounded ? theirs->slack - ours->slack : 0};
     if (!is_leg(leg))
         return made;
-    made.ankle = v3_step(v3_sub(at[leg->end].at, ours->ankle), AXIS_Y, own->contact == SINEW_CONTACT_NONE ? 0 : frame->travel.y);
+    made.ankle =
+        v3_step(v3_sub(at[leg->end].at, ours->ankle), AXIS_Y, own->contact == SINEW_CONTACT_NONE ? 0 : frame->travel.y);
     made.foot = quat_mul(at[leg->end].turn, quat_inverse(ours->foot));
     made.toes = leg->toes == NONE ? NO_TURN : quat_mul(at[leg->toes].turn, quat_inverse(ours->toes));
     if (!grounded || (theirs->carried > 0 && ours->carried > 0)) {
@@ -178,7 +179,8 @@ static float time_aloft(const body *of, const limb_goal *goal)
 }
 
 /* A foot on the floor cannot fade from one place to another. It changes while it is in the air, or takes a step. */
-static void aim_limb(const character *who, const joins *with, const join *ends, const limb_goal *lacks, uint32_t l, take *to)
+static void aim_limb(const character *who, const joins *with, const join *ends, const limb_goal *lacks, uint32_t l,
+                     take *to)
 {
     const body *of = who->body;
     bool fades = !is_leg(&of->limbs[l]) || to->contact == SINEW_CONTACT_NONE;
@@ -200,13 +202,16 @@ static void aim_limb(const character *who, const joins *with, const join *ends, 
             changed = !f ? 0 : f + 1 == to->frame_count ? 1 : (passed + own / 2) / aloft;
         passed += own;
         if (steps)
-            changed = footwork_lift(who, (take_time(to, f) / to->seconds - during.x) / half - (float)footwork_group(of, &of->limbs[l]),
-                                    way, goal);
+            changed = footwork_lift(
+                who, (take_time(to, f) / to->seconds - during.x) / half - (float)footwork_group(of, &of->limbs[l]), way,
+                goal);
         for (uint32_t k = 0; k < 2; k++) {
             /* What an end in the air lacks is gone before the foot is down. */
             bool standing = stands(to, &to->frames[ends[k].frame].goals[l]);
             float share = fades ? share_of(who, with, to, ends[k], f) : k ? changed : 1 - changed;
-            make_up_goal(&lacks[k], standing || with->change.y > 0 ? share : lesser(share, share_of(who, with, to, ends[k], f)), goal);
+            make_up_goal(&lacks[k],
+                         standing || with->change.y > 0 ? share : lesser(share, share_of(who, with, to, ends[k], f)),
+                         goal);
         }
     }
 }

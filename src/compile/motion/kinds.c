@@ -4,15 +4,16 @@
 
 #include <string.h>
 
-static const float UPRIGHT_SLOPE = 0.8f;      /* the sine, from the hips to the top of the trunk */
-static const float SERPENT_GIRTHS = 12;       /* the least length of a body that can push on its own bends */
-enum { WAVE_JOINTS = 3, SERPENT_JOINTS = 5 }; /* the fewest bones that bend both ways, and that wind */
+static const float UPRIGHT_SLOPE = 0.8f;           /* the sine, from the hips to the top of the trunk */
+static const float SERPENT_GIRTHS = 12;            /* the least length of a body that can push on its own bends */
+enum { WAVE_JOINTS = 3, SERPENT_JOINTS = 5 };      /* the fewest bones that bend both ways, and that wind */
 static const float WHIP = 0.36f, LONG_LEG = 0.22f; /* of the body's size */
-static const float BROAD = 0.36f;             /* of the hips' height, from the midline to the point of a shoulder */
-static const float HANDY_SLOPE = 0.5f, HANDY_REACH = 2.8f; /* the sine of the chest; girths of the head, to get round it */
-static const float THICK_TAIL = 0.018f;       /* of the body's size: it cannot be sat or lain on */
-static const float LONG_NECK = 1.8f;          /* girths: the head can be turned to the shoulder */
-static const float SPRAWL = 0.55f;            /* of a leg's length, by which its foot stands out from its hip */
+static const float BROAD = 0.36f; /* of the hips' height, from the midline to the point of a shoulder */
+static const float HANDY_SLOPE = 0.5f,
+                   HANDY_REACH = 2.8f;  /* the sine of the chest; girths of the head, to get round it */
+static const float THICK_TAIL = 0.018f; /* of the body's size: it cannot be sat or lain on */
+static const float LONG_NECK = 1.8f;    /* girths: the head can be turned to the shoulder */
+static const float SPRAWL = 0.55f;      /* of a leg's length, by which its foot stands out from its hip */
 
 bool some_limb_has(const body *of, const char *mode)
 {
@@ -71,9 +72,11 @@ static void add_limb_kinds(context *ctx, const body *of, const limb *each, names
     if (each->role == SINEW_TAIL && each->side == 0 && each->segment_count >= WAVE_JOINTS &&
         each->length > WHIP * of->size && of->bones[root->parent].kind == BONE_SPINE)
         *PUSH(ctx, *to) = span.y > 0.3f * each->length && last->frame.y.z > 0 ? "sting" : "tail";
-    if (each->role == SINEW_TAIL && each->side == 0 && root->parent == HIPS_BONE && bone_girth(root) > THICK_TAIL * of->size)
+    if (each->role == SINEW_TAIL && each->side == 0 && root->parent == HIPS_BONE &&
+        bone_girth(root) > THICK_TAIL * of->size)
         *PUSH(ctx, *to) = "thick_tail";
-    if (each->role == SINEW_ARM && (limb_is_extra(each) || fabsf(root->start.x) + bone_girth(root) > BROAD * of->bones[HIPS_BONE].start.y))
+    if (each->role == SINEW_ARM &&
+        (limb_is_extra(each) || fabsf(root->start.x) + bone_girth(root) > BROAD * of->bones[HIPS_BONE].start.y))
         *PUSH(ctx, *to) = "burly";
     if (limb_has_mode(each, "grasp") && of->bones[of->bones[limb_root(each)].parent].frame.y.y > HANDY_SLOPE &&
         (!of->head_count || each->length > HANDY_REACH * bone_girth(&of->bones[of->heads[0].bone])))
@@ -118,28 +121,29 @@ names kinds_of_body(context *ctx, const body *of, names weapons, const motion_sp
     const struct {
         const char *name;
         bool holds;
-    } facts[] = {{"any", true},
-                 {"legs", legs > 0},
-                 {"legless", !legs},
-                 {"one_leg", legs == 1},
-                 {"two_legs", legs == 1 || legs == 2},
-                 {"four_legs", legs > 2 && legs <= 5},
-                 {"many_legs", legs > 5},
-                 {"floater", !legs && aloft},
-                 {"lying", !legs && !aloft},
-                 {"upright", legs && legs <= 2 && is_steep(of)},
-                 {"long_neck", has_long_neck(of)},
-                 {"heap", !legs && is_steep(of)},
-                 {"amphibian", legs && some_limb_has(of, "swim")},
-                 {"jointed", !legs && is_supple(of, WAVE_JOINTS, 0)},
-                 {"serpent", !legs && !aloft && FIND(motion->stance, "ripple") && is_supple(of, SERPENT_JOINTS, SERPENT_GIRTHS)},
-                 {"aloft", aloft},
-                 {"air", lives == LIVES_IN_AIR},
-                 {"water", lives == LIVES_IN_WATER},
-                 {"ground", !aloft || (lives == LIVES_IN_AIR && flies && legs)},
-                 {"swims", (aloft && !flies) || lives == LIVES_IN_WATER || some_limb_has(of, "swim") ||
-                               (swim && swim->source && swim->source->contact == SINEW_CONTACT_NONE)},
-                 {"jaw", of->head_count && of->heads[0].jaw != NONE}};
+    } facts[] = {
+        {"any", true},
+        {"legs", legs > 0},
+        {"legless", !legs},
+        {"one_leg", legs == 1},
+        {"two_legs", legs == 1 || legs == 2},
+        {"four_legs", legs > 2 && legs <= 5},
+        {"many_legs", legs > 5},
+        {"floater", !legs && aloft},
+        {"lying", !legs && !aloft},
+        {"upright", legs && legs <= 2 && is_steep(of)},
+        {"long_neck", has_long_neck(of)},
+        {"heap", !legs && is_steep(of)},
+        {"amphibian", legs && some_limb_has(of, "swim")},
+        {"jointed", !legs && is_supple(of, WAVE_JOINTS, 0)},
+        {"serpent", !legs && !aloft && FIND(motion->stance, "ripple") && is_supple(of, SERPENT_JOINTS, SERPENT_GIRTHS)},
+        {"aloft", aloft},
+        {"air", lives == LIVES_IN_AIR},
+        {"water", lives == LIVES_IN_WATER},
+        {"ground", !aloft || (lives == LIVES_IN_AIR && flies && legs)},
+        {"swims", (aloft && !flies) || lives == LIVES_IN_WATER || some_limb_has(of, "swim") ||
+                      (swim && swim->source && swim->source->contact == SINEW_CONTACT_NONE)},
+        {"jaw", of->head_count && of->heads[0].jaw != NONE}};
     names kinds = weapons;
     for (uint32_t i = 0; i < COUNT_OF(facts); i++)
         if (facts[i].holds)

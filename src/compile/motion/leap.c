@@ -201,7 +201,8 @@ void leap_throw(context *ctx, const character *who, const clip_choice *choice, c
     to->ballistic |= whole && who->leg_count;
     for (uint32_t f = 0; f < to->frame_count; f++) {
         pose *each = &to->frames[f];
-        float share = share_of(air, clip->frames * take_time(to, f) / to->seconds), height = 4 * top * share * (1 - share);
+        float share = share_of(air, clip->frames * take_time(to, f) / to->seconds),
+              height = 4 * top * share * (1 - share);
         *(whole ? &each->shift.y : &each->travel.y) += height;
         for (uint32_t l = 0; whole && l < who->body->limb_count; l++) {
             each->goals[l].ankle.y += (1 - each->goals[l].carried) * height;

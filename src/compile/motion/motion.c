@@ -21,8 +21,8 @@
 
 enum { MOST_TRIES = 8, MOST_REFITS = 3 };
 static const float FASTEST_SEEN = 58 * DEGREE; /* in a frame; the solve may add to it, and more reads as a flip */
-static const float NEAR_MISS = 0.7f; /* of a check's limit */
-static const float UNSEEN_CLOSING = 0.003f; /* of the body's size */
+static const float NEAR_MISS = 0.7f;           /* of a check's limit */
+static const float UNSEEN_CLOSING = 0.003f;    /* of the body's size */
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
 static const float BURIED = 1.15f; /* of its height, which hides its horns too */
@@ -160,7 +160,8 @@ static float fastest_turn(const body *of, const take *in)
     return 2 * arc_cosine(least);
 }
 
-/* A clip with no length set takes the time that its steps need, and that a small body's quickest move needs to be seen. */
+/* A clip with no length set takes the time that its steps need, and that a small body's quickest move needs to be seen.
+ */
 static take play_written(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip)
 {
     take made = source_play(ctx, &ctx->kept, who, choice, clip, source_seconds(who, choice, clip));
@@ -298,9 +299,9 @@ take motion_first_idle_frame(context *ctx, const motion_subject *of)
     clip_batch work = {0};
     study(ctx, of, &work);
     const clip_spec still = {.frames = 1};
-    take made =
-        source_play(ctx, &ctx->kept, &work.who, idle,
-                    idle->source && !source_stands_on_others(idle->source) ? idle->source : &still, 1.0f / FRAMES_A_SECOND);
+    take made = source_play(ctx, &ctx->kept, &work.who, idle,
+                            idle->source && !source_stands_on_others(idle->source) ? idle->source : &still,
+                            1.0f / FRAMES_A_SECOND);
     made = solve_take(ctx, &work.who, &work.rules, idle, (joins){0}, made);
     scratch_rewind(ctx, mark);
     return made;

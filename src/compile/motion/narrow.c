@@ -7,12 +7,12 @@
 #include "compile/motion/legs.h"
 
 enum { SAMPLED_FRAMES = 32 };
-static const float DOUBTFUL = 0.55f;   /* of a limit */
-static const float SAFETY = 0.96f;     /* of a limit, for what is added after the solve */
+static const float DOUBTFUL = 0.55f;       /* of a limit */
+static const float SAFETY = 0.96f;         /* of a limit, for what is added after the solve */
 static const float RESTING_SAFETY = 0.75f; /* the same, for a lying pose that other clips must get into and out of */
-static const float LEAST_BLAME = 0.3f; /* of the most that any joint has */
-static const float LEAST_ROOM = 0.4f;  /* of its furthest turn, that a narrowed joint keeps in every way */
-static const float TRIPPING = 0.95f; /* of a check's limit on a contact */
+static const float LEAST_BLAME = 0.3f;     /* of the most that any joint has */
+static const float LEAST_ROOM = 0.4f;      /* of its furthest turn, that a narrowed joint keeps in every way */
+static const float TRIPPING = 0.95f;       /* of a check's limit on a contact */
 static const float TRIPPING_LOAD = 1.6f;
 static const float MOST_BURIED = 0.2f; /* a little under what the check allows, as solids only stand for the skin */
 static const float SHORTEST_STEPS = 0.6f;
@@ -27,7 +27,8 @@ static float load_of(const take_strain *of, const take *in)
     for (const frame_strain *each = of->frames; each < of->frames + in->frame_count; each++)
         most = greater(most, greater(greater(each->skin.sheet, each->membrane.sheet) / sheet,
                                      square(greater(each->skin.stretch, each->membrane.stretch) / stretch)));
-    bool left = (in->loop || in->goes_to) && in->frames[in->frame_count - 1].lie > 0 && (in->loop || in->contact == SINEW_CONTACT_END);
+    bool left = (in->loop || in->goes_to) && in->frames[in->frame_count - 1].lie > 0 &&
+                (in->loop || in->contact == SINEW_CONTACT_END);
     return most / (left ? RESTING_SAFETY : SAFETY);
 }
 
@@ -68,13 +69,15 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
     bool trips = load <= 1 && tried->missed > TRIPPING && tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file;
     for (uint32_t b = 0; trips && b < of->bone_count; b++) {
         uint32_t l = of->bones[b].limb;
-        strain.blame[b] = l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
+        strain.blame[b] =
+            l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
     }
     load = trips ? TRIPPING_LOAD + tried->missed / 100 : load;
     const burial lost = load <= 1 && !tried->source_file ? burial_of_take(ctx, who, tried) : (burial){0};
     for (uint32_t b = 0; lost.share > MOST_BURIED && b < of->bone_count; b++) {
         uint32_t l = of->bones[b].limb;
-        strain.blame[b] = l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) && of->bones[b].kind == BONE_SEGMENT;
+        strain.blame[b] =
+            l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) && of->bones[b].kind == BONE_SEGMENT;
     }
     load = lost.share > MOST_BURIED ? TRIPPING_LOAD + lost.share : load;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
@@ -91,8 +94,10 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
             if (b <= HIPS_BONE || !in.joints[b].free || blame < LEAST_BLAME * most)
                 continue;
             float share = clamp(power(load, -0.35f), HARSHEST, who->narrowed ? 0.85f : GENTLEST);
-            /* A clip on its feet first takes shorter steps and sinks less, as its feet must still get where they are going. */
-            bool steps = tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file && !lies && made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
+            /* A clip on its feet first takes shorter steps and sinks less, as its feet must still get where they are
+             * going. */
+            bool steps = tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file && !lies &&
+                         made[b].share > SHORTEST_STEPS && is_in_leg(of, b);
             made[b] = (narrowing){made[b].share * share, {in.joints[b].least, in.joints[b].most}};
             made[b].range = steps ? made[b].range : narrowed_range(&in, b, tried, share);
         }
@@ -131,8 +136,10 @@ void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const 
     }
     if (!count)
         return;
-    sinew_finding *told = report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
-               "\"%s\" would pull the skin into a sheet, trip the legs or bury a hand, so it turns %s%s less far, down to %.0f %%; "
+    sinew_finding *told =
+        report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
+               "\"%s\" would pull the skin into a sheet, trip the legs or bury a hand, so it turns %s%s less far, down "
+               "to %.0f %%; "
                "for the whole "
                "motion, slim or spread that part so that its skin stands clear of the body's",
                made->name, buffer_text(&joints), count > MOST_NAMED ? " and more" : "", 100.0 * narrowed[worst].share);

@@ -134,13 +134,16 @@ static const char *link_of(const linking *in, const clip_choice *choice, bool is
     const char *name = checked_link(in, &choice->from, key, is_start ? choice->comes_from : choice->goes_to);
     const char *own = clip ? checked_link(in, &clip->from, key, is_start ? clip->comes_from : clip->goes_to) : NULL;
     if (name || (clip && clip->between.count == 2))
-        return name ? name : FIND(in->motion->clips, clip->between.items[!is_start]) ? clip->between.items[!is_start] : NULL;
+        return name                                                      ? name
+               : FIND(in->motion->clips, clip->between.items[!is_start]) ? clip->between.items[!is_start]
+                                                                         : NULL;
     if (slot && (is_start ? slot->opens : slot->ends))
         return NULL;
     name = slot ? checked_link(in, &slot->from, key, is_start ? slot->comes_from : slot->goes_to) : NULL;
     if (name || own || (clip && clip->over && FIND(in->motion->clips, clip->over)))
         return name ? name : own ? own : clip->over;
-    bool falls = (clip ? clip->contact : choice->contact) == SINEW_CONTACT_END || text_starts_with(choice->from.name, "death");
+    bool falls =
+        (clip ? clip->contact : choice->contact) == SINEW_CONTACT_END || text_starts_with(choice->from.name, "death");
     return in->motion->set && (is_start || !falls) ? find_rest(in, is_aloft(in, choice)) : NULL;
 }
 
@@ -153,8 +156,8 @@ void set_link(context *ctx, const body *of, motion_spec *motion)
         const char *before = link_of(&in, each, true), *after = link_of(&in, each, false);
         each->comes_from = clip && clip->loop ? NULL : before;
         each->goes_to = clip && clip->loop ? NULL : after;
-        for (uint32_t i = 0; clip && clip->loop && i < 2; i++)
-            usage_mark_keys(i ? &clip->from : &each->from, "from to", USAGE_IGNORED,
+        if (clip && clip->loop)
+            usage_mark_keys(&each->from, "from to", USAGE_IGNORED,
                             "a loop runs into itself; remove that, or play a clip that does not loop");
     }
 }

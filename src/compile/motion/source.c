@@ -13,15 +13,15 @@
 #include "compile/motion/ripple.h"
 
 static const float LEAST_STANCE_FRAMES = 3; /* to land, bear and push off */
-static const float LEAST_LAP = 0.7f; /* a clip that is shorter than this much of its loop hurries that loop */
+static const float LEAST_LAP = 0.7f;        /* a clip that is shorter than this much of its loop hurries that loop */
 static const float ACTING_SIZE = 3, QUICKEST_ACTING = 0.6f; /* metres at which a body acts at a person's pace; a pace */
 
 typedef struct bound_clip {
     channels clip, manner, stance;
     float frames, period;
     float strength, wave_strength;
-    float legwork; /* the share of it that these legs can do */
-    bool falls, stands; /* the second if it is always on the floor */
+    float legwork;       /* the share of it that these legs can do */
+    bool falls, stands;  /* the second if it is always on the floor */
     const float *phases; /* for each limb; NULL without a gait */
 } bound_clip;
 
@@ -47,7 +47,8 @@ float source_seconds(const character *who, const clip_choice *choice, const clip
     /* Whole laps of the loop under it keep that loop's beat and speed. */
     const clip_choice *under = clip->over ? FIND(who->of.spec->clips, clip->over) : NULL;
     const clip_spec *loop = under ? source_clip(who, under) : NULL;
-    float lap = loop && loop->loop && !source_stands_on_others(loop) ? source_seconds(who, under, loop) * FRAMES_A_SECOND : FAR;
+    float lap =
+        loop && loop->loop && !source_stands_on_others(loop) ? source_seconds(who, under, loop) * FRAMES_A_SECOND : FAR;
     frames = frames > LEAST_LAP * lap ? roundf(greater(roundf(frames / lap), 1) * lap) : frames;
     return clamp(frames, 1, MOST_FRAMES) / FRAMES_A_SECOND;
 }
@@ -66,8 +67,8 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
 {
     uint32_t which = limb_control_kind(of, control);
     bool is_a_state = control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE ||
-                      which == CARRY || which == SPLAY || control == LEVEL || control == HEADING ||
- control == SINK || control == STANCE || control == HEAD_PRESS;
+                      which == CARRY || which == SPLAY || control == LEVEL || control == HEADING || control == SINK ||
+                      control == STANCE || control == HEAD_PRESS;
     /* However gentle a fall is, it ends on the floor. */
     return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
 }
@@ -75,7 +76,8 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
 static bool works_legs(const body *of, uint32_t control, bool standing)
 {
     uint32_t which = limb_control_kind(of, control);
-    return (standing && (control == HIPS_TURN || control == SPINE_TURN)) || control == HIPS_SHIFT || control == LIE || which == PLACE || which == FOOT || which == HOCK || which == TUCK;
+    return (standing && (control == HIPS_TURN || control == SPINE_TURN)) || control == HIPS_SHIFT || control == LIE ||
+           which == PLACE || which == FOOT || which == HOCK || which == TUCK;
 }
 
 static void add_clip(const character *who, const bound_clip *of, float progress, vec3 *controls)
@@ -105,7 +107,8 @@ static void add_style(const body *of, const channels *style, float progress, flo
         /* A limb that the clip has freed leaves its stance. */
         uint32_t l = limb_of_control(of, each->control), which = limb_control_kind(of, each->control);
         controls[each->control] = v3_step(controls[each->control], value,
-                                          (which == PLACE || which == FOOT ? footing : share) * (l == NONE ? 1 : 1 - clamp(controls[limb_control(l, FREE)].x, 0, 1)));
+                                          (which == PLACE || which == FOOT ? footing : share) *
+                                              (l == NONE ? 1 : 1 - clamp(controls[limb_control(l, FREE)].x, 0, 1)));
     }
 }
 
@@ -154,7 +157,8 @@ static void pose_frame(context *ctx, const character *who, const clip_choice *ch
 {
     controls_apply(who, controls, to);
     if (controls[RIPPLE].x != 0) {
-        float cycles = clip->ripple.from.name ? (float)clip->ripple.cycles * (clip->ripple.backward ? -progress : progress) : 0;
+        float cycles =
+            clip->ripple.from.name ? (float)clip->ripple.cycles * (clip->ripple.backward ? -progress : progress) : 0;
         ripple_apply(who, controls[RIPPLE], cycles, clip->contact == SINEW_CONTACT_END, to);
         to->travel.z += clip->ripple.push * cycles * ripple_stride(who, controls[RIPPLE]);
     }
@@ -196,8 +200,9 @@ static bool travels_evenly(const take *of)
 {
     vec3 whole = of->frames[of->frame_count - 1].travel;
     for (uint32_t f = 0; f < of->frame_count; f++)
-        if (of->frames[f].heading != 0 || v3_distance(of->frames[f].travel, v3(0, 0, whole.z * take_time(of, f) / of->seconds)) >
-            1e-4f * fabsf(whole.z))
+        if (of->frames[f].heading != 0 ||
+            v3_distance(of->frames[f].travel, v3(0, 0, whole.z * take_time(of, f) / of->seconds)) >
+                1e-4f * fabsf(whole.z))
             return false;
     return whole.z != 0;
 }
@@ -210,7 +215,8 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     made.loop = clip->loop;
     made.contact = (sinew_contact)clip->contact;
     /* The clips that it runs between or over are in the stance and the manner already. */
-    bool changes = source_stands_on_others(clip), walks = clip->gait.from.name != NULL, leaps = clip->leap.from.name != NULL;
+    bool changes = source_stands_on_others(clip), walks = clip->gait.from.name != NULL,
+         leaps = clip->leap.from.name != NULL;
     bound_clip played = changes ? (bound_clip){.strength = choice->strength, .wave_strength = choice->strength}
                                 : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;

@@ -129,7 +129,8 @@ static void find_rooms(const character *who, const uint32_t *listed, uint32_t co
     pose_skin(who->body, in, matrices);
     for (const uint32_t *v = listed; v < listed + count; v++) {
         const weights *bound = &who->of.weights[*v];
-        float room = greater(character_point(who, matrices, *v).y + in->travel.y - TOUCH * who->body->size, 0) / flesh_share(who->body, bound);
+        float room = greater(character_point(who, matrices, *v).y + in->travel.y - TOUCH * who->body->size, 0) /
+                     flesh_share(who->body, bound);
         for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++)
             rooms[bound->bones[k]] = lesser(rooms[bound->bones[k]], room);
     }
@@ -172,7 +173,8 @@ static void fly_as_thrown(context *ctx, const character *who, take *to)
             float line = mix(heights[left].y * (1 - to->frames[left].squash), heights[f].y * (1 - to->frames[f].squash),
                              (float)(n - left) / (float)(f - left));
             float wanted = (line + fall * (float)(n - left) * (float)(f - n)) / (1 - to->frames[n].squash);
-            to->frames[n].shift.y += greater(wanted - heights[n].y, lesser(PASSING_HEIGHT * who->body->size - heights[n].x, 0));
+            to->frames[n].shift.y +=
+                greater(wanted - heights[n].y, lesser(PASSING_HEIGHT * who->body->size - heights[n].x, 0));
         }
         left = f;
         keyed = 0;
@@ -209,7 +211,11 @@ void springs_shake_flesh(context *ctx, const character *who, take *to)
         vec3 *lags = all->lags + f * all->count;
         if (of->soft)
             frame->squash = spring_squash(
-                all->springs, lags[0], spring_limit(v3(frame->squash + (to->contact == SINEW_CONTACT_END ? DEAD_SQUASH * frame->lie : 0), 0, 0), MOST_SQUASH).x);
+                all->springs, lags[0],
+                spring_limit(
+                    v3(frame->squash + (to->contact == SINEW_CONTACT_END ? DEAD_SQUASH * frame->lie : 0), 0, 0),
+                    MOST_SQUASH)
+                    .x);
         float rooms[MOST_BONES];
         for (uint32_t b = 0; b < of->bone_count; b++)
             rooms[b] = FAR;

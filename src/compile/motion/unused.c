@@ -36,8 +36,8 @@ static const char *body_lacks(const survey *in, uint32_t control)
 static bool stops_at_one(const body *of, uint32_t control)
 {
     uint32_t which = limb_control_kind(of, control);
-    return control == JAW_VALUE || control == LIE || control == HEAD_PRESS || which == SLACK || which == PRESS || which == CARRY ||
-           which == FREE || which == REACH || which == CLOSE;
+    return control == JAW_VALUE || control == LIE || control == HEAD_PRESS || which == SLACK || which == PRESS ||
+           which == CARRY || which == FREE || which == REACH || which == CLOSE;
 }
 
 static void mark_past_one(const track_spec *track, timing kind)
@@ -136,9 +136,15 @@ static void mark_clip(const survey *in, const clip_choice *choice, const clip_sp
     if (!clip->between.count && !played->comes_from && !played->goes_to)
         usage_mark_keys(&clip->from, "change", USAGE_IGNORED,
                         "it times a change between clips; add \"between\", or \"from\" and \"to\"");
-    if (!played->stepping)
+    if (clip->loop || clip->between.count || clip != source_clip(in->who, choice))
+        usage_mark_keys(&clip->from, "from to", USAGE_UNNEEDED,
+                        "a loop, a layer and a change \"between\" clips have no joins of their own; remove that");
+    bool travels = false;
+    for (const pose *frame = played->frames; frame < played->frames + played->frame_count; frame++)
+        travels |= v3_length(v3_level(frame->travel)) > 0;
+    if (!played->stepping || !travels)
         usage_mark_keys(&clip->from, "steps", USAGE_UNNEEDED,
-                        "only legs on the floor step, in a clip with no gait, leap or air; remove it");
+                        "only legs on the floor step, in a clip with travel and no gait, leap or air; remove it");
     if (!in->who->torso || clip->hold.count + clip->keys.count + clip->waves.count == 0)
         usage_mark_keys(&clip->from, "upright", USAGE_UNNEEDED,
                         in->who->torso ? "the clip has no channels to give to the torso; remove it"

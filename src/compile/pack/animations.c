@@ -4,7 +4,7 @@
 #include "compile/pack/pack.h"
 
 static const float LEAST_JAW_BEND = 1e-6f, JAW_STEPS = 1e4f; /* of the jaw's curve: a key that matters; its precision */
-static const float TURN_STEPS = 1e3f;                  /* to a degree */
+static const float TURN_STEPS = 1e3f;                        /* to a degree */
 static const float STILL_TURN = DEGREE, STILL_SHIFT = 0.005f; /* the second of the body's size: less is a pose */
 
 vec3 pack_offset(const packing *of, uint32_t b, vec3 shift)

@@ -212,7 +212,8 @@ uint32_t pieces_leave_out(context *ctx, const piece_list *list, const bool *mark
         remove_run(from, i);
         count++;
         report(ctx, SINEW_SEVERITY_WARNING, each->at, "piece.reshaped",
-               "%s is left out, as a clip would bare its root or bend it; make it smaller, or move it to thicker flesh and away "
+               "%s is left out, as a clip would bare its root or bend it; make it smaller, or move it to thicker flesh "
+               "and away "
                "from joints",
                each->name);
     }

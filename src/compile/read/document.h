@@ -6,7 +6,15 @@
 #include "io/json.h"
 
 /* Which of the library's folders a bare name is looked up in. */
-typedef enum shelf { SHELF_CREATURES, SHELF_LIMBS, SHELF_CLIPS, SHELF_MANNERS, SHELF_TABLES, SHELF_BASICS, SHELF_SETS } shelf;
+typedef enum shelf {
+    SHELF_CREATURES,
+    SHELF_LIMBS,
+    SHELF_CLIPS,
+    SHELF_MANNERS,
+    SHELF_TABLES,
+    SHELF_BASICS,
+    SHELF_SETS
+} shelf;
 
 /* The built-ins that a file stands on, at any depth of `extends`. */
 typedef struct ancestry {

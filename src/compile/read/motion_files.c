@@ -232,7 +232,8 @@ static void add_slots(context *ctx, const json *clips, motion_spec *motion)
 const set_spec *motion_files_load_set(documents *open, const char *name, place asked_at)
 {
     if (name && !document_is_built_in(open->ctx, name, SHELF_SETS))
-        fail(open->ctx, asked_at, "name.unknown", "unknown set \"%s\"; write \"game\", and name any other clips in motion.clips", name);
+        fail(open->ctx, asked_at, "name.unknown",
+             "unknown set \"%s\"; write \"game\", and name any other clips in motion.clips", name);
     return load_record(open, name ? name : "game", asked_at, SHELF_SETS, &set_keys);
 }
 

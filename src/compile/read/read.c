@@ -48,7 +48,8 @@ static bool stance_names(context *ctx, const track_specs *stance, const limb_spe
 {
     for (uint32_t i = 0; i < stance->count; i++)
         for (uint32_t k = 0; k <= of->modes.count; k++)
-            if (text_starts_with(stance->items[i].from.name, text_format(ctx, "%s.", k ? of->modes.items[k - 1] : of->from.name)))
+            if (text_starts_with(stance->items[i].from.name,
+                                 text_format(ctx, "%s.", k ? of->modes.items[k - 1] : of->from.name)))
                 return true;
     return false;
 }
@@ -60,7 +61,8 @@ static void gather_stances(context *ctx, spec *creature)
     for (uint32_t l = 0; l < creature->limbs.count; l++) {
         const limb_spec *each = &creature->limbs.items[l];
         if (each->stance.count && stance_names(ctx, &written, each)) {
-            usage_mark_keys(&each->from, "stance", USAGE_UNNEEDED, "motion.stance names this limb, and wins; change that");
+            usage_mark_keys(&each->from, "stance", USAGE_UNNEEDED,
+                            "motion.stance names this limb, and wins; change that");
             continue;
         }
         for (uint32_t i = 0; i < each->stance.count; i++) {
@@ -139,5 +141,6 @@ void read_kin_clips(context *ctx, spec *creature)
 
 const set_spec *read_game_set(context *ctx, spec *creature)
 {
-    return motion_files_load_set(&(documents){.ctx = ctx, .borrowed = &creature->borrowed, .usage = creature->usage}, NULL, NOWHERE);
+    return motion_files_load_set(&(documents){.ctx = ctx, .borrowed = &creature->borrowed, .usage = creature->usage},
+                                 NULL, NOWHERE);
 }

@@ -175,7 +175,8 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
                                                   each->digit != ROOT_BONE ? each->digit : each->bone,
                                                   !each->profile,
                                                   v3_step(each->base, each->axis, -each->root),
-                                                  each->digit != ROOT_BONE ? each->root : 0, piece_spine(each, 0.6f)};
+                                                  each->digit != ROOT_BONE ? each->root : 0,
+                                                  piece_spine(each, 0.6f)};
     }
     return made;
 }
