@@ -15,13 +15,14 @@ from timing import PROGRAM, ROOT, SHARED, Case, build_command, print_table
 
 CLIPS = (("kaykit.glb", "#Unarmed_Melee_Attack_Punch_A"), ("cmu_punch.bvh", ""))
 FULL_RATIO, FULL_GOAL, DRAFT_RATIO, FRAME_SECONDS, DRAFT_TRIANGLES = 20, 50, 150, 1 / 60, 2500
-MOST_MEBIBYTES, MOST_GROWTH = 100, 12
+SET_RATIO, MOST_MEBIBYTES, MOST_GROWTH = 15, 100, 12
 PARTS = ("builds", "crowd", "scaling")
 
 
 def sinew_cases(program: Path, creature: Path, scratch: Path) -> dict[str, Case]:
     flags: dict[str, list[str]] = {"full": [], "one thread": ["--threads", "1"], "draft": ["--draft"],
-                                   "draft, one thread": ["--draft", "--threads", "1"]}
+                                   "draft, one thread": ["--draft", "--threads", "1"],
+                                   "with the game set": ["--set", "motion.set=game"]}
     if (SHARED / "clips").is_dir():
         for name, clip in CLIPS:
             flags[f"with `{name}`"] = ["--clip", f"extra={SHARED / 'clips' / name}{clip}"]
@@ -85,11 +86,15 @@ def build_verdicts(cases: dict[str, Case], draft_triangles: int) -> list[list[st
     def beats_blender(case: Case, ratio: int, counts: bool) -> str:
         return judged(f"{ratio} times", counts and blender.wall >= ratio * case.wall if blender else None)
 
+    game = cases["with the game set"]
     is_whole = draft_triangles >= DRAFT_TRIANGLES
     return [["Full build", measured(full), beats_blender(full, FULL_RATIO, not full.failed_checks),
              beats_blender(full, FULL_GOAL, not full.failed_checks)],
             ["Its peak memory", f"{full.mebibytes:.0f} MiB",
              judged(f"{MOST_MEBIBYTES} MiB", full.mebibytes <= MOST_MEBIBYTES), ""],
+            ["With the game set", measured(game), beats_blender(game, SET_RATIO, not game.failed_checks), ""],
+            ["Its peak memory", f"{game.mebibytes:.0f} MiB",
+             judged(f"{MOST_MEBIBYTES} MiB", game.mebibytes <= MOST_MEBIBYTES), ""],
             [f"Draft of {draft_triangles:,} triangles", measured(draft), beats_blender(draft, DRAFT_RATIO, is_whole),
              judged("one 60 Hz frame", is_whole and draft.wall <= FRAME_SECONDS)]]
 

@@ -3,6 +3,8 @@
 #include "support/specimen.h"
 
 #define SMALL "'budget': {'triangles': 4000}, "
+#define STOUT \
+    "'extends': 'quadruped', 'limbs': {'hind': {'girth': 1.9, 'scale': 0.6}, 'front': {'girth': 1.9, 'scale': 0.6}}, "
 #define OF_ANY                                                                                                   \
     "idle idle_2 turn_left turn_right dodge attack attack_2 attack_3 cast roar hit hit_left hit_right hit_back " \
     "stun eat sleep spawn death death_2 "
@@ -144,6 +146,9 @@ static void a_flier_that_lives_in_the_air_falls_to_the_floor_when_it_dies(contex
     const json *travel = of_clip(ctx, &made, "death", "travel");
     assert_true(travel->items[0].items[2].number > 0.1);
     assert_near(last_of(travel)->items[2].number, 0, 1e-4);
+    /* A game that leaves out the travel still sees it stay over the floor. */
+    for (uint32_t f = 0; f <= specimen_last_frame(&made, "death"); f++)
+        assert_true(specimen_joint(ctx, &made, "Hips", "death", (float)f).y > 0);
 }
 
 static void a_file_changes_drops_and_adds_to_the_set(context *ctx)
@@ -163,6 +168,46 @@ static void a_file_that_asks_for_no_set_keeps_its_clips(context *ctx)
 {
     specimen made = specimen_build(ctx, SMALL "'extends': 'blob'");
     require_clips(ctx, &made, "idle walk attack hit death ");
+}
+
+static void a_warning_that_several_clips_share_is_given_once(context *ctx)
+{
+    specimen made = specimen_build(ctx, SMALL STOUT "'motion': {'set': 'game'}");
+    require_status(&made.built, SINEW_OK);
+    uint32_t folded = 0;
+    for (const sinew_finding *each = made.built.findings; each < made.built.findings + made.built.finding_count;
+         each++) {
+        folded += strstr(each->message, "(less so in ") != NULL;
+        assert_ptr_equal(find_finding(&made.built, each->code), each);
+    }
+    assert_true(folded > 0);
+}
+
+static void a_body_too_stout_to_fold_its_legs_sleeps_on_its_side(context *ctx)
+{
+    specimen made = specimen_build(ctx, SMALL STOUT "'motion': {'set': 'game'}");
+    require_status(&made.built, SINEW_OK);
+    assert_true(quat_rotate(specimen_turn(ctx, &made, "Hips", "sleep", 0), AXIS_X).y > 0.8f);
+    require_joins(ctx, &made);
+}
+
+static void a_long_tail_stays_over_the_floor_in_a_low_jump(context *ctx)
+{
+    specimen made =
+        specimen_build(ctx, SMALL "'extends': 'humanoid', 'limbs': {'leg': {'scale': 0.5, 'girth': 1.4}, 'tail': "
+                                  "{'role': 'tail', 'offset': [0, 0, -0.7], 'bones': "
+                                  "{'Tail': {'length': 1.6, 'radius': 0.06, 'split': 6, 'aim': [0, -1, -0.6]}}}}, "
+                                  "'motion': {'set': 'game', 'stance': {'tail.turn': [-70, 0, 0]}}");
+    require_status(&made.built, SINEW_OK);
+    assert_true(specimen_joint(ctx, &made, "Tail6", "jump_air", 0).y > 0);
+}
+
+static void a_serpent_backs_away_with_no_jolt_at_the_seam(context *ctx)
+{
+    specimen made = with_set(ctx, "serpent", "'manner': 'shamble'");
+    float height = specimen_joint(ctx, &made, "Hips", "idle", 0).y;
+    for (uint32_t f = 0; f <= specimen_last_frame(&made, "walk_back"); f++)
+        assert_near(specimen_joint(ctx, &made, "Hips", "walk_back", (float)f).y, height, 0.5 * height);
 }
 
 static const char *listing(context *ctx, const char *members)
@@ -195,6 +240,8 @@ static void the_command_lists_what_a_creature_has_and_could_play(context *ctx)
     assert_contains(told, "It has 32 clips");
     assert_contains(told, "step_round, mirrored");
     assert_contains(told, "from knockdown, to idle");
+    ran asked = RUN(ctx, "clips", "examples/sack.jsonc", "--set", "motion.set=game");
+    assert_contains(asked.out, "It has 30 clips");
     const char *others = strstr(told, "could also play");
     assert_non_null(others);
     assert_contains(others, "stomp");
@@ -223,6 +270,10 @@ int main(void)
         TEST(a_flier_that_lives_in_the_air_falls_to_the_floor_when_it_dies),
         TEST(a_file_changes_drops_and_adds_to_the_set),
         TEST(a_file_that_asks_for_no_set_keeps_its_clips),
+        TEST(a_warning_that_several_clips_share_is_given_once),
+        TEST(a_body_too_stout_to_fold_its_legs_sleeps_on_its_side),
+        TEST(a_long_tail_stays_over_the_floor_in_a_low_jump),
+        TEST(a_serpent_backs_away_with_no_jolt_at_the_seam),
         TEST(attacks_come_from_the_anatomy),
         TEST(the_command_lists_what_a_creature_has_and_could_play),
         TEST(a_bad_set_or_join_is_an_error_at_its_place),

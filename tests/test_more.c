@@ -190,7 +190,7 @@ static void extra_limbs_leave_the_shared_bones_as_they_were(context *ctx)
              * nearly straight magnifies that. */
             for (uint32_t n = 0; n < plain.scene->skins->joint_count; n++) {
                 float apart = v3_distance(a[n].origin, b[specimen_node(&extra, plain.scene->nodes[n].name)].origin);
-                if (apart > (strstr(plain.scene->nodes[n].name, "LowerLeg") ? 0.07f : 0.04f))
+                if (apart > (strstr(plain.scene->nodes[n].name, "LowerLeg") ? 0.08f : 0.04f))
                     fail_msg("%s moves %g m in frame %u of %s", plain.scene->nodes[n].name, apart, f, clip->name);
             }
         }

@@ -133,6 +133,15 @@ static void a_piece_that_no_root_holds_is_left_out_and_the_creature_builds(conte
     assert_near(number_at(ctx, made.manifest, "pieces"), number_at(ctx, made.built.report, "measures.pieces"), 0);
 }
 
+static void a_piece_that_only_the_check_finds_loose_is_left_out_too(context *ctx)
+{
+    specimen made =
+        specimen_from(ctx, build_with(ctx, (sinew_options){.path = "tests/data/loose_tooth.jsonc", .texture = 64}));
+    require_status(&made.built, SINEW_OK);
+    assert_contains(require_finding(&made.built, "piece.reshaped").message, "a clip would bare its root");
+    assert_near(number_at(ctx, made.manifest, "pieces"), number_at(ctx, made.built.report, "measures.pieces"), 0);
+}
+
 static void a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning(context *ctx)
 {
     for (int thin = 0; thin < 2; thin++) {
@@ -157,6 +166,7 @@ int main(void)
         TEST(a_piece_steps_out_of_a_crease_that_would_uproot_it),
         TEST(a_piece_with_a_bone_is_fixed_to_it),
         TEST(a_piece_that_no_root_holds_is_left_out_and_the_creature_builds),
+        TEST(a_piece_that_only_the_check_finds_loose_is_left_out_too),
         TEST(a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning),
         TEST(claws_come_one_to_a_digit),
         TEST(a_file_s_own_profile_is_lathed_or_refused),

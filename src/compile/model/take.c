@@ -63,6 +63,19 @@ void pose_blend(const body *on, const pose *a, const pose *b, float share, pose 
     to->hop = mix(a->hop, b->hop, share);
 }
 
+float take_fastest_turn(const body *on, const take *in, uint32_t *by)
+{
+    float least = 1;
+    for (const pose *frame = in->frames + 1; frame < in->frames + in->frame_count; frame++) {
+        for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {
+            float alike = fabsf(quat_dot(frame->turns[b], frame[-1].turns[b]));
+            *by = alike < least ? b : *by;
+            least = lesser(least, alike);
+        }
+    }
+    return 2 * arc_cosine(least);
+}
+
 take take_make_in(context *ctx, arena *in, const body *on, const char *name, float seconds)
 {
     uint32_t steps = clip_steps(seconds);

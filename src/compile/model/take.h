@@ -41,6 +41,8 @@ typedef struct take {
     bool pinned;                      /* its first frame is another clip's, and is not solved again */
     bool stepping;                    /* its feet are to step by themselves, as it travels and turns */
     const char *comes_from, *goes_to; /* the clips that it is joined to, or NULL */
+    bool unfooted;                    /* it has legs, and lies on none of its feet */
+    float keyed_turn;                 /* the fastest that its source turns any bone, in radians a frame */
     float missed;                     /* the most by which the solve missed a contact, as a share of a check's limit */
     uint32_t missed_bone;
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
@@ -84,5 +86,7 @@ static inline float take_time(const take *of, uint32_t frame)
 {
     return of->seconds * (float)frame / (float)(of->frame_count - 1);
 }
+/* The most radians that a bone turns from one frame to the next, and that bone if any does. */
+float take_fastest_turn(const body *on, const take *in, uint32_t *by);
 
 #endif

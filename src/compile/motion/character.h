@@ -6,7 +6,7 @@
 #include "compile/model/strain.h"
 #include "compile/motion/motion.h"
 
-static const float TOUCH = 0.0032f;         /* of the body's size: skin this near the floor is seen to be on it */
+static const float TOUCH = 0.0038f;         /* of the body's size: skin this near the floor is seen to be on it */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 
 typedef enum patch_kind {

@@ -19,6 +19,7 @@ static const float LYING_PROP = 0.6f;  /* the same, in a living body that lies o
 static const float MOST_HELD = 0.25f;  /* leg lengths from its goal: past this a planted foot is dragged */
 static const float LIFTED = 0.15f;     /* of its carry, by which a foot is off the floor and may go with the trunk */
 static const float SEEN_TOUCH = 0.0025f, SEEN_SLIDE = 0.005f; /* the checks' limits */
+static const float NEARLY_TOUCHING = 0.0032f;                 /* as the checks count horns and spikes in the size */
 static const float ON_ITS_SIDE = 0.7f;                        /* the sine of a roll */
 static const float RELEASE = 0.6f;                            /* of that, what is left after each frame in the air */
 static const float PRESS_EASING = 0.003f; /* a hand that is further from the floor draws the trunk no harder */
@@ -159,9 +160,12 @@ void contacts_enter(contacts *of)
 {
     const body *on = of->who->body;
     bool borne = of->take->contact == SINEW_CONTACT_STEPS && of->who->leg_count;
+    /* A body that is in the air with its feet under it will soon land, so its tail hangs no lower than they do. */
+    bool leaps = false;
     /* Only a leg that is on the floor, or about to be, has a say in where the trunk goes. */
     for (uint32_t l = 0; l < on->limb_count; l++) {
         const limb *own = &on->limbs[l];
+        leaps |= is_leg(own) && of->solver->pose->goals[l].carried <= 0 && !of->take->source_file;
         borne |= of->take->contact == SINEW_CONTACT_ALWAYS && is_leg(own) && is_down(of, &of->solver->pose->goals[l]);
         of->solver->joints[limb_root(own)].detached =
             (is_leg(own) ? share_up(of, &of->solver->pose->goals[l]) : 1) *
@@ -172,9 +176,10 @@ void contacts_enter(contacts *of)
         uint32_t l = on->bones[b].limb;
         /* A limb that is solved later keeps itself out of the floor. */
         bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
-        of->levels.skin[b] = !counts || of->take->contact == SINEW_CONTACT_NONE ? -FAR
-                             : l == NONE                                        ? (borne ? ROOT_HEIGHT * on->size : 0)
-                                                                                : passing_height(of, b);
+        bool floored = of->take->contact != SINEW_CONTACT_NONE || (leaps && l != NONE && limb_is_extra(&on->limbs[l]));
+        of->levels.skin[b] = !counts || !floored ? -FAR
+                             : l == NONE         ? (borne ? ROOT_HEIGHT * on->size : 0)
+                                                 : passing_height(of, b);
         float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
         of->levels.claws[b] = lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
     }
@@ -193,13 +198,13 @@ static vec3 way_since(const contacts *of, vec3 was, vec3 now)
 }
 
 /* A foot rolls without slipping about whichever point is down in both frames: the one now lowest, or the one before. */
-static vec3 slip_of(const contacts *of, uint32_t l, low_point sole, vec3 *pivot)
+static vec3 slip_of(const contacts *of, uint32_t l, uint32_t patches, low_point sole, vec3 *pivot)
 {
     const character *who = of->who;
     uint32_t v = sole.vertex;
     vec3 was = character_point(who, of->matrices_before, v);
     if (was.y > TOUCH / 2 * who->body->size) {
-        uint32_t last = character_lowest(who, of->matrices_before, 1 << PATCH_FOOT, l).vertex;
+        uint32_t last = character_lowest(who, of->matrices_before, patches, l).vertex;
         v = character_point(who, of->matrices, last).y < was.y ? last : v;
     }
     *pivot = character_point(who, of->matrices, v);
@@ -246,7 +251,7 @@ static float add_foot(contacts *of, uint32_t l)
     vec3 level = v3_add(v3_level(way), of->held[l]);
     of->slipping[l] = -of->slid[l];
     if (sole.vertex != NONE && down && of->rolls && is_down(of, &of->before->goals[l])) {
-        vec3 slip = slip_of(of, l, sole, &pivot);
+        vec3 slip = slip_of(of, l, 1 << PATCH_FOOT, sole, &pivot);
         of->slipping[l] = v3_length(slip);
         note_fault(of, leg->first, (of->slid[l] + of->slipping[l]) / (SEEN_SLIDE * on->size));
         level = v3_sub(of->owed[l], slip);
@@ -257,7 +262,7 @@ static float add_foot(contacts *of, uint32_t l)
     uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
     solver_pull_level(of->solver, bearer, pivot, level, down ? 4 * weight : weight);
     for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
-        if (sole.vertex != NONE && on->bones[claw->bone].limb == l)
+        if (sole.vertex != NONE && on->bones[claw->bone].limb == l && claw->bone >= leg->end)
             sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y - claw->radius -
                                                   lesser(of->levels.claws[claw->bone], 0));
     if (sole.vertex != NONE) {
@@ -419,6 +424,38 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
     return missed;
 }
 
+static void swap_matrices(contacts *of)
+{
+    affine *spare = of->matrices_before;
+    of->matrices_before = of->matrices;
+    of->matrices = spare;
+}
+
+void contacts_watch(contacts *of, const pose *before, const pose *frame)
+{
+    const character *who = of->who;
+    const uint32_t patches = 1 << PATCH_FOOT | 1 << PATCH_LIMB;
+    float size = who->body->size, touch = NEARLY_TOUCHING * size;
+    of->before = before;
+    of->after = frame;
+    pose_skin(who->body, frame, of->matrices);
+    for (uint32_t l = 0; l < who->body->limb_count; l++) {
+        uint32_t first = who->body->limbs[l].first;
+        if (!of->solver->joints[first].free)
+            continue;
+        low_point low = character_lowest(who, of->matrices, patches, l);
+        bool stays = before && character_lifts(who->body, first) && low.height < touch &&
+                     character_lowest(who, of->matrices_before, patches, l).height < touch;
+        vec3 pivot;
+        of->slid[l] = stays ? of->slid[l] + v3_length(slip_of(of, l, patches, low, &pivot)) : 0;
+        note_fault(of, first, greater(of->slid[l] / SEEN_SLIDE, -low.height / SEEN_TOUCH) / size);
+    }
+    low_point low = character_lowest(who, of->matrices, 1 << PATCH_TRUNK | 1 << PATCH_HEAD, NONE);
+    if (low.vertex != NONE)
+        note_fault(of, low.bone, -low.height / (SEEN_TOUCH * size));
+    swap_matrices(of);
+}
+
 void contacts_leave(contacts *of)
 {
     const body *on = of->who->body;
@@ -431,7 +468,5 @@ void contacts_leave(contacts *of)
                               ? v3_scale(v3_level(way_to_goal(of, l, &point)), -1)
                               : v3_scale(of->held[l], RELEASE);
     }
-    affine *spare = of->matrices_before;
-    of->matrices_before = of->matrices;
-    of->matrices = spare;
+    swap_matrices(of);
 }

@@ -31,6 +31,9 @@ float contacts_add(contacts *of);
 /* In place of contacts_enter, for a blend of two solved frames: gives it goals that change it least, and says how far
  * it now misses the floor. */
 float contacts_stand_between(contacts *of, const pose *before, const pose *after);
+/* By itself, for each finished frame in turn: raises `fault` to how far skin sinks and limbs slide, whatever their
+ * goals say. `before` is NULL at first. */
+void contacts_watch(contacts *of, const pose *before, const pose *frame);
 /* After the last round. */
 void contacts_leave(contacts *of);
 

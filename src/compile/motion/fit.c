@@ -164,13 +164,9 @@ void fit_measure(context *ctx, const character *who, uint32_t which, take *to)
     work.floor = contacts_make(ctx, who, &work.solver, to);
     for (uint32_t f = 0; f < to->frame_count; f++) {
         context_heed_cancel(ctx);
-        work.solver.pose = &to->frames[f];
-        pose_place(who->body, &to->frames[f], work.solver.placed);
-        contacts_enter(&work.floor);
-        (void)contacts_add(&work.floor);
-        fit_note_miss(&work);
-        solver_begin(&work.solver);
+        contacts_watch(&work.floor, f ? &to->frames[f - 1] : NULL, &to->frames[f]);
     }
+    fit_note_miss(&work);
     scratch_rewind(ctx, mark);
 }
 
@@ -230,6 +226,14 @@ static bool lies_still(const fitting *work)
     return still;
 }
 
+static bool lies_off_its_feet(const character *who, const take *in)
+{
+    bool planted = false;
+    for (uint32_t l = 0; l < who->body->limb_count; l++)
+        planted |= is_leg(&who->body->limbs[l]) && goal_is_planted(&in->frames[0].goals[l]);
+    return who->leg_count && !planted;
+}
+
 void fit_take(context *ctx, const character *who, uint32_t which, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -244,9 +248,15 @@ void fit_take(context *ctx, const character *who, uint32_t which, take *to)
         if (which & JOINTS_HIPS)
             balance_hips(ctx, who, to, work.wanted, changes_of(&work, ROOT_BONE));
     }
-    run_last_pass(ctx, &work);
+    /* With no foot to hold, another solve would only rub the side that it lies on. */
+    bool settled = still && which & JOINTS_LEGS && lies_off_its_feet(who, to);
+    to->unfooted |= settled;
+    to->missed = 0;
+    if (!settled)
+        run_last_pass(ctx, &work);
     /* The rest of a fall is only what its muscles aim for, and a thrown body must keep its parabola. */
-    bool rough = (to->contact != SINEW_CONTACT_END || to->source_file) && !(to->ballistic && which & JOINTS_HIPS);
+    bool rough =
+        !settled && (to->contact != SINEW_CONTACT_END || to->source_file) && !(to->ballistic && which & JOINTS_HIPS);
     for (uint32_t round = 0; rough && round < MOST_POLISHES; round++)
         rough = polish(ctx, &work, round);
     end_in_place(ctx, &work, which);

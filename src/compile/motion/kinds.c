@@ -14,6 +14,7 @@ static const float HANDY_SLOPE = 0.5f,
 static const float THICK_TAIL = 0.018f; /* of the body's size: it cannot be sat or lain on */
 static const float LONG_NECK = 1.8f;    /* girths: the head can be turned to the shoulder */
 static const float SPRAWL = 0.55f;      /* of a leg's length, by which its foot stands out from its hip */
+static const float STOUT = 0.17f;       /* of a leg's length: a thigh so thick cannot fold under the body */
 
 bool some_limb_has(const body *of, const char *mode)
 {
@@ -87,6 +88,8 @@ static void add_limb_kinds(context *ctx, const body *of, const limb *each, names
         *PUSH(ctx, *to) = "sprawled";
     if (each->length < LONG_LEG * of->size)
         *PUSH(ctx, *to) = "short_legs";
+    if (bone_girth(root) > STOUT * each->length)
+        *PUSH(ctx, *to) = "stout";
 }
 
 static bool has_long_neck(const body *of)

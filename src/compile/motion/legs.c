@@ -39,6 +39,11 @@ void legs_level(const character *who, float share, vec3 *controls, pose *to)
     float lean = share * (1 - clamp(controls[LEVEL].x, 0, 1)) * who->lean / DEGREE;
     controls[HIPS_TURN].x += lean;
     controls[HEAD_TURN].x -= 0.8f * lean;
+    /* A tail that hangs would be tipped through the floor. */
+    for (const limb *tail = of->limbs; tail < of->limbs + of->limb_count; tail++)
+        if (tail->role == SINEW_TAIL && lean < 0 && of->bones[tail->first].parent == HIPS_BONE &&
+            of->bones[tail->first].frame.y.y < 0)
+            controls[bone_control(of, tail->first)].x -= lean;
     for (const limb *leg = of->limbs; leg < of->limbs + of->limb_count; leg++) {
         if (!is_leg(leg))
             continue;

@@ -96,10 +96,21 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
         fit_again(ctx, who, which, to);
         closed = joins_close(who, with, which, to);
     }
-    if (refits && closed > UNSEEN_CLOSING)
+    if (refits && (with->before || with->after) && (closed > UNSEEN_CLOSING || which & JOINTS_LEGS))
         fit_measure(ctx, who, which, to);
     to->missed_bone = earlier > to->missed ? earlier_bone : to->missed_bone;
     to->missed = greater(to->missed, earlier);
+}
+
+/* A fall has no goals to solve for again, so where its join has taken it through the floor it is raised whole. */
+static void lift_onto_floor(context *ctx, const character *who, take *to)
+{
+    affine matrices[MOST_BONES];
+    for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
+        context_heed_cancel(ctx);
+        pose_skin(who->body, frame, matrices);
+        frame->shift.y -= lesser(character_lowest(who, matrices, ~0U, NONE).height, 0);
+    }
 }
 
 /* The one pose function. Extra limbs come last, so that they can follow what is really seen and move no shared bone. In
@@ -112,6 +123,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     with.before = made.loop ? NULL : with.before;
     with.after = made.loop ? NULL : with.after;
     made.pinned = with.before;
+    made.keyed_turn = take_fastest_turn(who->body, &made, &(uint32_t){0});
     float twists[MOST_BONES] = {0};
     layers_add(ctx, who, choice, &made);
     for (uint32_t f = 0; f < made.frame_count; f++) {
@@ -139,7 +151,8 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
         solve_joints(ctx, who, &with, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
     if (falls) {
         fall_to_floor(ctx, who, &made);
-        (void)joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made);
+        if (joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made) > 0)
+            lift_onto_floor(ctx, who, &made);
     }
     /* A gait and a file report their own steps. */
     if (written && !made.swings && made.contact <= SINEW_CONTACT_STEPS)
@@ -151,15 +164,6 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     return made;
 }
 
-static float fastest_turn(const body *of, const take *in)
-{
-    float least = 1;
-    for (const pose *frame = in->frames + 1; frame < in->frames + in->frame_count; frame++)
-        for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
-            least = lesser(least, fabsf(quat_dot(frame->turns[b], frame[-1].turns[b])));
-    return 2 * arc_cosine(least);
-}
-
 /* A clip with no length set takes the time that its steps need, and that a small body's quickest move needs to be seen.
  */
 static take play_written(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip)
@@ -167,7 +171,8 @@ static take play_written(context *ctx, const character *who, const clip_choice *
     take made = source_play(ctx, &ctx->kept, who, choice, clip, source_seconds(who, choice, clip));
     if (choice->seconds > 0 || choice->frames > 0)
         return made;
-    float haste = place_is_built_in(clip->from.at) ? fastest_turn(who->body, &made) / FASTEST_SEEN : 1;
+    float haste =
+        place_is_built_in(clip->from.at) ? take_fastest_turn(who->body, &made, &(uint32_t){0}) / FASTEST_SEEN : 1;
     float slowness = greater(footwork_slowness(who, &made), haste);
     if (slowness > 1)
         made = source_play(ctx, &ctx->kept, who, choice, clip,

@@ -15,6 +15,8 @@ static const float LEAST_ROOM = 0.4f;      /* of its furthest turn, that a narro
 static const float TRIPPING = 0.95f;       /* of a check's limit on a contact */
 static const float TRIPPING_LOAD = 1.6f;
 static const float MOST_BURIED = 0.2f; /* a little under what the check allows, as solids only stand for the skin */
+static const float FLIP = 72 * DEGREE; /* in a frame, and so a little under the check's limit too */
+static const float JERK = 30 * DEGREE; /* in a frame */
 static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
 
@@ -48,13 +50,54 @@ static bounds narrowed_range(const solver *in, uint32_t b, const take *tried, fl
                        v3(lesser(greatest.x, room), lesser(greatest.y, room), lesser(greatest.z, room)));
 }
 
+/* Each of these gives 0, or a load over 1 and the joints at fault. Here, legs that are too thick or crowded for a clip
+ * trip over each other, or cannot keep the body off the floor. */
+static float blame_tripping(const body *of, const take *tried, float *blame)
+{
+    if (tried->missed <= TRIPPING || tried->contact > SINEW_CONTACT_STEPS)
+        return 0;
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        uint32_t l = of->bones[b].limb;
+        blame[b] =
+            l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
+    }
+    return TRIPPING_LOAD + tried->missed / 100;
+}
+
+static float blame_burial(context *ctx, const character *who, const take *tried, float *blame)
+{
+    const body *of = who->body;
+    const burial lost = burial_of_take(ctx, who, tried);
+    if (lost.share <= MOST_BURIED)
+        return 0;
+    for (uint32_t b = 0; b < of->bone_count; b++) {
+        uint32_t l = of->bones[b].limb;
+        blame[b] =
+            l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) && of->bones[b].kind == BONE_SEGMENT;
+    }
+    return TRIPPING_LOAD + lost.share;
+}
+
+/* A limb that the floor has wound right round snaps back. Keys that go so fast are the user's to mend. */
+static float blame_flipping(const body *of, const take *tried, float *blame)
+{
+    uint32_t by = ROOT_BONE;
+    float turn = take_fastest_turn(of, tried, &by);
+    if (turn <= FLIP || tried->keyed_turn > FLIP || of->bones[by].limb == NONE)
+        return 0;
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        blame[b] = of->bones[b].limb == of->bones[by].limb && of->bones[b].kind == BONE_SEGMENT;
+    return TRIPPING_LOAD + turn / 100;
+}
+
 float narrow_for_skin(context *ctx, character *who, const take *tried)
 {
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
-    /* Most clips are seen to be far from the limit in a sample of their frames. A fall's worst is one frame. */
+    /* Most clips are seen to be far from the limit in a sample of their frames. The worst of a fall or a jerk is one
+     * frame. */
     take sample = *tried;
-    if (tried->contact != SINEW_CONTACT_END)
+    if (tried->contact != SINEW_CONTACT_END && take_fastest_turn(of, tried, &(uint32_t){0}) < JERK)
         sample.frame_count = lesser_count(tried->frame_count, SAMPLED_FRAMES);
     sample.frames = TEMP(ctx, pose, sample.frame_count);
     for (uint32_t n = 0; n < sample.frame_count; n++)
@@ -65,21 +108,11 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
         strain = strain_of_take(ctx, &who->stretchy, tried);
         load = load_of(&strain, tried);
     }
-    /* Legs that are too thick or crowded for a clip trip over each other, or cannot keep the body off the floor. */
-    bool trips = load <= 1 && tried->missed > TRIPPING && tried->contact <= SINEW_CONTACT_STEPS && !tried->source_file;
-    for (uint32_t b = 0; trips && b < of->bone_count; b++) {
-        uint32_t l = of->bones[b].limb;
-        strain.blame[b] =
-            l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
+    if (load <= 1 && !tried->source_file) {
+        load = greater(load, blame_tripping(of, tried, strain.blame));
+        load = load > 1 ? load : greater(load, blame_burial(ctx, who, tried, strain.blame));
+        load = load > 1 ? load : greater(load, blame_flipping(of, tried, strain.blame));
     }
-    load = trips ? TRIPPING_LOAD + tried->missed / 100 : load;
-    const burial lost = load <= 1 && !tried->source_file ? burial_of_take(ctx, who, tried) : (burial){0};
-    for (uint32_t b = 0; lost.share > MOST_BURIED && b < of->bone_count; b++) {
-        uint32_t l = of->bones[b].limb;
-        strain.blame[b] =
-            l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) && of->bones[b].kind == BONE_SEGMENT;
-    }
-    load = lost.share > MOST_BURIED ? TRIPPING_LOAD + lost.share : load;
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);
     load = most > 0 ? load : lesser(load, 1);

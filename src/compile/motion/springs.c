@@ -181,7 +181,7 @@ static void fly_as_thrown(context *ctx, const character *who, take *to)
     }
 }
 
-/* A thick tail draws the rump's skin with it as it swings, and a body with no legs rides on that skin. */
+/* A thick tail draws the rump's skin with it as it swings, and a body that is not on legs rides on that skin. */
 static void ride_on_underside(context *ctx, const character *who, take *to)
 {
     affine matrices[MOST_BONES];
@@ -227,7 +227,7 @@ void springs_shake_flesh(context *ctx, const character *who, take *to)
         frame->offsets = CLONE(ctx, vec3, of->bind.offsets, of->bone_count);
         spring_pose(of, all->springs, all->count, lags, at, frame);
     }
-    if (!who->leg_count && of->limb_count && to->contact <= SINEW_CONTACT_STEPS)
+    if (to->unfooted || (!who->leg_count && of->limb_count && to->contact <= SINEW_CONTACT_STEPS))
         ride_on_underside(ctx, who, to);
     if (!who->leg_count && to->contact == SINEW_CONTACT_STEPS)
         fly_as_thrown(ctx, who, to);
