@@ -129,11 +129,9 @@ static void fit_tree(const reel *to)
 }
 
 /* 1 where a ray from the point leaves through the facet, and -1 where it enters. `way` is 1 or -1 along X. */
-static inline int_lanes crossing(const trail *points, const facet *through, uint32_t lane, lanes3 from, float way)
+LANE_FUNCTION int_lanes crossing(lanes3 first, lanes3 second, lanes3 third, lanes3 from, float way)
 {
-    lanes3 a = lanes3_sub(load3(&points[through->corners[0]], lane), from);
-    lanes3 b = lanes3_sub(load3(&points[through->corners[1]], lane), from);
-    lanes3 c = lanes3_sub(load3(&points[through->corners[2]], lane), from);
+    lanes3 a = lanes3_sub(first, from), b = lanes3_sub(second, from), c = lanes3_sub(third, from);
     lanes share_a = b.y * c.z - b.z * c.y;
     lanes share_b = c.y * a.z - c.z * a.y;
     lanes share_c = a.y * b.z - a.z * b.y;
@@ -162,9 +160,22 @@ LANE_FUNCTION bool may_meet(const bundle *rays, lanes3 low, lanes3 high)
 
 LANE_FUNCTION void cross_facets(const reel *of, bundle *rays, const facet *const *facets, uint32_t count)
 {
-    for (uint32_t r = 0; r < rays->count; r++)
-        for (uint32_t f = 0; f < count; f++)
-            rays->windings[r] += crossing(of->points, facets[f], rays->lane, rays->from[r], rays->way);
+    for (uint32_t f = 0; f < count; f++) {
+        const uint32_t *corners = facets[f]->corners;
+        lanes3 a = load3(&of->points[corners[0]], rays->lane), b = load3(&of->points[corners[1]], rays->lane),
+               c = load3(&of->points[corners[2]], rays->lane);
+        lanes3 low = min3(a, min3(b, c)), high = max3(a, max3(b, c));
+        /* Listed without a branch, as few rays come near each facet and none could be guessed. */
+        uint32_t near[MOST_RAYS], near_count = 0;
+        for (uint32_t r = 0; r < rays->count; r++) {
+            lanes y = rays->from[r].y, z = rays->from[r].z;
+            near[near_count] = r;
+            near_count +=
+                lanes_bits(lanes_min(lanes_min(y - low.y, high.y - y), lanes_min(z - low.z, high.z - z)) >= 0) != 0;
+        }
+        for (uint32_t i = 0; i < near_count; i++)
+            rays->windings[near[i]] += crossing(a, b, c, rays->from[near[i]], rays->way);
+    }
 }
 
 LANE_FUNCTION void wind(const reel *of, bundle *rays)

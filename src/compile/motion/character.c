@@ -423,3 +423,10 @@ void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rou
     }
     scratch_rewind(ctx, mark);
 }
+
+quat turn_lessen(quat turn, float share, vec3 *last)
+{
+    vec3 whole = quat_to_vector(turn);
+    *last = v3_distance(whole, *last) > PI ? v3_step(whole, v3_unit(whole), -2 * PI) : whole;
+    return share != 1 ? quat_from_vector(v3_scale(*last, share)) : turn;
+}

@@ -117,5 +117,7 @@ uint32_t frame_within(const take *of, int frame);
 quat turn_back(const take *of, const quat *turns, uint32_t frame, float late);
 /* Blurs one value a frame in place, round the seam of a loop. Any other clip keeps its ends. */
 void smooth_over_frames(context *ctx, const take *of, vec3 *values, uint32_t rounds);
+/* A share of a turn. One that has gone past a half is taken the way that it came, which `last` keeps from 0. */
+quat turn_lessen(quat turn, float share, vec3 *last);
 
 #endif

@@ -434,7 +434,7 @@ static void swap_matrices(contacts *of)
 void contacts_watch(contacts *of, const pose *before, const pose *frame)
 {
     const character *who = of->who;
-    const uint32_t patches = 1 << PATCH_FOOT | 1 << PATCH_LIMB;
+    const uint32_t patches = 1 << PATCH_FOOT | 1 << PATCH_LEG | 1 << PATCH_LIMB;
     float size = who->body->size, touch = NEARLY_TOUCHING * size;
     of->before = before;
     of->after = frame;
@@ -469,4 +469,14 @@ void contacts_leave(contacts *of)
                               : v3_scale(of->held[l], RELEASE);
     }
     swap_matrices(of);
+}
+
+void contacts_resume(contacts *of)
+{
+    for (uint32_t l = 0; l < of->who->body->limb_count; l++) {
+        of->missed[l] = of->held[l] = v3(0, 0, 0);
+        of->slid[l] = of->slipping[l] = 0;
+    }
+    of->rolls = of->take->contact != SINEW_CONTACT_END;
+    contacts_leave(of);
 }

@@ -36,5 +36,7 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
 void contacts_watch(contacts *of, const pose *before, const pose *frame);
 /* After the last round. */
 void contacts_leave(contacts *of);
+/* The same for a frame that had no rounds, and whose matrices are made. */
+void contacts_resume(contacts *of);
 
 #endif

@@ -9,8 +9,9 @@
 #include "compile/motion/legs.h"
 
 enum { SETTLINGS = 6, MOST_POLISHES = 3, SMOOTHING_ROUNDS = 3, LONGEST_SKIP = 4 };
-static const float ABRUPT = 0.05f;        /* radians: such a change is polished */
-static const float ROUGHLY = 4;           /* times what the last pass may miss by, in one that is not the last */
+enum { POLISHED_FRAMES = 5 };      /* on each side of an abrupt one, which is as far as the smoothing spreads it */
+static const float ABRUPT = 0.05f; /* radians off the line between its neighbours */
+static const float ROUGHLY = 4;    /* times what the last pass may miss by, in one that is not the last */
 static const float GENTLE_TURN = 0.9925f; /* the cosine of half of 14 degrees */
 static const float GENTLE_SHIFT = 0.025f; /* of the body's size */
 static const float POLISHED = 0.7f;       /* how far a smoothed answer counts as given */
@@ -64,30 +65,58 @@ static void run_rough_pass(context *ctx, fitting *work, uint32_t pass)
     }
 }
 
-/* It goes on round a loop until it meets its own answers. */
+static void keep_worst(take *to, miss found)
+{
+    to->missed_bone = found.fault > to->missed ? found.bone : to->missed_bone;
+    to->missed = greater(to->missed, found.fault);
+}
+
+/* Solves the frames that are due, and goes on after them, and round a loop, until it meets its own answers. */
 static void run_last_pass(context *ctx, fitting *work)
 {
     take *to = work->take;
-    uint32_t count = to->frame_count - to->loop;
-    outcome found = {true};
-    to->missed = 0;
-    if (to->loop)
-        pose_skin(work->who->body, &to->frames[count - 1], work->floor.matrices_before);
-    for (uint32_t n = 0; n < count || (to->loop && (n == count || found.strayed || found.unmet) && n < 3 * count);
-         n++) {
+    uint32_t count = to->frame_count - to->loop, run = 0;
+    /* A pass that solves both ends of a loop cannot start from the last frame's feet. */
+    bool afresh = work->due[0] && work->due[count - 1];
+    outcome found = {afresh};
+    bool round_seam = to->loop && work->due[count - 1];
+    for (uint32_t n = 0; n < count || (to->loop && n < 3 * count); n++) {
         context_heed_cancel(ctx);
         uint32_t f = n % count, before = f ? f - 1 : to->loop ? count - 1 : NONE;
-        work->floor.rolls = n && to->contact != SINEW_CONTACT_END;
-        work->carries_on = n > 1 && n < count;
+        if (!work->due[f] && !found.strayed && !found.unmet && !(n == count && round_seam)) {
+            if (n >= count)
+                break;
+            run = 0;
+            continue;
+        }
+        bool resumes = before != NONE && (n || !afresh);
+        if (!run && resumes)
+            fit_pass_by(work, before);
+        else if (!run && to->loop)
+            pose_skin(work->who->body, &to->frames[before], work->floor.matrices_before);
+        work->floor.rolls = resumes && to->contact != SINEW_CONTACT_END;
+        work->carries_on = run++ > 1 && n < count;
         found = fit_frame(work, f, before, found.strayed, 1);
+        work->due[f] = false;
     }
     work->carries_on = false;
+    if (!run)
+        fit_pass_by(work, count - 1);
+    to->missed = 0;
+    for (uint32_t f = 0; f < count; f++)
+        keep_worst(to, work->misses[f]);
 }
 
-/* Gives how abrupt the worst change was, in radians off the line between its neighbours. */
-static float smooth_changes(context *ctx, fitting *work)
+static void make_due(fitting *work, uint32_t f)
 {
-    float abrupt = 0;
+    for (int near = (int)f - POLISHED_FRAMES; near <= (int)f + POLISHED_FRAMES; near++)
+        work->due[frame_within(work->take, near)] = true;
+}
+
+/* True if any change was abrupt. The frames round each such are then due. */
+static bool smooth_changes(context *ctx, fitting *work)
+{
+    bool abrupt = false;
     const body *of = work->who->body;
     const take *in = work->take;
     for (uint32_t b = 0; b < of->bone_count; b++) {
@@ -101,20 +130,16 @@ static float smooth_changes(context *ctx, fitting *work)
                     ? v3_sub(in->frames[f].shift, work->wanted[f].shift)
                     : v3_scale(quat_to_vector(quat_mul(in->frames[f].turns[b], quat_inverse(work->wanted[f].turns[b]))),
                                share);
-        for (uint32_t f = 1; share == 1 && f + 2 < in->frame_count; f++)
-            abrupt = greater(abrupt, v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) /
-                                         (b == ROOT_BONE ? of->size / 20 : 1));
+        for (uint32_t f = 1; share == 1 && f + 2 < in->frame_count; f++) {
+            if (v3_distance(changes[f], v3_mix(changes[f - 1], changes[f + 1], 0.5f)) <
+                ABRUPT * (b == ROOT_BONE ? of->size / 20 : 1))
+                continue;
+            abrupt = true;
+            make_due(work, f);
+        }
         smooth_over_frames(ctx, in, changes, SMOOTHING_ROUNDS);
     }
     return abrupt;
-}
-
-/* A turn that has gone past a half is taken the way that it came, and not the short way. */
-static quat lessen(quat turn, float share, vec3 *last)
-{
-    vec3 whole = quat_to_vector(turn);
-    *last = v3_distance(whole, *last) > PI ? v3_step(whole, v3_unit(whole), -2 * PI) : whole;
-    return share < 1 ? quat_from_vector(v3_scale(*last, share)) : turn;
 }
 
 void fit_prepare(context *ctx, const character *who, uint32_t which, take *to)
@@ -130,7 +155,7 @@ void fit_prepare(context *ctx, const character *who, uint32_t which, take *to)
             contacts_prepare(&floor, &to->frames[f]);
         for (uint32_t b = HIPS_BONE; who->narrowed && b < of->bone_count; b++)
             if (in.joints[b].free && !(to->swings && is_in_leg(of, b)))
-                to->frames[f].turns[b] = lessen(to->frames[f].turns[b], who->narrowed[b].share, &last[b]);
+                to->frames[f].turns[b] = turn_lessen(to->frames[f].turns[b], who->narrowed[b].share, &last[b]);
     }
     scratch_rewind(ctx, mark);
 }
@@ -138,9 +163,13 @@ void fit_prepare(context *ctx, const character *who, uint32_t which, take *to)
 static void end_in_place(context *ctx, fitting *work, uint32_t which)
 {
     take *to = work->take;
-    if (!to->goes_to || !(which & JOINTS_LEGS) || to->contact > SINEW_CONTACT_STEPS ||
-        !footwork_end_in_place(work->who, work->floor.held, to))
+    if (!to->goes_to || !(which & JOINTS_LEGS) || to->contact > SINEW_CONTACT_STEPS)
         return;
+    uint32_t first = footwork_end_in_place(work->who, work->floor.held, to);
+    if (first == NONE)
+        return;
+    for (uint32_t f = first; f < to->frame_count; f++)
+        work->due[f] = true;
     work->floor = contacts_make(ctx, work->who, &work->solver, to);
     run_last_pass(ctx, work);
 }
@@ -166,7 +195,7 @@ void fit_measure(context *ctx, const character *who, uint32_t which, take *to)
         context_heed_cancel(ctx);
         contacts_watch(&work.floor, f ? &to->frames[f - 1] : NULL, &to->frames[f]);
     }
-    fit_note_miss(&work);
+    keep_worst(to, (miss){work.floor.fault, work.floor.worst});
     scratch_rewind(ctx, mark);
 }
 
@@ -175,12 +204,14 @@ static bool polish(context *ctx, fitting *work, uint32_t round)
 {
     const body *of = work->who->body;
     take *to = work->take;
-    if (smooth_changes(ctx, work) < ABRUPT)
+    if (!smooth_changes(ctx, work))
         return false;
     /* A loop is watched for longest, so it soonest stops being pulled about. */
     float given = round && to->loop ? 1 : mix(POLISHED, 1, (float)round / MOST_POLISHES);
     for (uint32_t f = to->pinned; f < to->frame_count - to->loop; f++) {
         pose *frame = &to->frames[f];
+        if (!work->due[f])
+            continue;
         frame->given = greater(frame->given, given);
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
             if (work->solver.joints[b].free && !is_in_leg(of, b))

@@ -9,10 +9,13 @@ enum { MOST_ROUNDS = 14, PROPPING_ROUNDS = 5, FIRST_ROUNDS = 60 };
 /* Lengths are shares of the body's size. */
 static const float HIPS_GIVE = 0.025f, HIPS_SIDE_GIVE = 0.012f, CLEARANCE_GIVE = 0.004f;
 static const float HIPS_TURN_GIVE = 2.5f * DEGREE;
-static const float FASTEST = 40 * DEGREE; /* that a joint turns in a frame, unless its keys go faster */
-static const float MET = 0.0005f;         /* a contact that is missed by less is met */
-static const float SETTLED = 0.045f;      /* radians: a round that turns no joint further has found the pose */
-static const float STRAYED = 0.99f;       /* cosine of half a turn that is another answer, and not a better one */
+static const float FASTEST = 40 * DEGREE;       /* that a joint turns in a frame, unless its keys go faster */
+static const float FASTEST_EXTRA = 22 * DEGREE; /* the same, for a further arm, which is often caught and let go */
+static const float BRISK = 0.987f;              /* cosine of half a turn that comes near those */
+static const float MET = 0.0005f;               /* a contact that is missed by less is met */
+static const float SETTLED = 0.045f;            /* radians: a round that turns no joint further has found the pose */
+static const float STRAYED = 0.99f;             /* cosine of half a turn that is another answer, and not a better one */
+static const float STRAIGHT = 0.99966f;   /* cosine of half of 3 degrees: so short an arc is as good as its chord */
 static const float NEAR = 0.04f;          /* further than a frame's rounds move a bone */
 static const float UNSEEN = 0.0012f;      /* what a pose between two frames may miss the floor by */
 static const float DEEP_OVERLAP = 0.008f; /* of two solids: about a finger */
@@ -41,14 +44,6 @@ static clearance near_pairs(fitting *work)
         count += !waits;
     }
     return (clearance){work->who->flesh.solids, work->near, count};
-}
-
-void fit_note_miss(const fitting *work)
-{
-    if (work->floor.fault <= work->take->missed)
-        return;
-    work->take->missed = work->floor.fault;
-    work->take->missed_bone = work->floor.worst;
 }
 
 /* Solves the solver's pose, for the targets that its joints have. */
@@ -95,8 +90,6 @@ static void solve_pose(fitting *work, vec3 shift, uint32_t rounds, float slack)
         }
     }
     in->pose->pressed_in |= slack <= 1 && overlap > DEEP_OVERLAP * of->size;
-    if (slack <= 1)
-        fit_note_miss(work);
     solver_begin(in);
 }
 
@@ -106,9 +99,12 @@ void fit_take_targets(context *ctx, fitting *work)
     const take *to = work->take;
     work->floor = contacts_make(ctx, work->who, &work->solver, to);
     work->wanted = TEMP(ctx, pose, to->frame_count);
+    work->due = TEMP(ctx, bool, to->frame_count);
+    work->misses = TEMP(ctx, miss, to->frame_count);
     work->changes = TEMP(ctx, vec3, (size_t)of->bone_count * to->frame_count);
     for (uint32_t f = 0; f < to->frame_count; f++) {
         context_heed_cancel(ctx);
+        work->due[f] = true;
         work->wanted[f] = to->frames[f];
         work->wanted[f].turns =
             memcpy(TEMP(ctx, quat, of->bone_count), to->frames[f].turns, of->bone_count * sizeof(quat));
@@ -142,8 +138,11 @@ static void solve_from(fitting *work, uint32_t f, uint32_t before, bool anew, fl
             joint->last = frames[before].turns[b];
             /* A hip's target is only where its foot's goal points it. */
             bool keyed = !is_in_leg(of, b) || frames[f].goals[of->bones[b].limb].free > 0;
-            joint->fastest =
-                greater(FASTEST, keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
+            bool is_extra = of->bones[b].limb != NONE && of->limbs[of->bones[b].limb].role == SINEW_ARM &&
+                            limb_is_extra(&of->limbs[of->bones[b].limb]);
+            keyed &= fabsf(quat_dot(wanted[before].turns[b], wanted[f].turns[b])) < BRISK;
+            joint->fastest = greater(is_extra ? FASTEST_EXTRA : FASTEST,
+                                     keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
         }
         if (from != NONE)
             frames[f].turns[b] = quat_unit(
@@ -181,7 +180,9 @@ outcome fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, float s
     pose_place(of, &to->frames[f], old);
     work->floor.before = before == NONE || to->contact == SINEW_CONTACT_END ? NULL : &to->frames[before];
     work->floor.after = before == NONE ? NULL : &to->frames[f ? f : before + 1];
+    work->floor.fault = 0;
     solve_from(work, f, before, anew, slack);
+    work->misses[f] = (miss){work->floor.fault, work->floor.worst};
     contacts_leave(&work->floor);
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const rigid *now = &work->solver.placed[b];
@@ -191,6 +192,22 @@ outcome fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, float s
                       v3_distance(now->at, old[b].at) > MET * of->size;
     }
     return made;
+}
+
+void fit_pass_by(fitting *work, uint32_t f)
+{
+    pose *frame = work->solver.pose = &work->take->frames[f];
+    pose_place(work->who->body, frame, work->solver.placed);
+    character_skin(work->who, frame, work->solver.placed, work->floor.matrices);
+    contacts_resume(&work->floor);
+}
+
+static bool is_straight(const body *of, const pose *from, const pose *to)
+{
+    bool straight = true;
+    for (uint32_t b = HIPS_BONE; straight && b < of->bone_count; b++)
+        straight = fabsf(quat_dot(from->turns[b], to->turns[b])) > STRAIGHT;
+    return straight;
 }
 
 void fit_between_frames(context *ctx, const character *who, take *to)
@@ -205,6 +222,8 @@ void fit_between_frames(context *ctx, const character *who, take *to)
     to->betweens = NEW(ctx, pose, to->frame_count);
     for (uint32_t f = 0; f + 1 < to->frame_count; f++) {
         context_heed_cancel(ctx);
+        if (is_straight(of, &to->frames[f], &to->frames[f + 1]))
+            continue;
         pose_blend(of, &to->frames[f], &to->frames[f + 1], 0.5f, &middle);
         middle.shift.y += middle.travel.y;
         for (uint32_t b = 0; b < of->bone_count; b++)

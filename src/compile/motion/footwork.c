@@ -128,7 +128,7 @@ void footwork_add(const character *who, take *to)
     }
 }
 
-static void end_in_place(const character *who, uint32_t l, vec3 strayed, bool waits, take *to)
+static uint32_t end_in_place(const character *who, uint32_t l, vec3 strayed, bool waits, take *to)
 {
     uint32_t last = to->frame_count - 1, landing = last, lifting;
     float touch = TOUCH * who->body->size;
@@ -145,18 +145,20 @@ static void end_in_place(const character *who, uint32_t l, vec3 strayed, bool wa
         else
             (void)footwork_lift(who, ((float)f - begins) / step, v3_length(strayed), goal);
     }
+    return landing > 0 ? lifting : (uint32_t)greater(begins, 0);
 }
 
-bool footwork_end_in_place(const character *who, const vec3 *strayed, take *to)
+uint32_t footwork_end_in_place(const character *who, const vec3 *strayed, take *to)
 {
     const body *of = who->body;
-    uint32_t last_group = NONE;
+    uint32_t last_group = NONE, first = NONE;
     for (uint32_t l = 0; l < of->limb_count; l++) {
         if (v3_length(strayed[l]) < UNSEEN_SLIDE * of->size ||
             !goal_is_planted(&to->frames[to->frame_count - 1].goals[l]))
             continue;
         last_group = last_group == NONE ? footwork_group(of, &of->limbs[l]) : last_group;
-        end_in_place(who, l, strayed[l], footwork_group(of, &of->limbs[l]) == last_group, to);
+        first =
+            lesser_count(first, end_in_place(who, l, strayed[l], footwork_group(of, &of->limbs[l]) == last_group, to));
     }
     /* A last step may come while the other foot is still on its way. */
     for (uint32_t f = 0; last_group != NONE && f < to->frame_count; f++) {
@@ -165,5 +167,5 @@ bool footwork_end_in_place(const character *who, const vec3 *strayed, take *to)
             borne |= is_leg(&of->limbs[l]) && goal_is_planted(&to->frames[f].goals[l]);
         to->contact = borne ? to->contact : SINEW_CONTACT_STEPS;
     }
-    return last_group != NONE;
+    return first;
 }

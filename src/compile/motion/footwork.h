@@ -10,8 +10,8 @@ float footwork_slowness(const character *who, const take *of);
 void footwork_add(const character *who, take *to);
 
 /* A foot that rolls on the floor ends `strayed` from its goal, and the next clip needs it there. So it lands as much
- * the other way, or takes a last step. False if none had strayed. */
-bool footwork_end_in_place(const character *who, const vec3 *strayed, take *to);
+ * the other way, or takes a last step. Gives the first frame that it changes, or NONE. */
+uint32_t footwork_end_in_place(const character *who, const vec3 *strayed, take *to);
 
 /* 0 or 1. Neighbours along a side, and across the body, are in different groups. */
 uint32_t footwork_group(const body *of, const limb *leg);

@@ -74,6 +74,7 @@ static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
     keys = keys || !written ? keys : find_track(now, &written->keys, &frames);
     if (keys)
         curves_check_keys(ctx, keys, 3, frames);
+    vec3 led = {0};
     quat *leads = TEMP(ctx, quat, to->frame_count), parent = now->standing[of->bones[rule->bone].parent].turn;
     for (uint32_t f = 0; rule->leader != NONE && f < to->frame_count; f++)
         leads[f] = quat_mul(to->frames[f].turns[rule->leader], quat_inverse(now->stand->turns[rule->leader]));
@@ -89,8 +90,8 @@ static void apply_rule(context *ctx, const playing *now, const more_rule *rule)
                                                 to->loop ? frames : 0));
         quat turn = quat_carry(quat_inverse(parent), turn_on_side(quat_from_degrees(angles), rule->side));
         if (rule->leader != NONE)
-            turn =
-                quat_mul(turn, quat_share(turn_back(to, leads, f, rule->delay), rule->share * (1 - to->frames[f].lie)));
+            turn = quat_mul(
+                turn, turn_lessen(turn_back(to, leads, f, rule->delay), rule->share * (1 - to->frames[f].lie), &led));
         to->frames[f].turns[rule->bone] = quat_mul(turn, to->frames[f].turns[rule->bone]);
     }
 }

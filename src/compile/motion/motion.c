@@ -96,7 +96,7 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
         fit_again(ctx, who, which, to);
         closed = joins_close(who, with, which, to);
     }
-    if (refits && (with->before || with->after) && (closed > UNSEEN_CLOSING || which & JOINTS_LEGS))
+    if (refits && closed > UNSEEN_CLOSING / 2)
         fit_measure(ctx, who, which, to);
     to->missed_bone = earlier > to->missed ? earlier_bone : to->missed_bone;
     to->missed = greater(to->missed, earlier);

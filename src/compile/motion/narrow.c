@@ -6,9 +6,9 @@
 #include "compile/motion/joints.h"
 #include "compile/motion/legs.h"
 
-enum { SAMPLED_FRAMES = 32 };
-static const float DOUBTFUL = 0.55f;       /* of a limit */
-static const float SAFETY = 0.96f;         /* of a limit, for what is added after the solve */
+static const float SAMPLED_TURN = 10 * DEGREE; /* as the root of the sum of their squares */
+static const float DOUBTFUL = 0.55f;           /* of a limit */
+static const float SAFETY = 0.96f;             /* of a limit, for what is added after the solve */
 static const float RESTING_SAFETY = 0.75f; /* the same, for a lying pose that other clips must get into and out of */
 static const float LEAST_BLAME = 0.3f;     /* of the most that any joint has */
 static const float LEAST_ROOM = 0.4f;      /* of its furthest turn, that a narrowed joint keeps in every way */
@@ -16,7 +16,6 @@ static const float TRIPPING = 0.95f;       /* of a check's limit on a contact */
 static const float TRIPPING_LOAD = 1.6f;
 static const float MOST_BURIED = 0.2f; /* a little under what the check allows, as solids only stand for the skin */
 static const float FLIP = 72 * DEGREE; /* in a frame, and so a little under the check's limit too */
-static const float JERK = 30 * DEGREE; /* in a frame */
 static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
 
@@ -90,18 +89,30 @@ static float blame_flipping(const body *of, const take *tried, float *blame)
     return TRIPPING_LOAD + turn / 100;
 }
 
+/* The ends, and each frame by which the joints together have turned far since the last that was taken. */
+static take sample_of(context *ctx, const body *of, const take *whole)
+{
+    take made = *whole;
+    made.frames = TEMP(ctx, pose, whole->frame_count);
+    made.frame_count = 0;
+    for (uint32_t f = 0; f < whole->frame_count; f++) {
+        float turned = !f || f + 1 == whole->frame_count ? FAR : 0;
+        for (uint32_t b = HIPS_BONE + 1; turned < FAR && b < of->bone_count; b++)
+            if (of->bones[b].kind != BONE_DIGIT && of->bones[b].kind != BONE_HELPER)
+                turned +=
+                    4 * (1 - square(quat_dot(whole->frames[f].turns[b], made.frames[made.frame_count - 1].turns[b])));
+        if (turned > square(SAMPLED_TURN))
+            made.frames[made.frame_count++] = whole->frames[f];
+    }
+    return made;
+}
+
 float narrow_for_skin(context *ctx, character *who, const take *tried)
 {
     const body *of = who->body;
     scratch_mark mark = scratch_begin(ctx);
-    /* Most clips are seen to be far from the limit in a sample of their frames. The worst of a fall or a jerk is one
-     * frame. */
-    take sample = *tried;
-    if (tried->contact != SINEW_CONTACT_END && take_fastest_turn(of, tried, &(uint32_t){0}) < JERK)
-        sample.frame_count = lesser_count(tried->frame_count, SAMPLED_FRAMES);
-    sample.frames = TEMP(ctx, pose, sample.frame_count);
-    for (uint32_t n = 0; n < sample.frame_count; n++)
-        sample.frames[n] = tried->frames[n * tried->frame_count / sample.frame_count];
+    /* Most clips are seen to be far from the limit in a sample of their frames. */
+    const take sample = sample_of(ctx, of, tried);
     take_strain strain = strain_of_take(ctx, &who->stretchy, &sample);
     float load = load_of(&strain, &sample), most = 0;
     if (load > DOUBTFUL && sample.frame_count < tried->frame_count) {
@@ -171,7 +182,7 @@ void narrow_warn(context *ctx, const body *of, const narrowing *narrowed, const 
         return;
     sinew_finding *told =
         report(ctx, SINEW_SEVERITY_WARNING, of->bones[worst].at, "clip.narrowed",
-               "\"%s\" would pull the skin into a sheet, trip the legs or bury a hand, so it turns %s%s less far, down "
+               "\"%s\" would pull the skin into a sheet, trip the legs or jam a limb, so it turns %s%s less far, down "
                "to %.0f %%; "
                "for the whole "
                "motion, slim or spread that part so that its skin stands clear of the body's",

@@ -1,4 +1,5 @@
 /* A capsule, a mass and joint limits for each main bone, for hit tests and ragdolls. */
+#include "base/jobs.h"
 #include "compile/pack/pack.h"
 #include "geom/capsule.h"
 
@@ -153,8 +154,13 @@ static vec3 degrees_of(quat axes, quat bound, quat turn)
     return v3_scale(v3(swing.x, quat_to_vector(twist).y, swing.z), 1 / DEGREE);
 }
 
-static void find_limits(const packing *of, ragdoll_part *to)
+static void find_limits(context *worker, void *data, uint32_t index)
 {
+    const packing *of = data;
+    ragdoll_part *to = &of->made.ragdoll.items[index];
+    context_heed_cancel(worker);
+    if (to->parent == NONE)
+        return;
     const body *rig = of->body;
     quat axes = bone_rotation(&rig->bones[to->bone]), bound = NO_TURN;
     bounds range = usual_range(rig, &rig->bones[to->bone]);
@@ -190,8 +196,7 @@ void pack_ragdoll(context *ctx, packing *of)
     for (uint32_t p = 0; p < of->made.ragdoll.count; p++) {
         context_heed_cancel(ctx);
         fit_capsule(of, &patches[p], &of->made.ragdoll.items[p]);
-        if (of->made.ragdoll.items[p].parent != NONE)
-            find_limits(of, &of->made.ragdoll.items[p]);
     }
+    jobs_run(ctx, of->made.ragdoll.count, find_limits, of);
     scratch_rewind(ctx, mark);
 }
