@@ -33,8 +33,9 @@ static void every_starter_is_short_and_commented_and_builds_as_it_is(context *ct
         bytes text = read_file(ctx, path);
         assert_between(text.size, 300, 1500);
         assert_contains(text_of(text), "// ");
-        built made = build_small(ctx, text);
+        built made = build_with(ctx, (sinew_options){.path = path, .texture = 64});
         require_status(&made, SINEW_OK);
+        assert_int_equal(made.finding_count, 0);
     }
 }
 

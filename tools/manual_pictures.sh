@@ -62,3 +62,6 @@ for name in monster beast boy sack human; do
     draw "examples/$name.jsonc" "$work/strips.png" --clips "$clips" --frames 8 --cell 170
     save "$work/strips.png" 1x1 "${name}_clips"
 done
+
+draw examples/monster.jsonc "$work/strips.png" --set motion.set=game --frames 6 --columns 12 --cell 150
+save "$work/strips.png" 1x1 monster_set

@@ -1,7 +1,7 @@
 #include "compile/motion/bow.h"
 
 enum { ROUNDS = 3 };
-static const float DEEPEST = 55 * DEGREE;   /* under the level: a neck that points lower looks broken */
+static const float DEEPEST = 48 * DEGREE;   /* under the level: a neck that points lower looks broken */
 static const float MOST_BEND = 24 * DEGREE; /* of one joint, in a round */
 static const float FEEDING_PITCH = 48 * DEGREE, RESTING_PITCH = 6 * DEGREE;
 
