@@ -121,6 +121,18 @@ static bool keeps_to_range(const body *of, uint32_t b)
             limb_has_mode(&of->limbs[each->limb], "grasp") && of->limbs[each->limb].role == SINEW_ARM);
 }
 
+/* That the solve lets a joint make between two frames with these targets. */
+static float fastest_turn(const body *of, uint32_t b, const pose *before, const pose *now)
+{
+    uint32_t l = of->bones[b].limb;
+    float usual = l != NONE && of->limbs[l].role == SINEW_ARM && limb_is_extra(&of->limbs[l]) ? FASTEST_EXTRA : FASTEST;
+    /* A hip's target is only where its foot's goal points it. */
+    bool keyed = !is_in_leg(of, b) || now->goals[l].free > 0;
+    if (!keyed || fabsf(quat_dot(before->turns[b], now->turns[b])) >= BRISK)
+        return usual;
+    return greater(usual, 1.2f * quat_angle(before->turns[b], now->turns[b]));
+}
+
 /* Starts from the frame's last answer, or `anew` from where the frame before ended. */
 static void solve_from(fitting *work, uint32_t f, uint32_t before, bool anew, float slack)
 {
@@ -136,13 +148,7 @@ static void solve_from(fitting *work, uint32_t f, uint32_t before, bool anew, fl
         joint->fastest = 0;
         if (before != NONE) {
             joint->last = frames[before].turns[b];
-            /* A hip's target is only where its foot's goal points it. */
-            bool keyed = !is_in_leg(of, b) || frames[f].goals[of->bones[b].limb].free > 0;
-            bool is_extra = of->bones[b].limb != NONE && of->limbs[of->bones[b].limb].role == SINEW_ARM &&
-                            limb_is_extra(&of->limbs[of->bones[b].limb]);
-            keyed &= fabsf(quat_dot(wanted[before].turns[b], wanted[f].turns[b])) < BRISK;
-            joint->fastest = greater(is_extra ? FASTEST_EXTRA : FASTEST,
-                                     keyed ? 1.2f * quat_angle(wanted[before].turns[b], wanted[f].turns[b]) : 0);
+            joint->fastest = fastest_turn(of, b, &wanted[before], &wanted[f]);
         }
         if (from != NONE)
             frames[f].turns[b] = quat_unit(

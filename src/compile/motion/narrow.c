@@ -57,8 +57,8 @@ static float blame_tripping(const body *of, const take *tried, float *blame)
         return 0;
     for (uint32_t b = 0; b < of->bone_count; b++) {
         uint32_t l = of->bones[b].limb;
-        blame[b] =
-            l != NONE && b == of->limbs[l].first && (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb);
+        blame[b] = (float)(l != NONE && b == of->limbs[l].first &&
+                           (is_in_leg(of, b) || l == of->bones[tried->missed_bone].limb));
     }
     return TRIPPING_LOAD + tried->missed / 100;
 }
@@ -71,8 +71,8 @@ static float blame_burial(context *ctx, const character *who, const take *tried,
         return 0;
     for (uint32_t b = 0; b < of->bone_count; b++) {
         uint32_t l = of->bones[b].limb;
-        blame[b] =
-            l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) && of->bones[b].kind == BONE_SEGMENT;
+        blame[b] = (float)(l != NONE && (l == lost.arm || l == of->bones[lost.obstacle].limb) &&
+                           of->bones[b].kind == BONE_SEGMENT);
     }
     return TRIPPING_LOAD + lost.share;
 }
@@ -85,7 +85,7 @@ static float blame_flipping(const body *of, const take *tried, float *blame)
     if (turn <= FLIP || tried->keyed_turn > FLIP || of->bones[by].limb == NONE)
         return 0;
     for (uint32_t b = 0; b < of->bone_count; b++)
-        blame[b] = of->bones[b].limb == of->bones[by].limb && of->bones[b].kind == BONE_SEGMENT;
+        blame[b] = (float)(of->bones[b].limb == of->bones[by].limb && of->bones[b].kind == BONE_SEGMENT);
     return TRIPPING_LOAD + turn / 100;
 }
 

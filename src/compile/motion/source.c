@@ -207,20 +207,16 @@ static bool travels_evenly(const take *of)
     return whole.z != 0;
 }
 
-take source_play(context *ctx, arena *in, const character *who, const clip_choice *choice, const clip_spec *clip,
-                 float seconds)
+static bound_clip bind_clip(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip)
 {
-    take made = take_make_in(ctx, in, who->body, choice->from.name, seconds);
-    made.at = choice->from.at;
-    made.loop = clip->loop;
-    made.contact = (sinew_contact)clip->contact;
     /* The clips that it runs between or over are in the stance and the manner already. */
-    bool changes = source_stands_on_others(clip), walks = clip->gait.from.name != NULL,
-         leaps = clip->leap.from.name != NULL;
-    bound_clip played = changes ? (bound_clip){.strength = choice->strength, .wave_strength = choice->strength}
-                                : bind_style(ctx, who, choice, clip->loop);
+    bound_clip played = source_stands_on_others(clip)
+                            ? (bound_clip){.strength = choice->strength, .wave_strength = choice->strength}
+                            : bind_style(ctx, who, choice, clip->loop);
     played.frames = clip->frames;
-    played.legwork = walks || leaps || clip->contact > SINEW_CONTACT_STEPS ? 1 : narrow_share_of_legs(who);
+    played.legwork = clip->gait.from.name || clip->leap.from.name || clip->contact > SINEW_CONTACT_STEPS
+                         ? 1
+                         : narrow_share_of_legs(who);
     played.falls = clip->contact == SINEW_CONTACT_END;
     played.stands = clip->contact == SINEW_CONTACT_ALWAYS;
     played.period = clip->loop ? clip->frames : 0;
@@ -229,6 +225,43 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     controls_bind(ctx, who, &clip->waves, TIMING_WAVES, 0, &played.clip);
     if (choice->mirror)
         controls_mirror(who->body, &played.clip);
+    return played;
+}
+
+/* Gives how far the body is still on its feet. */
+static float add_stance_and_manner(const character *who, const bound_clip *played, float progress, vec3 *controls)
+{
+    float alive = 1 - clamp(controls[LIE].x, 0, 1), footing = played->falls ? alive : 1;
+    add_style(who->body, &played->stance, progress, 1 + controls[STANCE].x, 1, controls);
+    float height = controls[HIPS_SHIFT].y;
+    add_style(who->body, &played->manner, progress, alive, footing, controls);
+    /* A manner that stands tall would hold a body with no legs off the floor. */
+    if (!who->leg_count)
+        controls[HIPS_SHIFT].y = lesser(controls[HIPS_SHIFT].y, height);
+    return footing;
+}
+
+static void finish_travel(context *ctx, const character *who, const clip_choice *choice, const clip_spec *clip,
+                          take *to)
+{
+    if (origin_has(&clip->from, "air"))
+        leap_throw(ctx, who, choice, clip, to);
+    to->stepping &= who->leg_count && to->contact <= SINEW_CONTACT_STEPS && !origin_has(&clip->from, "air");
+    if (to->contact == SINEW_CONTACT_ALWAYS && !to->loop && leaves_floor(who, to))
+        to->contact = SINEW_CONTACT_STEPS;
+    to->steady = travels_evenly(to);
+}
+
+take source_play(context *ctx, arena *in, const character *who, const clip_choice *choice, const clip_spec *clip,
+                 float seconds)
+{
+    take made = take_make_in(ctx, in, who->body, choice->from.name, seconds);
+    made.at = choice->from.at;
+    made.loop = clip->loop;
+    made.contact = (sinew_contact)clip->contact;
+    bool changes = source_stands_on_others(clip), walks = clip->gait.from.name != NULL,
+         leaps = clip->leap.from.name != NULL;
+    bound_clip played = bind_clip(ctx, who, choice, clip);
     if ((walks || leaps) && !who->leg_count)
         fail(ctx, choice->from.at, "clip.needs_limb",
              "the clip \"%s\" is a gait, and this body has no legs; use \"heave\" or \"slither\", or add a limb whose "
@@ -253,13 +286,7 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
             gait_stiffen_back(&steps, controls);
         if (clip->upright)
             controls_give_to_torso(who, controls);
-        float alive = 1 - clamp(controls[LIE].x, 0, 1), footing = played.falls ? alive : 1;
-        add_style(who->body, &played.stance, progress, 1 + controls[STANCE].x, 1, controls);
-        float height = controls[HIPS_SHIFT].y;
-        add_style(who->body, &played.manner, progress, alive, footing, controls);
-        /* A manner that stands tall would hold a body with no legs off the floor. */
-        if (!who->leg_count)
-            controls[HIPS_SHIFT].y = lesser(controls[HIPS_SHIFT].y, height);
+        float footing = add_stance_and_manner(who, &played, progress, controls);
         if (!changes)
             legs_level(who, footing, controls, &made.frames[f]);
         if (walks)
@@ -276,12 +303,7 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     }
     if (walks)
         gait_finish(ctx, who, &steps, &made);
-    if (origin_has(&clip->from, "air"))
-        leap_throw(ctx, who, choice, clip, &made);
-    made.stepping &= who->leg_count && made.contact <= SINEW_CONTACT_STEPS && !origin_has(&clip->from, "air");
-    if (made.contact == SINEW_CONTACT_ALWAYS && !made.loop && leaves_floor(who, &made))
-        made.contact = SINEW_CONTACT_STEPS;
-    made.steady = travels_evenly(&made);
+    finish_travel(ctx, who, choice, clip, &made);
     events_add(ctx, who, clip, choice->mirror, &made);
     return made;
 }
