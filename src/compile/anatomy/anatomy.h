@@ -2,11 +2,11 @@
 #ifndef SINEW_ANATOMY_ANATOMY_H
 #define SINEW_ANATOMY_ANATOMY_H
 
+#include "compile/anatomy/layout.h"
 #include "compile/anatomy/tree.h"
 
 enum { MOST_SPINE_JOINTS = 16 }; /* in the axis of a tree without radii */
 
-typedef enum limb_kind { LEGS, ARMS, WINGS, TAILS } limb_kind;
 typedef enum found_by { FOUND_BY_NAME, FOUND_BY_SHAPE, FOUND_BY_MAP } found_by;
 
 /* Where a bone should start or end. `of` is the joint that is there, or that the point lies on the way to. */
