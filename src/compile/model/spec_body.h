@@ -62,7 +62,7 @@ typedef struct profile_spec {
     bool shows;
 } profile_spec;
 
-typedef enum layout { LAYOUT_SCATTER, LAYOUT_ROW } layout;
+typedef enum piece_layout { LAYOUT_SCATTER, LAYOUT_ROW } piece_layout;
 
 typedef struct piece_spec {
     origin from;
