@@ -1,4 +1,4 @@
-/* What a glTF, BVH or FBX file holds, as plain arrays in the file's own units and axes.
+/* What a glTF, BVH, FBX or OBJ file holds, as plain arrays in the file's own units and axes.
  * The readers promise that every index is in range or NONE, every number is finite and the nodes form a forest. */
 #ifndef SINEW_IO_SCENE_H
 #define SINEW_IO_SCENE_H
@@ -51,7 +51,7 @@ typedef struct scene_mesh {
     const struct json *extras;
 } scene_mesh;
 
-typedef enum scene_format { FORMAT_GLTF, FORMAT_BVH, FORMAT_FBX } scene_format;
+typedef enum scene_format { FORMAT_GLTF, FORMAT_BVH, FORMAT_FBX, FORMAT_OBJ } scene_format;
 
 typedef struct scene {
     const char *path;

@@ -4,6 +4,7 @@
 #include "base/os_links.h"
 #include "base/text.h"
 #include "io/image.h"
+#include "io/obj.h"
 #include "sinew.h"
 
 #include <stdio.h>
@@ -129,6 +130,29 @@ static sinew_status feed_image(bytes input)
     return status;
 }
 
+/* It may name itself as its MTL file, and as a texture. */
+static void read_obj(context *ctx, void *file)
+{
+    const scene *read = obj_read(ctx, *(const bytes *)file, "input.obj");
+    for (const scene_mesh *each = read->meshes; each < read->meshes + read->mesh_count; each++)
+        for (const scene_primitive *part = each->primitives; part < each->primitives + each->primitive_count; part++)
+            for (uint32_t i = 0; i < part->index_count; i++)
+                if (part->indices[i] >= part->vertex_count || !isfinite(part->positions[part->indices[i]].x) ||
+                    (part->normals && !(v3_length(part->normals[part->indices[i]]) > 0.9f)))
+                    abort();
+}
+
+static sinew_status feed_obj(bytes input)
+{
+    context ctx;
+    context_open(&ctx, NULL, 1);
+    only_file = input;
+    context_try(&ctx, read_obj, &input);
+    sinew_status status = ctx.status;
+    context_close(&ctx);
+    return status;
+}
+
 /* No body fits this budget, so the build stops once the files are read and the body is planned. */
 enum { TOO_FEW_TRIANGLES = 100 };
 
@@ -164,6 +188,8 @@ static sinew_status feed_build(bytes input)
     return call(sinew_build, (sinew_options){.path = "input.jsonc", .triangles = 3000, .texture = 64}, input);
 }
 
-const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},         {"bvh", feed_bvh},     {"fbx", feed_fbx},
-                                        {"creature", feed_creature}, {"clip", feed_clip},   {"motion", feed_motion},
-                                        {"build", feed_build},       {"image", feed_image}, {NULL}};
+const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},   {"bvh", feed_bvh},
+                                        {"fbx", feed_fbx},     {"creature", feed_creature},
+                                        {"clip", feed_clip},   {"motion", feed_motion},
+                                        {"build", feed_build}, {"image", feed_image},
+                                        {"obj", feed_obj},     {NULL}};

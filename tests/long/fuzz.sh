@@ -15,7 +15,7 @@ words() {
     cat "$@" | grep -oE '"[A-Za-z_0-9:|-]{2,24}"|"Lcl [A-Za-z]+"|^    [A-Z]+\([a-z_]+' | sed -E 's/^ +[A-Z]+\((.*)/"\1"/' | sort -u
 }
 
-(($#)) || set -- creature clip gltf bvh fbx image motion build
+(($#)) || set -- creature clip gltf bvh fbx obj image motion build
 status=0
 for reader in "$@"; do
     corpus=$work/corpus/$reader
@@ -24,6 +24,7 @@ for reader in "$@"; do
     gltf) sources=(src/io/gltf*.c src/check/*.c) seeds=(../shared/clips/riggedfigure.gl[b]) ;;
     bvh) sources=(src/io/bvh.c src/compile/anatomy/names.c) seeds=() ;;
     fbx) sources=(src/io/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
+    obj) sources=(src/io/obj*.c) seeds=() ;;
     image) sources=(src/io/image.c src/io/png_encode.c) seeds=() ;;
     clip | motion) sources=(src/compile/read/motion_keys.c src/compile/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
     *) sources=(src/compile/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
