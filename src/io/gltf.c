@@ -83,7 +83,8 @@ static void read_nodes(const gltf_file *file, scene *into)
                                       .local = read_transform(file, node),
                                       .mesh = NONE,
                                       .skin = gltf_index(file, json_get(node, "skin"), "skins"),
-                                      .extras = json_get(node, "extras")};
+                                      .extras = json_get(node, "extras"),
+                                      .written = node};
     }
     for (uint32_t n = 0; n < into->node_count; n++) {
         gltf_heed_cancel(file, n);
@@ -151,7 +152,8 @@ static scene_animation read_animation(gltf_file *file, const json *entry, bool *
     uint32_t count = gltf_count(file, entry, "channels");
     scene_animation made = {.name = json_text_or(json_get(entry, "name"), ""),
                             .channels = NEW(file->ctx, asset_channel, count),
-                            .extras = json_get(entry, "extras")};
+                            .extras = json_get(entry, "extras"),
+                            .written = entry};
     for (uint32_t c = 0; c < count; c++) {
         gltf_heed_cancel(file, c);
         const json *channel = json_at(json_get(entry, "channels"), c), *target = json_get(channel, "target");
@@ -174,6 +176,7 @@ static scene_animation read_animation(gltf_file *file, const json *entry, bool *
 static scene *read_scene(context *ctx, bytes whole, const char *path, gltf_parts parts, const gltf_choice *choice)
 {
     gltf_file file = gltf_open(ctx, whole, path, choice != NULL);
+    file.parts = parts;
     refuse_extensions(&file, parts);
     scene *made = NEW(ctx, scene, 1);
     *made = (scene){.path = path, .document = file.root};
@@ -190,7 +193,7 @@ static scene *read_scene(context *ctx, bytes whole, const char *path, gltf_parts
         if (!choice || choice->wants(choice->data, made->animations[a].name, a, made->animation_count))
             made->animations[a] = read_animation(&file, gltf_item(&file, "animations", a), checked);
     }
-    if (parts == GLTF_EVERYTHING)
+    if (parts != GLTF_MOTION)
         gltf_read_meshes(&file, gltf_read_materials(&file, made), made);
     gltf_choose_scene(&file, parts == GLTF_MOTION, made);
     gltf_bake_transforms(&file, made);

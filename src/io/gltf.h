@@ -5,8 +5,9 @@
 #include "io/scene.h"
 
 typedef enum gltf_parts {
-    GLTF_MOTION,    /* nodes, skins and animations */
-    GLTF_EVERYTHING /* meshes, materials and images too */
+    GLTF_MOTION,     /* nodes, skins and animations */
+    GLTF_EVERYTHING, /* meshes, materials and images too */
+    GLTF_MODEL       /* the same, to be rigged: a few vertices with no weight get some, and many are left with none */
 } gltf_parts;
 
 /* `path` names the file in errors; outside buffers are read from its folder or below, and refused if it is NULL.

@@ -100,6 +100,7 @@ static void move_primitive(gltf_file *file, const affine *by, scene_primitive *o
     gltf_spend(file, NULL, (uint64_t)of->vertex_count * (3 + (of->normals ? 3 : 0) + (of->tangents ? 4 : 0)));
     move_positions(file, by, of);
     move_directions(file, by, of);
+    of->baked = *by;
 }
 
 /* Gives its index. The primitives still share their arrays with the original. */

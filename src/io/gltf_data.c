@@ -6,6 +6,8 @@
 enum { MOST_BUFFER_MEBIBYTES = 1024, FREE_NUMBERS = 1 << 22, NUMBERS_A_BYTE = 8 };
 enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125, FLOAT32 };
 
+typedef enum reading { AS_FLOATS, AS_WHOLES, AS_RAW_FLOATS, READINGS } reading;
+
 /* Where an accessor's elements lie, and how each number is stored. */
 typedef struct layout {
     const uint8_t *start;
@@ -109,7 +111,7 @@ gltf_file gltf_open(context *ctx, bytes whole, const char *path, bool skim)
     if (version[0] != '2')
         gltf_fail(&file, file.root, "gltf.version", "this is glTF %s; export it as glTF 2.0", version);
     file.buffers = NEW(ctx, bytes, gltf_count(&file, file.root, "buffers"));
-    file.unpacked = NEW(ctx, const void *, 2 * (size_t)gltf_count(&file, file.root, "accessors"));
+    file.unpacked = NEW(ctx, const void *, READINGS *(size_t)gltf_count(&file, file.root, "accessors"));
     note_images(&file);
     return file;
 }
@@ -233,20 +235,22 @@ bytes gltf_embedded(const gltf_file *file, const json *uri)
     return (bytes){data, size};
 }
 
-static bytes read_beside(gltf_file *file, const json *uri)
+bytes gltf_addressed(gltf_file *file, const json *uri, const char *what)
 {
+    if (text_starts_with(uri->text, "data:"))
+        return gltf_embedded(file, uri);
     context *ctx = file->ctx;
     const char *relative = path_beside(ctx, NULL, without_escapes(ctx, uri->text));
     const char *path = path_beside(ctx, file->path, relative);
     if (!file->path || relative[0] == '/' || strchr(relative, ':') || text_starts_with(relative, "../") ||
         !file_is_within(ctx, path_folder(ctx, file->path), path))
         gltf_fail(file, uri, "gltf.outside",
-                  "the buffer \"%s\" lies outside this file's folder; move it beside the file, or export a GLB",
+                  "the %s \"%s\" lies outside this file's folder; move it beside the file, or export a GLB", what,
                   uri->text);
     bytes content;
     const char *problem = file_try_read(ctx, path, uri->at, MOST_BUFFER_MEBIBYTES, &content);
     if (problem)
-        gltf_fail(file, uri, "gltf.missing_buffer", "cannot read the buffer \"%s\": %s; put it beside this file",
+        gltf_fail(file, uri, "gltf.missing_buffer", "cannot read the %s \"%s\": %s; put it beside this file", what,
                   relative, problem);
     file->numbers_left += NUMBERS_A_BYTE * (uint64_t)content.size;
     return content;
@@ -260,7 +264,7 @@ static bytes buffer_at(gltf_file *file, uint32_t index)
     const char *address = json_text_or(uri, NULL);
     bytes found = index == 0 ? file->chunk : (bytes){0};
     if (address)
-        found = text_starts_with(address, "data:") ? gltf_embedded(file, uri) : read_beside(file, uri);
+        found = gltf_addressed(file, uri, "buffer");
     uint32_t size = whole_or(file, entry, "byteLength", NONE);
     if (!found.data || found.size < size)
         gltf_fail(file, entry, "gltf.cut_off",
@@ -394,10 +398,11 @@ void gltf_require_finite(const gltf_file *file, const void *floats, size_t count
                   "a transform of a node, skin or texture is too large; mend it where the file was made");
 }
 
-static const void *unpack(gltf_file *file, uint32_t accessor, uint32_t width, bool whole, uint32_t *count)
+static const void *unpack(gltf_file *file, uint32_t accessor, uint32_t width, reading as, uint32_t *count)
 {
+    bool whole = as == AS_WHOLES;
     const json *entry = gltf_item(file, "accessors", accessor), *sparse = json_get(entry, "sparse");
-    const void **known = &file->unpacked[2 * (size_t)accessor + whole];
+    const void **known = &file->unpacked[READINGS * (size_t)accessor + as];
     *count = whole_or(file, entry, "count", NONE);
     if (gltf_width(file, accessor) != width || !*count)
         gltf_fail(file, entry, "gltf.invalid", "accessor %u must hold elements of %u numbers; export the file again",
@@ -417,7 +422,7 @@ static const void *unpack(gltf_file *file, uint32_t accessor, uint32_t width, bo
     }
     if (sparse)
         unpack_sparse(file, sparse, &dense, whole, into);
-    if (!whole)
+    if (as == AS_FLOATS)
         refuse_endless(file, accessor, into, numbers);
     *known = into;
     return into;
@@ -425,10 +430,15 @@ static const void *unpack(gltf_file *file, uint32_t accessor, uint32_t width, bo
 
 const float *gltf_floats(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count)
 {
-    return unpack(file, accessor, width, false, count);
+    return unpack(file, accessor, width, AS_FLOATS, count);
+}
+
+const float *gltf_raw_floats(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count)
+{
+    return unpack(file, accessor, width, AS_RAW_FLOATS, count);
 }
 
 const uint32_t *gltf_wholes(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count)
 {
-    return unpack(file, accessor, width, true, count);
+    return unpack(file, accessor, width, AS_WHOLES, count);
 }

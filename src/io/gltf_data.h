@@ -2,8 +2,8 @@
 #ifndef SINEW_IO_GLTF_DATA_H
 #define SINEW_IO_GLTF_DATA_H
 
+#include "io/gltf.h"
 #include "io/gltf_skim.h"
-#include "io/scene.h"
 
 typedef struct gltf_file {
     context *ctx;
@@ -13,8 +13,10 @@ typedef struct gltf_file {
     bool is_binary;
     bytes chunk;           /* a GLB's own buffer */
     bytes *buffers;        /* each is read when it is first used */
-    const void **unpacked; /* for each accessor, as floats and then as whole numbers */
+    const void **unpacked; /* for each accessor, in each way that it can be read */
     uint64_t numbers_left; /* so that a small file cannot ask for unbounded memory or time */
+    gltf_parts parts;
+    uint32_t repaired_vertices;
 } gltf_file;
 
 /* Only a GLB is skimmed, as the errors in a text file need their lines. */
@@ -44,6 +46,8 @@ const char *gltf_item_name(const gltf_file *file, const char *list, uint32_t ind
 /* Reads a list of exactly `count` numbers. False, leaving `into` alone, if there is no such member. */
 bool gltf_numbers(const gltf_file *file, const json *object, const char *key, uint32_t count, float *into);
 
+/* The content of a file that lies beside this one, or of a "data:" address. `what` is a noun for the messages. */
+bytes gltf_addressed(gltf_file *file, const json *uri, const char *what);
 bytes gltf_view(gltf_file *file, uint32_t index);
 /* The content of a "data:" address. */
 bytes gltf_embedded(const gltf_file *file, const json *uri);
@@ -52,6 +56,8 @@ bytes gltf_embedded(const gltf_file *file, const json *uri);
 uint32_t gltf_width(const gltf_file *file, uint32_t accessor);
 /* An accessor's elements, which must be `width` wide, tightly packed and all finite. */
 const float *gltf_floats(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count);
+/* The same, with any NaN or infinity left in. */
+const float *gltf_raw_floats(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count);
 const uint32_t *gltf_wholes(gltf_file *file, uint32_t accessor, uint32_t width, uint32_t *count);
 
 /* Where a material's maps lie on a mesh: u' = dot(u_row, (u, v, 1)), and so for v. */
@@ -72,6 +78,7 @@ static inline bool gltf_same_mapping(const gltf_mapping *a, const gltf_mapping *
 /* Materials and images. Gives each material's mapping. */
 const gltf_mapping *gltf_read_materials(gltf_file *file, scene *into);
 void gltf_read_meshes(gltf_file *file, const gltf_mapping *mappings, scene *into);
+void gltf_repair_weights(gltf_file *file, const json *attributes, scene_primitive *of);
 /* Leaves out the nodes that the default scene does not show or need, with their skins and animations. With
  * `keeps_every_clip`, an animation that moves only such nodes keeps them. */
 void gltf_choose_scene(const gltf_file *file, bool keeps_every_clip, scene *in);

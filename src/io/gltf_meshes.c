@@ -11,7 +11,9 @@ static const void *read_attribute(gltf_file *file, const json *attributes, const
     if (accessor == NONE)
         return NULL;
     const void *values = text_starts_with(name, "JOINTS") ? (const void *)gltf_wholes(file, accessor, width, &count)
-                                                          : (const void *)gltf_floats(file, accessor, width, &count);
+                         : text_starts_with(name, "WEIGHTS")
+                             ? (const void *)gltf_raw_floats(file, accessor, width, &count)
+                             : (const void *)gltf_floats(file, accessor, width, &count);
     if (count != vertex_count)
         gltf_fail(file, attributes, "gltf.range", "a mesh has %u positions but %u of %s; export the file again",
                   vertex_count, count, name);
@@ -84,7 +86,9 @@ static scene_primitive read_primitive(gltf_file *file, const gltf_mapping *mappi
 {
     const json *attributes = json_get(entry, "attributes");
     scene_primitive made = {.material = gltf_index(file, json_get(entry, "material"), "materials"),
-                            .has_more_weights = json_get(attributes, "WEIGHTS_1") != NULL};
+                            .has_more_weights = json_get(attributes, "WEIGHTS_1") != NULL,
+                            .written = entry,
+                            .baked = NO_AFFINE};
     uint32_t positions = gltf_needed_index(file, attributes, "POSITION", "accessors");
     made.positions = (const vec3 *)gltf_floats(file, positions, 3, &made.vertex_count);
     read_triangles(file, entry, mode, &made);
@@ -97,6 +101,8 @@ static scene_primitive read_primitive(gltf_file *file, const gltf_mapping *mappi
     made.weights = read_attribute(file, attributes, "WEIGHTS_0", 4, made.vertex_count);
     if (!made.joints != !made.weights)
         gltf_fail(file, attributes, "gltf.invalid", "a mesh needs both JOINTS_0 and WEIGHTS_0; export the file again");
+    if (made.weights)
+        gltf_repair_weights(file, attributes, &made);
     return made;
 }
 
@@ -105,7 +111,8 @@ static scene_mesh read_mesh(gltf_file *file, const gltf_mapping *mappings, const
     uint32_t count = gltf_count(file, entry, "primitives");
     scene_mesh made = {.name = json_text_or(json_get(entry, "name"), ""),
                        .primitives = NEW(file->ctx, scene_primitive, count),
-                       .extras = json_get(entry, "extras")};
+                       .extras = json_get(entry, "extras"),
+                       .written = entry};
     for (uint32_t p = 0; p < count; p++) {
         const json *primitive = json_at(json_get(entry, "primitives"), p);
         double mode = json_number_or(json_get(primitive, "mode"), TRIANGLES);
@@ -135,6 +142,11 @@ void gltf_read_meshes(gltf_file *file, const gltf_mapping *mappings, scene *into
     into->meshes = NEW(file->ctx, scene_mesh, into->mesh_count);
     for (uint32_t m = 0; m < into->mesh_count; m++)
         into->meshes[m] = read_mesh(file, mappings, gltf_item(file, "meshes", m));
+    if (file->repaired_vertices)
+        report(file->ctx, SINEW_SEVERITY_WARNING, (place){file->path, 0, 0}, "gltf.weights",
+               "%u vertices have weights that are NaN or missing, and take their nearest neighbours'; to choose them "
+               "yourself, paint those where the file was made",
+               file->repaired_vertices);
     for (uint32_t n = 0; n < into->node_count; n++) {
         gltf_heed_cancel(file, n);
         const json *entry = gltf_item(file, "nodes", n);

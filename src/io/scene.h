@@ -14,6 +14,7 @@ typedef struct scene_node {
     uint32_t mesh, skin; /* or NONE */
     bool is_tip;         /* only marks where its parent ends, as a BVH End Site does */
     const struct json *extras;
+    const struct json *written; /* here and below: its entry in a glTF's document, or NULL */
 } scene_node;
 
 typedef struct scene_skin {
@@ -27,7 +28,7 @@ typedef struct scene_animation {
     float start, end; /* the times of the first and last keys */
     asset_channel *channels;
     uint32_t channel_count;
-    const struct json *extras;
+    const struct json *extras, *written;
 } scene_animation;
 
 /* Triangles. An attribute that the file lacks is NULL. Primitives that share an accessor may share its array. */
@@ -42,13 +43,16 @@ typedef struct scene_primitive {
     bool has_more_weights;   /* the file has a second set, which is not read */
     const uint32_t *indices; /* 3 a triangle, anticlockwise even under a mirrored node; never NULL */
     uint32_t material;       /* or NONE */
+    bool has_repaired_weights;
+    const struct json *written;
+    affine baked; /* with `written`: what its positions have been moved by since */
 } scene_primitive;
 
 typedef struct scene_mesh {
     const char *name;
     scene_primitive *primitives; /* points and lines are left out */
     uint32_t primitive_count;
-    const struct json *extras;
+    const struct json *extras, *written;
 } scene_mesh;
 
 typedef enum scene_format { FORMAT_GLTF, FORMAT_BVH, FORMAT_FBX, FORMAT_OBJ } scene_format;
