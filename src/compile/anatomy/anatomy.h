@@ -59,6 +59,9 @@ typedef struct limb_joints {
  * is moved to the left, and a trunk on legs is lifted clear of the floor. A tree without needs a pose at least, and
  * `given`: an anatomy_blank, in which any joint that is filled in overrules what is found. */
 anatomy anatomy_find(context *ctx, joint_tree *tree, const anatomy *given);
+/* Reads a skeleton of any kind in a pose in which it stands: the one that its skin is bound in, if it has a skin. The
+ * result has no spine if the skeleton is no creature's. */
+layout layout_find(context *ctx, const joint_tree *rig, const joint_pose *pose);
 /* A chest, hips, a head, two legs and two arms, with every joint NONE. */
 anatomy anatomy_blank(context *ctx);
 /* Turns a tree with radii about +Y, so that the nearest level axis to where its face looks is +Z. */

@@ -2,9 +2,8 @@
 #include "base/sort.h"
 #include "compile/anatomy/finders.h"
 
-enum { MOST_STEPS = 4, MOST_COMPARED = 192, MOST_PAIRS = 6, MOST_LOOSE = 64 };
-/* Of a distance: varying by more than LOOSE, it is no bone; a loose joint is rehung where it varies under FIXED. */
-static const float LOOSE = 0.1f, FIXED = 0.08f;
+enum { MOST_STEPS = 4, MOST_COMPARED = 192, MOST_PAIRS = 6 };
+static const float LOOSE = 0.1f; /* of a distance: varying by more, it is no bone */
 /* Of a bone's length: joints that it skips lengthen it to no more than STRAIGHT. One within AT_END of an end, or past
  * MIDWAY, is likely a twist bone. */
 static const float STRAIGHT = 1.004f, AT_END = 0.01f, MIDWAY = 0.3f;
@@ -32,47 +31,6 @@ typedef struct twin_limbs {
 } twin_limbs;
 
 typedef LIST(limb_candidate) limb_candidates;
-
-/* How much one joint's place wanders in another's axes. */
-static float wander(const joint_tree *of, uint32_t joint, uint32_t against)
-{
-    vec3 first = pose_local(of->poses[0], against, pose_span(of->poses[0], against, joint));
-    float sum = 0;
-    for (uint32_t p = 1; p < of->pose_count; p++)
-        sum += v3_distance(first, pose_local(of->poses[p], against, pose_span(of->poses[p], against, joint)));
-    return sum / (float)of->pose_count;
-}
-
-/* The bone at whose far end a loose joint always stays, as a foot that hangs from the root does at its shin's. */
-static uint32_t true_parent(const joint_tree *of, uint32_t loose)
-{
-    uint32_t best = of->joints[loose].parent;
-    float least = FIXED;
-    for (uint32_t j = 0; j < of->joint_count; j++) {
-        const tree_joint *each = &of->joints[j];
-        if (each->parent == NONE || !each->turns || each->below.count > 1 || tree_descends(of, j, loose))
-            continue;
-        float own = tree_distance(of, j, each->parent, NULL), onward = tree_distance(of, j, loose, NULL);
-        if (onward > own / 2 && onward < 2 * own && wander(of, loose, j) < least * onward) {
-            least = wander(of, loose, j) / onward;
-            best = j;
-        }
-    }
-    return best;
-}
-
-static uint32_t *true_parents(context *ctx, const joint_tree *of)
-{
-    uint32_t *parents = TEMP(ctx, uint32_t, of->joint_count), tried = 0;
-    for (uint32_t j = 0; j < of->joint_count; j++) {
-        parents[j] = of->joints[j].parent;
-        if (parents[j] != NONE && tried < MOST_LOOSE &&
-            wander(of, j, parents[j]) > LOOSE * tree_distance(of, j, parents[j], NULL) && ++tried &&
-            of->joints[j].descendants <= MOST_STEPS)
-            parents[j] = true_parent(of, j);
-    }
-    return parents;
-}
 
 /* 1 for a bone with nothing in between, less as it passes over joints, and 0 if it bends or stretches at them. */
 static float bone_worth(const joint_tree *of, const uint32_t *parents, uint32_t from, uint32_t to, float *length)
@@ -124,11 +82,6 @@ static bool on_one_line(const joint_tree *of, uint32_t a, uint32_t b)
     return tree_descends(of, a, b) || tree_descends(of, b, a);
 }
 
-static float likeness(float a, float b)
-{
-    return lesser(a, b) / greater(greater(a, b), 1e-30f);
-}
-
 static twin_limbs match(const joint_tree *of, const limb_candidate *a, const limb_candidate *b)
 {
     twin_limbs made = {
@@ -160,7 +113,7 @@ static bool overlap(const joint_tree *of, const limb_pair *a, const limb_pair *b
 /* The best pairs that share nothing with each other or with those already known, best first. */
 static uint32_t find_twins(context *ctx, const joint_tree *of, const limb_pair known[ARMS + 1], twin_limbs *best)
 {
-    const uint32_t *parents = true_parents(ctx, of);
+    const uint32_t *parents = tree_true_parents(ctx, of);
     limb_candidates all = {0};
     for (uint32_t j = 0; j < of->joint_count; j++)
         add_chains_ending_at(ctx, of, parents, j, &all);

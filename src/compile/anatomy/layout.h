@@ -10,9 +10,13 @@
 
 typedef enum limb_kind { LEGS, ARMS, WINGS, TAILS, FINS } limb_kind;
 
+/* Where a rig runs against the line, as a snake's does from its head and some legs do from the foot, `node` is still
+ * the joint that carries the bone that starts here, and its own origin is at that bone's far end. */
 typedef struct layout_joint {
     vec3 at;
-    uint32_t node; /* the skeleton's joint that turns here; NONE in a bare mesh, and at the tip of a line */
+    /* The skeleton's joint that turns here. NONE in a bare mesh, at the tip of a line, and for the stub of a foot that
+     * is given to a leg of only two bones. */
+    uint32_t node;
 } layout_joint;
 
 /* A row of bones: one joint for each, and then the tip of the last. Or empty. Other joints of the skeleton, such as

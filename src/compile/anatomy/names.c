@@ -36,8 +36,18 @@ static const char *const vocabulary[] = {
     [WORD_THUMB] = "thumb",
     [WORD_OTHER] = "hair skirt cape cloak coat sleeve tail wing ear eye breast bust weapon prop slot socket armor pad",
 };
-static const char aids[] = "ik fk pole target ctrl ctl control mch org vis tweak parent twist roll end nub tip top "
-                           "helper share corrective effector dummy attach heel";
+static const char *const parts[] = {
+    [PART_NONE] = "",
+    [PART_TAIL] = "tail tentacle",
+    [PART_FIN] = "fin flipper",
+    [PART_WING] = "wing",
+    [PART_PINCER] = "pincer palp pedipalp chela",
+    [PART_TRIM] = "hair ponytail skirt cape cloak coat sleeve scarf ear eye eyelid horn antler antenna whisker tooth "
+                  "teeth fang tongue breast bust weapon prop slot socket armor saddle rein mane",
+};
+static const char controls[] = "ik fk pole target ctrl ctl control effector";
+static const char twists[] = "twist roll share corrective helper";
+static const char other_aids[] = "mch org vis tweak parent end nub tip top dummy attach heel";
 
 static bool is_upper(char c)
 {
@@ -159,7 +169,11 @@ static bool read_mark(const char *word, joint_name *into)
         into->side = RIGHT;
     else if (is_listed("def deform", word, false))
         into->deforms = true;
-    else if (is_listed(aids, word, false))
+    else if (is_listed(controls, word, false))
+        into->is_aid = into->is_control = true;
+    else if (is_listed(twists, word, false))
+        into->is_aid = into->is_twist = true;
+    else if (is_listed(other_aids, word, false))
         into->is_aid = true;
     else
         return false;
@@ -174,6 +188,8 @@ joint_name names_read(const char *name)
     for (uint32_t w = 0; w < all.count; w++) {
         if (read_mark(all.items[w], &read))
             continue;
+        for (uint32_t part = read.part + 1; part < COUNT_OF(parts); part++)
+            read.part = is_listed(parts[part], all.items[w], false) ? (joint_part)part : read.part;
         joint_word word = w + 1 < all.count ? look_up_joined(all.items[w], all.items[w + 1]) : WORD_NONE;
         if (word != WORD_NONE)
             w++;

@@ -35,10 +35,17 @@ typedef enum joint_word {
     WORD_OTHER /* hair, cloth, a tail, a prop: something that is surely no arm or leg */
 } joint_word;
 
+/* What a name says beyond the parts of a person. Trim is hair, cloth, ears, horns, teeth and the like. */
+typedef enum joint_part { PART_NONE, PART_TAIL, PART_FIN, PART_WING, PART_PINCER, PART_TRIM } joint_part;
+
 typedef struct joint_name {
     joint_word word;
+    joint_part part;
     uint32_t side;
     bool is_aid;        /* a control, twist or end bone */
+    bool is_control;    /* one that an animator moves in place of a bone */
+    bool is_twist;      /* it only shares another bone's turn */
+    bool is_given;      /* by a map, and so to be believed */
     bool deforms;       /* marked as one of a control rig's real bones */
     uint32_t leftovers; /* words and numbers that were not understood */
 } joint_name;

@@ -22,6 +22,20 @@ void tree_link(context *ctx, joint_tree *tree)
     tree_measure(tree);
 }
 
+joint_tree tree_rehung(context *ctx, const joint_tree *of, const uint32_t *parents)
+{
+    joint_tree made = *of;
+    made.joints = TEMP(ctx, tree_joint, of->joint_count);
+    for (uint32_t j = 0; j < of->joint_count; j++) {
+        made.joints[j] = of->joints[j];
+        made.joints[j].parent = parents[j];
+        made.joints[j].below.items = NULL;
+        made.joints[j].below.count = made.joints[j].below.capacity = 0;
+    }
+    tree_link(ctx, &made);
+    return made;
+}
+
 void tree_measure(joint_tree *tree)
 {
     for (uint32_t rank = tree->joint_count; rank--;) {

@@ -17,6 +17,13 @@ typedef struct joint_pose {
     quat turn;
 } joint_pose;
 
+/* A vertex of the skin as it is bound, with its share of the surface and the joint that holds most of it. */
+typedef struct skin_sample {
+    vec3 at;
+    float area;
+    uint32_t joint;
+} skin_sample;
+
 typedef struct tree_joint {
     uint32_t parent; /* or NONE */
     vec3 at;         /* as modelled */
@@ -48,10 +55,14 @@ typedef struct joint_tree {
     const joint_pose *saved;
     const joint_pose *bind;        /* or NULL; its world may be turned and scaled against the others' */
     const joint_pose *calibration; /* a lone pose put before a capture, or NULL */
+    const skin_sample *skin;       /* empty unless the meshes were read */
+    uint32_t skin_count;
 } joint_tree;
 
 /* Works out the rest from the parents, which must form no cycle. The order is in scratch memory. */
 void tree_link(context *ctx, joint_tree *tree);
+/* A linked copy with other parents, in scratch memory. */
+joint_tree tree_rehung(context *ctx, const joint_tree *of, const uint32_t *parents);
 /* Renews bulk, lowest and reach. */
 void tree_measure(joint_tree *tree);
 /* True also when they are the same; false if either is NONE. */
@@ -70,6 +81,15 @@ tree_joint *tree_find_mark(const tree_joint *first, joint_mark mark);
 /* The mean distance between two joints over the poses, and by how much it varies. `spread` may be NULL. */
 float tree_distance(const joint_tree *of, uint32_t a, uint32_t b, float *spread);
 
+/* How much one joint's place wanders in another's axes, over the poses. */
+float tree_wander(const joint_tree *of, uint32_t joint, uint32_t against);
+/* Each joint's parent, but for one that hangs from the root and keeps to the end of another bone, as a foot on an IK
+ * control does: that bone. They form no cycle. In scratch memory. */
+uint32_t *tree_true_parents(context *ctx, const joint_tree *of);
+/* Every joint as it is on average against its true parent, which for a walk is how the body stands. In scratch memory.
+ */
+const joint_pose *tree_mean_pose(context *ctx, const joint_tree *of);
+
 static inline uint32_t tree_index(const joint_tree *of, const tree_joint *joint)
 {
     return joint ? (uint32_t)(joint - of->joints) : NONE;
@@ -82,6 +102,11 @@ static inline float tree_span(const tree_joint *joint)
 static inline const joint_pose *tree_modelled(const joint_tree *of)
 {
     return of->bind ? of->bind : of->saved;
+}
+/* 1 for two lengths that are the same, and toward 0 as they differ. */
+static inline float likeness(float a, float b)
+{
+    return lesser(a, b) / greater(greater(a, b), 1e-30f);
 }
 static inline vec3 pose_span(const joint_pose *shot, uint32_t from, uint32_t to)
 {

@@ -1,6 +1,7 @@
 #include "compile/retarget/sampler.h"
 
 #include "anim/sample.h"
+#include "compile/retarget/bind.h"
 
 enum { MOST_JOINTS = 4096, MOST_CLIPS = 12 };
 static const float FARTHEST = 1e12f;
@@ -74,13 +75,20 @@ float sampler_motion_start(const scene *file, const scene_animation *clip)
     return jump > 90 * DEGREE && jump > 2.5f * usual && !returns ? times[first] : clip->start;
 }
 
+static void refuse_crowd(context *ctx, const scene *file)
+{
+    uint32_t count = 0;
+    for (uint32_t n = 0; n < file->node_count; n++)
+        count += !file->nodes[n].is_tip;
+    if (count > MOST_JOINTS)
+        fail(ctx, (place){file->path, 0, 0}, "limit.joints",
+             "the file has %u nodes, and the limit is %d; export one figure's skeleton alone", count, MOST_JOINTS);
+}
+
 /* A forearm or shin with nothing after it is taken to be as long as the bone before it, on the same local axis. */
 const scene *sampler_with_tips(context *ctx, const scene *file)
 {
-    if (file->node_count > MOST_JOINTS)
-        fail(ctx, (place){file->path, 0, 0}, "limit.joints",
-             "the file has %u nodes, and the limit is %d; export one figure's skeleton alone", file->node_count,
-             MOST_JOINTS);
+    refuse_crowd(ctx, file);
     scene *copy = CLONE(ctx, scene, file, 1);
     bool *has_child = TEMP(ctx, bool, file->node_count);
     copy->nodes = WIDEN(ctx, scene_node, file->nodes, file->node_count, 2 * (size_t)file->node_count);
@@ -99,40 +107,16 @@ const scene *sampler_with_tips(context *ctx, const scene *file)
     return copy;
 }
 
-/* Nodes that the skin leaves out keep their place against a neighbour that it has. */
 static const joint_pose *bind_pose(context *ctx, const scene *file)
 {
-    const scene_skin *skin = NULL;
-    for (uint32_t s = 0; s < file->skin_count; s++)
-        if (file->skins[s].inverse_binds && (!skin || file->skins[s].joint_count > skin->joint_count))
-            skin = &file->skins[s];
-    if (!skin)
-        return NULL;
-    affine *worlds = TEMP(ctx, affine, file->node_count);
-    bool *known = TEMP(ctx, bool, file->node_count);
-    for (uint32_t j = 0; j < skin->joint_count; j++) {
-        worlds[skin->joints[j]] = affine_inverse(&skin->inverse_binds[j]);
-        known[skin->joints[j]] = true;
-    }
-    for (uint32_t i = file->node_count; i--;) {
-        uint32_t n = file->order[i], parent = file->nodes[n].parent;
-        if (!known[n] || parent == NONE || known[parent])
-            continue;
-        affine local = transform_matrix(&file->nodes[n].local), back = affine_inverse(&local);
-        worlds[parent] = affine_mul(&worlds[n], &back);
-        known[parent] = true;
-    }
+    const affine *worlds = bind_worlds(ctx, file);
     joint_pose *shot = TEMP(ctx, joint_pose, file->node_count);
-    for (uint32_t i = 0; i < file->node_count; i++) {
-        uint32_t n = file->order[i], parent = file->nodes[n].parent;
-        affine local = transform_matrix(&file->nodes[n].local);
-        if (!known[n])
-            worlds[n] = parent == NONE ? local : affine_mul(&worlds[parent], &local);
+    for (uint32_t n = 0; worlds && n < file->node_count; n++) {
         if (!is_sane(&worlds[n]))
             return NULL;
         shot[n] = joint_from(&worlds[n]);
     }
-    return shot;
+    return worlds ? shot : NULL;
 }
 
 static const joint_pose *take_pose(context *ctx, const pose_sampler *with, const scene_animation *clip, float time)
@@ -173,6 +157,7 @@ static void sample_clips(context *ctx, joint_tree *into, const pose_sampler *wit
 
 joint_tree sampler_make_tree(context *ctx, const scene *file)
 {
+    refuse_crowd(ctx, file);
     pose_sampler with = sampler_make(ctx, file);
     joint_tree made = {TEMP(ctx, tree_joint, file->node_count), file->node_count,
                        .saved = take_pose(ctx, &with, NULL, 0)};
@@ -187,6 +172,8 @@ joint_tree sampler_make_tree(context *ctx, const scene *file)
         for (uint32_t j = 0; j < file->skins[s].joint_count; j++)
             made.joints[file->skins[s].joints[j]].is_bound = true;
     tree_link(ctx, &made);
+    if (file->mesh_count && (made.bind || !file->skin_count))
+        bind_sample_skin(ctx, file, &made);
     sample_clips(ctx, &made, &with);
     if (!made.pose_count)
         made.poses[made.pose_count++] = made.saved;

@@ -1,0 +1,123 @@
+/* The skin that each joint holds, and what it shows of where bones end and meet. */
+#include "compile/anatomy/armature.h"
+
+enum { SAMPLES_ASKED = 96, MOST_ROUNDS = 12 };
+static const float TIP_SHARE = 0.85f;  /* of the farthest skin's distance: what lies beyond it is the tip */
+static const float ONWARD_PULL = 0.3f; /* of the skin's radius: enough to point a bone whose joint is amid its skin */
+/* A rig seldom runs from the foot up, and loose limbs belong to the body more often than to each other. Times the gap.
+ */
+static const float IF_BACKWARD = 2, IF_APART = 2.5f;
+static const float WIDEST_GAP = 0.25f; /* of the body's size, as weighted */
+
+flesh *flesh_gather(context *ctx, const joint_tree *rig, const uint32_t *holders)
+{
+    flesh *all = TEMP(ctx, flesh, rig->joint_count);
+    skin_sample *room = TEMP(ctx, skin_sample, rig->skin_count);
+    for (uint32_t s = 0; s < rig->skin_count; s++)
+        all[holders[rig->skin[s].joint]].count++;
+    for (flesh *each = all; each < all + rig->joint_count; each++) {
+        each->samples = room;
+        room += each->count;
+        each->count = 0;
+    }
+    for (uint32_t s = 0; s < rig->skin_count; s++) {
+        const skin_sample *next = &rig->skin[s];
+        flesh *to = &all[holders[next->joint]];
+        to->samples[to->count++] = *next;
+        to->area += next->area;
+        to->centre = v3_mix(to->centre, next->at, to->area > 0 ? next->area / to->area : 1);
+    }
+    return all;
+}
+
+float flesh_distance(const flesh *of, vec3 from)
+{
+    float least = FAR;
+    for (uint32_t s = 0; s < of->count; s += 1 + of->count / SAMPLES_ASKED)
+        least = lesser(least, v3_distance(of->samples[s].at, from));
+    return least;
+}
+
+vec3 flesh_tip(const flesh *of, vec3 from, vec3 onward)
+{
+    float radius = 0, farthest = 0, count = 0;
+    for (uint32_t s = 0; s < of->count; s++)
+        radius += v3_distance(of->samples[s].at, of->centre) / (float)of->count;
+    vec3 way = v3_unit_or(v3_step(v3_sub(of->centre, from), onward, ONWARD_PULL * radius), onward), sum = {0};
+    for (uint32_t s = 0; s < of->count; s++)
+        farthest = greater(farthest, v3_dot(v3_sub(of->samples[s].at, from), way));
+    for (uint32_t s = 0; s < of->count; s++) {
+        vec3 out = v3_sub(of->samples[s].at, from);
+        if (v3_dot(out, way) >= TIP_SHARE * farthest) {
+            sum = v3_add(sum, out);
+            count++;
+        }
+    }
+    return v3_add(from, v3_scale(sum, 1 / greater(count, 1)));
+}
+
+typedef struct tying {
+    const joint_tree *forest;
+    const flesh *held;
+    uint32_t main;
+    uint32_t *groups; /* for each joint, the root of some tree that its own is tied to; NONE if it is no bone */
+    armature_tie *best;
+    float *gaps; /* these two are for each group */
+} tying;
+
+static void offer(const tying *in, uint32_t group, armature_tie tie, float gap)
+{
+    if (group != in->main && gap < in->gaps[group]) {
+        in->gaps[group] = gap;
+        in->best[group] = tie;
+    }
+}
+
+static void offer_ties_to(const tying *in, uint32_t end)
+{
+    const tree_joint *own = &in->forest->joints[end];
+    if (in->groups[end] == NONE || (in->groups[end] == in->main && end != in->main))
+        return;
+    for (uint32_t mover = 0; mover < in->forest->joint_count; mover++) {
+        if (in->groups[mover] == NONE || in->groups[mover] == in->groups[end])
+            continue;
+        float gap = flesh_distance(&in->held[mover], own->at) * (own->above ? IF_BACKWARD : 1) *
+                    (in->groups[mover] == in->main ? 1 : IF_APART);
+        offer(in, in->groups[end], (armature_tie){mover, end}, gap);
+        if (!own->above)
+            offer(in, in->groups[mover], (armature_tie){mover, end}, gap);
+    }
+}
+
+/* Boruvka's spanning tree: in each round, every group takes its nearest tie. */
+armature_ties armature_tie_up(context *ctx, const joint_tree *forest, const flesh *held, uint32_t main, float size)
+{
+    uint32_t count = forest->joint_count;
+    tying in = {
+        forest, held, main, TEMP(ctx, uint32_t, count), TEMP(ctx, armature_tie, count), TEMP(ctx, float, count)};
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t j = forest->order[rank];
+        const tree_joint *each = &forest->joints[j];
+        in.groups[j] = each->above ? in.groups[each->parent] : each->descendants || held[j].count ? j : NONE;
+    }
+    armature_ties made = {0};
+    for (uint32_t round = 0, before = NONE; round < MOST_ROUNDS && before != made.count; round++) {
+        before = made.count;
+        for (uint32_t j = 0; j < count; j++)
+            in.gaps[j] = WIDEST_GAP * size;
+        for (uint32_t j = 0; j < count; j++) {
+            context_heed_cancel(ctx);
+            offer_ties_to(&in, j);
+        }
+        for (uint32_t g = 0; g < count; g++) {
+            uint32_t one = in.groups[in.best[g].mover], other = in.groups[in.best[g].end];
+            if (in.gaps[g] >= WIDEST_GAP * size || one == other)
+                continue;
+            *PUSH(ctx, made) = in.best[g];
+            for (uint32_t j = 0; j < count; j++)
+                if (in.groups[j] == one || in.groups[j] == other)
+                    in.groups[j] = other == main ? main : one;
+        }
+    }
+    return made;
+}

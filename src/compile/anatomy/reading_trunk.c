@@ -1,0 +1,233 @@
+/* Lays the spine, the neck and the tails along the midline. */
+#include "compile/anatomy/reading.h"
+
+enum { FEWEST_IN_CRAWLER = 5, FEWEST_IN_FEELER = 4 }; /* bones */
+/* Of a legless body's length: the tail of a serpent and of a fish, and a serpent's neck. */
+static const float SERPENT_TAIL = 1.0f / 3, FISH_TAIL = 0.5f, SERPENT_NECK = 0.15f;
+static const float SERPENT_GIRTH = 0.075f;                  /* of its length: the mean radius over which it is a fish */
+static const float LEAST_TAIL = 0.05f, LEAST_FEELER = 0.2f; /* of the body's size */
+static const float NO_LENGTH = 0.01f;                       /* the same */
+
+/* The index of the point that is nearest to this share of the way's length. */
+static uint32_t index_along(const reading *in, joint_list way, float share)
+{
+    float wanted = share * reading_length(in, way), gone = 0;
+    for (uint32_t i = 1; i < way.count; i++) {
+        float step = reading_length(in, way_part(way, i - 1, i));
+        if (gone + step / 2 > wanted)
+            return i - 1;
+        gone += step;
+    }
+    return way.count - 1;
+}
+
+static bool is_on(joint_list way, uint32_t point)
+{
+    for (uint32_t i = 0; i < way.count; i++)
+        if (way.items[i] == point)
+            return true;
+    return false;
+}
+
+/* From the last point that it shares with `trunk`, to a tip of the midline. */
+static joint_list way_off(const reading *in, joint_list trunk, uint32_t tip)
+{
+    joint_list way = reading_way(in, trunk.items[0], tip);
+    uint32_t first = 0;
+    while (first + 1 < way.count && is_on(trunk, way.items[first + 1]))
+        first++;
+    return way_part(way, first, way.count - 1);
+}
+
+static bool is_end(const reading *in, uint32_t point)
+{
+    const tree_joint *own = reading_point(in, point);
+    uint32_t neighbours = own->above != NULL;
+    for (uint32_t i = 0; i < own->below.count; i++)
+        neighbours += own->below.items[i]->on_axis;
+    return own->on_axis && neighbours < 2;
+}
+
+static bool has_part(const reading *in, joint_list way, joint_part part, bool given)
+{
+    for (uint32_t i = 1; i < way.count; i++)
+        if (reading_name(in, way.items[i]).part == part && (!given || reading_name(in, way.items[i]).is_given))
+            return true;
+    return false;
+}
+
+static void add_tail(const reading *in, joint_list way)
+{
+    layout_limb made = {TAILS, NO_SIDE, NONE, reading_line(in, way)};
+    if (made.line.count)
+        *PUSH(in->ctx, in->found->limbs) = made;
+}
+
+/* The longest way off the trunk that no line has yet and that is a tail; or empty. The first leaves backward. Any
+ * other, such as an elephant's trunk, needs many bones. */
+static joint_list next_tail(const reading *in, joint_list trunk, bool *taken)
+{
+    joint_list best = {0};
+    float longest = 0;
+    for (uint32_t tip = 0; tip < in->body.points.joint_count; tip++) {
+        context_heed_cancel(in->ctx);
+        joint_list way = is_end(in, tip) ? way_off(in, trunk, tip) : (joint_list){0};
+        if (way.count < 2 || taken[way.items[1]] || has_part(in, way, PART_TRIM, false))
+            continue;
+        vec3 out = v3_sub(reading_along(in, way, 0.5f), reading_at(in, way.items[0]));
+        float length = reading_length(in, way) * (has_part(in, way, PART_TAIL, true) ? 1 / LEAST_TAIL : 1);
+        bool on_head = way.items[0] == in->skull, is_used = false;
+        for (uint32_t i = 2; i < way.count; i++)
+            is_used |= in->used[armature_mover(&in->body, way.items[i - 1], way.items[i])];
+        bool trails = !on_head && length > LEAST_TAIL * in->body.size &&
+                      (has_part(in, way, PART_TAIL, false) ||
+                       (out.z < 0 && way.count > 2 && (way.items[0] == trunk.items[0] || way.count > 4)));
+        bool feels = on_head && out.z > 0 && way.count > FEWEST_IN_FEELER + 1 && length > LEAST_FEELER * in->body.size;
+        if ((trails || feels) && !is_used && length > longest) {
+            longest = length;
+            best = way;
+        }
+    }
+    if (best.count)
+        taken[best.items[1]] = true;
+    return best;
+}
+
+/* Where the legs hang from a bone that runs back from the middle of the body, that bone is the hips. */
+static void add_hips_behind(const reading *in, joint_line *spine)
+{
+    uint32_t joint = in->body.joints[in->hips];
+    vec3 roots = {0}, own = reading_at(in, in->hips);
+    float count = 0;
+    for (const branch *each = in->branches.items; each < LIST_END(in->branches); each++)
+        if (each->kind == LEGS && each->base == in->hips)
+            roots = v3_mix(roots, branch_root(in, each), 1 / ++count);
+    if (joint == NONE || in->used[joint] || (spine->count && v3_distance(roots, own) < NO_LENGTH * in->body.size))
+        return;
+    in->used[joint] = true;
+    joint_line whole = {0};
+    if (spine->count) {
+        bool behind = v3_dot(v3_sub(roots, own), v3_sub(spine->items[spine->count - 1].at, own)) < 0;
+        if (!behind)
+            return;
+        *PUSH(in->ctx, whole) = (layout_joint){v3(own.x, mix(roots.y, own.y, 0.5f), roots.z), joint};
+        for (uint32_t i = 0; i < spine->count; i++)
+            *PUSH(in->ctx, whole) = spine->items[i];
+    } else {
+        /* A crab's body is one bone. */
+        float half = greater(fabsf(roots.z - own.z), LEAST_TAIL * in->body.size);
+        *PUSH(in->ctx, whole) = (layout_joint){v3(own.x, own.y, own.z - half), joint};
+        *PUSH(in->ctx, whole) = (layout_joint){v3(own.x, own.y, own.z + half), NONE};
+    }
+    *spine = whole;
+}
+
+static uint32_t index_of(joint_list way, uint32_t point)
+{
+    uint32_t i = 0;
+    while (i < way.count && way.items[i] != point)
+        i++;
+    return i;
+}
+
+/* The index of the neck's root in a way from the hips to the skull: the end of the bone that bears the foremost limbs,
+ * or the first joint after that which is named a neck. */
+static uint32_t find_neck(const reading *in, joint_list way, bool is_serpent)
+{
+    uint32_t last = way.count - 1, chest = index_of(way, in->chest), neck = last;
+    if (chest < last)
+        neck =
+            chest + (armature_mover(&in->body, way.items[chest], way.items[chest + 1]) == in->body.joints[in->chest]);
+    else if (is_serpent)
+        neck = index_along(in, way, 1 - SERPENT_NECK / (1 - SERPENT_TAIL));
+    /* A bird or a beast with no forelimbs has a neck all the same. */
+    if (chest == 0 && last > 2)
+        neck = index_along(in, way, 0.5f);
+    neck = in->hips == NONE && !is_serpent ? last : neck;
+    for (uint32_t i = 1; i < last; i++) {
+        joint_name name = reading_name(in, way.items[i]);
+        if (name.word == WORD_NECK && (name.is_given || (i > chest || chest > last)) &&
+            reading_point(in, way.items[i + 1])->parent == way.items[i])
+            return i;
+    }
+    return greater_count(lesser_count(neck, last), lesser_count(1, last));
+}
+
+static bool is_slender(const reading *in, joint_list axis)
+{
+    float area = 0, length = reading_length(in, axis);
+    for (uint32_t i = 0; i < axis.count; i++)
+        area += reading_flesh(in, axis.items[i]).area;
+    for (const branch *each = in->branches.items; each < LIST_END(in->branches); each++)
+        if (each->kind == FINS)
+            return false;
+    return area < 2 * PI * SERPENT_GIRTH * square(length);
+}
+
+/* The tip of the midline that is farthest from the head, or with none the hindmost. */
+static uint32_t find_rear(const reading *in, uint32_t front)
+{
+    uint32_t best = front;
+    float longest = 0;
+    for (uint32_t p = 0; p < in->body.points.joint_count; p++) {
+        context_heed_cancel(in->ctx);
+        vec3 out = v3_sub(reading_at(in, p), reading_at(in, front));
+        bool of_head = front && front == in->skull && tree_descends(&in->body.points, p, front);
+        float length =
+            is_end(in, p) && !of_head && out.z + out.y < 0 ? reading_length(in, reading_way(in, front, p)) : 0;
+        best = length > longest ? p : best;
+        longest = greater(longest, length);
+    }
+    return best;
+}
+
+static uint32_t find_front(const reading *in)
+{
+    if (in->skull != NONE)
+        return in->skull;
+    uint32_t from = in->chest != NONE ? in->chest : 0;
+    for (uint32_t i = 0; i < reading_point(in, from)->below.count; i++) {
+        const tree_joint *next = reading_point(in, from)->below.items[i];
+        vec3 out = v3_sub(next->at, reading_at(in, from));
+        if (next->on_axis && out.z + out.y > 0)
+            return tree_index(&in->body.points, next);
+    }
+    return from;
+}
+
+static uint32_t given_hips(const reading *in, uint32_t otherwise)
+{
+    for (uint32_t p = 0; p < in->body.points.joint_count; p++)
+        if (reading_name(in, p).is_given && reading_name(in, p).word == WORD_HIP && reading_point(in, p)->on_axis)
+            return p;
+    return otherwise;
+}
+
+void reading_add_trunk(reading *in)
+{
+    uint32_t front = find_front(in), hips = given_hips(in, in->hips);
+    joint_list tail = {0};
+    bool is_serpent = false;
+    if (hips == NONE) {
+        joint_list axis = reading_way(in, find_rear(in, front), front);
+        is_serpent = axis.count > FEWEST_IN_CRAWLER && is_slender(in, axis);
+        uint32_t parting =
+            axis.count > FEWEST_IN_CRAWLER ? index_along(in, axis, is_serpent ? SERPENT_TAIL : FISH_TAIL) : 0;
+        hips = axis.items[lesser_count(parting, axis.count - lesser_count(axis.count, 2))];
+        tail = reading_way(in, hips, axis.items[0]);
+    }
+    joint_list trunk = reading_way(in, hips, front);
+    uint32_t neck = in->skull == NONE ? trunk.count - 1 : find_neck(in, trunk, is_serpent);
+    in->found->spine = reading_line(in, way_part(trunk, 0, neck));
+    if (in->hips != NONE)
+        add_hips_behind(in, &in->found->spine);
+    if (in->skull != NONE)
+        in->found->heads.items[0].neck = reading_line(in, way_part(trunk, neck, trunk.count - 1));
+    bool *taken = TEMP(in->ctx, bool, in->body.points.joint_count);
+    if (tail.count > 1) {
+        taken[tail.items[1]] = true;
+        add_tail(in, tail);
+    }
+    while ((tail = next_tail(in, trunk, taken)).count)
+        add_tail(in, tail);
+}
