@@ -10,10 +10,20 @@
 
 static const float LONGEST_REACH = 0.985f; /* of a leg: a knee that locks straight is seen to pop */
 
+enum { PROP_JOINT, PROP_HAND, PROP_COUNT }; /* the first is a knee or an elbow */
+
+/* A part other than a foot that a clip file puts on the floor. */
+typedef struct limb_prop {
+    float share;  /* 0 to 1: how near in time it is to being planted */
+    float height; /* of its lowest skin */
+    bool planted;
+    vec3 place; /* of its joint, on the spot; the motion stage plans it */
+} limb_prop;
+
 /* Where a limb should end up: its goals in the motion stage's solve. */
 typedef struct limb_goal {
     vec3 ankle;      /* legs: where the foot bone starts, on the spot */
-    quat foot, toes; /* legs: their turns from the modelled pose, in the world */
+    quat foot, toes; /* their turns from the modelled pose, in the world; `foot` is a propped hand's too */
     float clearance; /* the height of a foot's lowest skin, and the least of an arm's; a foot at 0 is held still */
     float slack;     /* 0 to 1: how far the limb has dropped to lie on the floor */
     float free;      /* legs, 0 to 1: how far it is off duty, and posed by its turns instead of by this goal */
@@ -21,6 +31,7 @@ typedef struct limb_goal {
     float pressed;   /* arms, 0 to 1: how far the body stoops to put the hand on the floor */
     float trailing;  /* legs, 0 to 1: how far the foot turns with its shin, and not as `foot` says */
     float reached;   /* arms, 0 to 1: how far the wrist is held at `ankle`, as for a grasp */
+    limb_prop props[PROP_COUNT];
     /* A tail that is modelled on the floor: */
     const float *heights; /* of each of its bones' ends; else NULL */
     uint32_t gripping;    /* the bone whose end is held at `ankle` as it crawls, or 0 */
@@ -82,6 +93,11 @@ static inline take take_make(context *ctx, const body *on, const char *name, flo
  * round from the one before. */
 void take_local_rotations(const body *on, uint32_t b, const take *of, quat *out, size_t stride);
 
+/* It is a clip file's, is on the floor and is no fall, so any part may come to bear it. */
+static inline bool take_is_acted(const take *of)
+{
+    return of->source_file && of->contact <= SINEW_CONTACT_STEPS;
+}
 static inline float take_time(const take *of, uint32_t frame)
 {
     return of->seconds * (float)frame / (float)(of->frame_count - 1);

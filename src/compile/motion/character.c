@@ -323,10 +323,17 @@ static void search_cluster(const cluster *some, const affine *matrices, uint32_t
 
 low_point character_lowest(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner)
 {
+    return character_lowest_of(who, matrices, kinds, owner, 0, NONE);
+}
+
+low_point character_lowest_of(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner,
+                              uint32_t first, uint32_t last)
+{
     low_point lowest = NO_LOW_POINT;
     for (uint32_t p = 0; p < who->patches.count; p++) {
         const patch *each = &who->patches.items[p];
-        if (!(kinds >> each->kind & 1) || (owner != NONE && each->owner != owner))
+        if (!(kinds >> each->kind & 1) || (owner != NONE && each->owner != owner) || each->bone < first ||
+            each->bone > last)
             continue;
         if (floor_of(&each->whole, matrices) >= lowest.height)
             continue;
@@ -335,6 +342,27 @@ low_point character_lowest(const character *who, const affine *matrices, uint32_
                 search_cluster(some, matrices, each->bone, &lowest);
     }
     return lowest;
+}
+
+void character_visit_low(const character *who, const affine *matrices, float height,
+                         void (*each)(void *data, const claw_tip *point), void *data)
+{
+    for (const patch *own = who->patches.items; own < LIST_END(who->patches); own++) {
+        for (const cluster *some = own->parts.items; some < LIST_END(own->parts); some++) {
+            low_point lowest = {height, NONE, NONE};
+            if (floor_of(some, matrices) < height)
+                search_cluster(some, matrices, own->bone, &lowest);
+            for (uint32_t i = 0; lowest.vertex != NONE && i < some->vertices.count; i++) {
+                uint32_t v = some->vertices.items[i];
+                if (character_point(who, matrices, v).y < height)
+                    each(data, &(claw_tip){who->of.weights[v].bones[0], who->of.skin->mesh.positions[v], 0,
+                                           who->of.weights[v]});
+            }
+        }
+    }
+    for (const claw_tip *claw = who->claws.items; claw < LIST_END(who->claws); claw++)
+        if (skin_point(matrices, &claw->riding, claw->point).y - claw->radius < height)
+            each(data, claw);
 }
 
 bool character_lifts(const body *of, uint32_t b)

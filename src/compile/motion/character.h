@@ -7,6 +7,7 @@
 #include "compile/motion/motion.h"
 
 static const float TOUCH = 0.0038f;         /* of the body's size: skin this near the floor is seen to be on it */
+static const float RESTING_HEIGHT = 0.004f; /* of flesh that rolls on the floor, or that the feet still bear */
 static const float PASSING_HEIGHT = 0.006f; /* a limb that is still in use passes over the floor, or is seen to drag */
 
 typedef enum patch_kind {
@@ -91,6 +92,12 @@ character character_study(context *ctx, const motion_subject *of);
 
 /* The lowest skin in patches of the given kinds (as bits) and owner (NONE for any). */
 low_point character_lowest(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner);
+/* The same, in those that the bones from `first` to `last` lead. */
+low_point character_lowest_of(const character *who, const affine *matrices, uint32_t kinds, uint32_t owner,
+                              uint32_t first, uint32_t last);
+/* Calls `each` for every vertex and claw under that height, as it is modelled; for a few of them, twice. */
+void character_visit_low(const character *who, const affine *matrices, float height,
+                         void (*each)(void *data, const claw_tip *point), void *data);
 /* The level of a patch of the trunk that this bone leads. */
 float character_trunk_level(const character *who, const floor_levels *levels, uint32_t b);
 /* Calls `each` for the lowest point of each cluster, and for each claw, that is near or under its bone's level. Gives

@@ -3,21 +3,22 @@
 #include "compile/motion/bow.h"
 #include "compile/motion/legs.h"
 #include "compile/motion/narrow.h"
+#include "compile/motion/props.h"
 
 /* Lengths are shares of the body's size. */
 static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
 static const float GRASP_GIVE = 0.002f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
 static const float SWING_HEIGHT = 0.03f; /* a foot as high as this no longer draws the hips after it */
-static const float ROOT_HEIGHT = 0.004f; /* the same, for a trunk or a thigh that the feet still bear */
 static const float ARM_HEIGHT = 0.02f;   /* an arm's fingers are not steered, and need more room */
 static const float TOE_ROOM = 0.95f;     /* of a swinging foot's lift, that is kept however its toes hang */
 static const float CLAW_DEPTH = 0.012f;  /* that claws at rest may dig in */
 static const float PROP = 0.01f,
-                   FALLEN_PROP = 0.1f; /* of the load on any other limb, so that a crushed one lifts the trunk */
-static const float LYING_PROP = 0.6f;  /* the same, in a living body that lies on its limbs */
-static const float MOST_HELD = 0.25f;  /* leg lengths from its goal: past this a planted foot is dragged */
-static const float LIFTED = 0.15f;     /* of its carry, by which a foot is off the floor and may go with the trunk */
+                   FALLEN_PROP = 0.1f;      /* of the load on any other limb, so that a crushed one lifts the trunk */
+static const float LYING_PROP = 0.6f;       /* the same, in a living body that lies on its limbs */
+static const float MOST_HELD = 0.25f;       /* leg lengths from its goal: past this a planted foot is dragged */
+static const float MOST_HELD_ACTING = 0.6f; /* the same, where legs that cross in a file have had to land apart */
+static const float LIFTED = 0.15f; /* of its carry, by which a foot is off the floor and may go with the trunk */
 static const float SEEN_TOUCH = 0.0025f, SEEN_SLIDE = 0.005f; /* the checks' limits */
 static const float NEARLY_TOUCHING = 0.0032f;                 /* as the checks count horns and spikes in the size */
 static const float ON_ITS_SIDE = 0.7f;                        /* the sine of a roll */
@@ -100,11 +101,13 @@ void contacts_prepare(contacts *of, pose *frame)
     const character *who = of->who;
     pose_place(who->body, frame, of->solver->placed);
     character_skin(who, frame, of->solver->placed, of->matrices);
-    if (trunk_share_down(of, frame) > 0) {
+    /* A trunk that is thicker than its source's meets the floor sooner. */
+    if (trunk_share_down(of, frame) > 0 || take_is_acted(of->take)) {
         /* With no legs, a shift upward is a hop, if the clip may leave the floor. */
         float lowest = character_lowest(who, of->matrices, 1 << PATCH_TRUNK, NONE).height;
         frame->hop = who->leg_count || of->take->contact == SINEW_CONTACT_ALWAYS ? 0 : greater(frame->shift.y, 0);
-        frame->shift.y += lowest < FAR ? frame->hop - trunk_share_down(of, frame) * lowest : 0;
+        float share = take_is_acted(of->take) && lowest < 0 ? 1 : trunk_share_down(of, frame);
+        frame->shift.y += lowest < FAR ? frame->hop - share * lowest : 0;
         pose_place(who->body, frame, of->solver->placed);
         skin_matrices(who->body, of->solver->placed, NONE, of->matrices);
     }
@@ -133,14 +136,18 @@ static float passing_height(const contacts *of, uint32_t b)
     const limb *own = &on->limbs[on->bones[b].limb];
     const limb_goal *goal = &of->solver->pose->goals[on->bones[b].limb];
     if (is_leg(own) && b < own->end)
-        return of->take->contact == SINEW_CONTACT_END ? 0 : ROOT_HEIGHT * on->size;
+        return of->take->contact == SINEW_CONTACT_END ? 0 : RESTING_HEIGHT * on->size;
     if (is_leg(own) && is_down(of, goal))
         return 0;
     if (is_leg(own))
         return lesser(goal->clearance, PASSING_HEIGHT * on->size);
     if (!character_lifts(on, b))
         return 0;
-    float resting = greater(of->solver->pose->lie, goal->slack);
+    /* The skin of a planted elbow or wrist rolls as the joint bends, like a knee's, and only the hand stays still. */
+    const limb_prop *hand = &goal->props[PROP_HAND];
+    if (hand->planted || (goal->props[PROP_JOINT].planted && b < own->end))
+        return b >= own->end && hand->height <= 0 ? 0 : RESTING_HEIGHT * on->size;
+    float resting = greater(greater(of->solver->pose->lie, goal->slack), props_share(goal));
     float height =
         own->role == SINEW_ARM ? mix(ARM_HEIGHT, PASSING_HEIGHT, greater(goal->pressed, resting)) : PASSING_HEIGHT;
     return height * on->size *
@@ -170,15 +177,20 @@ void contacts_enter(contacts *of)
         of->solver->joints[limb_root(own)].detached =
             (is_leg(own) ? share_up(of, &of->solver->pose->goals[l]) : 1) *
             (1 - (of->take->contact == SINEW_CONTACT_END ? FALLEN_PROP : mix(PROP, LYING_PROP, of->solver->pose->lie)));
+        of->solver->joints[limb_root(own)].detached *= 1 - square(props_share(&of->solver->pose->goals[l]));
     }
-    of->levels.roots = of->take->contact == SINEW_CONTACT_STEPS ? ROOT_HEIGHT * on->size : 0;
+    of->levels.roots = of->take->contact == SINEW_CONTACT_STEPS ? RESTING_HEIGHT * on->size : 0;
+    if (take_is_acted(of->take)) {
+        borne = of->solver->pose->lie < 1 || of->solver->pose->hop > 0;
+        of->levels.roots = borne ? RESTING_HEIGHT * on->size : 0;
+    }
     for (uint32_t b = 0; b < on->bone_count; b++) {
         uint32_t l = on->bones[b].limb;
         /* A limb that is solved later keeps itself out of the floor. */
         bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
         bool floored = of->take->contact != SINEW_CONTACT_NONE || (leaps && l != NONE && limb_is_extra(&on->limbs[l]));
         of->levels.skin[b] = !counts || !floored ? -FAR
-                             : l == NONE         ? (borne ? ROOT_HEIGHT * on->size : 0)
+                             : l == NONE         ? (borne ? RESTING_HEIGHT * on->size : 0)
                                                  : passing_height(of, b);
         float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
         of->levels.claws[b] = lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
@@ -239,6 +251,12 @@ static void aim_foot(const contacts *of, uint32_t b, quat goal, float trailing)
     solver_aim(of->solver, b, goal, lesser(weight, 1 / square(SOLE_GIVE)));
 }
 
+/* Slips add up over a contact. */
+static float slip_growth(const contacts *of)
+{
+    return clamp((float)of->take->frame_count / 10, 1, 12);
+}
+
 static float add_foot(contacts *of, uint32_t l)
 {
     const body *on = of->who->body;
@@ -256,7 +274,8 @@ static float add_foot(contacts *of, uint32_t l)
         note_fault(of, leg->first, (of->slid[l] + of->slipping[l]) / (SEEN_SLIDE * on->size));
         level = v3_sub(of->owed[l], slip);
         vec3 held = v3_sub(level, v3_level(way));
-        level = v3_step(level, held, lesser(MOST_HELD * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
+        float most = take_is_acted(of->take) && !of->take->loop ? MOST_HELD_ACTING : MOST_HELD;
+        level = v3_step(level, held, lesser(most * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
     }
     of->missed[l] = down && of->rolls && v3_length(level) < TOUCH / 2 * on->size ? level : v3(0, 0, 0);
     uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
@@ -265,6 +284,9 @@ static float add_foot(contacts *of, uint32_t l)
         if (sole.vertex != NONE && on->bones[claw->bone].limb == l && claw->bone >= leg->end)
             sole.height = lesser(sole.height, affine_point(&of->matrices[claw->bone], claw->point).y - claw->radius -
                                                   lesser(of->levels.claws[claw->bone], 0));
+    /* A foot that lies on its top may rest on the end of its shin. */
+    if (sole.vertex != NONE && sole.bone < leg->end && take_is_acted(of->take))
+        sole.height -= down ? of->levels.skin[sole.bone] : 0;
     if (sole.vertex != NONE) {
         /* Hanging toes are lifted by their leg. Turned out of the floor, they would be stubbed and left behind. */
         float room = of->take->source_file ? 0 : TOE_ROOM * goal->clearance * (1 - goal->carried);
@@ -282,8 +304,7 @@ static float add_foot(contacts *of, uint32_t l)
     if (leg->toes != NONE)
         aim_foot(of, leg->toes, goal->toes, goal->trailing);
     note_fault(of, leg->first, goal_is_planted(goal) && down ? fabsf(way.y) / (SEEN_TOUCH * on->size) : 0);
-    /* Slips add up over a contact. */
-    return down ? greater(v3_length(level) * clamp((float)of->take->frame_count / 10, 1, 12), fabsf(way.y)) : 0;
+    return down ? greater(v3_length(level) * slip_growth(of), fabsf(way.y)) : 0;
 }
 
 /* A slack limb lies down bone by bone, and one that is modelled on the floor stays as high as it is modelled. */
@@ -313,7 +334,10 @@ static void add_rest(contacts *of, patch_kind kind, uint32_t l, float height, fl
     low_point low = character_lowest(of->who, of->matrices, 1U << kind, l);
     height = l == NONE && low.vertex != NONE ? greater(height, character_trunk_level(of->who, &of->levels, low.bone))
                                              : height;
-    if (low.vertex != NONE)
+    if (low.vertex != NONE && l == NONE && take_is_acted(of->take))
+        props_press(of, low.bone, character_point(of->who, of->matrices, low.vertex), height,
+                    trunk_share_down(of, of->solver->pose));
+    else if (low.vertex != NONE)
         solver_pull(of->solver, l == NONE ? low.bone : on->bones[limb_root(&on->limbs[l])].parent,
                     character_point(of->who, of->matrices, low.vertex), AXIS_Y, height - low.height,
                     l == NONE ? weight : weight / (1 + fabsf(height - low.height) / (PRESS_EASING * on->size)));
@@ -379,6 +403,8 @@ float contacts_add(contacts *of)
             continue;
         if (is_leg(own))
             missed = greater(missed, add_foot(of, l));
+        if (grounded && props_share(goal) > 0)
+            missed = greater(missed, props_add(of, l) * slip_growth(of));
         if (goal->reached > 0)
             solver_pull_to(of->solver, own->end, of->solver->placed[own->end].at, goal->ankle,
                            square(goal->reached) * weight_of(of, GRASP_GIVE));

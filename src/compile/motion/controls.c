@@ -165,7 +165,7 @@ static void apply_leg(const body *of, uint32_t l, const vec3 *own, pose *to)
     vec3 from_pivot = v3_sub(foot->start, pivot), moved = v3_scale(v3_mul(own[PLACE], v3(side, 1, 1)), leg->length);
     goal->ankle =
         v3_add(v3_add(goal->ankle, moved), quat_rotate(yaw, v3_sub(quat_rotate(tipped, from_pivot), from_pivot)));
-    goal->clearance = greater(goal->clearance + moved.y, 0);
+    goal->clearance = greater(goal->clearance + moved.y, lesser(goal->clearance, 0)); /* as on a lower stair */
     goal->ankle = v3_mix(goal->ankle, v3_step(of->bones[leg->first].start, AXIS_Y, -TUCKED * leg->length), own[TUCK].x);
     goal->carried = clamp(goal->carried + own[CARRY].x, 0, 1);
     float toe_pitch = own[TOES].x + (pitch < 0 ? pitch : greater(pitch - MOST_TOE_BEND, 0));

@@ -251,7 +251,7 @@ static void settle_loop(context *ctx, fitting *work)
 static bool lies_still(const fitting *work)
 {
     const take *in = work->take;
-    bool still = in->loop && in->contact == SINEW_CONTACT_ALWAYS && in->frames[0].lie > 0 && !in->source_file;
+    bool still = in->loop && in->contact == SINEW_CONTACT_ALWAYS && in->frames[0].lie > 0;
     for (uint32_t f = 1; still && f < in->frame_count; f++)
         still = is_gentle(work, 0, f) && v3_length(in->frames[f].travel) == 0;
     return still;

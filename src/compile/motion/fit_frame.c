@@ -122,13 +122,15 @@ static bool keeps_to_range(const body *of, uint32_t b)
 }
 
 /* That the solve lets a joint make between two frames with these targets. */
-static float fastest_turn(const body *of, uint32_t b, const pose *before, const pose *now)
+static float fastest_turn(const body *of, uint32_t b, const pose *before, const pose *now, bool acted)
 {
     uint32_t l = of->bones[b].limb;
     float usual = l != NONE && of->limbs[l].role == SINEW_ARM && limb_is_extra(&of->limbs[l]) ? FASTEST_EXTRA : FASTEST;
     /* A hip's target is only where its foot's goal points it. */
     bool keyed = !is_in_leg(of, b) || now->goals[l].free > 0;
-    if (!keyed || fabsf(quat_dot(before->turns[b], now->turns[b])) >= BRISK)
+    /* An arm that is wedged between the floor and a body in a roll would snap about all three axes at once. */
+    if (!keyed || (l != NONE && now->lie + before->lie > 0 && acted) ||
+        fabsf(quat_dot(before->turns[b], now->turns[b])) >= BRISK)
         return usual;
     return greater(usual, 1.2f * quat_angle(before->turns[b], now->turns[b]));
 }
@@ -148,7 +150,7 @@ static void solve_from(fitting *work, uint32_t f, uint32_t before, bool anew, fl
         joint->fastest = 0;
         if (before != NONE) {
             joint->last = frames[before].turns[b];
-            joint->fastest = fastest_turn(of, b, &wanted[before], &wanted[f]);
+            joint->fastest = fastest_turn(of, b, &wanted[before], &wanted[f], take_is_acted(work->take));
         }
         if (from != NONE)
             frames[f].turns[b] = quat_unit(
@@ -193,8 +195,9 @@ outcome fit_frame(fitting *work, uint32_t f, uint32_t before, bool anew, float s
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const rigid *now = &work->solver.placed[b];
         made.strayed |= work->solver.joints[b].free && fabsf(quat_dot(now->turn, old[b].turn)) < STRAYED;
-        made.unmet |= is_in_leg(of, b) && b == of->limbs[of->bones[b].limb].end &&
-                      goal_is_planted(&to->frames[f].goals[of->bones[b].limb]) &&
+        const limb_goal *goal = of->bones[b].limb == NONE ? NULL : &to->frames[f].goals[of->bones[b].limb];
+        made.unmet |= goal && b == of->limbs[of->bones[b].limb].end &&
+                      (is_in_leg(of, b) ? goal_is_planted(goal) : goal->props[PROP_HAND].planted) &&
                       v3_distance(now->at, old[b].at) > MET * of->size;
     }
     return made;

@@ -14,15 +14,18 @@
 #include "compile/motion/layers.h"
 #include "compile/motion/more.h"
 #include "compile/motion/narrow.h"
+#include "compile/motion/props.h"
+#include "compile/motion/scuffs.h"
 #include "compile/motion/shoulders.h"
 #include "compile/motion/source.h"
 #include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
 
-enum { MOST_TRIES = 8, MOST_REFITS = 3 };
+enum { MOST_TRIES = 8, MOST_REFITS = 3, MOST_MENDINGS = 5 };
 static const float FASTEST_SEEN = 58 * DEGREE; /* in a frame; the solve may add to it, and more reads as a flip */
 static const float NEAR_MISS = 0.7f;           /* of a check's limit */
 static const float UNSEEN_CLOSING = 0.003f;    /* of the body's size */
+static const float UNMOVED = 0.0002f, UNTURNED = 0.999998f; /* the same; and the cosine of half a quarter of a degree */
 static const float FILE_SHOULDER_SHARE = 0.55f;
 static const float TONGUE_LIFT = 9 * DEGREE;
 static const float BURIED = 1.15f; /* of its height, which hides its horns too */
@@ -84,6 +87,8 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
     joins_aim(who, with, which, to);
     if (to->stepping && which & JOINTS_LEGS)
         footwork_add(who, to);
+    if (to->source_file && which & JOINTS_ARMS)
+        props_plan(ctx, who, to);
     float earlier = to->missed;
     uint32_t earlier_bone = to->missed_bone;
     fit_take(ctx, who, which, to);
@@ -100,6 +105,39 @@ static void solve_joints(context *ctx, const character *who, const joins *with, 
         fit_measure(ctx, who, which, to);
     to->missed_bone = earlier > to->missed ? earlier_bone : to->missed_bone;
     to->missed = greater(to->missed, earlier);
+}
+
+static bool is_one_pose(const body *of, const take *in)
+{
+    const pose *first = in->frames;
+    for (const pose *frame = first; frame < first + in->frame_count; frame++) {
+        float moved = v3_distance(frame->shift, first->shift) + v3_length(frame->travel);
+        bool alike = moved < UNMOVED * of->size && frame->heading == 0 && frame->jaw == first->jaw;
+        for (uint32_t b = HIPS_BONE; alike && b < of->bone_count; b++)
+            alike = fabsf(quat_dot(frame->turns[b], first->turns[b])) > UNTURNED;
+        if (!alike)
+            return false;
+    }
+    return true;
+}
+
+/* A limb that lies on the floor has many answers, and would wander among them from frame to frame. */
+static void hold_pose(context *ctx, const body *of, take *to)
+{
+    const pose settled = to->frames[to->frame_count - 1 - to->loop];
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        to->frames[f] = pose_clone(ctx, of, &settled);
+}
+
+static void mend_contacts(context *ctx, const character *who, const clip_choice *choice, const joins *with, take *to)
+{
+    bool borne =
+        to->contact == SINEW_CONTACT_ALWAYS && (origin_has(&choice->from, "contact") || text_equal(to->name, "idle"));
+    for (uint32_t n = 0; n < MOST_MENDINGS && scuffs_lift(ctx, who, borne, to); n++) {
+        fit_again(ctx, who, JOINTS_ALL, to);
+        (void)joins_close(who, with, JOINTS_ALL, to);
+    }
+    scuffs_settle(ctx, who, borne, to);
 }
 
 /* A fall has no goals to solve for again, so where its join has taken it through the floor it is raised whole. */
@@ -131,7 +169,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
         turn_jaws(who->body, &made.frames[f]);
         shoulders_share(who, choice->file ? FILE_SHOULDER_SHARE : 1, twists, &made.frames[f]);
     }
-    bool written = !choice->file;
+    bool written = !choice->file, held = !written && !with.before && !with.after && is_one_pose(who->body, &made);
     if (written)
         fall_through_blow(ctx, who, &made);
     raise_by_travel(who->body, 1, &made);
@@ -149,6 +187,10 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     }
     if (falls || rules->count)
         solve_joints(ctx, who, &with, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
+    if (take_is_acted(&made))
+        mend_contacts(ctx, who, choice, &with, &made);
+    if (held)
+        hold_pose(ctx, who->body, &made);
     if (falls) {
         fall_to_floor(ctx, who, &made);
         if (joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made) > 0)

@@ -8,10 +8,14 @@ enum { SHORTEST_CYCLE = 11, LONGEST_STRIDE = 75, SHORTEST_IDLE = 45, LONGEST_IDL
 static const float LONGEST_TAKE = 3600, LONGEST_MADE_LOOP = 6, LATE_FIRST_KEY = 0.1f; /* seconds */
 static const float SLOWEST_GAIT = 0.25f;                                              /* legs a second */
 
+static const float UNLIKE = 0.22f; /* legs: standing is nearer than this to some frame of a stride, and a leap is not */
+
+static const char cycle_words[] = "loop cycle";
 static const char looping_words[] =
     "loop cycle idle walk run jog sprint trot gallop strafe swim fly flap glide crawl sneak";
 static const char aloft_words[] = "fly flight flap glide hover swim";
-static const char single_words[] = "attack punch kick slash hit death die dead start stop land enter exit";
+static const char single_words[] =
+    "attack punch kick slash hit death die dead start stop land enter exit turn pivot throw dodge dash getup";
 
 typedef struct loop_span {
     uint32_t from, to;
@@ -28,7 +32,28 @@ static float usual_step(const gesture *of)
 
 static float seam_of(const gesture *of)
 {
-    return figure_difference(&of->frames[0], &of->frames[of->frame_count - 1]);
+    source_frame last = of->frames[of->frame_count - 1];
+    figure_move(&last, NO_TURN, v3(0, -figure_rise(of->frames, &last), 0));
+    return figure_difference(of->frames, &last);
+}
+
+static bool changes_course(const gesture *of)
+{
+    const source_frame *last = &of->frames[of->frame_count - 1];
+    return figure_turn(of->frames, last) != 0 || figure_rise(of->frames, last) != 0;
+}
+
+/* Whether the take does nothing that the cycle leaves out, such as a roll between two strides. */
+static bool stands_for_whole(const gesture *of, loop_span cycle)
+{
+    for (uint32_t f = 0; f < of->frame_count; f++) {
+        uint32_t like = cycle.from;
+        while (like <= cycle.to && figure_difference(&of->frames[f], &of->frames[like]) > UNLIKE)
+            like++;
+        if (like > cycle.to)
+            return false;
+    }
+    return true;
 }
 
 /* Loops are often saved without their closing frame, so the ends may lie a step apart. */
@@ -146,6 +171,8 @@ static uint32_t loop_as_told(const scene_animation *clip, const clip_request *re
         return 0;
     const char *const names[] = {request->name, clip->name};
     for (uint32_t n = 0; n < COUNT_OF(names); n++) {
+        if (names_mention(names[n], cycle_words))
+            return 1;
         if (names_mention(names[n], single_words))
             return 0;
         if (names_mention(names[n], looping_words))
@@ -187,16 +214,20 @@ static cut find_loop(context *ctx, const clip_source *who, const scene_animation
     bool lively = travels || (!still && usual_step(&all) > 0.01f);
     /* A long capture may begin and end in the same stance without being one cycle. */
     bool long_take = travels ? all.frame_count > LONGEST_STRIDE : length > LONGEST_MADE_LOOP && seam_of(&all) > 0.002f;
+    /* A turn or a climb ends in the pose that it began in, and is no loop for that. */
+    bool once = changes_course(&all);
     if (is_closed(&all) && !long_take) {
-        whole.loop = told == 1 || moves_through_seam(&all) || strides(&all);
+        bool called_loop =
+            request->loop == 1 || names_mention(request->name, cycle_words) || names_mention(clip->name, cycle_words);
+        whole.loop = once ? called_loop : told == 1 || moves_through_seam(&all) || strides(&all);
         return whole;
     }
     /* A word in the file's own name for a clip, as in "idle_to_fight", is no reason to cut a loop out of it. */
     bool must_loop = request->loop == 1 || names_mention(request->name, looping_words);
-    if (!travels && !must_loop)
+    if ((!travels || once) && !must_loop)
         return whole;
     loop_span best = best_cycle(ctx, &all, travels ? pace : 0, lively);
-    if (!must_loop && best.cost > (told == 1 ? 0.5f : 0.25f))
+    if (!must_loop && (best.cost > (told == 1 ? 0.5f : 0.25f) || !stands_for_whole(&all, best)))
         return whole;
     cut found = {whole.from + (float)best.from * all.step, whole.from + (float)best.to * all.step, .loop = true};
     found.to = lesser(refine_end(ctx, who, clip, found, all.step), whole.to);

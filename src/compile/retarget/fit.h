@@ -22,8 +22,10 @@ float fit_eased(float value, float unchanged, float most);
 void fit_range(gesture *motion, footfalls *ground);
 /* The spine, neck, head, jaw, arms and hands. */
 void fit_trunk_and_arms(const fitting *job);
-/* Sets `scale`, and then the hips' shift, the travel and a fall's end. Needs the trunk in place. */
+/* Sets `scale`, and then the hips' shift, the travel, a fall's end and the props. Needs the trunk in place. */
 void fit_hips(fitting *job);
+/* Tells the motion stage when each hand, elbow and knee is on the floor. */
+void fit_props(const fitting *job);
 /* The legs with their goals. Needs the hips in place. */
 void fit_legs(context *ctx, const fitting *job);
 /* Spreads any turn of bone `b` that is so large in one frame that it would look like a flip. True if there was one. */

@@ -75,7 +75,8 @@ void fit_hips(fitting *job)
         float fallen = flat * fallen_share(job->motion, f);
         settled = clamp(fallen > 0.8f ? settled + 0.125f : settled - 0.25f, 0, 1);
         to->travel = v3_scale(job->ground->travel[f], job->scale);
-        to->lie = fallen * fallen;
+        to->heading = job->ground->headings[f];
+        to->lie = greater(fallen * fallen, job->ground->lie[f]);
         vec3 wanted = v3_add(v3_scale(job->motion->frames[f].points[POINT_HIPS], job->scale),
                              v3(0, rise - fallen * too_high, root.z));
         vec3 own = quat_rotate(to->turns[HIPS_BONE], v3_sub(root, on->bones[HIPS_BONE].start));
@@ -83,4 +84,5 @@ void fit_hips(fitting *job)
         for (uint32_t l = 0; l < on->limb_count; l++)
             to->goals[l].slack = smoothstep(0, 1, settled);
     }
+    fit_props(job);
 }

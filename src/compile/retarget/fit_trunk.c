@@ -6,6 +6,7 @@
 static const float WIDEST_JAW = 25 * DEGREE, MOST_SHRUG = 30 * DEGREE, MOST_WRIST_BEND = 55 * DEGREE;
 static const float MOST_WRIST_TWIST = 75 * DEGREE, MOST_CURL = 55 * DEGREE, MOST_IN_A_FRAME = 50 * DEGREE;
 
+static const float MOST_NOD = 45 * DEGREE;
 static const float MOST_WING_BEAT = 90 * DEGREE, MOST_WING_BEND = 60 * DEGREE;
 static const float THUMB_SHARE = 0.4f; /* most of a real thumb's turn is at its root, across the palm */
 
@@ -42,13 +43,20 @@ static uint32_t place_in_run(const body *on, uint32_t b, uint32_t *count)
     return before;
 }
 
+/* A figure may look up with its skull alone, where flesh needs the neck's help. */
+static quat neck_turn(const source_frame *from)
+{
+    quat skull = from->turns[TURN_HEAD];
+    return quat_mul(skull, eased_turn(quat_mul(quat_inverse(skull), from->turns[TURN_NECK]), MOST_NOD));
+}
+
 static quat trunk_turn(const body *on, const source_frame *from, uint32_t b)
 {
     uint32_t count = 0, before = place_in_run(on, b, &count);
     if (on->bones[b].kind == BONE_HEAD)
         return from->turns[TURN_HEAD];
     if (on->bones[b].kind == BONE_NECK)
-        return quat_slerp(from->turns[TURN_NECK], from->turns[TURN_HEAD], (float)before / (float)count);
+        return quat_slerp(neck_turn(from), from->turns[TURN_HEAD], (float)before / (float)count);
     float at = (count > 1 ? (float)before / (float)(count - 1) : 0.5f) * (SPINE_TURNS - 1);
     uint32_t below = lesser_count((uint32_t)at, SPINE_TURNS - 2);
     return quat_slerp(from->turns[TURN_SPINE + below], from->turns[TURN_SPINE + below + 1], at - (float)below);

@@ -1,17 +1,9 @@
-/* Lengths are in legs, and speeds in legs a second. */
-#include "compile/retarget/footing.h"
-
 #include "base/sort.h"
+#include "compile/retarget/footing_parts.h"
 
-static const float TOUCHING = 0.035f, UNEVEN_FLOOR = 0.1f, STILL = 0.25f, SCUFFING = 0.6f, SLOWEST_GAIT = 0.12f;
-static const float LONGEST_SLIDE = 0.3f, SHORTEST_STRIDE = 0.2f;
-
-typedef struct footfall_search {
-    const clip_source *who;
-    gesture *motion;
-    footfalls *out;
-    uint32_t last; /* frame */
-} footfall_search;
+static const float SLOWEST_GAIT = 0.12f, LONGEST_SLIDE = 0.3f, SHORTEST_STRIDE = 0.2f;
+static const float INSTEP =
+    0.5f; /* of the ankle's height: how far it is over the floor when the foot lies on its top */
 
 static vec3 sole_point(const clip_source *who, const source_frame *of, uint32_t side, bool heel)
 {
@@ -22,17 +14,13 @@ static vec3 sole_point(const clip_source *who, const source_frame *of, uint32_t 
 
 static float sole_height(const clip_source *who, const source_frame *of, uint32_t side)
 {
-    return lesser(sole_point(who, of, side, true).y, sole_point(who, of, side, false).y);
+    float instep = who->rig.is_level ? FAR : of->points[POINT_ANKLE + side].y + INSTEP * who->standing.balls[side].y;
+    return lesser(lesser(sole_point(who, of, side, true).y, sole_point(who, of, side, false).y), instep);
 }
 
 static float lower_sole(const clip_source *who, const source_frame *of)
 {
     return lesser(sole_height(who, of, LEFT), sole_height(who, of, RIGHT));
-}
-
-static float trunk_rise(const source_frame *of)
-{
-    return v3_unit(v3_sub(of->points[POINT_CHEST], of->points[POINT_HIPS])).y;
 }
 
 /* The middle of the lowest cluster of heights, which neither leaps nor a stray dip can move. */
@@ -75,9 +63,9 @@ static float pack_floor(context *ctx, const clip_source *who)
     return median(ctx, heights, who->tree.pose_count);
 }
 
-static bool stands(const clip_source *who, const source_frame *of)
+bool footing_stands(const clip_source *who, const source_frame *of)
 {
-    return trunk_rise(of) > 0.5f && of->points[POINT_HIPS].y - lower_sole(who, of) > 0.55f;
+    return figure_uprightness(of) > 0.5f && of->points[POINT_HIPS].y - lower_sole(who, of) > 0.55f;
 }
 
 /* Returns false if the figure never stands on it. */
@@ -87,15 +75,17 @@ static bool settle_on_floor(context *ctx, const footfall_search *on, uint32_t wa
     float *heights = TEMP(ctx, float, motion->frame_count);
     uint32_t count = 0;
     for (uint32_t f = 0; f <= on->last; f++)
-        if (stands(on->who, &motion->frames[f]))
+        if (footing_stands(on->who, &motion->frames[f]))
             heights[count++] = lower_sole(on->who, &motion->frames[f]);
     bool ever_stands = count > 0, grounded = true;
     for (; !ever_stands && count <= on->last; count++)
-        heights[count] = lower_sole(on->who, &motion->frames[count]);
+        heights[count] =
+            lesser(lower_sole(on->who, &motion->frames[count]), footing_lowest_prop(on->who, &motion->frames[count]));
     float floor = motion->loop ? floor_among(ctx, heights, count) : commonest_height(ctx, heights, count);
     if (on->who->file->animation_count >= 3 && wanted != SINEW_CONTACT_ALWAYS && wanted != SINEW_CONTACT_STEPS) {
         float shared = pack_floor(ctx, on->who);
-        grounded = fabsf(floor - shared) < 2 * UNEVEN_FLOOR;
+        /* How thick a lying figure is can only be guessed. */
+        grounded = fabsf(floor - shared) < (ever_stands ? 2.0f : 4.0f) * UNEVEN_FLOOR;
         floor = grounded ? floor : lesser(floor, shared);
     }
     for (uint32_t f = 0; f <= on->last; f++) {
@@ -145,10 +135,19 @@ static vec3 treadmill_velocity(context *ctx, const footfall_search *on)
     return found ? v3_scale(sum, 1 / (float)agreeing) : v3(0, 0, 0);
 }
 
+/* Feet that move under a figure on its back or its seat take it nowhere. */
+static bool reclines(const footfall_search *on)
+{
+    uint32_t count = 0;
+    for (uint32_t f = 0; f <= on->last; f++)
+        count += on->out->lie[f] > 0 && quat_rotate(on->motion->frames[f].turns[TURN_SPINE], AXIS_Z).y > -0.7f;
+    return 2 * count > on->last;
+}
+
 static void step_off_treadmill(context *ctx, const footfall_search *on)
 {
     float seconds = on->motion->step * (float)on->last;
-    if (v3_length(gesture_travel(on->motion)) > 2 * SLOWEST_GAIT * seconds)
+    if (v3_length(gesture_travel(on->motion)) > 2 * SLOWEST_GAIT * seconds || reclines(on))
         return;
     vec3 velocity = treadmill_velocity(ctx, on);
     for (uint32_t f = 0; f <= on->last; f++)
@@ -157,18 +156,18 @@ static void step_off_treadmill(context *ctx, const footfall_search *on)
 
 /* An animator's clip keeps the facing that it was made with, and a captured one is turned to the front. A stride that
  * goes nearly straight ahead, back or to a side is turned to go exactly so. */
-static float heading_to_undo(const footfall_search *on)
+static float heading_to_undo(const footfall_search *on, bool turns)
 {
     const gesture *motion = on->motion;
-    float first = figure_heading(motion->frames), heading = first;
-    for (uint32_t f = 0; motion->loop && f < on->last; f++)
+    float first = figure_heading(&motion->frames[footing_facing_frame(on)]), heading = first;
+    for (uint32_t f = 0; motion->loop && !turns && f < on->last; f++)
         heading += angle_wrapped(figure_heading(&motion->frames[f]) - first) / (float)on->last;
     vec3 start = v3_level(motion->frames[0].points[POINT_HIPS]), travel = gesture_travel(motion);
     if (on->who->file->format != FORMAT_BVH && fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)
         heading = 0;
     float astray = angle_wrapped(arc_tangent(travel.x, travel.z) - heading);
     astray -= PI / 2 * roundf(astray / (PI / 2));
-    bool strides = motion->loop && v3_length(travel) > SLOWEST_GAIT * motion->step * (float)on->last;
+    bool strides = motion->loop && !turns && v3_length(travel) > SLOWEST_GAIT * motion->step * (float)on->last;
     return strides && fabsf(astray) < 30 * DEGREE ? heading + astray : heading;
 }
 
@@ -186,7 +185,7 @@ static void follow_hips(const footfall_search *on)
 }
 
 /* A lean or a fall plays on the spot; what goes farther is the game's to move. */
-static void find_travel(const footfall_search *on, bool falls)
+static void find_travel(const footfall_search *on, bool falls, bool turns)
 {
     const gesture *motion = on->motion;
     vec3 whole = gesture_travel(motion);
@@ -197,9 +196,9 @@ static void find_travel(const footfall_search *on, bool falls)
         on->out->travel[f] = motion->loop ? v3_scale(whole, gesture_share(motion, f)) : v3(0, 0, 0);
     }
     bool leaves = falls ? farthest > 2.5f : farthest > 1 || v3_length(whole) > 0.5f;
-    if (!motion->loop && leaves)
+    if (turns ? motion->loop || leaves || v3_length(whole) > TOUCHING : !motion->loop && leaves)
         follow_hips(on);
-    on->out->steady = motion->loop ? fabsf(whole.x) < 1e-3f && whole.z > -1e-3f : !leaves;
+    on->out->steady = !turns && (motion->loop ? fabsf(whole.x) < 1e-3f && whole.z > -1e-3f : !leaves);
     for (uint32_t f = 0; on->out->steady && f <= on->last; f++)
         on->out->travel[f] = v3(0, 0, greater(on->out->travel[f].z, 0));
 }
@@ -214,34 +213,31 @@ static void stop_drift(const footfall_search *on)
             figure_move(&on->motion->frames[f], NO_TURN, v3_scale(drift, -gesture_share(on->motion, f)));
 }
 
-static void face_front(const footfall_search *on, bool falls)
+static void face_front(const footfall_search *on, bool falls, bool turns)
 {
     gesture *motion = on->motion;
-    quat turn = quat_about(AXIS_Y, -heading_to_undo(on));
+    quat turn = quat_about(AXIS_Y, -heading_to_undo(on, turns));
     for (uint32_t f = 0; f <= on->last; f++)
         figure_move(&motion->frames[f], turn, v3(0, 0, 0));
-    find_travel(on, falls);
+    find_travel(on, falls, turns);
     vec3 centre = {0};
-    uint32_t counted = motion->loop ? on->last : 1;
+    uint32_t counted = motion->loop && !turns ? on->last : 1;
     for (uint32_t f = 0; f < counted; f++)
         centre = v3_step(centre, v3_sub(motion->frames[f].points[POINT_HIPS], on->out->travel[f]), 1 / (float)counted);
     for (uint32_t f = 0; f <= on->last; f++)
         figure_move(&motion->frames[f], NO_TURN, v3_scale(v3_level(centre), -1));
 }
 
-/* The slower of the steps into and out of the frame. */
-static float sole_speed(const footfall_search *on, uint32_t side, uint32_t frame, bool level)
+float footing_sole_speed(const footfall_search *on, uint32_t side, uint32_t frame, bool level)
 {
-    uint32_t before = frame ? frame - 1 : on->motion->loop ? on->last - 1 : 0;
-    uint32_t after = frame < on->last ? frame : on->motion->loop ? 0 : frame - 1;
-    vec3 in = sole_velocity(on, side, before), out = sole_velocity(on, side, after);
+    vec3 in = sole_velocity(on, side, footing_step_into(on, frame)),
+         out = sole_velocity(on, side, footing_step_from(on, frame));
     return level ? lesser(v3_length(v3_level(in)), v3_length(v3_level(out))) : lesser(v3_length(in), v3_length(out));
 }
 
-/* Turns runs of `value` that are shorter than `shortest` and lie between others into their opposite. */
-static void drop_short_runs(const footfall_search *on, bool *flags, bool value, uint32_t shortest)
+void footing_drop_short_runs(const footfall_search *on, bool *flags, bool value, uint32_t shortest)
 {
-    uint32_t period = greater_count(on->motion->loop ? on->last : on->last + 1, 1);
+    uint32_t period = greater_count(footing_period(on), 1);
     for (uint32_t f = on->motion->loop ? 0 : 1; f < period; f++) {
         uint32_t length = 0;
         if (flags[(f + period - 1) % period] == value)
@@ -277,13 +273,17 @@ static bool is_passing(const footfall_search *on, uint32_t side, uint32_t frame)
     const footfalls *out = on->out;
     return out->planted[1 - side][frame] &&
            out->heights[side][frame] > greater(out->heights[1 - side][frame], 0) + 0.015f &&
-           sole_speed(on, side, frame, false) > STILL;
+           footing_sole_speed(on, side, frame, false) > STILL;
+}
+
+static float pace_of(const footfall_search *on)
+{
+    return on->motion->loop ? v3_length(gesture_travel(on->motion)) / (on->motion->step * (float)on->last) : 0;
 }
 
 static void find_contacts(const footfall_search *on)
 {
-    const gesture *motion = on->motion;
-    float pace = motion->loop ? v3_length(gesture_travel(motion)) / (motion->step * (float)on->last) : 0;
+    float pace = pace_of(on);
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
         const float *heights = on->out->heights[side];
         float lowest = FAR;
@@ -293,20 +293,25 @@ static void find_contacts(const footfall_search *on)
         float touching = TOUCHING + (pace > 0 ? clamp(lowest, 0, UNEVEN_FLOOR) : 0);
         for (uint32_t f = 0; f <= on->last; f++)
             on->out->planted[side][f] =
-                (heights[f] < touching && sole_speed(on, side, f, true) < SCUFFING + 0.4f * pace) ||
-                (heights[f] < UNEVEN_FLOOR && sole_speed(on, side, f, false) < STILL / 2);
+                (heights[f] < touching && footing_sole_speed(on, side, f, true) < SCUFFING + 0.4f * pace) ||
+                (heights[f] < UNEVEN_FLOOR && footing_sole_speed(on, side, f, false) < STILL / 2);
     }
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
         bool *planted = on->out->planted[side];
         for (uint32_t f = 0; f <= on->last; f++)
             planted[f] &= !is_passing(on, side, f);
-        drop_short_runs(on, planted, false, 3);
+        footing_drop_short_runs(on, planted, false, 3);
         for (uint32_t f = 0; f <= on->last; f++)
             planted[f] &= on->out->heights[side][f] < UNEVEN_FLOOR + TOUCHING;
-        drop_short_runs(on, planted, true, pace > 1.5f ? 0 : 2);
+        footing_drop_short_runs(on, planted, true, pace > 1.5f ? 0 : 2);
     }
     break_long_slides(on, LEFT);
     break_long_slides(on, RIGHT);
+}
+
+static bool kneels_at(const footfalls *of, uint32_t frame)
+{
+    return of->knees[LEFT].planted[frame] || of->knees[RIGHT].planted[frame];
 }
 
 /* Where no foot is planted but the figure is plainly not in the air, the likelier foot bears it. */
@@ -315,14 +320,16 @@ static bool bear_weight(const footfall_search *on, bool always)
     footfalls *out = on->out;
     bool borne = true;
     for (uint32_t f = 0; f <= on->last; f++) {
-        if (out->planted[LEFT][f] || out->planted[RIGHT][f])
+        if (out->planted[LEFT][f] || out->planted[RIGHT][f] || footing_is_propped(out, f))
             continue;
         float doubts[2];
         for (uint32_t side = LEFT; side <= RIGHT; side++)
-            doubts[side] = greater(out->heights[side][f], 0) + 0.02f * sole_speed(on, side, f, true);
+            doubts[side] = greater(out->heights[side][f], 0) + 0.02f * footing_sole_speed(on, side, f, true);
         uint32_t side = doubts[RIGHT] < doubts[LEFT];
-        out->planted[side][f] = always || doubts[side] < 1.5f * TOUCHING;
-        borne &= out->planted[side][f];
+        bool lies = always && out->lie[f] > 0;
+        out->lie[f] = lies ? 1 : out->lie[f];
+        out->planted[side][f] = !lies && (always || (doubts[side] < 1.5f * TOUCHING && !kneels_at(out, f)));
+        borne &= lies || out->planted[side][f];
     }
     return borne;
 }
@@ -330,18 +337,56 @@ static bool bear_weight(const footfall_search *on, bool always)
 static bool ends_fallen(const footfall_search *on)
 {
     const source_frame *first = on->motion->frames, *last = first + on->last;
-    return !on->motion->loop && trunk_rise(last) < 0.5f &&
+    return !on->motion->loop && figure_uprightness(last) < 0.5f &&
            last->points[POINT_CHEST].y < 0.5f * first->points[POINT_CHEST].y;
 }
 
 static footfalls footing_make(context *ctx, const gesture *motion)
 {
     footfalls made = {.travel = TEMP(ctx, vec3, motion->frame_count)};
+    made.headings = TEMP(ctx, float, motion->frame_count);
+    made.lie = TEMP(ctx, float, motion->frame_count);
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        prop_track *const props[] = {&made.hands[side], &made.elbows[side], &made.knees[side]};
+        for (uint32_t p = 0; p < COUNT_OF(props); p++) {
+            props[p]->heights = TEMP(ctx, float, motion->frame_count);
+            props[p]->planted = TEMP(ctx, bool, motion->frame_count);
+        }
+        made.levels[side] = TEMP(ctx, float, motion->frame_count);
         made.heights[side] = TEMP(ctx, float, motion->frame_count);
         made.planted[side] = TEMP(ctx, bool, motion->frame_count);
     }
     return made;
+}
+
+/* Plants whatever bears the figure, and says how it then touches the floor. */
+static sinew_contact plant(const footfall_search *on, uint32_t wanted, bool propped)
+{
+    const footfalls *out = on->out;
+    find_contacts(on);
+    if (propped)
+        footing_plant_props(on, pace_of(on));
+    if (wanted == SINEW_CONTACT_END)
+        return SINEW_CONTACT_END;
+    if ((!on->who->rig.has_forelegs || wanted == SINEW_CONTACT_ALWAYS) &&
+        bear_weight(on, wanted == SINEW_CONTACT_ALWAYS))
+        return SINEW_CONTACT_ALWAYS;
+    for (uint32_t f = 0; f <= on->last; f++)
+        if (out->planted[LEFT][f] || out->planted[RIGHT][f] || footing_is_propped(out, f))
+            return SINEW_CONTACT_STEPS;
+    /* A figure that nothing is seen to bear, and that is down on the floor, is thicker than it was taken for. */
+    return (out->lie[0] > 0 || kneels_at(out, 0)) && bear_weight(on, true) ? SINEW_CONTACT_ALWAYS : SINEW_CONTACT_NONE;
+}
+
+/* A loop that goes down is under the floor by its end, and one that goes up leaves it from its first frame. */
+static sinew_contact contact_on_stairs(const footfall_search *on)
+{
+    footfalls *out = on->out;
+    if (!on->motion->loop)
+        return SINEW_CONTACT_STEPS;
+    bool *lower = out->planted[out->levels[RIGHT][0] < out->levels[LEFT][0]];
+    lower[0] = lower[on->last] = true;
+    return out->travel[on->last].y < out->travel[0].y ? SINEW_CONTACT_NONE : SINEW_CONTACT_STEPS;
 }
 
 footfalls footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted)
@@ -349,23 +394,23 @@ footfalls footing_find(context *ctx, const clip_source *who, gesture *motion, ui
     footfalls made = footing_make(ctx, motion);
     footfall_search on = {who, motion, &made, motion->frame_count - 1};
     bool grounded = settle_on_floor(ctx, &on, wanted) && wanted != SINEW_CONTACT_NONE;
-    bool falls = wanted == SINEW_CONTACT_END || (wanted == NONE && ends_fallen(&on)), borne = false, lands = false;
-    if (grounded && !falls)
+    bool falls = wanted == SINEW_CONTACT_END || (wanted == NONE && ends_fallen(&on));
+    bool acts = !falls && !who->rig.is_level, turns = acts && footing_find_turn(ctx, &on);
+    if (grounded && acts)
+        footing_measure_props(&on);
+    if (grounded && !falls && !turns)
         step_off_treadmill(ctx, &on);
-    stop_drift(&on);
-    face_front(&on, falls);
-    if (grounded) {
-        find_contacts(&on);
-        borne = !falls && (!who->rig.has_forelegs || wanted == SINEW_CONTACT_ALWAYS) &&
-                bear_weight(&on, wanted == SINEW_CONTACT_ALWAYS);
-    }
-    for (uint32_t f = 0; f <= on.last; f++)
-        lands |= made.planted[LEFT][f] || made.planted[RIGHT][f];
-    made.contact = falls   ? SINEW_CONTACT_END
-                   : borne ? SINEW_CONTACT_ALWAYS
-                   : lands ? SINEW_CONTACT_STEPS
-                           : SINEW_CONTACT_NONE;
+    if (!turns)
+        stop_drift(&on);
+    face_front(&on, falls, turns);
+    bool climbs = acts && (wanted == NONE || wanted == SINEW_CONTACT_STEPS) && footing_find_stairs(ctx, &on);
+    if (climbs)
+        footing_measure_props(&on);
+    made.contact = grounded || climbs ? plant(&on, falls ? SINEW_CONTACT_END : wanted, acts) : SINEW_CONTACT_NONE;
+    made.contact = climbs ? contact_on_stairs(&on) : falls ? SINEW_CONTACT_END : made.contact;
     made.contact = wanted == NONE ? made.contact : (sinew_contact)wanted;
+    if (turns)
+        footing_undo_turn(&on);
     return made;
 }
 

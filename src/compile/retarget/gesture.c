@@ -1,6 +1,7 @@
 #include "compile/retarget/gesture.h"
 
 static const float MOST_PAW_FOLD = 110 * DEGREE;
+static const float LEAST_TURN = 20 * DEGREE; /* a straight walk wanders by less */
 
 static quat turn_of(const clip_source *who, const joint_pose *shot, uint32_t joint)
 {
@@ -100,6 +101,7 @@ static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t sid
     into->points[POINT_KNEE + side] = shot[leg.lower].at;
     into->points[POINT_ANKLE + side] = shot[leg.end].at;
     into->points[POINT_SHOULDER + side] = shot[arm.upper].at;
+    into->points[POINT_ELBOW + side] = shot[arm.lower].at;
     into->points[POINT_WRIST + side] = shot[arm.end].at;
 }
 
@@ -132,6 +134,31 @@ float figure_heading(const source_frame *of)
     return arc_tangent(-left.z, left.x);
 }
 
+static float yaw_of_part(const source_frame *from, const source_frame *to, uint32_t part)
+{
+    vec3 was = quat_rotate(from->turns[part], AXIS_X), now = quat_rotate(to->turns[part], AXIS_X);
+    return arc_tangent(was.z * now.x - was.x * now.z, was.x * now.x + was.z * now.z);
+}
+
+float figure_turn(const source_frame *from, const source_frame *to)
+{
+    float turn = angle_wrapped(figure_heading(to) - figure_heading(from));
+    float head = angle_wrapped(yaw_of_part(from, to, TURN_HEAD) - turn);
+    float feet = (angle_wrapped(yaw_of_part(from, to, TURN_FOOT + LEFT) - turn) +
+                  angle_wrapped(yaw_of_part(from, to, TURN_FOOT + RIGHT) - turn)) /
+                 2;
+    return fabsf(turn) > LEAST_TURN && lesser(head / turn, feet / turn) > -0.5f ? turn : 0;
+}
+
+float figure_rise(const source_frame *from, const source_frame *to)
+{
+    float rise = to->points[POINT_HIPS].y - from->points[POINT_HIPS].y;
+    bool whole = fabsf(rise) > LEAST_STAIR;
+    for (uint32_t p = 0; whole && p < POINT_WRIST; p++)
+        whole = (to->points[p].y - from->points[p].y) / rise > 0.5f;
+    return whole ? rise : 0;
+}
+
 void figure_move(source_frame *which, quat turn, vec3 shift)
 {
     for (uint32_t t = 0; t < TURN_WRIST; t++)
@@ -150,18 +177,18 @@ float figure_difference(const source_frame *a, const source_frame *b)
 {
     vec3 a_left = leftward(a), b_left = leftward(b);
     float sum = square(a->points[POINT_HIPS].y - b->points[POINT_HIPS].y);
-    for (uint32_t p = POINT_HIPS + 1; p < POINT_COUNT; p++) {
+    for (uint32_t p = POINT_HIPS + 1; p < POINT_ELBOW; p++) {
         vec3 gap = v3_sub(seen_from_hips(a, a_left, p), seen_from_hips(b, b_left, p));
         sum += v3_dot(gap, gap);
     }
-    return sqrtf(sum / POINT_COUNT);
+    return sqrtf(sum / POINT_ELBOW);
 }
 
 gesture gesture_sample(context *ctx, const clip_source *who, const scene_animation *clip, float from, float to,
                        uint32_t frame_count)
 {
     gesture made = {TEMP(ctx, source_frame, frame_count), frame_count,
-                    greater((to - from) / (float)(frame_count - 1), 1e-4f)};
+                    greater((to - from) / (float)(frame_count - 1), 1e-4f), .is_level = who->rig.is_level};
     pose_sampler with = sampler_make(ctx, who->file);
     joint_pose *shot = TEMP(ctx, joint_pose, who->tree.joint_count);
     for (uint32_t f = 0; f < frame_count; f++) {
@@ -194,17 +221,24 @@ vec3 gesture_travel(const gesture *of)
 
 void gesture_close(gesture *loop)
 {
-    const source_frame first = loop->frames[0], last = loop->frames[loop->frame_count - 1];
-    vec3 travel = gesture_travel(loop);
+    const source_frame last = loop->frames[loop->frame_count - 1];
+    source_frame first = loop->frames[0]; /* as it would be a lap later */
+    float turn = loop->is_level ? 0 : figure_turn(&first, &last),
+          rise = loop->is_level ? 0 : figure_rise(&first, &last);
+    figure_move(&first, quat_about(AXIS_Y, turn), v3(0, rise, 0));
+    figure_move(&first, NO_TURN, v3_level(v3_sub(last.points[POINT_HIPS], first.points[POINT_HIPS])));
     for (uint32_t f = 0; f < loop->frame_count; f++) {
         source_frame *each = &loop->frames[f];
         float share = gesture_share(loop, f) - 0.5f; /* half at each end keeps the mean pose */
+        quat back = quat_about(AXIS_Y, turn * (share - 0.5f));
         for (uint32_t t = 0; t < TURN_COUNT; t++) {
-            quat gap = quat_mul(first.turns[t], quat_inverse(last.turns[t]));
+            quat gap =
+                quat_carry(t < TURN_WRIST ? back : NO_TURN, quat_mul(first.turns[t], quat_inverse(last.turns[t])));
             each->turns[t] = quat_unit(quat_mul(quat_share(gap, share), each->turns[t]));
         }
         for (uint32_t p = 0; p < POINT_COUNT; p++)
-            each->points[p] = v3_step(each->points[p], v3_sub(v3_add(first.points[p], travel), last.points[p]), share);
+            each->points[p] =
+                v3_step(each->points[p], quat_rotate(back, v3_sub(first.points[p], last.points[p])), share);
         for (uint32_t v = 0; v < VALUE_COUNT; v++)
             each->values[v] += (first.values[v] - last.values[v]) * share;
     }

@@ -6,6 +6,7 @@
 #include "compile/retarget/stance.h"
 
 enum { SPINE_TURNS = 5 };
+static const float LEAST_STAIR = 0.14f; /* the floor of a capture may be uneven by nearly as much */
 
 /* Add LEFT or RIGHT to those that come in pairs. */
 enum {
@@ -31,7 +32,8 @@ enum {
     POINT_ANKLE = POINT_KNEE + 2,
     POINT_WRIST = POINT_ANKLE + 2,
     POINT_SHOULDER = POINT_WRIST + 2,
-    POINT_COUNT = POINT_SHOULDER + 2
+    POINT_ELBOW = POINT_SHOULDER + 2,
+    POINT_COUNT = POINT_ELBOW + 2
 };
 enum { VALUE_JAW, VALUE_GRIP, VALUE_THUMB = VALUE_GRIP + 2, VALUE_COUNT = VALUE_THUMB + 2 }; /* radians */
 
@@ -46,6 +48,7 @@ typedef struct gesture {
     uint32_t frame_count;
     float step; /* the source's seconds from one frame to the next */
     bool loop;
+    bool is_level; /* of a body whose trunk is */
 } gesture;
 
 /* A clip file, understood. */
@@ -59,6 +62,16 @@ typedef struct clip_source {
 source_frame figure_from_pose(const clip_source *who, const joint_pose *shot);
 /* The angle about +Y from +Z to where the figure faces. */
 float figure_heading(const source_frame *of);
+/* How far to the left the whole figure has turned between two poses, the short way round. It is 0 for a slight turn,
+ * and for a change of stance, which the head or the feet do not follow. */
+float figure_turn(const source_frame *from, const source_frame *to);
+/* How far the whole figure has risen; 0 if it is by less than a stair, or if it has only stretched or crouched. */
+float figure_rise(const source_frame *from, const source_frame *to);
+/* 1 for a trunk that stands, 0 for one that lies, and -1 for one that is upside down. */
+static inline float figure_uprightness(const source_frame *of)
+{
+    return v3_unit(v3_sub(of->points[POINT_CHEST], of->points[POINT_HIPS])).y;
+}
 /* Turns it about the origin, then moves it. */
 void figure_move(source_frame *which, quat turn, vec3 shift);
 /* How unlike two poses are wherever they stand and face: the root mean square distance between their points. */
@@ -66,7 +79,7 @@ float figure_difference(const source_frame *a, const source_frame *b);
 
 gesture gesture_sample(context *ctx, const clip_source *who, const scene_animation *clip, float from, float to,
                        uint32_t frame_count);
-/* Spreads the difference between the last frame and the first over the whole, leaving only level travel. */
+/* Spreads the difference between the last frame and the first over the whole, leaving its travel, turn and rise. */
 void gesture_close(gesture *loop);
 /* A four-legged gesture, with its forelegs in the place of its legs. */
 gesture gesture_of_forelegs(context *ctx, const gesture *whole);
