@@ -6,7 +6,8 @@ static const float HELPER_OFF = 0.05f, HELPER_ALONG = 0.95f, HELPER_SKIN = 0.6f;
 /* A joint is loose if it is this share of the body's size from its parent's skin, and this many times nearer another's.
  * Only a joint that bears this share of the skin has loose ones hung from it. */
 static const float LOOSE_GAP = 0.06f, LOOSE_RATIO = 3, TRUNK_SHARE = 0.5f;
-static const float IN_FLESH = 0.02f; /* of the body's size, outside the box round a bone's skin */
+static const float IN_TRUNK = 0.12f;    /* of the body's size: how far from a trunk bone's skin its own children lie */
+static const float STRAY_SHARE = 0.01f; /* of the skin */
 /* Without a skin: of the body's reach, how far a limb's root may stray from the trunk; and of a bone, its wander. */
 static const float MOST_STRAY = 0.04f, MOST_WANDER = 0.1f;
 static const float BLIND_TIP = 0.25f; /* of the bone before: the length of a last bone that nothing measures */
@@ -112,13 +113,17 @@ static float distance_outside(const flesh *of, vec3 point)
     return greater(v3_most(v3_sub(box.low, point)), v3_most(v3_sub(point, box.high)));
 }
 
-static bool is_loose(const pruning *in, uint32_t joint, uint32_t host)
+/* It is far from the trunk's skin, and either another bone's skin is much nearer to it, or one of its own descendants
+ * is much nearer to the trunk. */
+static bool is_loose(const pruning *in, uint32_t joint, uint32_t host, float gap)
 {
     vec3 at = in->tree.joints[joint].at;
-    float gap = distance_outside(&in->held[host], at);
-    for (uint32_t j = 0; gap > LOOSE_GAP * in->size && j < in->tree.joint_count; j++)
-        if (!tree_descends(&in->tree, j, joint) && LOOSE_RATIO * flesh_distance(&in->held[j], at) < gap)
+    for (uint32_t j = 0; gap > LOOSE_GAP * in->size && j < in->tree.joint_count; j++) {
+        float other = tree_descends(&in->tree, j, joint) ? flesh_distance(&in->held[host], in->tree.joints[j].at)
+                                                         : flesh_distance(&in->held[j], at);
+        if (LOOSE_RATIO * other < gap)
             return true;
+    }
     return false;
 }
 
@@ -134,16 +139,18 @@ static void cut_loose_by_skin(const pruning *in, uint32_t root, float whole)
             host = heaviest_child(in, &in->tree.joints[host]);
         if (host == NONE)
             return;
-        bool outside = distance_outside(&in->held[host], each->at) > IN_FLESH * in->size;
+        bool inside = distance_outside(&in->held[host], each->at) < IN_TRUNK * in->size;
         for (uint32_t i = 0; i < each->below.count; i++) {
             uint32_t child = tree_index(&in->tree, each->below.items[i]);
+            vec3 at = in->tree.joints[child].at;
+            float gap = lesser(distance_outside(&in->held[host], at), inside ? v3_distance(at, each->at) : FAR);
             context_heed_cancel(in->ctx);
-            if (child != next && in->borne[child] > 0 && is_loose(in, child, host))
+            bool is_near = host == j && gap < IN_TRUNK * in->size;
+            if (child != next && in->borne[child] > 0 && !is_near && is_loose(in, child, host, gap))
                 in->parents[child] = NONE;
             kept += in->parents[child] != NONE;
         }
-        above_skin &= !in->held[j].count &&
-                      (kept < 2 || (outside && v3_distance(each->at, in->tree.joints[host].at) > LOOSE_GAP * in->size));
+        above_skin &= !in->held[j].count && (kept < 2 || !inside);
         for (uint32_t i = 0; above_skin && i < each->below.count; i++)
             in->parents[tree_index(&in->tree, each->below.items[i])] = NONE;
         j = next;
@@ -153,7 +160,6 @@ static void cut_loose_by_skin(const pruning *in, uint32_t root, float whole)
 /* A few stray vertices, such as those whose weights were lost, do not make a bone of a rig's root. */
 static void disown_strays(pruning *in, float whole)
 {
-    static const float STRAY_SHARE = 0.01f;
     joint_tree *tree = &in->tree;
     for (uint32_t rank = 0; rank < tree->joint_count; rank++) {
         uint32_t j = tree->order[rank], heir = heaviest_child(in, &tree->joints[j]);
@@ -233,7 +239,7 @@ static uint32_t prune_by_motion(pruning *in, const joint_tree *rig)
             if (stray > MOST_STRAY * top->reach)
                 in->parents[tree_index(&in->tree, other)] = NONE;
             else
-                limbs += other != next && other->descendants >= 2;
+                limbs += other != next && other->descendants > 0;
         }
         bool is_bone = top->turns && tree_wander(rig, trunk, own) < MOST_WANDER * v3_distance(top->at, next->at);
         if (limbs || is_bone || top->name.word == WORD_HEAD)

@@ -79,7 +79,8 @@ static void offer_ties_to(const tying *in, uint32_t end)
     if (in->groups[end] == NONE || (in->groups[end] == in->main && end != in->main))
         return;
     for (uint32_t mover = 0; mover < in->forest->joint_count; mover++) {
-        if (in->groups[mover] == NONE || in->groups[mover] == in->groups[end])
+        if (in->groups[mover] == NONE || in->groups[mover] == in->groups[end] ||
+            (own->above && in->groups[mover] != in->main))
             continue;
         float gap = flesh_distance(&in->held[mover], own->at) * (own->above ? IF_BACKWARD : 1) *
                     (in->groups[mover] == in->main ? 1 : IF_APART);

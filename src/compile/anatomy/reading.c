@@ -64,7 +64,12 @@ joint_line reading_line(const reading *in, joint_list way)
     for (uint32_t i = 0; i + 1 < way.count; i++) {
         uint32_t mover = armature_mover(&in->body, way.items[i], way.items[i + 1]);
         vec3 from = reading_at(in, way.items[i]);
-        if (in->used[mover] || v3_distance(from, reading_at(in, way.items[i + 1])) < NO_LENGTH * in->body.size)
+        /* Of two joints in one place the upper serves if it has skin, since the lower then follows it. */
+        bool is_point = v3_distance(from, reading_at(in, way.items[i + 1])) < NO_LENGTH * in->body.size;
+        if (in->used[mover] ||
+            (is_point &&
+             !(in->body.flesh[mover].count && mover == in->body.joints[way.items[i]] && i + 2 < way.count)) ||
+            (made.count && v3_distance(from, made.items[made.count - 1].at) < NO_LENGTH * in->body.size))
             continue;
         in->used[mover] = true;
         *PUSH(in->ctx, made) = (layout_joint){from, mover};
@@ -72,6 +77,15 @@ joint_line reading_line(const reading *in, joint_list way)
     if (made.count)
         *PUSH(in->ctx, made) = (layout_joint){reading_at(in, way_end(way)), NONE};
     return made;
+}
+
+bool reading_is_end(const reading *in, uint32_t point)
+{
+    const tree_joint *own = reading_point(in, point);
+    uint32_t neighbours = own->above != NULL;
+    for (uint32_t i = 0; i < own->below.count; i++)
+        neighbours += own->below.items[i]->on_axis;
+    return own->on_axis && neighbours < 2;
 }
 
 uint32_t reading_vertices(const reading *in, uint32_t first)

@@ -5,6 +5,8 @@
 #include "compile/anatomy/armature.h"
 #include "compile/anatomy/layout.h"
 
+static const float SPLAYED = 0.8f; /* out to the side, for each length down: two such legs cannot stand */
+
 /* What a branch may be besides a kind of limb. */
 enum { BRANCH_NECK = FINS + 1, BRANCH_TRIM, BRANCH_UNKNOWN };
 
@@ -64,6 +66,8 @@ float reading_length(const reading *in, joint_list way);
 vec3 reading_along(const reading *in, joint_list way, float share);
 /* The bones along a way, leaving out those of no length and those that another line has. Empty if none is left. */
 joint_line reading_line(const reading *in, joint_list way);
+/* Whether the midline ends at a point. */
+bool reading_is_end(const reading *in, uint32_t point);
 /* The vertices that the bones from a point outward hold. */
 uint32_t reading_vertices(const reading *in, uint32_t first);
 

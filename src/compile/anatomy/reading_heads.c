@@ -68,7 +68,7 @@ uint32_t reading_find_skull(const reading *in)
             continue;
         if (is_named(in, p, WORD_HEAD) && (named == NONE || reading_name(in, p).is_given))
             named = p;
-        joint_list way = reading_point(in, p)->below.count ? (joint_list){0} : reading_way(in, from, p);
+        joint_list way = reading_is_end(in, p) ? reading_way(in, from, p) : (joint_list){0};
         float worth = way.count ? worth_as_snout(in, way) : 0;
         best = worth > most ? way : best;
         most = greater(most, worth);
@@ -80,21 +80,20 @@ uint32_t reading_find_skull(const reading *in)
     return best.count > first ? reading_skull_on(in, way_part(best, first, best.count - 1)) : NONE;
 }
 
-/* The midline points of a head: those beyond its skull, and beyond the joint before if that is all but the same. */
+/* The midline points of a head: those beyond its skull, and beyond any joint that hangs beside it, as a jaw may. */
 static joint_list head_points(const reading *in, uint32_t skull, uint32_t trunk)
 {
     const joint_tree *points = &in->body.points;
-    joint_list found = {TEMP(in->ctx, uint32_t, points->joint_count)}, neck = reading_way(in, skull, trunk);
-    uint32_t before = neck.count > 1 ? neck.items[1] : NONE;
-    bool on_axis = reading_point(in, skull)->on_axis;
+    const tree_joint *own = &points->joints[skull];
+    joint_list found = {TEMP(in->ctx, uint32_t, points->joint_count)};
     for (uint32_t p = 0; p < points->joint_count; p++) {
-        bool toward_trunk =
-            before != NONE && points->joints[before].parent == skull && tree_descends(points, p, before);
-        bool beside = neck.count > 2 && points->joints[skull].parent == before && p != before &&
-                      tree_descends(points, p, before) && !tree_descends(points, p, neck.items[2]);
-        beside |= neck.count > 2 && points->joints[skull].parent == before && p != before &&
-                  points->joints[before].parent == neck.items[2] && tree_descends(points, p, before);
-        if ((points->joints[p].on_axis || !on_axis) && ((tree_descends(points, p, skull) && !toward_trunk) || beside))
+        const tree_joint *first = &points->joints[p];
+        while (first->above && first->above != own && (first == own || first->above != own->above))
+            first = first->above;
+        bool is_near = first->above == own ||
+                       (first->above && v3_distance(first->at, own->at) < v3_distance(first->above->at, own->at));
+        bool belongs = p == skull || (is_near && !tree_descends(points, trunk, tree_index(points, first)));
+        if (belongs && (points->joints[p].on_axis || !own->on_axis))
             found.items[found.count++] = p;
     }
     return found;
@@ -128,10 +127,10 @@ static uint32_t find_jaw(const reading *in, uint32_t skull, joint_list head, vec
         float depth = v3_dot(v3_sub(bone_middle(in, point), reading_at(in, skull)), under);
         bool is_large =
             in->body.has_skin ? (float)reading_flesh(in, point).count > JAW_SHARE * (float)vertices : ends > 1;
-        bool is_part = best != NONE && tree_descends(&in->body.points, point, best) &&
-                       reading_flesh(in, point).count <= reading_flesh(in, best).count &&
-                       reading_point(in, best)->below.count == 1;
-        if (depth > lowest && is_large && !is_part) {
+        bool is_under = best != NONE && lowest < FAR && tree_descends(&in->body.points, point, best);
+        /* Of two in a row, the one with less skin is a hinge before the jaw, or a tongue or a chin after it. */
+        bool in_row = is_under && reading_point(in, best)->below.count == 1;
+        if (in_row ? reading_flesh(in, point).count > reading_flesh(in, best).count : depth > lowest && is_large) {
             lowest = depth;
             best = point;
         }

@@ -1,20 +1,22 @@
 /* Tells which branches are legs, arms, wings, fins, tentacles and further necks, and which are only trim. */
 #include "compile/anatomy/reading.h"
 
-enum { TENTACLE_BONES = 6, MANY_LEGS = 6, POWER_STEPS = 12 };
+enum { TENTACLE_BONES = 6, MANY_LEGS = 6, POWER_STEPS = 200 };
 static const float LEAST_LIMB = 0.07f, PLAIN_LIMB = 0.17f, LEAST_WING = 0.15f; /* of the body's size */
 static const float LEAST_BONE = 0.05f;                                         /* of a branch's length */
 /* Of a leg's length: its tip is this near the lowest, or the second if it is named a leg, and this far below its top.
  */
 static const float ON_FLOOR = 0.15f, NAMED_ON_FLOOR = 0.8f, LEAST_FALL = 0.12f;
 static const float CLEAR_OF_FLOOR = 0.5f; /* the same: how far anything else may hang below the feet */
-static const float SPLAYED = 0.8f;        /* out to the side, for each length down: two such legs cannot stand */
-static const float STEEP = 0.85f;         /* of its length, straight down: the leg of a beast, and of no insect */
+static const float SAME_THORAX = 0.25f;   /* of a leg's length, between the heights of an insect's hips */
+static const float DROOP = 0.25f;         /* of its length, from the root to the tip of a raised leg */
+static const float BELLY_ROOM = 0.1f;     /* of a flat limb's length, under the belly, for it to be a leg and no fin */
 static const float LEG_LIKENESS = 0.65f;  /* in length, of an insect's legs */
 static const float CLAW_BULK = 1.7f, PALP_LENGTH = 0.5f; /* times a walking leg's skin, and its length */
 /* No bone of a tentacle is more than this of its length, and none bends from the last by more than this. */
 static const float TENTACLE_BONE = 0.2f, TENTACLE_BEND = 40 * DEGREE;
 static const float FLAT = 0.76f;      /* of the skin's spread round the bones that is in one direction; round is half */
+static const float THIN = 0.2f;       /* of the same, that is across its plane */
 static const float WING_SPAN = 1.2f;  /* with no skin to tell by: times the legs' length */
 static const float FLIER_SPAN = 0.4f; /* of the body's size: a legless body's fin that is longer is a wing */
 static const float HEAD_SHARE = 0.1f; /* of all vertices, in one bone of a further neck */
@@ -59,25 +61,52 @@ static vec3 offset_from_path(const reading *in, joint_list path, vec3 point)
     return least;
 }
 
-/* Whether its skin spreads from the bones as a blade does. */
+static void add_spread(affine *to, vec3 offset, float weight)
+{
+    vec3 weighed = v3_scale(offset, weight);
+    *to = (affine){v3_step(to->x, weighed, offset.x), v3_step(to->y, weighed, offset.y),
+                   v3_step(to->z, weighed, offset.z), v3_add(to->origin, weighed)};
+}
+
+static float whole_spread(const affine *of)
+{
+    return of->x.x + of->y.y + of->z.z;
+}
+
+/* Its greatest eigenvalue, by power iteration; or with `least`, its least. */
+static float spread_along(affine of, bool least)
+{
+    float whole = whole_spread(&of);
+    if (least)
+        of = (affine){v3_sub(v3(whole, 0, 0), of.x), v3_sub(v3(0, whole, 0), of.y), v3_sub(v3(0, 0, whole), of.z)};
+    vec3 way = v3(1, 2, 3);
+    for (uint32_t step = 0; step < POWER_STEPS; step++)
+        way = v3_unit(v3_scale(affine_direction(&of, way), 1 / greater(whole, 1e-30f)));
+    float most = v3_dot(way, affine_direction(&of, way));
+    return least ? whole - most : most;
+}
+
+/* Whether its skin spreads from the bones as a blade does: all one way, or all in one plane. */
 static bool is_flat(const reading *in, const branch *of)
 {
     const tree_joint *first = reading_point(in, of->path.items[0]);
-    affine spread = {0};
+    affine round_bones = {0}, round_root = {0};
+    float area = 0;
     for (uint32_t rank = first->rank; rank <= first->rank + first->descendants; rank++) {
         flesh held = reading_flesh(in, in->body.points.order[rank]);
         context_heed_cancel(in->ctx);
-        for (uint32_t s = 0; s < held.count; s++) {
-            vec3 off = v3_scale(offset_from_path(in, of->path, held.samples[s].at), 1 / of->length);
-            vec3 weighed = v3_scale(off, held.samples[s].area / square(of->length));
-            spread = (affine){v3_step(spread.x, weighed, off.x), v3_step(spread.y, weighed, off.y),
-                              v3_step(spread.z, weighed, off.z)};
+        for (const skin_sample *each = held.samples; held.count && each < held.samples + held.count; each++) {
+            float weight = each->area / square(of->length);
+            add_spread(&round_bones, v3_scale(offset_from_path(in, of->path, each->at), 1 / of->length), weight);
+            add_spread(&round_root, v3_scale(v3_sub(each->at, first->at), 1 / of->length), weight);
+            area += weight;
         }
     }
-    vec3 widest = v3(1, 2, 3);
-    for (uint32_t step = 0; step < POWER_STEPS; step++)
-        widest = v3_unit(affine_direction(&spread, widest));
-    return v3_dot(widest, affine_direction(&spread, widest)) > FLAT * (spread.x.x + spread.y.y + spread.z.z);
+    if (area <= 0)
+        return false;
+    add_spread(&round_root, v3_scale(round_root.origin, 1 / area), -area);
+    return spread_along(round_bones, false) > FLAT * whole_spread(&round_bones) ||
+           spread_along(round_root, true) < THIN * whole_spread(&round_bones);
 }
 
 static float skin_area(const reading *in, const branch *of)
@@ -124,9 +153,11 @@ static uint32_t count_legs(const reading *in, const branch **longest)
 
 static bool is_like_leg(const reading *in, const branch *of, const branch *leg)
 {
-    return may_be_leg(in, of) && of->twin != NONE && likeness(of->length, leg->length) > LEG_LIKENESS &&
-           bone_count(in, of) == bone_count(in, leg) && widest_fork(in, of) <= widest_fork(in, leg) &&
-           of->named == leg->named && v3_distance(branch_root(in, of), branch_root(in, leg)) < leg->length;
+    return may_be_leg(in, of) && of->twin != NONE &&
+           branch_root(in, of).y - branch_tip(in, of).y > DROOP * of->length &&
+           likeness(of->length, leg->length) > LEG_LIKENESS && of->path.count == leg->path.count &&
+           widest_fork(in, of) <= widest_fork(in, leg) && of->named == leg->named &&
+           fabsf(branch_root(in, of).y - branch_root(in, leg).y) < SAME_THORAX * leg->length;
 }
 
 /* An insect may be modelled in flight, or rearing, with only some of its legs down. */
@@ -135,37 +166,55 @@ static void add_raised_legs(const reading *in, const branch *leg)
     uint32_t alike = 0;
     for (const branch *each = in->branches.items; each < LIST_END(in->branches); each++)
         alike += each->kind == LEGS || is_like_leg(in, each, leg);
-    bool is_pillar = v3_distance(branch_root(in, leg), branch_tip(in, leg)) > STEEP * leg->length &&
-                     branch_root(in, leg).y - branch_tip(in, leg).y > STEEP * leg->length;
-    for (branch *each = in->branches.items; alike >= MANY_LEGS && !is_pillar && each < LIST_END(in->branches); each++)
+    for (branch *each = in->branches.items; alike >= MANY_LEGS && each < LIST_END(in->branches); each++)
         if (is_like_leg(in, each, leg))
             set_kind(in, each, LEGS);
 }
 
-void reading_find_legs(reading *in)
+/* Those that end on the floor. The tail of an insect in flight may hang lower. */
+static void add_standing_legs(const reading *in)
 {
     float floor = FAR, lowest = FAR;
+    uint32_t count = 0;
     for (uint32_t p = 0; p < in->body.points.joint_count; p++)
         lowest = lesser(lowest, reading_at(in, p).y);
-    for (const branch *each = in->branches.items; each < LIST_END(in->branches); each++)
+    for (const branch *each = in->branches.items; each < LIST_END(in->branches); each++) {
         floor = may_be_leg(in, each) ? lesser(floor, branch_tip(in, each).y) : floor;
+        count += may_be_leg(in, each) && fall_of(in, each) > each->length / 2;
+    }
     for (branch *each = in->branches.items; each < LIST_END(in->branches); each++) {
-        float height = branch_tip(in, each).y - floor;
         bool named = each->named == LEGS;
-        if (may_be_leg(in, each) &&
-            height < (named && widest_fork(in, each) < 2 ? NAMED_ON_FLOOR : ON_FLOOR) * each->length &&
-            (named || floor - lowest < CLEAR_OF_FLOOR * each->length))
+        float slack = named && widest_fork(in, each) < 2 ? NAMED_ON_FLOOR : ON_FLOOR;
+        if (may_be_leg(in, each) && branch_tip(in, each).y - floor < slack * each->length &&
+            (named || count >= MANY_LEGS || floor - lowest < CLEAR_OF_FLOOR * each->length))
             set_kind(in, each, LEGS);
     }
+}
+
+static float belly_height(const reading *in)
+{
+    float least = FAR;
+    for (uint32_t p = 0; p < in->body.points.joint_count; p++) {
+        flesh held = reading_point(in, p)->on_axis ? reading_flesh(in, p) : (flesh){0};
+        for (uint32_t s = 0; s < held.count; s++)
+            least = lesser(least, held.samples[s].at.y);
+    }
+    return least;
+}
+
+void reading_find_legs(reading *in)
+{
     const branch *leg = NULL;
+    add_standing_legs(in);
     count_legs(in, &leg);
     if (leg)
         add_raised_legs(in, leg);
     uint32_t count = count_legs(in, &leg);
+    float belly = belly_height(in);
     for (branch *each = in->branches.items; each < LIST_END(in->branches); each++) {
         bool splayed = fabsf(branch_tip(in, each).x - branch_root(in, each).x) > SPLAYED * fall_of(in, each);
-        bool paddles = count <= 2 || (count < MANY_LEGS && bone_count(in, each) < 3 && is_flat(in, each));
-        if (each->kind == LEGS && each->named != LEGS && splayed && paddles)
+        bool lifts = belly - branch_tip(in, each).y > BELLY_ROOM * each->length;
+        if (each->kind == LEGS && each->named != LEGS && splayed && (count <= 2 || (!lifts && is_flat(in, each))))
             set_kind(in, each, BRANCH_UNKNOWN);
     }
     /* A dog's forelegs answer to the roles of arms. */
@@ -214,7 +263,7 @@ static uint32_t kind_by_shape(const reading *in, const branch *of, const branch 
     bool is_level = !leg || branch_root(in, of).y - branch_root(in, leg).y < leg->length / 3;
     bool flat = in->body.has_skin ? is_flat(in, of) : leg && is_level && of->length > WING_SPAN * leg->length;
     if (leg && flat && of->length > LEAST_WING * size &&
-        branch_tip(in, of).y > branch_root(in, leg).y / 2 + branch_tip(in, leg).y / 2)
+        reading_along(in, of->path, 0.5f).y > branch_root(in, leg).y / 2 + branch_tip(in, leg).y / 2)
         return WINGS;
     if (!leg && (flat || (widest_fork(in, of) < 2 && fabsf(branch_root(in, of).y - reading_at(in, 0).y) < of->length &&
                           of->length < 2 * PLAIN_LIMB * size)))
@@ -236,6 +285,15 @@ static bool is_below_head(const reading *in, const branch *of)
     return in->body.has_skin ? 2 * beyond > reading_flesh(in, of->base).count : joints > 0;
 }
 
+/* The feathers of a bird's tail, or the rays of a fish's. */
+static bool is_tail_ray(const reading *in, const branch *of, const branch *leg)
+{
+    bool on_tail =
+        of->named == TAILS || (leg && of->base != leg->base && reading_at(in, of->base).z < reading_at(in, 0).z &&
+                               reading_at(in, of->base).z < reading_at(in, leg->base).z);
+    return on_tail && of->named != WINGS && bone_count(in, of) < 3;
+}
+
 static void find_girdles(reading *in)
 {
     float hindmost = FAR, farthest = -1;
@@ -254,7 +312,10 @@ static void find_girdles(reading *in)
                          reading_at(in, each->base).z + reading_at(in, each->base).y <
                              reading_at(in, in->hips).z + reading_at(in, in->hips).y &&
                          each->kind != LEGS;
-        if (each->kind <= FINS && each->kind != TAILS && !is_behind && (in->chest == NONE || along > farthest)) {
+        bool on_head =
+            each->kind != LEGS && (each->base == in->skull || reading_name(in, each->base).word == WORD_HEAD);
+        if (each->kind <= FINS && each->kind != TAILS && !is_behind && !on_head &&
+            (in->chest == NONE || along > farthest)) {
             farthest = along;
             in->chest = each->base;
         }
@@ -264,6 +325,7 @@ static void find_girdles(reading *in)
 void reading_find_kinds(reading *in)
 {
     const branch *leg = NULL;
+    in->skull = NONE;
     find_claws(in);
     count_legs(in, &leg);
     uint32_t *kinds = TEMP(in->ctx, uint32_t, in->branches.count);
@@ -274,7 +336,10 @@ void reading_find_kinds(reading *in)
         if (each->named == ARMS && kinds[b] != WINGS && kinds[b] != FINS)
             kinds[b] = ARMS;
         bool is_plain = each->named == ARMS || each->named == WINGS || each->named == FINS ||
-                        (each->length > PLAIN_LIMB * in->body.size && is_below_head(in, each));
+                        (each->length > PLAIN_LIMB * in->body.size && is_below_head(in, each) &&
+                         (kinds[b] != ARMS || branch_tip(in, each).y - branch_root(in, each).y < each->length / 2));
+        if (each->kind == BRANCH_UNKNOWN && is_tail_ray(in, each, leg))
+            set_kind(in, each, BRANCH_TRIM);
         if (each->kind == BRANCH_UNKNOWN && is_plain)
             set_kind(in, each, kinds[b]);
     }
@@ -286,9 +351,11 @@ void reading_find_kinds(reading *in)
         bool on_head = false;
         if (in->skull != NONE) {
             joint_list way = reading_way(in, each->base, in->skull);
-            on_head = way.count == 1 || (in->skull && tree_descends(&in->body.points, each->base, in->skull)) ||
-                      (each->base != in->chest && each->base != in->hips &&
-                       v3_distance(branch_root(in, each), reading_at(in, in->skull)) < each->length / 2);
+            on_head =
+                way.count == 1 || (in->skull && tree_descends(&in->body.points, each->base, in->skull)) ||
+                (each->base != in->chest && each->base != in->hips &&
+                 v3_distance(branch_root(in, each), reading_at(in, in->skull)) <
+                     each->length * (branch_tip(in, each).y > branch_root(in, each).y + each->length / 3 ? 1 : 0.5f));
         }
         if (each->kind == BRANCH_UNKNOWN)
             set_kind(in, each, on_head && (kinds[b] != TAILS || leg) ? BRANCH_TRIM : kinds[b]);

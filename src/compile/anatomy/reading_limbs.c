@@ -2,18 +2,20 @@
 #include "base/sort.h"
 #include "compile/anatomy/reading.h"
 
-enum { MOST_DIGITS = 8, MOST_LONG_BONES = 4 };
-/* Of a limb's length: a bone this short is none, and a girdle is shorter than this. */
-static const float LEAST_BONE = 0.025f, LONGEST_GIRDLE = 0.34f;
-/* A bone only leads out from the spine if it starts within this share of its end's way out, where the limb then hangs;
- * or within the second, where it goes on outward. So does one that is less than the third of the next one's length. */
-static const float HANGING_GIRDLE = 0.66f, REACHING_GIRDLE = 0.36f, SHORT_GIRDLE = 0.45f;
-static const float SPRAWLED = 0.45f; /* of its length, out to the side */
-/* Of a limb's length: the most that a paw takes, the most that a hand with its fingers does, a usual wrist's place, and
- * the stub that ends a leg of two bones. */
-static const float PAW = 0.285f, LONGEST_HAND = 0.62f, USUAL_WRIST = 0.72f, STUB = 0.05f;
+enum { MOST_DIGITS = 8, MOST_LONG_BONES = 4, FEWEST_BONES = 3 };
+/* Of a limb's length: a bone this short is none, a girdle is shorter than this, and a second one than this. */
+static const float LEAST_BONE = 0.025f, LONGEST_GIRDLE = 0.38f, LONGEST_LINK = 0.15f;
+/* A bone only leads out from the spine if it starts within this share of its end's way out: the first where the limb
+ * hangs, and the second where it is stretched out; or the third, if that bone is also short against the next. */
+static const float HANGING_GIRDLE = 0.6f, REACHING_GIRDLE = 0.12f, COLLAR_OUT = 0.45f;
+static const float SHORT_COLLAR = 0.7f, SHORT_ANYWHERE = 0.4f; /* of the next bone */
+static const float LEANS = 0.25f;                              /* of a bone's length, forward or back */
+static const float HANGS = 0.45f;                              /* of its length, straight down */
+/* Of a limb's length: the most that a paw takes, and a bird's toes; the most that a hand with its fingers does, a usual
+ * wrist's place, and the stub that ends a leg of two bones. */
+static const float PAW = 0.285f, LONG_TOES = 0.36f, LONGEST_HAND = 0.62f, USUAL_WRIST = 0.72f, STUB = 0.05f;
 /* A joint is a twist bone's unless the limb bends there by this, as it is modelled or in some pose. */
-static const float LEAST_BEND = 7 * DEGREE;
+static const float LEAST_BEND = 2.5f * DEGREE;
 
 static float stretch(const reading *in, joint_list way, uint32_t from, uint32_t to)
 {
@@ -69,13 +71,14 @@ static joint_list true_joints(const reading *in, joint_list way, uint32_t first,
     return found;
 }
 
-static bool leads_out(const reading *in, joint_list way, uint32_t i, uint32_t fewest)
+/* `lean` is 1 for a leg whose upper bone leans forward, as a thigh does, -1 for a foreleg, and 0 for any other limb. */
+static bool leads_out(const reading *in, joint_list way, uint32_t i, float lean)
 {
     uint32_t last = way.count - 1, beyond = 0;
     float whole = stretch(in, way, i, last), own = stretch(in, way, i, i + 1);
     for (uint32_t k = i + 1; k < last; k++)
         beyond += stretch(in, way, k, k + 1) > LEAST_BONE * whole;
-    if (own < LEAST_BONE * whole || beyond < fewest)
+    if (own < LEAST_BONE * whole || beyond < FEWEST_BONES)
         return own < LEAST_BONE * whole && beyond > 0;
     joint_word word = reading_name(in, way.items[i]).word, next = reading_name(in, way.items[i + 1]).word;
     if (word == WORD_THIGH || word == WORD_UPPER_ARM)
@@ -84,24 +87,31 @@ static bool leads_out(const reading *in, joint_list way, uint32_t i, uint32_t fe
         (word == WORD_HIP && next == WORD_THIGH))
         return true;
     float start = fabsf(reading_at(in, way.items[i]).x), end = fabsf(reading_at(in, way.items[i + 1]).x);
-    bool hangs = fabsf(reading_at(in, way.items[last]).x) - end < SPRAWLED * whole;
-    return own < LONGEST_GIRDLE * whole && (start < (hangs ? HANGING_GIRDLE : REACHING_GIRDLE) * end ||
-                                            own < SHORT_GIRDLE * stretch(in, way, i + 1, i + 2));
+    float against_next = own / greater(stretch(in, way, i + 1, i + 2), 1e-30f);
+    vec3 span = v3_sub(reading_at(in, way.items[last]), reading_at(in, way.items[i]));
+    bool hangs = -span.y > HANGS * whole && fabsf(span.x) < -span.y / 2;
+    vec3 next_at = reading_at(in, way.items[i + 1]);
+    bool zigzags = hangs && lean * v3_unit(v3_sub(next_at, reading_at(in, way.items[i]))).z < -LEANS &&
+                   lean * v3_unit(v3_sub(reading_at(in, way.items[i + 2]), next_at)).z > LEANS / 2;
+    return own < LONGEST_GIRDLE * whole && (zigzags ||
+                                            start < (hangs                         ? HANGING_GIRDLE
+                                                     : against_next < SHORT_COLLAR ? COLLAR_OUT
+                                                                                   : REACHING_GIRDLE) *
+                                                        end ||
+                                            against_next < SHORT_ANYWHERE);
 }
 
 /* The index of the hip or the shoulder. */
-static uint32_t find_root(const reading *in, joint_list way, uint32_t fewest)
+static uint32_t find_root(const reading *in, joint_list way, float lean)
 {
     uint32_t root = index_named(in, way, WORD_THIGH, WORD_UPPER_ARM, true);
     if (root != NONE)
         return root;
-    bool had_girdle = false;
-    for (root = 0; root + 2 < way.count && leads_out(in, way, root, fewest); root++) {
-        float start = fabsf(reading_at(in, way.items[root]).x), end = fabsf(reading_at(in, way.items[root + 1]).x);
-        if (had_girdle && start > REACHING_GIRDLE * end)
+    float whole = reading_length(in, way);
+    for (root = 0; root + 2 < way.count && leads_out(in, way, root, lean); root++)
+        if (root > 0 && fabsf(reading_at(in, way.items[root - 1]).x) > LEAST_BONE * whole &&
+            stretch(in, way, root, root + 1) > LONGEST_LINK * whole)
             break;
-        had_girdle |= stretch(in, way, root, root + 1) > LEAST_BONE * reading_length(in, way);
-    }
     return root;
 }
 
@@ -133,13 +143,15 @@ static uint32_t find_ankle(const reading *in, joint_list way, uint32_t root, boo
     bool is_paw = stretch(in, way, paw, last) <= (sprawls ? 2 * STUB : PAW) * whole &&
                   reading_point(in, way.items[paw])->below.count <= 2;
     joint_list above = true_joints(in, way, root, paw, 2);
+    if (!sprawls && above.count > 3 && stretch(in, way, above.items[3], last) < LONG_TOES * whole)
+        return above.items[2];
     return is_paw && above.count > 2 ? way_end(above) : paw;
 }
 
 static void lay_leg(const reading *in, const branch *of, bool is_fore, bool is_one_of_many, layout_limb *to)
 {
     joint_list way = of->path;
-    uint32_t last = way.count - 1, root = find_root(in, way, 3);
+    uint32_t last = way.count - 1, root = find_root(in, way, is_one_of_many ? 0 : is_fore ? -1.0f : 1);
     if (is_fore)
         add_girdle(in, way, root, to);
     uint32_t ankle = root + 2 < last ? greater_count(find_ankle(in, way, root, is_one_of_many), root + 2) : last;
@@ -153,6 +165,8 @@ static void lay_leg(const reading *in, const branch *of, bool is_fore, bool is_o
         *PUSH(in->ctx, to->line) = (layout_joint){reading_along(in, way, 1 - STUB), NONE};
     uint32_t toes = index_named(in, way, WORD_TOE, WORD_TOE, true), before = to->line.count;
     toes = toes != NONE && toes > ankle ? toes : ankle + 1;
+    while (toes + 1 < last && stretch(in, way, toes, toes + 1) < LEAST_BONE * of->length)
+        toes++;
     if (toes < last && !is_one_of_many && reading_point(in, way.items[ankle])->below.count <= 2 &&
         stretch(in, way, toes, last) > LEAST_BONE * of->length)
         add_bone(in, way, toes, &to->line);
@@ -160,20 +174,40 @@ static void lay_leg(const reading *in, const branch *of, bool is_fore, bool is_o
     *PUSH(in->ctx, to->line) = (layout_joint){tip, NONE};
 }
 
+/* The index at which its fingers spread, or NONE. A wing's feathers leave it one at a time. */
+static uint32_t find_fan(const reading *in, joint_list way, bool is_wing)
+{
+    uint32_t last = way.count - 1;
+    for (uint32_t i = 2; i < last; i++)
+        if (reading_point(in, way.items[i])->below.count > (is_wing ? 2U : 1U) &&
+            (is_wing || stretch(in, way, i, last) < LONGEST_HAND * reading_length(in, way)))
+            return i;
+    return NONE;
+}
+
+/* Where a hand is plain to see, the two bones before it are the arm. */
+static uint32_t find_shoulder(const reading *in, joint_list way, bool is_wing)
+{
+    uint32_t fan = find_fan(in, way, is_wing), root = find_root(in, way, 0);
+    if (fan == NONE || index_named(in, way, WORD_UPPER_ARM, WORD_ARM, false) != NONE)
+        return root;
+    joint_list bones = true_joints(in, way, 0, fan, 2);
+    bool has_collar =
+        bones.count == 3 &&
+        stretch(in, way, bones.items[2], fan) > SHORT_ANYWHERE * stretch(in, way, bones.items[1], bones.items[2]) &&
+        fabsf(reading_at(in, way.items[0]).x) < HANGING_GIRDLE * fabsf(reading_at(in, way.items[bones.items[1]]).x);
+    return root == 0 && has_collar ? bones.items[1] : root + 2 > fan ? 0 : root;
+}
+
 static uint32_t find_wrist(const reading *in, joint_list way, uint32_t root, bool is_wing)
 {
     uint32_t last = way.count - 1, wrist = index_named(in, way, WORD_HAND, WORD_WRIST, false), best = last - 1;
+    wrist = wrist != NONE && wrist > root ? wrist : find_fan(in, way, is_wing);
     if (wrist != NONE && wrist > root)
         return wrist;
-    float whole = stretch(in, way, root, last), least = FAR;
-    for (uint32_t i = root + 1; i < last; i++) {
-        uint32_t fork = reading_point(in, way.items[i])->below.count;
-        if (fork > (is_wing ? 2U : 1U) && i > root + 1 && (is_wing || stretch(in, way, i, last) < LONGEST_HAND * whole))
-            return i;
-        float miss = fabsf(stretch(in, way, root, i) - USUAL_WRIST * whole);
-        best = miss < least ? i : best;
-        least = lesser(least, miss);
-    }
+    float wanted = USUAL_WRIST * stretch(in, way, root, last);
+    for (uint32_t i = root + 1; i < last; i++)
+        best = fabsf(stretch(in, way, root, i) - wanted) < fabsf(stretch(in, way, root, best) - wanted) ? i : best;
     return is_wing ? lesser_count(root + 2, last - 1) : best;
 }
 
@@ -218,7 +252,7 @@ static void add_digits(const reading *in, uint32_t wrist, layout_limb *to)
 static void lay_arm(const reading *in, const branch *of, layout_limb *to)
 {
     joint_list way = of->path;
-    uint32_t last = way.count - 1, root = find_root(in, way, 3);
+    uint32_t last = way.count - 1, root = find_shoulder(in, way, to->kind == WINGS);
     add_girdle(in, way, root, to);
     if (root + 1 == last) {
         add_bone(in, way, root, &to->line);
@@ -256,7 +290,7 @@ static layout_limb limb_from(const reading *in, const branch *of, uint32_t leg_c
         lay_leg(in, of, leg_count == 4 && of->base != in->hips, leg_count > 4, &made);
     } else if (of->kind == ARMS || of->kind == WINGS) {
         lay_arm(in, of, &made);
-        made.pinches = of->kind == ARMS && made.digits.count <= 2 &&
+        made.pinches = of->kind == ARMS && made.digits.count <= 2 && of->base != in->skull &&
                        (leg_count > 4 || reading_name(in, of->path.items[0]).part == PART_PINCER);
     } else {
         uint32_t root =

@@ -30,11 +30,11 @@ static float closeness(float distance, float size)
     return 0.5f / (1 + square(distance / (EXACT * size))) + 0.5f / (1 + square(distance / (ROUGH * size)));
 }
 
-/* The share of the points that it takes onto others. */
+/* The share of the points that it takes onto others. The roots of limbs count most, since no pose moves them. */
 static float mirror_worth(const armature *body, mirror plane)
 {
     uint32_t count = lesser_count(body->points.joint_count, MOST_COMPARED);
-    float sum = 0;
+    float sum = 0, weights = 0;
     for (const tree_joint *each = body->points.joints; each < body->points.joints + count; each++) {
         float out = v3_dot(v3_sub(each->at, plane.through), plane.normal), nearest = FAR;
         vec3 image = v3_step(each->at, plane.normal, -2 * out);
@@ -42,9 +42,11 @@ static float mirror_worth(const armature *body, mirror plane)
             if (may_be_twins(each, other, body->size))
                 nearest = lesser(nearest, v3_distance(image, other->at));
         float paired = nearest < fabsf(out) ? closeness(nearest, body->size) : 0;
-        sum += greater(paired, ON_PLANE * closeness(2 * fabsf(out), body->size));
+        float weight = each->reach + ROUGH * body->size;
+        sum += weight * greater(paired, ON_PLANE * closeness(2 * fabsf(out), body->size));
+        weights += weight;
     }
-    return sum / (float)count;
+    return sum / weights;
 }
 
 static uint32_t list_planes(const armature *body, mirror *planes)
@@ -147,14 +149,15 @@ static float outward(const reading *in, const branch *of)
 static float twin_cost(const reading *in, const branch *a, const branch *b)
 {
     float length = greater(a->length, b->length), slack = MIDLINE * in->body.size;
-    if (outward(in, a) < slack / 2 || outward(in, b) > -slack / 2 ||
-        likeness(a->length + slack, b->length + slack) < TWIN_LIKENESS)
+    if (outward(in, a) < slack / 2 || outward(in, b) > -slack / 2)
         return FAR;
     float roots = v3_distance(v3_mirror(branch_root(in, a)), branch_root(in, b));
     float middles = v3_distance(v3_mirror(reading_along(in, a->path, 0.5f)), reading_along(in, b->path, 0.5f));
-    return roots < TWIN_ROOTS * length + slack && middles < TWIN_MIDDLES * length + slack
-               ? 2 * roots + middles + fabsf(a->length - b->length)
-               : FAR;
+    bool alike = likeness(a->length + slack, b->length + slack) > TWIN_LIKENESS &&
+                 roots < TWIN_ROOTS * length + slack && middles < TWIN_MIDDLES * length + slack;
+    /* One claw may be far the larger, and one leg raised. */
+    bool rigged_alike = roots < slack && branch_root(in, a).x > slack && a->path.count == b->path.count;
+    return alike || rigged_alike ? 2 * roots + middles + fabsf(a->length - b->length) : FAR;
 }
 
 static uint32_t best_twin(const reading *in, uint32_t own)
@@ -216,6 +219,20 @@ static void open_branch(reading *in, uint32_t index, bool on_axis)
     add_branches_of(in, first);
 }
 
+/* A rig may by mistake hang one of a pair from another bone, or even from the next leg. */
+static void match_twin(const reading *in, branch *own, const branch *twin)
+{
+    const tree_joint *above = reading_point(in, own->path.items[0])->above;
+    vec3 root = v3_mirror(branch_root(in, twin));
+    if (!above->on_axis && own->path.count < twin->path.count &&
+        v3_distance(above->at, root) < v3_distance(branch_root(in, own), root)) {
+        own->path = reading_way(in, tree_index(&in->body.points, above), way_end(own->path));
+        own->length = reading_length(in, own->path);
+    }
+    if (reading_point(in, twin->base)->depth < reading_point(in, own->base)->depth)
+        own->base = twin->base;
+}
+
 void reading_find_sides(reading *in)
 {
     turn_to_plane(in);
@@ -243,4 +260,7 @@ void reading_find_sides(reading *in)
     in->branches.count = kept;
     for (branch *each = in->branches.items; each < LIST_END(in->branches); each++)
         each->twin = each->twin == NONE ? NONE : places[each->twin];
+    for (branch *each = in->branches.items; each < LIST_END(in->branches); each++)
+        if (each->twin != NONE)
+            match_twin(in, each, &in->branches.items[each->twin]);
 }

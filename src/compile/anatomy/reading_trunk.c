@@ -4,9 +4,9 @@
 enum { FEWEST_IN_CRAWLER = 5, FEWEST_IN_FEELER = 4 }; /* bones */
 /* Of a legless body's length: the tail of a serpent and of a fish, and a serpent's neck. */
 static const float SERPENT_TAIL = 1.0f / 3, FISH_TAIL = 0.5f, SERPENT_NECK = 0.15f;
-static const float SERPENT_GIRTH = 0.075f;                  /* of its length: the mean radius over which it is a fish */
-static const float LEAST_TAIL = 0.05f, LEAST_FEELER = 0.2f; /* of the body's size */
-static const float NO_LENGTH = 0.01f;                       /* the same */
+static const float SERPENT_GIRTH = 0.075f; /* of its length: the mean radius over which it is a fish */
+static const float LEAST_TAIL = 0.05f, LEAST_FEELER = 0.2f, ROOT_BEHIND = 0.2f; /* of the body's size */
+static const float NO_LENGTH = 0.01f;                                           /* the same */
 
 /* The index of the point that is nearest to this share of the way's length. */
 static uint32_t index_along(const reading *in, joint_list way, float share)
@@ -39,15 +39,6 @@ static joint_list way_off(const reading *in, joint_list trunk, uint32_t tip)
     return way_part(way, first, way.count - 1);
 }
 
-static bool is_end(const reading *in, uint32_t point)
-{
-    const tree_joint *own = reading_point(in, point);
-    uint32_t neighbours = own->above != NULL;
-    for (uint32_t i = 0; i < own->below.count; i++)
-        neighbours += own->below.items[i]->on_axis;
-    return own->on_axis && neighbours < 2;
-}
-
 static bool has_part(const reading *in, joint_list way, joint_part part, bool given)
 {
     for (uint32_t i = 1; i < way.count; i++)
@@ -56,11 +47,17 @@ static bool has_part(const reading *in, joint_list way, joint_part part, bool gi
     return false;
 }
 
+/* One that ends in a fan of feathers or rays has a last bone to the middle of those. */
 static void add_tail(const reading *in, joint_list way)
 {
-    layout_limb made = {TAILS, NO_SIDE, NONE, reading_line(in, way)};
-    if (made.line.count)
-        *PUSH(in->ctx, in->found->limbs) = made;
+    const tree_joint *end = reading_point(in, way_end(way));
+    bool fans = end->below.count && end->parent == way.items[way.count - 2];
+    uint32_t tip = fans ? tree_index(&in->body.points, tree_main_child(end)) : way_end(way);
+    layout_limb made = {TAILS, NO_SIDE, NONE, reading_line(in, reading_way(in, way.items[0], tip))};
+    if (!made.line.count)
+        return;
+    made.line.items[made.line.count - 1].at.x = end->at.x;
+    *PUSH(in->ctx, in->found->limbs) = made;
 }
 
 /* The longest way off the trunk that no line has yet and that is a tail; or empty. The first leaves backward. Any
@@ -71,11 +68,12 @@ static joint_list next_tail(const reading *in, joint_list trunk, bool *taken)
     float longest = 0;
     for (uint32_t tip = 0; tip < in->body.points.joint_count; tip++) {
         context_heed_cancel(in->ctx);
-        joint_list way = is_end(in, tip) ? way_off(in, trunk, tip) : (joint_list){0};
+        joint_list way = reading_is_end(in, tip) ? way_off(in, trunk, tip) : (joint_list){0};
         if (way.count < 2 || taken[way.items[1]] || has_part(in, way, PART_TRIM, false))
             continue;
         vec3 out = v3_sub(reading_along(in, way, 0.5f), reading_at(in, way.items[0]));
-        float length = reading_length(in, way) * (has_part(in, way, PART_TAIL, true) ? 1 / LEAST_TAIL : 1);
+        float length = (reading_length(in, way) + (tip ? reading_point(in, tip)->reach : 0)) *
+                       (has_part(in, way, PART_TAIL, true) ? 1 / LEAST_TAIL : 1);
         bool on_head = way.items[0] == in->skull, is_used = false;
         for (uint32_t i = 2; i < way.count; i++)
             is_used |= in->used[armature_mover(&in->body, way.items[i - 1], way.items[i])];
@@ -174,7 +172,7 @@ static uint32_t find_rear(const reading *in, uint32_t front)
         vec3 out = v3_sub(reading_at(in, p), reading_at(in, front));
         bool of_head = front && front == in->skull && tree_descends(&in->body.points, p, front);
         float length =
-            is_end(in, p) && !of_head && out.z + out.y < 0 ? reading_length(in, reading_way(in, front, p)) : 0;
+            reading_is_end(in, p) && !of_head && out.z + out.y < 0 ? reading_length(in, reading_way(in, front, p)) : 0;
         best = length > longest ? p : best;
         longest = greater(longest, length);
     }
@@ -195,17 +193,21 @@ static uint32_t find_front(const reading *in)
     return from;
 }
 
-static uint32_t given_hips(const reading *in, uint32_t otherwise)
+/* A spider's legs all leave its chest, and its rig's root is then the hips. */
+static uint32_t find_hips(const reading *in)
 {
     for (uint32_t p = 0; p < in->body.points.joint_count; p++)
         if (reading_name(in, p).is_given && reading_name(in, p).word == WORD_HIP && reading_point(in, p)->on_axis)
             return p;
-    return otherwise;
+    if (in->hips == NONE)
+        return NONE;
+    vec3 ahead = v3_sub(reading_at(in, in->hips), reading_at(in, 0));
+    return ahead.z > fabsf(ahead.y) + NO_LENGTH * in->body.size && ahead.z < ROOT_BEHIND * in->body.size ? 0 : in->hips;
 }
 
 void reading_add_trunk(reading *in)
 {
-    uint32_t front = find_front(in), hips = given_hips(in, in->hips);
+    uint32_t front = find_front(in), hips = find_hips(in);
     joint_list tail = {0};
     bool is_serpent = false;
     if (hips == NONE) {
@@ -219,7 +221,7 @@ void reading_add_trunk(reading *in)
     joint_list trunk = reading_way(in, hips, front);
     uint32_t neck = in->skull == NONE ? trunk.count - 1 : find_neck(in, trunk, is_serpent);
     in->found->spine = reading_line(in, way_part(trunk, 0, neck));
-    if (in->hips != NONE)
+    if (hips == in->hips)
         add_hips_behind(in, &in->found->spine);
     if (in->skull != NONE)
         in->found->heads.items[0].neck = reading_line(in, way_part(trunk, neck, trunk.count - 1));
