@@ -1,0 +1,145 @@
+/* Finds a mouth in the triangles themselves, since parted lips may be nearer than a cell. The head is cut down its
+ * middle, and each upright line across the cut is searched for air that has flesh above and below. */
+#include "compile/autorig/joints.h"
+
+enum { COLUMNS = 64, MOST_CROSSINGS = 24 };
+/* In the head's radii from its middle: the part that is searched. */
+static const float BEHIND = 1, AHEAD = 4, HIGHEST = 0.45f, LOWEST = -2.6f;
+/* In the same: a mouth's least depth, a jaw's greatest thickness at the chin, how far the gap may climb from one line
+ * to the next, and how far behind the corner the hinge is. */
+static const float SHALLOWEST = 0.45f, THICKEST_CHIN = 1.1f, STEEPEST = 0.3f, HINGE_BEHIND = 0.2f;
+static const float OVERBITE = 0.5f; /* of the way to the snout's tip: the chin comes at least this far */
+enum { LONGEST_BREAK = 3 };         /* lines in a row that teeth or a tongue may close */
+
+typedef struct crossing {
+    float height;
+    int winding; /* 1 on the way up into flesh */
+} crossing;
+
+typedef struct column {
+    crossing crossings[MOST_CROSSINGS]; /* from the lowest */
+    uint32_t count;
+} column;
+
+typedef struct gap {
+    float under, low, high; /* the bottom and the top of the flesh below, and the roof */
+} gap;
+
+static float column_place(uint32_t index)
+{
+    return mix(-BEHIND, AHEAD, (float)index / (COLUMNS - 1));
+}
+
+static void add_crossing(column *to, crossing added)
+{
+    if (to->count == MOST_CROSSINGS)
+        return;
+    uint32_t at = to->count++;
+    for (; at && to->crossings[at - 1].height > added.height; at--)
+        to->crossings[at] = to->crossings[at - 1];
+    to->crossings[at] = added;
+}
+
+/* The corners are in the head's axes and radii. */
+static void cut_triangle(const vec3 *at, column *columns)
+{
+    vec3 from = {0}, to = {0};
+    for (uint32_t i = 0; i < 3; i++) {
+        vec3 a = at[i], b = at[(i + 1) % 3];
+        if (a.x <= 0 && b.x > 0)
+            from = v3_mix(a, b, a.x / (a.x - b.x));
+        else if (b.x <= 0 && a.x > 0)
+            to = v3_mix(b, a, b.x / (b.x - a.x));
+    }
+    for (uint32_t i = 0; i < COLUMNS && from.z != to.z; i++) {
+        float z = column_place(i);
+        if ((from.z <= z) != (to.z <= z))
+            add_crossing(&columns[i],
+                         (crossing){mix(from.y, to.y, (z - from.z) / (to.z - from.z)), from.z < to.z ? 1 : -1});
+    }
+}
+
+/* The gap that lies nearest to `near`. Its `high` is FAR if there is none. */
+static gap find_gap(const column *in, float near)
+{
+    gap best = {0, 0, FAR};
+    float under = 0, least = FAR;
+    int winding = 0;
+    for (uint32_t i = 0; i + 1 < in->count; i++) {
+        under = winding ? under : in->crossings[i].height;
+        winding += in->crossings[i].winding;
+        gap own = {under, in->crossings[i].height, in->crossings[i + 1].height};
+        float away = greater(greater(own.low - near, near - own.high), 0);
+        if (!winding && own.low < HIGHEST && own.low > LOWEST && away < least) {
+            least = away;
+            best = own;
+        }
+    }
+    return best;
+}
+
+static column *cut_head(context *ctx, const mesh *model, const affine *head, float cell, float radius)
+{
+    column *columns = TEMP(ctx, column, COLUMNS);
+    for (uint32_t t = 0; t < model->triangle_count; t++) {
+        vec3 at[3];
+        for (uint32_t i = 0; i < 3; i++)
+            at[i] = v3_scale(affine_local(head, v3_scale(model->positions[mesh_triangle(model, t)[i]], 1 / cell)),
+                             1 / radius);
+        cut_triangle(at, columns);
+        context_heed_cancel_at(ctx, t);
+    }
+    return columns;
+}
+
+/* Follows a gap back from the lips, and gives the last line that it reaches. */
+static uint32_t follow(const column *columns, uint32_t lips, gap *last)
+{
+    uint32_t corner = lips;
+    for (uint32_t i = lips; i-- && corner - i <= LONGEST_BREAK + 1;) {
+        gap own = find_gap(&columns[i], (last->low + last->high) / 2);
+        if (own.high < FAR && own.low < last->high + STEEPEST && own.high > last->low - STEEPEST) {
+            corner = i;
+            *last = own;
+        }
+    }
+    return corner;
+}
+
+static bool has_face(const column *of)
+{
+    for (uint32_t i = 0; i < of->count; i++)
+        if (of->crossings[i].height > LOWEST / 2 && of->crossings[i].height < 1)
+            return true;
+    return false;
+}
+
+joint_line joints_find_jaw(context *ctx, const reading *from, const mesh *model, bead middle, vec3 ahead)
+{
+    /* A little aside, so that the cut runs along no seam. */
+    affine head = {v3_cross(from->up, ahead), from->up, ahead, middle.at};
+    head.origin = v3_step(middle.at, head.x, 0.013f * middle.radius);
+    const column *columns = cut_head(ctx, model, &head, from->of->body.grid.cell, middle.radius);
+    uint32_t snout = 0;
+    while (snout + 1 < COLUMNS && (column_place(snout) < 0 || has_face(&columns[snout + 1])))
+        snout++;
+    joint_line made = {0};
+    for (uint32_t lips = snout; !made.count && column_place(lips) > OVERBITE * column_place(snout); lips--) {
+        gap chin = find_gap(&columns[lips], -0.4f), last = chin;
+        if (chin.high == FAR || chin.low - chin.under > THICKEST_CHIN || chin.high > 1)
+            continue;
+        uint32_t corner = follow(columns, lips, &last);
+        float depth = column_place(lips) - column_place(corner);
+        /* Under the chin and over the chest there is a gap too, but the flesh below it is thick all along. */
+        gap half = find_gap(&columns[(lips + corner) / 2], (chin.low + last.low) / 2);
+        if (depth < SHALLOWEST || half.low - half.under > 1.5f * THICKEST_CHIN ||
+            last.high - last.low > depth + THICKEST_CHIN)
+            continue;
+        vec3 hinge = v3(0, (last.low + last.high) / 2, column_place(corner) - HINGE_BEHIND);
+        vec3 tip = v3(0, (chin.under + chin.low) / 2, column_place(lips));
+        head.origin = middle.at;
+        line_add(ctx, &made, affine_point(&head, v3_scale(hinge, middle.radius)));
+        line_add(ctx, &made, affine_point(&head, v3_scale(tip, middle.radius)));
+    }
+    return made;
+}

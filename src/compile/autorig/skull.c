@@ -1,0 +1,67 @@
+/* Finds the head at the end of a line, from how its radius rises and falls. */
+#include "compile/autorig/reading.h"
+
+/* Of a ball's radius: where the head gives way to a horn, a beak or a hat, which is no thicker than HORN anywhere. */
+static const float TAPERED = 0.33f, HORN = 0.62f;
+/* In its radii: how far the head and a horn go on past its middle, and how far behind it the neck is sought. */
+static const float LONGEST_FACE = 3.6f, LONGEST_HORN = 6, NECK_WITHIN = 2.2f;
+static const float NARROWS = 0.88f;      /* of the head's radius, at the neck */
+static const float NECKLESS_FACE = 1.7f; /* radii from the middle to the end, where nothing narrows */
+static const float LEAST_HEAD = 0.42f;   /* of the radius of a head behind it: a smaller bulb is a nose or a bobble */
+static const float NAPE = 0.95f, NECKLESS_NAPE = 0.55f; /* radii behind the middle at most, where the skull turns */
+
+/* Where the head that has its middle at this bead ends; or FAR if more than a horn lies beyond. */
+static float face_end(strand line, uint32_t middle)
+{
+    bead own = line.items[middle];
+    float end = FAR;
+    for (uint32_t i = middle + 1; i < line.count; i++) {
+        if (line.items[i].radius > (end < FAR ? HORN : 1) * own.radius + (end < FAR ? 0 : 0.01f))
+            return FAR;
+        if (end == FAR && line.items[i].radius < TAPERED * own.radius)
+            end = line.items[i].along;
+    }
+    return strand_length(line) - own.along > LONGEST_HORN * own.radius ? FAR : lesser(end, strand_length(line));
+}
+
+/* The narrowest place behind a bead, short of anything thicker. */
+static bead neck_behind(strand line, uint32_t middle)
+{
+    bead own = line.items[middle], neck = own;
+    for (uint32_t i = middle; i-- && own.along - line.items[i].along < NECK_WITHIN * own.radius;) {
+        if (line.items[i].radius > own.radius)
+            break;
+        neck = line.items[i].radius < neck.radius ? line.items[i] : neck;
+    }
+    return neck;
+}
+
+skull_span skull_find(strand line, float from)
+{
+    skull_span found = {0};
+    float length = strand_length(line), radius = 0, stubbiest = FAR;
+    for (uint32_t i = line.count; i-- && line.items[i].along > from;) {
+        bead own = line.items[i], neck = neck_behind(line, i);
+        float end = face_end(line, i);
+        if (end - own.along < LONGEST_FACE * own.radius && neck.radius + 0.3f < NARROWS * own.radius &&
+            LEAST_HEAD * own.radius > radius) {
+            found = (skull_span){greater(neck.along, own.along - NAPE * own.radius), own.along, end, true};
+            radius = own.radius;
+        }
+    }
+    /* A bulb that is small against the line just behind it is no head. */
+    if (found.has_neck &&
+        radius > LEAST_HEAD * strand_thickest(line, found.middle - 2 * NECK_WITHIN * radius, found.middle).radius / 2)
+        return found;
+    from = lesser(from, length - strand_at(line, from).radius);
+    found = (skull_span){from, (from + length) / 2, length};
+    for (uint32_t i = line.count; i-- && line.items[i].along > from;) {
+        bead own = line.items[i];
+        float end = face_end(line, i), face = greater((end - own.along) / own.radius, NECKLESS_FACE);
+        if (end < FAR && face <= stubbiest && own.radius > 1) {
+            found = (skull_span){greater(from, own.along - NECKLESS_NAPE * own.radius), own.along, end};
+            stubbiest = face;
+        }
+    }
+    return found;
+}
