@@ -3,11 +3,12 @@
 #include "compile/autorig/mirror.h"
 
 /* What it is worth to stand as glTF says, +Y up and facing +Z, or as other formats do, +Z up and facing -Y. */
-static const float Y_UP = 1, Z_UP = 0.45f, USUAL_FRONT = 0.45f, TOLD = 100;
+static const float Y_UP = 1.3f, Z_UP = 0.7f, USUAL_FRONT = 0.45f, TOLD = 100;
 static const float PLAIN_LEAD = 1;     /* over the next best reading, for full sureness */
 static const float LEAST_SHARE = 0.6f; /* of the solid, in the one body */
 static const float THINNEST = 1.6f;    /* cells from the middle of a card to its faces */
 static const float NO_FRONT = 0.07f;   /* mirror_error between front and back, under which they are alike */
+static const float NO_ENDS = 0.02f;    /* the same for a rod, since a snake differs from one only at its ends */
 static const float FARTHEST = 1e30f;
 enum { MOST_EXTENSIONS = 2 }; /* a head that is turned, and a tail that curls */
 
@@ -78,6 +79,7 @@ static figure find_figure(context *ctx, const subject *of)
     figure_find_branches(ctx, &made);
     for (uint32_t i = 0; i < MOST_EXTENSIONS && figure_extend_axis(ctx, &made); i++)
         figure_find_branches(ctx, &made);
+    made.outline = figure_outline(ctx, &made, made.axis);
     return made;
 }
 
@@ -126,7 +128,8 @@ static void require_creature(context *ctx, const subject *of, const reading *rea
     if (has_others || of->hints.knows_legs || (read->legs && read->legs != 4))
         return;
     vec3 front = affine_direction(&of->frame, read->front);
-    if (mirror_error(&of->samples, front, 0) < NO_FRONT && !(read->is_upright && read->skull.has_neck))
+    if (mirror_error(&of->samples, front, 0) < (read->legs || read->is_stout ? NO_FRONT : NO_ENDS) &&
+        !(read->is_upright && read->skull.has_neck))
         fail(ctx, of->hints.at, "mesh.no_creature",
              "the model has no head, and is the same from behind as from the front, like a crate or a ball; if it is "
              "a creature, name its plan, as with --plan blob");

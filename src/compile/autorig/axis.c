@@ -10,6 +10,7 @@ static const float TUBE_LENGTH = 16, TUBE_EVEN = 0.55f, TUBE_SHARE = 0.9f;
 /* A branch carries the axis on if it leaves within this cosine of its way, and has this many times the weight of what
  * it replaces. */
 static const float CARRIES_ON = 0.2f, OUTWEIGHS = 1.5f, LEAST_CARRIER = 1.5f;
+static const float FLAT = 2.4f; /* see branch.flatness: the corner of a fan of feathers is no tail */
 
 static float weight_of(const medial_ball *balls, uint32_t index, bool anywhere)
 {
@@ -91,9 +92,23 @@ static strand run_to_skin(context *ctx, const flesh *body, strand way)
     return made;
 }
 
+/* Takes out the kinks where limbs drew it aside, and puts it on the mirror plane where it is nearly there. */
+static strand eased(context *ctx, strand way, bool is_winding)
+{
+    strand made = {0};
+    for (const bead *each = way.items; each < LIST_END(way); each++) {
+        float reach = lesser(each->radius, lesser(each->along, strand_length(way) - each->along));
+        vec3 round = v3_mix(strand_at(way, each->along - reach).at, strand_at(way, each->along + reach).at, 0.5f);
+        vec3 at = v3_mix(each->at, round, 0.5f);
+        at.x *= is_winding ? 1 : smoothstep(0.5f, 1, fabsf(at.x) / (MIDLINE * each->radius + 1));
+        strand_add(ctx, &made, at, each->radius, each->ball);
+    }
+    return made;
+}
+
 static void set_axis(context *ctx, figure *of, strand way)
 {
-    of->axis = run_to_skin(ctx, &of->body, run_to_skin(ctx, &of->body, way));
+    of->axis = run_to_skin(ctx, &of->body, run_to_skin(ctx, &of->body, eased(ctx, way, of->is_winding)));
     of->girth = strand_thickest(of->axis, 0, strand_length(of->axis)).radius;
 }
 
@@ -117,7 +132,7 @@ bool figure_extend_axis(context *ctx, figure *of)
         for (const branch *other = of->branches.items; other < LIST_END(of->branches); other++)
             outermost &= other->twin == NONE || other->volume < each->volume / 4 ||
                          fabsf(other->seat - end) < fabsf(fork - end) + of->girth;
-        if (each->twin == NONE && each->side != 0 && outermost && weight > most &&
+        if (each->twin == NONE && each->side != 0 && each->flatness < FLAT && outermost && weight > most &&
             each->length > LEAST_CARRIER * strand_at(of->axis, fork).radius &&
             weight > OUTWEIGHS * rest * strand_mean_radius(of->axis, fork, length - end) &&
             v3_dot(way, strand_way(each->path, 0, each->start + each->girth)) > CARRIES_ON) {

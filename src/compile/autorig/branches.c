@@ -5,8 +5,10 @@
 /* A fork starts another branch, and no twig, if its tip stands clear for this share of the stem that they have in
  * common, and for this share of its own length. The rays of a wing are webbed, and do not. */
 static const float OWN_BRANCH = 0.9f, UNWEBBED = 0.4f;
-static const float LONGEST_STEM = 1.2f; /* in the trunk's radii: limbs that part further out than this are one */
-static const float MIDLINE = 0.15f;     /* of its length: a branch that is no further aside on average has no side */
+/* In the trunk's radii. A longer twig is a limb that touches this one; but what forks both ways, beyond LONGEST_STEM,
+ * is a staff in a hand. */
+static const float LONGEST_TWIG = 2.2f, LONGEST_STEM = 0.9f, OPPOSES = -0.5f;
+static const float MIDLINE = 0.15f; /* of its length: a branch that is no further aside on average has no side */
 /* Of its length: the part whose flatness is measured. Before it lies flesh of the trunk, and after it a foot. */
 static const float SHAFT_START = 0.2f, SHAFT_END = 0.75f;
 static const float WORST_TWINS = 2.2f; /* see twin_mismatch */
@@ -71,8 +73,10 @@ static void add_tip(const parting *p, uint32_t tip)
             stem->clear = clear;
             clear = lesser_clear;
         }
-        bool far_out = shared > LONGEST_STEM * of->girth && shared > stem->length / 3;
-        if (!crosses && (far_out || clear < OWN_BRANCH * shared || clear < UNWEBBED * strand_length(own))) {
+        bool opposes = v3_dot(strand_way(own, 0, FAR), strand_way(stem->path, fork, FAR)) < OPPOSES;
+        bool is_held = shared > LONGEST_STEM * of->girth && opposes;
+        bool is_short = clear < lesser(OWN_BRANCH * shared, greater(LONGEST_TWIG * of->girth, stem->length / 2));
+        if (!crosses && (is_held || is_short || clear < UNWEBBED * strand_length(own))) {
             *PUSH(p->ctx, stem->twigs) = (twig){own, fork, clear};
             claim(p, own, host);
             return;

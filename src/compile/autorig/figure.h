@@ -5,6 +5,8 @@
 #include "compile/autorig/strand.h"
 #include "compile/autorig/thinning.h"
 
+enum { MOST_BRANCHES = MOST_TIPS + MOST_FILLERS + 1 };
+
 /* A finger, a toe, a spur or a wing's ray. */
 typedef struct twig {
     strand path; /* from the fork */
@@ -29,6 +31,7 @@ typedef struct figure {
     flesh body;
     medial_tree tree;
     strand axis;     /* from skin to skin; either end may be the head */
+    strand outline;  /* the same line; see figure_outline */
     float girth;     /* its greatest radius */
     bool is_winding; /* it is all one long tube, which need not keep to the mirror plane */
     LIST(branch) branches;
@@ -38,6 +41,10 @@ typedef struct figure {
 /* These fill in a figure that has its body and its tree, in this order. */
 void figure_find_axis(context *ctx, figure *of);
 void figure_find_branches(context *ctx, figure *of);
+
+/* The axis, with the centre of each slice and the radius of a round one of the same bulk, at the axis's own lengths. An
+ * open mouth or a flat chest makes little odds to that. */
+strand figure_outline(context *ctx, const figure *of, strand axis);
 
 /* Carries an axis that stops short on into a branch, as into a tail that curls aside. The branches are then stale. */
 bool figure_extend_axis(context *ctx, figure *of);

@@ -4,12 +4,13 @@
 
 enum { COLUMNS = 64, MOST_CROSSINGS = 24 };
 /* In the head's radii from its middle: the part that is searched. */
-static const float BEHIND = 1, AHEAD = 4, HIGHEST = 0.45f, LOWEST = -2.6f;
+static const float BEHIND = 1, AHEAD = 4, HIGHEST = 0.7f, HIGHEST_LIP = 1.4f, LOWEST = -2.6f;
 /* In the same: a mouth's least depth, a jaw's greatest thickness at the chin, how far the gap may climb from one line
  * to the next, and how far behind the corner the hinge is. */
-static const float SHALLOWEST = 0.45f, THICKEST_CHIN = 1.1f, STEEPEST = 0.3f, HINGE_BEHIND = 0.2f;
-static const float OVERBITE = 0.5f; /* of the way to the snout's tip: the chin comes at least this far */
-enum { LONGEST_BREAK = 3 };         /* lines in a row that teeth or a tongue may close */
+static const float SHALLOWEST = 0.38f, THICKEST_CHIN = 1.1f, STEEPEST = 0.3f, HINGE_BEHIND = 0.2f;
+static const float THINNEST_JAW = 0.15f; /* with the gap over it, on average; a collar or a visor is thinner */
+static const float OVERBITE = 0.4f;      /* of the way to the snout's tip: the chin comes at least this far */
+enum { LONGEST_BREAK = 3 };              /* lines in a row that teeth or a tongue may close */
 
 typedef struct crossing {
     float height;
@@ -92,18 +93,34 @@ static column *cut_head(context *ctx, const mesh *model, const affine *head, flo
     return columns;
 }
 
-/* Follows a gap back from the lips, and gives the last line that it reaches. */
-static uint32_t follow(const column *columns, uint32_t lips, gap *last)
+typedef struct mouth {
+    uint32_t lips, corner; /* lines */
+    gap first, last;
+    float worth; /* 0 if it is no mouth */
+} mouth;
+
+/* Follows a gap back from the lips. Its worth is its area and that of the jaw under it, so that the crack behind a
+ * tooth or a nostril does not win. Under the chin and over the chest there is a gap too, but the flesh below is thick
+ * all along. */
+static mouth follow(const column *columns, uint32_t lips, gap chin)
 {
-    uint32_t corner = lips;
-    for (uint32_t i = lips; i-- && corner - i <= LONGEST_BREAK + 1;) {
-        gap own = find_gap(&columns[i], (last->low + last->high) / 2);
-        if (own.high < FAR && own.low < last->high + STEEPEST && own.high > last->low - STEEPEST) {
-            corner = i;
-            *last = own;
+    mouth made = {lips, lips, chin, chin};
+    uint32_t thin = 0;
+    for (uint32_t i = lips; i-- && made.corner - i <= LONGEST_BREAK + 1;) {
+        gap own = find_gap(&columns[i], (made.last.low + made.last.high) / 2);
+        if (own.high < FAR && own.low < made.last.high + STEEPEST && own.high > made.last.low - STEEPEST) {
+            made.corner = i;
+            made.last = own;
+            made.worth += lesser(own.high - own.under, THICKEST_CHIN);
+            thin += own.low - own.under < THICKEST_CHIN;
         }
     }
-    return corner;
+    float depth = column_place(lips) - column_place(made.corner);
+    if (depth < SHALLOWEST || 3 * thin < lips - made.corner ||
+        made.worth < THINNEST_JAW * (float)(lips - made.corner) ||
+        made.last.high - made.last.low > depth + THICKEST_CHIN)
+        made.worth = 0;
+    return made;
 }
 
 static bool has_face(const column *of)
@@ -114,30 +131,34 @@ static bool has_face(const column *of)
     return false;
 }
 
-joint_line joints_find_jaw(context *ctx, const reading *from, const mesh *model, bead middle, vec3 ahead)
+static mouth find_mouth(const column *columns)
 {
-    /* A little aside, so that the cut runs along no seam. */
-    affine head = {v3_cross(from->up, ahead), from->up, ahead, middle.at};
-    head.origin = v3_step(middle.at, head.x, 0.013f * middle.radius);
-    const column *columns = cut_head(ctx, model, &head, from->of->body.grid.cell, middle.radius);
+    static const float TRIED[] = {0.3f, -0.2f, -0.7f, -1.4f}; /* heights, since one line may have several gaps */
     uint32_t snout = 0;
     while (snout + 1 < COLUMNS && (column_place(snout) < 0 || has_face(&columns[snout + 1])))
         snout++;
+    mouth best = {0};
+    for (uint32_t lips = snout; column_place(lips) > OVERBITE * column_place(snout); lips--)
+        for (uint32_t i = 0; i < COUNT_OF(TRIED); i++) {
+            gap chin = find_gap(&columns[lips], TRIED[i]);
+            if (chin.high > HIGHEST_LIP || chin.low - chin.under > THICKEST_CHIN)
+                continue;
+            mouth tried = follow(columns, lips, chin);
+            best = tried.worth > best.worth ? tried : best;
+        }
+    return best;
+}
+
+joint_line joints_find_jaw(context *ctx, const reading *from, const mesh *model, bead middle, vec3 ahead)
+{
+    affine head = {v3_cross(from->up, ahead), from->up, ahead, middle.at}, cut = head;
+    /* A little aside, so that the cut runs along no seam. */
+    cut.origin = v3_step(middle.at, head.x, 0.013f * middle.radius);
+    mouth found = find_mouth(cut_head(ctx, model, &cut, from->of->body.grid.cell, middle.radius));
     joint_line made = {0};
-    for (uint32_t lips = snout; !made.count && column_place(lips) > OVERBITE * column_place(snout); lips--) {
-        gap chin = find_gap(&columns[lips], -0.4f), last = chin;
-        if (chin.high == FAR || chin.low - chin.under > THICKEST_CHIN || chin.high > 1)
-            continue;
-        uint32_t corner = follow(columns, lips, &last);
-        float depth = column_place(lips) - column_place(corner);
-        /* Under the chin and over the chest there is a gap too, but the flesh below it is thick all along. */
-        gap half = find_gap(&columns[(lips + corner) / 2], (chin.low + last.low) / 2);
-        if (depth < SHALLOWEST || half.low - half.under > 1.5f * THICKEST_CHIN ||
-            last.high - last.low > depth + THICKEST_CHIN)
-            continue;
-        vec3 hinge = v3(0, (last.low + last.high) / 2, column_place(corner) - HINGE_BEHIND);
-        vec3 tip = v3(0, (chin.under + chin.low) / 2, column_place(lips));
-        head.origin = middle.at;
+    if (found.worth > 0) {
+        vec3 hinge = v3(0, (found.last.low + found.last.high) / 2, column_place(found.corner) - HINGE_BEHIND);
+        vec3 tip = v3(0, (found.first.under + found.first.low) / 2, column_place(found.lips));
         line_add(ctx, &made, affine_point(&head, v3_scale(hinge, middle.radius)));
         line_add(ctx, &made, affine_point(&head, v3_scale(tip, middle.radius)));
     }

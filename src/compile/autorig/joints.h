@@ -8,9 +8,6 @@
 void joints_place_limbs(context *ctx, const reading *from, layout *into);
 void joints_place_trunk(context *ctx, const reading *from, const mesh *model, layout *into);
 
-/* The head at the end of `line`, with a neck from the length `root` along it. */
-layout_head joints_place_head(context *ctx, const reading *from, const mesh *model, strand line, float root,
-                              skull_span skull);
 /* Empty unless the model has a mouth that can open, in the head whose ball is `middle` and which faces along `ahead`.
  */
 joint_line joints_find_jaw(context *ctx, const reading *from, const mesh *model, bead middle, vec3 ahead);

@@ -22,7 +22,6 @@ static const float SLIMS = 1.3f;       /* a limb starts where it is down to this
 static const float LEAST_BEND = 0.03f; /* of the two bones' length, so that a solver knows which way they fold */
 static const float COLLAR = 0.25f;     /* of the way from the spine to the shoulder */
 static const float KNUCKLES = 0.68f;   /* of an arm: digits fork beyond this */
-static const float OVERLONG = 1.25f;   /* an arm this much longer than its twin holds something */
 
 typedef struct placing {
     context *ctx;
@@ -132,11 +131,12 @@ static vec3 upright_hip(const placing *p)
     const branch *of = p->of;
     const flesh *body = &p->from->of->body;
     bead thigh = strand_at(of->path, of->start / 2);
-    while (thigh.along < of->start + 0.2f * of->length &&
+    while (thigh.along < of->start + clamp(p->from->of->girth, 0.2f * of->length, 0.5f * of->length) &&
            flesh_cell(body, v3(p->seat.at.x, thigh.at.y, thigh.at.z)) != NONE)
         thigh = strand_at(of->path, thigh.along + 0.5f);
-    vec3 hip = strand_at(of->path, thigh.along - OVER_CROTCH * thigh.radius).at;
-    hip = v3_step(hip, p->from->up, height_of(p, thigh.at) + OVER_CROTCH * thigh.radius - height_of(p, hip));
+    float rise = lesser(OVER_CROTCH * thigh.radius, (height_of(p, thigh.at) - branch_lowest(of, p->from->up)) / 3);
+    vec3 hip = strand_at(of->path, thigh.along - rise).at;
+    hip = v3_step(hip, p->from->up, height_of(p, thigh.at) + rise - height_of(p, hip));
     return v3(thigh.at.x, hip.y, hip.z);
 }
 
@@ -208,7 +208,8 @@ static void place_leg(placing *p, float seat)
     bend(p, 1, from->up);
 }
 
-/* Where the arm ends. A staff forks from the hand both ways, and a sword makes one arm longer than the other. */
+/* Where the arm ends. A staff forks from the hand both ways, and a sword starts where the arm stops mirroring its twin.
+ */
 static float arm_end(const placing *p)
 {
     const branch *of = p->of;
@@ -220,7 +221,15 @@ static float arm_end(const placing *p)
             end = lesser(end, each->fork + strand_at(of->path, each->fork).radius);
     }
     const branch *twin = of->twin == NONE ? of : &p->from->of->branches.items[of->twin];
-    return of->length > OVERLONG * twin->length ? lesser(end, of->start + twin->length) : end;
+    if (!branch_holds_prop(p->from->of, of))
+        return end;
+    float alike = of->start;
+    for (; alike < end; alike += 1) {
+        bead own = strand_at(of->path, alike), other = strand_nearest(twin->path, v3_mirror(own.at), false);
+        if (v3_distance(v3_mirror(own.at), other.at) > greater(own.radius, 2))
+            break;
+    }
+    return lesser(end, alike > of->start + p->from->of->girth ? alike : of->start + twin->length);
 }
 
 static void add_digit(placing *p, strand path, float from)
@@ -265,7 +274,15 @@ static void place_arm(placing *p)
 {
     const branch *of = p->of;
     float end = arm_end(p), start = lesser(slim_start(p), mix(of->start, end, 0.25f));
-    strand arm = strand_part(p->ctx, of->path, start, end);
+    /* The path heads for the trunk's middle, and the bone keeps to the line of the upper arm. */
+    bead root = strand_at(of->path, start),
+         shaft = strand_at(of->path, start + clamp(1.3f * root.radius, 0.15f * (end - start), 0.28f * (end - start)));
+    vec3 way = strand_way(of->path, shaft.along, shaft.along + 0.23f * (end - start));
+    vec3 shoulder = v3_step(shaft.at, way, v3_dot(v3_sub(root.at, shaft.at), way));
+    strand arm = {0};
+    strand_add(p->ctx, &arm, flesh_depth(&p->from->of->body, shoulder) > root.radius / 2 ? shoulder : root.at,
+               root.radius, NONE);
+    strand_add_part(p->ctx, &arm, of->path, shaft.along, end);
     p->made.has_girdle = p->from->legs || p->from->is_upright;
     if (p->made.has_girdle)
         line_add(p->ctx, &p->made.line,

@@ -5,9 +5,11 @@ static const float SERPENT = 12;     /* radii: a legless axis that is longer ben
 static const float BACKBONE = 0.25f; /* radii over the axis, in a beast */
 /* In the radii of the hips: a tail is this long at least, and starts this far behind them. */
 static const float LEAST_TAIL = 1.1f, TAIL_ROOT = 0.6f;
+static const float HEAP_TAIL = 1.8f;  /* how far behind a round body one ends at least, in its outline's radii */
 static const float LEAST_NECK = 0.3f; /* of the head's radius */
-static const float MUZZLE = 1.45f;    /* of the same: a face that goes on further is no flat one */
-static const float TURNED = 0.35f;    /* the sine to the side of a head that does not face the front */
+static const float MUZZLE = 1.45f, LONGEST_SNOUT = 5; /* of the same: a face that goes on further is no flat one */
+static const float LOBE = 0.3f;    /* a sine: a fish's tail that turns further up or down has forked */
+static const float TURNED = 0.35f; /* the sine to the side of a head that does not face the front */
 
 static vec3 head_way(const reading *from, strand line, skull_span skull)
 {
@@ -15,42 +17,48 @@ static vec3 head_way(const reading *from, strand line, skull_span skull)
     return fabsf(way.x) > TURNED || from->of->is_winding ? v3_unit_or(level, from->front) : from->front;
 }
 
-/* The end of the longest way from the head's middle to its face; or its crown. */
-static vec3 head_tip(const reading *from, bead middle, vec3 ahead, vec3 axis_end)
+/* The foremost flesh over the mouth that is thicker than a tooth; or the crown of a flat face. */
+static vec3 head_tip(const reading *from, bead middle, vec3 ahead, vec3 onward, joint_line jaw)
 {
     const flesh *body = &from->of->body;
+    /* A horse's face hangs, and a neck that rises says nothing of the face. */
+    vec3 way = v3_unit(
+        v3_step(ahead, from->up, clamp(v3_dot(onward, from->up), -0.7f, 0) / greater(v3_dot(onward, ahead), 0.7f)));
+    vec3 side = v3_cross(from->up, ahead),
+         lid = jaw.count ? v3_cross(v3_unit(v3_sub(jaw.items[1].at, jaw.items[0].at)), side) : from->up;
     vec3 tip = v3_step(middle.at, ahead, 1);
-    float best = 0;
-    for (int degrees = -60; degrees <= 25; degrees += 5) {
-        vec3 way = v3_step(v3_scale(ahead, cosine((float)degrees * DEGREE)), from->up, sine((float)degrees * DEGREE));
-        float reach = lesser(flesh_reach(body, middle.at, way), 4 * middle.radius);
-        /* Downward, a ray may leave by the throat. */
-        float worth = reach * mix(1, v3_dot(way, ahead), from->is_upright ? 1 : 0.5f);
-        if (worth > best) {
-            best = worth;
-            tip = v3_step(middle.at, way, reach);
+    float furthest = 0;
+    for (uint32_t i = 0; i < body->count; i++) {
+        vec3 offset = v3_sub(body->at[i], middle.at);
+        float reach = v3_dot(offset, way), astray = v3_length(v3_across(offset, way));
+        if (reach - astray / 2 > furthest && fabsf(v3_dot(offset, side)) < 1 && reach < LONGEST_SNOUT * middle.radius &&
+            astray < middle.radius && body->depth[i] > lesser(middle.radius / 8, 1.2f) &&
+            (!jaw.count || v3_dot(v3_sub(body->at[i], jaw.items[0].at), lid) > middle.radius / 6)) {
+            furthest = reach - astray / 2;
+            tip = body->at[i];
         }
     }
-    vec3 onward = v3_sub(axis_end, middle.at);
-    if (v3_dot(onward, ahead) > 0.85f * v3_dot(v3_sub(tip, middle.at), ahead) &&
-        v3_dot(onward, from->up) < v3_dot(onward, ahead) / 2)
-        tip = axis_end;
-    if (!from->is_upright || v3_dot(v3_sub(tip, middle.at), ahead) > MUZZLE * middle.radius + 1)
-        return tip;
-    return v3_step(middle.at, from->up, clamp(flesh_reach(body, middle.at, from->up), 1, MUZZLE * middle.radius));
+    if (!from->is_upright || furthest > MUZZLE * middle.radius)
+        return v3_step(tip, way, 1);
+    return v3_step(middle.at, from->up, middle.radius);
 }
 
-layout_head joints_place_head(context *ctx, const reading *from, const mesh *model, strand line, float root,
-                              skull_span skull)
+static layout_head place_head(context *ctx, const reading *from, const mesh *model, strand line, float root,
+                              skull_span skull, bead middle)
 {
     layout_head made = {0};
-    bead middle = strand_at(line, skull.middle);
     vec3 ahead = head_way(from, line, skull);
-    if (root < skull.nape)
-        made.neck = line_along(ctx, line, root, skull.nape, bones_for(skull.nape - root, 2 * middle.radius, 1, 6));
-    line_add(ctx, &made.skull, strand_at(line, skull.nape).at);
-    line_add(ctx, &made.skull, head_tip(from, middle, ahead, strand_at(line, skull.end + middle.radius).at));
     made.jaw = joints_find_jaw(ctx, from, model, middle, ahead);
+    /* The skull must carry the jaw's hinge. */
+    float nape = skull.nape, least = greater(root + lesser(1, (nape - root) / 2), nape - middle.radius);
+    while (made.jaw.count && nape - 0.5f > least &&
+           v3_dot(v3_sub(strand_at(line, nape).at, made.jaw.items[0].at), ahead) > 0)
+        nape -= 0.5f;
+    if (root < nape)
+        made.neck = line_along(ctx, line, root, nape, bones_for(nape - root, 2 * middle.radius, 1, 6));
+    line_add(ctx, &made.skull, strand_at(line, nape).at);
+    line_add(ctx, &made.skull,
+             head_tip(from, middle, ahead, v3_unit(v3_sub(strand_at(line, skull.end).at, middle.at)), made.jaw));
     return made;
 }
 
@@ -94,12 +102,13 @@ static float find_neck_root(const reading *from, const layout *limbs, float hips
 /* A fish's axis runs into one lobe of its tail, and its bones should run between the two. */
 static strand straighten_fin(context *ctx, const reading *from, strand tail)
 {
-    float length = strand_length(tail), stem = length;
-    vec3 way = strand_way(tail, 0, length / 2);
-    while (stem > length / 2 && v3_dot(strand_way(tail, stem - 3, stem), way) < 0.9f)
-        stem -= 1;
-    if (stem == length)
+    float length = strand_length(tail), stem = length / 3;
+    vec3 way = strand_way(tail, 0, stem);
+    while (stem < length && fabsf(v3_dot(v3_sub(strand_way(tail, stem, stem + length / 8), way), from->up)) < LOBE)
+        stem += 1;
+    if (stem + 2 > length)
         return tail;
+    way = strand_way(tail, stem / 2, stem);
     strand made = strand_part(ctx, tail, 0, stem);
     strand_add(ctx, &made,
                v3_step(strand_end(made).at, way,
@@ -119,6 +128,12 @@ static strand find_tail(context *ctx, const reading *from, float hips)
     float least = has_rump ? LEAST_TAIL * greater(root.radius, from->of->girth * 0.7f) : 0;
     if (from->is_upright && v3_dot(v3_sub(strand_end(tail).at, root.at), from->front) > -least)
         tail.count = 1;
+    for (uint32_t end = 0; end < 2 && from->is_straightened; end++) {
+        strand own = from->of->axis, half = strand_part(ctx, own, strand_thickest(own, 0, FAR).along, end ? FAR : 0);
+        if (v3_dot(v3_sub(root.at, strand_end(half).at), from->front) >
+            HEAP_TAIL * strand_thickest(from->outline, 0, FAR).radius)
+            tail = strand_part(ctx, half, from->of->girth, FAR);
+    }
     for (uint32_t i = 0; has_rump && i < from->of->branches.count; i++) {
         const branch *each = &from->of->branches.items[i];
         if (each->twin == NONE && !from->roles[i] && branch_stands_out(from->of, each) &&
@@ -161,14 +176,15 @@ void joints_place_trunk(context *ctx, const reading *from, const mesh *model, la
     float root = greater(find_neck_root(from, into, hips), lesser(hips + least, nape));
     add_spine(ctx, from, hips, root, into);
     add_tail(ctx, from, hips, into);
-    layout_head head = joints_place_head(ctx, from, model, from->axis, root, from->skull);
+    layout_head head =
+        place_head(ctx, from, model, from->axis, root, from->skull, strand_at(from->outline, from->skull.middle));
     *PUSH(ctx, into->heads) = head;
     for (uint32_t i = 0; i < from->of->branches.count; i++) {
         const branch *neck = &from->of->branches.items[i];
         if (from->roles[i] != ROLE_HEAD)
             continue;
-        head = joints_place_head(ctx, from, model, neck->path, 0.8f * neck->start,
-                                 skull_find(neck->path, neck->start + neck->length / 3));
+        skull_span skull = skull_find(neck->path, neck->start + neck->length / 3, FAR);
+        head = place_head(ctx, from, model, neck->path, 0.8f * neck->start, skull, strand_at(neck->path, skull.middle));
         *PUSH(ctx, into->heads) = head;
     }
 }

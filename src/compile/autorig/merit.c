@@ -4,7 +4,7 @@
 /* What each sign is worth at most. */
 static const float STANDS = 1.1f, FURTHER_PAIR = 0.25f, TOPPLES = 1.5f, STANDS_ON_END = 1.1f, SPARE_ARMS = 0.5f,
                    LOW_FINS = 0.3f, TOES = 0.35f, BLUNT_END = 0.35f, FINE_END = 0.3f, HIGH_END = 0.15f, LONG_END = 0.4f,
-                   FRONT_LIMBS = 0.4f, BACKWARD = 0.5f;
+                   FRONT_LIMBS = 0.4f, BACKWARD = 0.5f, RESTS = 0.7f, OFF_THE_FLOOR = 1, IDLE_FLESH = 0.6f;
 static const float STEADY = 0.2f; /* of its height: how far the centre of mass may lie beyond the feet */
 static const float END = 0.17f;   /* of the axis: the parts that are compared */
 
@@ -18,7 +18,7 @@ static float stance_merit(const reading *of)
 {
     const figure *in = of->of;
     vec3 centre = {0};
-    float first = -FAR, last = FAR, floor = FAR, toes = 0;
+    float first = -FAR, last = FAR, floor = FAR, toes = 0, substance = 0;
     for (const medial_ball *each = in->tree.balls.items; each < LIST_END(in->tree.balls); each++)
         centre = v3_step(centre, each->at, each->volume / (float)in->body.count);
     for (uint32_t i = 0; i < in->branches.count; i++) {
@@ -29,21 +29,26 @@ static float stance_merit(const reading *of)
         first = greater(first, greater(tip, ankle));
         last = lesser(last, lesser(tip, ankle));
         floor = lesser(floor, branch_lowest(leg, of->up));
+        substance += branch_substance(in, leg) / (float)of->legs;
         toes += clamp(10 * (tip - ankle) / leg->length, -1, 1) / (float)of->legs;
     }
     float ahead = v3_dot(centre, of->front), height = greater(v3_dot(centre, of->up) - floor, 1);
     float overhang = greater(ahead - first, last - ahead) / height - STEADY;
-    return STANDS + FURTHER_PAIR * lesser((float)of->legs / 2 - 1, 2) -
-           TOPPLES * clamp(overhang, 0, of->legs < 6 ? 1 : 0.2f) + (of->legs < 6 ? TOES * toes : 0);
+    return substance * (STANDS + FURTHER_PAIR * lesser((float)of->legs / 2 - 1, 2)) -
+           TOPPLES * clamp(overhang, 0, of->legs < 6 ? 1 : 0.2f) +
+           (of->legs < 6 ? TOES * toes - OFF_THE_FLOOR * clamp((floor - of->floor) / height, 0, 1) : 0);
 }
 
 static float limbs_merit(const reading *of)
 {
     const figure *in = of->of;
-    float arms = 0, fins = 0, fall = 0, ahead = 0, length = strand_length(of->axis);
+    float arms = 0, fins = 0, fall = 0, ahead = 0, idle = 0, length = strand_length(of->axis);
     for (uint32_t i = 0; i < in->branches.count; i++) {
         bool is_fore = of->roles[i] == ROLE_ARM || of->roles[i] == ROLE_PINCER;
-        arms += is_fore || of->roles[i] == ROLE_TENTACLE;
+        idle += !of->roles[i] && branch_stands_out(in, &in->branches.items[i]) && in->branches.items[i].side != 0
+                    ? in->branches.items[i].volume
+                    : 0;
+        arms += is_fore;
         if (of->roles[i] == ROLE_FIN) {
             fins++;
             fall -= v3_dot(v3_unit(branch_span(&in->branches.items[i])), of->up);
@@ -52,6 +57,7 @@ static float limbs_merit(const reading *of)
             (of->roles[i] == ROLE_FIN && of->seats[i] > length / 2))
             ahead = FRONT_LIMBS;
     }
+    ahead -= IDLE_FLESH * lesser(10 * idle / (float)in->body.count, 1);
     if (of->legs)
         return ahead;
     return ahead + (fins > 0 ? LOW_FINS * clamp(3 * fall / fins, -1, 1) : 0) -
@@ -87,5 +93,5 @@ static float ends_merit(const reading *of)
 
 float reading_merit(const reading *of)
 {
-    return (of->legs ? stance_merit(of) : 0) + limbs_merit(of) + ends_merit(of);
+    return (of->legs ? stance_merit(of) : RESTS * of->footing) + limbs_merit(of) + ends_merit(of);
 }

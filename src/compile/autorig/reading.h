@@ -26,12 +26,16 @@ typedef struct reading {
     const figure *of;
     vec3 up, front;
     strand axis;        /* from the tail to the head */
+    strand outline;     /* of that */
     branch_role *roles; /* for each branch */
     float *seats;       /* the same, along this axis */
     uint32_t legs;
     float hind, fore; /* the seats of the last legs and of the first; without any, the thickest place */
     skull_span skull;
+    float floor;
+    float footing; /* how much of it lies on that, up to 1 for the cut through its thickest ball */
     bool is_upright, is_stout, swims;
+    bool is_straightened; /* the body is too round for the figure's axis to mean anything */
 } reading;
 
 /* `up` and `front` are square to each other, in the mirror plane. */
@@ -41,13 +45,17 @@ float reading_merit(const reading *of);
 
 /* Gives the role of a leg to each branch that has it, and counts them. */
 void reading_find_legs(reading *of, const autorig_hints *hints);
-/* The head at the end of a line, whose middle lies past `from`. */
-skull_span skull_find(strand line, float from);
+/* The head at the end of a line, whose middle lies between two lengths along it. */
+skull_span skull_find(strand line, float from, float until);
 
 /* True if it stands out too far to be a lump or a corner. */
 bool branch_stands_out(const figure *in, const branch *of);
+/* From 0 for a spike to 1 for what is plainly a limb, by its bulk or its length. */
+float branch_substance(const figure *in, const branch *of);
 /* True if it ends in a swollen or a forked claw. */
 bool branch_has_claw(const branch *of);
+/* True if it is so unlike its twin that one of them must hold something. */
+bool branch_holds_prop(const figure *in, const branch *of);
 /* The least height of its skin. */
 float branch_lowest(const branch *of, vec3 up);
 

@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 
-enum { MOST_TIPS = 160, MOST_FILLERS = 40, SMOOTHINGS = 3 };
+enum { SMOOTHINGS = 3 };
 static const float CORE = 0.55f; /* of the root's depth: flesh as deep as this, on the midline, is trunk or head */
 static const float LEAST_CLEAR = 2.5f;  /* cells: a lower peak may be the grid's own roughness */
 static const float MIDLINE_TOLL = 0.6f; /* so that ways through a broad trunk meet in its middle */

@@ -4,6 +4,8 @@
 
 #include "compile/autorig/flesh.h"
 
+enum { MOST_TIPS = 160, MOST_FILLERS = 40 }; /* a filler is a way to thick flesh that has no tip */
+
 typedef struct medial_ball {
     vec3 at;
     float radius;
