@@ -4,7 +4,7 @@
 #include "compile/retarget/retarget.h"
 
 /* The contract fixes how the usual clips loop and touch the floor; for other names the file decides. */
-static clip_request request_of(context *ctx, const clip_choice *choice)
+static clip_request request_of(context *ctx, const clip_choice *choice, bool floats)
 {
     const char *name = choice->from.name;
     bool loops = text_equal(name, "idle") || text_equal(name, "walk") || text_equal(name, "run") ||
@@ -29,6 +29,7 @@ static clip_request request_of(context *ctx, const clip_choice *choice)
                                                      : NONE,
                          hints,
                          choice->map.count};
+    made.contact = floats ? SINEW_CONTACT_NONE : made.contact;
     made.loop = origin_has(&choice->from, "loop") ? choice->loop : made.loop;
     made.contact = origin_has(&choice->from, "contact") ? choice->contact : made.contact;
     return made;
@@ -37,9 +38,12 @@ static clip_request request_of(context *ctx, const clip_choice *choice)
 clip_files clip_files_read(context *ctx, const motion_spec *motion, const body *on)
 {
     LIST(clip_request) requests = {0};
+    bool floats = motion->floats || motion->lives == LIVES_IN_WATER;
+    for (uint32_t l = 0; l < on->limb_count; l++)
+        floats &= on->limbs[l].role != SINEW_LEG;
     for (uint32_t i = 0; i < motion->clips.count; i++) {
         if (motion->clips.items[i].file) {
-            clip_request request = request_of(ctx, &motion->clips.items[i]);
+            clip_request request = request_of(ctx, &motion->clips.items[i], floats);
             *PUSH(ctx, requests) = request;
         }
     }

@@ -58,7 +58,8 @@ typedef struct take {
     uint32_t missed_bone;
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
     LIST(sinew_event) events;
-    asset_swing *swings;                                 /* for each limb, if a gait timed its steps; else NULL */
+    const bool *in_stance; /* for each limb, whether a clip file leaves it in its stance; if NULL, the extra ones */
+    asset_swing *swings;   /* for each limb, if a gait timed its steps; else NULL */
     const char *source_file, *source_clip, *source_hash; /* NULL unless it came from a clip file */
 } take;
 

@@ -313,12 +313,12 @@ pose source_stand(context *ctx, const character *who, const clip_choice *choice)
     return source_play(ctx, &ctx->kept, who, choice, &(clip_spec){.frames = 1}, 1.0f / FRAMES_A_SECOND).frames[0];
 }
 
-static void keep_extra_limbs(const body *of, channels *stance)
+static void keep_unposed_limbs(const body *of, const bool *in_stance, channels *stance)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < stance->count; i++) {
         uint32_t l = limb_of_control(of, stance->items[i].control);
-        if (l != NONE && limb_is_extra(&of->limbs[l]))
+        if (l != NONE && (in_stance ? in_stance[l] : limb_is_extra(&of->limbs[l])))
             stance->items[kept++] = stance->items[i];
     }
     stance->count = kept;
@@ -360,7 +360,7 @@ take source_restyle(context *ctx, const character *who, const clip_choice *choic
         if (made.events.items[i].bone != NONE)
             made.events.items[i].bone = of->bones[made.events.items[i].bone].mirror;
     bound_clip played = bind_style(ctx, who, choice, made.loop);
-    keep_extra_limbs(of, &played.stance);
+    keep_unposed_limbs(of, made.in_stance, &played.stance);
     vec3 *controls = TEMP(ctx, vec3, control_count(of));
     for (uint32_t f = 0; f < made.frame_count; f++) {
         context_heed_cancel(ctx);

@@ -249,6 +249,8 @@ static float motion_start(context *ctx, const clip_source *who, const scene_anim
     float start = sampler_motion_start(who->file, clip);
     if (start == clip->start || who->file->format == FORMAT_BVH)
         return start;
+    if (who->is_animal)
+        return clip->start;
     pose_sampler with = sampler_make(ctx, who->file);
     joint_pose *first = TEMP(ctx, joint_pose, who->tree.joint_count);
     sampler_place(ctx, &with, clip, clip->start, first);

@@ -107,6 +107,8 @@ static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t sid
 
 source_frame figure_from_pose(const clip_source *who, const joint_pose *shot)
 {
+    if (who->is_animal)
+        return figure_of_animal(who->parts, shot);
     source_frame made = {.points = {anatomy_middle(&who->rig, shot, LEGS), anatomy_middle(&who->rig, shot, ARMS)}};
     for (uint32_t t = 0; t < TURN_COUNT; t++)
         made.turns[t] = NO_TURN;

@@ -2,7 +2,7 @@
 #ifndef SINEW_RETARGET_GESTURE_H
 #define SINEW_RETARGET_GESTURE_H
 
-#include "compile/retarget/sampler.h"
+#include "compile/retarget/animal.h"
 #include "compile/retarget/stance.h"
 
 enum { SPINE_TURNS = 5 };
@@ -55,11 +55,15 @@ typedef struct gesture {
 typedef struct clip_source {
     const scene *file; /* with tips */
     joint_tree tree;
+    const animal *parts; /* or NULL, for a person whose shape shows little */
+    bool is_animal;      /* or else these two describe a person */
     anatomy rig;
     stance standing;
 } clip_source;
 
 source_frame figure_from_pose(const clip_source *who, const joint_pose *shot);
+/* Only its points and its heading. */
+source_frame figure_of_animal(const animal *who, const joint_pose *joints);
 /* The angle about +Y from +Z to where the figure faces. */
 float figure_heading(const source_frame *of);
 /* How far to the left the whole figure has turned between two poses, the short way round. It is 0 for a slight turn,

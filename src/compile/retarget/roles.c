@@ -23,32 +23,79 @@ uint32_t *role_joint(const anatomy *of, uint32_t role)
     return sided[(role - CENTRAL_ROLES) % SIDED_ROLES];
 }
 
-static anatomy from_hints(context *ctx, const scene *file, const joint_hint *hints, uint32_t count)
+static uint32_t find_joint(context *ctx, const scene *file, const joint_hint *hint)
+{
+    uint32_t joint = scene_find_node(file, hint->joint);
+    for (uint32_t j = 0; joint == NONE && j < file->node_count; j++)
+        joint = text_equal(text_format(ctx, "#%u", j), hint->joint) ? j : NONE;
+    if (joint != NONE)
+        return joint;
+    const char **names = TEMP(ctx, const char *, file->node_count);
+    for (uint32_t j = 0; j < file->node_count; j++)
+        names[j] = *file->nodes[j].name ? file->nodes[j].name : text_format(ctx, "#%u", j);
+    fail(ctx, hint->at, "clip.map", "\"%s\" has no joint \"%s\"; %s", file->path, hint->joint,
+         text_suggest(ctx, hint->joint, names, file->node_count));
+}
+
+/* A role is a side, then any name for the limb, and then one of the endings. The last few need no side. */
+static bool read_role(const char *role, joint_name *into)
+{
+    static const struct {
+        const char *ending;
+        joint_name name;
+    } endings[] = {{"Shoulder", {WORD_COLLAR}},
+                   {"UpperArm", {WORD_UPPER_ARM}},
+                   {"LowerArm", {WORD_FOREARM}},
+                   {"Hand", {WORD_HAND}},
+                   {"UpperLeg", {WORD_THIGH}},
+                   {"LowerLeg", {WORD_SHIN}},
+                   {"Foot", {WORD_FOOT}},
+                   {"Toes", {WORD_TOE}},
+                   {"Wing", {WORD_OTHER, PART_WING}},
+                   {"Fin", {WORD_OTHER, PART_FIN}},
+                   {"Tail", {WORD_OTHER, PART_TAIL}},
+                   {"Ignore", {WORD_OTHER, PART_TRIM}},
+                   {"Hips", {WORD_HIP}},
+                   {"Chest", {WORD_SPINE}},
+                   {"Neck", {WORD_NECK}},
+                   {"Head", {WORD_HEAD}},
+                   {"Jaw", {WORD_JAW}}};
+    enum { SIDED_ENDINGS = 10 };
+    uint32_t side = text_starts_with(role, "Left") ? LEFT : text_starts_with(role, "Right") ? RIGHT : NO_SIDE;
+    for (uint32_t e = side == NO_SIDE ? SIDED_ENDINGS : 0; e < COUNT_OF(endings); e++) {
+        if (text_ends_with(role, endings[e].ending)) {
+            *into = endings[e].name;
+            into->side = side;
+            return into->is_given = true;
+        }
+    }
+    return false;
+}
+
+anatomy roles_read(context *ctx, const clip_source *who, const clip_request *request, joint_tree *named)
 {
     anatomy given = anatomy_blank(ctx);
-    for (const joint_hint *hint = hints; count && hint < hints + count; hint++) {
+    uint32_t *parents = TEMP(ctx, uint32_t, who->tree.joint_count);
+    for (uint32_t j = 0; j < who->tree.joint_count; j++)
+        parents[j] = who->tree.joints[j].parent;
+    *named = tree_rehung(ctx, &who->tree, parents);
+    for (uint32_t h = 0; h < request->hint_count; h++) {
+        const joint_hint *hint = &request->hints[h];
         const char *name = text_equal(hint->role, "UpperChest") ? "Chest" : hint->role;
-        uint32_t role = 0, joint = scene_find_node(file, hint->joint);
-        while (role < ROLE_COUNT && !text_equal(role_names[role], name))
-            role++;
-        for (uint32_t j = 0; joint == NONE && j < file->node_count; j++)
-            joint = text_equal(text_format(ctx, "#%u", j), hint->joint) ? j : NONE;
-        if (role == ROLE_COUNT)
+        joint_name meant;
+        if (!read_role(name, &meant))
             fail(ctx, hint->at, "clip.map", "\"%s\" is not a role that can be mapped; %s", hint->role,
                  text_suggest(ctx, hint->role, role_names, ROLE_COUNT));
-        if (joint == NONE) {
-            const char **names = TEMP(ctx, const char *, file->node_count);
-            for (uint32_t j = 0; j < file->node_count; j++)
-                names[j] = *file->nodes[j].name ? file->nodes[j].name : text_format(ctx, "#%u", j);
-            fail(ctx, hint->at, "clip.map", "\"%s\" has no joint \"%s\"; %s", file->path, hint->joint,
-                 text_suggest(ctx, hint->joint, names, file->node_count));
-        }
-        *role_joint(&given, role) = joint;
+        uint32_t joint = find_joint(ctx, who->file, hint);
+        named->joints[joint].name = meant;
+        for (uint32_t role = 0; role < ROLE_COUNT; role++)
+            if (text_equal(role_names[role], name))
+                *role_joint(&given, role) = joint;
     }
     return given;
 }
 
-static void require_limbs(context *ctx, const clip_source *who, place asked_at)
+void roles_require(context *ctx, const clip_source *who, place asked_at)
 {
     static const char *const wanted[] = {"two legs, each with a thigh, a shin and a foot (LeftUpperLeg, LeftLowerLeg, "
                                          "LeftFoot, and the same on the right)",
@@ -62,7 +109,8 @@ static void require_limbs(context *ctx, const clip_source *who, place asked_at)
              who->file->path);
     if (!has[LEGS] || !has[ARMS])
         fail(ctx, asked_at, "clip.skeleton",
-             "the skeleton of \"%s\" is not understood: it lacks %s%s%s; if it has them, name them in the clip's "
+             "the skeleton of \"%s\" is not understood: it lacks %s%s%s; nor is it an animal's, with legs or a long "
+             "spine; name its limbs in the clip's "
              "\"map\"",
              who->file->path, has[LEGS] ? "" : wanted[LEGS], has[LEGS] || has[ARMS] ? "" : ", and ",
              has[ARMS] ? "" : wanted[ARMS]);
@@ -71,12 +119,4 @@ static void require_limbs(context *ctx, const clip_source *who, place asked_at)
              "the skeleton of \"%s\" is not understood: it lacks a trunk between its legs and its arms; correct them "
              "in the clip's \"map\"",
              who->file->path);
-}
-
-void roles_assign(context *ctx, clip_source *who, const joint_hint *hints, uint32_t hint_count, place asked_at)
-{
-    anatomy given = from_hints(ctx, who->file, hints, hint_count);
-    who->rig = anatomy_find(ctx, &who->tree, &given);
-    require_limbs(ctx, who, asked_at);
-    who->standing = stance_find(ctx, &who->tree, &who->rig, who->file->format == FORMAT_BVH);
 }

@@ -9,8 +9,10 @@ enum { ROLE_COUNT = 21 };
 extern const char *const role_names[ROLE_COUNT];
 uint32_t *role_joint(const anatomy *of, uint32_t role);
 
-/* Finds the anatomy and the stance of a source that has its file and its tree. Fails at `asked_at` with
- * "clip.skeleton", saying what is missing, or with "clip.map" for a hint that is wrong. */
-void roles_assign(context *ctx, clip_source *who, const joint_hint *hints, uint32_t hint_count, place asked_at);
+/* A request's map, as the joints that are given of a person. `named` becomes a copy of the tree, in scratch memory,
+ * whose mapped joints have their roles for names. Fails with "clip.map" for a hint that is wrong. */
+anatomy roles_read(context *ctx, const clip_source *who, const clip_request *request, joint_tree *named);
+/* Fails at `asked_at` with "clip.skeleton", saying what is missing, unless a whole person was found. */
+void roles_require(context *ctx, const clip_source *who, place asked_at);
 
 #endif
