@@ -1,18 +1,15 @@
 /* Which of a skeleton's joints is which, from its names and from how it moves. */
-#include "compile/anatomy/axes.h"
+
 #include "compile/anatomy/finders.h"
 
 #include <string.h>
 
 enum { MOST_FINGER_JOINTS = 24 };
-/* In leg lengths: a nearer joint is the ankle again, a shorter trunk is none, and feet further apart are in a step. */
-static const float LEAST_FOOT = 0.04f, LEAST_TRUNK = 0.05f, MOST_STRIDE = 0.5f;
+/* In leg lengths: a nearer joint is the ankle again, and a shorter trunk is none. */
+static const float LEAST_FOOT = 0.04f, LEAST_TRUNK = 0.05f;
 /* Toes show the front better than a knee, which counts 1; and names yield only to this much evidence against them. */
 static const float TOES_WEIGHT = 1.5f, NAME_TRUST = 0.3f;
-/* A trunk between these angles to the legs is nearer level than upright; and a neck bends by less than the first. */
-static const float HALF_SQUARE = 45 * DEGREE, LEVEL_UNTIL = 135 * DEGREE;
-/* Models are made on an axis: any up is taken to the nearest one, and a left only if it is all but there. */
-static const float UP_SNAP = 44 * DEGREE, LEFT_SNAP = 3 * DEGREE;
+static const float HALF_SQUARE = 45 * DEGREE; /* a neck bends by less */
 /* How much nearer one shoulder a central joint may be: this of their width, and this of a leg's length. */
 static const float CENTRAL_WIDTH = 0.15f, CENTRAL_SLACK = 0.02f;
 /* In trunk lengths from between the thighs: where a person's joints lie, and how far from there one is still taken. */
@@ -130,54 +127,6 @@ static void find_limbs(context *ctx, const joint_tree *of, const anatomy *given,
         set_pair(rig, kind, pairs[kind], ways[kind]);
         rig->lacks[kind] = !limbs_are_sound(of, &pairs[kind]);
     }
-}
-
-/* A person may sit or crawl all through a file, but is not modelled so. */
-static bool lies_level(const joint_tree *of, const anatomy *rig)
-{
-    const joint_pose *modelled = tree_modelled(of);
-    vec3 up = anatomy_up_the_legs(rig, modelled), trunk = anatomy_trunk(rig, modelled);
-    limb_pair legs = pair_of(rig, LEGS);
-    vec3 stride = v3_across(pose_span(modelled, legs.sides[LEFT].end, legs.sides[RIGHT].end),
-                            anatomy_leftward(rig, modelled, LEGS));
-    uint32_t level = 0;
-    for (uint32_t p = 0; p < of->pose_count; p++)
-        level += v3_angle(anatomy_up_the_legs(rig, of->poses[p]), anatomy_trunk(rig, of->poses[p])) > HALF_SQUARE;
-    return v3_angle(up, trunk) > HALF_SQUARE && v3_angle(up, trunk) < LEVEL_UNTIL &&
-           v3_length(stride) < MOST_STRIDE * v3_length(up) && 5 * level > 2 * of->pose_count;
-}
-
-static uint32_t fork_depth(const joint_tree *of, const limb_pair *pair)
-{
-    uint32_t fork = tree_fork(of, pair->sides[LEFT].upper, pair->sides[RIGHT].upper);
-    return fork == NONE ? 0 : of->joints[fork].depth;
-}
-
-static void find_level_limbs(context *ctx, const joint_tree *of, const anatomy *given, anatomy *rig)
-{
-    const joint_pose *modelled = tree_modelled(of);
-    vec3 up = axes_snap(anatomy_up_the_legs(rig, modelled), UP_SNAP);
-    /* A hock bends the wrong way to tell the front by, but the trunk runs toward it. */
-    vec3 left = anatomy_leftward(rig, modelled, LEGS);
-    left = v3_scale(left, v3_dot(v3_cross(left, up), anatomy_trunk(rig, modelled)) < 0 ? -1 : 1);
-    rig->to_front = quat_inverse(axes_frame(up, axes_snap(left, LEFT_SNAP)));
-    limb_pair first_guess = pair_of(rig, LEGS);
-    level_limbs found = limbs_of_level_body(ctx, of, &first_guess, rig->to_front);
-    /* The first guess may have taken the forelegs for the hind ones, which fork nearer the root. */
-    if (pair_exists(&found.fore) && fork_depth(of, &found.fore) < fork_depth(of, &found.hind)) {
-        rig->to_front = quat_mul(quat_about(AXIS_Y, PI), rig->to_front);
-        found = limbs_of_level_body(ctx, of, &found.fore, rig->to_front);
-    }
-    rig->has_forelegs = pair_exists(&found.fore);
-    /* Without a bind pose, the saved one may be a person's first frame, sitting down. */
-    rig->is_level = of->bind || rig->has_forelegs || pair_exists(&found.wings);
-    if (!rig->is_level)
-        return;
-    for (uint32_t side = LEFT; side <= RIGHT && pair_exists(&found.wings); side++)
-        anatomy_add_limb(ctx, rig, WINGS, side, found.wings.sides[side]);
-    limb_pair arms = rig->has_forelegs ? found.fore : pair_exists(&found.wings) ? found.wings : pair_of(rig, ARMS);
-    set_pair(rig, LEGS, corrected(found.hind, given, LEGS), FOUND_BY_SHAPE);
-    set_pair(rig, ARMS, corrected(arms, given, ARMS), FOUND_BY_SHAPE);
 }
 
 static bool is_central(const joint_tree *of, const anatomy *rig, uint32_t joint)
@@ -335,8 +284,7 @@ anatomy bones_find(context *ctx, const joint_tree *of, const anatomy *given)
         return rig;
     rig.lacks_trunk =
         v3_length(anatomy_trunk(&rig, of->poses[0])) < LEAST_TRUNK * limbs_length(of, anatomy_joints(&rig, LEGS, LEFT));
-    if (lies_level(of, &rig))
-        find_level_limbs(ctx, of, given, &rig);
+
     rig.leg_length =
         (limbs_length(of, anatomy_joints(&rig, LEGS, LEFT)) + limbs_length(of, anatomy_joints(&rig, LEGS, RIGHT))) / 2;
     find_spine(ctx, of, given, &rig);
@@ -345,8 +293,7 @@ anatomy bones_find(context *ctx, const joint_tree *of, const anatomy *given)
         found_limb *arm = anatomy_limb(&rig, ARMS, side), *leg = anatomy_limb(&rig, LEGS, side);
         arm->girdle = given_or(anatomy_limb(given, ARMS, side)->girdle, find_girdle(of, &rig, side));
         leg->toes = given_or(anatomy_limb(given, LEGS, side)->toes, find_toes(of, anatomy_joints(&rig, LEGS, side)));
-        if (!rig.is_level)
-            find_fingers(ctx, of, anatomy_joints(&rig, ARMS, side).end, &arm->digits);
+        find_fingers(ctx, of, anatomy_joints(&rig, ARMS, side).end, &arm->digits);
     }
     return rig;
 }

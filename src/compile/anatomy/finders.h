@@ -53,13 +53,6 @@ bool limbs_are_sound(const joint_tree *of, const limb_pair *pair);
 /* Fills in whichever of the pairs is NO_PAIR, if the skeleton has such limbs. Their sides may be either way round. */
 void limbs_by_shape(context *ctx, const joint_tree *of, limb_pair pairs[ARMS + 1]);
 
-typedef struct level_limbs {
-    limb_pair hind, fore, wings; /* the last two may be NO_PAIR */
-} level_limbs;
-
-/* For a body whose trunk lies along the ground. `legs` is a first guess, and `to_front` stands the modelled pose up. */
-level_limbs limbs_of_level_body(context *ctx, const joint_tree *of, const limb_pair *legs, quat to_front);
-
 float limbs_length(const joint_tree *of, limb_joints limb);
 
 #endif

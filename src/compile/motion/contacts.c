@@ -394,7 +394,7 @@ float contacts_add(contacts *of)
                  of->who->leg_count ? lying * sag_of(of, DRAPE_GIVE) : weight_of(of, 4 * FIRM_GIVE));
     for (uint32_t h = 0; grounded && frame->bow > 0 && of->solver->floating != NONE && h < on->head_count; h++)
         add_bow(of, h, frame->bow);
-    if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count)
+    if (grounded && of->before && of->take->rippled && of->take->loop && !of->who->leg_count && !of->take->source_file)
         add_scales(of);
     for (uint32_t l = 0; l < on->limb_count; l++) {
         const limb *own = &on->limbs[l];

@@ -10,6 +10,7 @@ static const float TOUCHING = 0.03f, UNEVEN_FLOOR = 0.09f, OFF_FLOOR = 0.25f;
 /* A paw on the floor may move this fast, or in a stride this share of the body's pace; and a still one's speed. */
 static const float SCUFFING = 0.45f, PACE_SLACK = 0.55f, STILL = 0.12f;
 static const float STANCE_BAND = 0.3f;          /* of a paw's lift */
+static const float TURNING_ROUND = 0.3f;        /* of a low paw's mean speed */
 static const float LEAST_STRIDE_AREA = 0.0015f; /* inside the path of a paw, seen from the side */
 static const float SLOWEST_GAIT = 0.08f, LONGEST_SLIDE = 0.22f;
 static const float LEAVES = 0.5f, STRAYS = 1, FALLS_AWAY = 2.5f; /* as for people */
@@ -138,23 +139,29 @@ static float stance_height(const ground_search *on, const float *heights)
     return least + clamp(STANCE_BAND * (most - least), TOUCHING, UNEVEN_FLOOR);
 }
 
-/* How fast the floor moves under it. Animators seldom keep a low paw's speed even, so it is the mean over the distance
- * that such paws go back, which counts little of their slowing to turn round. */
+/* How fast the floor moves under it. Animators seldom keep a low paw's speed even, so it is the middle one of the
+ * speeds at which such paws go back, leaving out their slowing to turn round. */
 static vec3 treadmill_velocity(const ground_search *on)
 {
     vec3 way = stride_direction(on), sum = {0};
-    float weights = 0;
+    float *speeds = TEMP(on->ctx, float, (size_t)on->who->leg_count * on->last);
+    uint32_t count = 0, slow = 0;
     for (uint32_t l = 0; l < on->who->leg_count; l++) {
         const float *heights = on->out->heights[l];
         float low = stance_height(on, heights);
         for (uint32_t f = 0; f < on->last && low < OFF_FLOOR; f++) {
             vec3 velocity = v3_level(velocity_of(on, on->who->limbs[l].paw, f));
-            float weight = greater(heights[f], heights[f + 1]) < low ? sqrtf(greater(-v3_dot(velocity, way), 0)) : 0;
-            sum = v3_step(sum, velocity, weight);
-            weights += weight;
+            if (greater(heights[f], heights[f + 1]) < low && v3_dot(velocity, way) < 0) {
+                speeds[count++] = -v3_dot(velocity, way);
+                sum = v3_add(sum, velocity);
+            }
         }
     }
-    return v3_scale(sum, 1 / greater(weights, 1e-9f));
+    if (!count)
+        return sum;
+    for (uint32_t i = 0; i < count; i++)
+        slow += speeds[i] < TURNING_ROUND * v3_length(sum) / (float)count;
+    return v3_scale(v3_unit(sum), quantile(on->ctx, speeds, count, (1 + (float)slow / (float)count) / 2));
 }
 
 /* The same for a body that has no legs: the speed at which the drag along it and across it cancel, by Gray and

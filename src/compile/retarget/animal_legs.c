@@ -122,7 +122,9 @@ static void place_paw(const paw_track *of, uint32_t frame)
     turn_foot(of, frame, trunk, span);
     vec3 paw = v3_add(pose_to_ground(to, at[of->leg->first].at), quat_rotate(trunk, span));
     /* Near the floor the paw is as high as the source's. Higher up it goes with its hip. */
-    float height = job->scale * of->heights[frame];
+    uint32_t tip = chain_tip(of->source->chain);
+    float hanging = (shot[of->source->paw].at.y - shot[tip].at.y) - (rest[of->source->paw].at.y - rest[tip].at.y);
+    float height = job->scale * (of->heights[frame] + greater(hanging, 0));
     if (job->out->contact != SINEW_CONTACT_NONE)
         paw.y = mix(height, greater(paw.y, height / 2),
                     greater(smoothstep(0, 3 * NEAR_FLOOR, of->heights[frame]), to->lie));

@@ -193,34 +193,9 @@ static void level_foot(context *ctx, const joint_tree *of, const anatomy *rig, b
     into->balls[side] = v3(0, clamp(ball.y - 0.015f, -0.4f, -0.03f), clamp(ball.z, 0.08f, 0.4f));
 }
 
-/* A bind pose may be at another scale than the clips. */
-static float modelled_scale(const joint_tree *of, limb_joints leg)
-{
-    uint32_t above = of->joints[leg.lower].parent;
-    float modelled = above == NONE ? 0 : v3_length(pose_span(tree_modelled(of), above, leg.lower));
-    return modelled > 0 ? tree_distance(of, above, leg.lower, NULL) / modelled : 1;
-}
-
-/* A beast is taken to be modelled as it stands. */
-static stance stand_level(context *ctx, const joint_tree *of, const anatomy *rig)
-{
-    const joint_pose *modelled = tree_modelled(of);
-    stance made = {of->bind ? REST_BIND : REST_SAVED, find_upright(of, rig), TEMP(ctx, quat, of->joint_count)};
-    for (uint32_t j = 0; j < of->joint_count; j++)
-        made.rests[j] = quat_mul(rig->to_front, modelled[j].turn);
-    for (uint32_t i = 0; i < 4; i++) {
-        limb_joints leg = anatomy_joints(rig, i / 2, i % 2);
-        made.reaches[i / 2][i % 2] = v3_scale(quat_rotate(rig->to_front, pose_span(modelled, leg.upper, leg.end)),
-                                              modelled_scale(of, leg) / rig->leg_length);
-        made.shanks[i / 2][i % 2] = v3_unit(quat_rotate(rig->to_front, pose_span(modelled, leg.lower, leg.end)));
-    }
-    return made;
-}
-
 stance stance_find(context *ctx, const joint_tree *of, const anatomy *rig, bool is_capture)
 {
-    if (rig->is_level)
-        return stand_level(ctx, of, rig);
+
     const joint_pose *const rests[] = {
         [REST_BIND] = of->bind, [REST_FIRST_FRAME] = of->calibration, [REST_SAVED] = of->saved};
     stance made = {.upright = find_upright(of, rig), .rests = TEMP(ctx, quat, of->joint_count)};

@@ -84,11 +84,25 @@ clip_source source_open(context *ctx, const scene *file, bytes content)
     return made;
 }
 
+/* Whether the trunk is mostly nearer square to the legs than in line with them. */
+static bool moves_level(const clip_source *who)
+{
+    uint32_t level = 0;
+    for (uint32_t p = 0; p < who->tree.pose_count; p++)
+        level += v3_angle(anatomy_up_the_legs(&who->rig, who->tree.poses[p]),
+                          anatomy_trunk(&who->rig, who->tree.poses[p])) > PI / 2 - UPRIGHT;
+    return 5 * level > 2 * who->tree.pose_count;
+}
+
 /* Of a skeleton in which a person's arms and legs can be found. */
 static bool is_animal(const clip_source *who, const layout *found, posture player)
 {
     uint32_t legs = count_limbs(found, LEGS), tails = count_limbs(found, TAILS), wings = count_limbs(found, WINGS);
     bool by_name = anatomy_limb(&who->rig, LEGS, LEFT)->way != FOUND_BY_SHAPE;
+    if (legs == 2 && (tails || wings) && player == POSTURE_LEVEL)
+        return true;
+    if (!who->tree.skin_count && !moves_level(who))
+        return false;
     if (legs < 2)
         return !by_name && tails;
     if (legs > 2)
@@ -96,7 +110,7 @@ static bool is_animal(const clip_source *who, const layout *found, posture playe
                (who->tree.bind && !stance_stands(&who->rig, who->tree.bind));
     if (!tails && !wings)
         return !is_upright(found) && who->tree.skin_count;
-    return player == POSTURE_LEVEL || (player != POSTURE_UPRIGHT && !is_upright(found)) || !count_limbs(found, ARMS);
+    return (player != POSTURE_UPRIGHT && !is_upright(found)) || !count_limbs(found, ARMS);
 }
 
 /* Of any other. An upright figure that lacks only its arms is better told so. */
