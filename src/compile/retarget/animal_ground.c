@@ -313,7 +313,10 @@ static void find_contacts(const ground_search *on, uint32_t leg, float pace)
         heights[f] = greater(heights[f] - level, 0);
         paw_steps(on, leg, f, steps);
         float speed = lesser(v3_length(steps[0]), v3_length(steps[1]));
-        float onward = lesser(v3_dot(steps[0], way), v3_dot(steps[1], way));
+        /* One that has already begun to lift is down only if it goes on staying. */
+        const animal_limb *own = &on->who->limbs[leg];
+        bool lifts = animal_frame(on->motion, f)[own->paw].at.y - on->who->rest[own->paw].at.y - level > TOUCHING;
+        float onward = (lifts ? greater : lesser)(v3_dot(steps[0], way), v3_dot(steps[1], way));
         bool stays = strides
                          ? heights[f] < low && onward < PACE_SLACK * pace
                          : (heights[f] < TOUCHING && speed < SCUFFING) || (heights[f] < UNEVEN_FLOOR && speed < STILL);
