@@ -172,10 +172,31 @@ static void disown_strays(pruning *in, float whole)
     }
 }
 
-/* Gives the root of the tree that bears most skin. */
-static uint32_t prune_by_skin(pruning *in)
+/* The root of the tree that is the trunk: it bears much skin, and lies in the middle of all of it. */
+static uint32_t find_main(const pruning *in, float whole)
 {
     uint32_t count = in->tree.joint_count, main = 0;
+    vec3 *moments = TEMP(in->ctx, vec3, count), centre = {0};
+    for (uint32_t rank = count; rank--;) {
+        uint32_t j = in->tree.order[rank];
+        moments[j] = v3_step(moments[j], in->held[j].centre, in->held[j].area);
+        vec3 *to = in->parents[j] == NONE ? &centre : &moments[in->parents[j]];
+        *to = v3_add(*to, moments[j]);
+    }
+    float most = 0;
+    for (uint32_t j = 0; j < count; j++) {
+        if (in->parents[j] != NONE || in->borne[j] <= 0)
+            continue;
+        float aside = v3_distance(v3_scale(moments[j], 1 / in->borne[j]), v3_scale(centre, 1 / whole));
+        float worth = in->borne[j] / square(LOOSE_GAP + aside / in->size);
+        main = worth > most ? j : main;
+        most = greater(most, worth);
+    }
+    return main;
+}
+static uint32_t prune_by_skin(pruning *in)
+{
+    uint32_t count = in->tree.joint_count;
     float whole = 0;
     for (uint32_t j = 0; j < count; j++) {
         whole += in->held[j].area;
@@ -191,11 +212,9 @@ static uint32_t prune_by_skin(pruning *in)
         if (!in->tree.joints[j].above && in->borne[j] > 0)
             cut_loose_by_skin(in, j, whole);
     relink(in);
-    for (uint32_t j = 0; j < count; j++) {
+    for (uint32_t j = 0; j < count; j++)
         in->held[j].count = owned[j].count;
-        main = in->parents[j] == NONE && (in->parents[main] != NONE || in->borne[j] > in->borne[main]) ? j : main;
-    }
-    return main;
+    return find_main(in, whole);
 }
 
 static bool is_clutter(const pruning *in, const tree_joint *first)
@@ -207,6 +226,21 @@ static bool is_clutter(const pruning *in, const tree_joint *first)
             return false;
     }
     return true;
+}
+
+/* Lamps, cameras and meshes lie beside a rig in a scene. */
+static bool is_rigged(const pruning *in, const tree_joint *first)
+{
+    bool any_bound = false, any_turns = false;
+    for (const tree_joint *each = in->tree.joints; each < in->tree.joints + in->tree.joint_count; each++) {
+        if ((each->is_bound || each->turns) && each->rank >= first->rank &&
+            each->rank <= first->rank + first->descendants)
+            return true;
+        any_bound |= each->is_bound;
+        any_turns |= each->turns;
+    }
+    /* With no skin to say what is a bone, anything may be that hangs from one that moves. */
+    return !any_bound && (!any_turns || first->above->turns || first->above->above);
 }
 
 static float joints_under(const joint_tree *of, const tree_joint *first)
@@ -239,7 +273,7 @@ static uint32_t prune_by_motion(pruning *in, const joint_tree *rig)
             if (stray > MOST_STRAY * top->reach)
                 in->parents[tree_index(&in->tree, other)] = NONE;
             else
-                limbs += other != next && other->descendants > 0;
+                limbs += other != next && other->descendants > 0 && is_rigged(in, other);
         }
         bool is_bone = top->turns && tree_wander(rig, trunk, own) < MOST_WANDER * v3_distance(top->at, next->at);
         if (limbs || is_bone || top->name.word == WORD_HEAD)

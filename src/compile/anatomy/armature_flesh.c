@@ -1,12 +1,14 @@
 /* The skin that each joint holds, and what it shows of where bones end and meet. */
 #include "compile/anatomy/armature.h"
 
+#include <string.h>
+
 enum { SAMPLES_ASKED = 96, MOST_ROUNDS = 12 };
 static const float TIP_SHARE = 0.85f;  /* of the farthest skin's distance: what lies beyond it is the tip */
 static const float ONWARD_PULL = 0.3f; /* of the skin's radius: enough to point a bone whose joint is amid its skin */
 /* A rig seldom runs from the foot up, and loose limbs belong to the body more often than to each other. Times the gap.
  */
-static const float IF_BACKWARD = 2, IF_APART = 2.5f;
+static const float IF_BACKWARD = 2, IF_APART = 2.5f, IF_JOINED = 0.4f;
 static const float WIDEST_GAP = 0.25f; /* of the body's size, as weighted */
 
 flesh *flesh_gather(context *ctx, const joint_tree *rig, const uint32_t *holders)
@@ -23,7 +25,7 @@ flesh *flesh_gather(context *ctx, const joint_tree *rig, const uint32_t *holders
     for (uint32_t s = 0; s < rig->skin_count; s++) {
         const skin_sample *next = &rig->skin[s];
         flesh *to = &all[holders[next->joint]];
-        to->samples[to->count++] = *next;
+        to->samples[to->count++] = (skin_sample){next->at, next->area, holders[next->joint], holders[next->neighbour]};
         to->area += next->area;
         to->centre = v3_mix(to->centre, next->at, to->area > 0 ? next->area / to->area : 1);
     }
@@ -62,7 +64,8 @@ typedef struct tying {
     uint32_t main;
     uint32_t *groups; /* for each joint, the root of some tree that its own is tied to; NONE if it is no bone */
     armature_tie *best;
-    float *gaps; /* these two are for each group */
+    float *gaps;   /* these two are for each group */
+    bool *touches; /* for each joint, whether its skin meets that of the one in hand */
 } tying;
 
 static void offer(const tying *in, uint32_t group, armature_tie tie, float gap)
@@ -73,17 +76,41 @@ static void offer(const tying *in, uint32_t group, armature_tie tie, float gap)
     }
 }
 
+/* The middle of the edge of one joint's skin where it meets another's. False if they do not meet. */
+static bool find_border(const flesh *of, uint32_t other, vec3 *middle)
+{
+    bounds box = NO_BOUNDS;
+    for (uint32_t s = 0; s < of->count; s++)
+        box = of->samples[s].neighbour == other ? bounds_with(box, of->samples[s].at) : box;
+    *middle = bounds_middle(box);
+    return box.low.x <= box.high.x;
+}
+
+/* Where two bones' skins meet in a ring, their joint is in its middle. Skins in separate parts are only near. */
+static float gap_between(const tying *in, uint32_t mover, uint32_t end)
+{
+    const tree_joint *own = &in->forest->joints[end];
+    vec3 near, far;
+    if (in->touches[mover] && find_border(&in->held[end], mover, &near)) {
+        bool both = find_border(&in->held[mover], end, &far);
+        return IF_JOINED * v3_distance(both ? v3_mix(near, far, 0.5f) : near, own->at);
+    }
+    return flesh_distance(&in->held[mover], own->at) * (in->groups[mover] == in->main ? 1 : IF_APART);
+}
+
 static void offer_ties_to(const tying *in, uint32_t end)
 {
     const tree_joint *own = &in->forest->joints[end];
-    if (in->groups[end] == NONE || (in->groups[end] == in->main && end != in->main))
+    if (in->groups[end] == NONE || (in->groups[end] == in->main && own->above))
         return;
+    memset(in->touches, 0, in->forest->joint_count);
+    for (uint32_t s = 0; s < in->held[end].count; s++)
+        in->touches[in->held[end].samples[s].neighbour] = true;
     for (uint32_t mover = 0; mover < in->forest->joint_count; mover++) {
         if (in->groups[mover] == NONE || in->groups[mover] == in->groups[end] ||
             (own->above && in->groups[mover] != in->main))
             continue;
-        float gap = flesh_distance(&in->held[mover], own->at) * (own->above ? IF_BACKWARD : 1) *
-                    (in->groups[mover] == in->main ? 1 : IF_APART);
+        float gap = gap_between(in, mover, end) * (own->above ? IF_BACKWARD : 1);
         offer(in, in->groups[end], (armature_tie){mover, end}, gap);
         if (!own->above)
             offer(in, in->groups[mover], (armature_tie){mover, end}, gap);
@@ -94,8 +121,13 @@ static void offer_ties_to(const tying *in, uint32_t end)
 armature_ties armature_tie_up(context *ctx, const joint_tree *forest, const flesh *held, uint32_t main, float size)
 {
     uint32_t count = forest->joint_count;
-    tying in = {
-        forest, held, main, TEMP(ctx, uint32_t, count), TEMP(ctx, armature_tie, count), TEMP(ctx, float, count)};
+    tying in = {forest,
+                held,
+                main,
+                TEMP(ctx, uint32_t, count),
+                TEMP(ctx, armature_tie, count),
+                TEMP(ctx, float, count),
+                TEMP(ctx, bool, count)};
     for (uint32_t rank = 0; rank < count; rank++) {
         uint32_t j = forest->order[rank];
         const tree_joint *each = &forest->joints[j];

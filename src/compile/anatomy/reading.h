@@ -48,10 +48,9 @@ void reading_add_limbs(reading *in);
 /* The spine, the main neck, and the tails on the midline. */
 void reading_add_trunk(reading *in);
 
-/* The point at the joint that carries the head, on the way from `from` (which it is not) to a tip. NONE if none does.
- */
+/* The point at the joint that carries the head, on a way to a tip; or NONE. */
 uint32_t reading_skull_on(const reading *in, joint_list way);
-/* The joint that carries the bone at the end of the main head's way from the trunk; see reading_skull_on. */
+/* The same for the main head. */
 uint32_t reading_find_skull(const reading *in);
 
 void reading_turn(reading *in, quat turn);

@@ -15,11 +15,12 @@ static const float LEG_LIKENESS = 0.65f;  /* in length, of an insect's legs */
 static const float CLAW_BULK = 1.7f, PALP_LENGTH = 0.5f; /* times a walking leg's skin, and its length */
 /* No bone of a tentacle is more than this of its length, and none bends from the last by more than this. */
 static const float TENTACLE_BONE = 0.2f, TENTACLE_BEND = 40 * DEGREE;
-static const float FLAT = 0.76f;      /* of the skin's spread round the bones that is in one direction; round is half */
-static const float THIN = 0.2f;       /* of the same, that is across its plane */
-static const float WING_SPAN = 1.2f;  /* with no skin to tell by: times the legs' length */
-static const float FLIER_SPAN = 0.4f; /* of the body's size: a legless body's fin that is longer is a wing */
-static const float HEAD_SHARE = 0.1f; /* of all vertices, in one bone of a further neck */
+static const float FLAT = 0.76f;     /* of the skin's spread round the bones that is in one direction; round is half */
+static const float THIN = 0.2f;      /* of the same, that is across its plane */
+static const float WING_SPAN = 1.2f; /* with no skin to tell by: times the legs' length */
+static const float WING_FINGERS = 0.42f; /* of its length */
+static const float FLIER_SPAN = 0.4f;    /* of the body's size: a legless body's fin that is longer is a wing */
+static const float HEAD_SHARE = 0.1f;    /* of all vertices, in one bone of a further neck */
 
 static uint32_t bone_count(const reading *in, const branch *of)
 {
@@ -253,6 +254,20 @@ static bool bears_head(const reading *in, const branch *of)
            2 * most > reading_vertices(in, of->path.items[0]) / 2 && fabsf(branch_tip(in, of).x) < of->length;
 }
 
+/* With no skin to tell by: it is long, and either on a level body and no pincer, or has fingers as long as its arm. */
+static bool looks_like_wing(const reading *in, const branch *of, const branch *leg)
+{
+    bool is_level = branch_root(in, of).y - branch_root(in, leg).y < leg->length / 3, fans = false, pinches = false;
+    for (uint32_t i = 1; i < of->path.count; i++) {
+        const tree_joint *each = reading_point(in, of->path.items[i]);
+        fans |= each->below.count > 2 && each->reach > WING_FINGERS * of->length;
+        pinches |= each->below.count == 2;
+    }
+    const branch *longest = NULL;
+    pinches &= count_legs(in, &longest) > 4;
+    return of->length > WING_SPAN * leg->length && (fans || (is_level && !pinches));
+}
+
 static uint32_t kind_by_shape(const reading *in, const branch *of, const branch *leg)
 {
     float size = in->body.size;
@@ -260,8 +275,7 @@ static uint32_t kind_by_shape(const reading *in, const branch *of, const branch 
         return BRANCH_TRIM;
     if (is_tentacle(in, of) && !is_flat(in, of))
         return TAILS;
-    bool is_level = !leg || branch_root(in, of).y - branch_root(in, leg).y < leg->length / 3;
-    bool flat = in->body.has_skin ? is_flat(in, of) : leg && is_level && of->length > WING_SPAN * leg->length;
+    bool flat = in->body.has_skin ? is_flat(in, of) : leg && looks_like_wing(in, of, leg);
     if (leg && flat && of->length > LEAST_WING * size &&
         reading_along(in, of->path, 0.5f).y > branch_root(in, leg).y / 2 + branch_tip(in, leg).y / 2)
         return WINGS;

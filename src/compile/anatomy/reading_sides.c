@@ -7,6 +7,7 @@ enum { MOST_COMPARED = 256, MOST_PLANES = 48 };
 static const float EXACT = 0.01f, ROUGH = 0.06f, MIDLINE = 0.012f;
 /* A point on the plane counts this much of one with a twin, since a flat body lies on a second plane too. */
 static const float ON_PLANE = 0.5f;
+static const float ON_FLOOR = 0.02f; /* the same for a level plane, in which a coiled snake lies */
 /* Models are made on an axis, and mostly with X across. Times a plane's worth; and the angle that is taken for none. */
 static const float IF_ON_AXIS = 1.04f, IF_ACROSS_X = 1.02f, AXIS_SNAP = 4 * DEGREE;
 static const float MIRRORED_ENOUGH = 0.45f; /* of the points: no better than a body that is merely flat */
@@ -43,7 +44,8 @@ static float mirror_worth(const armature *body, mirror plane)
                 nearest = lesser(nearest, v3_distance(image, other->at));
         float paired = nearest < fabsf(out) ? closeness(nearest, body->size) : 0;
         float weight = each->reach + ROUGH * body->size;
-        sum += weight * greater(paired, ON_PLANE * closeness(2 * fabsf(out), body->size));
+        sum += weight * greater(paired, (fabsf(plane.normal.y) > 0.9f ? ON_FLOOR : ON_PLANE) *
+                                            closeness(2 * fabsf(out), body->size));
         weights += weight;
     }
     return sum / weights;

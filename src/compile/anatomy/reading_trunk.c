@@ -1,6 +1,7 @@
 /* Lays the spine, the neck and the tails along the midline. */
 #include "compile/anatomy/reading.h"
 
+enum { MOST_TAILS = 12 };
 enum { FEWEST_IN_CRAWLER = 5, FEWEST_IN_FEELER = 4 }; /* bones */
 /* Of a legless body's length: the tail of a serpent and of a fish, and a serpent's neck. */
 static const float SERPENT_TAIL = 1.0f / 3, FISH_TAIL = 0.5f, SERPENT_NECK = 0.15f;
@@ -21,20 +22,12 @@ static uint32_t index_along(const reading *in, joint_list way, float share)
     return way.count - 1;
 }
 
-static bool is_on(joint_list way, uint32_t point)
+/* From the trunk to a tip of the midline. `on_trunk` is for each point, and `from` is one of those. */
+static joint_list way_off(const reading *in, const bool *on_trunk, uint32_t from, uint32_t tip)
 {
-    for (uint32_t i = 0; i < way.count; i++)
-        if (way.items[i] == point)
-            return true;
-    return false;
-}
-
-/* From the last point that it shares with `trunk`, to a tip of the midline. */
-static joint_list way_off(const reading *in, joint_list trunk, uint32_t tip)
-{
-    joint_list way = reading_way(in, trunk.items[0], tip);
+    joint_list way = reading_way(in, from, tip);
     uint32_t first = 0;
-    while (first + 1 < way.count && is_on(trunk, way.items[first + 1]))
+    while (first + 1 < way.count && on_trunk[way.items[first + 1]])
         first++;
     return way_part(way, first, way.count - 1);
 }
@@ -60,35 +53,52 @@ static void add_tail(const reading *in, joint_list way)
     *PUSH(in->ctx, in->found->limbs) = made;
 }
 
-/* The longest way off the trunk that no line has yet and that is a tail; or empty. The first leaves backward. Any
- * other, such as an elephant's trunk, needs many bones. */
-static joint_list next_tail(const reading *in, joint_list trunk, bool *taken)
+/* Its length if a way off the trunk is a tail that no line has yet, and else 0. A tail leaves backward, from the hips
+ * unless it is long. One that leaves the head, as an elephant's trunk does, needs many bones. */
+static float worth_as_tail(const reading *in, joint_list way, uint32_t hips)
 {
-    joint_list best = {0};
-    float longest = 0;
-    for (uint32_t tip = 0; tip < in->body.points.joint_count; tip++) {
-        context_heed_cancel(in->ctx);
-        joint_list way = reading_is_end(in, tip) ? way_off(in, trunk, tip) : (joint_list){0};
-        if (way.count < 2 || taken[way.items[1]] || has_part(in, way, PART_TRIM, false))
-            continue;
-        vec3 out = v3_sub(reading_along(in, way, 0.5f), reading_at(in, way.items[0]));
-        float length = (reading_length(in, way) + (tip ? reading_point(in, tip)->reach : 0)) *
-                       (has_part(in, way, PART_TAIL, true) ? 1 / LEAST_TAIL : 1);
-        bool on_head = way.items[0] == in->skull, is_used = false;
-        for (uint32_t i = 2; i < way.count; i++)
-            is_used |= in->used[armature_mover(&in->body, way.items[i - 1], way.items[i])];
-        bool trails = !on_head && length > LEAST_TAIL * in->body.size &&
-                      (has_part(in, way, PART_TAIL, false) ||
-                       (out.z < 0 && way.count > 2 && (way.items[0] == trunk.items[0] || way.count > 4)));
-        bool feels = on_head && out.z > 0 && way.count > FEWEST_IN_FEELER + 1 && length > LEAST_FEELER * in->body.size;
-        if ((trails || feels) && !is_used && length > longest) {
-            longest = length;
-            best = way;
+    if (way.count < 2 || has_part(in, way, PART_TRIM, false))
+        return 0;
+    for (uint32_t i = 2; i < way.count; i++)
+        if (in->used[armature_mover(&in->body, way.items[i - 1], way.items[i])])
+            return 0;
+    if (has_part(in, way, PART_TAIL, true))
+        return FAR;
+    float length = reading_length(in, way) + (way_end(way) ? reading_point(in, way_end(way))->reach : 0);
+    float ahead = reading_along(in, way, 0.5f).z - reading_at(in, way.items[0]).z;
+    if (way.items[0] == in->skull)
+        return ahead > 0 && way.count > FEWEST_IN_FEELER + 1 && length > LEAST_FEELER * in->body.size ? length : 0;
+    bool trails =
+        has_part(in, way, PART_TAIL, false) || (ahead < 0 && way.count > (way.items[0] == hips ? 2 : FEWEST_IN_FEELER));
+    return trails && length > LEAST_TAIL * in->body.size ? length : 0;
+}
+
+/* The longest first. `taken` is the second point of a tail that was added already, or NONE. */
+static void add_other_tails(const reading *in, joint_list trunk, uint32_t taken)
+{
+    uint32_t count = in->body.points.joint_count;
+    bool *on_trunk = TEMP(in->ctx, bool, count), *started = TEMP(in->ctx, bool, count);
+    for (uint32_t i = 0; i < trunk.count; i++)
+        on_trunk[trunk.items[i]] = true;
+    for (uint32_t n = 0; n < MOST_TAILS; n++) {
+        uint32_t best = NONE;
+        float longest = 0;
+        for (uint32_t tip = 0; tip < count; tip++) {
+            context_heed_cancel(in->ctx);
+            scratch_mark mark = scratch_begin(in->ctx);
+            joint_list way = reading_is_end(in, tip) ? way_off(in, on_trunk, trunk.items[0], tip) : (joint_list){0};
+            bool is_free = way.count > 1 && !started[way.items[1]] && way.items[1] != taken;
+            float length = is_free ? worth_as_tail(in, way, trunk.items[0]) : 0;
+            scratch_rewind(in->ctx, mark);
+            best = length > longest ? tip : best;
+            longest = greater(longest, length);
         }
+        if (best == NONE)
+            return;
+        joint_list way = way_off(in, on_trunk, trunk.items[0], best);
+        started[way.items[1]] = true;
+        add_tail(in, way);
     }
-    if (best.count)
-        taken[best.items[1]] = true;
-    return best;
 }
 
 /* Where the legs hang from a bone that runs back from the middle of the body, that bone is the hips. */
@@ -225,11 +235,7 @@ void reading_add_trunk(reading *in)
         add_hips_behind(in, &in->found->spine);
     if (in->skull != NONE)
         in->found->heads.items[0].neck = reading_line(in, way_part(trunk, neck, trunk.count - 1));
-    bool *taken = TEMP(in->ctx, bool, in->body.points.joint_count);
-    if (tail.count > 1) {
-        taken[tail.items[1]] = true;
+    if (tail.count > 1)
         add_tail(in, tail);
-    }
-    while ((tail = next_tail(in, trunk, taken)).count)
-        add_tail(in, tail);
+    add_other_tails(in, trunk, tail.count > 1 ? tail.items[1] : NONE);
 }

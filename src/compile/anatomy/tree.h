@@ -22,6 +22,7 @@ typedef struct skin_sample {
     vec3 at;
     float area;
     uint32_t joint;
+    uint32_t neighbour; /* another joint that holds a vertex next to it; or the same */
 } skin_sample;
 
 typedef struct tree_joint {

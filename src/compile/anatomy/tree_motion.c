@@ -44,11 +44,19 @@ uint32_t *tree_true_parents(context *ctx, const joint_tree *of)
     uint32_t *parents = TEMP(ctx, uint32_t, of->joint_count), tried = 0;
     for (uint32_t j = 0; j < of->joint_count; j++)
         parents[j] = of->joints[j].parent;
-    for (uint32_t j = 0; j < of->joint_count; j++)
-        if (parents[j] != NONE && tried < MOST_LOOSE &&
-            tree_wander(of, j, parents[j]) > LOOSE * tree_distance(of, j, parents[j], NULL) && ++tried &&
-            of->joints[j].descendants <= MOST_UNDER_FOOT)
+    for (uint32_t j = 0; j < of->joint_count && tried < MOST_LOOSE; j++) {
+        const tree_joint *each = &of->joints[j];
+        if (!each->above || each->descendants > MOST_UNDER_FOOT)
+            continue;
+        /* Feet that stay planted all through a file keep still against the root. */
+        bool on_root =
+            !each->above->turns && each->above->below.count > 2 && each->above->descendants > of->joint_count / 2;
+        if ((on_root && each->is_bound) ||
+            tree_wander(of, j, each->parent) > LOOSE * tree_distance(of, j, each->parent, NULL)) {
             parents[j] = true_parent(of, parents, j);
+            tried++;
+        }
+    }
     return parents;
 }
 

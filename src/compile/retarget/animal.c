@@ -1,11 +1,9 @@
 #include "compile/retarget/animal.h"
 
 #include "base/sort.h"
-#include "compile/anatomy/axes.h"
 
 static const float LEGLESS_UNIT = 0.25f; /* of its length, as a beast's legs are of its own */
 static const float PAW_HEIGHT = 0.07f;   /* of a leg, over its tip */
-static const float UP_SNAP = 45 * DEGREE;
 
 /* A pose that a skin is bound in may be at another scale than the clips. */
 static float clips_scale(context *ctx, const joint_tree *tree, const joint_pose *rest)
@@ -82,23 +80,14 @@ static float find_unit(const animal *of)
     return greater(of->leg_count ? sum / (float)of->leg_count : LEGLESS_UNIT * whole, 1 / FAR);
 }
 
-/* The clips' world is mostly that of the rest pose, but an exporter may have turned one and not the other. */
-static void study_poses(context *ctx, animal *of)
+static float find_shut(context *ctx, const animal *of)
 {
-    rigid *shot = of->scratch;
-    float gapes[MOST_TREE_POSES];
-    vec3 up = {0};
+    float gapes[MOST_TREE_POSES] = {0};
     for (uint32_t p = 0; p < of->tree->pose_count; p++) {
-        animal_place(of, of->tree->poses[p], shot);
-        up = v3_add(up, quat_rotate(animal_turn_along(of, shot, of->spine, 0.5f), AXIS_Y));
-        gapes[p] = animal_gape(of, shot);
+        animal_place(of, of->tree->poses[p], of->scratch);
+        gapes[p] = animal_gape(of, of->scratch);
     }
-    of->shut = lesser(gapes[sort_order(ctx, gapes, of->tree->pose_count)[of->tree->pose_count / 4]], 0);
-    /* A file may hold only a death, in which it lies on its side; that is no whole right angle, and is seldom still. */
-    up = v3_scale(up, 1 / (float)of->tree->pose_count);
-    vec3 axis = axes_snap(v3_unit(up), UP_SNAP);
-    if (v3_dot(up, axis) > 0.9f && fabsf(axis.y) < 0.1f && fabsf(axis.z) > 0.9f && of->leg_count > 2)
-        of->upright = quat_mul(quat_between(axis, AXIS_Y), of->upright);
+    return lesser(gapes[sort_order(ctx, gapes, of->tree->pose_count)[of->tree->pose_count / 4]], 0);
 }
 
 const animal *animal_make(context *ctx, const joint_tree *tree, const layout *found, const joint_pose *rest)
@@ -123,7 +112,7 @@ const animal *animal_make(context *ctx, const joint_tree *tree, const layout *fo
     for (uint32_t i = 0; i < made->point_count; i++)
         made->rest[i].at = v3_scale(made->rest[i].at, 1 / made->unit);
     made->scratch = TEMP(ctx, rigid, made->point_count);
-    study_poses(ctx, made);
+    made->shut = find_shut(ctx, made);
     made->usual = TEMP(ctx, rigid, made->point_count);
     animal_place(made, tree_mean_pose(ctx, tree), made->usual);
     return made;

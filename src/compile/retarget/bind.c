@@ -138,15 +138,16 @@ static void sample_primitive(context *ctx, skin_sampling *in, uint32_t node, con
                                                                                 : skin->joints[held];
         vec3 at = held != NONE && skin->inverse_binds ? affine_point(&skin->inverse_binds[held], of->positions[v])
                                                       : of->positions[v];
-        all[v] = (skin_sample){joint == NONE ? at : affine_point(&in->worlds[joint], at), 0, joint};
+        all[v] = (skin_sample){joint == NONE ? at : affine_point(&in->worlds[joint], at), 0, joint, joint};
     }
     for (const uint32_t *corners = of->indices; corners + 3 <= of->indices + of->index_count; corners += 3) {
         skin_sample *a = &all[corners[0]], *b = &all[corners[1]], *c = &all[corners[2]];
         float third = v3_length(triangle_normal(a->at, b->at, c->at)) / 6;
-        if (a->joint != NONE && b->joint != NONE && c->joint != NONE) {
-            a->area += third;
-            b->area += third;
-            c->area += third;
+        skin_sample *const round[] = {a, b, c, a, b};
+        for (uint32_t k = 0; k < 3 && a->joint != NONE && b->joint != NONE && c->joint != NONE; k++) {
+            uint32_t other = round[k + 1]->joint != round[k]->joint ? round[k + 1]->joint : round[k + 2]->joint;
+            round[k]->area += third;
+            round[k]->neighbour = other != round[k]->joint ? other : round[k]->neighbour;
         }
     }
     for (uint32_t v = 0; v < of->vertex_count; v++) {

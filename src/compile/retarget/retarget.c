@@ -60,6 +60,12 @@ static void require_like_bodies(context *ctx, const body *on, const clip_source 
              request->path);
 }
 
+static bool has_tail_or_fingers(const animal *of)
+{
+    const animal_limb *arm = animal_nth(of, ARMS, LEFT, 0);
+    return of->leg_count == 2 && (animal_nth(of, TAILS, NO_SIDE, 0) || (arm && arm->digit_count > 2));
+}
+
 static void play_person(context *ctx, const clip_source *who, const scene_animation *clip, cut chosen, bool strikes,
                         fitting job)
 {
@@ -75,7 +81,7 @@ static void play_person(context *ctx, const clip_source *who, const scene_animat
     job.ankle_up = -(who->standing.balls[LEFT].y + who->standing.balls[RIGHT].y) / 2;
     fit_range(&motion, &ground);
     fit_trunk_and_arms(&job);
-    if (who->parts && who->parts->leg_count == 2) {
+    if (who->parts && has_tail_or_fingers(who->parts)) {
         const animal_motion parts = animal_sample(ctx, who->parts, who->file, clip, (vec2){chosen.from, chosen.to},
                                                   made->frame_count, chosen.loop);
         animal_fit_tails(&(animal_fitting){job.on, who->parts, &parts, NULL, made});

@@ -4,7 +4,7 @@
 #include "compile/retarget/roles.h"
 #include "io/gltf.h"
 
-enum { FEWEST_CRAWLER_BONES = 4 };
+enum { FEWEST_CRAWLER_BONES = 4, MOST_POINTS = 1024 };
 static const float UPRIGHT = 55 * DEGREE; /* of the trunk from the floor */
 
 static uint32_t count_limbs(const layout *of, limb_kind kind)
@@ -72,7 +72,8 @@ static void add_skin(context *ctx, const scene *file, bytes content, joint_tree 
     bind_sample_skin(ctx, job.whole, to);
     /* Nodes that were added to undo a mirror come last, and hold no joints. */
     for (uint32_t s = 0; s < to->skin_count; s++)
-        to->skin_count = to->skin[s].joint < file->node_count ? to->skin_count : 0;
+        to->skin_count =
+            greater_count(to->skin[s].joint, to->skin[s].neighbour) < file->node_count ? to->skin_count : 0;
 }
 
 clip_source source_open(context *ctx, const scene *file, bytes content)
@@ -133,6 +134,7 @@ void source_understand(context *ctx, clip_source *who, const clip_request *reque
     who->rig = anatomy_find(ctx, &who->tree, &given);
     bool has_limbs = !who->rig.lacks[LEGS] && !who->rig.lacks[ARMS] && !who->rig.lacks_trunk;
     who->parts = found.spine.count ? animal_make(ctx, named, &found, rest) : NULL;
+    who->parts = who->parts && who->parts->point_count <= MOST_POINTS ? who->parts : NULL;
     who->is_animal = who->parts && (has_limbs ? is_animal(who, &found, player) : is_whole_animal(&found));
     if (who->is_animal)
         return;
