@@ -66,6 +66,7 @@ typedef struct character {
     float leg_length;          /* the mean; for a body with no legs, a share of its size */
     float hip_height;          /* what the hips' shifts are measured in */
     float height;              /* as it stands */
+    float extent;              /* its greatest dimension as it stands, by which the checks scale their limits */
     float pace;                /* how many times as long as a person's its movements take */
     float gravity;             /* in its own lengths a second squared */
     const narrowing *narrowed; /* for each bone, or NULL */

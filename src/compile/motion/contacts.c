@@ -9,10 +9,11 @@
 static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
 static const float GRASP_GIVE = 0.002f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
-static const float SWING_HEIGHT = 0.03f; /* a foot as high as this no longer draws the hips after it */
-static const float ARM_HEIGHT = 0.02f;   /* an arm's fingers are not steered, and need more room */
-static const float TOE_ROOM = 0.95f;     /* of a swinging foot's lift, that is kept however its toes hang */
-static const float CLAW_DEPTH = 0.012f;  /* that claws at rest may dig in */
+static const float SWING_HEIGHT = 0.03f;  /* a foot as high as this no longer draws the hips after it */
+static const float ARM_HEIGHT = 0.02f;    /* an arm's fingers are not steered, and need more room */
+static const float TOE_ROOM = 0.95f;      /* of a swinging foot's lift, that is kept however its toes hang */
+static const float SPIKE_HEIGHT = 0.012f; /* that those on a limb keep, when a clip file lays it on the floor */
+static const float CLAW_DEPTH = 0.012f;   /* that claws at rest may dig in */
 static const float PROP = 0.01f,
                    FALLEN_PROP = 0.1f;      /* of the load on any other limb, so that a crushed one lifts the trunk */
 static const float LYING_PROP = 0.6f;       /* the same, in a living body that lies on its limbs */
@@ -194,6 +195,12 @@ void contacts_enter(contacts *of)
                                                  : passing_height(of, b);
         float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
         of->levels.claws[b] = lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
+        /* A spike has yet to be seated, and needs more room than the skin, and most of all at a limb's root. */
+        if (take_is_acted(of->take) && moving >= 1)
+            of->levels.claws[b] =
+                on->size * (l == NONE || (is_leg(&on->limbs[l]) && b >= on->limbs[l].end) ? PASSING_HEIGHT
+                            : b == on->limbs[l].first                                     ? 2 * SPIKE_HEIGHT
+                                                                                          : SPIKE_HEIGHT);
     }
 }
 

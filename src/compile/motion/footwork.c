@@ -140,8 +140,11 @@ static uint32_t end_in_place(const character *who, uint32_t l, vec3 strayed, boo
     /* The last goal stays, as what the foot is measured against. */
     for (uint32_t f = lifting; f < last; f++) {
         limb_goal *goal = &to->frames[f].goals[l];
+        /* A file's figure may pivot far on a foot after it has landed. */
+        float pivot = to->source_file ? to->frames[last].heading - to->frames[f].heading : 0;
+        vec3 way = pivot != 0 ? quat_rotate(quat_about(AXIS_Y, pivot), strayed) : strayed;
         if (landing > 0)
-            goal->ankle = v3_step(goal->ankle, strayed, -smoothstep((float)lifting - 1, (float)landing, (float)f));
+            goal->ankle = v3_step(goal->ankle, way, -smoothstep((float)lifting - 1, (float)landing, (float)f));
         else
             (void)footwork_lift(who, ((float)f - begins) / step, v3_length(strayed), goal);
     }

@@ -10,6 +10,8 @@
 
 static const float FADE = 0.3f, LONGEST_FADE = 14;             /* of the clip; and in frames, for a person */
 static const float CLOSING_FRAMES = 4, CLOSING_SPEED = 0.012f; /* the fewest; and in sizes of the body a frame */
+/* Between the hips of two poses that are not both standing, or both lying one way up; the second in leg lengths. */
+static const float WIDEST_JOIN = 75 * DEGREE, DEEPEST_JOIN = 0.45f;
 static const float SAME_PLACE = 0.002f; /* of the body's size: a foot that is no further off need not step */
 
 static uint32_t index_of(const motion_spec *of, const char *name)
@@ -67,6 +69,21 @@ static join join_at(const joins *with, const take *own, bool is_start)
     const take *other = is_start ? with->before : with->after;
     return (join){other, !other ? NULL : &other->frames[is_start && !other->loop ? other->frame_count - 1 : 0],
                   is_start ? 0 : own->frame_count - 1};
+}
+
+static bool is_unlike(const character *who, const take *own, join end)
+{
+    const pose *ours = &own->frames[end.frame];
+    return end.other && (quat_angle(ours->turns[HIPS_BONE], end.theirs->turns[HIPS_BONE]) > WIDEST_JOIN ||
+                         fabsf(ours->shift.y - end.theirs->shift.y) > DEEPEST_JOIN * who->leg_length);
+}
+
+void joins_drop_unlike(const character *who, const clip_choice *choice, const joins *with, take *to)
+{
+    if (!origin_has(&choice->from, "from") && is_unlike(who, to, join_at(with, to, true)))
+        to->comes_from = NULL;
+    if (!origin_has(&choice->from, "to") && is_unlike(who, to, join_at(with, to, false)))
+        to->goes_to = NULL;
 }
 
 static float share_near(join end, uint32_t f, float frames)

@@ -13,6 +13,9 @@ typedef struct joins {
 uint32_t *joins_depths(context *ctx, const motion_spec *of);
 /* `takes` has those of a lesser depth. */
 joins joins_of_clip(const character *who, const uint32_t *depths, const take *takes, uint32_t index);
+/* A clip file may start on the floor or end in a seat. Takes away a link that the creature file did not ask for, where
+ * making the poses meet would undo the clip. */
+void joins_drop_unlike(const character *who, const clip_choice *choice, const joins *with, take *to);
 
 /* Before a solve of those joints: adds what each end lacks, fading away from that end. */
 void joins_aim(const character *who, const joins *with, uint32_t which, take *to);

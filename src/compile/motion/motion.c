@@ -78,6 +78,8 @@ static void finish(context *ctx, const body *of, take *to)
         *last = pose_clone(ctx, of, &to->frames[0]);
         last->travel = reached.travel;
         last->heading = reached.heading;
+        for (uint32_t l = 0; l < of->limb_count; l++)
+            last->goals[l].clearance += greater(reached.travel.y - to->frames[0].travel.y, 0);
     }
 }
 
@@ -129,7 +131,8 @@ static void hold_pose(context *ctx, const body *of, take *to)
         to->frames[f] = pose_clone(ctx, of, &settled);
 }
 
-static void mend_contacts(context *ctx, const character *who, const clip_choice *choice, const joins *with, take *to)
+static void mend_contacts(context *ctx, const character *who, const clip_choice *choice, const joins *with, bool held,
+                          take *to)
 {
     bool borne =
         to->contact == SINEW_CONTACT_ALWAYS && (origin_has(&choice->from, "contact") || text_equal(to->name, "idle"));
@@ -137,6 +140,8 @@ static void mend_contacts(context *ctx, const character *who, const clip_choice 
         fit_again(ctx, who, JOINTS_ALL, to);
         (void)joins_close(who, with, JOINTS_ALL, to);
     }
+    if (held)
+        hold_pose(ctx, who->body, to);
     scuffs_settle(ctx, who, borne, to);
 }
 
@@ -158,8 +163,10 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
 {
     made.comes_from = made.loop ? NULL : choice->comes_from;
     made.goes_to = made.loop ? NULL : choice->goes_to;
-    with.before = made.loop ? NULL : with.before;
-    with.after = made.loop ? NULL : with.after;
+    if (choice->file)
+        joins_drop_unlike(who, choice, &with, &made);
+    with.before = made.comes_from ? with.before : NULL;
+    with.after = made.goes_to ? with.after : NULL;
     made.pinned = with.before;
     made.keyed_turn = take_fastest_turn(who->body, &made, &(uint32_t){0});
     float twists[MOST_BONES] = {0};
@@ -188,8 +195,8 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     if (falls || rules->count)
         solve_joints(ctx, who, &with, falls ? JOINTS_ALL : JOINTS_EXTRA, &made);
     if (take_is_acted(&made))
-        mend_contacts(ctx, who, choice, &with, &made);
-    if (held)
+        mend_contacts(ctx, who, choice, &with, held, &made);
+    else if (held)
         hold_pose(ctx, who->body, &made);
     if (falls) {
         fall_to_floor(ctx, who, &made);
@@ -292,6 +299,7 @@ static void study(context *ctx, const motion_subject *of, clip_batch *to)
     for (uint32_t v = 0; v < of->skin->closed_vertices; v++)
         box = bounds_with(box, character_point(&to->who, matrices, v));
     to->who.height = box.high.y;
+    to->who.extent = v3_most(bounds_size(box));
     if (of->height > 0 || of->length > 0)
         to->who.gravity *=
             of->body->metres * (of->height > 0 ? box.high.y / of->height : bounds_size(box).z / of->length);

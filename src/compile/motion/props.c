@@ -1,5 +1,6 @@
 #include "compile/motion/props.h"
 
+#include "compile/motion/fit.h"
 #include "compile/motion/legs.h"
 
 /* Lengths are shares of the body's size. */
@@ -131,18 +132,40 @@ static void plan(const prop_plan *of)
         open_hand(of, f);
 }
 
+static bool is_ever_planted(const take *in, uint32_t l, uint32_t which)
+{
+    for (uint32_t f = 0; f < in->frame_count; f++)
+        if (in->frames[f].goals[l].props[which].planted)
+            return true;
+    return false;
+}
+
+/* A hand that was planted where a slim figure has it would be held inside a stout one. */
+static void clear_arms(context *ctx, const character *who, take *to)
+{
+    take afloat = *to;
+    afloat.contact = SINEW_CONTACT_NONE;
+    fit_take(ctx, who, JOINTS_ARMS, &afloat);
+    for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++) {
+        frame->given = frame->borrowed;
+        frame->pressed_in = false;
+    }
+}
+
 void props_plan(context *ctx, const character *who, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     prop_plan work = {who->body, to, .period = to->frame_count - to->loop, TEMP(ctx, rigid, to->frame_count)};
+    bool cleared = false;
     for (work.limb = 0; work.limb < who->body->limb_count; work.limb++) {
         for (work.which = 0; work.which < PROP_COUNT; work.which++) {
-            uint32_t f = 0;
-            while (f < work.period && !prop_at(&work, f)->planted)
-                f++;
             context_heed_cancel(ctx);
-            if (f < work.period)
-                plan(&work);
+            if (!is_ever_planted(to, work.limb, work.which))
+                continue;
+            if (!cleared)
+                clear_arms(ctx, who, to);
+            cleared = true;
+            plan(&work);
         }
     }
     scratch_rewind(ctx, mark);

@@ -2,22 +2,25 @@
 
 #include "compile/motion/legs.h"
 
-/* Shares of the body's size. A check's size counts horns and spikes too, so its limits lie between the first two. */
-static const float SURELY_DOWN = 0.0022f, MAYBE_DOWN = 0.0032f;
-static const float LONGEST_SLIDE = 0.0042f, HIGHEST_SOLE = 0.008f; /* a little under those limits */
-static const float LOW_STEP = 0.011f;
+/* Shares of the body's extent. A check's has the horns and the manner in it, so its limits lie between the first two.
+ */
+static const float SURELY_DOWN = 0.002f, MAYBE_DOWN = 0.0032f;
+static const float LONGEST_SLIDE = 0.004f, HIGHEST_SOLE = 0.008f; /* a little under those limits */
+static const float LOW_STEP = 0.011f;                             /* of its size */
 
 /* One part's skin on the floor. A part is a hand, a foot, or any other bone that may not drag. */
 typedef struct part_touch {
-    float sure, doubtful; /* the least that a vertex which is down has moved in this frame, or FAR */
-    float slid;           /* in this contact */
-    uint32_t since;       /* the frame in which that began */
+    /* The least that a point has moved in this frame, or FAR: of those that are down, and of those that may be. */
+    float sure, doubtful;
+    float slid;     /* in this contact */
+    uint32_t since; /* the frame in which that began */
 } part_touch;
 
 typedef struct scuff_search {
     const character *who;
     take *take;
-    bool borne, lifted;
+    bool borne, mends; /* it only looks, without the second */
+    bool slides, lifted;
     uint32_t frame;
     const affine *before, *now;
     part_touch *parts; /* for each bone */
@@ -54,8 +57,8 @@ static void note_point(void *data, const claw_tip *low)
     uint32_t part = part_of(who->body, low->bone);
     vec3 was = skin_point(work->before, &low->riding, low->point),
          point = skin_point(work->now, &low->riding, low->point);
-    float height = (greater(was.y, point.y) - low->radius) / who->body->size;
-    if (part == NONE || height > MAYBE_DOWN)
+    float height = greater(was.y, point.y) / who->extent;
+    if (part == NONE || height - low->radius / who->extent > MAYBE_DOWN)
         return;
     const pose *now = &work->take->frames[work->frame];
     float moved = v3_length(v3_level(v3_sub(pose_to_ground(now, point), pose_to_ground(now - 1, was))));
@@ -117,13 +120,15 @@ static void follow_parts(scuff_search *work)
     const body *on = work->who->body;
     for (uint32_t b = 0; b < on->bone_count; b++)
         work->parts[b].sure = work->parts[b].doubtful = FAR;
-    character_visit_low(work->who, work->now, MAYBE_DOWN * on->size, note_point, work);
+    character_visit_low(work->who, work->now, MAYBE_DOWN * work->who->extent, note_point, work);
     for (uint32_t b = 0; b < on->bone_count; b++) {
         part_touch *part = &work->parts[b];
         float moved = part->sure < FAR ? part->sure : part->doubtful;
         part->slid = moved < FAR ? part->slid + moved : 0;
         part->since = moved < FAR ? part->since : work->frame;
-        if (part->slid > LONGEST_SLIDE * on->size)
+        bool slides = part->slid > LONGEST_SLIDE * work->who->extent;
+        work->slides |= slides;
+        if (slides && work->mends)
             mend(work, b);
     }
 }
@@ -135,17 +140,17 @@ static void free_hovering_feet(scuff_search *work)
         if (!is_leg(&on->limbs[l]) || !goal_is_planted(&work->take->frames[work->frame].goals[l]))
             continue;
         float sole = character_lowest_of(work->who, work->now, 1 << PATCH_FOOT, l, on->limbs[l].end, NONE).height;
-        if (sole > HIGHEST_SOLE * on->size && sole < FAR)
+        if (sole > HIGHEST_SOLE * work->who->extent && sole < FAR)
             lift_foot(work, l, (int)work->frame, PASSING_HEIGHT * on->size);
     }
 }
 
-bool scuffs_lift(context *ctx, const character *who, bool borne, take *to)
+static scuff_search search(context *ctx, const character *who, bool borne, bool mends, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
     uint32_t count = who->body->bone_count;
     affine *matrices = TEMP(ctx, affine, 2 * (size_t)count);
-    scuff_search work = {who, to, borne, .parts = TEMP(ctx, part_touch, count)};
+    scuff_search work = {who, to, borne, mends, .parts = TEMP(ctx, part_touch, count)};
     for (; work.frame < to->frame_count; work.frame++) {
         context_heed_cancel(ctx);
         affine *now = matrices + (size_t)(work.frame % 2) * count;
@@ -153,30 +158,48 @@ bool scuffs_lift(context *ctx, const character *who, bool borne, take *to)
         work.now = now;
         if (work.frame)
             follow_parts(&work);
-        if (work.frame < to->frame_count - to->loop)
+        if (mends && work.frame < to->frame_count - to->loop)
             free_hovering_feet(&work);
         work.before = now;
     }
     scratch_rewind(ctx, mark);
-    return work.lifted;
+    return work;
+}
+
+bool scuffs_lift(context *ctx, const character *who, bool borne, take *to)
+{
+    return search(ctx, who, borne, true, to).lifted;
+}
+
+/* If it slides once it is let down, it rests as a knee does instead, and touches only where it comes nearest. */
+static void rest_if_sliding(context *ctx, const character *who, uint32_t nearest, take *to)
+{
+    if (!search(ctx, who, false, false, to).slides)
+        return;
+    for (uint32_t f = 0; f < to->frame_count - to->loop; f++)
+        to->frames[f].shift.y += f == nearest ? 0 : RESTING_HEIGHT * who->body->size - SURELY_DOWN / 2 * who->extent;
+    to->contact = SINEW_CONTACT_STEPS;
 }
 
 void scuffs_settle(context *ctx, const character *who, bool borne, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
-    uint32_t period = to->frame_count - to->loop;
-    float *gaps = TEMP(ctx, float, period), least = FAR, touch = SURELY_DOWN * who->body->size;
+    uint32_t period = to->frame_count - to->loop, nearest = 0;
+    float *gaps = TEMP(ctx, float, period), least = FAR, touch = SURELY_DOWN * who->extent;
     for (uint32_t f = 0; f < period; f++) {
         affine matrices[MOST_BONES];
         context_heed_cancel(ctx);
         skin_frame(who, to, f, matrices);
         float lowest = character_lowest(who, matrices, ~0U, NONE).height;
         gaps[f] = lowest > touch ? lowest - touch / 2 : 0;
+        nearest = gaps[f] < least ? f : nearest;
         least = lesser(least, gaps[f]);
     }
     for (uint32_t f = 0; f < period; f++) {
         to->frames[f].shift.y -= borne ? gaps[f] : least;
         to->contact = borne || gaps[f] - least <= touch / 2 ? to->contact : SINEW_CONTACT_STEPS;
     }
+    if (least > 0 && !borne)
+        rest_if_sliding(ctx, who, nearest, to);
     scratch_rewind(ctx, mark);
 }

@@ -2,6 +2,7 @@
 #include "compile/retarget/footing_parts.h"
 
 static const float SLOWEST_GAIT = 0.12f, LONGEST_SLIDE = 0.3f, SHORTEST_STRIDE = 0.2f;
+static const float LEAST_BOB = 0.01f;
 static const float INSTEP =
     0.5f; /* of the ankle's height: how far it is over the floor when the foot lies on its top */
 
@@ -106,11 +107,23 @@ static vec3 sole_velocity(const footfall_search *on, uint32_t side, uint32_t fra
     return v3_scale(v3_sub(lower[1], lower[0]), 1 / on->motion->step);
 }
 
-/* How fast the floor moves under a figure that walks on the spot: the speed that most of its low feet agree on. */
+/* A runner's hips rise and fall, where those of a figure that pedals or hangs do not. */
+static bool bobs(const gesture *of)
+{
+    bounds box = NO_BOUNDS;
+    for (const source_frame *each = of->frames; each < of->frames + of->frame_count; each++)
+        box = bounds_with(box, each->points[POINT_HIPS]);
+    return bounds_size(box).y > LEAST_BOB;
+}
+
+/* How fast the floor moves under a figure that walks or crawls on the spot: the speed that most low parts agree on. */
 static vec3 treadmill_velocity(context *ctx, const footfall_search *on)
 {
-    float *heights = TEMP(ctx, float, on->last), *xs = TEMP(ctx, float, on->last), *zs = TEMP(ctx, float, on->last);
-    uint32_t *sides = TEMP(ctx, uint32_t, on->last), count = 0, agreeing = 0;
+    enum { PARTS = 5 }; /* the lower foot, the hands and the knees */
+    float *heights = TEMP(ctx, float, on->last);
+    float *xs = TEMP(ctx, float, (size_t)PARTS * on->last), *zs = TEMP(ctx, float, (size_t)PARTS * on->last);
+    uint32_t *sides = TEMP(ctx, uint32_t, on->last), agreeing = 0;
+    uint32_t props = on->who->rig.is_level ? 0 : footing_prop_velocities(on, xs, zs), count = props;
     for (uint32_t f = 0; f < on->last; f++) {
         float left = greater(on->out->heights[LEFT][f], on->out->heights[LEFT][f + 1]);
         float right = greater(on->out->heights[RIGHT][f], on->out->heights[RIGHT][f + 1]);
@@ -118,11 +131,13 @@ static vec3 treadmill_velocity(context *ctx, const footfall_search *on)
         heights[f] = lesser(left, right);
     }
     const uint32_t *order = sort_order(ctx, heights, on->last);
-    for (; count < on->last && (heights[order[count]] < TOUCHING || count <= on->last / 6); count++) {
-        vec3 velocity = sole_velocity(on, sides[order[count]], order[count]);
+    for (uint32_t n = 0; n < on->last && (heights[order[n]] < TOUCHING || count <= on->last / 6); n++, count++) {
+        vec3 velocity = sole_velocity(on, sides[order[n]], order[n]);
         xs[count] = velocity.x;
         zs[count] = velocity.z;
     }
+    if (!props && count < 2 * on->last / 3 && !on->who->rig.is_level && !bobs(on->motion))
+        return v3(0, 0, 0);
     vec3 middle = {0}, sum = {0};
     middle.x = median(ctx, xs, count);
     middle.z = median(ctx, zs, count);
@@ -276,6 +291,12 @@ static bool is_passing(const footfall_search *on, uint32_t side, uint32_t frame)
            footing_sole_speed(on, side, frame, false) > STILL;
 }
 
+/* Of a foot that is still. That of a lying figure rests on its heel or its side, whose thickness is not known. */
+static float highest_rest(const footfall_search *on, uint32_t frame)
+{
+    return UNEVEN_FLOOR * (1 + on->out->lie[frame] / 2);
+}
+
 static float pace_of(const footfall_search *on)
 {
     return on->motion->loop ? v3_length(gesture_travel(on->motion)) / (on->motion->step * (float)on->last) : 0;
@@ -294,7 +315,7 @@ static void find_contacts(const footfall_search *on)
         for (uint32_t f = 0; f <= on->last; f++)
             on->out->planted[side][f] =
                 (heights[f] < touching && footing_sole_speed(on, side, f, true) < SCUFFING + 0.4f * pace) ||
-                (heights[f] < UNEVEN_FLOOR && footing_sole_speed(on, side, f, false) < STILL / 2);
+                (heights[f] < highest_rest(on, f) && footing_sole_speed(on, side, f, false) < STILL / 2);
     }
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
         bool *planted = on->out->planted[side];
@@ -302,7 +323,7 @@ static void find_contacts(const footfall_search *on)
             planted[f] &= !is_passing(on, side, f);
         footing_drop_short_runs(on, planted, false, 3);
         for (uint32_t f = 0; f <= on->last; f++)
-            planted[f] &= on->out->heights[side][f] < UNEVEN_FLOOR + TOUCHING;
+            planted[f] &= on->out->heights[side][f] < highest_rest(on, f) + TOUCHING;
         footing_drop_short_runs(on, planted, true, pace > 1.5f ? 0 : 2);
     }
     break_long_slides(on, LEFT);
@@ -337,7 +358,8 @@ static bool bear_weight(const footfall_search *on, bool always)
 static bool ends_fallen(const footfall_search *on)
 {
     const source_frame *first = on->motion->frames, *last = first + on->last;
-    return !on->motion->loop && figure_uprightness(last) < 0.5f &&
+    bool on_all_fours = !on->who->rig.is_level && footing_lie(last) <= 0 && last->points[POINT_HIPS].y > 0.4f;
+    return !on->motion->loop && !on_all_fours && figure_uprightness(last) < 0.5f &&
            last->points[POINT_CHEST].y < 0.5f * first->points[POINT_CHEST].y;
 }
 

@@ -38,8 +38,12 @@ void footing_drop_short_runs(const footfall_search *on, bool *flags, bool value,
 /* footing_props.c */
 /* The height of the lowest of the hands, elbows, knees and trunk. */
 float footing_lowest_prop(const clip_source *who, const source_frame *of);
+/* 0 to 1: how far its trunk rests on a floor at y = 0. */
+float footing_lie(const source_frame *of);
 /* Sets their heights, and `lie`. */
 void footing_measure_props(const footfall_search *on);
+/* Adds the velocity of each hand and knee that is down, for each step between frames. Gives how many it added. */
+uint32_t footing_prop_velocities(const footfall_search *on, float *xs, float *zs);
 /* `pace` is the speed of a gait, or 0. */
 void footing_plant_props(const footfall_search *on, float pace);
 /* Whether a hand or the trunk is on the floor. */

@@ -45,12 +45,17 @@ static float reclined(const source_frame *of)
     return smoothstep(0.8f, 0.5f, quat_rotate(hips, AXIS_Y).y) * smoothstep(-0.6f, -0.3f, quat_rotate(hips, AXIS_Z).y);
 }
 
+float footing_lie(const source_frame *of)
+{
+    return smoothstep(RAISED, LYING, trunk_underside(of) / (TRUNK_GIRTH * stoutness(of)) - reclined(of));
+}
+
 void footing_measure_props(const footfall_search *on)
 {
     footfalls *out = on->out;
     for (uint32_t f = 0; f <= on->last; f++) {
         const source_frame *now = &on->motion->frames[f];
-        out->lie[f] = smoothstep(RAISED, LYING, trunk_underside(now) / (TRUNK_GIRTH * stoutness(now)) - reclined(now));
+        out->lie[f] = footing_lie(now);
         for (uint32_t side = LEFT; side <= RIGHT; side++) {
             out->hands[side].heights[f] = underside(now, POINT_WRIST + side, WRIST_GIRTH);
             out->elbows[side].heights[f] = underside(now, POINT_ELBOW + side, ELBOW_GIRTH);
@@ -62,6 +67,30 @@ void footing_measure_props(const footfall_search *on)
 static vec3 step_of(const footfall_search *on, uint32_t point, uint32_t frame)
 {
     return v3_sub(on->motion->frames[frame + 1].points[point], on->motion->frames[frame].points[point]);
+}
+
+uint32_t footing_prop_velocities(const footfall_search *on, float *xs, float *zs)
+{
+    uint32_t count = 0;
+    for (uint32_t part = 0; part < 4; part++) {
+        const float *heights = (part < 2 ? on->out->hands : on->out->knees)[part % 2].heights;
+        for (uint32_t f = 0; f < on->last; f++) {
+            if (greater(heights[f], heights[f + 1]) > JOINT_TOUCHING)
+                continue;
+            vec3 step = step_of(on, (part < 2 ? POINT_WRIST : POINT_KNEE) + part % 2, f);
+            xs[count] = step.x / on->motion->step;
+            zs[count++] = step.z / on->motion->step;
+        }
+    }
+    return count;
+}
+
+/* A hand that a whole figure stands on is planted, however a capture has let it slip. */
+static bool bears_all(const footfall_search *on, uint32_t frame, float height)
+{
+    return height < JOINT_TOUCHING && on->out->lie[frame] <= 0 &&
+           figure_uprightness(&on->motion->frames[frame]) < -0.3f && !on->out->planted[LEFT][frame] &&
+           !on->out->planted[RIGHT][frame];
 }
 
 /* The back of a knee bears nothing, and nor does a knee that is only low in a squat. */
@@ -98,6 +127,8 @@ static void plant(const footfall_search *on, uint32_t point, float touching, flo
     }
     footing_drop_short_runs(on, into->planted, false, SHORTEST_REST);
     break_long_creeps(on, point, into->planted);
+    for (uint32_t f = 0; (point == POINT_WRIST + LEFT || point == POINT_WRIST + RIGHT) && f <= on->last; f++)
+        into->planted[f] |= bears_all(on, f, into->heights[f]);
     footing_drop_short_runs(on, into->planted, true, SHORTEST_REST);
 }
 
