@@ -174,11 +174,14 @@ static void step_off_treadmill(context *ctx, const footfall_search *on)
 static float heading_to_undo(const footfall_search *on, bool turns)
 {
     const gesture *motion = on->motion;
-    float first = figure_heading(&motion->frames[footing_facing_frame(on)]), heading = first;
+    const source_frame *facing = &motion->frames[footing_facing_frame(on)];
+    float first = figure_heading(facing), heading = first;
     for (uint32_t f = 0; motion->loop && !turns && f < on->last; f++)
         heading += angle_wrapped(figure_heading(&motion->frames[f]) - first) / (float)on->last;
     vec3 start = v3_level(motion->frames[0].points[POINT_HIPS]), travel = gesture_travel(motion);
-    if (on->who->file->format != FORMAT_BVH && fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)
+    /* One that only lies there faces nowhere, and must still meet the clips that lie down and get up. */
+    bool lies = !on->who->rig.is_level && figure_uprightness(facing) <= 0.5f && v3_length(travel) < SHORTEST_STRIDE;
+    if (on->who->file->format != FORMAT_BVH && (lies || (fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)))
         heading = 0;
     float astray = angle_wrapped(arc_tangent(travel.x, travel.z) - heading);
     astray -= PI / 2 * roundf(astray / (PI / 2));
