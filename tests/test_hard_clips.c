@@ -79,7 +79,8 @@ static const char *film(context *ctx, const char *name, choreography play, float
         const posture now = play((float)frame / 30);
         key_posture(file, frame, &now);
     }
-    return text_format(ctx, "%s=%s", name, write_file(ctx, temporary_folder(ctx), "act.gltf", scene_as_gltf(ctx, file)));
+    return text_format(ctx, "%s=%s", name,
+                       write_file(ctx, temporary_folder(ctx), "act.gltf", scene_as_gltf(ctx, file)));
 }
 
 /* How many steps a limb has taken by that phase, and how far it is lifted, if it swings for a share of each. */
@@ -92,7 +93,8 @@ static vec2 stepped(float phase, float swing)
 static posture stand(float time)
 {
     (void)time;
-    return (posture){v3(0, STANDING, 0), NO_TURN, {v3(0.1f, ANKLE, 0), v3(-0.1f, ANKLE, 0)}, .feet = {NO_TURN, NO_TURN}};
+    return (posture){
+        v3(0, STANDING, 0), NO_TURN, {v3(0.1f, ANKLE, 0), v3(-0.1f, ANKLE, 0)}, .feet = {NO_TURN, NO_TURN}};
 }
 
 static posture crawl_on_the_spot(float time)
@@ -138,8 +140,9 @@ static posture somersault(float time)
     made.trunk = made.feet[0] = made.feet[1] = quat_about(AXIS_X, -2 * PI * smoothstep(0, 1, flown));
     made.hips.y += 3.6f * flown * (1 - flown);
     for (uint32_t side = 0; side < 2; side++)
-        made.ankles[side] = v3_add(
-            made.hips, quat_rotate(made.trunk, v3(0.1f * side_of(side), ANKLE - STANDING + 0.45f * tuck, 0.15f * tuck)));
+        made.ankles[side] =
+            v3_add(made.hips,
+                   quat_rotate(made.trunk, v3(0.1f * side_of(side), ANKLE - STANDING + 0.45f * tuck, 0.15f * tuck)));
     return made;
 }
 
@@ -241,12 +244,14 @@ static float lowest_skin(context *ctx, const specimen *of, const char *clip, uin
 }
 
 /* From one frame to another the bone's skin is on the floor, and its joint stays where it is over the ground. */
-static void require_planted(context *ctx, const specimen *of, const char *bone, uint32_t from, uint32_t to, float highest)
+static void require_planted(context *ctx, const specimen *of, const char *bone, uint32_t from, uint32_t to,
+                            float highest)
 {
     float speed = (float)json_number_or(extra(of, "x", "speed"), 0);
     vec3 first = specimen_joint(ctx, of, bone, "x", (float)from);
     for (uint32_t frame = from; frame <= to; frame += 3) {
-        vec3 now = v3_step(specimen_joint(ctx, of, bone, "x", (float)frame), AXIS_Z, speed * (float)(frame - from) / 30);
+        vec3 now =
+            v3_step(specimen_joint(ctx, of, bone, "x", (float)frame), AXIS_Z, speed * (float)(frame - from) / 30);
         assert_between(v3_length(v3_level(v3_sub(now, first))), 0, 0.015);
         assert_between(lowest_skin(ctx, of, "x", frame, bone), -0.003, highest);
     }
@@ -269,8 +274,9 @@ static void a_figure_that_pedals_on_its_back_lies_on_the_floor_and_has_no_speed(
     specimen human = build_on(ctx, "human", NULL, &clip, 1);
     assert_near(json_number_or(extra(&human, "x", "speed"), -1), 0, 0);
     for (uint32_t frame = 0; frame < 30; frame += 5)
-        assert_between(lesser(lowest_skin(ctx, &human, "x", frame, "Chest"), lowest_skin(ctx, &human, "x", frame, "Hips")),
-                       -0.003, 0.012);
+        assert_between(
+            lesser(lowest_skin(ctx, &human, "x", frame, "Chest"), lowest_skin(ctx, &human, "x", frame, "Hips")), -0.003,
+            0.012);
 }
 
 static void a_somersault_turns_the_body_over_and_flips_no_bone(context *ctx)
@@ -297,8 +303,8 @@ static void a_turn_is_the_games_to_make_and_loops_only_if_it_is_called_a_loop(co
     assert_near(row_value(&human, "x_loop", "turn", true, 1), 60, 1);
     assert_near(row_value(&human, "x_loop", "travel", true, 1), 0.35, 0.05);
     assert_near(row_value(&human, "y", "turn", true, 1), -90, 1);
-    assert_between(quat_angle(specimen_turn(ctx, &human, "Hips", "y", 0), specimen_turn(ctx, &human, "Hips", "y", 75)), 0,
-                   5 * DEGREE);
+    assert_between(quat_angle(specimen_turn(ctx, &human, "Hips", "y", 0), specimen_turn(ctx, &human, "Hips", "y", 75)),
+                   0, 5 * DEGREE);
     specimen rooted = build_on(ctx, "human", "motion.root_motion=true", clips + 2, 1);
     assert_near(quat_angle(specimen_turn(ctx, &rooted, "Root", "y", 0), specimen_turn(ctx, &rooted, "Root", "y", 75)),
                 PI / 2, 0.02);
@@ -309,8 +315,8 @@ static void stairs_are_travel_that_rises_or_comes_down_to_the_floor(context *ctx
     const char *const clips[] = {film(ctx, "x_loop", climb, 1), film(ctx, "y", descend, 2.5f)};
     specimen human = build_on(ctx, "human", NULL, clips, COUNT_OF(clips));
     assert_near(json_number_or(extra(&human, "x_loop", "loop"), -1), 1, 0);
-    assert_near(row_value(&human, "x_loop", "travel", true, 2) - row_value(&human, "x_loop", "travel", false, 2), 2 * STAIR,
-                0.04);
+    assert_near(row_value(&human, "x_loop", "travel", true, 2) - row_value(&human, "x_loop", "travel", false, 2),
+                2 * STAIR, 0.04);
     assert_near(row_value(&human, "y", "travel", false, 2), 2 * STAIR, 0.04);
     assert_near(row_value(&human, "y", "travel", true, 2), 0, 0.001);
     assert_near(lowest_skin(ctx, &human, "y", 0, "Foot"), 0, 0.015);

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Plays the real clips in ../shared/clips on the examples, and has the judge measure each build:
 # every humanoid walk on three creatures; each file's runs, attacks, hits and deaths on the Beast; the foxes' walks on
-# the wolf; and the dragon's flight on the wyvern.
+# the wolf; and the dragon's flight on the wyvern. Then every clip of three files, a file to a build, on the human and
+# the Monster.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 shared=../shared
@@ -23,16 +24,21 @@ others=(
 )
 
 played=0 failed=0
-play() {
-    local creature=$1 name=${2%%=*} source=${2#*=}
-    local out=$work/$creature-${source//[#. ]/-}.glb
+build_and_judge() {
+    local title=$1 out=$2
+    shift 2
     played=$((played + 1))
-    if ! { build/sinew build "examples/$creature.jsonc" --clip "$name=$shared/clips/$source" -o "$out" &&
-        "$shared/judge/judge" "$out"; } > "$out.log" 2>&1; then
+    if ! { build/sinew build "$@" -o "$out" && "$shared/judge/judge" "$out"; } > "$out.log" 2>&1; then
         failed=$((failed + 1))
-        echo "$creature, $2:"
+        echo "$title:"
         cat "$out.log"
     fi
+}
+
+play() {
+    local creature=$1 name=${2%%=*} source=${2#*=}
+    build_and_judge "$creature, $2" "$work/$creature-${source//[#. ]/-}.glb" "examples/$creature.jsonc" \
+        --clip "$name=$shared/clips/$source"
 }
 
 for creature in boy beast monster; do
@@ -41,5 +47,18 @@ done
 for choice in "${others[@]}"; do play beast "$choice"; done
 for source in {fox,m2m_fox}.glb#Walk; do play wolf "walk=$source"; done
 play wyvern "fly=m2m_dragon.glb#Fly Flap"
+
+play_all() {
+    local creature=$1 file=$2 clips=() number
+    local out=$work/$creature-all-${file##*/}.glb
+    for ((number = $(build/sinew clips "$shared/$file" | sed -n '1s/.*, \([0-9]*\) clips*$/\1/p'); number-- > 0; )); do
+        clips+=(--clip "c$number=$shared/$file#$number")
+    done
+    build_and_judge "$creature, all of $file" "$out" "examples/$creature.jsonc" "${clips[@]}"
+}
+
+for creature in human monster; do
+    for file in clips/{ual.gltf,kaykit.glb} cases/skeletons/man.glb; do play_all $creature "$file"; done
+done
 echo "$((played - failed)) of $played builds have no fault"
 ((failed == 0))
