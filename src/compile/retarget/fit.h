@@ -9,11 +9,8 @@ typedef struct fitting {
     const gesture *motion;
     const footfalls *ground;
     take *out;
-    float scale;         /* the creature's lengths to one of the source's legs */
-    float ankle_up;      /* how far the source's ankles stand above its soles */
-    const vec3 *reaches; /* NULL for an upright source; else its two legs' at rest, and they move by their change */
-    bool has_wings;
-    struct fitting *fore; /* the same for a source's forelegs, or NULL */
+    float scale;    /* the creature's lengths to one of the source's legs */
+    float ankle_up; /* how far the source's ankles stand above its soles */
 } fitting;
 
 /* Leaves a value of either sign alone up to the size `unchanged`, and eases a larger one toward `most`. */
@@ -33,9 +30,8 @@ bool fit_soften_snaps(take *out, uint32_t b);
 /* Steps, and blows if it `strikes`. */
 void fit_events(context *ctx, const fitting *job, bool strikes);
 
-/* The source's pair that a leg follows, and which side of it. The foremost legs of several pairs follow forelegs,
- * and each other pair steps against the pair before it. */
-const fitting *fit_source_of(const fitting *job, const limb *leg, uint32_t *side);
+/* The source's leg that a leg follows. Of several pairs, each steps against the one behind it. */
+uint32_t fit_source_side(const body *on, const limb *leg);
 /* How far a foot is kept from under its hip, along the ground. */
 vec3 fit_spread(const body *on, const limb *leg);
 

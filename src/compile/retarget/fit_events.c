@@ -64,9 +64,7 @@ void fit_events(context *ctx, const fitting *job, bool strikes)
     uint32_t period = out->frame_count - out->loop;
     for (uint32_t f = 0; f < period; f++) {
         for (const limb *leg = on->limbs; leg < on->limbs + on->limb_count; leg++) {
-            uint32_t side = LEFT;
-            const footfalls *ground = fit_source_of(job, leg, &side)->ground;
-            const bool *planted = ground->planted[side];
+            const bool *planted = job->ground->planted[fit_source_side(on, leg)];
             if (leg->role == SINEW_LEG && planted[f] && (f > 0 || out->loop) && !planted[(f + period - 1) % period] &&
                 out->frames[f].lie < 0.1f)
                 *PUSH(ctx, out->events) = (sinew_event){"step", take_time(out, f), leg->end};

@@ -3,18 +3,13 @@
 
 static const float KEPT_SPREAD = 0.35f; /* of how far the feet are modelled outside the hips */
 
-const fitting *fit_source_of(const fitting *job, const limb *leg, uint32_t *side)
+uint32_t fit_source_side(const body *on, const limb *leg)
 {
-    const body *on = job->on;
-    uint32_t ahead = 0, behind = 0;
-    for (const limb *other = on->limbs; other < on->limbs + on->limb_count; other++) {
-        float lead = on->bones[other->first].start.z - on->bones[leg->first].start.z;
-        ahead += other->role == SINEW_LEG && other->side == leg->side && lead > 0;
-        behind += other->role == SINEW_LEG && other->side == leg->side && lead < 0;
-    }
-    bool is_fore = job->fore && behind && !ahead;
-    *side = fit_side(leg) ^ (is_fore ? 0 : behind & 1);
-    return is_fore ? job->fore : job;
+    uint32_t behind = 0;
+    for (const limb *other = on->limbs; other < on->limbs + on->limb_count; other++)
+        behind += other->role == SINEW_LEG && other->side == leg->side &&
+                  on->bones[other->first].start.z < on->bones[leg->first].start.z;
+    return fit_side(leg) ^ (behind & 1);
 }
 
 vec3 fit_spread(const body *on, const limb *leg)
@@ -31,12 +26,10 @@ static vec3 measure_legs(fitting *job, float *ankle_height)
     float count = 0;
     job->scale = *ankle_height = 0;
     for (const limb *leg = on->limbs; leg < on->limbs + on->limb_count; leg++) {
-        uint32_t side = LEFT;
-        if (leg->role != SINEW_LEG || fit_source_of(job, leg, &side) != job)
+        if (leg->role != SINEW_LEG)
             continue;
         vec3 hip = on->bones[leg->first].start, ankle = fit_ankle(on, leg), spread = fit_spread(on, leg);
-        job->scale += job->reaches ? hip.y / greater(-job->reaches->y, 0.1f)
-                                   : sqrtf(greater(square(v3_distance(hip, ankle)) - v3_dot(spread, spread), 0));
+        job->scale += sqrtf(greater(square(v3_distance(hip, ankle)) - v3_dot(spread, spread), 0));
         *ankle_height += ankle.y;
         root = v3_add(root, hip);
         count++;
@@ -61,10 +54,7 @@ void fit_hips(fitting *job)
     const source_frame *last = &job->motion->frames[job->motion->frame_count - 1];
     float ankle_height = 0, settled = 0;
     vec3 root = measure_legs(job, &ankle_height);
-    if (job->fore)
-        job->fore->scale = job->scale;
-    root = job->reaches ? on->bones[HIPS_BONE].start : root;
-    float rise = job->reaches ? root.y + job->scale * job->reaches->y : ankle_height - job->scale * job->ankle_up;
+    float rise = ankle_height - job->scale * job->ankle_up;
     float flat = job->ground->contact == SINEW_CONTACT_END
                      ? smoothstep(0.75f, 0.5f, v3_unit(v3_sub(last->points[POINT_CHEST], last->points[POINT_HIPS])).y)
                      : 0;

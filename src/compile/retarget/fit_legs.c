@@ -34,7 +34,7 @@ static float noise_in(float angle, float noise)
 static float share_upright(const track *of, uint32_t frame)
 {
     float up = quat_rotate(of->job->motion->frames[frame].turns[TURN_SPINE], AXIS_Y).y;
-    return of->job->reaches ? 1 : smoothstep(-0.1f, 0.4f, up) * (1 - of->job->ground->lie[frame]);
+    return smoothstep(-0.1f, 0.4f, up) * (1 - of->job->ground->lie[frame]);
 }
 
 /* The foot's turn, levelled from side to side as it nears the floor, and the toes', which stay flat on it. */
@@ -105,17 +105,8 @@ static vec3 free_place(const track *of, uint32_t frame, const rigid *at)
     vec3 reach =
         v3_scale(v3_sub(from->points[POINT_ANKLE + of->side], from->points[POINT_THIGH + of->side]), job->scale);
     vec3 spread = spread_at(of, frame);
-    if (job->reaches) {
-        /* Beasts' legs differ too much to point alike, so a paw only moves as the source's does. */
-        quat trunk = from->turns[TURN_SPINE];
-        quat heading =
-            quat_slerp(quat_twist(trunk, AXIS_Y), trunk, smoothstep(0.9f, 0.5f, quat_rotate(trunk, AXIS_Y).y));
-        spread = quat_rotate(
-            heading, v3_step(v3_add(v3_sub(of->ankle, of->hip), of->ball), job->reaches[of->side], -job->scale));
-        reach = v3_sub(reach, quat_rotate(goal_at(of, frame)->foot, of->ball));
-    }
     bool falls = job->ground->contact == SINEW_CONTACT_END;
-    vec3 spot = v3_add(at[of->leg->first].at, v3_step(reach, spread, job->reaches || !falls ? 1 : 1 - to->lie));
+    vec3 spot = v3_add(at[of->leg->first].at, v3_step(reach, spread, falls ? 1 - to->lie : 1));
     float sole = spot.y - depth_of(of, goal_at(of, frame)->foot) - level_at(of, frame);
     /* Near the floor the sole is as high as the source's. Higher up the ankle leads, or a long foot would lift it. */
     float height = job->ground->heights[of->side][frame], aloft = smoothstep(0.02f, 0.25f, height);
@@ -277,9 +268,8 @@ static void bend_leg(const track *of, uint32_t frame, rigid *at)
     quat modelled = axes_frame(v3_sub(of->ankle, of->hip), AXIS_X);
     pose_place(on, to, at);
     bring_within_reach(of, frame, at[of->leg->first].at, goal);
-    if (!of->job->reaches)
-        pose_aim(on, to, at, of->leg->first,
-                 quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
+    pose_aim(on, to, at, of->leg->first,
+             quat_mul(of->job->motion->frames[frame].turns[TURN_LEG + of->side], quat_inverse(modelled)));
     ik_reach(on, to, at, of->index, goal->ankle);
     float strain = of->planted[frame] && !of->on_toes ? ankle_strain(of, at, goal) * (1 - to->lie) : 0;
     if (strain > 0 && raise_heel(of, goal, lesser(strain, MOST_HEEL_LIFT * DEGREE)))
@@ -365,10 +355,11 @@ static track track_for(context *ctx, const fitting *job, uint32_t index)
     const bone *foot = &on->bones[leg->end != NONE ? leg->end : leg->first + leg->segment_count - 1];
     made.heel = v3(0, -made.ankle.y, -0.5f * bone_girth(foot));
     made.ball = v3_add(v3_level(v3_sub(foot->end, made.ankle)), v3(0, -made.ankle.y, 0));
-    made.instep = job->reaches ? -FAR : lesser(bone_girth(foot), made.ankle.y / 2);
+    made.instep = lesser(bone_girth(foot), made.ankle.y / 2);
     made.on_toes = foot->frame.y.y < -0.8f;
     made.heel = made.on_toes ? made.ball : made.heel;
-    made.job = fit_source_of(job, leg, &made.side);
+    made.job = job;
+    made.side = fit_source_side(on, leg);
     made.planted = made.job->ground->planted[made.side];
     made.places = TEMP(ctx, vec3, frames);
     made.offsets = TEMP(ctx, vec3, frames);

@@ -33,8 +33,8 @@ void fit_props(const fitting *job)
         uint32_t side = fit_side(each);
         if (limb_is_extra(each) || each->end == NONE || each->segment_count < 2)
             continue;
-        if (each->role == SINEW_LEG && fit_source_of(job, each, &side) == job)
-            fit_knee(job, &ground->knees[side], l);
+        if (each->role == SINEW_LEG)
+            fit_knee(job, &ground->knees[fit_source_side(job->on, each)], l);
         if (each->role == SINEW_ARM && !limb_has_mode(each, "flight")) {
             fit_prop(job, &ground->elbows[side], l, PROP_JOINT);
             fit_prop(job, &ground->hands[side], l, PROP_HAND);

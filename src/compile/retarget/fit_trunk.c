@@ -7,7 +7,6 @@ static const float WIDEST_JAW = 25 * DEGREE, MOST_SHRUG = 30 * DEGREE, MOST_WRIS
 static const float MOST_WRIST_TWIST = 75 * DEGREE, MOST_CURL = 55 * DEGREE, MOST_IN_A_FRAME = 50 * DEGREE;
 
 static const float MOST_NOD = 45 * DEGREE;
-static const float MOST_WING_BEAT = 90 * DEGREE, MOST_WING_BEND = 60 * DEGREE;
 static const float THUMB_SHARE = 0.4f; /* most of a real thumb's turn is at its root, across the palm */
 
 static float eased(float angle, float most)
@@ -105,17 +104,6 @@ static void fit_arm(const body *on, const limb *arm, const source_frame *from, p
     }
 }
 
-/* Wings are modelled spread, in the source as in the creature, so each part turns as the source's does. */
-static void fit_wing(const body *on, const limb *wing, const source_frame *from, pose *to, rigid *at)
-{
-    for (uint32_t b = wing->first; b <= limb_last(wing); b++) {
-        uint32_t part = b == wing->end ? 2 : 2 * (b - wing->first) / wing->segment_count;
-        pose_aim(on, to, at, b, from->turns[TURN_WING + 2 * part + fit_side(wing)]);
-        to->turns[b] = eased_turn(to->turns[b], b == wing->first ? MOST_WING_BEAT : MOST_WING_BEND);
-        at[b].turn = quat_mul(at[on->bones[b].parent].turn, to->turns[b]);
-    }
-}
-
 bool fit_soften_snaps(take *out, uint32_t b)
 {
     uint32_t last = out->frame_count - 1;
@@ -155,10 +143,8 @@ void fit_trunk_and_arms(const fitting *job)
                 pose_aim(on, to, at, b, trunk_turn(on, from, b));
         }
         for (const limb *each = on->limbs; each < on->limbs + on->limb_count; each++)
-            if (each->role == SINEW_ARM && !limb_is_extra(each) && !job->reaches)
+            if (each->role == SINEW_ARM && !limb_is_extra(each))
                 fit_arm(on, each, from, to, at, &twists[fit_side(each)]);
-            else if (each->role == SINEW_ARM && job->has_wings && limb_has_mode(each, "flight"))
-                fit_wing(on, each, from, to, at);
         to->jaw = clamp(from->values[VALUE_JAW] / WIDEST_JAW, 0, 1);
     }
     for (uint32_t b = HIPS_BONE; b < on->bone_count; b++)

@@ -15,7 +15,7 @@ static vec3 sole_point(const clip_source *who, const source_frame *of, uint32_t 
 
 static float sole_height(const clip_source *who, const source_frame *of, uint32_t side)
 {
-    float instep = who->rig.is_level ? FAR : of->points[POINT_ANKLE + side].y + INSTEP * who->standing.balls[side].y;
+    float instep = of->points[POINT_ANKLE + side].y + INSTEP * who->standing.balls[side].y;
     return lesser(lesser(sole_point(who, of, side, true).y, sole_point(who, of, side, false).y), instep);
 }
 
@@ -81,7 +81,7 @@ static bool settle_on_floor(context *ctx, const footfall_search *on, uint32_t wa
     bool ever_stands = count > 0, grounded = true;
     for (; !ever_stands && count <= on->last; count++)
         heights[count] =
-            lesser(lower_sole(on->who, &motion->frames[count]), footing_lowest_prop(on->who, &motion->frames[count]));
+            lesser(lower_sole(on->who, &motion->frames[count]), footing_lowest_prop(&motion->frames[count]));
     float floor = motion->loop ? floor_among(ctx, heights, count) : commonest_height(ctx, heights, count);
     if (on->who->file->animation_count >= 3 && wanted != SINEW_CONTACT_ALWAYS && wanted != SINEW_CONTACT_STEPS) {
         float shared = pack_floor(ctx, on->who);
@@ -123,7 +123,7 @@ static vec3 treadmill_velocity(context *ctx, const footfall_search *on)
     float *heights = TEMP(ctx, float, on->last);
     float *xs = TEMP(ctx, float, (size_t)PARTS * on->last), *zs = TEMP(ctx, float, (size_t)PARTS * on->last);
     uint32_t *sides = TEMP(ctx, uint32_t, on->last), agreeing = 0;
-    uint32_t props = on->who->rig.is_level ? 0 : footing_prop_velocities(on, xs, zs), count = props;
+    uint32_t props = footing_prop_velocities(on, xs, zs), count = props;
     for (uint32_t f = 0; f < on->last; f++) {
         float left = greater(on->out->heights[LEFT][f], on->out->heights[LEFT][f + 1]);
         float right = greater(on->out->heights[RIGHT][f], on->out->heights[RIGHT][f + 1]);
@@ -136,7 +136,7 @@ static vec3 treadmill_velocity(context *ctx, const footfall_search *on)
         xs[count] = velocity.x;
         zs[count] = velocity.z;
     }
-    if (!props && count < 2 * on->last / 3 && !on->who->rig.is_level && !bobs(on->motion))
+    if (!props && count < 2 * on->last / 3 && !bobs(on->motion))
         return v3(0, 0, 0);
     vec3 middle = {0}, sum = {0};
     middle.x = median(ctx, xs, count);
@@ -180,7 +180,7 @@ static float heading_to_undo(const footfall_search *on, bool turns)
         heading += angle_wrapped(figure_heading(&motion->frames[f]) - first) / (float)on->last;
     vec3 start = v3_level(motion->frames[0].points[POINT_HIPS]), travel = gesture_travel(motion);
     /* One that only lies there faces nowhere, and must still meet the clips that lie down and get up. */
-    bool lies = !on->who->rig.is_level && figure_uprightness(facing) <= 0.5f && v3_length(travel) < SHORTEST_STRIDE;
+    bool lies = figure_uprightness(facing) <= 0.5f && v3_length(travel) < SHORTEST_STRIDE;
     if (on->who->file->format != FORMAT_BVH && (lies || (fabsf(heading) < 75 * DEGREE && v3_length(start) < 0.6f)))
         heading = 0;
     float astray = angle_wrapped(arc_tangent(travel.x, travel.z) - heading);
@@ -361,7 +361,7 @@ static bool bear_weight(const footfall_search *on, bool always)
 static bool ends_fallen(const footfall_search *on)
 {
     const source_frame *first = on->motion->frames, *last = first + on->last;
-    bool on_all_fours = !on->who->rig.is_level && footing_lie(last) <= 0 && last->points[POINT_HIPS].y > 0.4f;
+    bool on_all_fours = footing_lie(last) <= 0 && last->points[POINT_HIPS].y > 0.4f;
     return !on->motion->loop && !on_all_fours && figure_uprightness(last) < 0.5f &&
            last->points[POINT_CHEST].y < 0.5f * first->points[POINT_CHEST].y;
 }
@@ -385,16 +385,15 @@ static footfalls footing_make(context *ctx, const gesture *motion)
 }
 
 /* Plants whatever bears the figure, and says how it then touches the floor. */
-static sinew_contact plant(const footfall_search *on, uint32_t wanted, bool propped)
+static sinew_contact plant(const footfall_search *on, uint32_t wanted)
 {
     const footfalls *out = on->out;
     find_contacts(on);
-    if (propped)
+    if (wanted != SINEW_CONTACT_END)
         footing_plant_props(on, pace_of(on));
     if (wanted == SINEW_CONTACT_END)
         return SINEW_CONTACT_END;
-    if ((!on->who->rig.has_forelegs || wanted == SINEW_CONTACT_ALWAYS) &&
-        bear_weight(on, wanted == SINEW_CONTACT_ALWAYS))
+    if (bear_weight(on, wanted == SINEW_CONTACT_ALWAYS))
         return SINEW_CONTACT_ALWAYS;
     for (uint32_t f = 0; f <= on->last; f++)
         if (out->planted[LEFT][f] || out->planted[RIGHT][f] || footing_is_propped(out, f))
@@ -420,37 +419,21 @@ footfalls footing_find(context *ctx, const clip_source *who, gesture *motion, ui
     footfall_search on = {who, motion, &made, motion->frame_count - 1};
     bool grounded = settle_on_floor(ctx, &on, wanted) && wanted != SINEW_CONTACT_NONE;
     bool falls = wanted == SINEW_CONTACT_END || (wanted == NONE && ends_fallen(&on));
-    bool acts = !falls && !who->rig.is_level, turns = acts && footing_find_turn(ctx, &on);
-    if (grounded && acts)
+    bool turns = !falls && footing_find_turn(ctx, &on);
+    if (grounded && !falls)
         footing_measure_props(&on);
     if (grounded && !falls && !turns)
         step_off_treadmill(ctx, &on);
     if (!turns)
         stop_drift(&on);
     face_front(&on, falls, turns);
-    bool climbs = acts && (wanted == NONE || wanted == SINEW_CONTACT_STEPS) && footing_find_stairs(ctx, &on);
+    bool climbs = !falls && (wanted == NONE || wanted == SINEW_CONTACT_STEPS) && footing_find_stairs(ctx, &on);
     if (climbs)
         footing_measure_props(&on);
-    made.contact = grounded || climbs ? plant(&on, falls ? SINEW_CONTACT_END : wanted, acts) : SINEW_CONTACT_NONE;
+    made.contact = grounded || climbs ? plant(&on, falls ? SINEW_CONTACT_END : wanted) : SINEW_CONTACT_NONE;
     made.contact = climbs ? contact_on_stairs(&on) : falls ? SINEW_CONTACT_END : made.contact;
     made.contact = wanted == NONE ? made.contact : (sinew_contact)wanted;
     if (turns)
         footing_undo_turn(&on);
-    return made;
-}
-
-footfalls footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footfalls *hind, uint32_t wanted)
-{
-    footfalls made = footing_make(ctx, fore);
-    footfall_search on = {who, fore, &made, fore->frame_count - 1};
-    settle_on_floor(ctx, &on, SINEW_CONTACT_STEPS);
-    if (hind->contact != SINEW_CONTACT_NONE)
-        find_contacts(&on);
-    bool borne = true;
-    for (uint32_t f = 0; f <= on.last; f++)
-        borne &= made.planted[LEFT][f] || made.planted[RIGHT][f] || hind->planted[LEFT][f] || hind->planted[RIGHT][f];
-    if (borne && wanted == NONE && hind->contact == SINEW_CONTACT_STEPS)
-        hind->contact = SINEW_CONTACT_ALWAYS;
-    made.contact = hind->contact;
     return made;
 }

@@ -28,7 +28,4 @@ typedef struct footfalls {
  * along the ground. Each frame is left turned back by its heading. `wanted` is a contact, or NONE to infer it. */
 footfalls footing_find(context *ctx, const clip_source *who, gesture *motion, uint32_t wanted);
 
-/* The same for the forelegs of a gesture that `hind` was found for. Its contact, unless wanted, may become "always". */
-footfalls footing_of_forelegs(context *ctx, const clip_source *who, gesture *fore, footfalls *hind, uint32_t wanted);
-
 #endif

@@ -37,7 +37,7 @@ void footing_drop_short_runs(const footfall_search *on, bool *flags, bool value,
 
 /* footing_props.c */
 /* The height of the lowest of the hands, elbows, knees and trunk. */
-float footing_lowest_prop(const clip_source *who, const source_frame *of);
+float footing_lowest_prop(const source_frame *of);
 /* 0 to 1: how far its trunk rests on a floor at y = 0. */
 float footing_lie(const source_frame *of);
 /* Sets their heights, and `lie`. */

@@ -28,14 +28,14 @@ static float trunk_underside(const source_frame *of)
     return lesser(underside(of, POINT_HIPS, TRUNK_GIRTH), underside(of, POINT_CHEST, TRUNK_GIRTH));
 }
 
-float footing_lowest_prop(const clip_source *who, const source_frame *of)
+float footing_lowest_prop(const source_frame *of)
 {
     float lowest = trunk_underside(of);
     for (uint32_t side = LEFT; side <= RIGHT; side++)
         lowest = lesser(
             lesser(lowest, underside(of, POINT_WRIST + side, WRIST_GIRTH)),
             lesser(underside(of, POINT_ELBOW + side, ELBOW_GIRTH), underside(of, POINT_KNEE + side, KNEE_GIRTH)));
-    return who->rig.is_level ? FAR : lowest;
+    return lowest;
 }
 
 /* A figure that is low on its back or its side is not holding itself there, as it might face down or in a squat. */

@@ -16,7 +16,7 @@ static uint32_t plainness(const footfall_search *on, uint32_t frame)
 uint32_t footing_facing_frame(const footfall_search *on)
 {
     uint32_t best = 0;
-    for (uint32_t f = 1; !on->who->rig.is_level && f <= on->last; f++)
+    for (uint32_t f = 1; f <= on->last; f++)
         best = plainness(on, f) > plainness(on, best) ? f : best;
     return best;
 }

@@ -1,6 +1,5 @@
 #include "compile/retarget/gesture.h"
 
-static const float MOST_PAW_FOLD = 110 * DEGREE;
 static const float LEAST_TURN = 20 * DEGREE; /* a straight walk wanders by less */
 
 static quat turn_of(const clip_source *who, const joint_pose *shot, uint32_t joint)
@@ -74,26 +73,6 @@ static void read_side(const clip_source *who, const joint_pose *shot, uint32_t s
     read_fingers(who, shot, side, into);
 }
 
-/* A foot turns as the line from its hock to its paw does, however many joints lie between. */
-static void read_level_side(const clip_source *who, const joint_pose *shot, uint32_t side, source_frame *into)
-{
-    for (limb_kind kind = LEGS; kind <= ARMS; kind++) {
-        limb_joints leg = anatomy_joints(&who->rig, kind, side);
-        quat trunk = into->turns[kind == LEGS ? TURN_SPINE : TURN_CHEST];
-        vec3 shank = quat_rotate(quat_inverse(trunk), v3_unit(pose_span(shot, leg.lower, leg.end)));
-        /* Only its pitch: a paw folded right back has no one shortest turn. */
-        vec3 rest = who->standing.shanks[kind][side];
-        float pitch = arc_tangent(rest.y * shank.z - rest.z * shank.y, rest.y * shank.y + rest.z * shank.z);
-        pitch = clamp(pitch < -0.75f * PI ? PI : pitch, -PI / 2, MOST_PAW_FOLD);
-        into->turns[(kind == LEGS ? TURN_FOOT : TURN_FOREFOOT) + side] = quat_mul(trunk, quat_about(AXIS_X, pitch));
-    }
-    limb_joints wing = anatomy_joints(&who->rig, WINGS, side);
-    const uint32_t parts[] = {wing.upper, wing.lower, wing.end};
-    for (uint32_t p = 0; p < 3; p++)
-        into->turns[TURN_WING + 2 * p + side] =
-            wing.upper == NONE ? into->turns[TURN_CHEST] : turn_of(who, shot, parts[p]);
-}
-
 static void read_points(const anatomy *rig, const joint_pose *shot, uint32_t side, source_frame *into)
 {
     limb_joints arm = anatomy_joints(rig, ARMS, side), leg = anatomy_joints(rig, LEGS, side);
@@ -115,7 +94,7 @@ source_frame figure_from_pose(const clip_source *who, const joint_pose *shot)
     read_spine(who, shot, &made);
     read_head(who, shot, &made);
     for (uint32_t side = LEFT; side <= RIGHT; side++) {
-        (who->rig.is_level ? read_level_side : read_side)(who, shot, side, &made);
+        read_side(who, shot, side, &made);
         read_points(&who->rig, shot, side, &made);
     }
     for (uint32_t p = 0; p < POINT_COUNT; p++)
@@ -190,28 +169,12 @@ gesture gesture_sample(context *ctx, const clip_source *who, const scene_animati
                        uint32_t frame_count)
 {
     gesture made = {TEMP(ctx, source_frame, frame_count), frame_count,
-                    greater((to - from) / (float)(frame_count - 1), 1e-4f), .is_level = who->rig.is_level};
+                    greater((to - from) / (float)(frame_count - 1), 1e-4f)};
     pose_sampler with = sampler_make(ctx, who->file);
     joint_pose *shot = TEMP(ctx, joint_pose, who->tree.joint_count);
     for (uint32_t f = 0; f < frame_count; f++) {
         sampler_place(ctx, &with, clip, f + 1 < frame_count ? mix(from, to, gesture_share(&made, f)) : to, shot);
         made.frames[f] = figure_from_pose(who, shot);
-    }
-    return made;
-}
-
-gesture gesture_of_forelegs(context *ctx, const gesture *whole)
-{
-    gesture made = *whole;
-    made.frames = TEMP(ctx, source_frame, made.frame_count);
-    for (uint32_t f = 0; f < made.frame_count; f++) {
-        source_frame *each = &made.frames[f];
-        *each = whole->frames[f];
-        for (uint32_t side = LEFT; side <= RIGHT; side++) {
-            each->turns[TURN_FOOT + side] = each->turns[TURN_FOREFOOT + side];
-            each->points[POINT_THIGH + side] = each->points[POINT_SHOULDER + side];
-            each->points[POINT_ANKLE + side] = each->points[POINT_WRIST + side];
-        }
     }
     return made;
 }
@@ -225,8 +188,7 @@ void gesture_close(gesture *loop)
 {
     const source_frame last = loop->frames[loop->frame_count - 1];
     source_frame first = loop->frames[0]; /* as it would be a lap later */
-    float turn = loop->is_level ? 0 : figure_turn(&first, &last),
-          rise = loop->is_level ? 0 : figure_rise(&first, &last);
+    float turn = figure_turn(&first, &last), rise = figure_rise(&first, &last);
     figure_move(&first, quat_about(AXIS_Y, turn), v3(0, rise, 0));
     figure_move(&first, NO_TURN, v3_level(v3_sub(last.points[POINT_HIPS], first.points[POINT_HIPS])));
     for (uint32_t f = 0; f < loop->frame_count; f++) {

@@ -19,9 +19,7 @@ enum {
     TURN_LEG = TURN_FOOT + 2, /* frames, with +Y along the limb and +X along its hinge */
     TURN_UPPER_ARM = TURN_LEG + 2,
     TURN_FOREARM = TURN_UPPER_ARM + 2,
-    TURN_FOREFOOT = TURN_FOREARM + 2, /* a level body's; like its wings' three parts, whole turns from rest */
-    TURN_WING = TURN_FOREFOOT + 2,
-    TURN_WRIST = TURN_WING + 6, /* from rest, in the forearm's frame: the only one that is not in the world */
+    TURN_WRIST = TURN_FOREARM + 2, /* from rest, in the forearm's frame: the only one that is not in the world */
     TURN_COUNT = TURN_WRIST + 2
 };
 enum {
@@ -48,7 +46,6 @@ typedef struct gesture {
     uint32_t frame_count;
     float step; /* the source's seconds from one frame to the next */
     bool loop;
-    bool is_level; /* of a body whose trunk is */
 } gesture;
 
 /* A clip file, understood. */
@@ -85,8 +82,6 @@ gesture gesture_sample(context *ctx, const clip_source *who, const scene_animati
                        uint32_t frame_count);
 /* Spreads the difference between the last frame and the first over the whole, leaving its travel, turn and rise. */
 void gesture_close(gesture *loop);
-/* A four-legged gesture, with its forelegs in the place of its legs. */
-gesture gesture_of_forelegs(context *ctx, const gesture *whole);
 /* From the first frame's hips to the last's, along the ground. */
 vec3 gesture_travel(const gesture *of);
 
