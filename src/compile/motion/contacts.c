@@ -164,6 +164,20 @@ static float share_up(const contacts *of, const limb_goal *goal)
                : smoothstep(TOUCH * size, SWING_HEIGHT * size, goal->clearance);
 }
 
+/* Once the level of its skin is set. */
+static float claw_level(const contacts *of, uint32_t b)
+{
+    const body *on = of->who->body;
+    uint32_t l = on->bones[b].limb;
+    float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
+    if (!take_is_acted(of->take) || moving < 1)
+        return lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
+    if (l == NONE || (is_leg(&on->limbs[l]) && b >= on->limbs[l].end))
+        return PASSING_HEIGHT * on->size;
+    /* A spike has yet to be seated, and needs more room than the skin, most of all at a limb's root. */
+    return (b == on->limbs[l].first ? 2 * SPIKE_HEIGHT : SPIKE_HEIGHT) * on->size;
+}
+
 void contacts_enter(contacts *of)
 {
     const body *on = of->who->body;
@@ -193,14 +207,7 @@ void contacts_enter(contacts *of)
         of->levels.skin[b] = !counts || !floored ? -FAR
                              : l == NONE         ? (borne ? RESTING_HEIGHT * on->size : 0)
                                                  : passing_height(of, b);
-        float moving = clamp(of->levels.skin[b] / (TOUCH * on->size), 0, 1);
-        of->levels.claws[b] = lesser(of->levels.skin[b], mix(-CLAW_DEPTH, PASSING_HEIGHT, moving) * on->size);
-        /* A spike has yet to be seated, and needs more room than the skin, and most of all at a limb's root. */
-        if (take_is_acted(of->take) && moving >= 1)
-            of->levels.claws[b] =
-                on->size * (l == NONE || (is_leg(&on->limbs[l]) && b >= on->limbs[l].end) ? PASSING_HEIGHT
-                            : b == on->limbs[l].first                                     ? 2 * SPIKE_HEIGHT
-                                                                                          : SPIKE_HEIGHT);
+        of->levels.claws[b] = claw_level(of, b);
     }
 }
 

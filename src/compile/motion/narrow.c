@@ -119,12 +119,11 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
         strain = strain_of_take(ctx, &who->stretchy, tried);
         load = load_of(&strain, tried);
     }
-    if (load <= 1) {
-        bool written = !tried->source_file;
-        load = !written ? load : greater(load, blame_tripping(of, tried, strain.blame));
-        load = !written || load > 1 ? load : greater(load, blame_burial(ctx, who, tried, strain.blame));
-        load = load > 1 ? load : greater(load, blame_flipping(of, tried, strain.blame));
+    if (load <= 1 && !tried->source_file) {
+        load = greater(load, blame_tripping(of, tried, strain.blame));
+        load = load > 1 ? load : greater(load, blame_burial(ctx, who, tried, strain.blame));
     }
+    load = load > 1 ? load : greater(load, blame_flipping(of, tried, strain.blame));
     for (uint32_t b = HIPS_BONE + 1; b < of->bone_count; b++)
         most = greater(most, strain.blame[b]);
     load = most > 0 ? load : lesser(load, 1);

@@ -255,7 +255,7 @@ float footing_sole_speed(const footfall_search *on, uint32_t side, uint32_t fram
 
 void footing_drop_short_runs(const footfall_search *on, bool *flags, bool value, uint32_t shortest)
 {
-    uint32_t period = greater_count(footing_period(on), 1);
+    uint32_t period = footing_period(on);
     for (uint32_t f = on->motion->loop ? 0 : 1; f < period; f++) {
         uint32_t length = 0;
         if (flags[(f + period - 1) % period] == value)

@@ -16,7 +16,7 @@ typedef struct footfall_search {
 /* The frames that differ: a loop's last is its first again. */
 static inline uint32_t footing_period(const footfall_search *on)
 {
-    return on->last + !on->motion->loop;
+    return greater_count(on->last + !on->motion->loop, 1);
 }
 /* The first frames of the steps into and out of a frame. */
 static inline uint32_t footing_step_into(const footfall_search *on, uint32_t frame)
