@@ -121,6 +121,12 @@ typedef struct sinew_result sinew_result;
 
 /* Compiles a creature file. A failed check still gives the GLB and the manifest. */
 SINEW_API sinew_result *sinew_build(const sinew_options *options);
+/* The same for a model of the user's own: a glTF, a GLB or an OBJ. It gets the game set, and a rig if it has none.
+ * `sets` may hold "mesh.rig=new" and "mesh.plan=PLAN". */
+SINEW_API sinew_result *sinew_animate(const sinew_options *options);
+/* The creature file that sinew_animate works from, as text. It names the model as "mesh.file=PATH" in `sets` says, and
+ * else as lying beside it. */
+SINEW_API sinew_result *sinew_describe_model(const sinew_options *options);
 /* Runs the checks that apply on any skinned GLB. */
 SINEW_API sinew_result *sinew_check(const sinew_options *options);
 /* Lists a clip file's clips and how its skeleton is understood, as text. */

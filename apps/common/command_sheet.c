@@ -8,6 +8,7 @@ static const flag flags[] = {
     {"--frames", "N", "cells in a strip (default: 6)"},
     {"--cell", "PIXELS", "the side of a cell (default: 320)"},
     {"--columns", "N", "cells in a line, after which a row folds"},
+    {"--skeleton", NULL, "draw the bones inside it; by itself, in the bind pose"},
     {"--angle", "YAW[,PITCH]", "one picture, from these degrees: 0 is the front, 90 the creature's left"},
     {"--pose", "CLIP[@FRAME]", "one picture, in this frame of a clip, or `bind`"},
     {"--face", NULL, "one picture, of the head"},

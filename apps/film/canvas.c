@@ -159,6 +159,21 @@ void canvas_ring(const image *on, vec2 middle, float radius, float thickness, in
         }
 }
 
+void canvas_line(const image *on, vec2 from, vec2 to, float thickness, ink colour)
+{
+    const vec3 a = v3(from.x, from.y, 0), b = v3(to.x, to.y, 0);
+    const int left = (int)clamp(lesser(a.x, b.x) - thickness, 0, (float)on->width),
+              right = (int)clamp(greater(a.x, b.x) + thickness, 0, (float)on->width),
+              top = (int)clamp(lesser(a.y, b.y) - thickness, 0, (float)on->height),
+              bottom = (int)clamp(greater(a.y, b.y) + thickness, 0, (float)on->height);
+    for (int y = top; y <= bottom; y++)
+        for (int x = left; x <= right; x++) {
+            const vec3 pixel = v3((float)x + 0.5f, (float)y + 0.5f, 0);
+            float off = v3_distance(pixel, segment_nearest(a, b, pixel));
+            blend(on, x, y, colour, (uint32_t)(255 * clamp(thickness / 2 + 0.5f - off, 0, 1)));
+        }
+}
+
 static void write_character(context *ctx, const image *on, const pen *with, float x, int baseline, int character)
 {
     const stbtt_fontinfo *info = &with->face->info;

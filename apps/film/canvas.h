@@ -43,6 +43,7 @@ image canvas_new(context *ctx, uint32_t width, uint32_t height, ink colour);
 void canvas_fill(const image *on, rectangle area, ink colour);
 void canvas_paste(const image *on, const image *piece, int x, int y);
 void canvas_ring(const image *on, vec2 middle, float radius, float thickness, ink colour);
+void canvas_line(const image *on, vec2 from, vec2 to, float thickness, ink colour);
 /* One line, with its top left at x and y. */
 void canvas_write(context *ctx, const image *on, const pen *with, float x, float y, const char *text);
 

@@ -1,6 +1,7 @@
 #include "film/cell.h"
 
 #include "base/text.h"
+#include "film/bone_marks.h"
 #include "film/face.h"
 
 static const float LENS_DEGREES = 22;
@@ -165,6 +166,8 @@ void cell_draw(context *ctx, renderer *with, font *face, character *who, const c
         view.room.floor = lesser(-lesser(what->under.altitude, MOST_ALTITUDE * size_of(who)),
                                  what->subject.low.y - 0.1f * view.room.tile);
     renderer_draw(ctx, with, &view, into);
+    if (who->shows_skeleton && !what->triangles)
+        bone_marks_draw(ctx, what->pose.now.clip ? NULL : face, who, &what->lens, into);
     if (what->failure)
         mark_failure(who, what, into);
     write_labels(ctx, face, what, into);

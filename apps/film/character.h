@@ -34,6 +34,7 @@ typedef struct character {
     uint32_t socket;    /* the body's bone that carries `head` */
     uint32_t head_bone; /* the body's own, or NONE */
     bool opens_jaw;
+    bool shows_skeleton; /* in its cells */
     LIST(named_jaw) named_jaws;
     figure shape;    /* as last posed */
     bounds standing; /* in the first frame of idle, at the origin */

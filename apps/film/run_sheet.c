@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 
-enum { USUAL_ROWS = ROW_VIEWS | ROW_FACE | ROW_CHECKS | ROW_CLIPS, USUAL_CELL = 320 };
+enum { USUAL_ROWS = ROW_VIEWS | ROW_FACE | ROW_CHECKS | ROW_CLIPS, USUAL_CELL = 320, SKELETON_CELL = 560 };
 
 static const char *const picture_flags[] = {"--angle", "--pose", "--face", "--jaw", "--wire", "--size"};
 static const char *const sheet_flags[] = {"--rows", "--clips", "--frames", "--cell", "--columns"};
@@ -35,7 +35,9 @@ static uint32_t read_rows(context *ctx, const arguments *given)
 {
     static const char *const names[] = {"views", "bind", "face", "clips", "checks"};
     text_lines words = split_at_commas(ctx, flag_text(given, "--rows", NULL));
-    uint32_t rows = words.count || flag_given(given, "--clips") ? 0 : USUAL_ROWS;
+    uint32_t rows = words.count || flag_given(given, "--clips") ? 0
+                    : flag_given(given, "--skeleton")           ? ROW_BIND
+                                                                : USUAL_ROWS;
     for (uint32_t i = 0; i < words.count; i++) {
         uint32_t row = 0;
         while (row < COUNT_OF(names) && !text_equal(names[row], words.items[i]))
@@ -93,10 +95,13 @@ typedef struct drawing {
 static character *load(context *ctx, drawing *work, bool wants_failures)
 {
     const arguments *given = work->given;
-    return character_load(ctx,
-                          &(character_source){build_options(ctx, given, given->files.items[0]),
-                                              flag_text(given, "--head", NULL), wants_failures, &work->refused_balls},
-                          work->owner);
+    character *who =
+        character_load(ctx,
+                       &(character_source){build_options(ctx, given, given->files.items[0]),
+                                           flag_text(given, "--head", NULL), wants_failures, &work->refused_balls},
+                       work->owner);
+    who->shows_skeleton = flag_given(given, "--skeleton");
+    return who;
 }
 
 static void draw_picture(context *ctx, void *data)
@@ -123,7 +128,8 @@ static void draw_sheet(context *ctx, void *data)
     drawing *work = data;
     const arguments *given = work->given;
     sheet_plan plan = {.rows = read_rows(ctx, given)};
-    plan.cell_size = flag_count(ctx, given, "--cell", 64, RENDERER_LARGEST / 2, USUAL_CELL);
+    plan.cell_size = flag_count(ctx, given, "--cell", 64, RENDERER_LARGEST / 2,
+                                plan.rows == ROW_BIND && flag_given(given, "--skeleton") ? SKELETON_CELL : USUAL_CELL);
     plan.frames = flag_count(ctx, given, "--frames", 1, 120, 6);
     plan.columns = flag_count(ctx, given, "--columns", 1, 120, 0);
     character *who = load(ctx, work, plan.rows & ROW_CHECKS);

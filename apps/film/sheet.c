@@ -42,7 +42,7 @@ static void add_bind(context *ctx, sheet *to, character *who)
                           {.pitch = 80, .label = "bind, from above"},
                           {.pitch = 4, .triangles = true, .label = "bind, triangles"},
                           {.yaw = 90, .pitch = 4, .triangles = true, .label = "bind, triangles"}};
-    add_row(ctx, to, who, cells, COUNT_OF(cells));
+    add_row(ctx, to, who, cells, COUNT_OF(cells) - (who->shows_skeleton ? 2 : 0));
 }
 
 static void add_face(context *ctx, sheet *to, character *who)

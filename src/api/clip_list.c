@@ -1,9 +1,9 @@
 #include "api/clip_list.h"
 
+#include "api/own_mesh.h"
 #include "base/text.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/set.h"
-#include "compile/plan/plan.h"
 #include "compile/plan/weapons.h"
 #include "compile/read/read.h"
 
@@ -116,8 +116,9 @@ bytes clip_list_describe(context *ctx, const sinew_options *options)
 {
     spec *creature = NEW(ctx, spec, 1);
     plan *planned = NEW(ctx, plan, 1);
-    read_creature(ctx, options, creature, &(json){0});
-    plan_fill(ctx, creature, planned);
+    own_model own = {0};
+    own_mesh_read(ctx, options, &own, creature, &(json){0});
+    own_mesh_plan(ctx, &own, creature, planned);
     listing made = {ctx, &planned->body, &creature->motion, clip_list_choose(ctx, planned, creature)};
     list_clips(&made);
     list_others(&made, read_game_set(ctx, creature));

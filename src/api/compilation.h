@@ -9,7 +9,7 @@
 typedef struct compilation {
     spec spec;
     json values; /* the creature file after `extends` and overrides */
-    const plan *plan;
+    plan *plan;
     piece_list pieces;
     piece_meshes piece_meshes;
     packing packing;

@@ -104,6 +104,8 @@ expectation compilation_expectation(context *ctx, const compilation *from)
                         .triangles = {budget->triangles, origin_place(&budget->from, "triangles")},
                         .joints = {budget->bones, origin_place(&budget->from, "bones")},
                         .texture = {budget->texture, origin_place(&budget->from, "texture")}};
+    if (creature->mesh.file)
+        made.triangles = made.joints = made.texture = (expected_budget){0};
     made.walls = expect_walls(ctx, &creature->checks.walls);
     made.heads = expect_heads(ctx, &creature->checks, creature->most_milliseconds);
     return made;

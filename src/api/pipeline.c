@@ -5,6 +5,7 @@
 #include "api/clip_list.h"
 #include "api/compilation.h"
 #include "api/fold_warnings.h"
+#include "api/own_mesh.h"
 #include "base/file.h"
 #include "base/jobs.h"
 #include "base/os.h"
@@ -33,6 +34,7 @@ typedef struct run {
     product *out;
     const context *caller;
     compilation made;
+    own_model own;
     double stage_began;
     float share_done;
     const field *form;
@@ -121,8 +123,8 @@ static paint_subject subject_of_paint(const run *now, const weights *bound)
 static bytes pack_creature(context *ctx, run *now)
 {
     compilation *made = &now->made;
-    paint_subject subject = subject_of_paint(now, now->eased);
-    paint_finish(ctx, &subject, &now->painted);
+    if (!now->own.mesh)
+        paint_finish(ctx, (paint_subject[]){subject_of_paint(now, now->eased)}, &now->painted);
     made->packing.look = &now->painted;
     made->packing.made = (asset){0};
     made->packing.piece_count = 0;
@@ -259,25 +261,46 @@ static void read_and_plan(context *ctx, void *data)
 {
     run *now = data;
     compilation *made = &now->made;
-    read_creature(ctx, now->options, &made->spec, &made->values);
+    own_mesh_read(ctx, now->options, &now->own, &made->spec, &made->values);
     made->spec.most_milliseconds = now->options->most_milliseconds;
     note_named_files(ctx, &made->spec);
     end_stage(ctx, now, "read", 0.01f);
-    plan *planned = NEW(ctx, plan, 1);
-    made->plan = planned;
-    plan_fill(ctx, &made->spec, planned);
+    plan *planned = made->plan = NEW(ctx, plan, 1);
+    own_mesh_plan(ctx, &now->own, &made->spec, planned);
     for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
         *PUSH(ctx, made->spec.motion.stance) = *each;
     made->spec.budget.bones = greater_count(made->spec.budget.bones, planned->body.bone_count);
     (void)clip_list_choose(ctx, planned, &made->spec);
-    now->form = field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
+    now->form = now->own.mesh ? NULL : field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
     end_stage(ctx, now, "plan", 0.01f);
 }
 
-static void run_stages(context *ctx, void *data)
+/* A model has a skin and paint already. */
+static void animate_model(context *ctx, run *now)
 {
-    run *now = data;
-    jobs_run_beside(ctx, read_and_plan, prepare_memory_beside, now);
+    compilation *made = &now->made;
+    own_mesh *own = now->own.mesh;
+    body *skeleton = &made->plan->body;
+    if (!made->spec.draft)
+        now->from_files = clip_files_read(ctx, &made->spec.motion, skeleton);
+    clip_files_warn(ctx, &now->from_files);
+    now->out->estimate =
+        cost_require_of_mesh(ctx, &made->spec, skeleton, own->surface.triangle_count, now->from_files.takes);
+    end_stage(ctx, now, "clip files", 0.1f);
+    weights *bound = own_mesh_bind(ctx, own, skeleton, made->spec.draft);
+    end_stage(ctx, now, "rig", 0.15f);
+    made->packing = (packing){.spec = &made->spec, .body = skeleton};
+    pose_creature(
+        ctx, now,
+        &(motion_subject){&made->spec.motion, skeleton, &own->skin, bound, made->spec.height, made->spec.length});
+    spec_report_usage(ctx, &made->spec);
+    made->packing.own =
+        CLONE(ctx, model_rigging, (model_rigging[]){import_finish(ctx, own, &made->spec, skeleton, bound)}, 1);
+    now->painted.surfaces[SURFACE_SKIN] = (surface){own->surface, .weights = bound};
+}
+
+static void grow_creature(context *ctx, run *now)
+{
     jobs_run_beside(ctx, grow_and_bind, read_files_beside, now);
     clip_files_warn(ctx, &now->from_files);
     now->out->estimate =
@@ -286,6 +309,13 @@ static void run_stages(context *ctx, void *data)
     jobs_run_beside(ctx, move_and_seat, paint_beside, now);
     tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);
     tell_of_stage(ctx, now, "paint", 0.33f, now->paint_seconds);
+}
+
+static void run_stages(context *ctx, void *data)
+{
+    run *now = data;
+    jobs_run_beside(ctx, read_and_plan, prepare_memory_beside, now);
+    (now->own.mesh ? animate_model : grow_creature)(ctx, now);
     pack_and_check(ctx, now);
 }
 
@@ -301,7 +331,12 @@ static void build_on_trial(context *ctx, const sinew_options *options)
 
 void pipeline_build(context *ctx, const sinew_options *options, product *out)
 {
-    run now = {options, out, ctx, .stage_began = os_seconds()};
+    pipeline_animate(ctx, options, (bytes){0}, out);
+}
+
+void pipeline_animate(context *ctx, const sinew_options *options, bytes content, product *out)
+{
+    run now = {options, out, ctx, .own.content = content, .stage_began = os_seconds()};
     uint32_t earlier = ctx->finding_count;
     bool done = context_try(ctx, run_with_threads, &now);
     if (!done && text_equal(ctx->failure.code, "budget.triangles"))

@@ -19,5 +19,7 @@ typedef struct product {
 
 /* `options` is whole, whatever size the caller's was, and its `most_milliseconds` is not 0. */
 void pipeline_build(context *ctx, const sinew_options *options, product *out);
+/* The same, where the options' input is a model with this content. */
+void pipeline_animate(context *ctx, const sinew_options *options, bytes content, product *out);
 
 #endif

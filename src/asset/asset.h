@@ -40,6 +40,7 @@ typedef struct asset_clip {
     asset_curve turn;                 /* degrees to the left, which leave the travel in the first frame's axes */
     const char *from, *to;            /* the clips that it starts in and runs into, or NULL */
     bool is_pose;                     /* nothing in it moves */
+    bool is_own;                      /* it came with a user's own model */
     sinew_event *events;
     uint32_t event_count;
 } asset_clip;
@@ -121,6 +122,7 @@ typedef struct asset {
     LIST(ragdoll_part) ragdoll; /* parents first */
     LIST(spring) springs;       /* in the order of their bones */
     bool rigged;                /* one root, no scale but squash, and bones of known kinds. Else it only plays clips */
+    bool is_own_mesh;           /* its meshes are a user's, and of any make */
     bool states_gaits;          /* and its bones' sizes, which a file of release 0.1.0 does not */
     sinew_finding shortfall;    /* of a file that was read, what a game should know that it lacks; else no code */
 } asset;

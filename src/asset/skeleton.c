@@ -2,6 +2,20 @@
 
 #include "base/text.h"
 
+void weights_add(struct weights *to, uint32_t bone, float share)
+{
+    uint32_t at = 0;
+    while (at < 3 && to->shares[at] > 0 && to->bones[at] != bone)
+        at++;
+    share += to->shares[at];
+    for (; at && to->shares[at - 1] < share; at--) {
+        to->shares[at] = to->shares[at - 1];
+        to->bones[at] = to->bones[at - 1];
+    }
+    to->shares[at] = share;
+    to->bones[at] = (uint16_t)bone;
+}
+
 void skeleton_make_bind_pose(context *ctx, struct skeleton *of)
 {
     of->bind =

@@ -61,7 +61,9 @@ struct limb {
     uint32_t end, toes;            /* or NONE */
     float length;                  /* of the long bones together */
     quat hang;                     /* the turn of `first` that lets the limb hang straight down, bending forward */
+    vec3 spread; /* the turn of `first`, as axis times angle, that holds a wing level if it is not modelled so */
     float hanging_length; /* of a tail that was laid along the floor, the length before it gets there; else 0 */
+    uint32_t treading;    /* how many of a leg's long bones hold skin of its sole, as in some users' rigs */
     bool has_palm;
     struct palm palm;
     /* Set by skeleton_list_limbs: */
@@ -123,6 +125,9 @@ struct weights {
     uint16_t bones[4];
     float shares[4];
 };
+
+/* Adds to a bone's share, and keeps the order. There must be room for it. */
+void weights_add(struct weights *to, uint32_t bone, float share);
 
 /* Gives the skeleton a bind pose that neither moves nor turns its bones. */
 void skeleton_make_bind_pose(context *ctx, struct skeleton *of);

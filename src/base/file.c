@@ -253,3 +253,20 @@ const char *path_beside(context *ctx, const char *from, const char *relative)
     path[length] = 0;
     return length ? path : ".";
 }
+
+const char *path_from_folder(context *ctx, const char *folder, const char *path)
+{
+    const char *from = path_resolved(ctx, folder), *to = path_resolved(ctx, path_folder(ctx, path));
+    if (!from || !to)
+        return path;
+    from = text_format(ctx, "%s%s", from, text_ends_with(from, "/") ? "" : "/");
+    to = text_format(ctx, "%s%s%s", to, text_ends_with(to, "/") ? "" : "/", path_name(path));
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    buffer made = {0};
+    for (const char *at = from + shared; shared && *at; at++)
+        buffer_add_text(ctx, &made, *at == '/' ? "../" : "");
+    buffer_add_text(ctx, &made, to + shared);
+    return buffer_text(&made);
+}

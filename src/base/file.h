@@ -35,6 +35,8 @@ const char *path_beside(context *ctx, const char *from, const char *relative);
 const char *path_folder(context *ctx, const char *path);
 /* Absolute, with every link followed, whether or not the file exists. NULL if that cannot be worked out. */
 const char *path_resolved(context *ctx, const char *path);
+/* `path` as a file in `folder` would name it: relative, unless they share no drive. */
+const char *path_from_folder(context *ctx, const char *folder, const char *path);
 /* What follows the last slash or backslash. */
 const char *path_name(const char *path);
 /* The name without its extension. */

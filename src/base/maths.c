@@ -201,3 +201,13 @@ bounds bounds_of(const vec3 *points, uint32_t count)
         box = bounds_with(box, points[i]);
     return box;
 }
+
+vec3 quat_to_degrees(quat turn)
+{
+    const float UPENDED = 1e-3f; /* the cosine of a pitch at which yaw and roll are one */
+    vec3 x = quat_rotate(turn, AXIS_X), y = quat_rotate(turn, AXIS_Y), z = quat_rotate(turn, AXIS_Z);
+    bool upended = v3_length(v3_level(z)) < UPENDED;
+    return v3_scale(v3(arc_tangent(-z.y, v3_length(v3_level(z))),
+                       upended ? arc_tangent(-x.z, x.x) : arc_tangent(z.x, z.z), upended ? 0 : arc_tangent(x.y, y.y)),
+                    1 / DEGREE);
+}

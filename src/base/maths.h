@@ -240,6 +240,7 @@ quat quat_between(vec3 from, vec3 to);
 quat quat_from_axes(vec3 x, vec3 y, vec3 z);
 /* Degrees about z (roll), then x (pitch), then y (yaw). Pitch tips +Y forward, and yaw turns +Z to the left. */
 quat quat_from_degrees(vec3 pitch_yaw_roll);
+vec3 quat_to_degrees(quat turn);
 /* Axis times angle, the short way round, and back. */
 vec3 quat_to_vector(quat q);
 quat quat_from_vector(vec3 turn);

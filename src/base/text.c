@@ -313,3 +313,23 @@ const char *text_suggest(context *ctx, const char *word, const char *const *choi
     buffer_add_text(ctx, &list, count > MOST_LISTED ? ", ..." : "");
     return buffer_text(&list);
 }
+
+char *number_print_short(char into[NUMBER_TEXT_SIZE], double value)
+{
+    double size = fabs(value);
+    return number_print(into,
+                        size < 0.0005 ? 0
+                        : size < 100  ? value
+                                      : floor(value + 0.5),
+                        size < 0.01  ? 2
+                        : size < 100 ? 3
+                                     : 10);
+}
+
+double number_as_printed(double value)
+{
+    char digits[NUMBER_TEXT_SIZE];
+    number_print_short(digits, value);
+    (void)number_parse(digits, digits + strlen(digits), &value);
+    return value;
+}

@@ -35,6 +35,9 @@ const char *text_printable(context *ctx, const char *text);
 enum { NUMBER_TEXT_SIZE = 40 };
 /* At most `digits` (1 to 17) significant digits, without trailing zeros. Returns `into`. */
 char *number_print(char into[NUMBER_TEXT_SIZE], double value, int digits);
+/* As a file for people has it: to three digits or so, and as 0 under half a thousandth. The second reads that back. */
+char *number_print_short(char into[NUMBER_TEXT_SIZE], double value);
+double number_as_printed(double value);
 /* Four significant digits, for messages. */
 const char *text_number(context *ctx, double value);
 /* The same, to two decimals at most. */

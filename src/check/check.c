@@ -25,15 +25,27 @@ static bool *find_torn(context *ctx, const study *of, const tally *tallies, uint
     return torn;
 }
 
-static check_result check_asset(context *ctx, const asset *read, const expectation *expected)
+/* Those that came with a user's model are kept as they are, so nothing could be done about their faults. */
+static void set_own_clips_aside(asset *of)
 {
+    uint32_t kept = 0;
+    for (uint32_t c = 0; c < of->clips.count; c++)
+        if (!of->is_own_mesh || !of->clips.items[c].is_own)
+            of->clips.items[kept++] = of->clips.items[c];
+    of->clips.count = kept;
+    of->gaits.count = 0;
+}
+
+static check_result check_asset(context *ctx, asset *read, const expectation *expected)
+{
+    set_own_clips_aside(read);
     scratch_mark mark = scratch_begin(ctx);
     uint32_t earlier = ctx->finding_count;
     study *of = study_make(ctx, read, expected);
     const played_clip *clips = clips_describe(ctx, of);
     verdict findings = verdict_open(ctx, of, clips);
     shape_measures shape = shape_measure(ctx, of);
-    of->is_closed = !shape.bad_edges[LAYER_SKIN].count && shape.volume > 0;
+    of->is_closed = !read->is_own_mesh && !shape.bad_edges[LAYER_SKIN].count && shape.volume > 0;
     if (of->is_closed && !of->is_build)
         clash_prepare(ctx, of);
     const tally *tallies = clips_measure(ctx, of, clips);

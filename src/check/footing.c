@@ -9,6 +9,11 @@ typedef struct low_run {
 
 #define NO_RUN ((low_run){FAR, NONE})
 
+static bool lies_along_trunk(const struct skeleton *of, const struct bone *own)
+{
+    return own->limb == NONE || (of->limbs[own->limb].role == SINEW_TAIL && of->limbs[own->limb].side == 0);
+}
+
 void footing_prepare(context *ctx, study *of)
 {
     static const char *const may_drag[] = {"root", "hips", "spine", "chest", "belly", "body",
@@ -19,9 +24,15 @@ void footing_prepare(context *ctx, study *of)
     for (uint32_t n = 0; n < rig->bone_count; n++) {
         const struct bone *each = &rig->bones[n];
         ends[n] = each->parent == NONE ? NONE : ends[each->parent];
-        if (text_ends_with(each->name, "Hand") || text_ends_with(each->name, "Foot"))
+        bool by_kind = of->subject.asset->is_own_mesh;
+        if (by_kind ? each->kind == BONE_END : text_ends_with(each->name, "Hand") || text_ends_with(each->name, "Foot"))
             ends[n] = n;
-        of->limbs[n] = ends[n] != NONE || subject_is_named(&of->subject, n, may_drag) ? ends[n] : n;
+        /* Some rigs have no foot, and stand on the shin. */
+        const struct limb *in = by_kind && each->kind == BONE_SEGMENT ? &rig->limbs[each->limb] : NULL;
+        if (in && in->role == SINEW_LEG && rig->bones[in->end].parent == n)
+            ends[n] = in->end;
+        bool drags = by_kind ? lies_along_trunk(rig, each) : subject_is_named(&of->subject, n, may_drag);
+        of->limbs[n] = ends[n] != NONE || drags ? ends[n] : n;
     }
 }
 

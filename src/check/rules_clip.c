@@ -3,7 +3,7 @@
 
 typedef enum unit { MILLIMETRES, PERCENT, DEGREES, TIMES } unit;
 
-/* Which clips a rule holds for: a bit for each contact, one for loops, one for each of the two standards of skin, and
+/* Which clips a rule holds for: a bit for each contact, one for loops, one for each of the three standards of skin, and
  * one for all. */
 enum {
     ALWAYS = 1 << SINEW_CONTACT_ALWAYS,
@@ -12,7 +12,8 @@ enum {
     LOOPS = 1 << (SINEW_CONTACT_NONE + 1),
     WATCHED = LOOPS << 1, /* idle and walk, which a player sees all the time */
     FLEETING = WATCHED << 1,
-    EVERY = FLEETING << 1
+    ON_OWN_MESH = FLEETING << 1,
+    EVERY = ON_OWN_MESH << 1
 };
 
 /* A rule reads "PART before FIGURE after (limit FIGURE)". */
@@ -32,6 +33,8 @@ typedef struct rule {
 #define FLEETING_SHEET 1.5f
 #define WATCHED_STRETCH 2.5f
 #define FLEETING_STRETCH 3.5f
+#define OWN_SHEET 3.0f
+#define OWN_STRETCH 5.0f
 
 #define SHEET_RULE(which, flesh, clips, most)                                                         \
     {                                                                                                 \
@@ -50,6 +53,7 @@ typedef struct rule {
 static const char mend_sheet[] =
     "move the joint less far, or spread or slim the limb so that its skin stands clear of the body's";
 static const char mend_stretch[] = "move the joint less far, or raise the triangle budget so that more skin shares it";
+static const char mend_own[] = "check that the joint is where the limb bends, or lower the clip's strength";
 static const char mend_sink[] = "raise the pose there, or slim the flesh that digs in";
 static const char mend_between[] = "add a key half a frame later, or slow the move";
 static const char mend_seam[] = "end the clip on the pose that it starts with, or say that it does not loop";
@@ -91,6 +95,10 @@ static const rule rules[] = {
     STRAIN_RULES(TISSUE_SKIN, "skin"),
     STRAIN_RULES(TISSUE_MEMBRANE, "membrane"),
     STRAIN_RULES(TISSUE_TONGUE, "tongue"),
+    {"skin.sheet", MEASURE_SHEET + TISSUE_SKIN, ON_OWN_MESH, OWN_SHEET, PERCENT,
+     "pulls a sheet:", " of the skin goes past twice its length", mend_own},
+    {"skin.stretch", MEASURE_STRETCH + TISSUE_SKIN, ON_OWN_MESH, OWN_STRETCH, TIMES, "stretches the skin to",
+     " its length", mend_own},
     {"limb.buried", MEASURE_BURIED, EVERY, 25, PERCENT, "is in the body, with", " of all hand and forearm skin",
      "hold the arms wider, or slim the trunk"},
     {"bone.step", MEASURE_STEP, EVERY, 75, DEGREES, "turns", " in one frame", "slow the move, or add a key on its way"},
@@ -110,11 +118,14 @@ static bool is_cycle(const played_clip *clip)
     return is_named(clip, cycles);
 }
 
-static uint32_t kinds_of(const played_clip *clip)
+static uint32_t kinds_of(const study *of, const played_clip *clip)
 {
     static const char *const watched[] = {"idle", "walk", NULL};
-    return EVERY | (is_named(clip, watched) ? WATCHED : FLEETING) | (clip->loops || is_cycle(clip) ? LOOPS : 0) |
-           (clip->contact == NONE ? 0 : 1U << clip->contact);
+    return EVERY |
+           (of->subject.asset->is_own_mesh ? ON_OWN_MESH
+            : is_named(clip, watched)      ? WATCHED
+                                           : FLEETING) |
+           (clip->loops || is_cycle(clip) ? LOOPS : 0) | (clip->contact == NONE ? 0 : 1U << clip->contact);
 }
 
 /* ", like a, b and 3 more," for the other pieces that break the same rule. */
@@ -134,7 +145,7 @@ static const char *other_pieces(const verdict *in, const uint32_t *pieces, uint3
 static bool is_heel(const study *of, const peak *at)
 {
     uint32_t foot = of->limbs[at->bone];
-    return foot != NONE && text_ends_with(subject_bone_name(&of->subject, foot), "Foot") &&
+    return foot != NONE && subject_is_foot(of->subject.asset, foot) &&
            of->rest[at->item].z < matrix_load(of->rest_worlds + 16 * (size_t)foot).origin.z;
 }
 
@@ -195,7 +206,7 @@ static void apply_rule(verdict *to, const rule *applied, const played_clip *clip
 static bool has_feet(const asset *of)
 {
     for (uint32_t j = 0; j < of->joint_count; j++)
-        if (text_ends_with(of->rig.bones[of->joints[j]].name, "Foot"))
+        if (subject_is_foot(of, of->joints[j]))
             return true;
     return false;
 }
@@ -226,7 +237,7 @@ static void judge_contact(verdict *to, const played_clip *clip)
     if (clip->contact == NONE || !clip->own->states_loop) {
         found.what = "the extras lack loop or contact";
         found.mend = "give both, as a game needs them to play it";
-    } else if (wanted && !(wanted & kinds_of(clip))) {
+    } else if (wanted && !(wanted & kinds_of(to->of, clip))) {
         found.what =
             text_format(to->ctx, "a creature that walks cannot have the contact \"%s\"", contact_names[clip->contact]);
         const char *contacts = wanted & STEPS ? "\"always\" or \"steps\"" : wanted == FALLS ? "\"end\"" : "\"always\"";
@@ -263,7 +274,7 @@ static void judge_gait(verdict *to, const played_clip *clip, const tally *seen)
         return;
     for (uint32_t j = 0; j < of->joint_count; j++) {
         const char *name = of->rig.bones[of->joints[j]].name;
-        if (!text_ends_with(name, "Foot"))
+        if (!subject_is_foot(of, of->joints[j]))
             continue;
         if (is_walk && !seen->landed[of->joints[j]])
             verdict_give(to, (fault){"foot.hover", false, text_format(to->ctx, "%s never reaches the floor", name),
@@ -324,7 +335,7 @@ void rules_judge_clips(verdict *to, const played_clip *clips, const tally *talli
             judge_gait(to, &clips[c], &tallies[c]);
         without_contact += clips[c].contact == NONE;
         for (uint32_t r = 0; r < COUNT_OF(rules); r++)
-            if (rules[r].clips & kinds_of(&clips[c]))
+            if (rules[r].clips & kinds_of(of, &clips[c]))
                 apply_rule(to, &rules[r], &clips[c], &tallies[c]);
     }
     if (without_contact)

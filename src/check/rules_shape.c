@@ -124,6 +124,9 @@ void rules_judge_shape(verdict *to, const shape_measures *shape)
 {
     const study *of = to->of;
     const expectation *expected = of->expected;
+    /* Its shape is its maker's, and only how it moves is Sinew's. */
+    if (of->subject.asset->is_own_mesh)
+        return;
     judge_surface(to, shape);
     judge_atlas(to, shape);
     if (of->is_closed)

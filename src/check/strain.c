@@ -58,7 +58,7 @@ static tissue *vertex_tissues(context *ctx, const subject *of)
     bool *is_mouth = TEMP(ctx, bool, of->asset->rig.bone_count);
     bool *is_tongue = TEMP(ctx, bool, of->asset->rig.bone_count);
     for (uint32_t b = 0; b < of->asset->rig.bone_count; b++) {
-        is_mouth[b] = subject_is_named(of, b, mouth_words);
+        is_mouth[b] = subject_is_named(of, b, mouth_words) || of->asset->rig.bones[b].kind == BONE_JAW;
         is_tongue[b] = subject_is_named(of, b, mouth_words + 1);
     }
     tissue *tissues = TEMP(ctx, tissue, of->vertex_count);

@@ -64,7 +64,7 @@ study *study_make(context *ctx, const asset *from, const expectation *expected)
     study *made = NEW(ctx, study, 1);
     made->subject = subject_make(ctx, from);
     made->is_build = expected != NULL;
-    made->is_creature = made->is_build || follows_conventions(&made->subject);
+    made->is_creature = made->is_build || from->is_own_mesh || follows_conventions(&made->subject);
     made->expected = expected ? expected : NEW(ctx, expectation, 1);
     made->found_bones = NEW(ctx, uint32_t, made->expected->bone_count);
     for (uint32_t b = 0; b < made->expected->bone_count; b++)

@@ -34,10 +34,19 @@ bool subject_is_named(const subject *of, uint32_t bone, const char *const *words
     return *words;
 }
 
+bool subject_is_foot(const asset *of, uint32_t bone)
+{
+    const struct bone *own = &of->rig.bones[bone];
+    return of->is_own_mesh ? own->kind == BONE_END && of->rig.limbs[own->limb].role == SINEW_LEG
+                           : text_ends_with(own->name, "Foot");
+}
+
 layer subject_layer_of(const subject *of, const asset_mesh *mesh)
 {
     if (!mesh->skinned)
         return LAYER_COUNT;
+    if (of->asset->is_own_mesh)
+        return LAYER_SKIN;
     if (text_equal(mesh->name, "pieces"))
         return LAYER_PIECES;
     if (!of->has_skin_mesh || text_equal(mesh->name, "skin"))

@@ -59,5 +59,7 @@ static inline uint32_t subject_lead(const subject *of, uint32_t vertex)
 const char *subject_bone_name(const subject *of, uint32_t bone);
 /* True if the bone's name holds one of the lower-case words, in either case. The list ends with NULL. */
 bool subject_is_named(const subject *of, uint32_t bone, const char *const *words);
+/* A user's own rig has names of its own. */
+bool subject_is_foot(const asset *of, uint32_t bone);
 
 #endif

@@ -36,8 +36,8 @@ static inline uint32_t solid_index(const solid *of, uint32_t x, uint32_t y, uint
 }
 static inline vec3 solid_centre(const solid *of, uint32_t index)
 {
-    uint32_t row = index / of->counts[0], layer = row / of->counts[1];
-    return v3_step(of->origin, v3((float)(index % of->counts[0]), (float)(row % of->counts[1]), (float)layer),
+    uint32_t line = index / of->counts[0], layer = line / of->counts[1];
+    return v3_step(of->origin, v3((float)(index % of->counts[0]), (float)(line % of->counts[1]), (float)layer),
                    of->cell);
 }
 /* The cell that holds the point, or else the nearest. */

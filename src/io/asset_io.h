@@ -15,8 +15,9 @@ asset *asset_read(context *ctx, bytes file, const char *path);
 void asset_migrate(context *ctx, asset *of);
 bytes asset_write(context *ctx, const asset *of);
 
-/* The extras of the root, which may be NULL, once the clips are read; and those of a clip, once its channels are. */
-void extras_read_rig(context *ctx, const json *extras, asset *into);
+/* The extras of the root, which may be NULL, once the clips are read; and those of a clip, once its channels are.
+ * `is_viewed` says that the asset is kept_rig_view's. */
+void extras_read_rig(context *ctx, const json *extras, bool is_viewed, asset *into);
 void extras_read_clip(context *ctx, const json *extras, const struct skeleton *rig, asset_clip *into);
 /* These write members into an object that is open: the extras, or the manifest. */
 void extras_write_rig(json_writer *to, const asset *of);

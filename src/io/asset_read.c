@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "io/asset_io.h"
 #include "io/gltf.h"
+#include "io/kept_rig.h"
 
 enum { MOST_BONES_READ = 16384, MOST_VERTICES = 4000000, MOST_MESHES = 16384 };
 static const float HEAVIEST_WEIGHT = 1e6f; /* so that four of them can be summed */
@@ -183,10 +184,22 @@ static asset_clip read_clip(const asset_reader *in, const struct skeleton *rig, 
     return made;
 }
 
+static const scene *view_if_rig_is_kept(context *ctx, const scene *written)
+{
+    for (uint32_t n = 0; n < written->node_count; n++) {
+        const json *list = json_get(written->nodes[n].extras, "kept_rig");
+        const scene *viewed = list ? kept_rig_view(ctx, written, list) : NULL;
+        if (list)
+            return viewed ? viewed : written;
+    }
+    return written;
+}
+
 asset *asset_read(context *ctx, bytes file, const char *path)
 {
-    const scene *from = gltf_read(ctx, file, path, GLTF_EVERYTHING);
+    const scene *written = gltf_read(ctx, file, path, GLTF_EVERYTHING);
     scratch_mark mark = scratch_begin(ctx);
+    const scene *from = view_if_rig_is_kept(ctx, written);
     asset_reader in = {ctx, from, .node_bones = TEMP(ctx, uint32_t, from->node_count),
                        .skin_bones = TEMP(ctx, uint32_t *, from->skin_count)};
     asset *made = NEW(ctx, asset, 1);
@@ -202,7 +215,7 @@ asset *asset_read(context *ctx, bytes file, const char *path)
     const json *extras = NULL;
     for (uint32_t n = 0; n < from->node_count && !extras; n++)
         extras = in.node_bones[n] != NONE && json_get(from->nodes[n].extras, "sinew") ? from->nodes[n].extras : NULL;
-    extras_read_rig(ctx, extras, made);
+    extras_read_rig(ctx, extras, from != written, made);
     asset_finish_rig(ctx, made);
     scratch_rewind(ctx, mark);
     return made;

@@ -11,8 +11,9 @@ static void put_attribute(glb_writer *to, const char *name, const void *data, ui
                            to, (glb_array){data, count, width, component, GLB_VERTICES, text_equal(name, "POSITION")}));
 }
 
-static void put_attributes(glb_writer *to, const asset_mesh *of, bool few_bones)
+void glb_put_attributes(glb_writer *to, const asset_mesh *of, uint32_t bone_count)
 {
+    bool few_bones = bone_count <= UINT8_MAX;
     uint32_t count = of->vertex_count;
     uint16_t *bones = TEMP(to->json.ctx, uint16_t, 4 * (size_t)count);
     float *shares = TEMP(to->json.ctx, float, 4 * (size_t)count);
@@ -23,7 +24,6 @@ static void put_attributes(glb_writer *to, const asset_mesh *of, bool few_bones)
         else
             bones[i] = of->weights[i / 4].bones[i % 4];
     }
-    json_begin_object(&to->json, "attributes");
     put_attribute(to, "POSITION", of->positions, count, 3, GLB_FLOAT);
     put_attribute(to, "NORMAL", of->normals, count, 3, GLB_FLOAT);
     put_attribute(to, "TANGENT", of->tangents, count, 4, GLB_FLOAT);
@@ -31,10 +31,9 @@ static void put_attributes(glb_writer *to, const asset_mesh *of, bool few_bones)
     put_attribute(to, "COLOR_0", of->colours, count, 4, GLB_FLOAT);
     put_attribute(to, "JOINTS_0", bones, count, 4, few_bones ? GLB_BYTE : GLB_SHORT);
     put_attribute(to, "WEIGHTS_0", shares, count, 4, GLB_FLOAT);
-    json_end(&to->json);
 }
 
-static uint32_t add_indices(glb_writer *to, const asset_mesh *of)
+uint32_t glb_add_indices(glb_writer *to, const asset_mesh *of)
 {
     glb_array indices = {of->indices, 3 * of->triangle_count, 1, GLB_INT, GLB_INDICES};
     if (of->vertex_count < UINT16_MAX) {
@@ -56,8 +55,10 @@ static void put_meshes(glb_writer *to, const asset *of)
         json_put_text(text, "name", each->name);
         json_begin_array(text, "primitives");
         json_begin_object(text, NULL);
-        put_attributes(to, each, of->rig.bone_count <= UINT8_MAX);
-        json_put_count(text, "indices", add_indices(to, each));
+        json_begin_object(text, "attributes");
+        glb_put_attributes(to, each, of->rig.bone_count);
+        json_end(text);
+        json_put_count(text, "indices", glb_add_indices(to, each));
         if (each->material != NONE)
             json_put_count(text, "material", each->material);
         json_end(text);
@@ -142,15 +143,11 @@ static void put_skin(glb_writer *to, const asset *of)
     to->view_is_open = false; /* matrices and keys may not share a view */
 }
 
-static void put_clip(glb_writer *to, const struct skeleton *rig, const asset_clip *clip)
+void glb_put_samplers(glb_writer *to, const asset_clip *clip)
 {
-    static const char *const paths[] = {"translation", "rotation", "scale"}, *const ways[] = {"LINEAR", "STEP",
-                                                                                              "CUBICSPLINE"};
+    static const char *const ways[] = {"LINEAR", "STEP", "CUBICSPLINE"};
     json_writer *text = &to->json;
     uint32_t *inputs = TEMP(text->ctx, uint32_t, clip->channel_count);
-    json_begin_object(text, NULL);
-    json_put_text(text, "name", clip->name);
-    json_begin_array(text, "samplers");
     for (uint32_t c = 0; c < clip->channel_count; c++) {
         const asset_channel *each = &clip->channels[c];
         uint32_t same = 0, values = each->key_count * (each->between == KEYS_CUBIC ? 3 : 1);
@@ -168,17 +165,32 @@ static void put_clip(glb_writer *to, const struct skeleton *rig, const asset_cli
             json_put_text(text, "interpolation", ways[each->between]);
         json_end(text);
     }
+}
+
+void glb_put_channels(json_writer *to, const asset_clip *clip, uint32_t first_sampler)
+{
+    static const char *const paths[] = {"translation", "rotation", "scale"};
+    for (uint32_t c = 0; c < clip->channel_count; c++) {
+        json_begin_object(to, NULL);
+        json_put_count(to, "sampler", first_sampler + c);
+        json_begin_object(to, "target");
+        json_put_count(to, "node", clip->channels[c].node);
+        json_put_text(to, "path", paths[clip->channels[c].path]);
+        json_end(to);
+        json_end(to);
+    }
+}
+
+void glb_put_clip(glb_writer *to, const struct skeleton *rig, const asset_clip *clip)
+{
+    json_writer *text = &to->json;
+    json_begin_object(text, NULL);
+    json_put_text(text, "name", clip->name);
+    json_begin_array(text, "samplers");
+    glb_put_samplers(to, clip);
     json_end(text);
     json_begin_array(text, "channels");
-    for (uint32_t c = 0; c < clip->channel_count; c++) {
-        json_begin_object(text, NULL);
-        json_put_count(text, "sampler", c);
-        json_begin_object(text, "target");
-        json_put_count(text, "node", clip->channels[c].node);
-        json_put_text(text, "path", paths[clip->channels[c].path]);
-        json_end(text);
-        json_end(text);
-    }
+    glb_put_channels(text, clip, 0);
     json_end(text);
     json_begin_object(text, "extras");
     extras_write_clip(text, rig, clip);
@@ -186,24 +198,32 @@ static void put_clip(glb_writer *to, const struct skeleton *rig, const asset_cli
     json_end(text);
 }
 
+static void put_skin_and_clips(glb_writer *to, const asset *of)
+{
+    put_skin(to, of);
+    if (!of->clips.count)
+        return;
+    json_begin_array(&to->json, "animations");
+    for (uint32_t c = 0; c < of->clips.count; c++)
+        glb_put_clip(to, &of->rig, &of->clips.items[c]);
+    json_end(&to->json);
+}
+
+void glb_put_rig(glb_writer *to, const asset *of)
+{
+    put_nodes(&to->json, of);
+    put_skin_and_clips(to, of);
+}
+
 bytes asset_write(context *ctx, const asset *of)
 {
     scratch_mark mark = scratch_begin(ctx);
     glb_writer to = {.json.ctx = ctx};
     json_begin_object(&to.json, NULL);
-    json_begin_object(&to.json, "asset");
-    json_put_text(&to.json, "version", "2.0");
-    json_put_text(&to.json, "generator", "Sinew " SINEW_VERSION);
-    json_end(&to.json);
+    glb_put_credits(&to, NULL);
     put_nodes(&to.json, of);
     put_meshes(&to, of);
-    put_skin(&to, of);
-    if (of->clips.count) {
-        json_begin_array(&to.json, "animations");
-        for (uint32_t c = 0; c < of->clips.count; c++)
-            put_clip(&to, &of->rig, &of->clips.items[c]);
-        json_end(&to.json);
-    }
+    put_skin_and_clips(&to, of);
     glb_put_materials(&to, of);
     bytes file = glb_finish(&to);
     scratch_rewind(ctx, mark);

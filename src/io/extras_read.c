@@ -13,6 +13,7 @@ typedef struct rig_reader {
     const json *extras;
     asset *into;
     struct skeleton *rig;
+    bool is_viewed;
 } rig_reader;
 
 /* 0 for anything but a number of a sane size. */
@@ -65,6 +66,7 @@ void extras_read_clip(context *ctx, const json *extras, const struct skeleton *r
     into->from = json_text_or(json_get(extras, "from"), NULL);
     into->to = json_text_or(json_get(extras, "to"), NULL);
     into->is_pose = number_at(extras, "pose") != 0;
+    into->is_own = number_at(extras, "own") != 0;
     into->jaw = read_curve(ctx, json_get(extras, "jaw"), 2);
     into->events = NEW(ctx, sinew_event, count_of(events));
     for (const json *each; (each = json_at(events, into->event_count));) {
@@ -300,6 +302,9 @@ static void require_plain_keys(const rig_reader *in)
 static void read_rig(context *ctx, void *data)
 {
     (void)ctx;
+    const rig_reader *in = data;
+    require(in, in->is_viewed || !json_get(in->extras, "kept_rig"), "its own rig is not the one that they list");
+    in->into->is_own_mesh = number_at(in->extras, "own_mesh") != 0;
     require_one_root(data);
     read_bones(data);
     read_heads(data);
@@ -309,7 +314,7 @@ static void read_rig(context *ctx, void *data)
     read_gaits(data);
 }
 
-void extras_read_rig(context *ctx, const json *extras, asset *into)
+void extras_read_rig(context *ctx, const json *extras, bool is_viewed, asset *into)
 {
     asset tried = *into;
     tried.rig.bones = CLONE(ctx, struct bone, into->rig.bones, into->rig.bone_count);
@@ -324,7 +329,7 @@ void extras_read_rig(context *ctx, const json *extras, asset *into)
             SINEW_SEVERITY_WARNING, "creature.newer",
             text_format(ctx, "the extras are not of format %d, so it will only play its clips; link a newer Sinew",
                         ASSET_FORMAT)};
-    } else if (!context_try(ctx, read_rig, &(rig_reader){ctx, extras, &tried, &tried.rig})) {
+    } else if (!context_try(ctx, read_rig, &(rig_reader){ctx, extras, &tried, &tried.rig, is_viewed})) {
         if (!text_equal(ctx->failure.code, "creature.extras"))
             fail_again(ctx, ctx->status, &ctx->failure);
         ctx->status = before;

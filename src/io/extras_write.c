@@ -19,6 +19,8 @@ static void put_bone(json_writer *to, const char *key, const struct skeleton *of
 
 void extras_write_clip(json_writer *to, const struct skeleton *rig, const asset_clip *clip)
 {
+    if (clip->is_own)
+        json_put_bool(to, "own", true);
     if (clip->states_loop)
         json_put_bool(to, "loop", clip->loop);
     if (clip->states_contact)
@@ -201,6 +203,8 @@ static void put_sizes_and_gaits(json_writer *to, const asset *of)
 
 void extras_write_rig(json_writer *to, const asset *of)
 {
+    if (of->is_own_mesh)
+        json_put_bool(to, "own_mesh", true);
     for (uint32_t k = 0; k < COUNT_OF(bone_lists); k++) {
         json_begin_array(to, bone_lists[k].key);
         for (uint32_t b = 0; b < of->rig.bone_count; b++)

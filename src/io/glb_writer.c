@@ -53,6 +53,37 @@ static void put_range(json_writer *to, const glb_array *array)
     json_put_exact(to, "max", most, array->width);
 }
 
+void glb_put_credits(glb_writer *to, const json *other)
+{
+    json_begin_object(&to->json, "asset");
+    json_put_text(&to->json, "version", "2.0");
+    json_put_text(&to->json, "generator", "Sinew " SINEW_VERSION);
+    json_put_members(&to->json, other, "copyright extras");
+    json_end(&to->json);
+}
+
+static void put_copied_accessor(json_writer *to, const glb_accessor *of)
+{
+    static const char *const halves[] = {"indices", "values"};
+    const json *sparse = json_get(of->written, "sparse");
+    json_begin_object(to, NULL);
+    if (of->view != NONE)
+        json_put_count(to, "bufferView", of->view);
+    json_put_others(to, of->written, "bufferView sparse");
+    if (sparse) {
+        json_begin_object(to, "sparse");
+        json_put_members(to, sparse, "count");
+        for (uint32_t i = 0; i < COUNT_OF(halves); i++) {
+            json_begin_object(to, halves[i]);
+            json_put_count(to, "bufferView", of->sparse_views[i]);
+            json_put_others(to, json_get(sparse, halves[i]), "bufferView");
+            json_end(to);
+        }
+        json_end(to);
+    }
+    json_end(to);
+}
+
 static void put_tables(glb_writer *from)
 {
     static const char *const types[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
@@ -60,6 +91,10 @@ static void put_tables(glb_writer *from)
     json_begin_array(to, "accessors");
     for (uint32_t i = 0; i < from->accessors.count; i++) {
         const glb_accessor *each = &from->accessors.items[i];
+        if (each->written) {
+            put_copied_accessor(to, each);
+            continue;
+        }
         json_begin_object(to, NULL);
         json_put_count(to, "bufferView", each->view);
         json_put_count(to, "byteOffset", each->offset);
@@ -79,6 +114,7 @@ static void put_tables(glb_writer *from)
         json_put_count(to, "byteLength", from->views.items[i].size);
         if (from->views.items[i].target)
             json_put_count(to, "target", from->views.items[i].target);
+        json_put_members(to, from->views.items[i].written, "byteStride target");
         json_end(to);
     }
     json_end(to);

@@ -19,12 +19,15 @@ typedef struct glb_array {
 typedef struct glb_view {
     glb_target target;
     size_t offset, size;
+    const json *written; /* here and below: its entry in the file that it is copied from, or NULL */
 } glb_view;
 
 typedef struct glb_accessor {
     glb_array array;
     uint32_t view;
     size_t offset;
+    const json *written;
+    uint32_t sparse_views[2]; /* of a copied one's indices and values */
 } glb_accessor;
 
 typedef struct glb_block {
@@ -44,6 +47,17 @@ typedef struct glb_writer {
 
 uint32_t glb_add_view(glb_writer *to, bytes content);
 uint32_t glb_add_accessor(glb_writer *to, glb_array array);
+/* With the copyright and extras of another file's "asset", which may be NULL. */
+void glb_put_credits(glb_writer *to, const json *other);
+/* asset_write.c. The first writes those that the mesh has, into an object that is open. */
+void glb_put_attributes(glb_writer *to, const asset_mesh *of, uint32_t bone_count);
+uint32_t glb_add_indices(glb_writer *to, const asset_mesh *of);
+/* The nodes, the scene, the skin and the clips. Of each mesh it reads only the name. */
+void glb_put_rig(glb_writer *to, const asset *of);
+/* These three write into a list that is open. */
+void glb_put_clip(glb_writer *to, const struct skeleton *rig, const asset_clip *clip);
+void glb_put_samplers(glb_writer *to, const asset_clip *clip);
+void glb_put_channels(json_writer *to, const asset_clip *clip, uint32_t first_sampler);
 /* glb_materials.c. Writes the materials, with their textures, samplers and images. */
 void glb_put_materials(glb_writer *to, const asset *of);
 /* Writes the accessors, views and buffer, closes the object, and gives the file. */

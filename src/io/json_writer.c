@@ -155,3 +155,30 @@ void json_put_tree(json_writer *to, const char *key, const json *value)
         json_end(to);
     }
 }
+
+static bool is_among(const char *key, const char *keys)
+{
+    for (size_t length; *keys; keys += length + (keys[length] == ' ')) {
+        length = strcspn(keys, " ");
+        if (strlen(key) == length && !strncmp(key, keys, length))
+            return true;
+    }
+    return false;
+}
+
+static void put_chosen(json_writer *to, const json *object, const char *keys, bool among)
+{
+    for (uint32_t i = 0; object && object->type == JSON_OBJECT && i < object->count; i++)
+        if (is_among(object->items[i].key, keys) == among)
+            json_put_tree(to, object->items[i].key, &object->items[i]);
+}
+
+void json_put_members(json_writer *to, const json *object, const char *keys)
+{
+    put_chosen(to, object, keys, true);
+}
+
+void json_put_others(json_writer *to, const json *object, const char *keys)
+{
+    put_chosen(to, object, keys, false);
+}

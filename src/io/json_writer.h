@@ -30,6 +30,9 @@ void json_put_numbers(json_writer *to, const char *key, const float *values, uin
 /* With the digits needed to read back the very same floats. */
 void json_put_exact(json_writer *to, const char *key, const float *values, uint32_t count);
 void json_put_tree(json_writer *to, const char *key, const json *value);
+/* Copy those of an object's members that `keys` names, with a space between; or all the others. It may be NULL. */
+void json_put_members(json_writer *to, const json *object, const char *keys);
+void json_put_others(json_writer *to, const json *object, const char *keys);
 
 static inline void json_put_point(json_writer *to, const char *key, vec3 point)
 {

@@ -177,7 +177,7 @@ static void heed_count(reading *of, uint32_t wanted)
 }
 
 /* The floor is under the lowest pair, so that a staff or one hanging hand does not set it. */
-void reading_find_legs(reading *of, const autorig_hints *hints)
+void reading_choose_legs(reading *of, const autorig_hints *hints)
 {
     const figure *in = of->of;
     const branch *all = in->branches.items;

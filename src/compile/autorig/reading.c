@@ -263,7 +263,7 @@ reading reading_make(context *ctx, const figure *of, vec3 up, vec3 front, const 
     reading made = {of, up, front, .roles = TEMP(ctx, branch_role, of->branches.count),
                     TEMP(ctx, float, of->branches.count)};
     find_footing(&made);
-    reading_find_legs(&made, hints);
+    reading_choose_legs(&made, hints);
     find_axis(ctx, &made, hints->posture);
     vec3 trunk = axis_way(made.axis);
     made.swims = !made.legs && v3_dot(trunk, up) < UPRIGHT && hints->posture != POSTURE_UPRIGHT && has_fins(&made);

@@ -44,7 +44,7 @@ reading reading_make(context *ctx, const figure *of, vec3 up, vec3 front, const 
 float reading_merit(const reading *of);
 
 /* Gives the role of a leg to each branch that has it, and counts them. */
-void reading_find_legs(reading *of, const autorig_hints *hints);
+void reading_choose_legs(reading *of, const autorig_hints *hints);
 /* The head at the end of a line, whose middle lies between two lengths along it. */
 skull_span skull_find(strand line, float from, float until);
 

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "io/json_writer.h"
 
-#include <math.h>
-
 enum { LINE_WIDTH = 120 };
 
 static bool is_empty(const json *value)
@@ -25,12 +23,7 @@ static const char *quoted(context *ctx, const char *text)
 static const char *number_in_words(context *ctx, double number)
 {
     char digits[NUMBER_TEXT_SIZE];
-    if (fabs(number) < 0.0005)
-        return "0";
-    number_print(digits, fabs(number) < 100 ? number : floor(number + 0.5),
-                 fabs(number) < 0.01  ? 2
-                 : fabs(number) < 100 ? 3
-                                      : 10);
+    number_print_short(digits, number);
     return text_copy(ctx, digits, strlen(digits));
 }
 

@@ -18,6 +18,20 @@ enum { ROOT_BONE, HIPS_BONE }; /* in a head file, the head is second */
 
 /* Works out the rest from the bones: the bind pose, the limbs' lists and palms, and the way that heads face. */
 void body_finish(context *ctx, body *of);
+/* Its size and its metres, from its box as it is modelled and the first of the file's two measures that is not 0. */
+void body_measure(body *of, vec3 size, float height, float length);
+/* Each Left bone with its Right. */
+void body_pair_bones(context *ctx, body *of);
+/* For the last limb, before its digits. A joint whose bend has a sine over `least_bend` keeps its way; a straighter
+ * knee folds back, and a straighter elbow forward. */
+void body_find_hinges(body *of, limb *made, float least_bend);
+
+/* Turned the shortest way, so that its y is the unit vector `aim`. */
+affine frame_aimed(const affine *frame, vec3 aim);
+bool foot_lies_flat(const affine *frame);
+/* A foot that lies along the floor has its top up, however the leg came to it. */
+affine frame_of_foot(affine frame);
+
 /* The bone's rotation in the world as glTF holds it: +Y to its child, +X along the hinge. */
 quat bone_rotation(const bone *of);
 

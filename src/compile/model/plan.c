@@ -85,3 +85,9 @@ void mouth_fail_buried(context *ctx, const mouth_plan *of)
 {
     fail(ctx, of->spec->from.at, "mouth.buried", "the mouth lies inside the body; move the head or the muzzle out");
 }
+
+void plan_add_stance(context *ctx, plan *to, const char *channel, row values)
+{
+    values.at = (place){BUILT_IN "basics.jsonc", 1, 1};
+    *PUSH(ctx, to->stance) = (track_spec){{channel, values.at}, {CLONE(ctx, row, &values, 1), 1, 1}};
+}

@@ -64,6 +64,8 @@ typedef struct plan {
     float cell, finest_cell; /* of the grid that the skin is first found on */
 } plan;
 
+void plan_add_stance(context *ctx, plan *to, const char *channel, row values);
+
 /* NULL if the head is NONE or has no mouth. */
 const mouth_plan *mouth_of_head(const plan *of, uint32_t head_index);
 vec3 mouth_coordinates(const mouth_plan *of, vec3 point);

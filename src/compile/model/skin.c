@@ -29,3 +29,14 @@ weights weights_from_shares(const float *shares, uint32_t bone_count)
         made.shares[k] /= sum;
     return made;
 }
+
+weights weights_rounded(weights from)
+{
+    from.shares[0] = 1;
+    for (uint32_t k = 3; k > 0; k--) {
+        from.shares[k] = floorf(from.shares[k] * 65536) / 65536;
+        from.bones[k] = from.shares[k] > 0 ? from.bones[k] : 0;
+        from.shares[0] -= from.shares[k];
+    }
+    return from;
+}

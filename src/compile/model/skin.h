@@ -48,6 +48,7 @@ typedef struct skin {
     uint32_t membrane_triangles;
     bool symmetric; /* about x = 0, as its skeleton is */
     LIST(piece_anchor) anchors;
+    bool is_own; /* a user's, so open, in parts and of any fineness */
 } skin;
 
 /* All of a piece's vertices have the same weights, so that it moves whole. */
@@ -67,6 +68,8 @@ typedef struct piece_meshes {
 /* The four largest of `shares`, one for each bone. The fifth is taken off them all, so that weights change
  * smoothly where one bone takes another's place. */
 weights weights_from_shares(const float *shares, uint32_t bone_count);
+/* Shares are whole 65536ths, so that they sum to exactly 1 in any arithmetic. */
+weights weights_rounded(weights from);
 static inline weights weights_of_bone(uint32_t bone_index)
 {
     return (weights){{(uint16_t)bone_index}, {1}};

@@ -4,6 +4,7 @@
 #define SINEW_MODEL_SPEC_H
 
 #include "compile/model/spec_body.h"
+#include "compile/model/spec_mesh.h"
 #include "compile/model/spec_motion.h"
 #include "compile/model/spec_usage.h"
 
@@ -56,6 +57,8 @@ typedef struct spec {
     float height, length;
     budget_spec budget;
     anatomy_spec anatomy;
+    mesh_spec mesh;
+    line_specs skeleton;
     bone_specs spine;
     head_spec head;
     LIST(head_spec) heads;

@@ -171,4 +171,7 @@ typedef struct anatomy_spec {
     float asymmetry;
 } anatomy_spec;
 
+/* Counting from the hips; `neck` is the index of the neck's first bone. */
+const char *spine_bone_name(context *ctx, uint32_t index, uint32_t neck);
+
 #endif

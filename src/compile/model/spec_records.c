@@ -1,6 +1,11 @@
 #include "compile/model/spec_records.h"
 
 #include "base/text.h"
+#include "compile/model/spec_body.h"
+#include "compile/model/spec_mesh.h"
+
+const char *const line_kind_names[] = {"spine", "neck",   "head", "jaw", "digit", "leg",
+                                       "arm",   "pincer", "wing", "fin", "tail",  NULL};
 
 static const written_key *find_key(const origin *of, const char *key)
 {
@@ -49,4 +54,14 @@ const void *records_require(context *ctx, const void *records, uint32_t count, s
     for (uint32_t i = 0; i < count; i++)
         known[i] = record_at(records, size, i)->name;
     fail(ctx, at, "name.unknown", "unknown %s \"%s\"; %s", what, name, text_suggest(ctx, name, known, count));
+}
+
+const char *spine_bone_name(context *ctx, uint32_t index, uint32_t neck)
+{
+    static const char *const first_names[] = {"Hips", "Spine", "Chest", "UpperChest"};
+    if (index >= neck)
+        return index == neck ? "Neck" : text_format(ctx, "Neck%u", index - neck + 1);
+    if (neck <= COUNT_OF(first_names) || index < 2)
+        return first_names[index];
+    return index + 2 >= neck ? first_names[index + 4 - neck] : text_format(ctx, "Spine%u", index);
 }

@@ -9,6 +9,8 @@
 static const float STRAIN_SHEET_LIMIT = 0.5f, STRAIN_STRETCH_LIMIT = 2.5f;
 /* Past these, any clip fails. */
 static const float STRAIN_BOLD_SHEET_LIMIT = 1.5f, STRAIN_BOLD_STRETCH_LIMIT = 3.5f;
+/* The same for a user's own mesh, whose maker's clips go as far. */
+static const float STRAIN_OWN_SHEET_LIMIT = 3, STRAIN_OWN_STRETCH_LIMIT = 5;
 
 typedef struct tissue_strain {
     float sheet;   /* per cent of the tissue's area that is pulled past twice its length */

@@ -136,7 +136,7 @@ static float passing_height(const contacts *of, uint32_t b)
     const body *on = of->who->body;
     const limb *own = &on->limbs[on->bones[b].limb];
     const limb_goal *goal = &of->solver->pose->goals[on->bones[b].limb];
-    if (is_leg(own) && b < own->end)
+    if (is_leg(own) && b < leg_tread(own))
         return of->take->contact == SINEW_CONTACT_END ? 0 : RESTING_HEIGHT * on->size;
     if (is_leg(own) && is_down(of, goal))
         return 0;
@@ -292,7 +292,7 @@ static float add_foot(contacts *of, uint32_t l)
         level = v3_step(level, held, lesser(most * leg->length / greater(v3_length(held), 1e-9f), 1) - 1);
     }
     of->missed[l] = down && of->rolls && v3_length(level) < TOUCH / 2 * on->size ? level : v3(0, 0, 0);
-    uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg->end) : leg->end;
+    uint32_t bearer = sole.vertex != NONE && down ? greater_count(sole.bone, leg_tread(leg)) : leg->end;
     solver_pull_level(of->solver, bearer, pivot, level, down ? 4 * weight : weight);
     for (const claw_tip *claw = of->who->claws.items; claw < LIST_END(of->who->claws); claw++)
         if (sole.vertex != NONE && on->bones[claw->bone].limb == l && claw->bone >= leg->end)

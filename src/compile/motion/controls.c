@@ -106,6 +106,8 @@ static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pos
         quat out = quat_between(of->bones[arm->first].frame.y, v3_unit(v3(side, -0.35f, -0.1f)));
         turn_bone(to, arm->first, quat_share(out, lesser(own[FREE].x, 1)));
     }
+    if (own[FREE].x > 0 && !is_zero(arm->spread))
+        turn_bone(to, arm->first, quat_from_vector(v3_scale(arm->spread, lesser(own[FREE].x, 1))));
     quat lifted =
         quat_mul(quat_about(AXIS_X, -raise.x), quat_mul(quat_about(AXIS_Z, raise.y), quat_about(AXIS_Y, raise.z)));
     to->turns[arm->first] =

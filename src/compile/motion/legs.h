@@ -11,6 +11,11 @@ static inline bool is_leg(const limb *each)
 
 /* 0 for a foot that lies along the floor or points out to the side; 1 for one that stands on its toes. */
 float leg_uprightness(const body *of, const limb *leg);
+/* The first bone whose skin may be on the floor. */
+static inline uint32_t leg_tread(const limb *leg)
+{
+    return leg->end - leg->treading;
+}
 float leg_sole_height(const body *of, const limb *leg);
 /* How many stand further forward (1) or back (-1). Each side is counted by itself, since legs need not come in pairs;
  * a leg on the midline counts along the left. */

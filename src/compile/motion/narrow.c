@@ -20,11 +20,17 @@ static const float SHORTEST_STEPS = 0.6f;
 static const float GENTLEST = 0.93f, HARSHEST = 0.72f; /* shares of its range that a try leaves to a joint */
 
 /* The worst figure of any frame, against its limit. */
-static float load_of(const take_strain *of, const take *in)
+static float load_of(const character *who, const take_strain *of, const take *in)
 {
     bool watched = text_equal(in->name, "idle") || text_equal(in->name, "walk");
-    float sheet = watched ? STRAIN_SHEET_LIMIT : STRAIN_BOLD_SHEET_LIMIT,
-          stretch = watched ? STRAIN_STRETCH_LIMIT : STRAIN_BOLD_STRETCH_LIMIT, most = 0;
+    bool is_own = who->of.skin->is_own;
+    float sheet = is_own    ? STRAIN_OWN_SHEET_LIMIT
+                  : watched ? STRAIN_SHEET_LIMIT
+                            : STRAIN_BOLD_SHEET_LIMIT,
+          stretch = is_own    ? STRAIN_OWN_STRETCH_LIMIT
+                    : watched ? STRAIN_STRETCH_LIMIT
+                              : STRAIN_BOLD_STRETCH_LIMIT,
+          most = 0;
     for (const frame_strain *each = of->frames; each < of->frames + in->frame_count; each++)
         most = greater(most, greater(greater(each->skin.sheet, each->membrane.sheet) / sheet,
                                      square(greater(each->skin.stretch, each->membrane.stretch) / stretch)));
@@ -114,10 +120,10 @@ float narrow_for_skin(context *ctx, character *who, const take *tried)
     /* Most clips are seen to be far from the limit in a sample of their frames. */
     const take sample = sample_of(ctx, of, tried);
     take_strain strain = strain_of_take(ctx, &who->stretchy, &sample);
-    float load = load_of(&strain, &sample), most = 0;
+    float load = load_of(who, &strain, &sample), most = 0;
     if (load > DOUBTFUL && sample.frame_count < tried->frame_count) {
         strain = strain_of_take(ctx, &who->stretchy, tried);
-        load = load_of(&strain, tried);
+        load = load_of(who, &strain, tried);
     }
     if (load <= 1 && !tried->source_file) {
         load = greater(load, blame_tripping(of, tried, strain.blame));

@@ -67,7 +67,8 @@ void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *t
     to->channel_count = 0;
     /* A head that is a file of its own stays on its socket. */
     for (uint32_t b = to->root_motion ? ROOT_BONE : HIPS_BONE; b < of->body->bone_count; b++) {
-        if (b > (of->spec->spine.count ? HIPS_BONE : ROOT_BONE) && of->body->bones[b].kind != BONE_FLESH)
+        if (b > (of->body->bones[HIPS_BONE].kind != BONE_HEAD ? HIPS_BONE : ROOT_BONE) &&
+            of->body->bones[b].kind != BONE_FLESH)
             continue;
         vec3 *keys = TEMP(ctx, vec3, count);
         for (uint32_t f = 0; f < count; f++)

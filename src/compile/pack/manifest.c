@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "compile/pack/pack.h"
 #include "io/asset_io.h"
 #include "io/sha256.h"
@@ -63,6 +64,17 @@ static void put_clip(json_writer *to, const packing *of, const take *clip, bound
     json_end(to);
 }
 
+static void put_own_clips(json_writer *to, const packing *of)
+{
+    for (uint32_t a = 0; of->own && of->own->own_clips && a < of->own->model->scene->animation_count; a++) {
+        const asset_clip *clip = &of->own->own_clips[a];
+        json_begin_object(to, clip->name);
+        json_put_number(to, "seconds", clip->seconds);
+        extras_write_clip(to, &of->made.rig, clip);
+        json_end(to);
+    }
+}
+
 static void put_waivers(json_writer *to, const checks_spec *checks)
 {
     json_begin_array(to, "waivers");
@@ -80,7 +92,11 @@ bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *cl
 {
     json_writer to = {.ctx = ctx, .open_depth = 2};
     uint32_t triangles = 0, vertices = 0;
-    for (uint32_t s = 0; s < SURFACES; s++) {
+    for (uint32_t p = 0; of->own && p < of->own->model->parts.count; p++) {
+        triangles += of->own->model->parts.items[p].primitive->index_count / 3;
+        vertices += of->own->model->parts.items[p].primitive->vertex_count;
+    }
+    for (uint32_t s = 0; !of->own && s < SURFACES; s++) {
         triangles += of->look->surfaces[s].mesh.triangle_count;
         vertices += of->look->surfaces[s].mesh.vertex_count;
     }
@@ -97,12 +113,19 @@ bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *cl
     json_put_count(&to, "vertices", vertices);
     json_put_count(&to, "pieces", of->piece_count);
     json_put_count(&to, "texture", of->look->map_side);
+    if (of->own) {
+        json_begin_object(&to, "source");
+        json_put_text(&to, "file", path_name(of->spec->mesh.file));
+        json_put_text(&to, "sha256", sha256_text(ctx, of->own->model->file));
+        json_end(&to);
+    }
     put_bones(&to, of);
     put_bench(&to, of);
     extras_write_rig(&to, &of->made);
     json_begin_object(&to, "clips");
     for (uint32_t t = 0; t < of->take_count; t++)
         put_clip(&to, of, &of->takes[t], clip_bounds[t]);
+    put_own_clips(&to, of);
     json_end(&to);
     put_waivers(&to, &of->spec->checks);
     json_end(&to);

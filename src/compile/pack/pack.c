@@ -15,13 +15,13 @@ void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
         png_encode(ctx, images, MAPS, pngs);
 }
 
-/* The modelled pose with every jaw a little open. */
-static pose bind_pose_of(context *ctx, const body *of)
+static pose bind_pose_of(context *ctx, const packing *whole)
 {
+    const body *of = whole->body;
     pose made = pose_make(ctx, of);
     for (const head *each = of->heads; each < of->heads + of->head_count; each++)
         if (each->jaw != NONE)
-            made.turns[each->jaw] = pose_jaw_turn(of, each, head_bound_jaw(each));
+            made.turns[each->jaw] = pose_jaw_turn(of, each, pack_bound_jaw(whole, each));
     return made;
 }
 
@@ -29,7 +29,7 @@ static void pack_skeleton(context *ctx, packing *of)
 {
     const body *from = of->body;
     body *to = &of->made.rig;
-    pose bound = bind_pose_of(ctx, from);
+    pose bound = bind_pose_of(ctx, of);
     rigid placed[MOST_BONES];
     pose_place(from, &bound, placed);
     *to = (body){CLONE(ctx, bone, from->bones, from->bone_count), from->bone_count,
@@ -57,7 +57,7 @@ static void pack_skeleton(context *ctx, packing *of)
                           quat_rotate(into_hand, each->palm.normal), quat_rotate(into_hand, each->palm.across)};
     }
     for (head *each = to->heads; each < to->heads + to->head_count; each++)
-        each->bound_jaw = each->jaw == NONE ? 0 : head_bound_jaw(each);
+        each->bound_jaw = pack_bound_jaw(of, each);
     of->made.rigged = of->made.states_gaits = true;
     asset_finish_rig(ctx, &of->made);
 }
@@ -88,20 +88,12 @@ void pack_prepare(context *ctx, packing *of)
     pack_skeleton(ctx, of);
     pack_springs(ctx, of);
     pack_ragdoll(ctx, of);
-    pack_materials(ctx, of);
+    for (uint32_t a = 0; of->own && of->own->own_clips && a < of->own->model->scene->animation_count; a++)
+        of->own->own_clips[a].speed *= of->scale;
+    of->made.is_own_mesh = of->own;
+    if (!of->own)
+        pack_materials(ctx, of);
     pack_clips(ctx, of);
-}
-
-/* Shares are whole 65536ths, so that they sum to exactly 1 in any arithmetic. */
-static weights rounded(weights from)
-{
-    from.shares[0] = 1;
-    for (uint32_t k = 3; k > 0; k--) {
-        from.shares[k] = floorf(from.shares[k] * 65536) / 65536;
-        from.bones[k] = from.shares[k] > 0 ? from.bones[k] : 0;
-        from.shares[0] -= from.shares[k];
-    }
-    return from;
 }
 
 static bool opens_with_jaw(const body *of, const weights *held)
@@ -134,7 +126,7 @@ static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_mo
         normals[v] = normal;
         v3_store(fours + 4 * v, from->uvs ? tangent : from->colours[v]);
         fours[4 * v + 3] = from->mirrored && from->mirrored[v] ? -1.0f : 1;
-        held[v] = rounded(from->weights[v]);
+        held[v] = weights_rounded(from->weights[v]);
     }
     return (asset_mesh){surface_names[which],
                         count,
@@ -150,24 +142,37 @@ static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_mo
                         true};
 }
 
-bytes pack_glb(context *ctx, packing *of, bool root_motion)
+static bytes write_grown(context *ctx, const packing *of, asset whole)
 {
-    scratch_mark mark = scratch_begin(ctx);
     affine to_modelled[MOST_BONES];
-    pose_skin(of->body, (pose[]){bind_pose_of(ctx, of->body)}, to_modelled);
+    pose_skin(of->body, (pose[]){bind_pose_of(ctx, of)}, to_modelled);
     for (uint32_t b = 0; b < of->body->bone_count; b++)
         to_modelled[b] = affine_inverse(&to_modelled[b]);
-    asset whole = of->made;
     for (uint32_t s = 0; s < SURFACES; s++) {
         asset_mesh one = pack_mesh(ctx, of, to_modelled, s);
         if (one.triangle_count)
             *PUSH(ctx, whole.meshes) = one;
     }
+    return asset_write(ctx, &whole);
+}
+
+static bytes write_model(context *ctx, const packing *of, const asset *whole)
+{
+    model_rigging scaled = *of->own;
+    const affine to_metres = transform_matrix(&(transform){{0, 0, 0}, NO_TURN, {of->scale, of->scale, of->scale}});
+    scaled.placement = affine_mul(&to_metres, &scaled.placement);
+    return (scaled.rides ? model_write_kept : model_write_bound)(ctx, &scaled, whole);
+}
+
+bytes pack_glb(context *ctx, packing *of, bool root_motion)
+{
+    scratch_mark mark = scratch_begin(ctx);
+    asset whole = of->made;
     for (uint32_t t = 0; t < of->take_count; t++) {
         whole.clips.items[t].root_motion = root_motion;
         pack_keys(ctx, of, &of->takes[t], &whole.clips.items[t]);
     }
-    bytes file = asset_write(ctx, &whole);
+    bytes file = of->own ? write_model(ctx, of, &whole) : write_grown(ctx, of, whole);
     scratch_rewind(ctx, mark);
     return file;
 }

@@ -5,6 +5,7 @@
 #include "compile/model/look.h"
 #include "compile/model/plan.h"
 #include "compile/model/take.h"
+#include "io/model.h"
 
 typedef struct packing {
     const spec *spec;
@@ -15,6 +16,7 @@ typedef struct packing {
     const pose *standing; /* the first frame of idle */
     uint32_t piece_count;
     bytes pngs[MAPS];
+    const model_rigging *own; /* NULL unless the creature is a user's model, whose skin alone `look` then has */
     /* Set by pack_prepare: */
     float scale; /* metres to the file's unit */
     vec3 size;   /* metres, as it stands */
@@ -36,6 +38,11 @@ void pack_ragdoll(context *ctx, packing *of);
 void pack_clips(context *ctx, packing *of);
 /* Gives a clip its keys, in scratch memory. */
 void pack_keys(context *ctx, const packing *of, const take *posed, asset_clip *to);
+/* A grown mouth is bound a little open, and a model's as it was made. */
+static inline float pack_bound_jaw(const packing *of, const head *owner)
+{
+    return of->own || owner->jaw == NONE ? owner->bound_jaw : head_bound_jaw(owner);
+}
 /* A bone's place against its parent, in metres. */
 vec3 pack_offset(const packing *of, uint32_t b, vec3 shift);
 

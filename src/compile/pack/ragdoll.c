@@ -113,6 +113,18 @@ static void fit_capsule(const packing *of, held_skin *from, ragdoll_part *to)
         to->mass = greater(to->mass, WATER * PI * square(to->radius) * (bone_length(on) * of->scale));
 }
 
+/* A model may be open, or have parts inside one another, so its bones are the better measure of its bulk. */
+static float volume_of_bones(const packing *of, held_skin *patches)
+{
+    float whole = 0;
+    for (uint32_t p = 0; p < of->made.ragdoll.count; p++) {
+        const bone *on = &of->body->bones[of->made.ragdoll.items[p].bone];
+        whole += patches[p].volume =
+            PI / 2 * (on->radius.x * on->radius.y + on->end_radius.x * on->end_radius.y) * bone_length(on);
+    }
+    return whole;
+}
+
 static void share_mass(packing *of, held_skin *patches, float volume)
 {
     float sum = 0;
@@ -167,7 +179,7 @@ static void find_limits(context *worker, void *data, uint32_t index)
     for (const head *each = rig->heads; each < rig->heads + rig->head_count; each++) {
         if (each->jaw != to->bone)
             continue;
-        bound = pose_jaw_turn(rig, each, head_bound_jaw(each));
+        bound = pose_jaw_turn(rig, each, pack_bound_jaw(of, each));
         range = bounds_with(range, degrees_of(axes, bound, pose_jaw_turn(rig, each, 0)));
         range = bounds_with(range, degrees_of(axes, bound, pose_jaw_turn(rig, each, 1)));
     }
@@ -192,7 +204,8 @@ void pack_ragdoll(context *ctx, packing *of)
     uint32_t part_of[MOST_BONES];
     choose_parts(ctx, of, part_of);
     held_skin *patches = TEMP(ctx, held_skin, of->made.ragdoll.count);
-    share_mass(of, patches, survey_skin(ctx, of, part_of, patches));
+    const float enclosed = survey_skin(ctx, of, part_of, patches);
+    share_mass(of, patches, of->own ? volume_of_bones(of, patches) : enclosed);
     for (uint32_t p = 0; p < of->made.ragdoll.count; p++) {
         context_heed_cancel(ctx);
         fit_capsule(of, &patches[p], &of->made.ragdoll.items[p]);

@@ -74,12 +74,6 @@ void builder_note_revision(builder *b, place at, const char *code, const char *m
     *PUSH(b->ctx, b->revisions->notes) = (revision_note){at, code, message};
 }
 
-void builder_add_stance(builder *b, const char *channel, row values)
-{
-    values.at = (place){BUILT_IN "basics.jsonc", 1, 1};
-    *PUSH(b->ctx, b->out->stance) = (track_spec){{channel, values.at}, {CLONE(b->ctx, row, &values, 1), 1, 1}};
-}
-
 bool builder_stands(const builder *b)
 {
     bool stands = !b->spec->motion.floats;
@@ -138,13 +132,6 @@ piece *builder_add_piece(builder *b, piece made)
     piece *added = PUSH(b->ctx, b->out->pieces);
     *added = made;
     return added;
-}
-
-affine frame_aimed(const affine *frame, vec3 aim)
-{
-    affine turn = affine_from(quat_between(frame->y, aim), v3(0, 0, 0)), turned = affine_mul(&turn, frame);
-    turned.origin = frame->origin;
-    return turned;
 }
 
 shape builder_capsule(vec3 from, vec3 to, float radius, float end_radius)

@@ -118,8 +118,6 @@ static inline limb_revision *builder_revision(const builder *b, const limb_spec 
 }
 /* A warning, which is given once the last try is built. */
 void builder_note_revision(builder *b, place at, const char *code, const char *message);
-/* Adds a channel to the creature's stance. */
-void builder_add_stance(builder *b, const char *channel, row values);
 /* False for what only floats, and for a head alone. */
 bool builder_stands(const builder *b);
 
@@ -139,7 +137,6 @@ static inline vec3 on_side(vec3 left, float side)
     return side < 0 ? v3_mirror(left) : left;
 }
 /* The frame turned by the least that points its y along `aim`. */
-affine frame_aimed(const affine *frame, vec3 aim);
 bool shapes_mirror_each_other(const shape *a, const shape *b);
 
 /* Adds the bones in a row, and gives their run. chain_flesh then gives each its capsule. */
@@ -184,8 +181,6 @@ void flesh_add(builder *b, const flesh_specs *list, scope in);
 /* Knuckles and tendons for each digit, from the shapes that limbs_add gave it. */
 void knuckles_add(builder *b, const placed_limb *of);
 void sites_add(builder *b, const field *skin, const piece_specs *list, scope in);
-bool helpers_serve(const body *of, const limb *each);
-void helpers_add(builder *b);
 /* After every other bone, since it takes only the room that they leave. */
 void soft_add(builder *b);
 /* Last of all: marks the keys that the plan did not read. */

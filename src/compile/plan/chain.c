@@ -3,8 +3,6 @@
 #include "compile/plan/builder.h"
 #include "compile/plan/physique.h"
 
-static const float STEEPEST_FLAT_FOOT = 0.7f; /* the sine of its slope */
-
 static const bone_spec **in_order(builder *b, const bone_specs *list)
 {
     const bone_spec **order = NEW(b->ctx, const bone_spec *, list->count);
@@ -48,15 +46,6 @@ static affine frame_of(builder *b, const chain_request *request, const bone_spec
     return affine_turned(&frame, quat_about(AXIS_Y, written->roll * DEGREE));
 }
 
-/* A foot that lies along the floor has its top up, however the leg came to it. */
-static affine with_sole_down(affine frame)
-{
-    float handedness = v3_dot(v3_cross(frame.y, frame.z), frame.x) < 0 ? -1.0f : 1.0f;
-    frame.z = v3_unit(v3_across(AXIS_Y, frame.y));
-    frame.x = v3_scale(v3_cross(frame.y, frame.z), handedness);
-    return frame;
-}
-
 /* How far through the bones of its own kind the middle of this one lies, or of one of its splits. */
 static float share_of_kind(const chain_request *request, const bone_spec **order, uint32_t index, uint32_t split)
 {
@@ -97,8 +86,8 @@ bone_run chain_add(builder *b, const chain_request *request)
             fail(b->ctx, origin_place(&written->from, "split"), "value.range",
                  "%s cannot be split; split a long bone instead", written->from.name);
         frame = frame_of(b, request, written, frame);
-        if ((text_equal(written->from.name, "Foot") || kind == BONE_TOES) && fabsf(frame.y.y) <= STEEPEST_FLAT_FOOT) {
-            frame = with_sole_down(frame);
+        if ((text_equal(written->from.name, "Foot") || kind == BONE_TOES) && foot_lies_flat(&frame)) {
+            frame = frame_of_foot(frame);
             usage_mark_keys(&written->from, "roll", USAGE_UNNEEDED,
                             "a foot that lies along the floor keeps its sole down; remove it");
         }

@@ -99,26 +99,17 @@ static cost cost_of_clips(const motion_spec *motion, const body *on, float frame
     return all;
 }
 
-float cost_require(context *ctx, const spec *creature, const plan *of, uint32_t piece_count, const take *from_files)
+static float price_of_frame(const body *of, float triangles)
 {
-    const budget_spec *budget = &creature->budget;
-    float bones = (float)of->body.bone_count, pieces = (float)piece_count;
-    float triangles = (float)(creature->draft ? lesser_count(budget->triangles, DRAFT_TRIANGLES) : budget->triangles);
-    float texels = creature->draft ? 0 : square((float)budget->texture);
-    float frame_price = MOVING_A_BONE * bones + A_PAIR_OF_LIMBS * square((float)of->body.limb_count) +
-                        CHECKING_A_TRIANGLE * triangles + CHECKING_A_PIECE * pieces;
-    const cost costs[] = {
-        {triangles * (A_TRIANGLE + A_TRIANGLE_A_BONE * bones), origin_place(&budget->from, "triangles"),
-         "allow fewer triangles"},
-        {texels * (A_TEXEL + A_TEXEL_A_LAYER * (float)creature->skin.layers.count),
-         origin_place(&budget->from, "texture"), "use a smaller texture"},
-        {pieces * A_PIECE, origin_place(&creature->from, "pieces"), "use fewer pieces"},
-        cost_of_shapes(of, texels, piece_count),
-        creature->draft ? (cost){0} : cost_of_clips(&creature->motion, &of->body, frame_price, from_files),
-    };
+    return MOVING_A_BONE * (float)of->bone_count + A_PAIR_OF_LIMBS * square((float)of->limb_count) +
+           CHECKING_A_TRIANGLE * triangles;
+}
+
+static float require_sum(context *ctx, const spec *creature, const cost *costs, uint32_t count)
+{
     const cost *dearest = costs;
     float milliseconds = 0;
-    for (const cost *each = costs; each < costs + COUNT_OF(costs); each++) {
+    for (const cost *each = costs; each < costs + count; each++) {
         milliseconds += each->microseconds / 1000;
         dearest = each->microseconds > dearest->microseconds ? each : dearest;
     }
@@ -130,4 +121,35 @@ float cost_require(context *ctx, const spec *creature, const plan *of, uint32_t 
              text_rounded(ctx, milliseconds / 1000), text_number(ctx, creature->most_milliseconds / 1000.0),
              dearest->mend);
     return milliseconds;
+}
+
+float cost_require(context *ctx, const spec *creature, const plan *of, uint32_t piece_count, const take *from_files)
+{
+    const budget_spec *budget = &creature->budget;
+    float bones = (float)of->body.bone_count, pieces = (float)piece_count;
+    float triangles = (float)(creature->draft ? lesser_count(budget->triangles, DRAFT_TRIANGLES) : budget->triangles);
+    float texels = creature->draft ? 0 : square((float)budget->texture);
+    float frame_price = price_of_frame(&of->body, triangles) + CHECKING_A_PIECE * pieces;
+    const cost costs[] = {
+        {triangles * (A_TRIANGLE + A_TRIANGLE_A_BONE * bones), origin_place(&budget->from, "triangles"),
+         "allow fewer triangles"},
+        {texels * (A_TEXEL + A_TEXEL_A_LAYER * (float)creature->skin.layers.count),
+         origin_place(&budget->from, "texture"), "use a smaller texture"},
+        {pieces * A_PIECE, origin_place(&creature->from, "pieces"), "use fewer pieces"},
+        cost_of_shapes(of, texels, piece_count),
+        creature->draft ? (cost){0} : cost_of_clips(&creature->motion, &of->body, frame_price, from_files),
+    };
+    return require_sum(ctx, creature, costs, COUNT_OF(costs));
+}
+
+float cost_require_of_mesh(context *ctx, const spec *creature, const body *of, uint32_t triangles,
+                           const take *from_files)
+{
+    const cost costs[] = {
+        {(float)triangles * (A_TRIANGLE + A_TRIANGLE_A_BONE * (float)of->bone_count), creature->mesh.from.at,
+         "decimate the model"},
+        creature->draft ? (cost){0}
+                        : cost_of_clips(&creature->motion, of, price_of_frame(of, (float)triangles), from_files),
+    };
+    return require_sum(ctx, creature, costs, COUNT_OF(costs));
 }

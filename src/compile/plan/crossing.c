@@ -78,13 +78,6 @@ static joint_turn find_turn(const contact_study *of, float crowding)
     return best.move;
 }
 
-static vec3 degrees_of(quat turn)
-{
-    vec3 x = quat_rotate(turn, AXIS_X), y = quat_rotate(turn, AXIS_Y), z = quat_rotate(turn, AXIS_Z);
-    return v3_scale(v3(arc_tangent(-z.y, v3_length(v3_level(z))), arc_tangent(z.x, z.z), arc_tangent(x.y, y.y)),
-                    1 / DEGREE);
-}
-
 /* Gives the share of `eased` that the stance takes back. */
 static float stand_as_drawn(const contact_study *of, quat eased)
 {
@@ -95,10 +88,11 @@ static float stand_as_drawn(const contact_study *of, quat eased)
         /* Short of where it was drawn, it may as well keep a gap. */
         if (contact_measure(of, (joint_turn){0, back}).depth > (step == STANCE_STEPS ? RESTING : -MARGIN_KEPT))
             continue;
-        vec3 degrees = degrees_of(back);
+        vec3 degrees = quat_to_degrees(back);
         for (uint32_t side = 0; side < 2 && of->sides[side]; side++)
-            builder_add_stance(b, text_format(b->ctx, "%s.turn", b->out->body.bones[of->sides[side]->first].name),
-                               (row){.values = {degrees.x, degrees.y, degrees.z}, .width = 3});
+            plan_add_stance(b->ctx, b->out,
+                            text_format(b->ctx, "%s.turn", b->out->body.bones[of->sides[side]->first].name),
+                            (row){.values = {degrees.x, degrees.y, degrees.z}, .width = 3});
         return share;
     }
     return 0;

@@ -4,7 +4,8 @@
 #include "compile/plan/physique.h"
 
 enum { MOST_TRIMS = 3 };
-static const float TRIMMED = 0.7f; /* of a claw's length each time, so that at least a third is left */
+static const float TELLING_BEND = 0.03f; /* the sine of a bend that was meant */
+static const float TRIMMED = 0.7f;       /* of a claw's length each time, so that at least a third is left */
 
 static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *written)
 {
@@ -39,25 +40,6 @@ static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *wr
     if (made->role == SINEW_LEG && made->segment_count < 2)
         fail(b->ctx, where, "limb.bones",
              "the leg \"%s\" has no knee, so it cannot step; give it two or more long bones", written->from.name);
-}
-
-/* A joint that is modelled bent keeps its way; a straight knee folds back, and a straight elbow forward. */
-static void find_hinges(body *of, limb *made)
-{
-    uint32_t end = made->first + made->segment_count;
-    for (uint32_t i = made->first + 1; i < end && made->role != SINEW_TAIL; i++) {
-        bone *joint = &of->bones[i];
-        vec3 bent = v3_cross(joint[-1].frame.y, joint->frame.y);
-        joint->hinge =
-            v3_length(bent) > 0.03f ? v3_unit(bent) : v3_scale(joint->hinge, made->role == SINEW_LEG ? -1.0f : 1.0f);
-    }
-    for (uint32_t i = end; i < of->bone_count; i++)
-        of->bones[i].hinge = v3_scale(of->bones[i].hinge, -1);
-    bone *first = &of->bones[made->first];
-    if (made->segment_count > 1)
-        first->hinge = v3_unit_or(v3_across(first[1].hinge, first->frame.y), first->hinge);
-    vec3 along = first->frame.y, left = v3_scale(first->hinge, made->role == SINEW_LEG ? 1.0f : -1.0f);
-    made->hang = quat_inverse(quat_from_axes(left, v3_scale(along, -1), v3_cross(along, left)));
 }
 
 static const char *digit_bone_name(builder *b, const placed_limb *owner, const digit_spec *digit, uint32_t index)
@@ -205,7 +187,7 @@ static void add_limb(builder *b, const limb_spec *written, scope in, uint32_t ra
     bone_run run = chain_add(b, &(chain_request){&written->bones, in, hanging, socket.bone, owner.part, index,
                                                  written->girth * (1 + 0.12f * skew), written->turn});
     sort_bones(b, made, run, written);
-    find_hinges(to, made);
+    body_find_hinges(to, made, TELLING_BEND);
     if (made->role == SINEW_LEG && builder_revision(b, written)->tucked)
         reach_tuck(b, &owner, made);
     else if (made->role == SINEW_LEG)

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "compile/model/helpers.h"
 #include "compile/plan/builder.h"
 #include "compile/plan/cost.h"
 
@@ -93,14 +94,10 @@ static void measure(builder *b)
 {
     plan *out = b->out;
     vec3 size = bounds_size(bounds_of_shapes(&out->shapes, NONE));
-    /* Arms are modelled spread, so the width says little of the creature as it stands. */
-    out->body.size = greater(greater(size.y, size.z), 0.7f * size.x);
+    body_measure(&out->body, size, b->spec->height, b->spec->length);
     for (uint32_t l = 0; l < out->body.limb_count; l++)
         if (out->body.limbs[l].hanging_length > 0) /* but what lies on the floor stays spread */
             out->body.size = greater(out->body.size, size.x);
-    out->body.metres = b->spec->height > 0   ? b->spec->height / size.y
-                       : b->spec->length > 0 ? b->spec->length / size.z
-                                             : 1;
 }
 
 /* The first mesh should have some six times the triangles of the last, which follows the skin's area. */
@@ -180,19 +177,11 @@ static bool pair_shapes(context *ctx, shapes *of)
     return true;
 }
 
-static void pair_bones(builder *b)
+static void add_helpers(builder *b)
 {
-    body *of = &b->out->body;
-    for (uint32_t i = 0; i < of->bone_count; i++) {
-        const char *name = of->bones[i].name, *side = strstr(name, "Left");
-        uint32_t other = side ? skeleton_find_bone(of, text_format(b->ctx, "%.*sRight%s", (int)(side - name), name,
-                                                                   side + strlen("Left")))
-                              : NONE;
-        if (other != NONE) {
-            of->bones[i].mirror = other;
-            of->bones[other].mirror = i;
-        }
-    }
+    bone *helpers = NEW(b->ctx, bone, MOST_HELPERS_A_LIMB * (size_t)b->out->body.limb_count);
+    for (uint32_t i = 0, count = body_helpers(b->ctx, &b->out->body, helpers); i < count; i++)
+        builder_add_bone(b, helpers[i], b->bone_parts[helpers[i].mirror]);
 }
 
 /* Lips and eyes go on after the face's own flesh, so that nothing covers them. A sunken face waits for the trunk's. */
@@ -336,11 +325,11 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
     require_affordable(b);
     add_pieces(b, whole);
     if (creature->rig.helpers)
-        helpers_add(b);
+        add_helpers(b);
     if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
         heads_add_sockets(b);
     soft_add(b);
-    pair_bones(b);
+    body_pair_bones(ctx, &b->out->body);
     body_finish(ctx, &b->out->body);
     if (out->body.bone_count > creature->budget.bones)
         report(ctx, SINEW_SEVERITY_WARNING, out->body.bones[creature->budget.bones].at, "budget.raised",

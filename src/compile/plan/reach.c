@@ -59,7 +59,8 @@ void reach_tuck(builder *b, const placed_limb *of, limb *leg)
         name = builder_name(b, of->scope, text_format(b->ctx, "%sHand", builder_capitalised(b, leg->name)));
     builder_rename_bone(b, leg->end, name);
     if (leg->side >= 0 || origin_has(&of->spec->from, "side"))
-        builder_add_stance(b, text_format(b->ctx, "%s.bend", leg->name), (row){.values = {TUCKED_BEND}, .width = 1});
+        plan_add_stance(b->ctx, b->out, text_format(b->ctx, "%s.bend", leg->name),
+                        (row){.values = {TUCKED_BEND}, .width = 1});
 }
 
 /* The factor on its descending bones that brings a leg down by `way`, or by all but `spared` of it; FAR if even that

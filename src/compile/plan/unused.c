@@ -1,5 +1,6 @@
 /* Marks the keys of a body that its plan did not read. */
 #include "base/text.h"
+#include "compile/model/helpers.h"
 #include "compile/plan/builder.h"
 #include "compile/plan/physique.h"
 

@@ -4,16 +4,6 @@
 #include "base/text.h"
 #include "compile/read/ball_tree.h"
 
-static const char *spine_name(context *ctx, uint32_t index, uint32_t neck)
-{
-    static const char *const first_names[] = {"Hips", "Spine", "Chest", "UpperChest"};
-    if (index >= neck)
-        return index == neck ? "Neck" : text_format(ctx, "Neck%u", index - neck + 1);
-    if (neck <= COUNT_OF(first_names) || index < 2)
-        return first_names[index];
-    return index + 2 >= neck ? first_names[index + 4 - neck] : text_format(ctx, "Spine%u", index);
-}
-
 static void add_spine(ball_body *body)
 {
     const bone_points joints = body->found.points;
@@ -21,7 +11,7 @@ static void add_spine(ball_body *body)
     affine frame = affine_from(NO_TURN, v3(0, 0, 0));
     for (uint32_t i = 0; i + 1 < joints.count; i++) {
         ball_bone laid =
-            ball_add_bone(body, &body->spine, spine_name(body->ctx, i, neck), &frame, joints.items + i, 0, NULL);
+            ball_add_bone(body, &body->spine, spine_bone_name(body->ctx, i, neck), &frame, joints.items + i, 0, NULL);
         *PUSH(body->ctx, body->trunk) = laid;
         frame = laid.frame;
     }

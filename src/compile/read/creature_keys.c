@@ -51,6 +51,8 @@ const key_table creature_keys = {"creature", sizeof(OWNER), (const key_rule[]){
     RECORD(budget, budget_keys, "What the creature may cost."),
     RECORD(anatomy, anatomy_keys, "The build of the whole body."),
     {"balls", KEY_MAP, NOT_STORED, NULL, 0, MOST_BALLS, NULL, "A bare ball tree, by name or as a list. It stands for spine, head, limbs and flesh, and the other keys merge over those.", &ball_keys},
+    RECORD(mesh, mesh_keys, "A model of your own, in the place of a body that is grown."),
+    MAP(skeleton, line_keys, MOST_LINES, "That model's rows of bones, the spine first. Without it, they are found."),
     MAP(spine, bone_keys, 64, "In order from Hips. Names that start with Neck are the neck. A head file has none."),
     RECORD(head, head_keys, "The main head."),
     MAP(heads, head_keys, 16, "Further heads."),

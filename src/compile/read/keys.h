@@ -134,6 +134,6 @@ static inline const key_rule *key_borrowed(const key_table *table, const char *n
 
 extern const key_table creature_keys, clip_keys, manner_keys, more_keys, kin_keys, set_keys, track_keys;
 extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
-    clip_choice_keys, anatomy_keys, skin_keys, material_keys;
+    clip_choice_keys, anatomy_keys, skin_keys, material_keys, mesh_keys, line_keys;
 
 #endif

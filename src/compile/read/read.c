@@ -6,6 +6,7 @@
 #include "compile/read/document.h"
 #include "compile/read/motion_files.h"
 #include "compile/read/record.h"
+#include "compile/recipe/recipe.h"
 
 static json with_count(context *ctx, const json *root, const char *path, const char *flag, uint32_t count)
 {
@@ -86,30 +87,86 @@ static void gather_layers(context *ctx, spec *creature)
     }
 }
 
-/* Overrides may change the balls as well as what is made of them, so they are applied before and after. */
-static json with_balls(documents *open, const sinew_options *options, const json *basics, const json *own)
+static bool has_key(const json *root, const char *key)
 {
-    json root = document_merge(open->ctx, basics, own), changed = root;
+    return json_get(root, key) && json_get(root, key)->type != JSON_NULL;
+}
+
+static json keys_of_mesh(context *ctx, const mesh_reader *meshes, const json *changed, const json *own)
+{
+    static const char *const grown[] = {"balls", "spine", "head", "heads", "limbs", "flesh", "pieces"};
+    for (uint32_t i = 0; i < COUNT_OF(grown); i++)
+        if (has_key(changed, grown[i]))
+            fail(ctx, json_get(changed, "mesh")->key_at, "key.conflict",
+                 "a creature is a mesh or is grown, and this one has \"%s\" too; remove that, or any plan that it "
+                 "extends",
+                 grown[i]);
+    mesh_spec written = {0};
+    record_read(ctx, &mesh_keys, json_get(changed, "mesh"), "mesh", &written);
+    json found = meshes->open(ctx, meshes->data, &written, has_key(own, "skeleton"));
+    return document_merge(ctx, recipe_parse(ctx, embedded_find(embedded_library, "meshes/basics.jsonc")), &found);
+}
+
+/* Overrides may change the balls or the mesh as well as what is made of them, so they are applied before and after. */
+static json with_body(documents *open, const sinew_options *options, const mesh_reader *meshes, const json *basics,
+                      json own)
+{
+    context *ctx = open->ctx;
+    const json *file = json_get(&own, "mesh");
+    /* As a record, so that what is found merges with it. */
+    if (file && file->type == JSON_STRING)
+        own = document_with(ctx, (json[]){document_with(ctx, &own, "mesh", (json){.type = JSON_NULL, .at = file->at})},
+                            "mesh.file", *file);
+    json root = document_merge(ctx, basics, &own), changed = root;
     for (uint32_t i = 0; i < options->set_count; i++)
-        changed = document_set(open->ctx, &changed, options->sets[i]);
-    const json *balls = json_get(&changed, "balls");
-    if (!balls || balls->type == JSON_NULL)
+        changed = document_set(ctx, &changed, options->sets[i]);
+    bool is_mesh = meshes && has_key(&changed, "mesh");
+    if (!is_mesh && !has_key(&changed, "balls"))
         return root;
-    json body = balls_expand(open, &changed), under = document_merge(open->ctx, basics, &body);
-    return document_merge(open->ctx, &under, own);
+    json made = is_mesh ? keys_of_mesh(ctx, meshes, &changed, &own) : balls_expand(open, &changed),
+         under = document_merge(ctx, basics, &made);
+    return document_merge(ctx, &under, &own);
+}
+
+static void mark_unused_by_mesh(const spec *creature)
+{
+    if (!creature->mesh.file) {
+        usage_mark_keys(&creature->from, "skeleton", USAGE_UNNEEDED,
+                        "only a mesh has a skeleton; add \"mesh\", or remove it");
+        return;
+    }
+    usage_mark_keys(&creature->from, "anatomy skin materials profiles heights_from", USAGE_UNNEEDED,
+                    "a mesh keeps its own shape and paint; remove it");
+    usage_mark_keys(&creature->budget.from, "triangles texture bones", USAGE_UNNEEDED,
+                    "a mesh keeps its own triangles and textures; remove it");
+    usage_mark_keys(&creature->rig.from, "flesh", USAGE_UNNEEDED, "a mesh gets no bones for its flesh; remove it");
+}
+
+static json document_of_input(documents *open, const sinew_options *options, const mesh_reader *meshes,
+                              const char *path)
+{
+    context *ctx = open->ctx;
+    if (meshes && meshes->is_input)
+        return document_with(ctx, (json[]){json_object((place){path, 0, 0})}, "mesh.file",
+                             (json){.type = JSON_STRING, .text = path_name(path), .at = {path, 0, 0}});
+    bytes text =
+        options->data ? (bytes){options->data, options->data_size} : file_read(ctx, path, NOWHERE, MOST_TEXT_MEBIBYTES);
+    return document_from_text(open, text, path, SHELF_CREATURES);
 }
 
 void read_creature(context *ctx, const sinew_options *options, spec *creature, json *merged)
 {
+    read_with_mesh(ctx, options, NULL, creature, merged);
+}
+
+void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reader *meshes, spec *creature, json *merged)
+{
     documents open = {.ctx = ctx, .borrowed = &creature->borrowed, .usage = NEW(ctx, usage, 1)};
-    const char *path = options->path ? options->path : "creature.jsonc";
-    bytes text =
-        options->data ? (bytes){options->data, options->data_size} : file_read(ctx, path, NOWHERE, MOST_TEXT_MEBIBYTES);
-    creature->path = path;
+    const char *path = creature->path = options->path ? options->path : "creature.jsonc";
     json basics = document_load(&open, "basics", NOWHERE, SHELF_BASICS),
-         own = document_from_text(&open, text, path, SHELF_CREATURES);
+         own = document_of_input(&open, options, meshes, path);
     creature->chosen_head = open.last.chosen_head;
-    json root = with_balls(&open, options, &basics, &own);
+    json root = with_body(&open, options, meshes, &basics, own);
     if (!json_get(&root, "spine") && json_get(json_get(&root, "head"), "mouth"))
         root = document_with(ctx, &root, "motion.clips.jaw_open", (json){.type = JSON_OBJECT, .at = root.at});
     for (uint32_t i = 0; i < options->set_count; i++)
@@ -125,6 +182,7 @@ void read_creature(context *ctx, const sinew_options *options, spec *creature, j
     creature->usage = open.usage;
     usage_attach(creature->usage, creature->from.usage);
     refuse_contradictions(ctx, creature);
+    mark_unused_by_mesh(creature);
     gather_layers(ctx, creature);
     gather_stances(ctx, creature);
     motion_spec *motion = &creature->motion;

@@ -126,7 +126,7 @@ static void smooth_along_surface(context *ctx, const hold_table *in, const bool 
                 sum += nearness * holds[next];
                 whole += nearness;
             }
-            smoothed[n] = mix(holds[band[n]], sum / whole, SMOOTHING);
+            smoothed[n] = whole > 0 ? mix(holds[band[n]], sum / whole, SMOOTHING) : holds[band[n]];
         }
         for (uint32_t n = 0; n < count; n++)
             holds[band[n]] = smoothed[n];
