@@ -127,30 +127,50 @@ static bool is_loose(const pruning *in, uint32_t joint, uint32_t host, float gap
     return false;
 }
 
-/* Goes down the trunk from a root. A joint above the first skin stays only if it is a fork in the flesh, as hips are.
- */
+/* Whether a joint's skin runs on into that of its parent, of the trunk or of a sibling. */
+static bool is_joined(const pruning *in, uint32_t joint, uint32_t host)
+{
+    uint32_t parent = in->tree.joints[joint].parent;
+    for (uint32_t s = 0; s < in->held[joint].count; s++) {
+        uint32_t other = in->held[joint].samples[s].neighbour;
+        if (other != joint && (other == host || other == parent || in->tree.joints[other].parent == parent))
+            return true;
+    }
+    return false;
+}
+
+/* Cuts a trunk joint's loose children from it. True if it is a fork in the flesh, as hips are. */
+static bool cut_loose_from(const pruning *in, uint32_t j, uint32_t host)
+{
+    const tree_joint *each = &in->tree.joints[j];
+    uint32_t next = heaviest_child(in, each), kept = 0, near = 0;
+    bool inside = distance_outside(&in->held[host], each->at) < IN_TRUNK * in->size;
+    for (uint32_t i = 0; i < each->below.count; i++) {
+        uint32_t child = tree_index(&in->tree, each->below.items[i]);
+        float length = v3_distance(in->tree.joints[child].at, each->at);
+        float gap = lesser(distance_outside(&in->held[host], in->tree.joints[child].at), inside ? length : FAR);
+        context_heed_cancel(in->ctx);
+        bool is_joint = is_joined(in, child, host), stays = is_joint || (host == j && gap < IN_TRUNK * in->size);
+        if (child != next && in->borne[child] > 0 && !stays && is_loose(in, child, host, gap))
+            in->parents[child] = NONE;
+        kept += in->parents[child] != NONE;
+        near += is_joint && length < IN_TRUNK * in->size;
+    }
+    return kept >= 2 && (inside || near >= 2);
+}
+
+/* Goes down the trunk from a root. A joint above the first skin stays only if it is a fork. */
 static void cut_loose_by_skin(const pruning *in, uint32_t root, float whole)
 {
     bool above_skin = true;
     for (uint32_t j = root; j != NONE && (above_skin || in->borne[j] > TRUNK_SHARE * whole);) {
         const tree_joint *each = &in->tree.joints[j];
-        uint32_t next = heaviest_child(in, each), host = j, kept = 0;
+        uint32_t next = heaviest_child(in, each), host = j;
         while (host != NONE && !in->held[host].count)
             host = heaviest_child(in, &in->tree.joints[host]);
         if (host == NONE)
             return;
-        bool inside = distance_outside(&in->held[host], each->at) < IN_TRUNK * in->size;
-        for (uint32_t i = 0; i < each->below.count; i++) {
-            uint32_t child = tree_index(&in->tree, each->below.items[i]);
-            vec3 at = in->tree.joints[child].at;
-            float gap = lesser(distance_outside(&in->held[host], at), inside ? v3_distance(at, each->at) : FAR);
-            context_heed_cancel(in->ctx);
-            bool is_near = host == j && gap < IN_TRUNK * in->size;
-            if (child != next && in->borne[child] > 0 && !is_near && is_loose(in, child, host, gap))
-                in->parents[child] = NONE;
-            kept += in->parents[child] != NONE;
-        }
-        above_skin &= !in->held[j].count && (kept < 2 || !inside);
+        above_skin &= !cut_loose_from(in, j, host) && !in->held[j].count;
         for (uint32_t i = 0; above_skin && i < each->below.count; i++)
             in->parents[tree_index(&in->tree, each->below.items[i])] = NONE;
         j = next;

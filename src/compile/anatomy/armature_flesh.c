@@ -9,6 +9,7 @@ static const float ONWARD_PULL = 0.3f; /* of the skin's radius: enough to point 
 /* A rig seldom runs from the foot up, and loose limbs belong to the body more often than to each other. Times the gap.
  */
 static const float IF_BACKWARD = 2, IF_APART = 2.5f, IF_JOINED = 0.4f;
+static const float AS_NEAR = 1.5f;     /* times the least gap */
 static const float WIDEST_GAP = 0.25f; /* of the body's size, as weighted */
 
 flesh *flesh_gather(context *ctx, const joint_tree *rig, const uint32_t *holders)
@@ -64,8 +65,9 @@ typedef struct tying {
     uint32_t main;
     uint32_t *groups; /* for each joint, the root of some tree that its own is tied to; NONE if it is no bone */
     armature_tie *best;
-    float *gaps;   /* these two are for each group */
-    bool *touches; /* for each joint, whether its skin meets that of the one in hand */
+    float *gaps;     /* these two are for each group */
+    bool *touches;   /* for each joint, whether its skin meets that of the one in hand */
+    float *own_gaps; /* and its gap from that one */
 } tying;
 
 static void offer(const tying *in, uint32_t group, armature_tie tie, float gap)
@@ -106,15 +108,26 @@ static void offer_ties_to(const tying *in, uint32_t end)
     memset(in->touches, 0, in->forest->joint_count);
     for (uint32_t s = 0; s < in->held[end].count; s++)
         in->touches[in->held[end].samples[s].neighbour] = true;
+    uint32_t nearest = end;
     for (uint32_t mover = 0; mover < in->forest->joint_count; mover++) {
-        if (in->groups[mover] == NONE || in->groups[mover] == in->groups[end] ||
-            (own->above && in->groups[mover] != in->main))
-            continue;
-        float gap = gap_between(in, mover, end) * (own->above ? IF_BACKWARD : 1);
-        offer(in, in->groups[end], (armature_tie){mover, end}, gap);
-        if (!own->above)
-            offer(in, in->groups[mover], (armature_tie){mover, end}, gap);
+        bool may_tie = in->groups[mover] != NONE && in->groups[mover] != in->groups[end] &&
+                       (!own->above || in->groups[mover] == in->main);
+        in->own_gaps[mover] = may_tie ? gap_between(in, mover, end) * (own->above ? IF_BACKWARD : 1) : FAR;
+        nearest = !mover || in->own_gaps[mover] < in->own_gaps[nearest] ? mover : nearest;
+        if (may_tie && !own->above)
+            offer(in, in->groups[mover], (armature_tie){mover, end}, in->own_gaps[mover]);
     }
+    /* A tail that lies between two thighs belongs to the hips. */
+    uint32_t mover = nearest;
+    for (uint32_t rival = 0; !own->above && rival < in->forest->joint_count; rival++) {
+        uint32_t fork =
+            in->own_gaps[rival] < AS_NEAR * in->own_gaps[nearest] ? tree_fork(in->forest, rival, nearest) : NONE;
+        mover = fork != NONE && fork != rival && fork != nearest && in->forest->joints[rival].parent == fork &&
+                        in->forest->joints[nearest].parent == fork
+                    ? fork
+                    : mover;
+    }
+    offer(in, in->groups[end], (armature_tie){mover, end}, in->own_gaps[nearest]);
 }
 
 /* Boruvka's spanning tree: in each round, every group takes its nearest tie. */
@@ -127,7 +140,8 @@ armature_ties armature_tie_up(context *ctx, const joint_tree *forest, const fles
                 TEMP(ctx, uint32_t, count),
                 TEMP(ctx, armature_tie, count),
                 TEMP(ctx, float, count),
-                TEMP(ctx, bool, count)};
+                TEMP(ctx, bool, count),
+                TEMP(ctx, float, count)};
     for (uint32_t rank = 0; rank < count; rank++) {
         uint32_t j = forest->order[rank];
         const tree_joint *each = &forest->joints[j];

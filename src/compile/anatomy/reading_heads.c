@@ -173,7 +173,7 @@ static layout_head head_at(const reading *in, uint32_t skull, uint32_t trunk)
     vec3 snout = find_snout(in, skull, head);
     layout_head made = {.skull = one_bone(in, skull, snout)};
     uint32_t jaw = find_jaw(in, skull, head, snout);
-    if (jaw != NONE) {
+    if (jaw != NONE && !in->used[in->body.joints[jaw]]) {
         flesh held = reading_flesh(in, jaw);
         vec3 hinge = reading_at(in, jaw);
         made.jaw = one_bone(in, jaw,

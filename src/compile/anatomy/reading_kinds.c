@@ -299,6 +299,17 @@ static bool is_below_head(const reading *in, const branch *of)
     return in->body.has_skin ? 2 * beyond > reading_flesh(in, of->base).count : joints > 0;
 }
 
+/* Whether it is a limb wherever the head may be. Ears and feelers rise, and have no fingers. */
+static bool is_plain_limb(const reading *in, const branch *of, uint32_t kind)
+{
+    if (of->named == ARMS || of->named == WINGS || of->named == FINS)
+        return true;
+    vec3 span = v3_sub(branch_tip(in, of), branch_root(in, of));
+    bool reaches = kind == ARMS && of->length > 2 * PLAIN_LIMB * in->body.size && span.y < 0 && span.z < of->length / 2;
+    return of->length > PLAIN_LIMB * in->body.size && (kind != ARMS || span.y < of->length / 2) &&
+           (is_below_head(in, of) || widest_fork(in, of) > 2 || reaches);
+}
+
 /* The feathers of a bird's tail, or the rays of a fish's. */
 static bool is_tail_ray(const reading *in, const branch *of, const branch *leg)
 {
@@ -336,6 +347,18 @@ static void find_girdles(reading *in)
     }
 }
 
+/* Some rigs hang the ears from the neck. */
+static bool is_on_head(const reading *in, const branch *of)
+{
+    if (in->skull == NONE)
+        return false;
+    if (of->base == in->skull || (in->skull && tree_descends(&in->body.points, of->base, in->skull)))
+        return true;
+    bool rises = branch_tip(in, of).y - branch_root(in, of).y > of->length / 3;
+    return of->base != in->chest && of->base != in->hips &&
+           v3_distance(branch_root(in, of), reading_at(in, in->skull)) < (rises ? of->length : of->length / 2);
+}
+
 void reading_find_kinds(reading *in)
 {
     const branch *leg = NULL;
@@ -349,12 +372,9 @@ void reading_find_kinds(reading *in)
         kinds[b] = by_name ? each->named : bears_head(in, each) ? BRANCH_NECK : kind_by_shape(in, each, leg);
         if (each->named == ARMS && kinds[b] != WINGS && kinds[b] != FINS)
             kinds[b] = ARMS;
-        bool is_plain = each->named == ARMS || each->named == WINGS || each->named == FINS ||
-                        (each->length > PLAIN_LIMB * in->body.size && is_below_head(in, each) &&
-                         (kinds[b] != ARMS || branch_tip(in, each).y - branch_root(in, each).y < each->length / 2));
         if (each->kind == BRANCH_UNKNOWN && is_tail_ray(in, each, leg))
             set_kind(in, each, BRANCH_TRIM);
-        if (each->kind == BRANCH_UNKNOWN && is_plain)
+        if (each->kind == BRANCH_UNKNOWN && is_plain_limb(in, each, kinds[b]))
             set_kind(in, each, kinds[b]);
     }
     /* The plain limbs show where the head is, and the head shows which of the rest are its ears and horns. */
@@ -362,17 +382,8 @@ void reading_find_kinds(reading *in)
     in->skull = reading_find_skull(in);
     for (uint32_t b = 0; b < in->branches.count; b++) {
         branch *each = &in->branches.items[b];
-        bool on_head = false;
-        if (in->skull != NONE) {
-            joint_list way = reading_way(in, each->base, in->skull);
-            on_head =
-                way.count == 1 || (in->skull && tree_descends(&in->body.points, each->base, in->skull)) ||
-                (each->base != in->chest && each->base != in->hips &&
-                 v3_distance(branch_root(in, each), reading_at(in, in->skull)) <
-                     each->length * (branch_tip(in, each).y > branch_root(in, each).y + each->length / 3 ? 1 : 0.5f));
-        }
         if (each->kind == BRANCH_UNKNOWN)
-            set_kind(in, each, on_head && (kinds[b] != TAILS || leg) ? BRANCH_TRIM : kinds[b]);
+            set_kind(in, each, is_on_head(in, each) && (kinds[b] != TAILS || leg) ? BRANCH_TRIM : kinds[b]);
     }
     find_girdles(in);
 }

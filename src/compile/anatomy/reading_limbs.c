@@ -93,6 +93,8 @@ static bool leads_out(const reading *in, joint_list way, uint32_t i, float lean)
     vec3 next_at = reading_at(in, way.items[i + 1]);
     bool zigzags = hangs && lean * v3_unit(v3_sub(next_at, reading_at(in, way.items[i]))).z < -LEANS &&
                    lean * v3_unit(v3_sub(reading_at(in, way.items[i + 2]), next_at)).z > LEANS / 2;
+    if (hangs && lean * v3_unit(v3_sub(next_at, reading_at(in, way.items[i]))).z > LEANS)
+        return false;
     return own < LONGEST_GIRDLE * whole && (zigzags ||
                                             start < (hangs                         ? HANGING_GIRDLE
                                                      : against_next < SHORT_COLLAR ? COLLAR_OUT
@@ -297,6 +299,9 @@ static layout_limb limb_from(const reading *in, const branch *of, uint32_t leg_c
             of->kind == FINS && fabsf(branch_root(in, of).x) < LEAST_BONE * of->length && of->path.count > 2;
         made.line = reading_line(in, way_part(of->path, root, of->path.count - 1));
     }
+    /* A tangled rig may have given its joints to other lines. */
+    uint32_t fewest = made.has_girdle + made.has_toes + (made.kind == LEGS ? FEWEST_BONES : made.kind <= WINGS ? 2 : 1);
+    made.line.count = line_bones(made.line) < fewest || made.line.items[0].node == NONE ? 0 : made.line.count;
     return made;
 }
 
@@ -328,8 +333,8 @@ void reading_add_limbs(reading *in)
             *PUSH(in->ctx, in->found->limbs) = own.side == LEFT ? twin : own;
             in->found->limbs.items[first].twin = first + 1;
             in->found->limbs.items[first + 1].twin = first;
-        } else if (line_bones(own.line)) {
-            *PUSH(in->ctx, in->found->limbs) = own;
+        } else if (line_bones(own.line) || line_bones(twin.line)) {
+            *PUSH(in->ctx, in->found->limbs) = own.line.count ? own : twin;
         }
     }
 }

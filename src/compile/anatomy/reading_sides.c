@@ -7,9 +7,10 @@ enum { MOST_COMPARED = 256, MOST_PLANES = 48 };
 static const float EXACT = 0.01f, ROUGH = 0.06f, MIDLINE = 0.012f;
 /* A point on the plane counts this much of one with a twin, since a flat body lies on a second plane too. */
 static const float ON_PLANE = 0.5f;
-static const float ON_FLOOR = 0.02f; /* the same for a level plane, in which a coiled snake lies */
+static const float ON_FLOOR = 0.02f; /* the same for a level plane over the floor, in which a coiled snake lies */
 /* Models are made on an axis, and mostly with X across. Times a plane's worth; and the angle that is taken for none. */
 static const float IF_ON_AXIS = 1.04f, IF_ACROSS_X = 1.02f, AXIS_SNAP = 4 * DEGREE;
+static const float LONG_END = 0.2f; /* of the body's size: a shorter branch is no limb, and no half of a snake */
 static const float MIRRORED_ENOUGH = 0.45f; /* of the points: no better than a body that is merely flat */
 /* Twins' lengths are this alike; and mirrored, their roots and their middles are within these of their length. */
 static const float TWIN_LIKENESS = 0.5f, TWIN_ROOTS = 0.25f, TWIN_MIDDLES = 0.6f, POINT_LIKENESS = 0.7f;
@@ -32,10 +33,11 @@ static float closeness(float distance, float size)
 }
 
 /* The share of the points that it takes onto others. The roots of limbs count most, since no pose moves them. */
-static float mirror_worth(const armature *body, mirror plane)
+static float mirror_worth(const armature *body, mirror plane, bool is_one_line)
 {
     uint32_t count = lesser_count(body->points.joint_count, MOST_COMPARED);
     float sum = 0, weights = 0;
+    bool is_floor = is_one_line && fabsf(plane.normal.y) > 0.9f && plane.through.y > MIDLINE / 3 * body->size;
     for (const tree_joint *each = body->points.joints; each < body->points.joints + count; each++) {
         float out = v3_dot(v3_sub(each->at, plane.through), plane.normal), nearest = FAR;
         vec3 image = v3_step(each->at, plane.normal, -2 * out);
@@ -44,8 +46,7 @@ static float mirror_worth(const armature *body, mirror plane)
                 nearest = lesser(nearest, v3_distance(image, other->at));
         float paired = nearest < fabsf(out) ? closeness(nearest, body->size) : 0;
         float weight = each->reach + ROUGH * body->size;
-        sum += weight * greater(paired, (fabsf(plane.normal.y) > 0.9f ? ON_FLOOR : ON_PLANE) *
-                                            closeness(2 * fabsf(out), body->size));
+        sum += weight * greater(paired, (is_floor ? ON_FLOOR : ON_PLANE) * closeness(2 * fabsf(out), body->size));
         weights += weight;
     }
     return sum / weights;
@@ -77,11 +78,16 @@ static void turn_to_plane(reading *in)
 {
     mirror planes[MOST_PLANES], best = {AXIS_X};
     float most = 0;
+    uint32_t long_ends = 0;
+    for (const tree_joint *each = in->body.points.joints + 1;
+         each < in->body.points.joints + in->body.points.joint_count; each++)
+        long_ends += each != tree_main_child(each->above) && tree_span(each) > LONG_END * in->body.size;
+    bool is_one_line = long_ends < 2;
     for (uint32_t i = list_planes(&in->body, planes); i--;) {
         context_heed_cancel(in->ctx);
         vec3 normal = planes[i].normal = axes_snap(planes[i].normal, AXIS_SNAP);
         float squareness = v3_most(v3_mul(normal, normal));
-        float worth = mirror_worth(&in->body, planes[i]) * (squareness == 1 ? IF_ON_AXIS : 1) *
+        float worth = mirror_worth(&in->body, planes[i], is_one_line) * (squareness == 1 ? IF_ON_AXIS : 1) *
                       (fabsf(normal.x) == 1 ? IF_ACROSS_X : 1);
         best = worth >= most ? planes[i] : best;
         most = greater(most, worth);

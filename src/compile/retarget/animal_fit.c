@@ -10,6 +10,7 @@ static const float MOST_BEND = 70 * DEGREE, STOUT_SHARE = 0.5f;
  * of the source's. */
 static const float RIDER_TILT = 0.35f, RIDER_NOD = 0.4f;
 static const float FLIER_NECK = 0.6f;
+static const float NEARBY = 0.02f; /* of a row of bones, on each side of a place whose direction is wanted */
 static const float TORSO_RISE = 45 * DEGREE;
 static const float SETTLING = 0.125f; /* of its slackness, that a limb gains in a frame once the body is down */
 
@@ -62,13 +63,57 @@ static animal_chain source_torso(const animal *who)
     return (animal_chain){first, chain_tip(who->spine) - first};
 }
 
+/* The spine, the main neck and the main tail, which are all one line in a body with no legs. */
+static bool is_backbone(const body *on, uint32_t b)
+{
+    const bone *own = &on->bones[b];
+    if (own->kind == BONE_NECK)
+        return skeleton_descends(on, on->heads[0].bone, b);
+    const limb *tail = own->kind == BONE_SEGMENT || own->kind == BONE_END ? &on->limbs[own->limb] : NULL;
+    return own->kind == BONE_SPINE ||
+           (tail && tail->role == SINEW_TAIL && tail->side == 0 && on->bones[tail->first].parent == HIPS_BONE);
+}
+
+/* For each bone of it, how far its middle is from the tip of the tail. Gives the whole length. */
+static float measure_backbone(const body *on, float *along)
+{
+    float length = 0;
+    for (uint32_t n = 0; n < 2 * on->bone_count; n++) {
+        bool in_tail = n < on->bone_count;
+        uint32_t b = in_tail ? on->bone_count - 1 - n : n - on->bone_count;
+        if (is_backbone(on, b) && (on->bones[b].limb != NONE) == in_tail) {
+            along[b] = length + bone_length(&on->bones[b]) / 2;
+            length += bone_length(&on->bones[b]);
+        }
+    }
+    return length;
+}
+
+/* The turn of the source's backbone at a length from the tip of its tail. A snake's is modelled raised or flat as its
+ * maker liked, so the creature's bone is first laid along it. */
+static quat backbone_turn(const animal_fitting *job, const rigid *shot, uint32_t b, float along)
+{
+    const animal *who = job->who;
+    const animal_limb *tail = animal_nth(who, TAILS, NO_SIDE, 0);
+    float tail_length = tail ? animal_length(who, tail->chain) : 0, spine_length = animal_length(who, who->spine);
+    bool in_tail = along<tail_length, in_neck = along> tail_length + spine_length && who->neck.bones;
+    animal_chain chain = tail && in_tail ? tail->chain : in_neck ? who->neck : who->spine;
+    float share = (in_tail ? tail_length - along : along - tail_length - (in_neck ? spine_length : 0)) /
+                  greater(animal_length(who, chain), 1e-9f);
+    quat turn = animal_turn_along(who, shot, chain, share);
+    vec3 theirs = v3_sub(animal_point_along(who, who->rest, chain, share + NEARBY),
+                         animal_point_along(who, who->rest, chain, share - NEARBY));
+    const bone *own = &job->on->bones[b];
+    theirs = v3_unit_or(v3_scale(theirs, in_tail == (own->limb != NONE) ? 1 : -1.0f), own->frame.y);
+    return animal_swims(who) ? turn : quat_mul(turn, quat_between(own->frame.y, theirs));
+}
+
 static quat upright_share(quat turn, float share)
 {
     return quat_slerp(quat_twist(turn, AXIS_Y), turn, share);
 }
 
-/* A snake's neck is modelled raised or flat as its maker liked, so it points as the source's does. So in part does a
- * flier's, which may be modelled stretched out in flight. */
+/* A flier's neck may be modelled stretched out in flight, so the creature's is laid part of the way along it. */
 static quat neck_turn(const animal_fitting *job, const rigid *shot, uint32_t b)
 {
     const body *on = job->on;
@@ -86,8 +131,7 @@ static quat neck_turn(const animal_fitting *job, const rigid *shot, uint32_t b)
     if (!who->neck.bones)
         return turn;
     vec3 theirs = v3_unit(v3_sub(who->rest[chain_tip(who->neck)].at, who->rest[who->neck.first].at));
-    if (!who->leg_count && !animal_swims(who))
-        return quat_mul(turn, quat_between(on->bones[b].frame.y, theirs));
+
     quat laid = quat_between(v3_unit(v3_sub(on->bones[last].end, on->bones[first].start)), theirs);
     return quat_mul(turn, quat_share(laid, animal_count(who, WINGS, LEFT) ? FLIER_NECK : 0));
 }
@@ -98,7 +142,7 @@ static float most_bend(const body *on, uint32_t b)
     return MOST_BEND * clamp(bone_length(before) / greater(bone_girth(before), 1e-20f), STOUT_SHARE, 1);
 }
 
-static void fit_trunk(const animal_fitting *job, trunk_ends ends, uint32_t frame)
+static void fit_trunk(const animal_fitting *job, trunk_ends ends, const float *along, uint32_t frame)
 {
     const body *on = job->on;
     const animal *who = job->who;
@@ -113,7 +157,9 @@ static void fit_trunk(const animal_fitting *job, trunk_ends ends, uint32_t frame
         bone_kind kind = on->bones[b].kind;
         quat whole = NO_TURN;
         at[b].turn = at[on->bones[b].parent].turn;
-        if (kind == BONE_SPINE && b <= ends.withers) {
+        if (!who->leg_count && is_backbone(on, b)) {
+            whole = backbone_turn(job, shot, b, along[b] / job->scale);
+        } else if (kind == BONE_SPINE && b <= ends.withers) {
             whole = animal_turn_along(who, shot, barrel, bones_share(on, HIPS_BONE, ends.withers, b));
         } else if (kind == BONE_SPINE) {
             float share = bones_share(on, ends.withers + 1, ends.top, b);
@@ -132,13 +178,6 @@ static void fit_trunk(const animal_fitting *job, trunk_ends ends, uint32_t frame
     to->jaw = clamp((animal_gape(who, shot) - who->shut) / WIDEST_JAW, 0, 1);
 }
 
-static bool is_backbone(const body *on, uint32_t b)
-{
-    const bone *own = &on->bones[b];
-    return own->kind == BONE_SPINE || (own->kind == BONE_SEGMENT && on->limbs[own->limb].role == SINEW_TAIL &&
-                                       on->limbs[own->limb].side == 0 && on->limbs[own->limb].rank == 0);
-}
-
 /* As animal_centre. */
 static vec3 creature_centre(const animal_fitting *job, const pose *in)
 {
@@ -151,7 +190,7 @@ static vec3 creature_centre(const animal_fitting *job, const pose *in)
         if (each->role == SINEW_LEG)
             centre = v3_mix(centre, at[each->first].at, 1 / ++weight);
     for (uint32_t b = HIPS_BONE; !job->who->leg_count && b < on->bone_count; b++) {
-        float length = is_backbone(on, b) ? bone_length(&on->bones[b]) : 0;
+        float length = is_backbone(on, b) && on->bones[b].kind != BONE_NECK ? bone_length(&on->bones[b]) : 0;
         weight += length;
         centre = v3_mix(centre, v3_mix(at[b].at, posed_tip(on, at, b), 0.5f), length / greater(weight, 1e-20f));
     }
@@ -170,7 +209,7 @@ static vec3 source_centre(const animal_fitting *job, const rigid *shot)
 }
 
 /* Between the legs' mean and their least, so that short forelegs can keep up. */
-static float find_scale(const animal_fitting *job)
+static float find_scale(const animal_fitting *job, float backbone)
 {
     const body *on = job->on;
     const animal *who = job->who;
@@ -188,9 +227,9 @@ static float find_scale(const animal_fitting *job)
     if (count > 0)
         return (sum / count + least) / 2;
     const animal_limb *tail = animal_nth(who, TAILS, NO_SIDE, 0);
-    for (uint32_t b = HIPS_BONE; b < on->bone_count; b++)
-        sum += is_backbone(on, b) ? bone_length(&on->bones[b]) : 0;
-    return sum / greater(animal_length(who, who->spine) + (tail ? animal_length(who, tail->chain) : 0), 0.1f);
+    return backbone / greater(animal_length(who, who->spine) + animal_length(who, who->neck) +
+                                  (tail ? animal_length(who, tail->chain) : 0),
+                              0.1f);
 }
 
 static void place_trunk(const animal_fitting *job, vec3 modelled)
@@ -251,7 +290,9 @@ void animal_fit(context *ctx, animal_fitting *job, bool strikes)
     take *out = job->out;
     const trunk_ends ends = find_ends(job->on);
     const vec3 modelled = creature_centre(job, out->frames);
-    job->scale = find_scale(job);
+    float along[MOST_BONES] = {0};
+    job->scale = find_scale(job, measure_backbone(job->on, along));
+    out->rippled = !job->who->leg_count;
     out->contact = job->ground->contact;
     out->steady = job->ground->steady;
     for (uint32_t f = 0; f < out->frame_count; f++) {
@@ -259,9 +300,10 @@ void animal_fit(context *ctx, animal_fitting *job, bool strikes)
         out->frames[f].travel = v3_scale(job->ground->travel[f], job->scale);
         out->frames[f].heading = job->ground->headings[f];
         out->frames[f].lie = job->ground->lie[f];
-        fit_trunk(job, ends, f);
+        fit_trunk(job, ends, along, f);
     }
-    animal_fit_tails(job);
+    if (job->who->leg_count)
+        animal_fit_tails(job);
     for (uint32_t b = HIPS_BONE; b < job->on->bone_count; b++)
         fit_soften_snaps(out, b);
     place_trunk(job, modelled);

@@ -16,7 +16,7 @@ static const float SLOWEST_GAIT = 0.08f, LONGEST_SLIDE = 0.22f;
 static const float LEAVES = 0.5f, STRAYS = 1, FALLS_AWAY = 2.5f; /* as for people */
 static const float LEAST_TURN = 25 * DEGREE, FACES_AWAY = 75 * DEGREE, NEARLY_STRAIGHT = 30 * DEGREE;
 /* Scales and water resist a body's sliding along itself by this share of its slipping sideways. */
-static const float SCALES_DRAG = 0.04f, WATER_DRAG = 0.01f;
+static const float SCALES_DRAG = 0.04f, WATER_DRAG = 0.002f;
 /* A trunk lies once it is down from the first share of its standing height to the second, or has rolled from the first
  * cosine to the second. One that stands under the last height is too near the floor to tell by. */
 static const float UP_HEIGHT = 0.62f, LYING_HEIGHT = 0.38f, UP_ROLL = 0.75f, LYING_ROLL = 0.25f, LOW_SLUNG = 0.5f;
@@ -177,8 +177,10 @@ static vec3 stream_velocity(const ground_search *on)
         uint32_t f = n / COUNT_OF(chains);
         const rigid *now = animal_frame(on->motion, f), *next = animal_frame(on->motion, f + 1);
         for (uint32_t b = chain.first; b < chain_tip(chain); b++) {
-            vec3 span = v3_add(v3_sub(now[b + 1].at, now[b].at), v3_sub(next[b + 1].at, next[b].at));
-            vec3 way = v3_unit(span), velocity = v3_mix(velocity_of(on, b, f), velocity_of(on, b + 1, f), 0.5f);
+            /* As it is modelled, every part lies along the flow, however a fin may slope. */
+            vec3 span = v3_sub(now[b + 1].at, now[b].at);
+            vec3 way = quat_rotate(quat_slerp(now[b].turn, next[b].turn, 0.5f), AXIS_Z),
+                 velocity = v3_mix(velocity_of(on, b, f), velocity_of(on, b + 1, f), 0.5f);
             vec3 resisted = v3_step(AXIS_Z, way, (along_drag - 1) * way.z);
             push += v3_length(span) * v3_dot(resisted, velocity);
             drag += v3_length(span) * resisted.z;

@@ -54,9 +54,7 @@ static quat carriage_of(const animal_fitting *job, const limb *own, const animal
                       follows ? CARRIAGE_SHARE * smoothstep(UNLIKE_CARRIAGE, LIKE_CARRIAGE, v3_angle(from, to)) : 0);
 }
 
-/* A body with no legs is all one line, which is modelled straight, and so turns `from_rest`. */
-static void follow_chain(const animal_fitting *job, const limb *own, const animal_limb *theirs, bool from_rest,
-                         float most)
+static void follow_chain(const animal_fitting *job, const limb *own, const animal_limb *theirs, float most)
 {
     const body *on = job->on;
     const quat carriage = carriage_of(job, own, theirs);
@@ -68,8 +66,7 @@ static void follow_chain(const animal_fitting *job, const limb *own, const anima
         quat base = at[on->bones[own->first].parent].turn;
         for (uint32_t b = own->first; b <= limb_last(own); b++) {
             float share = bones_share(on, own->first, limb_last(own), b);
-            quat whole = from_rest ? turn_on_spot(to, animal_turn_along(job->who, shot, theirs->chain, share))
-                                   : quat_mul(base, quat_mul(change_at(job->who, theirs, shot, share), carriage));
+            quat whole = quat_mul(base, quat_mul(change_at(job->who, theirs, shot, share), carriage));
             bone_follow(on, to, at, b, whole, most);
         }
     }
@@ -78,13 +75,12 @@ static void follow_chain(const animal_fitting *job, const limb *own, const anima
 void animal_fit_tails(const animal_fitting *job)
 {
     const animal_limb *theirs = animal_nth(job->who, TAILS, NO_SIDE, 0);
-    bool is_body = !job->who->leg_count;
-    if (!theirs || (!is_body && widest_change(job, theirs) < ALIVE))
+    if (!theirs || widest_change(job, theirs) < ALIVE)
         return;
     for (const limb *own = job->on->limbs; own < job->on->limbs + job->on->limb_count; own++) {
         bone_kind seat = job->on->bones[job->on->bones[limb_root(own)].parent].kind;
         if (own->role == SINEW_TAIL && own->side == 0 && seat == BONE_SPINE) {
-            follow_chain(job, own, theirs, is_body, MOST_TAIL_BEND);
+            follow_chain(job, own, theirs, MOST_TAIL_BEND);
             job->out->rippled = true;
         }
     }
@@ -201,9 +197,12 @@ void animal_fit_arms(context *ctx, const animal_fitting *job)
             follow_wing(job, own, theirs);
             in_stance[l] = false;
         } else if (theirs && swims) {
-            follow_chain(job, own, theirs, false, MOST_WING_BEND);
+            follow_chain(job, own, theirs, MOST_WING_BEND);
         } else if (!flies && !swims && !limb_is_extra(own)) {
-            (theirs ? follow_arm(job, own, theirs) : swing_with_legs(job, own));
+            if (theirs)
+                follow_arm(job, own, theirs);
+            else
+                swing_with_legs(job, own);
         }
         for (uint32_t b = own->first; b <= limb_last(own); b++)
             fit_soften_snaps(job->out, b);

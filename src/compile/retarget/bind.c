@@ -21,6 +21,12 @@ static float difference(const affine *a, const affine *b)
            greater(v3_length(a->x), 1 / FAR);
 }
 
+/* Whether it leaves one of its axes upright, as a pose seldom does. */
+static bool is_square(const affine *m)
+{
+    return v3_most(v3(fabsf(v3_unit(m->x).y), fabsf(v3_unit(m->y).y), fabsf(v3_unit(m->z).y))) > 1 - square(SAME);
+}
+
 /* From the space of a skin's vertices to the world. Where the nodes are saved in the bind pose, every joint gives the
  * same. Where they are posed, it is the plain placing of the mesh or the rig that most joints come near. */
 static affine skin_to_world(const scene *file, const affine *saved, uint32_t index)
@@ -34,7 +40,7 @@ static affine skin_to_world(const scene *file, const affine *saved, uint32_t ind
         uint32_t agreeing = 0;
         for (uint32_t k = 0; k < count; k++)
             agreeing += difference(&by_joint[j], &by_joint[k]) < SAME;
-        if (2 * agreeing > count)
+        if (2 * agreeing > count && is_square(&by_joint[j]))
             return by_joint[j];
     }
     for (uint32_t n = 0; n < file->node_count; n++)
