@@ -42,10 +42,6 @@ typedef struct anatomy {
     float floor;                       /* given radii; the rest is for a tree without */
     bool lacks[ARMS + 1], lacks_trunk; /* if so, nothing else is sure */
     float leg_length;
-    /* A level trunk is a four-legged beast's or a bird's. Its ARMS are its forelegs, or else its wings, and each leg's
-     * chain is its root, its hock and its paw. */
-    bool is_level, has_forelegs;
-    quat to_front; /* stands a level body's modelled pose up, facing +Z */
 } anatomy;
 
 /* The three joints that place a limb. Twist bones may lie between them, and `end` need not descend from `lower`. */

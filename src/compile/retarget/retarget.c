@@ -36,6 +36,15 @@ static posture posture_of(const body *on)
                                             : POSTURE_ANY;
 }
 
+/* Two legs and wings for arms, however steeply either stands. */
+static bool both_birds(const body *on, const animal *source)
+{
+    bool flies = false;
+    for (const limb *each = on->limbs; each < on->limbs + on->limb_count; each++)
+        flies |= each->role == SINEW_ARM && !limb_is_extra(each) && limb_has_mode(each, "flight");
+    return flies && source->leg_count == 2 && animal_count(source, WINGS, LEFT);
+}
+
 static void require_like_bodies(context *ctx, const body *on, const clip_source *who, const clip_request *request)
 {
     bool has_legs = !who->is_animal || who->parts->leg_count;
@@ -48,7 +57,7 @@ static void require_like_bodies(context *ctx, const body *on, const clip_source 
              "\"%s\" moves a body with no legs, and this creature has some; use the clip of a body with legs, or if "
              "this one has them, name them in the clip's \"map\"",
              request->path);
-    if (who->is_animal && posture_of(on) == POSTURE_UPRIGHT)
+    if (who->is_animal && posture_of(on) == POSTURE_UPRIGHT && !both_birds(on, who->parts))
         fail(ctx, request->at, "clip.body",
              "\"%s\" moves a four-legged, winged or other level body, and this creature stands upright; use an upright "
              "figure's clip",

@@ -20,9 +20,7 @@ typedef struct stance {
      * frame instead, and for a finger against its parent, so that T, A and hanging arms all give the same. */
     quat *rests;
     hinge hinges[ARMS + 1][2];
-    vec3 balls[2];             /* from each ankle to the sole under the ball of the foot, at rest, in leg lengths */
-    vec3 reaches[ARMS + 1][2]; /* a level body's: from each leg's root to its paw, at rest, in leg lengths */
-    vec3 shanks[ARMS + 1][2];  /* and the direction from its hock to its paw */
+    vec3 balls[2]; /* from each ankle to the sole under the ball of the foot, at rest, in leg lengths */
 } stance;
 
 stance stance_find(context *ctx, const joint_tree *of, const anatomy *rig, bool is_capture);
