@@ -5,6 +5,7 @@
 static const float EASY_ELBOW = 20 * DEGREE; /* as grown bodies are modelled, which clips are written for */
 static const float ASKEW = 0.17f;            /* the sine of a bone's way to the side, past which it is turned back */
 static const float LEVEL_ENOUGH = 0.5f;      /* the cosine of its slope: a steeper one has no heading */
+static const float UNDER_BODY = 0.25f;       /* of its hip's height, that a foot stands ahead, behind or aside */
 static const float UNEVEN = 0.01f;           /* of a leg's length */
 /* In an upright figure's leg lengths, how far out from its hip a foot stands. */
 static const float EASY_SPREAD = 0.05f, STANDING_LEG = 0.8f;
@@ -43,6 +44,10 @@ static void even_leg(const framework *in, const limb *leg, uint32_t legs, plan *
     if (legs == 2 && hip.y - own.y > STANDING_LEG * leg->length)
         wanted.x = leg->side * lesser(fabsf(wanted.x), greater(fabsf(hip.x), bone_girth(&bones[leg->first + 1])) +
                                                            EASY_SPREAD * leg->length);
+    /* A beast that is modelled at full stretch has no stride left. */
+    const float drop = hip.y - foot->end.y, ahead = foot->end.z + wanted.z - own.z - hip.z;
+    if (legs == 4 && fabsf(own.x - hip.x) < UNDER_BODY * drop)
+        wanted.z += clamp(ahead, -UNDER_BODY * drop, UNDER_BODY * drop) - ahead;
     wanted.y = own.y;
     vec3 place_by = v3_scale(v3_sub(wanted, own), 1 / leg->length);
     if (v3_length(place_by) > UNEVEN)
@@ -68,6 +73,8 @@ static void carry_tail(const framework *in, limb *tail, plan *to)
 {
     const body *of = in->body;
     const bone *root = &of->bones[tail->first], *seat = &of->bones[root->parent];
+    /* Its first bone may hold some of the rump. */
+    const float girth = lesser(bone_girth(root), bone_girth(root + (tail->segment_count > 2)));
     const vec3 span = v3_scale(v3_sub(of->bones[limb_last(tail)].end, root->start), 1 / tail->length);
     if (depth_of_tail(of, tail, 0) > bone_girth(root)) {
         float curl = 0;
@@ -75,8 +82,7 @@ static void carry_tail(const framework *in, limb *tail, plan *to)
             curl += CURL_STEP;
         add_track(in, to, channel_of(in, tail, "turn"), v3(curl / DEGREE, 0, 0), 3);
         tail->hanging_length = 0;
-    } else if (span.z < -HELD_OUT && bone_girth(root) < THIN_TAIL * bone_girth(seat) &&
-               tail->length > LONG_TAIL * bone_girth(root)) {
+    } else if (span.z < -HELD_OUT && girth < THIN_TAIL * bone_girth(seat) && tail->length > LONG_TAIL * girth) {
         float droop = lesser(DROOP, PI / 2 - arc_cosine(CLEAR_OF_FLOOR * root->start.y / tail->length)) +
                       arc_tangent(span.y, -span.z);
         add_track(in, to, text_format(in->ctx, "%s.turn", root->name), v3(-DROOP_AT_ROOT * droop / DEGREE, 0, 0), 3);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 /* Times are in beats: the square root of the body's size over gravity, which is 0.42 s for a person. */
+static const float FLESH_GIVE = 0.008f; /* of its size, by which a body sinks in as it lands */
 static const float LONGEST_STEP = 0.035f;
 static const float FADING = 0.8f;       /* after the landing, until the muscles are limp */
 static const float SETTLING = 2;        /* the same, until what still rolls or rocks is brought to rest */
@@ -212,6 +213,14 @@ static void travel_with_fall(uint32_t release, take *to)
             greater(frame[-1].travel.y + share * lesser(frame->shift.y - frame[-1].shift.y, 0), last->travel.y);
 }
 
+/* A long lever, such as a wing's tip, can pass through the floor within one step, before it has been felt. */
+static float depth_past_give(const character *who, const pose *frame)
+{
+    affine matrices[MOST_BONES];
+    pose_skin(who->body, frame, matrices);
+    return greater(-character_lowest(who, matrices, ~0U, NONE).height - FLESH_GIVE * who->body->size, 0);
+}
+
 void fall_to_floor(context *ctx, const character *who, take *to)
 {
     scratch_mark mark = scratch_begin(ctx);
@@ -255,6 +264,7 @@ void fall_to_floor(context *ctx, const character *who, take *to)
         pose_blend(of, &work->clip, &work->clip, 0, frame);
         memcpy(frame->turns, work->now.turns, of->bone_count * sizeof *frame->turns);
         frame->shift = work->now.shift;
+        frame->shift.y += depth_past_give(who, frame);
         frame->travel = keyed.travel;
         frame->heading = keyed.heading;
         for (uint32_t l = 0; l < of->limb_count; l++)
