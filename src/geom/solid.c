@@ -3,8 +3,11 @@
 
 #include <string.h>
 
-/* A cell's marks while the solid is made. The lowest two bits count the axes that vote for it. */
-enum { VOTES = 3, ENOUGH_VOTES = 2, TOUCHED = 4, FILLED = 8, THIN = 16, KEPT = 32, REACHED = 64 };
+/* A cell's marks while the solid is made. At first two bits count the axes that vote for it, and two those that cannot
+ * tell. */
+enum { VOTES = 3, ENOUGH_VOTES = 2, DOUBT = 4, DOUBTS = 3 * DOUBT };
+enum { TOUCHED = 1, THIN = 2, KEPT = 4, REACHED = 8, FILLED = 16 };
+enum { MOST_NEIGHBOURS = 15, MENDINGS = 3 };
 /* A cell on a thick part's surface has about 9 filled neighbours. Keeping those would close narrow gaps. */
 enum { THICK_NEIGHBOURS = 5, LONGEST_SIDE = 2048 };
 static const float SAMPLE_STEP = 0.6f;    /* cells between samples of the surface, so that they miss few */
@@ -156,8 +159,31 @@ static void vote_along(const maker *m, uint32_t axis, uint8_t *windings)
         const uint8_t *last = sums + span - stride;
         for (uint32_t layer = 0; layer < span; layer += stride)
             for (uint32_t i = 0; i < stride; i++)
-                marks[layer + i] += sums[layer + i] && sums[layer + i] != last[i];
+                marks[layer + i] += (sums[layer + i] && sums[layer + i] != last[i]) ? 1 : last[i] ? DOUBT : 0;
     }
+}
+
+/* Lines through holes leave pits and shafts, in which a cell that is in doubt goes with most of its neighbours. */
+static void count_votes(const maker *m)
+{
+    solid_steps steps = solid_neighbours(m->made);
+    uint8_t *marks = m->marks;
+    uint32_t margin = steps.offsets[COUNT_OF(steps.offsets) - 1];
+    for (uint32_t i = 0; i < m->total; i++)
+        marks[i] |= (marks[i] & VOTES) >= ENOUGH_VOTES ? FILLED : 0;
+    for (uint32_t round = 0; round < MENDINGS; round++) {
+        for (uint32_t i = margin; i < m->total - margin; i++) {
+            if (marks[i] & FILLED || ((marks[i] & VOTES) == 0 && (marks[i] & DOUBTS) < 2 * DOUBT))
+                continue;
+            uint32_t filled = 0;
+            for (uint32_t n = 0; n < COUNT_OF(steps.offsets); n++)
+                filled += (marks[i + steps.offsets[n]] & FILLED) != 0;
+            marks[i] |= filled >= MOST_NEIGHBOURS ? FILLED : 0;
+        }
+        context_heed_cancel(m->ctx);
+    }
+    for (uint32_t i = 0; i < m->total; i++)
+        marks[i] &= FILLED;
 }
 
 typedef struct flood {
@@ -278,8 +304,7 @@ solid solid_make(context *ctx, const mesh *from, float cell)
     require_few_samples(&m);
     for (uint32_t axis = 0; axis < 3; axis++)
         vote_along(&m, axis, made.inside);
-    for (uint32_t i = 0; i < m.total; i++)
-        m.marks[i] = (m.marks[i] & VOTES) >= ENOUGH_VOTES ? FILLED : 0;
+    count_votes(&m);
     touch_surface(&m);
     uint32_t *stack = TEMP_UNSET(ctx, uint32_t, m.total);
     fill_enclosed(&m, FILLED | TOUCHED, FILLED, stack);

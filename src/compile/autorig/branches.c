@@ -12,7 +12,8 @@ static const float MIDLINE = 0.15f; /* of its length: a branch that is no furthe
 /* Of its length: the part whose flatness is measured. Before it lies flesh of the trunk, and after it a foot. */
 static const float SHAFT_START = 0.2f, SHAFT_END = 0.75f;
 static const float WORST_TWINS = 2.2f; /* see twin_mismatch */
-static const float LEAST_LENGTH = 3;   /* cells */
+static const float STRIDER = 1.5f;   /* in the trunk's radii, the least length of a twin that is not on its own side */
+static const float LEAST_LENGTH = 3; /* cells */
 
 typedef struct parting {
     context *ctx;
@@ -101,7 +102,7 @@ static void measure(const figure *of, branch *made, uint32_t index)
         float step = each.along - made->path.items[i - 1].along;
         if (each.along < made->start)
             continue;
-        aside += step * (each.at.x - (of->is_winding ? strand_at(of->axis, made->seat).at.x : 0));
+        aside += step * (each.at.x - strand_at(of->axis, made->seat).at.x);
         made->volume += of->branch_of[each.ball] == index ? balls[each.ball].volume : 0;
         if (each.along > from && each.along < until) {
             volume += balls[each.ball].volume;
@@ -118,11 +119,18 @@ static void measure(const figure *of, branch *made, uint32_t index)
     made->side = fabsf(aside) < lesser(MIDLINE * made->length, made->girth / 2) + 0.5f ? 0 : copysignf(1, aside);
 }
 
+static vec3 branch_root(const branch *of)
+{
+    return strand_at(of->path, of->start + of->length / 8).at;
+}
+
 /* 0 for mirror images. Where they start counts most, since a pose moves their tips and a prop lengthens one. */
 static float twin_mismatch(const figure *of, const branch *a, const branch *b)
 {
     float length = (a->length + b->length) / 2, trunk = strand_at(of->axis, a->seat).radius;
-    vec3 root = v3_mirror(strand_at(b->path, b->start).at), tip = v3_mirror(strand_end(b->path).at);
+    vec3 across = v3(2 * strand_at(of->axis, (a->seat + b->seat) / 2).at.x, 0, 0); /* since the trunk may curve */
+    vec3 root = v3_add(v3_mirror(strand_at(b->path, b->start).at), across),
+         tip = v3_add(v3_mirror(strand_end(b->path).at), across);
     return v3_distance(strand_at(a->path, a->start).at, root) / (trunk + length / 8) +
            v3_distance(strand_end(a->path).at, tip) / (2 * length) + fabsf(logarithm(a->length / b->length)) +
            fabsf(logarithm(a->girth / b->girth)) / 2;
@@ -135,8 +143,11 @@ static void pair_branches(context *ctx, figure *of)
     float *mismatches = TEMP(ctx, float, count *count);
     for (uint32_t i = 0; i < count * count; i++) {
         const branch *a = all + i / count, *b = all + i % count;
-        bool may = a->side > 0 && b->side < 0 && lesser(a->length, b->length) > LEAST_LENGTH;
-        mismatches[i] = may ? twin_mismatch(of, a, b) : FAR;
+        bool may = lesser(a->length, b->length) > LEAST_LENGTH, apart = a->side > 0 && b->side < 0;
+        /* A leg that strides may cross the plane, but it still starts beside its twin. */
+        bool beside = !apart && (a->side > 0 || b->side < 0) && lesser(a->clear, b->clear) > STRIDER * of->girth &&
+                      branch_root(a).x > branch_root(b).x + (a->girth + b->girth) / 2;
+        mismatches[i] = may && (apart || beside) ? twin_mismatch(of, a, b) + (beside ? WORST_TWINS / 4 : 0) : FAR;
     }
     const uint32_t *order = sort_order(ctx, mismatches, count * count);
     for (uint32_t n = 0; n < count * count && mismatches[order[n]] < WORST_TWINS; n++) {
@@ -144,6 +155,8 @@ static void pair_branches(context *ctx, figure *of)
         if (all[a].twin == NONE && all[b].twin == NONE) {
             all[a].twin = b;
             all[b].twin = a;
+            all[a].side = 1;
+            all[b].side = -1;
         }
     }
 }

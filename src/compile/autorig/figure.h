@@ -43,8 +43,8 @@ void figure_find_axis(context *ctx, figure *of);
 void figure_find_branches(context *ctx, figure *of);
 
 /* The axis, with the centre of each slice and the radius of a round one of the same bulk, at the axis's own lengths. An
- * open mouth or a flat chest makes little odds to that. */
-strand figure_outline(context *ctx, const figure *of, strand axis);
+ * open mouth or a flat chest makes little odds to that. `only` is the branch to measure, or NONE for the trunk. */
+strand figure_outline(context *ctx, const figure *of, strand axis, uint32_t only);
 
 /* Carries an axis that stops short on into a branch, as into a tail that curls aside. The branches are then stale. */
 bool figure_extend_axis(context *ctx, figure *of);

@@ -2,25 +2,25 @@
 
 #include <string.h>
 
-/* A person of this many cells has a centimetre to each, which parts the legs and keeps the work to a tenth of a
- * second. The grid's limit binds only for a body that is all wings or legs. */
-enum { WANTED_CELLS = 70000, TRIAL_GRID = 150000, LARGEST_GRID = 3000000, LONGEST_SIDE = 500 };
+/* For each cell that is wanted, the most in the grid; that binds only for a body that is all wings or legs. And the
+ * same for the trial that finds its volume. */
+enum { LARGEST_GRID = 42, TRIAL_GRID = 2, LONGEST_SIDE = 500 };
 static const float WIDEST_GAP = 0.05f; /* of the model's size: a part that lies further off is another thing */
 /* Two legs touch, and are not one, where the mirror plane is less than this of their depth inside. */
 static const float TOUCHING = 0.62f;
 
-static solid fine_solid(context *ctx, const mesh *model)
+static solid fine_solid(context *ctx, const mesh *model, uint32_t wanted)
 {
     bounds box = bounds_of(model->positions, model->vertex_count);
     scratch_mark mark = scratch_begin(ctx);
-    solid trial = solid_make(ctx, model, solid_cell_for(box, TRIAL_GRID));
+    solid trial = solid_make(ctx, model, solid_cell_for(box, TRIAL_GRID * wanted));
     uint32_t count = 0;
     for (uint32_t i = 0; i < solid_cell_count(&trial); i++)
         count += trial.inside[i];
     scratch_rewind(ctx, mark);
-    float cell = trial.cell * power((float)count / WANTED_CELLS, 1.0f / 3);
+    float cell = trial.cell * power((float)count / (float)wanted, 1.0f / 3);
     cell = greater(cell, v3_most(bounds_size(box)) / LONGEST_SIDE);
-    return solid_make(ctx, model, greater(cell, solid_cell_for(box, LARGEST_GRID)));
+    return solid_make(ctx, model, greater(cell, solid_cell_for(box, LARGEST_GRID * wanted)));
 }
 
 /* The depth of the first crest along a row, if it is no further off than a round limb's would be; or else 0. */
@@ -145,9 +145,9 @@ static float join_pieces(context *ctx, flesh *of)
     return share;
 }
 
-flesh flesh_make(context *ctx, const mesh *model)
+flesh flesh_make(context *ctx, const mesh *model, uint32_t wanted_cells)
 {
-    flesh made = {fine_solid(ctx, model)};
+    flesh made = {fine_solid(ctx, model, wanted_cells)};
     made.steps = solid_neighbours(&made.grid);
     made.numbers = TEMP_UNSET(ctx, uint32_t, solid_cell_count(&made.grid));
     part_touching_legs(&made.grid);

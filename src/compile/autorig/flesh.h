@@ -18,7 +18,7 @@ typedef struct flesh {
 } flesh;
 
 /* In scratch memory, as all else that is found in it. The model's mirror plane is x = 0. */
-flesh flesh_make(context *ctx, const mesh *model);
+flesh flesh_make(context *ctx, const mesh *model, uint32_t wanted_cells);
 /* The cell at a point, or NONE. */
 uint32_t flesh_cell(const flesh *of, vec3 point);
 /* 0 outside. */

@@ -6,11 +6,16 @@
 
 /* These go in this order: the spine starts between the hind legs' roots. */
 void joints_place_limbs(context *ctx, const reading *from, layout *into);
+/* For a reading that hides its legs. They go before the other limbs. */
+void joints_guess_legs(context *ctx, const reading *from, layout *into);
 void joints_place_trunk(context *ctx, const reading *from, const mesh *model, layout *into);
 
 /* Empty unless the model has a mouth that can open, in the head whose ball is `middle` and which faces along `ahead`.
  */
 joint_line joints_find_jaw(context *ctx, const reading *from, const mesh *model, bead middle, vec3 ahead);
+
+/* Whether the main head would get one. */
+bool joints_has_jaw(context *ctx, const reading *from, const mesh *model);
 
 static inline void line_add(context *ctx, joint_line *to, vec3 at)
 {

@@ -43,6 +43,13 @@ static vec3 head_tip(const reading *from, bead middle, vec3 ahead, vec3 onward, 
     return v3_step(middle.at, from->up, middle.radius);
 }
 
+bool joints_has_jaw(context *ctx, const reading *from, const mesh *model)
+{
+    return joints_find_jaw(ctx, from, model, strand_at(from->outline, from->skull.middle),
+                           head_way(from, from->axis, from->skull))
+        .count;
+}
+
 static layout_head place_head(context *ctx, const reading *from, const mesh *model, strand line, float root,
                               skull_span skull, bead middle)
 {
@@ -65,7 +72,7 @@ static layout_head place_head(context *ctx, const reading *from, const mesh *mod
 static float find_hips(const reading *from, const layout *limbs)
 {
     float length = strand_length(from->axis);
-    if (from->legs) {
+    if (from->legs || from->hides_legs) {
         vec3 hip = limbs->limbs.items[0].line.items[0].at;
         return strand_nearest(from->axis, v3(strand_at(from->axis, from->hind).at.x, hip.y, hip.z), false).along;
     }
@@ -126,7 +133,7 @@ static strand find_tail(context *ctx, const reading *from, float hips)
     float start = has_rump ? hips - TAIL_ROOT * root.radius : hips;
     strand tail = strand_part(ctx, from->axis, start, 0);
     float least = has_rump ? LEAST_TAIL * greater(root.radius, from->of->girth * 0.7f) : 0;
-    if (from->is_upright && v3_dot(v3_sub(strand_end(tail).at, root.at), from->front) > -least)
+    if (from->hides_legs || (from->is_upright && v3_dot(v3_sub(strand_end(tail).at, root.at), from->front) > -least))
         tail.count = 1;
     for (uint32_t end = 0; end < 2 && from->is_straightened; end++) {
         strand own = from->of->axis, half = strand_part(ctx, own, strand_thickest(own, 0, FAR).along, end ? FAR : 0);
@@ -138,7 +145,8 @@ static strand find_tail(context *ctx, const reading *from, float hips)
         const branch *each = &from->of->branches.items[i];
         if (each->twin == NONE && !from->roles[i] && branch_stands_out(from->of, each) &&
             from->seats[i] < hips + root.radius && each->length > greater(least, strand_length(tail)) &&
-            each->flatness < 3 && v3_dot(branch_span(each), from->front) < -each->length / 2)
+            each->flatness < 3 &&
+            v3_dot(branch_span(each), from->front) < (each->length > 3 * root.radius ? 0 : -each->length / 2))
             tail = strand_part(ctx, each->path, TAIL_ROOT * each->start, FAR);
     }
     tail.count = strand_length(tail) > greater(least, 1) ? tail.count : 0;
@@ -159,7 +167,7 @@ static void add_tail(context *ctx, const reading *from, float hips, layout *into
 static void add_spine(context *ctx, const reading *from, float hips, float root, layout *into)
 {
     float girth = from->of->girth, length = root - hips;
-    bool is_serpent = !from->legs && !from->swims && strand_length(from->axis) > SERPENT * girth;
+    bool is_serpent = !from->legs && !from->hides_legs && !from->swims && strand_length(from->axis) > SERPENT * girth;
     uint32_t bones = is_serpent ? bones_for(length, 1.5f * girth, 12, 20)
                                 : bones_for(length, girth, length < girth * 1.5f ? 2 : 3, 4);
     into->spine = line_along(ctx, from->axis, hips, root, bones);
@@ -183,8 +191,9 @@ void joints_place_trunk(context *ctx, const reading *from, const mesh *model, la
         const branch *neck = &from->of->branches.items[i];
         if (from->roles[i] != ROLE_HEAD)
             continue;
-        skull_span skull = skull_find(neck->path, neck->start + neck->length / 3, FAR);
-        head = place_head(ctx, from, model, neck->path, 0.8f * neck->start, skull, strand_at(neck->path, skull.middle));
+        strand outline = figure_outline(ctx, from->of, neck->path, i);
+        skull_span skull = skull_find(outline, neck->start + neck->length / 3, FAR);
+        head = place_head(ctx, from, model, neck->path, 0.8f * neck->start, skull, strand_at(outline, skull.middle));
         *PUSH(ctx, into->heads) = head;
     }
 }

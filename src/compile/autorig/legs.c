@@ -8,6 +8,7 @@ static const float FLOOR_GAP = 0.17f, LEAST_DROP = 0.9f, LEAST_LENGTH = 0.55f;
 /* A limb is plainly one if it has this share of the flesh, or is this many of the trunk's radii long. */
 static const float STOUT_LIMB = 0.016f, LONG_LIMB = 3.4f, LEAST_SUBSTANCE = 0.3f;
 static const float LEAST_ROOM = 0.12f; /* see room_under */
+static const float LEAST_FALL = 0.55f; /* a sine */
 static const float FLAT_LEG = 3.6f;    /* see branch.flatness */
 /* A fin is flatter than this, holds the belly no higher than this many radii, and falls by less than this sine. */
 static const float FLAT_FIN = 2.0f, FIN_CLEARANCE = 1.2f, FIN_FALL = 0.78f;
@@ -17,6 +18,7 @@ static const float THICK = 0.55f; /* of the trunk's radius: a tail that is thinn
 static const float ROW_SPACING = 1.6f, ROW_LENGTH = 0.65f, ROW_FALL = 0.45f;
 static const float PALP = 0.68f;                   /* of the legs' mean length, at most */
 static const float UNEQUAL = 0.16f;                /* a logarithm: no pose makes twins' lengths differ more */
+static const float HEAVY_CLAW = 1.15f;             /* of their mean volume, at least */
 static const float SWOLLEN = 1.45f, FORKED = 0.1f; /* a claw's radius over its arm's; its finger over its length */
 
 bool branch_stands_out(const figure *in, const branch *of)
@@ -143,14 +145,15 @@ static void find_pincers(reading *of)
     const branch *all = of->of->branches.items;
     for (uint32_t round = 0; round < 2 && of->legs >= 8; round++) {
         uint32_t first = foremost_leg(of), clawed = 0;
-        float length = 0;
+        float length = 0, volume = 0;
         for (uint32_t i = 0; i < of->of->branches.count; i++) {
             clawed += of->roles[i] == ROLE_LEG && branch_has_claw(all + i);
+            volume += of->roles[i] == ROLE_LEG ? all[i].volume / (float)of->legs : 0;
             length += of->roles[i] == ROLE_LEG ? all[i].length / (float)of->legs : 0;
         }
         const branch *own = all + first, *twin = own->twin == NONE ? own : all + own->twin;
         if (2 * clawed <= of->legs && (branch_has_claw(own) || branch_has_claw(twin)) &&
-            branch_substance(of->of, own) == 1)
+            greater(own->volume, twin->volume) > HEAVY_CLAW * volume)
             set_role(of, first, ROLE_PINCER);
         else if (own->length < PALP * length)
             set_role(of, first, ROLE_NONE);
@@ -187,17 +190,19 @@ void reading_choose_legs(reading *of, const autorig_hints *hints)
             floor = lesser(floor, branch_lowest(each, of->up));
     for (const bead *each = in->axis.items; each < LIST_END(in->axis); each++)
         belly = each->radius > THICK * in->girth ? lesser(belly, v3_dot(each->at, of->up) - each->radius) : belly;
-    float hang = FAR, room = 0;
+    float hang = FAR, room = 0, fall = 0;
     for (uint32_t i = 0; i < in->branches.count && floor < FAR; i++)
         if (may_be_leg(of, all + i) && gap_of(of, all + i, floor) < FLOOR_GAP &&
             (all[i].twin != NONE ? branch_stands_out(in, all + all[i].twin) : all[i].length > 2 * in->girth)) {
             set_role(of, i, ROLE_LEG);
             hang = lesser(hang, gap_of(of, all + i, lesser(belly, floor)));
+            fall = greater(fall, -v3_dot(v3_unit(branch_span(all + i)), of->up));
             room = greater(room, room_under(of, all + i, floor));
         }
     add_rows(of);
-    /* Limbs that the body hangs below, or two that it sits between, are the arms of something that has no legs. */
-    if ((of->legs < 6 && hang > FLOOR_GAP) || (of->legs < 4 && room < LEAST_ROOM))
+    /* Limbs that the body hangs below, or two that it sits between or sprawls on, are the arms of something that has no
+     * legs. */
+    if ((of->legs < 6 && hang > FLOOR_GAP) || (of->legs < 4 && (room < LEAST_ROOM || fall < LEAST_FALL)))
         heed_count(of, 0);
     find_pincers(of);
     if (hints->knows_legs)

@@ -14,7 +14,10 @@ enum {
 static const float ON_AXIS = 1.5f, UPRIGHT = 1.9f, ANY_PLANE = 2.8f;
 static const float NOISE = 0.015f;      /* the error that sampling alone gives */
 static const float FIRST_SHIFT = 0.04f; /* of the model's size: how far a prop or a pose may pull the centre aside */
-static const float IN_PLANE = 0.15f;    /* a sine: an axis of the file that is this near the plane may be up */
+/* Errors: under the first, no other plane is tried; nor one that is worse than the likeliest by the second. */
+static const float PLAIN = 0.12f, HOPELESS = 0.25f;
+static const float SAME_PLANE = 0.98f; /* a cosine */
+static const float IN_PLANE = 0.15f;   /* a sine: an axis of the file that is this near the plane may be up */
 
 static void spread_points(context *ctx, const mesh *model, surface_samples *into)
 {
@@ -141,41 +144,73 @@ static plane swept(const surface_samples *of, vec3 held)
     return refined(of, best.normal, held);
 }
 
-static void prefer(plane *best, plane other, float handicap)
+typedef struct contest {
+    plane planes[12];
+    float ranks[12];
+    uint32_t count;
+} contest;
+
+static void enter(contest *in, plane tried, float handicap)
 {
-    other.error = (other.error + NOISE) * handicap;
-    if (other.error < best->error)
-        *best = other;
+    in->planes[in->count] = tried;
+    in->ranks[in->count++] = (tried.error + NOISE) * handicap;
 }
 
-static plane best_plane(const surface_samples *of, vec3 up, vec3 front)
+/* The upright plane along a body's length, which is the best guess for a beast that strides or turns its head. */
+static plane lengthwise(const surface_samples *of, vec3 up)
+{
+    vec3 along = fabsf(v3_dot(of->axes[0], up)) < 0.8f ? of->axes[0] : of->axes[2];
+    return refined(of, v3_unit_or(v3_cross(up, along), v3_perpendicular(up)), v3(0, 0, 0));
+}
+
+static contest try_planes(const surface_samples *of, vec3 up, vec3 front)
 {
     const vec3 axes[3] = {AXIS_X, AXIS_Y, AXIS_Z}, still = {0};
     vec3 known = v3_length(up) > 0 ? up : front;
-    if (v3_length(v3_cross(up, front)) > 0)
-        return refined(of, v3_unit(v3_cross(up, front)), still);
-    plane best = {.error = FAR};
+    contest all = {0};
+    if (v3_length(v3_cross(up, front)) > 0) {
+        enter(&all, refined(of, v3_unit(v3_cross(up, front)), still), 1);
+        return all;
+    }
     for (uint32_t i = 0; i < 3; i++)
         if (fabsf(v3_dot(axes[i], known)) < NOISE)
-            prefer(&best, refined(of, axes[i], still), i == 0 ? 1 : i == 2 ? ON_AXIS : UPRIGHT);
-    if (v3_length(known) > 0) {
-        prefer(&best, swept(of, known), UPRIGHT);
-        return best;
-    }
-    prefer(&best, swept(of, AXIS_Y), UPRIGHT);
-    prefer(&best, swept(of, AXIS_Z), ANY_PLANE);
+            enter(&all, refined(of, axes[i], still), i == 0 ? 1 : i == 2 ? ON_AXIS : UPRIGHT);
+    vec3 held = v3_length(known) > 0 ? known : AXIS_Y;
+    enter(&all, swept(of, held), UPRIGHT);
+    enter(&all, lengthwise(of, held), UPRIGHT);
+    if (v3_length(known) > 0)
+        return all;
+    enter(&all, swept(of, AXIS_Z), ANY_PLANE);
     for (uint32_t i = 0; i < 3; i++)
-        prefer(&best, refined(of, of->axes[i], still), ANY_PLANE);
-    return best;
+        enter(&all, refined(of, of->axes[i], still), ANY_PLANE);
+    return all;
 }
 
-affine mirror_find(const surface_samples *of, vec3 up, vec3 front)
+static affine frame_of(const surface_samples *of, plane in, vec3 up, vec3 front)
 {
-    plane best = best_plane(of, up, front);
-    const vec3 likely[] = {up, v3_cross(front, best.normal), AXIS_Y, AXIS_Z, AXIS_X, of->axes[0], of->axes[1]};
-    vec3 y = v3_perpendicular(best.normal);
+    const vec3 likely[] = {up, v3_cross(front, in.normal), AXIS_Y, AXIS_Z, AXIS_X, of->axes[0], of->axes[1]};
+    vec3 y = v3_perpendicular(in.normal);
     for (uint32_t i = COUNT_OF(likely); i--;)
-        if (fabsf(v3_dot(likely[i], best.normal)) < IN_PLANE)
-            y = v3_unit_or(v3_across(likely[i], best.normal), y);
-    return (affine){best.normal, y, v3_cross(best.normal, y), v3_step(of->centre, best.normal, best.offset)};
+        if (fabsf(v3_dot(likely[i], in.normal)) < IN_PLANE)
+            y = v3_unit_or(v3_across(likely[i], in.normal), y);
+    return (affine){in.normal, y, v3_cross(in.normal, y), v3_step(of->centre, in.normal, in.offset)};
+}
+
+uint32_t mirror_find(const surface_samples *of, vec3 up, vec3 front, mirror found[MOST_MIRRORS])
+{
+    contest all = try_planes(of, up, front);
+    uint32_t count = 0;
+    for (uint32_t turn = 0; turn < all.count && count < MOST_MIRRORS && (!count || found->error > PLAIN); turn++) {
+        uint32_t best = 0;
+        for (uint32_t i = 1; i < all.count; i++)
+            best = all.ranks[i] < all.ranks[best] ? i : best;
+        all.ranks[best] = FAR;
+        plane own = all.planes[best];
+        bool is_new = !count || own.error < found->error + HOPELESS;
+        for (uint32_t i = 0; i < count; i++)
+            is_new &= fabsf(v3_dot(own.normal, found[i].frame.x)) < SAME_PLANE;
+        if (is_new)
+            found[count++] = (mirror){frame_of(of, own, up, front), own.error};
+    }
+    return count;
 }

@@ -17,8 +17,15 @@ typedef struct surface_samples {
 surface_samples mirror_sample(context *ctx, const mesh *model);
 /* 0 if the plane through the samples' centre, moved along its normal by `offset`, mirrors them all; 1 if none. */
 float mirror_error(const surface_samples *of, vec3 normal, float offset);
-/* Axes whose origin lies in the plane, whose x is its normal, and whose y is the likeliest up. `up` and `front` are
- * unit vectors, or zero if they are not known. */
-affine mirror_find(const surface_samples *of, vec3 up, vec3 front);
+enum { MOST_MIRRORS = 5 };
+
+typedef struct mirror {
+    affine frame; /* its origin lies in the plane, its x is the normal, and its y is the likeliest up */
+    float error;
+} mirror;
+
+/* Gives how many: one if the model is plainly symmetric, and otherwise the likeliest first. `up` and `front` are unit
+ * vectors, or zero if they are not known. */
+uint32_t mirror_find(const surface_samples *of, vec3 up, vec3 front, mirror found[MOST_MIRRORS]);
 
 #endif

@@ -5,13 +5,14 @@ enum { CELL_STRIDE = 3, STATIONS = 96 };
 /* To each side, in the axis's radii and in cells. The cells round a bend fall unevenly to its stations. */
 static const float BLUR = 0.55f, LEAST_BLUR = 3;
 
-static bool *find_trunk_balls(context *ctx, const figure *of)
+static bool *find_trunk_balls(context *ctx, const figure *of, uint32_t only)
 {
     bool *is_trunk = TEMP(ctx, bool, of->tree.balls.count);
     for (uint32_t i = 0; i < of->tree.balls.count; i++) {
         const branch *own = of->branch_of[i] == NONE ? NULL : &of->branches.items[of->branch_of[i]];
-        is_trunk[i] = !own || own->twin == NONE || !branch_stands_out(of, own);
-        if (!is_trunk[i]) {
+        is_trunk[i] =
+            only != NONE ? of->branch_of[i] == only : !own || own->twin == NONE || !branch_stands_out(of, own);
+        if (!is_trunk[i] && only == NONE) {
             vec3 at = of->tree.balls.items[i].at;
             bead near = strand_nearest(of->axis, at, true);
             is_trunk[i] = v3_distance(near.at, at) < near.radius;
@@ -20,9 +21,9 @@ static bool *find_trunk_balls(context *ctx, const figure *of)
     return is_trunk;
 }
 
-strand figure_outline(context *ctx, const figure *of, strand axis)
+strand figure_outline(context *ctx, const figure *of, strand axis, uint32_t only)
 {
-    const bool *is_trunk = find_trunk_balls(ctx, of);
+    const bool *is_trunk = find_trunk_balls(ctx, of, only);
     float step = greater(strand_length(axis), 1) / (STATIONS - 1), volumes[STATIONS] = {0};
     vec3 stations[STATIONS], sums[STATIONS] = {{0}};
     for (uint32_t i = 0; i < STATIONS; i++)

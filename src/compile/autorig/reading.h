@@ -35,6 +35,7 @@ typedef struct reading {
     float floor;
     float footing; /* how much of it lies on that, up to 1 for the cut through its thickest ball */
     bool is_upright, is_stout, swims;
+    bool hides_legs;      /* it stands on two that are pressed together or under a robe; `legs` is 0 */
     bool is_straightened; /* the body is too round for the figure's axis to mean anything */
 } reading;
 

@@ -46,7 +46,7 @@ static bool find_bulb(strand line, float from, skull_span *found)
     for (uint32_t i = line.count; i-- && line.items[i].along > from;) {
         bead own = line.items[i], neck = neck_behind(line, i);
         float end = face_end(line, i), trunk = strand_thickest(line, 0, neck.along).radius;
-        if (end - own.along < LONGEST_FACE * own.radius &&
+        if (end - own.along < LONGEST_FACE * own.radius && end - own.along > own.radius / 3 &&
             neck.radius + 0.3f < (own.radius > NARROWS * trunk ? NARROWS_MUCH : NARROWS) * own.radius &&
             LEAST_HEAD * own.radius > radius && NARROWS * trunk > neck.radius && neck.along > from - neck.radius / 2) {
             *found = (skull_span){greater(neck.along, own.along - NAPE * own.radius), own.along, end, true};
