@@ -10,12 +10,12 @@ import tempfile
 from pathlib import Path
 
 import crowd
-from scaling import MONSTER, Growth, measure_growths, print_growths
+from scaling import MODEL_TRIANGLES, MONSTER, Growth, measure_growths, print_growths, with_bare_model
 from timing import PROGRAM, ROOT, SHARED, Case, build_command, print_table
 
 CLIPS = (("kaykit.glb", "#Unarmed_Melee_Attack_Punch_A"), ("cmu_punch.bvh", ""))
 FULL_RATIO, FULL_GOAL, DRAFT_RATIO, FRAME_SECONDS, DRAFT_TRIANGLES = 20, 50, 150, 1 / 60, 2500
-SET_RATIO, MOST_MEBIBYTES, MOST_GROWTH = 15, 100, 12
+SET_RATIO, MODEL_RATIO, MOST_MEBIBYTES, MOST_GROWTH = 15, 2, 100, 12
 PARTS = ("builds", "crowd", "scaling")
 
 
@@ -28,7 +28,9 @@ def sinew_cases(program: Path, creature: Path, scratch: Path) -> dict[str, Case]
             flags[f"with `{name}`"] = ["--clip", f"extra={SHARED / 'clips' / name}{clip}"]
     else:
         print("skipped the imported clips: ../shared/clips is absent")
-    return {name: Case(name, build_command(program, [creature], scratch / name, *more)) for name, more in flags.items()}
+    commands = {name: build_command(program, [creature], scratch / name, *more) for name, more in flags.items()}
+    commands["a bare model"] = with_bare_model(program, scratch, MODEL_TRIANGLES)
+    return {name: Case(name, command) for name, command in commands.items()}
 
 
 def blender_cases(scratch: Path) -> dict[str, Case]:
@@ -86,7 +88,7 @@ def build_verdicts(cases: dict[str, Case], draft_triangles: int) -> list[list[st
     def beats_blender(case: Case, ratio: int, counts: bool) -> str:
         return judged(f"{ratio} times", counts and blender.wall >= ratio * case.wall if blender else None)
 
-    game = cases["with the game set"]
+    game, model = cases["with the game set"], cases["a bare model"]
     is_whole = draft_triangles >= DRAFT_TRIANGLES
     return [["Full build", measured(full), beats_blender(full, FULL_RATIO, not full.failed_checks),
              beats_blender(full, FULL_GOAL, not full.failed_checks)],
@@ -95,6 +97,8 @@ def build_verdicts(cases: dict[str, Case], draft_triangles: int) -> list[list[st
             ["With the game set", measured(game), beats_blender(game, SET_RATIO, not game.failed_checks), ""],
             ["Its peak memory", f"{game.mebibytes:.0f} MiB",
              judged(f"{MOST_MEBIBYTES} MiB", game.mebibytes <= MOST_MEBIBYTES), ""],
+            [f"A bare model of {MODEL_TRIANGLES:,} triangles, rigged and given the set", measured(model),
+             beats_blender(model, MODEL_RATIO, not model.failed_checks), ""],
             [f"Draft of {draft_triangles:,} triangles", measured(draft), beats_blender(draft, DRAFT_RATIO, is_whole),
              judged("one 60 Hz frame", is_whole and draft.wall <= FRAME_SECONDS)]]
 

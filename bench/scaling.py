@@ -4,6 +4,7 @@ import json
 import math
 import random
 import statistics
+import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from timing import PROGRAM, ROOT, SHARED, Case, Command, build_command, print_ta
 MONSTER = ROOT / "examples" / "monster.jsonc"
 TAKE = SHARED / "clips" / "cmu_punch.bvh"
 BALLS_IN_THE_EXAMPLE = 41
+MODEL_TRIANGLES = 30000
 
 Maker = Callable[[Path, Path, int], Command]
 
@@ -71,6 +73,14 @@ def with_take(program: Path, scratch: Path, count: int) -> Command:
     return build_command(program, [MONSTER], scratch, "--clip", f"extra={target}")
 
 
+def with_bare_model(program: Path, scratch: Path, count: int) -> Command:
+    """The Monster's own GLB of `count` triangles, with its rig ignored."""
+    model = scratch / f"model{count}.glb"
+    subprocess.run([program, "build", MONSTER, "-o", model, "--triangles", str(count), "--texture", "64", "--force"],
+                   capture_output=True, check=False)
+    return [program, "animate", model, "--rerig", "-o", f"{scratch}/out/", "--json", "--force"]
+
+
 def with_files(program: Path, scratch: Path, count: int) -> Command:
     return build_command(program, [write_creature(scratch / f"file{i}.jsonc", MONSTER, seed=i) for i in range(count)],
                          scratch)
@@ -85,6 +95,7 @@ SERIES: list[tuple[str, int, int, Maker]] = [
     ("texels", 1024 ** 2, 4096 ** 2, with_texels),
     ("frames of a built-in clip", 1500, 15000, with_frames),
     ("frames of a clip file", 6000, 60000, with_take),
+    ("triangles of a bare model", MODEL_TRIANGLES, 10 * MODEL_TRIANGLES, with_bare_model),
     ("files", 4, 40, with_files),
 ]
 

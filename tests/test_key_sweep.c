@@ -7,6 +7,7 @@
 #include "io/json_tree.h"
 #include "io/json_writer.h"
 #include "support/actor.h"
+#include "support/marionette.h"
 #include "support/program.h"
 #include "support/specimen.h"
 
@@ -328,6 +329,31 @@ static void sweep_clip_from_file(sweep *in)
               &(trail){&(trail){NULL, "motion"}, "clips"});
 }
 
+#define BRIEFLY ", 'motion': {'set': null, 'clips': {'idle': {'use': 'pant', 'frames': 2}}}"
+
+static void sweep_mesh_base(sweep *in, const char *members)
+{
+    const json values = start_from(in, "model.jsonc", members);
+    sweep_record(in, &mesh_keys, json_get(&values, "mesh"), NULL, &(trail){NULL, "mesh"});
+    if (json_get(&values, "skeleton"))
+        sweep_map(in, &line_keys, json_get(&values, "skeleton"), &(trail){NULL, "skeleton"});
+}
+
+static void sweep_meshes(sweep *in)
+{
+    write_file(in->ctx, in->folder, "beast.glb", marionette_glb(in->ctx, (marionette){0}));
+    write_file(in->ctx, in->folder, "other.glb", marionette_glb(in->ctx, (marionette){.mid_stride = true}));
+    sweep_mesh_base(in, "'mesh': {'file': 'beast.glb', 'rig': 'new'}" BRIEFLY);
+    sweep_mesh_base(
+        in, "'mesh': {'file': 'beast.glb'}, 'skeleton': {'spine': {'is': 'spine', 'bones': ['Rump', 'Loin', 'Ribs']},"
+            "'hind': {'is': 'leg', 'bones': ['Haunch.L', 'Gaskin.L', 'Hock.L'], 'right_bones': ['Haunch.R', "
+            "'Gaskin.R', 'Hock.R']}}" BRIEFLY);
+    sweep_mesh_base(in, "'mesh': {'file': 'beast.glb', 'rig': 'new'}, 'skeleton': {"
+                        "'spine': {'is': 'spine', 'joints': [[0, 0.66, -0.36], [0, 0.66, 0], [0, 0.7, 0.36]]},"
+                        "'hind': {'is': 'leg', 'joints': [[0.11, 0.62, -0.3], [0.12, 0.4, -0.22], [0.12, 0.19, -0.34], "
+                        "[0.12, 0.08, -0.32], [0.12, 0.02, -0.3]]}}" BRIEFLY);
+}
+
 static void every_key_gives_other_bytes_or_a_warning(context *ctx)
 {
     static const key_table *const tables[] = {&clip_keys, &clip_keys, &clip_keys, &clip_keys, &manner_keys, &more_keys};
@@ -337,6 +363,7 @@ static void every_key_gives_other_bytes_or_a_warning(context *ctx)
     sweep_key(&work, &motion_keys, key_named(&motion_keys, "floats"), NULL, NULL,
               &(trail){&(trail){NULL, "motion"}, "floats"});
     sweep_clip_from_file(&work);
+    sweep_meshes(&work);
     values = start_from(&work, "creature.jsonc", NULL);
     sweep_record(&work, &creature_keys, &values, NULL, NULL);
     for (uint32_t i = 0; i < COUNT_OF(side_files); i++) {

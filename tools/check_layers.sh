@@ -18,13 +18,13 @@ folders_for() {
     src/io/*) echo base asset anim io ;;
     src/runtime/*) echo base asset anim io runtime ;;
     src/check/*) echo base asset anim io check ;;
-    src/compile/model/*) echo base asset anim compile/model compile/anatomy ;;
+    src/compile/model/*) echo base asset anim compile/model ;;
     src/compile/field/*) echo base compile/model compile/field ;;
     src/compile/anatomy/*) echo base compile/anatomy ;;
     src/compile/read/*) echo "$shared compile/anatomy compile/recipe compile/read" ;;
     src/compile/retarget/*) echo "$shared compile/anatomy compile/retarget" ;;
     src/compile/autorig/*) echo "$shared compile/anatomy compile/autorig" ;;
-    src/compile/import/*) echo "$shared compile/anatomy compile/import" ;;
+    src/compile/import/*) echo "$shared compile/anatomy compile/recipe compile/import" ;;
     src/compile/invent/*) echo "$shared compile/recipe compile/invent" ;;
     src/compile/*/*) echo "$shared $(cut -d/ -f2,3 <<<"$1")" ;;
     src/api/*) echo base geom asset anim io runtime check compile api ;;

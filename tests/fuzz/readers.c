@@ -188,8 +188,20 @@ static sinew_status feed_build(bytes input)
     return call(sinew_build, (sinew_options){.path = "input.jsonc", .triangles = 3000, .texture = 64}, input);
 }
 
-const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},   {"bvh", feed_bvh},
-                                        {"fbx", feed_fbx},     {"creature", feed_creature},
-                                        {"clip", feed_clip},   {"motion", feed_motion},
-                                        {"build", feed_build}, {"image", feed_image},
-                                        {"obj", feed_obj},     {NULL}};
+static sinew_status feed_model(bytes input)
+{
+    static const char *const sets[] = {"motion.set=null", "motion.clips.idle={\"use\": \"pant\", \"frames\": 2}"};
+    return call(sinew_animate, (sinew_options){.path = "input.obj", .sets = sets, .set_count = COUNT_OF(sets)}, input);
+}
+
+const fuzzed_reader fuzzed_readers[] = {{"gltf", feed_gltf},
+                                        {"bvh", feed_bvh},
+                                        {"fbx", feed_fbx},
+                                        {"creature", feed_creature},
+                                        {"clip", feed_clip},
+                                        {"motion", feed_motion},
+                                        {"build", feed_build},
+                                        {"image", feed_image},
+                                        {"obj", feed_obj},
+                                        {"model", feed_model},
+                                        {NULL}};

@@ -192,6 +192,12 @@ static limb lay_out_limb(framework *in, placed_line *line)
         add_end_bone(in->ctx, line);
     const uint32_t count = line->nodes.count, girdles = written->girdle && count > fewest,
                    toes = written->toes && role == SINEW_LEG && count > fewest + girdles;
+    if (written->girdle && !girdles)
+        usage_mark_keys(&written->from, "girdle", USAGE_IGNORED,
+                        "the line has no bone to spare for it; add one, or remove it");
+    if (written->toes && !toes)
+        usage_mark_keys(&written->from, "toes", USAGE_IGNORED,
+                        "the line has no bone to spare for them; add one, or remove it");
     limb made = {written->from.name,
                  written->from.at,
                  role,

@@ -37,6 +37,9 @@ static void set_on_feet(framework *in)
 static void place_surface(const spec *creature, own_mesh *of, body *on)
 {
     const mesh_spec *written = &creature->mesh;
+    if (written->shift.y != 0)
+        usage_mark_keys(&written->from, "shift", USAGE_PARTIAL,
+                        "it is set down on the floor whatever its y is; write 0 there");
     of->placement = placement_of(&of->surface, quat_from_degrees(written->turn),
                                  written->scale > 0 ? written->scale : 1, written->shift);
     for (uint32_t v = 0; v < of->surface.vertex_count; v++)

@@ -261,6 +261,9 @@ void lines_place(framework *in)
         if (!all->count || (all->items[i].is == LINE_SPINE) != !i)
             fail(in->ctx, all->count ? all->items[i].from.at : origin_place(&in->spec->from, "skeleton"), "body.empty",
                  "a skeleton starts with its one spine; write that first, or remove the skeleton to have it found");
+    if (origin_place(&in->spec->from, "skeleton").line)
+        usage_mark_keys(&in->spec->mesh.from, "plan", USAGE_UNNEEDED,
+                        "the file has a skeleton, so none is to be found; remove it");
     bool *taken = TEMP(in->ctx, bool, in->mesh->model.scene->node_count);
     list_lines(in, taken);
     if (in->mesh->keeps_rig)

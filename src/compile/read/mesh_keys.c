@@ -10,7 +10,7 @@ const key_table mesh_keys = {"mesh", sizeof(OWNER), (const key_rule[]){
     TEXT(plan, NULL, "A body plan's name, as a hint for finding the skeleton."),
     VECTOR(turn, "degrees", -360, 360, NULL, "Pitch, yaw and roll that stand it up, facing +Z. Found with the skeleton."),
     NUMBER(scale, "metres", 1e-9, 1e9, NULL, "The length of its own unit. To resize the creature, write height."),
-    VECTOR(shift, "metres", -1e4, 1e4, NULL, "Brings its spine to x = 0. It is always set down on the floor."),
+    VECTOR(shift, "metres", -1e4, 1e4, NULL, "Moves it along x and z, so that its spine is at x = 0. It is always set down on the floor."),
     {0}}, "file", "file"};
 #undef OWNER
 
