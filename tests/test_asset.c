@@ -97,7 +97,7 @@ static void the_kernel_skins_as_the_plain_function_does(context *ctx)
 {
     const asset *monster = asset_read(ctx, example_glb("monster"), NULL);
     const asset_clip *attack = &monster->clips.items[asset_find_clip(monster, "attack")];
-    subject welded = subject_make(ctx, monster);
+    subject welded = subject_of_asset(ctx, monster);
     sampled_pose poses[REEL_FRAMES];
     for (uint32_t lane = 0; lane < REEL_FRAMES; lane++) {
         poses[lane] = sampled_pose_make(ctx, &monster->rig);

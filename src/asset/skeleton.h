@@ -64,6 +64,7 @@ struct limb {
     vec3 spread; /* the turn of `first`, as axis times angle, that holds a wing level if it is not modelled so */
     float hanging_length; /* of a tail that was laid along the floor, the length before it gets there; else 0 */
     uint32_t treading;    /* how many of a leg's long bones hold skin of its sole, as in some users' rigs */
+    bool stands_tall;     /* a model's leg that is long for its trunk, however far a tail or a wing adds to its size */
     bool has_palm;
     struct palm palm;
     /* Set by skeleton_list_limbs: */

@@ -69,7 +69,7 @@ static fixture head_on_socket(context *ctx, const study *of, const expected_head
         fail(ctx, head->at, "head.no_socket",
              "the head \"%s\" cannot be tried, for this body has no HeadSocket; give it one, or take the head out",
              head->name);
-    subject worn = subject_make(ctx, asset_read(ctx, head->glb, NULL));
+    subject worn = subject_of_asset(ctx, asset_read(ctx, head->glb, NULL));
     affine unbind = matrix_load(of->subject.asset->inverse_binds + 16 * socket);
     const vec3 *points = study_rest_points(ctx, &worn);
     fixture made = {head->name, head->at, true, .vertices = NEW(ctx, bound_vertex, worn.vertex_count)};

@@ -62,7 +62,7 @@ static bool follows_conventions(const subject *of)
 study *study_make(context *ctx, const asset *from, const expectation *expected)
 {
     study *made = NEW(ctx, study, 1);
-    made->subject = subject_make(ctx, from);
+    made->subject = subject_of_asset(ctx, from);
     made->is_build = expected != NULL;
     made->is_creature = made->is_build || from->is_own_mesh || follows_conventions(&made->subject);
     made->expected = expected ? expected : NEW(ctx, expectation, 1);

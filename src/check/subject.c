@@ -165,7 +165,7 @@ static void sort_into_runs(context *ctx, subject *of)
                 of->facets[which].items[f].corners[k] = moved[of->facets[which].items[f].corners[k]];
 }
 
-subject subject_make(context *ctx, const asset *from)
+subject subject_of_asset(context *ctx, const asset *from)
 {
     subject made = {.asset = from};
     if (from->joint_count > SUBJECT_MOST_JOINTS)

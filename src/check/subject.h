@@ -42,7 +42,7 @@ typedef struct subject {
 } subject;
 
 /* Fails if the asset has no skinned triangle, or is past a limit. */
-subject subject_make(context *ctx, const asset *from);
+subject subject_of_asset(context *ctx, const asset *from);
 
 /* LAYER_COUNT for a mesh that is not skinned. */
 layer subject_layer_of(const subject *of, const asset_mesh *mesh);

@@ -5,6 +5,7 @@ static const float THINNEST = 0.004f;    /* of the body's size */
 static const float NO_SKIN = 0.7f;       /* of its parent's radius, for a bone that leads none */
 static const float FLATTEST = 2.5f;      /* a wing or a fin is wider than this by its membrane, which is no flesh */
 static const float SOLE_HEIGHT = 0.012f; /* of the body's size */
+static const float TALL = 0.5f;          /* trunk lengths, to the top of a leg */
 static const float ON_FLOOR = 1.6f;      /* radii over the floor, at which a tail lies on it */
 
 /* Of the two halves of a bone, weighted by area. */
@@ -89,11 +90,16 @@ void sizes_measure(framework *in)
             own->end = v3_step(own->start, AXIS_Y,
                                greater(2 * reaches[b].top / (reaches[b].area[0] + 1 / FAR), bone_girth(own)));
     }
+    float trunk = 0;
+    for (const bone *each = of->bones + HIPS_BONE; each < of->bones + of->bone_count && each->kind == BONE_SPINE;
+         each++)
+        trunk += bone_length(each);
     bool has_legs = false;
     for (limb *each = of->limbs; each < of->limbs + of->limb_count; each++) {
         has_legs |= each->role == SINEW_LEG;
         if (each->role == SINEW_LEG)
             measure_sole(in, each);
+        each->stands_tall = each->role == SINEW_LEG && of->bones[each->first].start.y > TALL * trunk;
     }
     for (limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
         if (each->role == SINEW_TAIL && (has_legs || (each->side != 0 && !in->spec->motion.floats)))

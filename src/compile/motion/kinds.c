@@ -13,9 +13,8 @@ static const float HANDY_SLOPE = 0.5f,
                    HANDY_REACH = 2.8f;  /* the sine of the chest; girths of the head, to get round it */
 static const float THICK_TAIL = 0.018f; /* of the body's size: it cannot be sat or lain on */
 static const float LONG_NECK = 1.8f;    /* girths: the head can be turned to the shoulder */
-static const float TALL = 0.5f;    /* trunk lengths: a leg that starts so high is not short, however long the tail */
-static const float SPRAWL = 0.55f; /* of a leg's length, by which its foot stands out from its hip */
-static const float STOUT = 0.17f;  /* of a leg's length: a thigh so thick cannot fold under the body */
+static const float SPRAWL = 0.55f;      /* of a leg's length, by which its foot stands out from its hip */
+static const float STOUT = 0.17f;       /* of a leg's length: a thigh so thick cannot fold under the body */
 
 bool some_limb_has(const body *of, const char *mode)
 {
@@ -63,14 +62,6 @@ bool limb_is_tentacle(const limb *of)
     return of->role == SINEW_TAIL && of->side != 0 && of->segment_count >= SERPENT_JOINTS;
 }
 
-static float trunk_length(const body *of)
-{
-    float length = 0;
-    for (const bone *each = of->bones + HIPS_BONE; each < of->bones + of->bone_count; each++)
-        length += each->kind == BONE_SPINE ? bone_length(each) : 0;
-    return length;
-}
-
 static void add_limb_kinds(context *ctx, const body *of, const limb *each, names *to)
 {
     const bone *root = &of->bones[each->first], *last = &of->bones[limb_last(each)];
@@ -95,7 +86,7 @@ static void add_limb_kinds(context *ctx, const body *of, const limb *each, names
         return;
     if (fabsf(span.x) > SPRAWL * each->length)
         *PUSH(ctx, *to) = "sprawled";
-    if (each->length < LONG_LEG * of->size && root->start.y < TALL * trunk_length(of))
+    if (each->length < LONG_LEG * of->size && !each->stands_tall)
         *PUSH(ctx, *to) = "short_legs";
     if (bone_girth(root) > STOUT * each->length)
         *PUSH(ctx, *to) = "stout";
