@@ -383,7 +383,7 @@ static void a_wrong_skeleton_is_refused_at_its_place(context *ctx)
     const char *beside = write_beside(ctx, "other.jsonc", "");
     write_file(ctx, text_copy(ctx, beside, (size_t)(strrchr(beside, '/') - beside)), "beast.glb",
                marionette_glb(ctx, (marionette){0}));
-    require_refusal(ctx, "'extends': 'quadruped', ^'mesh': 'beast.glb'", "key.conflict", "plan");
+    require_refusal(ctx, "'extends': 'quadruped', 'mesh': ^'beast.glb'", "key.conflict", "plan");
     require_refusal(ctx, "'mesh': {'file': 'beast.glb', 'plan': ^'quadroped'}", "name.unknown", "quadruped");
     require_refusal(ctx, KEPT "'head': {'is': 'head', 'bones': ^'Skul'}}", "name.unknown", "\"Skull\"");
     require_refusal(ctx, KEPT "'head': {'is': 'head', 'bones': ^'Loin'}}", "name.taken", "twice");

@@ -65,7 +65,7 @@ fold_split tangents_split_folds(context *ctx, const vec3 *positions, const vec3 
         vec3 face =
             v3_cross(v3_sub(positions[own[1]], positions[own[0]]), v3_sub(positions[own[2]], positions[own[0]]));
         float area = uv_area(uvs, own) * copysignf(1, v3_dot(face, normals[v]));
-        if (!(fabsf(area) > 0))
+        if (!(fabsf(area) > 0) || v3_dot(face, face) == 0)
             continue; /* either side will do */
         if (!claimed[v])
             made.mirrored[v] = area > 0;

@@ -128,7 +128,8 @@ void stroll_measure(stroll *with)
         measure_foot(with, l, sinew_pose_state(with->pose)->planted[l]);
     }
     with->worst.fewest_down = lesser_count(with->worst.fewest_down, down);
-    vec3 hips = v3_sub(stroll_bone(with, "Hips").origin, three(sinew_pose_state(with->pose)->position));
+    vec3 hips = v3_sub(stroll_bone(with, sinew_creature_bone(with->creature, 1)->name).origin,
+                       three(sinew_pose_state(with->pose)->position));
     if (with->frames++ > 1)
         with->worst.jerk =
             greater(with->worst.jerk, v3_length(v3_step(v3_add(hips, with->hips[0]), with->hips[1], -2)) / with->unit);

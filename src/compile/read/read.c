@@ -97,7 +97,7 @@ static json keys_of_mesh(context *ctx, const mesh_reader *meshes, const json *ch
     static const char *const grown[] = {"balls", "spine", "head", "heads", "limbs", "flesh", "pieces"};
     for (uint32_t i = 0; i < COUNT_OF(grown); i++)
         if (has_key(changed, grown[i]))
-            fail(ctx, json_get(changed, "mesh")->key_at, "key.conflict",
+            fail(ctx, json_get(changed, "mesh")->at, "key.conflict",
                  "a creature is a mesh or is grown, and this one has \"%s\" too; remove that, or any plan that it "
                  "extends",
                  grown[i]);
