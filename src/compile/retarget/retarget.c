@@ -101,12 +101,20 @@ static void play_person(context *ctx, const clip_source *who, const scene_animat
     fit_events(ctx, &job, strikes);
 }
 
+/* Ten frames at 24 a second are twelve and a half of ours, but a hair less as a float. A reader that rounded that down
+ * would play none of the frames that were solved. */
+static float off_half_frame(float seconds)
+{
+    double frames = (double)seconds * FRAMES_A_SECOND, half = clip_steps(seconds) - 0.5;
+    return frames < half ? (float)((half + 1e-3) / FRAMES_A_SECOND) : seconds;
+}
+
 static take retarget(context *ctx, const body *on, const clip_source *who, const clip_request *request)
 {
     const scene *file = who->file;
     const scene_animation *clip = &file->animations[source_choose_clip(ctx, file, request)];
     cut chosen = cut_choose(ctx, who, clip, request);
-    take made = take_make(ctx, on, request->name, chosen.seconds);
+    take made = take_make(ctx, on, request->name, off_half_frame(chosen.seconds));
     made.at = request->at;
     made.loop = chosen.loop;
     made.source_file = path_name(request->path);
