@@ -87,8 +87,9 @@ static float spread_along(affine of, bool least)
     return least ? whole - most : most;
 }
 
-/* Whether its skin spreads from the bones as a blade does: all one way, or all in one plane. */
-static bool is_flat(const reading *in, const branch *of)
+/* Whether its skin lies in one plane, as a sheet does; or unless `only_sheets`, spreads from the bones all one way, as a
+ * curved fin or a pincer does. */
+static bool is_flat(const reading *in, const branch *of, bool only_sheets)
 {
     const tree_joint *first = reading_point(in, of->path.items[0]);
     affine round_bones = {0}, round_root = {0};
@@ -106,7 +107,7 @@ static bool is_flat(const reading *in, const branch *of)
     if (area <= 0)
         return false;
     add_spread(&round_root, v3_scale(round_root.origin, 1 / area), -area);
-    return spread_along(round_bones, false) > FLAT * whole_spread(&round_bones) ||
+    return (!only_sheets && spread_along(round_bones, false) > FLAT * whole_spread(&round_bones)) ||
            spread_along(round_root, true) < THIN * whole_spread(&round_bones);
 }
 
@@ -215,7 +216,7 @@ void reading_find_legs(reading *in)
     for (branch *each = in->branches.items; each < LIST_END(in->branches); each++) {
         bool splayed = fabsf(branch_tip(in, each).x - branch_root(in, each).x) > SPLAYED * fall_of(in, each);
         bool lifts = belly - branch_tip(in, each).y > BELLY_ROOM * each->length;
-        if (each->kind == LEGS && each->named != LEGS && splayed && (count <= 2 || (!lifts && is_flat(in, each))))
+        if (each->kind == LEGS && each->named != LEGS && splayed && (count <= 2 || (!lifts && is_flat(in, each, false))))
             set_kind(in, each, BRANCH_UNKNOWN);
     }
     /* A dog's forelegs answer to the roles of arms. */
@@ -273,9 +274,9 @@ static uint32_t kind_by_shape(const reading *in, const branch *of, const branch 
     float size = in->body.size;
     if (of->length < LEAST_LIMB * size)
         return BRANCH_TRIM;
-    if (is_tentacle(in, of) && !is_flat(in, of))
+    if (is_tentacle(in, of) && !is_flat(in, of, false))
         return TAILS;
-    bool flat = in->body.has_skin ? is_flat(in, of) : leg && looks_like_wing(in, of, leg);
+    bool flat = in->body.has_skin ? is_flat(in, of, leg || of->length > FLIER_SPAN * size) : leg && looks_like_wing(in, of, leg);
     if (leg && flat && of->length > LEAST_WING * size &&
         reading_along(in, of->path, 0.5f).y > branch_root(in, leg).y / 2 + branch_tip(in, leg).y / 2)
         return WINGS;
