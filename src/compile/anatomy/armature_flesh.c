@@ -130,6 +130,13 @@ static void offer_ties_to(const tying *in, uint32_t end)
     offer(in, in->groups[end], (armature_tie){mover, end}, in->own_gaps[nearest]);
 }
 
+static void merge_groups(const tying *in, uint32_t one, uint32_t other)
+{
+    for (uint32_t j = 0; j < in->forest->joint_count; j++)
+        if (in->groups[j] == one || in->groups[j] == other)
+            in->groups[j] = other == in->main ? other : one;
+}
+
 /* Boruvka's spanning tree: in each round, every group takes its nearest tie. */
 armature_ties armature_tie_up(context *ctx, const joint_tree *forest, const flesh *held, uint32_t main, float size)
 {
@@ -161,9 +168,7 @@ armature_ties armature_tie_up(context *ctx, const joint_tree *forest, const fles
             if (in.gaps[g] >= WIDEST_GAP * size || one == other)
                 continue;
             *PUSH(ctx, made) = in.best[g];
-            for (uint32_t j = 0; j < count; j++)
-                if (in.groups[j] == one || in.groups[j] == other)
-                    in.groups[j] = other == main ? main : one;
+            merge_groups(&in, one, other);
         }
     }
     return made;

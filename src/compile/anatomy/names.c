@@ -36,14 +36,16 @@ static const char *const vocabulary[] = {
     [WORD_THUMB] = "thumb",
     [WORD_OTHER] = "hair skirt cape cloak coat sleeve tail wing ear eye breast bust weapon prop slot socket armor pad",
 };
+static const char trim[] =
+    "hair ponytail skirt cape cloak coat sleeve scarf ear eye eyelid horn antler antenna whisker "
+    "tooth teeth fang tongue breast bust weapon prop slot socket armor saddle rein mane";
 static const char *const parts[] = {
     [PART_NONE] = "",
     [PART_TAIL] = "tail tentacle",
     [PART_FIN] = "fin flipper",
     [PART_WING] = "wing",
     [PART_PINCER] = "pincer palp pedipalp chela",
-    [PART_TRIM] = "hair ponytail skirt cape cloak coat sleeve scarf ear eye eyelid horn antler antenna whisker tooth "
-                  "teeth fang tongue breast bust weapon prop slot socket armor saddle rein mane",
+    [PART_TRIM] = trim,
 };
 static const char controls[] = "ik fk pole target ctrl ctl control effector";
 static const char twists[] = "twist roll share corrective helper";

@@ -101,6 +101,11 @@ static inline vec3 branch_root(const reading *in, const branch *of)
 {
     return reading_at(in, of->path.items[0]);
 }
+/* A quarter of the way out, where limbs that share a root have parted and no pose has moved them far. */
+static inline vec3 branch_seat(const reading *in, const branch *of)
+{
+    return reading_along(in, of->path, 0.25f);
+}
 static inline vec3 branch_tip(const reading *in, const branch *of)
 {
     return reading_at(in, way_end(of->path));

@@ -87,8 +87,8 @@ static float spread_along(affine of, bool least)
     return least ? whole - most : most;
 }
 
-/* Whether its skin lies in one plane, as a sheet does; or unless `only_sheets`, spreads from the bones all one way, as a
- * curved fin or a pincer does. */
+/* Whether its skin lies in one plane, as a sheet does; or unless `only_sheets`, spreads from the bones all one way, as
+ * a curved fin or a pincer does. */
 static bool is_flat(const reading *in, const branch *of, bool only_sheets)
 {
     const tree_joint *first = reading_point(in, of->path.items[0]);
@@ -216,7 +216,8 @@ void reading_find_legs(reading *in)
     for (branch *each = in->branches.items; each < LIST_END(in->branches); each++) {
         bool splayed = fabsf(branch_tip(in, each).x - branch_root(in, each).x) > SPLAYED * fall_of(in, each);
         bool lifts = belly - branch_tip(in, each).y > BELLY_ROOM * each->length;
-        if (each->kind == LEGS && each->named != LEGS && splayed && (count <= 2 || (!lifts && is_flat(in, each, false))))
+        if (each->kind == LEGS && each->named != LEGS && splayed &&
+            (count <= 2 || (!lifts && is_flat(in, each, false))))
             set_kind(in, each, BRANCH_UNKNOWN);
     }
     /* A dog's forelegs answer to the roles of arms. */
@@ -276,7 +277,8 @@ static uint32_t kind_by_shape(const reading *in, const branch *of, const branch 
         return BRANCH_TRIM;
     if (is_tentacle(in, of) && !is_flat(in, of, false))
         return TAILS;
-    bool flat = in->body.has_skin ? is_flat(in, of, leg || of->length > FLIER_SPAN * size) : leg && looks_like_wing(in, of, leg);
+    bool flat = in->body.has_skin ? is_flat(in, of, leg || of->length > FLIER_SPAN * size)
+                                  : leg && looks_like_wing(in, of, leg);
     if (leg && flat && of->length > LEAST_WING * size &&
         reading_along(in, of->path, 0.5f).y > branch_root(in, leg).y / 2 + branch_tip(in, leg).y / 2)
         return WINGS;
@@ -325,7 +327,7 @@ static void find_girdles(reading *in)
     float hindmost = FAR, farthest = -1;
     in->hips = in->chest = NONE;
     for (const branch *each = in->branches.items; each < LIST_END(in->branches); each++) {
-        float z = reading_along(in, each->path, 0.25f).z;
+        float z = branch_seat(in, each).z;
         if (each->kind == LEGS && z < hindmost) {
             hindmost = z;
             in->hips = each->base;

@@ -281,13 +281,8 @@ static void lay_arm(const reading *in, const branch *of, layout_limb *to)
 
 static layout_limb limb_from(const reading *in, const branch *of, uint32_t leg_count)
 {
-    layout_limb made = {(limb_kind)of->kind, reading_along(in, of->path, 0.25f).x > 0 ? LEFT : RIGHT, NONE};
-    if (of->twin != NONE)
-        made.side = branch_root(in, of).x + reading_along(in, of->path, 0.25f).x >
-                            branch_root(in, &in->branches.items[of->twin]).x +
-                                reading_along(in, in->branches.items[of->twin].path, 0.25f).x
-                        ? LEFT
-                        : RIGHT;
+    float middle = of->twin == NONE ? 0 : branch_seat(in, &in->branches.items[of->twin]).x;
+    layout_limb made = {(limb_kind)of->kind, branch_seat(in, of).x > middle ? LEFT : RIGHT, NONE};
     if (of->kind == LEGS) {
         lay_leg(in, of, leg_count == 4 && of->base != in->hips, leg_count > 4, &made);
     } else if (of->kind == ARMS || of->kind == WINGS) {
@@ -311,7 +306,7 @@ void reading_add_limbs(reading *in)
     float *keys = TEMP(in->ctx, float, count);
     for (uint32_t b = 0; b < count; b++) {
         const branch *each = &in->branches.items[b];
-        vec3 at = reading_along(in, each->path, 0.25f);
+        vec3 at = branch_seat(in, each);
         leg_count += each->kind == LEGS;
         /* Legs go from the hind forward, and the rest from the head back. */
         keys[b] = each->kind == LEGS ? at.z : -(at.z + at.y);
@@ -329,6 +324,7 @@ void reading_add_limbs(reading *in)
         }
         uint32_t first = in->found->limbs.count;
         if (line_bones(own.line) && line_bones(twin.line)) {
+            twin.side = own.side == LEFT ? RIGHT : LEFT;
             *PUSH(in->ctx, in->found->limbs) = own.side == LEFT ? own : twin;
             *PUSH(in->ctx, in->found->limbs) = own.side == LEFT ? twin : own;
             in->found->limbs.items[first].twin = first + 1;

@@ -37,7 +37,7 @@ static float mirror_worth(const armature *body, mirror plane, bool is_one_line)
 {
     uint32_t count = lesser_count(body->points.joint_count, MOST_COMPARED);
     float sum = 0, weights = 0;
-    bool is_floor = is_one_line && fabsf(plane.normal.y) > 0.9f && plane.through.y > MIDLINE / 3 * body->size;
+    bool is_floor = is_one_line && fabsf(plane.normal.y) == 1 && plane.through.y > MIDLINE / 3 * body->size;
     for (const tree_joint *each = body->points.joints; each < body->points.joints + count; each++) {
         float out = v3_dot(v3_sub(each->at, plane.through), plane.normal), nearest = FAR;
         vec3 image = v3_step(each->at, plane.normal, -2 * out);

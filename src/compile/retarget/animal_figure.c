@@ -1,6 +1,8 @@
 /* An animal as a figure, which is how a clip is searched for its loops and turns. */
 #include "compile/retarget/gesture.h"
 
+static const float STAGGER = 0.85f; /* so that a legless body's two sides sample other places along it */
+
 /* A limb's root, middle and end; or without one, three points of the body's own length. */
 static void read_limb(const animal *who, const rigid *shot, const animal_limb *limb, float share, vec3 *const points[3])
 {
@@ -24,9 +26,9 @@ source_frame figure_of_animal(const animal *who, const joint_pose *joints)
         const animal_limb *fore = animal_nth(who, WINGS, side, 0);
         fore = fore ? fore : legs > 1 ? animal_nth(who, LEGS, side, legs - 1) : animal_nth(who, ARMS, side, 0);
         vec3 *at = made.points + side;
-        read_limb(who, shot, animal_nth(who, LEGS, side, 0), side == LEFT ? -1.0f : -0.85f,
+        read_limb(who, shot, animal_nth(who, LEGS, side, 0), side == LEFT ? -1.0f : -STAGGER,
                   (vec3 *[]){at + POINT_THIGH, at + POINT_KNEE, at + POINT_ANKLE});
-        read_limb(who, shot, fore, side == LEFT ? 1 : 0.85f,
+        read_limb(who, shot, fore, side == LEFT ? 1 : STAGGER,
                   (vec3 *[]){at + POINT_SHOULDER, at + POINT_ELBOW, at + POINT_WRIST});
     }
     return made;

@@ -9,9 +9,12 @@ static const float MOST_BEND = 70 * DEGREE, STOUT_SHARE = 0.5f;
 /* A torso that rises over the forelegs takes this share of the trunk's tilt, as a rider does, and its head this share
  * of the source's. */
 static const float RIDER_TILT = 0.35f, RIDER_NOD = 0.4f;
-static const float FLIER_NECK = 0.6f;
-static const float NEARBY = 0.02f; /* of a row of bones, on each side of a place whose direction is wanted */
-static const float TORSO_RISE = 45 * DEGREE;
+static const float FLIER_NECK = 0.6f;        /* of the way from the creature's neck to the source's */
+static const float NEARBY = 0.02f;           /* of a row of bones, on each side of a place whose direction is wanted */
+static const float TORSO_RISE = 45 * DEGREE; /* from upright */
+static const float PAST_ITS_SIDE = -0.3f, ON_ITS_BACK = -0.7f; /* cosines of a roll */
+static const float DOWN = 0.6f;                                /* of lying */
+static const float SHORTEST_PART = 0.1f;                       /* in legs, so that a stump cannot blow the scale up */
 static const float SETTLING = 0.125f; /* of its slackness, that a limb gains in a frame once the body is down */
 
 float bones_share(const body *on, uint32_t first, uint32_t last, uint32_t b)
@@ -155,7 +158,7 @@ static void fit_trunk(const animal_fitting *job, trunk_ends ends, const float *a
     at[ROOT_BONE].turn = NO_TURN;
     for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {
         bone_kind kind = on->bones[b].kind;
-        quat whole = NO_TURN;
+        quat whole;
         at[b].turn = at[on->bones[b].parent].turn;
         if (!who->leg_count && is_backbone(on, b)) {
             whole = backbone_turn(job, shot, b, along[b] / job->scale);
@@ -219,7 +222,7 @@ static float find_scale(const animal_fitting *job, float backbone)
             continue;
         const animal_limb *theirs = animal_leg_for(job, leg);
         float own = v3_distance(on->bones[leg->first].start, on->bones[limb_last(leg)].end) /
-                    greater(v3_distance(who->rest[theirs->chain.first].at, who->rest[theirs->paw].at), 0.1f);
+                    greater(v3_distance(who->rest[theirs->chain.first].at, who->rest[theirs->paw].at), SHORTEST_PART);
         sum += own;
         least = lesser(least, own);
         count++;
@@ -229,7 +232,7 @@ static float find_scale(const animal_fitting *job, float backbone)
     const animal_limb *tail = animal_nth(who, TAILS, NO_SIDE, 0);
     return backbone / greater(animal_length(who, who->spine) + animal_length(who, who->neck) +
                                   (tail ? animal_length(who, tail->chain) : 0),
-                              0.1f);
+                              SHORTEST_PART);
 }
 
 static void place_trunk(const animal_fitting *job, vec3 modelled)
@@ -243,46 +246,50 @@ static void place_trunk(const animal_fitting *job, vec3 modelled)
         moved.y = job->who->leg_count || job->out->contact == SINEW_CONTACT_NONE ? moved.y : 0;
         to->shift = v3_sub(v3_add(modelled, pose_from_ground(to, moved)), creature_centre(job, to));
         /* Legs that are curled up in the air stay so. */
-        float supine = smoothstep(-0.3f, -0.7f, quat_rotate(to->turns[HIPS_BONE], AXIS_Y).y);
-        settled = clamp(to->lie > 0.6f ? settled + SETTLING : settled - 2 * SETTLING, 0, 1);
+        float supine = smoothstep(PAST_ITS_SIDE, ON_ITS_BACK, quat_rotate(to->turns[HIPS_BONE], AXIS_Y).y);
+        settled = clamp(to->lie > DOWN ? settled + SETTLING : settled - 2 * SETTLING, 0, 1);
         for (uint32_t l = 0; job->out->contact == SINEW_CONTACT_END && l < job->on->limb_count; l++)
             to->goals[l].slack = smoothstep(0, 1, settled) * (job->on->limbs[l].role == SINEW_LEG ? 1 - supine : 1);
     }
 }
 
-/* The creature's head or hand or foot whose source gets farthest ahead of where it started, and the frame. */
+/* The source's point that strikes with one of the creature's limbs, or with NULL its head; NONE if there is none. */
+static uint32_t striking_point(const animal_fitting *job, const limb *own)
+{
+    const animal *who = job->who;
+    if (!own)
+        return who->skull.bones && job->on->head_count ? chain_tip(who->skull) : NONE;
+    const animal_limb *theirs = own->role == SINEW_LEG   ? animal_leg_for(job, own)
+                                : own->role == SINEW_ARM ? animal_nth(who, ARMS, limb_side(own), own->rank)
+                                                         : NULL;
+    return theirs ? chain_tip(theirs->chain) : NONE;
+}
+
+/* It lands with the head, hand or foot that gets farthest from where it started, as it gets there. */
 static void add_blow(context *ctx, const animal_fitting *job)
 {
     const body *on = job->on;
-    const animal *who = job->who;
-    uint32_t when = 0, what = NONE;
+    sinew_event blow = {"blow", 0, NONE};
     float farthest = 0;
     for (uint32_t l = 0; l <= on->limb_count; l++) {
         const limb *own = l < on->limb_count ? &on->limbs[l] : NULL;
-        const animal_limb *theirs = !own ? NULL
-                                    : own->role == SINEW_LEG && who->leg_count
-                                        ? animal_leg_for(job, own)
-                                        : animal_nth(who, ARMS, limb_side(own), own->rank);
-        if (own ? !theirs || own->role == SINEW_TAIL : !who->skull.bones || !on->head_count)
-            continue;
-        uint32_t tip = chain_tip(own ? theirs->chain : who->skull);
-        for (uint32_t f = 1; f < job->out->frame_count; f++) {
+        uint32_t tip = striking_point(job, own);
+        for (uint32_t f = 1; tip != NONE && f < job->out->frame_count; f++) {
             vec3 moved = v3_sub(animal_frame(job->motion, f)[tip].at, animal_frame(job->motion, 0)[tip].at);
             /* A foot that only steps is no weapon. */
             float reach = own && own->role == SINEW_LEG ? lesser(fabsf(moved.z), 2 * moved.y) : moved.z;
             if (reach > farthest) {
                 farthest = reach;
-                when = f;
-                what = own ? own->end : on->heads[0].bone;
+                blow = (sinew_event){"blow", take_time(job->out, f), own ? own->end : on->heads[0].bone};
             }
         }
     }
-    if (!when)
+    if (farthest <= 0)
         return;
     sinew_event *slot = PUSH(ctx, job->out->events);
-    for (; slot > job->out->events.items && slot[-1].time > take_time(job->out, when); slot--)
+    for (; slot > job->out->events.items && slot[-1].time > blow.time; slot--)
         *slot = slot[-1];
-    *slot = (sinew_event){"blow", take_time(job->out, when), what};
+    *slot = blow;
 }
 
 void animal_fit(context *ctx, animal_fitting *job, bool strikes)

@@ -9,6 +9,11 @@ enum { SERPENT_BONES = 10, FEWEST_IN_PACK = 3, SMOOTHED_FRAMES = 7 };
 static const float TOUCHING = 0.03f, UNEVEN_FLOOR = 0.09f, OFF_FLOOR = 0.25f;
 /* A paw on the floor may move this fast, or in a stride this share of the body's pace; and a still one's speed. */
 static const float SCUFFING = 0.45f, PACE_SLACK = 0.55f, STILL = 0.12f;
+/* The floor is over this share of the heights of one paw, of a loop's lowest paws, and of a whole pack's, which leap
+ * more. */
+static const float PAW_QUANTILE = 0.1f, FLOOR_QUANTILE = 0.2f, PACK_QUANTILE = 0.4f;
+/* A fall lies from the first share of its drop that is left to the second, and not within the third of its time. */
+static const float FALLING = 0.7f, FALLEN = 0.05f, SOONEST_FALL = 0.25f;
 static const float STANCE_BAND = 0.3f;          /* of a paw's lift */
 static const float TURNING_ROUND = 0.3f;        /* of a low paw's mean speed */
 static const float LEAST_STRIDE_AREA = 0.0015f; /* inside the path of a paw, seen from the side */
@@ -71,7 +76,7 @@ static float pack_floor(const ground_search *on)
         animal_place(on->who, tree->poses[p], shot);
         heights[p] = lowest_paw(on->who, shot);
     }
-    return quantile(on->ctx, heights, tree->pose_count, 0.4f);
+    return quantile(on->ctx, heights, tree->pose_count, PACK_QUANTILE);
 }
 
 static vec3 centre_at(const ground_search *on, uint32_t frame)
@@ -92,7 +97,8 @@ static bool settle_on_floor(const ground_search *on, animal_cue cue)
     float *lows = TEMP(on->ctx, float, on->last + 1), rest = animal_centre(who, who->rest).y;
     for (uint32_t f = 0; f <= on->last; f++)
         lows[f] = who->leg_count ? lowest_paw(who, animal_frame(on->motion, f)) : centre_at(on, f).y - rest;
-    float floor = on->motion->loop ? quantile(on->ctx, lows, on->last + 1, who->leg_count ? 0.2f : 0.5f) : lows[0];
+    float floor =
+        on->motion->loop ? quantile(on->ctx, lows, on->last + 1, who->leg_count ? FLOOR_QUANTILE : 0.5f) : lows[0];
     bool grounded = cue.contact != SINEW_CONTACT_NONE;
     if (who->leg_count && cue.in_pack) {
         float shared = pack_floor(on), lowest = quantile(on->ctx, lows, on->last + 1, 0);
@@ -135,7 +141,8 @@ static vec3 stride_direction(const ground_search *on)
 /* The height under which a striding paw may be on the floor. */
 static float stance_height(const ground_search *on, const float *heights)
 {
-    float least = quantile(on->ctx, heights, on->last + 1, 0.1f), most = quantile(on->ctx, heights, on->last + 1, 1);
+    float least = quantile(on->ctx, heights, on->last + 1, PAW_QUANTILE),
+          most = quantile(on->ctx, heights, on->last + 1, 1);
     return least + clamp(STANCE_BAND * (most - least), TOUCHING, UNEVEN_FLOOR);
 }
 
@@ -308,7 +315,7 @@ static void find_contacts(const ground_search *on, uint32_t leg, float pace)
         lowest = heights[f] < heights[lowest] ? f : lowest;
     /* In a stride each paw must land, though one may have been keyed a little high or low. */
     bool strides = pace > 0 && heights[lowest] < OFF_FLOOR;
-    float level = strides ? quantile(on->ctx, heights, on->last + 1, 0.1f) : 0,
+    float level = strides ? quantile(on->ctx, heights, on->last + 1, PAW_QUANTILE) : 0,
           low = stance_height(on, heights) - level;
     vec3 way = v3_unit(on->out->travel[on->last]), steps[2];
     for (uint32_t f = 0; f <= on->last; f++) {
@@ -384,7 +391,7 @@ static void end_lying(const ground_search *on)
     float away = 0;
     for (uint32_t f = on->last + 1; f--;) {
         away = greater(away, fabsf(centre_at(on, f).y - centre_at(on, on->last).y) / greater(drop, 1e-6f));
-        lie[f] = square(smoothstep(0.7f, 0.05f, away)) * smoothstep(0, 0.25f, (float)f / (float)on->last);
+        lie[f] = square(smoothstep(FALLING, FALLEN, away)) * smoothstep(0, SOONEST_FALL, (float)f / (float)on->last);
     }
 }
 

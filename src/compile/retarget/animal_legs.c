@@ -9,9 +9,10 @@ static const float MOST_FOLD = 110 * DEGREE, MOST_SLANT = 75 * DEGREE;
 static const float MOST_TOE_BEND = 50 * DEGREE;
 static const float LOWEST_HOCK = 20 * DEGREE; /* from the floor, of a foot that stands on its toes */
 static const float NEAR_FLOOR = 0.12f;        /* in legs: the toes level out from this height down */
-static const float SPRAWLED = 0.55f;          /* of its span, out from the hip along the ground */
-static const float UPRIGHT_FOOT = 0.6f;       /* the sine of its slope */
-static const float SHORTEST_REACH = 0.35f;    /* of a leg, so that a raised foot keeps clear of its own hip */
+static const float LEAST_FOOT = 0.25f;  /* of a leg: a shorter stretch of the source's tells only how its toes roll */
+static const float SPRAWLED = 0.55f;    /* of its span, out from the hip along the ground */
+static const float UPRIGHT_FOOT = 0.6f; /* the sine of its slope */
+static const float SHORTEST_REACH = 0.35f; /* of a leg, so that a raised foot keeps clear of its own hip */
 
 /* One of the creature's legs through the take. */
 typedef struct paw_track {
@@ -75,7 +76,7 @@ static float source_pitch(const paw_track *of, const rigid *shot, quat trunk)
 {
     const animal *who = of->job->who;
     animal_chain chain = {of->source->chain.first, of->source->paw - of->source->chain.first};
-    float foot = v3_distance(of->ankle, of->paw), share = 1 - greater(foot / (foot + of->leg->length), 0.25f);
+    float foot = v3_distance(of->ankle, of->paw), share = 1 - greater(foot / (foot + of->leg->length), LEAST_FOOT);
     vec3 rest = source_span(of, who->rest, NO_TURN, animal_point_along(who, who->rest, chain, share));
     vec3 now = source_span(of, shot, trunk, animal_point_along(who, shot, chain, share));
     float pitch = arc_tangent(rest.y * now.z - rest.z * now.y, rest.y * now.y + rest.z * now.z);

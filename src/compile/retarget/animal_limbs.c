@@ -8,7 +8,11 @@
 /* At one joint. */
 static const float MOST_TAIL_BEND = 70 * DEGREE, MOST_WING_BEAT = 110 * DEGREE, MOST_WING_BEND = 70 * DEGREE,
                    MOST_ARM_SWING = 110 * DEGREE, MOST_ELBOW = 70 * DEGREE, MOST_CURL = 55 * DEGREE;
+/* A tail takes this share of the source's carriage if that is within the first angle of its own, and none past the
+ * second. */
 static const float CARRIAGE_SHARE = 0.75f, LIKE_CARRIAGE = 55 * DEGREE, UNLIKE_CARRIAGE = 85 * DEGREE;
+static const float OUTER_PART = 0.6f;     /* along a limb: where its movement is judged */
+static const float FINGERS_SHARE = 0.6f;  /* of a wing's hand's turn, that is its first finger's */
 static const float BEATING = 35 * DEGREE; /* a wing that moves by less on the ground is folded */
 static const float ALIVE = 2 * DEGREE;    /* a tail that never moves by this much was not animated */
 static const float THUMB_SHARE = 0.4f;    /* most of a real thumb's turn is at its root, across the palm */
@@ -31,7 +35,7 @@ static quat change_at(const animal *who, const animal_limb *theirs, const rigid 
 
 static float widest_change(const animal_fitting *job, const animal_limb *theirs)
 {
-    quat first = change_at(job->who, theirs, animal_frame(job->motion, 0), 0.6f);
+    quat first = change_at(job->who, theirs, animal_frame(job->motion, 0), OUTER_PART);
     float most = 0;
     for (uint32_t f = 1; f < job->out->frame_count; f++)
         most = greater(most, quat_angle(first, change_at(job->who, theirs, animal_frame(job->motion, f), 0.6f)));
@@ -101,8 +105,9 @@ static void follow_wing(const animal_fitting *job, const limb *wing, const anima
         pose *to = &job->out->frames[f];
         pose_place(on, to, at);
         /* Where the source's wing has fingers, the creature's whole hand goes between them and their wrist. */
-        quat outer = theirs->digit_count ? quat_slerp(shot[hand].turn, shot[theirs->digits[0].first].turn, 0.6f)
-                                         : shot[hand].turn;
+        quat outer = theirs->digit_count
+                         ? quat_slerp(shot[hand].turn, shot[theirs->digits[0].first].turn, FINGERS_SHARE)
+                         : shot[hand].turn;
         for (uint32_t b = wing->first; b <= limb_last(wing); b++) {
             uint32_t last = wing->first + wing->segment_count - 1;
             quat whole = b > last ? outer : animal_turn_along(who, shot, arm, bones_share(on, wing->first, last, b));
