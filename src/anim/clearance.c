@@ -174,12 +174,12 @@ static uint32_t readiness_to_yield(const solver *in, uint32_t b)
 }
 
 /* Toward +X, for a limb that meets a leg: an arm passes outside it, and a leg on its own side. Under the body, a hind
- * leg passes outside a foreleg. */
+ * leg passes outside a foreleg. A pincer is held before the legs, and passes none. */
 static float passing_side(const struct skeleton *of, const struct limb *own, const struct limb *leg)
 {
     vec3 hip = of->bones[leg->first].start, foot = of->bones[leg->end].start;
     if (own->role != SINEW_LEG)
-        return own->role == SINEW_ARM ? own->side : 0;
+        return own->role == SINEW_ARM && !limb_has_mode(own, "pinch") ? own->side : 0;
     if (own->side != leg->side)
         return own->side > leg->side ? 1 : -1;
     return own == leg || fabsf(foot.x - hip.x) > (hip.y - foot.y) / 2 ? 0

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-enum { SMALL_PATCH = 48 };                        /* vertices */
-static const float PERSONS_LEG = 0.85f;           /* metres from hip to ankle, which clips are timed for */
+enum { SMALL_PATCH = 48 };              /* vertices */
+static const float CLAW_CORE = 0.5f;    /* of the box round a model's pincer, which is curved, open and mostly air */
+static const float PERSONS_LEG = 0.85f; /* metres from hip to ankle, which clips are timed for */
 static const float QUICKEST = 0.45f, SLOWEST = 4; /* paces: a quicker body would outrun the frames */
 static const float FIRM_HOLD = 0.3f;              /* of a vertex's weight */
 static const float BLADE = 0.012f; /* of the body's size: a piece that is wider meets the floor with its side too */
@@ -196,8 +197,12 @@ static void measure_patches(context *ctx, character *to)
     }
     solid *solids = NEW(ctx, solid, to->body->bone_count);
     rigid bound[MOST_BONES];
-    for (uint32_t b = HIPS_BONE; b < to->body->bone_count; b++)
+    for (uint32_t b = HIPS_BONE; b < to->body->bone_count; b++) {
+        uint32_t l = to->body->bones[b].limb;
         solids[b] = solid_in_box(&to->body->bones[b], local[b]);
+        if (to->of.skin->is_own && l != NONE && limb_has_mode(&to->body->limbs[l], "pinch"))
+            solids[b].half = v3_scale(solids[b].half, CLAW_CORE);
+    }
     pose_place(to->body, &to->body->bind, bound);
     clearance_pair *pairs = NEW(ctx, clearance_pair, clearance_list(to->body, solids, bound, NULL));
     to->flesh = (clearance){solids, pairs, clearance_list(to->body, solids, bound, pairs)};
