@@ -65,3 +65,11 @@ done
 
 draw examples/monster.jsonc "$work/strips.png" --set motion.set=game --frames 6 --columns 12 --cell 150
 save "$work/strips.png" 1x1 monster_set
+
+cell=0
+for name in wolf troll; do
+    build/sinew build "examples/$name.jsonc" -o "$work/$name.glb" >/dev/null
+    build/sinew new "$work/$name.jsonc" --from "$work/$name.glb" --rerig >/dev/null
+    draw "$work/$name.jsonc" "$work/found$((++cell)).png" --skeleton --cell 300 --columns 4
+done
+save "$work/found%d.png" 1x2 own_skeleton

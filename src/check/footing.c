@@ -28,9 +28,9 @@ void footing_prepare(context *ctx, study *of)
         if (by_kind ? each->kind == BONE_END : text_ends_with(each->name, "Hand") || text_ends_with(each->name, "Foot"))
             ends[n] = n;
         /* Some rigs have no foot, and stand on the shin. */
-        const struct limb *in = by_kind && each->kind == BONE_SEGMENT ? &rig->limbs[each->limb] : NULL;
-        if (in && in->role == SINEW_LEG && rig->bones[in->end].parent == n)
-            ends[n] = in->end;
+        if (by_kind && each->kind == BONE_SEGMENT && rig->limbs[each->limb].role == SINEW_LEG &&
+            rig->bones[rig->limbs[each->limb].end].parent == n)
+            ends[n] = rig->limbs[each->limb].end;
         bool drags = by_kind ? lies_along_trunk(rig, each) : subject_is_named(&of->subject, n, may_drag);
         of->limbs[n] = ends[n] != NONE || drags ? ends[n] : n;
     }

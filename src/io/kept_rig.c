@@ -208,7 +208,8 @@ asset_channel channel_of_locals(context *ctx, arena *in, asset_channel made, con
             own.rotation = quat_scale(own.rotation, -1);
         memcpy(values + width * k, transform_part(&own, made.path), width * sizeof *values);
         for (size_t i = 0; i < width; i++)
-            moves |= fabsf(values[width * k + i] - values[i]) > SAME_PLACE / 10 * greater(fabsf(values[i]), width == 4);
+            moves |= fabsf(values[width * k + i] - values[i]) >
+                     SAME_PLACE / 10 * greater(fabsf(values[i]), (float)(width == 4));
     }
     made.values = values;
     made.times = moves ? made.times : both_ends;

@@ -222,9 +222,19 @@ static bone_kind kind_in_limb(const limb *of, uint32_t b)
     return b == of->girdle ? BONE_GIRDLE : b == of->end ? BONE_END : b == of->toes ? BONE_TOES : BONE_SEGMENT;
 }
 
+static const char *part_name(const framework *in, const limb *of, uint32_t b)
+{
+    static const char *const parts[2][4] = {{"UpperArm", "LowerArm", "Forearm", "Hand"},
+                                            {"UpperLeg", "LowerLeg", "Shank", "Foot"}};
+    const char *const *own = parts[of->role == SINEW_LEG];
+    const uint32_t index = b - of->first;
+    if (b == of->toes || b == of->end)
+        return b == of->toes ? "Toes" : own[3];
+    return index < 2 ? own[index] : numbered(in, own[2], index - 2, of->segment_count - 2);
+}
+
 static const char *name_in_limb(const framework *in, const placed_line *line, const limb *of, uint32_t b)
 {
-    const bool is_leg = of->role == SINEW_LEG;
     const char *own = camel_case(in->ctx, of->name);
     const uint32_t index = b - of->first;
     if (b == of->girdle)
@@ -238,12 +248,7 @@ static const char *name_in_limb(const framework *in, const placed_line *line, co
         return sided(in, line, "",
                      numbered(in, strpbrk(own, "0123456789") ? text_format(in->ctx, "%s_", own) : own, index,
                               of->segment_count));
-    const char *ending = b == of->toes  ? "Toes"
-                         : b == of->end ? (is_leg ? "Foot" : "Hand")
-                         : index == 0   ? (is_leg ? "UpperLeg" : "UpperArm")
-                         : index == 1   ? (is_leg ? "LowerLeg" : "LowerArm")
-                                        : numbered(in, is_leg ? "Shank" : "Forearm", index - 2, of->segment_count - 2);
-    return sided(in, line, of->rank ? own : "", ending);
+    return sided(in, line, of->rank ? own : "", part_name(in, of, b));
 }
 
 static void add_limb(framework *in, placed_line *line)

@@ -165,13 +165,13 @@ static void share_with_jaw(const framework *in, const adjacency *around, uint32_
     const bone *jaw = &in->body->bones[owner->jaw];
     float *shares = TEMP(in->ctx, float, on->mesh.vertex_count), *blurred = TEMP(in->ctx, float, on->mesh.vertex_count);
     for (uint32_t v = 0; v < on->mesh.vertex_count; v++)
-        shares[v] = on->marks[v].bone == owner->jaw;
+        shares[v] = (float)(on->marks[v].bone == owner->jaw);
     for (uint32_t round = 0; round < JAW_ROUNDS; round++) {
         for (uint32_t v = 0; v < on->mesh.vertex_count; v++) {
-            float sum = shares[v], count = 1;
-            for (uint32_t i = around->starts[v]; i < around->starts[v + 1]; i++, count++)
+            float sum = shares[v];
+            for (uint32_t i = around->starts[v]; i < around->starts[v + 1]; i++)
                 sum += shares[adjacency_neighbour(around, &on->mesh, i)];
-            blurred[v] = sum / count;
+            blurred[v] = sum / (float)(1 + around->starts[v + 1] - around->starts[v]);
         }
         memcpy(shares, blurred, on->mesh.vertex_count * sizeof *shares);
     }

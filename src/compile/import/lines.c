@@ -173,11 +173,11 @@ static vec3 tip_of_named(const held_skin *of, const placed_line *line)
         return next->points.items[0];
     /* A hand ends at its knuckles, but for the thumb's. */
     vec3 knuckles = {0};
-    float count = 0;
+    uint32_t count = 0;
     for (; is == LINE_ARM && next + 1 < end && next->spec->is == LINE_DIGIT && next[1].spec->is == LINE_DIGIT;
          next++, count++)
         knuckles = v3_add(knuckles, next[1].points.items[0]);
-    return count ? v3_scale(knuckles, 1 / count) : tip_in_skin(of, line);
+    return count ? v3_scale(knuckles, 1 / (float)count) : tip_in_skin(of, line);
 }
 
 /* Where the first bone of a line that runs against its rig starts: at the joint that hangs from it toward its skin, or

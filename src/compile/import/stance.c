@@ -102,7 +102,7 @@ static void find_spread(const framework *in, limb *wing)
     float yy = 0, yz = 0, zz = 0;
     for (uint32_t v = 0; v < on->mesh.vertex_count; v++) {
         const vec3 at = quat_rotate(swing, v3_sub(on->mesh.positions[v], root->start));
-        const float counts = in->body->bones[on->marks[v].bone].limb == root->limb;
+        const float counts = (float)(in->body->bones[on->marks[v].bone].limb == root->limb);
         yy += counts * at.y * at.y;
         yz += counts * at.y * at.z;
         zz += counts * at.z * at.z;
