@@ -3,19 +3,20 @@
 #include "compile/autorig/subject.h"
 
 /* What it is worth to stand as glTF says, +Y up and facing +Z, or as other formats do, +Z up and facing -Y. */
-static const float Y_UP = 1.3f, Z_UP = 0.7f, USUAL_FRONT = 0.45f, TOLD = 100;
+static const float Y_UP = 1.3f, Z_UP = 0.7f, USUAL_FRONT = 0.52f, TOLD = 100;
 static const float PLAIN_LEAD = 1;       /* over the next best reading, for full sureness */
 static const float LEAST_SHARE = 0.6f;   /* of the solid, in the one body */
 static const float THINNEST = 1.6f;      /* cells from the middle of a card to its faces */
 static const float NO_FRONT = 0.07f;     /* mirror_error between front and back, under which they are alike */
 static const float NO_ENDS = 0.02f;      /* the same for a rod, since a snake differs from one only at its ends */
 static const float PLAIN_LIMB = 0.3f;    /* see branch_substance */
-static const float SLENDER = 6;          /* radii: an ear or a horn is as long, and a crate's corner is not */
+static const float SLENDER = 5;          /* radii: an ear or a horn is as long, and a crate's corner is not */
 static const float SHORTEST_BONE = 0.1f; /* cells */
 static const float MOUTH = 0.6f;         /* what it is worth to have one in front */
 static const float ASYMMETRY = 2;        /* what a plane's error counts against its merit */
 /* A person of so many cells has a centimetre to each, which parts the legs and takes a tenth of a second. */
 enum { FINE_CELLS = 70000, ROUGH_CELLS = 14000 };
+enum { MANY_LIMBS = 6 };      /* an octopus has no front either */
 enum { MOST_EXTENSIONS = 2 }; /* a head that is turned, and a tail that curls */
 
 static figure find_figure(context *ctx, const subject *of, uint32_t cells)
@@ -112,17 +113,19 @@ static float choose_mirror(context *ctx, subject *of)
 static void require_creature(context *ctx, const subject *of, const reading *read, const layout *found)
 {
     const figure *in = read->of;
-    bool has_limbs = false, has_face = found->heads.items->jaw.count;
+    bool has_limbs = false;
+    uint32_t ears = 0;
     for (uint32_t i = 0; i < in->branches.count; i++) {
         const branch *each = &in->branches.items[i];
         has_limbs |= read->roles[i] > ROLE_LEG && (read->swims || branch_substance(in, each) > PLAIN_LIMB);
-        has_face |= each->twin != NONE && branch_stands_out(in, each) && each->clear > SLENDER * each->girth;
+        ears += each->side != 0 && branch_stands_out(in, each) && each->clear > SLENDER * each->girth;
     }
-    if (of->hints.knows_legs || (read->legs == 2 && read->is_upright && (has_limbs || read->skull.has_neck)))
+    if (of->hints.knows_legs || found->limbs.count >= MANY_LIMBS ||
+        ((read->legs == 2 || read->hides_legs) && read->is_upright && (has_limbs || read->skull.has_neck)))
         return;
     float error = mirror_error(&of->samples, affine_direction(&of->frame, read->front), 0);
     bool has_front = error > (read->legs && !has_limbs ? NO_FRONT : NO_ENDS);
-    if (!has_front || (!read->legs && read->is_stout && !has_limbs && !has_face))
+    if (!has_front || (!read->legs && read->is_stout && !has_limbs && ears < 2 && !found->heads.items->jaw.count))
         fail(ctx, of->hints.at, "mesh.no_creature",
              "the model %s; if it is a creature, name its plan, as with --plan %s",
              has_front ? "is a lump with no limbs, ears or mouth, like a rock"

@@ -5,7 +5,8 @@
 /* For each cell that is wanted, the most in the grid; that binds only for a body that is all wings or legs. And the
  * same for the trial that finds its volume. */
 enum { LARGEST_GRID = 42, TRIAL_GRID = 2, LONGEST_SIDE = 500 };
-static const float WIDEST_GAP = 0.05f; /* of the model's size: a part that lies further off is another thing */
+static const float WIDEST_GAP = 0.05f;   /* of the model's size: a part that lies further off is another thing */
+static const float WIDEST_MOUTH = 0.17f; /* of the same */
 /* Two legs touch, and are not one, where the mirror plane is less than this of their depth inside. */
 static const float TOUCHING = 0.62f;
 
@@ -174,10 +175,23 @@ float flesh_depth(const flesh *of, vec3 point)
     return cell == NONE ? 0 : of->depth[cell];
 }
 
+float flesh_first_depth(const flesh *of, vec3 point)
+{
+    return of->grid.depth[solid_cell_at(&of->grid, v3_scale(point, of->grid.cell))] / of->grid.cell;
+}
+
 float flesh_reach(const flesh *of, vec3 from, vec3 way)
 {
     uint32_t halves = 0;
     while ((float)halves < 4 * of->size && flesh_cell(of, v3_step(from, way, 0.5f * (float)(halves + 1))) != NONE)
         halves++;
     return 0.5f * (float)halves;
+}
+
+float flesh_last(const flesh *of, vec3 from, vec3 way)
+{
+    float last = 0;
+    for (uint32_t step = 0; (float)step < last + WIDEST_MOUTH * of->size; step++)
+        last = flesh_cell(of, v3_step(from, way, (float)step)) == NONE ? last : (float)step;
+    return last;
 }

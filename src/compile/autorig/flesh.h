@@ -23,8 +23,12 @@ flesh flesh_make(context *ctx, const mesh *model, uint32_t wanted_cells);
 uint32_t flesh_cell(const flesh *of, vec3 point);
 /* 0 outside. */
 float flesh_depth(const flesh *of, vec3 point);
+/* The same, before legs that touch were parted. */
+float flesh_first_depth(const flesh *of, vec3 point);
 /* How far it is from a point to the surface along a unit vector. */
 float flesh_reach(const flesh *of, vec3 from, vec3 way);
+/* The same, going on past any gap that may be a mouth. */
+float flesh_last(const flesh *of, vec3 from, vec3 way);
 
 /* The cheapest ways to every cell. */
 typedef struct routes {

@@ -4,6 +4,7 @@
 /* Shares of the shoulders' height. */
 static const float HIP = 0.62f, KNEE = 0.34f, ANKLE = 0.065f, SOLE = 0.02f, SLICE = 0.03f, KNEE_AHEAD = 0.015f,
                    FOOT = 0.11f;
+static const float SQUAT = 0.6f; /* a stout body's legs are this much shorter */
 
 /* The middle of each half of a level slice, the left first. Hands may hang beside it. */
 static void split_slice(const reading *from, float height, float thickness, vec3 halves[2])
@@ -31,7 +32,8 @@ void joints_guess_legs(context *ctx, const reading *from, layout *into)
 {
     float shoulders = v3_dot(strand_at(from->axis, from->skull.nape).at, from->up) - from->floor;
     shoulders = greater(shoulders - strand_at(from->outline, from->skull.middle).radius / 2, from->of->girth);
-    const float heights[] = {HIP, KNEE, ANKLE};
+    float squat = from->is_stout ? SQUAT : 1;
+    const float heights[] = {squat * HIP, squat * KNEE, ANKLE};
     vec3 at[COUNT_OF(heights)][2];
     for (uint32_t i = 0; i < COUNT_OF(heights); i++)
         split_slice(from, from->floor + heights[i] * shoulders, greater(SLICE * shoulders, 1), at[i]);

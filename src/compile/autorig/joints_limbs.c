@@ -17,16 +17,19 @@ static const float UNDERSLUNG = 0.8f; /* the cosine from straight down of a leg 
 static const float ANKLE = 0.1f, PAW = 0.075f, BALL = 0.65f;
 /* In the trunk's radii over its axis: a beast's hip and shoulder, and the hip of a bird. */
 static const float HIP_HEIGHT = 0.15f, SHOULDER_HEIGHT = -0.1f;
-static const float OVER_CROTCH = 1.3f; /* a person's hip, in the thigh's radii */
-static const float SLIMS = 1.3f;       /* a limb starts where it is down to this many times its radius further out */
-static const float LEAST_BEND = 0.03f; /* of the two bones' length, so that a solver knows which way they fold */
-static const float COLLAR = 0.25f;     /* of the way from the spine to the shoulder */
-static const float KNUCKLES = 0.68f;   /* of an arm: digits fork beyond this */
+static const float SHORT_LEG = 2.2f;     /* in the same */
+static const float OVER_CROTCH = 1.3f;   /* a person's hip, in the thigh's radii */
+static const float THIGHS_TOUCH = 0.25f; /* in the same: the crotch is where they overlap by more */
+static const float SLIMS = 1.3f;         /* a limb starts where it is down to this many times its radius further out */
+static const float LEAST_BEND = 0.03f;   /* of the two bones' length, so that a solver knows which way they fold */
+static const float COLLAR = 0.25f;       /* of the way from the spine to the shoulder */
+static const float KNUCKLES = 0.68f;     /* of an arm: digits fork beyond this */
 
 typedef struct placing {
     context *ctx;
     const reading *from;
     const branch *of;
+    const branch *lead; /* it, or its twin: the one that decides what bones both have */
     bead seat;
     layout_limb made;
 } placing;
@@ -132,7 +135,7 @@ static vec3 upright_hip(const placing *p)
     const flesh *body = &p->from->of->body;
     bead thigh = strand_at(of->path, of->start / 2);
     while (thigh.along < of->start + clamp(p->from->of->girth, 0.2f * of->length, 0.5f * of->length) &&
-           flesh_cell(body, v3(p->seat.at.x, thigh.at.y, thigh.at.z)) != NONE)
+           flesh_first_depth(body, v3(p->seat.at.x, thigh.at.y, thigh.at.z)) > THIGHS_TOUCH * thigh.radius)
         thigh = strand_at(of->path, thigh.along + 0.5f);
     float rise = lesser(OVER_CROTCH * thigh.radius, (height_of(p, thigh.at) - branch_lowest(of, p->from->up)) / 3);
     vec3 hip = strand_at(of->path, thigh.along - rise).at;
@@ -142,10 +145,12 @@ static vec3 upright_hip(const placing *p)
 
 static vec3 beast_hip(const placing *p, bool is_fore)
 {
-    vec3 hip = v3_mix(branch_at(p->of, 0).at, p->seat.at, 0.4f);
+    /* The way to a short leg slants across the trunk, and the leg itself does not. */
+    float shortness = 0.6f * smoothstep(SHORT_LEG, SHORT_LEG / 2, p->of->length / p->from->of->girth);
+    vec3 hip = v3_mix(branch_at(p->of, shortness).at, p->seat.at, 0.4f - shortness / 2);
     float height = height_of(p, p->seat.at) + (is_fore ? SHOULDER_HEIGHT : HIP_HEIGHT) * p->seat.radius;
-    hip = v3_step(hip, p->from->up, height - height_of(p, hip));
-    return v3(mix(p->seat.at.x, branch_at(p->of, 0.15f).at.x, 0.85f), hip.y, hip.z);
+    hip = v3_step(hip, p->from->up, height - shortness * p->seat.radius / 2 - height_of(p, hip));
+    return v3(mix(p->seat.at.x, branch_at(p->of, 0.15f + shortness).at.x, 0.85f), hip.y, hip.z);
 }
 
 /* The foremost end that lies on the floor. */
@@ -177,6 +182,13 @@ static void place_standing_leg(placing *p, bool is_fore)
     strand leg = {0};
     strand_add(p->ctx, &leg, hip, branch_at(of, 0).radius, NONE);
     strand_add_part(p->ctx, &leg, of->path, lesser(start, mix(of->start, end, 0.5f)), end);
+    /* The path cuts the corner of a thick foot, and the ankle is under the shin. */
+    vec3 shin = strand_at(leg, first_below(p, leg, 0, sole + 2 * foot)).at;
+    vec3 heel = v3_step(shin, from->up, height_of(p, strand_end(leg).at) - height_of(p, shin));
+    if (from->is_upright && flesh_depth(&from->of->body, heel) > strand_end(leg).radius / 2) {
+        leg = strand_part(p->ctx, leg, 0, strand_nearest(leg, shin, false).along);
+        strand_add(p->ctx, &leg, heel, strand_end(leg).radius, NONE);
+    }
     vec3 ankle = strand_end(leg).at, tip = toe_tip(p, ankle, sole), back = v3_scale(from->front, -1);
     if (from->is_upright) {
         add_bones(p, leg, (proportions){0.5f, 1});
@@ -194,8 +206,8 @@ static void place_leg(placing *p, float seat)
 {
     const reading *from = p->from;
     const branch *of = p->of;
-    vec3 span = v3_sub(branch_at(of, 0.8f).at, branch_at(of, 0).at),
-         thigh = v3_sub(branch_at(of, 0.3f).at, branch_at(of, 0).at);
+    vec3 root = branch_at(p->lead, 0).at, span = v3_sub(branch_at(p->lead, 0.8f).at, root),
+         thigh = v3_sub(branch_at(p->lead, 0.3f).at, root);
     bool hangs = -v3_dot(span, from->up) > UNDERSLUNG * sqrtf(square(span.x) + square(v3_dot(span, from->up))) &&
                  -v3_dot(thigh, from->up) > fabsf(thigh.x);
     if (from->legs <= 2 || (hangs && (from->legs < 6 || from->fore - from->hind > 2 * from->of->girth))) {
@@ -317,10 +329,15 @@ static layout_limb place_limb(context *ctx, const reading *from, uint32_t index)
     const branch *of = &from->of->branches.items[index];
     branch_role role = from->roles[index];
     bool is_left = of->side * v3_cross(from->up, from->front).x > 0;
-    placing p = {ctx, from, of, strand_at(from->axis, from->seats[index]), {KINDS[role], is_left ? LEFT : RIGHT, NONE}};
+    placing p = {ctx,
+                 from,
+                 of,
+                 of->twin != NONE && of->side < 0 ? &from->of->branches.items[of->twin] : of,
+                 strand_at(from->axis, from->seats[index]),
+                 {KINDS[role], is_left ? LEFT : RIGHT, NONE}};
     float root = 0.85f * of->start, end = strand_length(of->path);
     if (role == ROLE_LEG) {
-        place_leg(&p, from->seats[index]);
+        place_leg(&p, from->seats[p.lead - from->of->branches.items]);
     } else if (role == ROLE_ARM) {
         place_arm(&p);
     } else if (role == ROLE_PINCER) {
@@ -329,8 +346,8 @@ static layout_limb place_limb(context *ctx, const reading *from, uint32_t index)
         add_bones(&p, strand_part(ctx, of->path, root, end), WING);
         bend(&p, 1, v3_scale(from->front, -1));
     } else {
-        p.made.line =
-            line_along(ctx, of->path, root, end, role == ROLE_FIN ? 2 : bones_for(of->length, 3 * of->girth, 3, 8));
+        p.made.line = line_along(ctx, of->path, root, end,
+                                 role == ROLE_FIN ? 2 : bones_for(p.lead->length, 3 * p.lead->girth, 3, 8));
     }
     return p.made;
 }
@@ -342,7 +359,7 @@ static void match_twins(layout_limb *left, layout_limb *right, const branch *a, 
     bool mirrored = v3_distance(branch_at(a, 0.4f).at, v3_mirror(branch_at(b, 0.4f).at)) < slack &&
                     v3_distance(branch_at(a, 0.8f).at, v3_mirror(branch_at(b, 0.8f).at)) < slack;
     if (mirrored) {
-        right->has_toes = left->has_toes;
+
         right->line.count = 0;
         right->digits.count = 0;
     } else if (left->digits.count != right->digits.count) {

@@ -9,6 +9,7 @@ static const float HEAP_TAIL = 1.8f;  /* how far behind a round body one ends at
 static const float LEAST_NECK = 0.3f; /* of the head's radius */
 static const float MUZZLE = 1.45f, LONGEST_SNOUT = 5; /* of the same: a face that goes on further is no flat one */
 static const float LOBE = 0.3f;    /* a sine: a fish's tail that turns further up or down has forked */
+static const float TOOTH = 1.2f;   /* cells deep; an upright body's snout must be thicker than a hat's brim too */
 static const float TURNED = 0.35f; /* the sine to the side of a head that does not face the front */
 
 static vec3 head_way(const reading *from, strand line, skull_span skull)
@@ -27,12 +28,12 @@ static vec3 head_tip(const reading *from, bead middle, vec3 ahead, vec3 onward, 
     vec3 side = v3_cross(from->up, ahead),
          lid = jaw.count ? v3_cross(v3_unit(v3_sub(jaw.items[1].at, jaw.items[0].at)), side) : from->up;
     vec3 tip = v3_step(middle.at, ahead, 1);
-    float furthest = 0;
+    float furthest = 0, tooth = lesser(middle.radius / 8, from->is_upright ? FAR : TOOTH);
     for (uint32_t i = 0; i < body->count; i++) {
         vec3 offset = v3_sub(body->at[i], middle.at);
         float reach = v3_dot(offset, way), astray = v3_length(v3_across(offset, way));
         if (reach - astray / 2 > furthest && fabsf(v3_dot(offset, side)) < 1 && reach < LONGEST_SNOUT * middle.radius &&
-            astray < middle.radius && body->depth[i] > lesser(middle.radius / 8, 1.2f) &&
+            astray < middle.radius && body->depth[i] > tooth &&
             (!jaw.count || v3_dot(v3_sub(body->at[i], jaw.items[0].at), lid) > middle.radius / 6)) {
             furthest = reach - astray / 2;
             tip = body->at[i];
@@ -40,7 +41,7 @@ static vec3 head_tip(const reading *from, bead middle, vec3 ahead, vec3 onward, 
     }
     if (!from->is_upright || furthest > MUZZLE * middle.radius)
         return v3_step(tip, way, 1);
-    return v3_step(middle.at, from->up, middle.radius);
+    return v3_step(middle.at, from->up, clamp(flesh_last(body, middle.at, from->up), 1, middle.radius));
 }
 
 bool joints_has_jaw(context *ctx, const reading *from, const mesh *model)
@@ -171,6 +172,11 @@ static void add_spine(context *ctx, const reading *from, float hips, float root,
     uint32_t bones = is_serpent ? bones_for(length, 1.5f * girth, 12, 20)
                                 : bones_for(length, girth, length < girth * 1.5f ? 2 : 3, 4);
     into->spine = line_along(ctx, from->axis, hips, root, bones);
+    /* A person's axis may fork into the legs above the hips. */
+    const layout_limb *legs = into->limbs.items;
+    if (from->is_upright && (from->legs == 2 || from->hides_legs) && legs->twin != NONE)
+        into->spine.items->at =
+            v3_mix(v3_mix(legs[0].line.items->at, legs[1].line.items->at, 0.5f), into->spine.items->at, 0.3f);
     for (uint32_t i = 0; i < bones && from->legs && from->legs < 6 && !from->is_upright; i++) {
         vec3 *at = &into->spine.items[i].at, way = v3_unit(v3_sub(into->spine.items[i + 1].at, *at));
         *at = v3_step(*at, v3_across(from->up, way), BACKBONE * flesh_depth(&from->of->body, *at));

@@ -10,6 +10,7 @@ static const float STEADY = 0.2f;       /* of its height: how far the centre of 
 static const float TRUNK_THICK = 0.68f; /* of the trunk's radius */
 static const float SPRAWL = 0.6f;       /* the sine by which a lizard's legs fall */
 static const float FEELER = 1.5f;       /* its least length, in the trunk's radii */
+static const float STOUT_ENDS = 0.4f;   /* a stout body's ends say less */
 static const float END = 0.17f;         /* of the axis: the parts that are compared */
 
 /* From -1 to 1, by the ratio of two amounts; `plain` is the ratio that leaves no doubt. */
@@ -53,7 +54,8 @@ static bool is_idle(const reading *of, uint32_t index)
     if (own->side == 0 || !branch_stands_out(of->of, own))
         return false;
     return !of->roles[index] ||
-           (of->roles[index] != ROLE_PINCER && branch_at(own, 0.1f).radius > TRUNK_THICK * of->of->girth);
+           (of->roles[index] != ROLE_PINCER &&
+            branch_at(own, of->roles[index] == ROLE_LEG ? 0.35f : 0.1f).radius > TRUNK_THICK * of->of->girth);
 }
 
 static float limbs_merit(const reading *of)
@@ -122,5 +124,5 @@ static float ends_merit(const reading *of)
 float reading_merit(const reading *of)
 {
     return (of->legs ? stance_merit(of) : greater(RESTS * of->footing, of->hides_legs ? HIDDEN_LEGS : 0)) +
-           limbs_merit(of) + ends_merit(of);
+           limbs_merit(of) + (of->is_stout && of->legs < 6 ? STOUT_ENDS : 1) * ends_merit(of);
 }

@@ -17,7 +17,7 @@ typedef struct surface_samples {
 surface_samples mirror_sample(context *ctx, const mesh *model);
 /* 0 if the plane through the samples' centre, moved along its normal by `offset`, mirrors them all; 1 if none. */
 float mirror_error(const surface_samples *of, vec3 normal, float offset);
-enum { MOST_MIRRORS = 5 };
+enum { MOST_MIRRORS = 4 };
 
 typedef struct mirror {
     affine frame; /* its origin lies in the plane, its x is the normal, and its y is the likeliest up */

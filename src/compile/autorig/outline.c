@@ -1,5 +1,5 @@
 /* How thick the body is along its axis, without its limbs. */
-#include "compile/autorig/reading.h"
+#include "compile/autorig/traits.h"
 
 enum { CELL_STRIDE = 3, STATIONS = 96 };
 /* To each side, in the axis's radii and in cells. The cells round a bend fall unevenly to its stations. */

@@ -3,7 +3,10 @@
 #define SINEW_AUTORIG_READING_H
 
 #include "compile/autorig/autorig.h"
-#include "compile/autorig/figure.h"
+#include "compile/autorig/traits.h"
+
+static const float UPRIGHT_SLOPE = 0.72f; /* the sine of a trunk that stands up */
+static const float SITS = 0.6f;           /* see reading.footing */
 
 typedef enum branch_role {
     ROLE_NONE,
@@ -44,30 +47,15 @@ reading reading_make(context *ctx, const figure *of, vec3 up, vec3 front, const 
 /* How like a creature that is: about 1 for each thing that speaks plainly for it. */
 float reading_merit(const reading *of);
 
-/* Gives the role of a leg to each branch that has it, and counts them. */
+/* The steps of reading_make, in their order. */
 void reading_choose_legs(reading *of, const autorig_hints *hints);
+bool reading_has_fins(const reading *of);
+void reading_choose_head(reading *of);
+void reading_shorten_neck(reading *of);
+void reading_choose_roles(reading *of, const autorig_hints *hints);
+
+bool reading_is_past_neck(const reading *of, uint32_t index);
 /* The head at the end of a line, whose middle lies between two lengths along it. */
 skull_span skull_find(strand line, float from, float until);
-
-/* True if it stands out too far to be a lump or a corner. */
-bool branch_stands_out(const figure *in, const branch *of);
-/* From 0 for a spike to 1 for what is plainly a limb, by its bulk or its length. */
-float branch_substance(const figure *in, const branch *of);
-/* True if it ends in a swollen or a forked claw. */
-bool branch_has_claw(const branch *of);
-/* True if it is so unlike its twin that one of them must hold something. */
-bool branch_holds_prop(const figure *in, const branch *of);
-/* The least height of its skin. */
-float branch_lowest(const branch *of, vec3 up);
-
-/* At a share of the way from where it leaves the trunk to its tip. */
-static inline bead branch_at(const branch *of, float share)
-{
-    return strand_at(of->path, of->start + share * of->length);
-}
-static inline vec3 branch_span(const branch *of)
-{
-    return v3_sub(branch_at(of, 1).at, branch_at(of, 0).at);
-}
 
 #endif

@@ -5,12 +5,15 @@
 static const float TAPERED = 0.33f, HORN = 0.62f;
 /* In its radii: how far the head and a horn go on past its middle, and how far behind it the neck is sought. */
 static const float LONGEST_FACE = 3.6f, LONGEST_HORN = 6, NECK_WITHIN = 2.2f;
-static const float NARROWS = 0.92f;      /* of the head's radius, at the neck */
-static const float NARROWS_MUCH = 0.78f; /* the same, for a head that might as well be a chest */
-static const float NECKLESS_FACE = 1.7f; /* radii from the middle to the end, where nothing narrows */
+static const float NARROWS = 0.92f;                      /* of the head's radius, at the neck */
+static const float NARROWS_MUCH = 0.78f;                 /* the same, for a head that might as well be a chest */
+static const float ROUND_FACE = 1.1f, NECKLESS_FACE = 2; /* radii from the middle to the end, where nothing narrows */
 /* A cone of a snout is alike all along. So thickness counts for a place up to that of a usual head, which is this share
  * of the trunk's, and beyond that against it. */
 static const float USUAL_HEAD = 0.55f, BULK = 2.5f, HEFT = 1.6f;
+/* From the tip, the radius levels off at the head: a radius further back it is no more than this many times as large.
+ */
+static const float LEVELS_OFF = 1.1f, SWELLING = 6;
 static const float LEAST_HEAD = 0.42f; /* of the radius of a head behind it: a smaller bulb is a nose or a bobble */
 static const float NAPE = 0.95f, NECKLESS_NAPE = 0.55f; /* radii behind the middle at most, where the skull turns */
 
@@ -48,7 +51,8 @@ static bool find_bulb(strand line, float from, skull_span *found)
         float end = face_end(line, i), trunk = strand_thickest(line, 0, neck.along).radius;
         if (end - own.along < LONGEST_FACE * own.radius && end - own.along > own.radius / 3 &&
             neck.radius + 0.3f < (own.radius > NARROWS * trunk ? NARROWS_MUCH : NARROWS) * own.radius &&
-            LEAST_HEAD * own.radius > radius && NARROWS * trunk > neck.radius && neck.along > from - neck.radius / 2) {
+            LEAST_HEAD * own.radius > radius && NARROWS * trunk > neck.radius &&
+            neck.along > from - 1.3f * neck.radius) {
             *found = (skull_span){greater(neck.along, own.along - NAPE * own.radius), own.along, end, true};
             radius = own.radius;
         }
@@ -69,8 +73,9 @@ skull_span skull_find(strand line, float from, float until)
     for (uint32_t i = line.count; i-- && line.items[i].along > from;) {
         bead own = line.items[i];
         float end = lesser(face_end(line, i), length), face = (end - own.along) / own.radius;
-        float cost = fabsf(face - NECKLESS_FACE) - BULK * logarithm(lesser(own.radius, usual)) +
-                     HEFT * greater(own.radius / usual - 1, 0);
+        float cost = greater(greater(face - NECKLESS_FACE, ROUND_FACE - face), 0) -
+                     BULK * logarithm(lesser(own.radius, usual)) + HEFT * greater(own.radius / usual - 1, 0);
+        cost += SWELLING * greater(strand_at(line, own.along - own.radius).radius / own.radius - LEVELS_OFF, 0);
         if (own.along < until && cost < least) {
             found = (skull_span){greater(from, own.along - NECKLESS_NAPE * own.radius), own.along, end};
             least = cost;
