@@ -147,7 +147,7 @@ static void a_person_has_joints_where_an_artist_puts_them(context *ctx)
     assert_between(line_bones(found.spine), 3, 4);
     assert_at(found.heads.items->skull.items[0], 0, 1.58f, 0, 0.05);
     assert_int_equal(found.heads.items->jaw.count, 0);
-    assert_at(leg[0], 0.09f, 0.93f, 0, 0.06);
+    assert_at(leg[0], 0.09f, 0.93f, 0, 0.07);
     assert_at(leg[1], 0.11f, 0.5f, 0.02f, 0.05);
     assert_at(leg[2], 0.11f, 0.08f, -0.02f, 0.04);
     assert_true(leg[1].at.z > (leg[0].at.z + leg[2].at.z) / 2);

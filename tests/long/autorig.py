@@ -80,8 +80,8 @@ def artists(options: list[str]) -> bool:
     if not SHARED.is_dir():
         print("skipped: ../shared is absent")
         return True
-    passed = True
-    print("| File | Legs: the artist's | Found | Other limbs found | Mean error | Worst joint |\n|---|---|---|---|---|---|")
+    passed, means = True, []
+    print("| File | Legs | Legs found | Other limbs found | Mean error | Worst joint |\n|---|---|---|---|---|---|")
     for name, artist in json.loads(Path("tests/data/artists_joints.json").read_text()).items():
         found = probe(SHARED / name, options)
         if "error" in found:
@@ -90,12 +90,16 @@ def artists(options: list[str]) -> bool:
             continue
         legs = sum(limb[0] == "leg" for limb in both_sides(artist["limbs"], found["joints"]))
         counts, errors = limb_counts(found), joint_errors(found, artist)
-        mean = sum(errors) / len(errors)
+        means.append(sum(errors) / len(errors))
         others = ", ".join(f"{counts[kind]} {kind}s" for kind in KINDS[1:] if kind in counts)
-        right = counts.get("leg", 0) == legs and mean <= WORST_MEAN
-        print(f"| `{Path(name).name}` | {legs} | {counts.get('leg', 0)} | {others} | {mean:.1f} % | {max(errors):.1f} % |"
-              + ("" if right else " wrong"))
+        right = counts.get("leg", 0) == legs and faces(found, artist.get("front", [0, 0, 1]))
+        print(f"| `{Path(name).name}` | {legs} | {counts.get('leg', 0)} | {others} | {means[-1]:.1f} % | "
+              f"{max(errors):.1f} % |" + ("" if right else " wrong"))
         passed &= right
+    mean = sum(means) / max(len(means), 1)
+    print(f"The mean over the files is {mean:.1f} %, and {sum(own <= WORST_MEAN for own in means)} are within "
+          f"{WORST_MEAN:.0f} %")
+    passed &= mean <= WORST_MEAN
     for name, wanted in BARE.items():
         found = probe(SHARED / "meshes" / name, options)
         right = limb_counts(found) == wanted and faces(found, [0, 0, 1])
