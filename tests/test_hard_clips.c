@@ -111,6 +111,17 @@ static posture crawl_on_the_spot(float time)
     return made;
 }
 
+static posture pedal(float time)
+{
+    posture made = {v3(0, 0.13f, 0), quat_about(AXIS_X, -PI / 2)};
+    for (uint32_t side = 0; side < 2; side++) {
+        float angle = 2 * PI * time + PI * (float)side;
+        made.ankles[side] = v3(0.1f * side_of(side), 0.25f + 0.17f * cosine(angle), 0.65f + 0.17f * sine(angle));
+        made.feet[side] = made.trunk;
+    }
+    return made;
+}
+
 /* A plank that tips up about its feet. */
 static posture get_up(float time)
 {
@@ -257,6 +268,17 @@ static void a_crawl_plants_its_hands_and_knees_and_takes_its_speed_from_them(con
     build_on(ctx, "monster", NULL, &clip, 1);
 }
 
+static void a_figure_that_pedals_on_its_back_lies_on_the_floor_and_has_no_speed(context *ctx)
+{
+    const char *clip = film(ctx, "x", pedal, 1);
+    specimen human = build_on(ctx, "human", NULL, &clip, 1);
+    assert_near(json_number_or(extra(&human, "x", "speed"), -1), 0, 0);
+    for (uint32_t frame = 0; frame < 30; frame += 5)
+        assert_between(
+            lesser(lowest_skin(ctx, &human, "x", frame, "Chest"), lowest_skin(ctx, &human, "x", frame, "Hips")), -0.003,
+            0.012);
+}
+
 static void a_somersault_turns_the_body_over_and_flips_no_bone(context *ctx)
 {
     const char *clip = film(ctx, "x", somersault, 1.5f), *const bodies[] = {"human", "monster"};
@@ -355,6 +377,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_crawl_plants_its_hands_and_knees_and_takes_its_speed_from_them),
+        TEST(a_figure_that_pedals_on_its_back_lies_on_the_floor_and_has_no_speed),
         TEST(a_somersault_turns_the_body_over_and_flips_no_bone),
         TEST(a_turn_is_the_games_to_make_and_loops_only_if_it_is_called_a_loop),
         TEST(stairs_are_travel_that_rises_or_comes_down_to_the_floor),

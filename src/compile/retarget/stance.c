@@ -44,17 +44,33 @@ static float lowest_ankle(const anatomy *rig, const joint_pose *shot, vec3 up)
                   v3_dot(shot[anatomy_joints(rig, LEGS, RIGHT).end].at, up));
 }
 
+/* Whether the trunk is down on a floor through the origin, with no part far under it. */
+static bool lies_on_floor(const anatomy *rig, const joint_pose *shot, vec3 up)
+{
+    float trunk = lesser(v3_dot(anatomy_middle(rig, shot, LEGS), up), v3_dot(anatomy_middle(rig, shot, ARMS), up));
+    return trunk > 0.06f * rig->leg_length && trunk < 0.75f * rig->leg_length &&
+           lowest_ankle(rig, shot, up) > -0.05f * rig->leg_length;
+}
+
+static bool stands_along(const anatomy *rig, const joint_pose *shot, vec3 up)
+{
+    return stance_stands(rig, shot) && v3_dot(up_the_body(rig, shot), up) > 0.9f;
+}
+
 /* A body may swim or lie along any axis, so it counts most when its feet keep to a floor through the origin. */
 static float worth_as_up(const joint_tree *of, const anatomy *rig, vec3 up)
 {
     float sum = 0, weights = 0;
+    bool saved_so = stands_along(rig, of->saved, up), modelled_so = saved_so || stands_along(rig, of->bind, up);
     for (uint32_t p = 0; p < of->pose_count; p++) {
         float weight = of->opens_clip[p] ? 0.3f * (float)of->pose_count : 1;
         bool grounded = fabsf(lowest_ankle(rig, of->poses[p], up)) < 0.35f * rig->leg_length;
-        sum += weight * v3_dot(v3_unit(anatomy_up_the_legs(rig, of->poses[p])), up) * (grounded ? 1.5f : 0.6f);
+        float worth = v3_dot(v3_unit(anatomy_up_the_legs(rig, of->poses[p])), up) * (grounded ? 1.5f : 0.6f);
+        /* A figure that is modelled standing on this floor may spend a whole clip lying or crawling on it. */
+        sum += weight *
+               (modelled_so && lies_on_floor(rig, of->poses[p], up) ? greater(worth, saved_so ? 0.9f : 1.4f) : worth);
         weights += weight;
     }
-    bool saved_so = stance_stands(rig, of->saved) && v3_dot(up_the_body(rig, of->saved), up) > 0.9f;
     return sum / weights + (saved_so ? 0.5f : 0) + 0.2f * up.y;
 }
 
@@ -65,7 +81,7 @@ static quat find_upright(const joint_tree *of, const anatomy *rig)
         up = worth_as_up(of, rig, principal_axes[a]) > worth_as_up(of, rig, up) ? principal_axes[a] : up;
     const joint_pose *faced[] = {of->saved, of->bind};
     for (uint32_t i = 0; i < COUNT_OF(faced); i++)
-        if (stance_stands(rig, faced[i]) && v3_dot(up_the_body(rig, faced[i]), up) > 0.9f)
+        if (stands_along(rig, faced[i], up))
             return quat_inverse(axes_frame(up, axes_snap(leftward(rig, faced[i]), 3 * DEGREE)));
     return quat_inverse(axes_frame(up, axes_snap(v3_across(leftward(rig, of->poses[0]), up), 45 * DEGREE)));
 }
