@@ -14,8 +14,8 @@ typedef enum limb_kind { LEGS, ARMS, WINGS, TAILS, FINS } limb_kind;
  * the joint that carries the bone that starts here, and its own origin is at that bone's far end. */
 typedef struct layout_joint {
     vec3 at;
-    /* The skeleton's joint that turns here. NONE in a bare mesh, at the tip of a line, and for the stub of a foot that
-     * is given to a leg of only two bones. */
+    /* The skeleton's joint that turns here. NONE in a bare mesh, at the tip of a line, and for the stub that ends a
+     * leg of only two bones, or an arm or a wing of one. */
     uint32_t node;
 } layout_joint;
 
