@@ -212,6 +212,30 @@ static void a_normal_map_gets_tangents_and_an_outside_picture_is_taken_in(contex
     require_finding(&outside, "gltf.outside");
 }
 
+static void a_stride_that_an_exporter_gave_to_matrices_is_not_passed_on(context *ctx)
+{
+    const built strided = animated(ctx, (marionette){.strided = true}, NULL);
+    const scene *after = gltf_read(ctx, strided.glb, NULL, GLTF_EVERYTHING);
+    const json *views = json_get(after->document, "bufferViews");
+    for (uint32_t i = 0; i < views->count; i++)
+        assert_true(!json_get(&views->items[i], "byteStride") || json_get(&views->items[i], "target"));
+    assert_near(shapes_apart(ctx, points_of(ctx, strided.glb, "walk", 0.3f),
+                             points_of(ctx, animated(ctx, (marionette){0}, NULL).glb, "walk", 0.3f)),
+                0, 1e-6);
+}
+
+static void a_sleeping_models_chin_lies_just_clear_of_the_floor(context *ctx)
+{
+    const bytes glb = animated(ctx, (marionette){0}, SETS("motion.clips.sleep=sleep_curled")).glb;
+    const vec3 *standing = points_of(ctx, glb, NULL, 0), *lying = points_of(ctx, glb, "sleep", 0);
+    float front = -FAR, chin = FAR;
+    for (uint32_t v = 0, count = vertex_count(ctx); v < count; v++)
+        front = greater(front, standing[v].z);
+    for (uint32_t v = 0, count = vertex_count(ctx); v < count; v++)
+        chin = standing[v].z > front - 0.2f ? lesser(chin, lying[v].y) : chin;
+    assert_near(chin, 0.02, 0.012);
+}
+
 static void a_few_nan_weights_are_repaired_and_many_are_refused(context *ctx)
 {
     const built made = animated(ctx, (marionette){.nan_weights = 5}, NULL);
@@ -410,6 +434,8 @@ int main(void)
         TEST(a_bare_model_is_bound_and_its_triangles_uvs_and_materials_stay),
         TEST(a_new_rig_replaces_the_old_one_and_says_that_its_clips_go),
         TEST(a_normal_map_gets_tangents_and_an_outside_picture_is_taken_in),
+        TEST(a_stride_that_an_exporter_gave_to_matrices_is_not_passed_on),
+        TEST(a_sleeping_models_chin_lies_just_clear_of_the_floor),
         TEST(a_few_nan_weights_are_repaired_and_many_are_refused),
         TEST(the_library_poses_a_kept_rig_as_its_file_does_and_walks_and_fells_it),
         TEST(a_kept_rig_that_is_not_as_its_extras_list_it_only_plays_its_clips),

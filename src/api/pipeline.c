@@ -295,7 +295,8 @@ static void animate_model(context *ctx, run *now)
         &(motion_subject){&made->spec.motion, skeleton, &own->skin, bound, made->spec.height, made->spec.length});
     spec_report_usage(ctx, &made->spec);
     made->packing.own =
-        CLONE(ctx, model_rigging, (model_rigging[]){import_finish(ctx, own, &made->spec, skeleton, bound)}, 1);
+        CLONE(ctx, model_rigging,
+              (model_rigging[]){import_finish(ctx, own, &made->spec, skeleton, bound, made->packing.standing)}, 1);
     now->painted.surfaces[SURFACE_SKIN] = (surface){own->surface, .weights = bound};
 }
 

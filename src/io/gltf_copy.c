@@ -39,6 +39,26 @@ uint32_t copier_accessor(gltf_copier *with, const json *index)
     return with->accessors[accessor] - 1;
 }
 
+uint32_t copier_packed_accessor(gltf_copier *with, const json *index)
+{
+    const uint32_t accessor = gltf_index(&with->from, index, "accessors");
+    const uint32_t view =
+        accessor == NONE
+            ? NONE
+            : gltf_index(&with->from, json_get(gltf_item(&with->from, "accessors", accessor), "bufferView"),
+                         "bufferViews");
+    if (view != NONE && !with->accessors[accessor] &&
+        json_get(gltf_item(&with->from, "bufferViews", view), "byteStride")) {
+        glb_array packed = {.component = GLB_FLOAT, .width = gltf_width(&with->from, accessor)};
+        if (packed.width == 1 || packed.width == 3 || packed.width == 4 || packed.width == 16) {
+            packed.data = gltf_floats(&with->from, accessor, packed.width, &packed.count);
+            packed.bounded = packed.width == 1;
+            with->accessors[accessor] = glb_add_accessor(with->to, packed) + 1;
+        }
+    }
+    return copier_accessor(with, index);
+}
+
 void copier_attributes(gltf_copier *with, const json *attributes, const char *const *skipped)
 {
     for (uint32_t i = 0; attributes && attributes->type == JSON_OBJECT && i < attributes->count; i++) {

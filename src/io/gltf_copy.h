@@ -14,6 +14,8 @@ typedef struct gltf_copier {
 gltf_copier copier_open(context *ctx, bytes file, const char *path, glb_writer *to);
 /* Gives the new index of the accessor that `index` refers to. */
 uint32_t copier_accessor(gltf_copier *with, const json *index);
+/* The same for keys and matrices, which may have no stride, though some exporters give them one. */
+uint32_t copier_packed_accessor(gltf_copier *with, const json *index);
 /* Writes members whose values are accessors, as a primitive's attributes are, but for those that start with one of
  * `skipped`, which ends with NULL. */
 void copier_attributes(gltf_copier *with, const json *attributes, const char *const *skipped);

@@ -216,7 +216,7 @@ static void put_meshes_and_skins(kept_writer *now)
         json_put_others(text, each, has_true_root(now, each) ? "inverseBindMatrices" : "inverseBindMatrices skeleton");
         if (json_get(each, "inverseBindMatrices"))
             json_put_count(text, "inverseBindMatrices",
-                           copier_accessor(&now->copier, json_get(each, "inverseBindMatrices")));
+                           copier_packed_accessor(&now->copier, json_get(each, "inverseBindMatrices")));
         json_end(text);
     }
     json_end(text);
@@ -269,8 +269,8 @@ static void put_own_clip(kept_writer *now, const scene_animation *clip, const as
     json_begin_array(text, "samplers");
     for (; (each = json_at(json_get(clip->written, "samplers"), samplers)); samplers++) {
         json_begin_object(text, NULL);
-        json_put_count(text, "input", copier_accessor(&now->copier, json_get(each, "input")));
-        json_put_count(text, "output", copier_accessor(&now->copier, json_get(each, "output")));
+        json_put_count(text, "input", copier_packed_accessor(&now->copier, json_get(each, "input")));
+        json_put_count(text, "output", copier_packed_accessor(&now->copier, json_get(each, "output")));
         json_put_others(text, each, "input output");
         json_end(text);
     }

@@ -200,11 +200,17 @@ static void put_rig(glb_writer *to, const making *of)
     const quat nods[] = {local_of(of, NODDING, 0).rotation, local_of(of, NODDING, NOD).rotation,
                          local_of(of, NODDING, 0).rotation};
     static const float times[] = {0, 0.5f, 1}, swelling[] = {0, 1, 0};
-    const uint32_t bound = glb_add_accessor(to, (glb_array){inverses, of->joint_count, 16, GLB_FLOAT});
+    const uint32_t bound = glb_add_accessor(
+        to, (glb_array){inverses, of->joint_count, 16, GLB_FLOAT, of->how.strided ? GLB_VERTICES : GLB_ANY});
     to->view_is_open = false;
     const uint32_t input = glb_add_accessor(to, (glb_array){times, 3, 1, GLB_FLOAT, GLB_ANY, true});
     glb_add_accessor(to, (glb_array){CLONE(ctx, quat, nods, 3), 3, 4, GLB_FLOAT});
     glb_add_accessor(to, (glb_array){swelling, 3, 1, GLB_FLOAT});
+    if (of->how.strided) {
+        glb_view *view = &to->views.items[to->accessors.items[bound].view];
+        view->target = GLB_ANY;
+        view->written = json_parse(ctx, bytes_of("{\"byteStride\": 64}"), NULL);
+    }
     put_text(
         to,
         text_format(

@@ -16,6 +16,7 @@ typedef struct marionette {
     bool has_normal_map;
     const char *picture; /* the name of a file that holds the texture, or NULL */
     bool mid_stride;     /* its left legs are modelled ahead of its right */
+    bool strided;        /* its matrices have a stride, which glTF forbids */
 } marionette;
 
 bytes marionette_glb(context *ctx, marionette how);

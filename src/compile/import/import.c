@@ -1,6 +1,8 @@
+#include "anim/skin.h"
 #include "base/text.h"
 #include "compile/import/parts.h"
 #include "compile/model/helpers.h"
+#include "compile/model/take.h"
 #include "geom/tangents.h"
 
 static const float MOST_FOLDED = 0.02f; /* of a part's vertices */
@@ -159,7 +161,19 @@ static const float *tangents_to_add(context *ctx, const scene *in, const scene_p
     return made;
 }
 
-model_rigging import_finish(context *ctx, const own_mesh *of, const spec *creature, body *on, const weights *bound)
+/* The checks' limits scale with this, and not with the size that it is modelled in. */
+static float standing_size(const mesh *surface, const body *on, const weights *bound, const pose *standing)
+{
+    affine matrices[MOST_BONES];
+    bounds box = NO_BOUNDS;
+    pose_skin(on, standing, matrices);
+    for (uint32_t v = 0; v < surface->vertex_count; v++)
+        box = bounds_with(box, skin_point(matrices, &bound[v], surface->positions[v]));
+    return v3_most(bounds_size(box));
+}
+
+model_rigging import_finish(context *ctx, const own_mesh *of, const spec *creature, body *on, const weights *bound,
+                            const pose *standing)
 {
     const float **tangents = NEW(ctx, const float *, of->model.parts.count);
     for (uint32_t p = 0; p < of->model.parts.count; p++)
@@ -170,7 +184,7 @@ model_rigging import_finish(context *ctx, const own_mesh *of, const spec *creatu
         name_after_nodes(ctx, of, on);
         made.bone_nodes = of->bone_nodes;
         made.rides = of->rides;
-        made.own_clips = own_clips_describe(ctx, of, creature, on->size);
+        made.own_clips = own_clips_describe(ctx, of, creature, standing_size(&of->surface, on, bound, standing));
         return made;
     }
     const weights **of_parts = NEW(ctx, const weights *, of->model.parts.count);

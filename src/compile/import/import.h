@@ -46,6 +46,7 @@ void import_settle(context *ctx, own_mesh *of, body *on, const weights *bound);
 
 /* Once the clips are made: gives each bone its node's name, and says how the model goes with them all. The placement
  * is in the body's own lengths. */
-model_rigging import_finish(context *ctx, const own_mesh *of, const spec *creature, body *on, const weights *bound);
+model_rigging import_finish(context *ctx, const own_mesh *of, const spec *creature, body *on, const weights *bound,
+                            const pose *standing);
 
 #endif

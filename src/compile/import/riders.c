@@ -27,6 +27,25 @@ static uint32_t ride_of_joint(const framework *in, uint32_t n, uint32_t inherite
     return is_control ? nearest : inherited;
 }
 
+/* A control that holds only a foot goes with the middle of the leg, so that neither makes the whole leg's turn alone.
+ */
+static void carry_controls(const framework *in, const bounds *held)
+{
+    const own_mesh *of = in->mesh;
+    const scene *from = of->model.scene;
+    uint32_t *children = TEMP(in->ctx, uint32_t, from->node_count);
+    for (uint32_t n = 0; n < from->node_count; n++)
+        if (from->nodes[n].parent != NONE)
+            children[from->nodes[n].parent]++;
+    for (uint32_t b = HIPS_BONE; b < in->body->bone_count; b++) {
+        const uint32_t control = of->bone_nodes[b] == NONE ? NONE : from->nodes[of->bone_nodes[b]].parent;
+        const uint32_t l = in->body->bones[b].limb, first = l == NONE ? NONE : in->body->limbs[l].first;
+        if (control != NONE && first < b && children[control] == 1 && held[control].low.x > held[control].high.x &&
+            of->bone_nodes[of->rides[control]] != control)
+            of->rides[control] = (first + b - 1) / 2;
+    }
+}
+
 static void find_rides(framework *in)
 {
     own_mesh *of = in->mesh;
@@ -48,6 +67,7 @@ static void find_rides(framework *in)
         if (of->rides[*n] == ROOT_BONE)
             of->rides[*n] = held[*n].low.x <= held[*n].high.x ? ride_of_joint(in, *n, inherited, held[*n]) : inherited;
     }
+    carry_controls(in, held);
 }
 
 void riders_bind(framework *in)

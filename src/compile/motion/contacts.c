@@ -9,11 +9,12 @@
 static const float FIRM_GIVE = 0.0004f, SWING_GIVE = 0.02f, DRAPE_GIVE = 0.012f, SCALES_GIVE = 0.006f;
 static const float GRASP_GIVE = 0.002f;
 static const float SOLE_GIVE = 1.5f * DEGREE, TRAILING_GIVE = 20 * DEGREE;
-static const float SWING_HEIGHT = 0.03f;  /* a foot as high as this no longer draws the hips after it */
-static const float ARM_HEIGHT = 0.02f;    /* an arm's fingers are not steered, and need more room */
-static const float TOE_ROOM = 0.95f;      /* of a swinging foot's lift, that is kept however its toes hang */
-static const float SPIKE_HEIGHT = 0.012f; /* that those on a limb keep, when a clip file lays it on the floor */
-static const float CLAW_DEPTH = 0.012f;   /* that claws at rest may dig in */
+static const float SWING_HEIGHT = 0.03f;      /* a foot as high as this no longer draws the hips after it */
+static const float ARM_HEIGHT = 0.02f;        /* an arm's fingers are not steered, and need more room */
+static const float TOE_ROOM = 0.95f;          /* of a swinging foot's lift, that is kept however its toes hang */
+static const float SPIKE_HEIGHT = 0.012f;     /* that those on a limb keep, when a clip file lays it on the floor */
+static const float BREATHING_HEIGHT = 0.009f; /* of a chin at rest, so that a sleeper's jaw has room to part */
+static const float CLAW_DEPTH = 0.012f;       /* that claws at rest may dig in */
 static const float PROP = 0.01f,
                    FALLEN_PROP = 0.1f;      /* of the load on any other limb, so that a crushed one lifts the trunk */
 static const float LYING_PROP = 0.6f;       /* the same, in a living body that lies on its limbs */
@@ -178,6 +179,15 @@ static float claw_level(const contacts *of, uint32_t b)
     return (b == on->limbs[l].first ? 2 * SPIKE_HEIGHT : SPIKE_HEIGHT) * on->size;
 }
 
+/* A model's rig may give its chin, or an insect's abdomen, a joint like any limb's, which would be seen to slide. */
+static bool rests_clear(const contacts *of, uint32_t b)
+{
+    const body *on = of->who->body;
+    return of->who->of.skin->is_own && of->take->contact <= SINEW_CONTACT_STEPS &&
+           (on->bones[b].kind == BONE_HEAD ||
+            (of->who->leg_count && on->bones[b].limb != NONE && !character_lifts(on, b)));
+}
+
 void contacts_enter(contacts *of)
 {
     const body *on = of->who->body;
@@ -204,9 +214,10 @@ void contacts_enter(contacts *of)
         /* A limb that is solved later keeps itself out of the floor. */
         bool counts = of->solver->joints[l == NONE ? HIPS_BONE : on->limbs[l].first].free;
         bool floored = of->take->contact != SINEW_CONTACT_NONE || (leaps && l != NONE && limb_is_extra(&on->limbs[l]));
-        of->levels.skin[b] = !counts || !floored ? -FAR
-                             : l == NONE         ? (borne ? RESTING_HEIGHT * on->size : 0)
-                                                 : passing_height(of, b);
+        of->levels.skin[b] = !counts || !floored  ? -FAR
+                             : rests_clear(of, b) ? BREATHING_HEIGHT * on->size
+                             : l == NONE          ? (borne ? RESTING_HEIGHT * on->size : 0)
+                                                  : passing_height(of, b);
         of->levels.claws[b] = claw_level(of, b);
     }
 }
