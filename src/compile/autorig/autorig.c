@@ -12,7 +12,7 @@ static const float NO_ENDS = 0.02f;      /* the same for a rod, since a snake di
 static const float PLAIN_LIMB = 0.3f;    /* see branch_substance */
 static const float SLENDER = 5;          /* radii: an ear or a horn is as long, and a crate's corner is not */
 static const float SHORTEST_BONE = 0.1f; /* cells */
-static const float MOUTH = 0.6f;         /* what it is worth to have one in front */
+static const float MOUTH = 0.6f;         /* what it is worth to have one in front; half where toes tell too */
 static const float ASYMMETRY = 2;        /* what a plane's error counts against its merit */
 /* A person of so many cells has a centimetre to each, which parts the legs and takes a tenth of a second. */
 enum { FINE_CELLS = 70000, ROUGH_CELLS = 14000 };
@@ -76,7 +76,7 @@ static verdict best_reading(context *ctx, const subject *of, const figure *body)
         /* A heap or a snake has little else to show its front by. A fish's forked tail would pass for a mouth. */
         if ((tried.is_upright || !tried.legs) && !tried.swims && merit + MOUTH > first &&
             joints_has_jaw(ctx, &tried, &of->model))
-            merit += MOUTH;
+            merit += tried.legs ? MOUTH / 2 : MOUTH;
         second = greater(second, lesser(first, merit));
         if (!i || merit > first) {
             first = merit;

@@ -41,8 +41,9 @@ static strand heaviest_way(context *ctx, const medial_tree *tree, bool anywhere)
         }
     }
     strand made = {0};
-    for (uint32_t i = first; i != balls[top].parent; i = balls[i].parent)
+    for (uint32_t i = first; i != top; i = balls[i].parent)
         strand_add(ctx, &made, balls[i].at, balls[i].radius, i);
+    strand_add(ctx, &made, balls[top].at, balls[top].radius, top);
     for (count = 0; last != top; last = balls[last].parent)
         ends[count++] = last;
     while (count--)
@@ -92,16 +93,22 @@ static strand run_to_skin(context *ctx, const flesh *body, strand way)
     return made;
 }
 
+static vec3 centred(vec3 at, float radius, bool is_winding)
+{
+    return is_winding ? at : v3(at.x * smoothstep(0.5f, 1, fabsf(at.x) / (MIDLINE * radius + 1)), at.y, at.z);
+}
+
 /* Takes out the kinks where limbs drew it aside, and puts it on the mirror plane where it is nearly there. */
 static strand eased(context *ctx, strand way, bool is_winding)
 {
     strand made = {0};
-    for (const bead *each = way.items; each < LIST_END(way); each++) {
+    strand_add(ctx, &made, centred(way.items[0].at, way.items[0].radius, is_winding), way.items[0].radius,
+               way.items[0].ball);
+    for (const bead *each = way.items + 1; each < LIST_END(way); each++) {
         float reach = lesser(each->radius, lesser(each->along, strand_length(way) - each->along));
         vec3 round = v3_mix(strand_at(way, each->along - reach).at, strand_at(way, each->along + reach).at, 0.5f);
-        vec3 at = v3_mix(each->at, round, 0.5f);
-        at.x *= is_winding ? 1 : smoothstep(0.5f, 1, fabsf(at.x) / (MIDLINE * each->radius + 1));
-        strand_add(ctx, &made, at, each->radius, each->ball);
+        strand_add(ctx, &made, centred(v3_mix(each->at, round, 0.5f), each->radius, is_winding), each->radius,
+                   each->ball);
     }
     return made;
 }
@@ -127,7 +134,7 @@ bool figure_extend_axis(context *ctx, figure *of)
         float fork = strand_nearest(of->axis, each->path.items[0].at, false).along,
               end = fork < length / 2 ? length : 0;
         float rest = fabsf(length - end - fork), weight = strand_length(each->path) * each->girth;
-        vec3 way = strand_way(of->axis, fork + (end > 0 ? 2 : -2) * of->girth, fork);
+        vec3 way = strand_way(of->axis, fork + (end > 0 ? 2.0f : -2.0f) * of->girth, fork);
         bool outermost = true;
         for (const branch *other = of->branches.items; other < LIST_END(of->branches); other++)
             outermost &= other->twin == NONE || other->volume < each->volume / 4 ||

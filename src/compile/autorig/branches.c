@@ -13,6 +13,7 @@ static const float MIDLINE = 0.15f; /* of its length: a branch that is no furthe
 static const float SHAFT_START = 0.2f, SHAFT_END = 0.75f;
 static const float WORST_TWINS = 2.2f; /* see twin_mismatch */
 static const float STRIDER = 1.5f;   /* in the trunk's radii, the least length of a twin that is not on its own side */
+static const float OUTER = 0.45f;    /* of a way from its fork; see take_clearance */
 static const float LEAST_LENGTH = 3; /* cells */
 
 typedef struct parting {
@@ -21,18 +22,19 @@ typedef struct parting {
     bool *on_axis;
     float *from_axis; /* for each ball, along the tree */
     uint32_t *stack;
+    float *clears;
+    bool *is_outer;
+    const uint32_t *order; /* from the axis outward */
 } parting;
 
 static strand way_to(const parting *p, uint32_t tip, bool from_fork)
 {
     const medial_ball *balls = p->of->tree.balls.items;
-    uint32_t count = 0;
-    for (uint32_t i = tip; i != NONE; i = balls[i].parent) {
-        p->stack[count++] = i;
-        if (p->on_axis[i] || (from_fork && p->of->branch_of[i] != NONE))
-            break;
-    }
+    uint32_t count = 0, first = tip;
+    for (; !p->on_axis[first] && !(from_fork && p->of->branch_of[first] != NONE); first = balls[first].parent)
+        p->stack[count++] = first;
     strand made = {0};
+    strand_add(p->ctx, &made, balls[first].at, balls[first].radius, first);
     while (count--)
         strand_add(p->ctx, &made, balls[p->stack[count]].at, balls[p->stack[count]].radius, p->stack[count]);
     return made;
@@ -57,23 +59,34 @@ static void claim(const parting *p, strand path, uint32_t index)
         p->of->branch_of[path.items[i].ball] = index;
 }
 
+/* The longest way through a limb need not end at the finger that lies furthest from the core. So it takes the greatest
+ * clearance in its outer part, and leaves its own in that place. */
+static float take_clearance(const parting *p, strand way)
+{
+    const medial_ball *balls = p->of->tree.balls.items;
+    uint32_t tip = strand_end(way).ball, best = tip;
+    uint32_t outer = strand_at(way, greater(OUTER * strand_length(way), way.items[1].along)).ball;
+    for (uint32_t n = 0; n < p->of->tree.balls.count; n++) {
+        uint32_t i = p->order[n];
+        p->is_outer[i] = i == outer || (!p->on_axis[i] && p->is_outer[balls[i].parent]);
+        best = p->is_outer[i] && p->clears[i] > p->clears[best] ? i : best;
+    }
+    float clear = p->clears[best];
+    p->clears[best] = p->clears[tip];
+    return clear;
+}
+
 static void add_tip(const parting *p, uint32_t tip)
 {
     figure *of = p->of;
     strand own = way_to(p, tip, true);
-    float clear = of->tree.balls.items[tip].clear, fork = p->from_axis[own.items[0].ball];
+    float clear = take_clearance(p, own), fork = p->from_axis[own.items[0].ball];
     uint32_t host = of->branch_of[own.items[0].ball];
     if (host != NONE) {
         branch *stem = &of->branches.items[host];
         bool crosses = strand_end(own).at.x * strand_end(stem->path).at.x < 0 &&
                        fabsf(own.items[0].at.x) < own.items[0].radius + 1;
         float shared = fork - stem->start;
-        /* The longest way through a limb need not end at the tip that lies furthest from the core. */
-        if (!crosses && stem->clear < clear && shared > stem->length / 4) {
-            float lesser_clear = stem->clear;
-            stem->clear = clear;
-            clear = lesser_clear;
-        }
         bool opposes = v3_dot(strand_way(own, 0, FAR), strand_way(stem->path, fork, FAR)) < OPPOSES;
         bool is_held = shared > LONGEST_STEM * of->girth && opposes;
         bool is_short = clear < lesser(OWN_BRANCH * shared, greater(LONGEST_TWIG * of->girth, stem->length / 2));
@@ -190,12 +203,20 @@ static void hang_from_axis(const parting *p, bool *is_fork)
 void figure_find_branches(context *ctx, figure *of)
 {
     uint32_t count = of->tree.balls.count;
-    parting p = {ctx, of, TEMP(ctx, bool, count), TEMP(ctx, float, count), TEMP(ctx, uint32_t, count)};
+    parting p = {ctx,
+                 of,
+                 TEMP(ctx, bool, count),
+                 TEMP(ctx, float, count),
+                 TEMP(ctx, uint32_t, count),
+                 TEMP(ctx, float, count),
+                 TEMP(ctx, bool, count)};
     bool *is_fork = TEMP(ctx, bool, count);
     of->branch_of = TEMP(ctx, uint32_t, count);
     of->branches.count = 0;
     hang_from_axis(&p, is_fork);
-    const uint32_t *order = sort_order(ctx, p.from_axis, count);
+    const uint32_t *order = p.order = sort_order(ctx, p.from_axis, count);
+    for (uint32_t i = 0; i < count; i++)
+        p.clears[i] = of->tree.balls.items[i].clear;
     for (uint32_t n = count; n--;)
         if (!p.on_axis[order[n]] && !is_fork[order[n]])
             add_tip(&p, order[n]);

@@ -2,12 +2,12 @@
  * middle, and each upright line across the cut is searched for air that has flesh above and below. */
 #include "compile/autorig/joints.h"
 
-enum { COLUMNS = 64, MOST_CROSSINGS = 24 };
+enum { COLUMNS = 80, MOST_CROSSINGS = 24 };
 /* In the head's radii from its middle: the part that is searched. */
-static const float BEHIND = 1, AHEAD = 4, HIGHEST = 0.7f, HIGHEST_LIP = 1.4f, LOWEST = -2.6f;
+static const float BEHIND = 1.9f, AHEAD = 4, HIGHEST = 0.7f, HIGHEST_LIP = 1.4f, LOWEST = -2.6f;
 /* In the same: a mouth's least depth, a jaw's greatest thickness at the chin, how far the gap may climb from one line
  * to the next, and how far behind the corner the hinge is. */
-static const float SHALLOWEST = 0.38f, THICKEST_CHIN = 1.1f, STEEPEST = 0.3f, HINGE_BEHIND = 0.2f;
+static const float SHALLOWEST = 0.33f, THICKEST_CHIN = 1.1f, STEEPEST = 0.3f, HINGE_BEHIND = 0.2f;
 static const float THINNEST_JAW = 0.15f; /* with the gap over it, on average; a collar or a visor is thinner */
 static const float OVERBITE = 0.4f;      /* of the way to the snout's tip: the chin comes at least this far */
 enum { LONGEST_BREAK = 3 };              /* lines in a row that teeth or a tongue may close */
@@ -101,8 +101,8 @@ typedef struct mouth {
 
 /* Follows a gap back from the lips. Its worth is its area and that of the jaw under it, so that the crack behind a
  * tooth or a nostril does not win. Under the chin and over the chest there is a gap too, but the flesh below is thick
- * all along. */
-static mouth follow(const column *columns, uint32_t lips, gap chin)
+ * all along, as otherwise only a heap's jaw is. */
+static mouth follow(const column *columns, uint32_t lips, gap chin, bool is_heap)
 {
     mouth made = {lips, lips, chin, chin};
     uint32_t thin = 0;
@@ -112,26 +112,25 @@ static mouth follow(const column *columns, uint32_t lips, gap chin)
             made.corner = i;
             made.last = own;
             made.worth += lesser(own.high - own.under, THICKEST_CHIN);
-            thin += own.low - own.under < THICKEST_CHIN;
+            thin += is_heap || own.low - own.under < THICKEST_CHIN;
         }
     }
     float depth = column_place(lips) - column_place(made.corner);
-    if (depth < SHALLOWEST || 3 * thin < lips - made.corner ||
+    /* What runs right through the head lies under a hat or a wig. */
+    if (!made.corner || depth < SHALLOWEST || 3 * thin < lips - made.corner ||
         made.worth < THINNEST_JAW * (float)(lips - made.corner) ||
         made.last.high - made.last.low > depth + THICKEST_CHIN)
         made.worth = 0;
     return made;
 }
 
+/* Whether flesh spans the head's level, and is not only the chest below or a brim above. */
 static bool has_face(const column *of)
 {
-    for (uint32_t i = 0; i < of->count; i++)
-        if (of->crossings[i].height > LOWEST / 2 && of->crossings[i].height < 1)
-            return true;
-    return false;
+    return of->count && of->crossings[0].height < 1 && of->crossings[of->count - 1].height > LOWEST / 2;
 }
 
-static mouth find_mouth(const column *columns)
+static mouth find_mouth(const column *columns, bool is_heap)
 {
     static const float TRIED[] = {0.3f, -0.2f, -0.7f, -1.4f}; /* heights, since one line may have several gaps */
     uint32_t snout = 0;
@@ -143,7 +142,7 @@ static mouth find_mouth(const column *columns)
             gap chin = find_gap(&columns[lips], TRIED[i]);
             if (chin.high > HIGHEST_LIP || chin.low - chin.under > THICKEST_CHIN)
                 continue;
-            mouth tried = follow(columns, lips, chin);
+            mouth tried = follow(columns, lips, chin, is_heap);
             best = tried.worth > best.worth ? tried : best;
         }
     return best;
@@ -154,10 +153,12 @@ joint_line joints_find_jaw(context *ctx, const reading *from, const mesh *model,
     affine head = {v3_cross(from->up, ahead), from->up, ahead, middle.at}, cut = head;
     /* A little aside, so that the cut runs along no seam. */
     cut.origin = v3_step(middle.at, head.x, 0.013f * middle.radius);
-    mouth found = find_mouth(cut_head(ctx, model, &cut, from->of->body.grid.cell, middle.radius));
+    mouth found = find_mouth(cut_head(ctx, model, &cut, from->of->body.grid.cell, middle.radius),
+                             from->is_stout && !from->legs && !from->hides_legs);
     joint_line made = {0};
     if (found.worth > 0) {
-        vec3 hinge = v3(0, (found.last.low + found.last.high) / 2, column_place(found.corner) - HINGE_BEHIND);
+        vec3 hinge =
+            v3(0, (found.last.low + found.last.high) / 2, greater(column_place(found.corner) - HINGE_BEHIND, -1));
         vec3 tip = v3(0, (found.first.under + found.first.low) / 2, column_place(found.lips));
         line_add(ctx, &made, affine_point(&head, v3_scale(hinge, middle.radius)));
         line_add(ctx, &made, affine_point(&head, v3_scale(tip, middle.radius)));

@@ -214,9 +214,10 @@ static void place_leg(placing *p, float seat)
         place_standing_leg(p, from->legs > 2 && seat > mix(from->hind, from->fore, 0.75f));
         return;
     }
-    float start = slim_start(p);
-    add_bones(p, strand_part(p->ctx, of->path, greater(start - strand_at(of->path, start).radius, start / 2), FAR),
-              SPRAWLED_LEG);
+    bead slim = strand_at(of->path, slim_start(p));
+    float start =
+        greater(slim.along - slim.radius, greater(slim.along / 2, lesser(slim.radius, strand_length(of->path) / 4)));
+    add_bones(p, strand_part(p->ctx, of->path, start, FAR), SPRAWLED_LEG);
     bend(p, 1, from->up);
 }
 
@@ -236,10 +237,11 @@ static float arm_end(const placing *p)
     if (!branch_holds_prop(p->from->of, of))
         return end;
     float alike = of->start;
-    for (; alike < end; alike += 1) {
+    while (alike < end) {
         bead own = strand_at(of->path, alike), other = strand_nearest(twin->path, v3_mirror(own.at), false);
         if (v3_distance(v3_mirror(own.at), other.at) > greater(own.radius, 2))
             break;
+        alike += 1;
     }
     return lesser(end, alike > of->start + p->from->of->girth ? alike : of->start + twin->length);
 }

@@ -39,21 +39,21 @@ static float stance_merit(const reading *of)
         toes += clamp(10 * (tip - ankle) / leg->length, -1, 1) / (float)of->legs;
     }
     /* Someone who lies face down touches the floor with hands and toes too. */
-    substance *= of->legs < 6 ? smoothstep(0, SPRAWL, fall) : 1;
+    substance *= of->legs < 6 ? smoothstep(SPRAWL / 4, SPRAWL, fall) : 1;
     float ahead = v3_dot(centre, of->front), height = greater(v3_dot(centre, of->up) - floor, 1);
     float overhang = greater(ahead - first, last - ahead) / height - STEADY;
     return substance * (STANDS + FURTHER_PAIR * lesser((float)of->legs / 2 - 1, 2)) -
            TOPPLES * clamp(overhang, 0, of->legs < 6 ? 1 : 0.2f) +
-           (of->legs < 6 ? TOES * toes - OFF_THE_FLOOR * clamp((floor - of->floor) / height, 0, 1) : 0);
+           (of->legs < 6 ? TOES * toes * substance - OFF_THE_FLOOR * clamp((floor - of->floor) / height, 0, 1) : 0);
 }
 
-/* It has no role, or is as thick as a trunk, which it may be if the mirror plane is wrong. */
+/* It has no role or no twin, or is as thick as a trunk, which it may be if the mirror plane is wrong. */
 static bool is_idle(const reading *of, uint32_t index)
 {
     const branch *own = &of->of->branches.items[index];
     if (own->side == 0 || !branch_stands_out(of->of, own))
         return false;
-    return !of->roles[index] ||
+    return !of->roles[index] || own->twin == NONE ||
            (of->roles[index] != ROLE_PINCER &&
             branch_at(own, of->roles[index] == ROLE_LEG ? 0.35f : 0.1f).radius > TRUNK_THICK * of->of->girth);
 }
@@ -65,7 +65,7 @@ static float limbs_merit(const reading *of)
     for (uint32_t i = 0; i < in->branches.count; i++) {
         bool is_fore = of->roles[i] == ROLE_ARM || of->roles[i] == ROLE_PINCER;
         idle += is_idle(of, i) ? in->branches.items[i].volume : 0;
-        arms += is_fore;
+        arms += is_fore ? 1.0f : 0;
         reach += is_fore && of->is_upright ? v3_dot(v3_unit(branch_span(&in->branches.items[i])), of->front) : 0;
         if (of->roles[i] == ROLE_FIN) {
             fins++;

@@ -120,8 +120,8 @@ static void try_plane(const surface_samples *of, vec3 normal, float offset, plan
 static plane refined(const surface_samples *of, vec3 normal, vec3 pivot)
 {
     plane best = {normal, 0, mirror_error(of, normal, 0)};
-    float shift = FIRST_SHIFT, turn = PI / SWEEP_STEPS;
-    for (uint32_t round = 0; round < REFINEMENTS; round++, shift /= 2, turn /= 2) {
+    for (uint32_t round = 0; round < REFINEMENTS; round++) {
+        float shift = FIRST_SHIFT / (float)(1U << round), turn = PI / SWEEP_STEPS / (float)(1U << round);
         plane from = best;
         for (int way = -2; way <= 2; way++)
             try_plane(of, from.normal, from.offset + 0.5f * (float)way * shift, &best);

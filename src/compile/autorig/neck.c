@@ -96,6 +96,8 @@ void reading_shorten_neck(reading *of)
             narrowest = each->radius;
             throat = each->along;
         }
+    while (shoulders < throat && strand_at(of->outline, shoulders).radius > THICK_NECK * narrowest)
+        shoulders += 1;
     bool is_all_head = THICK_NECK * narrowest > strand_at(of->outline, of->skull.middle).radius &&
                        of->skull.nape - shoulders > LONG_NECK * narrowest;
     throat = is_all_head ? shoulders + narrowest : throat;

@@ -5,12 +5,15 @@ static const float LEAST_ARM = 0.002f, LEAST_FIN = 0.004f, LEAST_PINCER = 0.01f;
 static const float FLAT_FIN = 1.7f;                                              /* see branch.flatness */
 /* In the trunk's radii, the least length of a wing, an arm and a pincer, and a pincer's least radius. */
 static const float WING_LENGTH = 1.35f, ARM_LENGTH = 1.05f, PINCER_LENGTH = 1.5f, PINCER_GIRTH = 0.14f;
+static const float MANDIBLE = 3.2f; /* the same: what is shorter, and grows on the head, is none */
 /* Of the axis: a main fin's length, beyond which it is a wing; where fins are seated; and where tentacles are. */
 static const float SHORTEST_FIN = 0.07f, LONGEST_FIN = 0.6f, FIRST_FIN = 0.25f, LAST_FIN = 0.9f, LOW_SEAT = 0.6f;
 static const float RISES = 0.35f;  /* a sine: a lesser branch that climbs more steeply is a horn or a spike */
 static const float TAPERS = 0.66f; /* a tentacle's radius near its tip, over that near its root */
 /* A second head is this share of the flesh, this thick, and seated this near the forelegs, in the trunk's radii. */
 static const float HEAD_SHARE = 0.03f, NECK_GIRTH = 0.18f, NECK_SEAT = 1.8f;
+static const float TWIN_CLEAR =
+    0.2f;                       /* of its own: with a twin that stands clear by less, it is a corner of something */
 static const float TALL = 3.6f; /* its shoulders' height in its radii, at least, if it has legs that do not show */
 
 static bool is_tentacle(const reading *in, const branch *of)
@@ -41,15 +44,16 @@ static bool is_fin(const reading *in, uint32_t index)
 }
 
 /* On a body with six legs or more, whatever else is round and has no claw is a feeler or a fang. */
-static bool is_pincer(const reading *in, const branch *of)
+static bool is_pincer(const reading *in, const branch *of, float seat)
 {
     const figure *body = in->of;
     vec3 way = v3_unit(branch_span(of));
     float reach = lesser(of->length, of->clear) / body->girth;
     bool is_thick = of->volume > LEAST_PINCER * (float)body->body.count ||
                     (of->girth > PINCER_GIRTH * body->girth && reach > 2 * PINCER_LENGTH);
-    return reach > PINCER_LENGTH && is_thick && v3_dot(way, in->up) < RISES && v3_dot(way, in->front) > 0 &&
-           branch_has_claw(of);
+    bool may_be_mandible = seat > in->skull.nape && !in->is_straightened;
+    return reach > (may_be_mandible ? MANDIBLE : PINCER_LENGTH) && is_thick && v3_dot(way, in->up) < RISES &&
+           v3_dot(way, in->front) > 0 && branch_has_claw(of);
 }
 
 static bool is_arm(const reading *in, uint32_t index)
@@ -61,7 +65,7 @@ static bool is_arm(const reading *in, uint32_t index)
     bool may_rise = share > MAJOR_SHARE || (in->is_stout && !in->legs && in->seats[index] < in->skull.nape);
     return lesser(of->length, of->clear) > ARM_LENGTH * body->girth && share > LEAST_ARM &&
            rise < (may_rise ? steepest : RISES) && (in->is_upright || !is_tentacle(in, of)) &&
-           (branch_is_major(body, of) || in->legs < 4 || in->seats[index] > in->fore + body->girth);
+           (branch_is_major(body, of) || in->legs < 4 || (in->seats[index] > in->fore + body->girth && rise < 0));
 }
 
 /* A heap has no neck for its arms to be below. */
@@ -94,7 +98,7 @@ static branch_role role_of(const reading *in, uint32_t index)
     if (in->swims && is_fin(in, index))
         return of->length > LONGEST_FIN * strand_length(in->axis) ? ROLE_WING : ROLE_FIN;
     if (in->legs >= 6 && of->flatness < FLAT_WING)
-        return is_pincer(in, of) ? ROLE_PINCER : ROLE_NONE;
+        return is_pincer(in, of, seat) ? ROLE_PINCER : ROLE_NONE;
     bool sits = in->is_upright && (in->is_stout || in->footing > SITS);
     if (sits && seat < lesser(in->skull.nape, LOW_SEAT * strand_length(in->axis)) && of->flatness < FLAT_WING &&
         is_tentacle(in, of))
@@ -127,7 +131,7 @@ static void choose_others(reading *of)
         if (of->roles[i] || (twin != NONE && all[twin].volume > all[i].volume))
             continue;
         if (twin != NONE)
-            of->roles[i] = of->roles[twin] = role_of(of, i);
+            of->roles[i] = of->roles[twin] = all[twin].clear > TWIN_CLEAR * all[i].clear ? role_of(of, i) : ROLE_NONE;
         else if (all[i].length > MAJOR_LENGTH * of->of->girth && fabsf(branch_at(all + i, 0.5f).at.x) > of->of->girth &&
                  all[i].volume > MAJOR_SHARE * (float)of->of->body.count)
             of->roles[i] = role_of(of, i);
