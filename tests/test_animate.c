@@ -236,6 +236,23 @@ static void a_sleeping_models_chin_lies_just_clear_of_the_floor(context *ctx)
     assert_near(chin, 0.02, 0.012);
 }
 
+static void a_back_that_grows_from_a_hub_runs_straight_past_it(context *ctx)
+{
+    const scene *after = gltf_read(ctx, animated(ctx, (marionette){.has_hub = true}, NULL).glb, NULL, GLTF_EVERYTHING);
+    const json *hub =
+        json_at(json_path(ctx, after->nodes[scene_find_node(after, "Root")].written, "extras.kept_rig"), 3);
+    assert_string_equal(json_get(hub, "bone")->text, "Hub");
+    assert_near(json_at(json_get(hub, "position"), 1)->number, 0.66, 0.03);
+}
+
+static void legs_with_no_knees_are_refused_and_not_taken_for_a_fish(context *ctx)
+{
+    const bytes file = marionette_glb(ctx, (marionette){.kneeless = true});
+    const built refused = animate_briefly(ctx, file, "beast.glb", NULL);
+    assert_contains(require_finding(&refused, "limb.bones").message, "--rerig");
+    assert_int_equal(count_legs(ctx, (built[]){animate_briefly(ctx, file, "beast.glb", SETS("mesh.rig=new"))}), 4);
+}
+
 static void a_few_nan_weights_are_repaired_and_many_are_refused(context *ctx)
 {
     const built made = animated(ctx, (marionette){.nan_weights = 5}, NULL);
@@ -436,6 +453,8 @@ int main(void)
         TEST(a_normal_map_gets_tangents_and_an_outside_picture_is_taken_in),
         TEST(a_stride_that_an_exporter_gave_to_matrices_is_not_passed_on),
         TEST(a_sleeping_models_chin_lies_just_clear_of_the_floor),
+        TEST(a_back_that_grows_from_a_hub_runs_straight_past_it),
+        TEST(legs_with_no_knees_are_refused_and_not_taken_for_a_fish),
         TEST(a_few_nan_weights_are_repaired_and_many_are_refused),
         TEST(the_library_poses_a_kept_rig_as_its_file_does_and_walks_and_fells_it),
         TEST(a_kept_rig_that_is_not_as_its_extras_list_it_only_plays_its_clips),

@@ -108,6 +108,32 @@ static void add_tube(making *to, const knot *knots, uint32_t parent, float side)
     join_rings(to, first);
 }
 
+static uint32_t add_joint(making *to, const char *name, uint32_t parent, vec3 at)
+{
+    const uint32_t j = to->joint_count++;
+    to->names[j] = name;
+    to->parents[j] = parent;
+    to->worlds[j] = to->worlds[0];
+    to->worlds[j].origin = affine_point(&to->to_file, at);
+    return j;
+}
+
+static void vary_rig(making *to, uint32_t first_of_legs)
+{
+    if (to->how.has_hub)
+        to->parents[2] = add_joint(to, "Hub", 1, v3(0, 0.2f, 0));
+    if (!to->how.kneeless)
+        return;
+    to->joint_count = first_of_legs;
+    add_joint(to, "Legs", 1, trunk[1].at);
+    for (uint32_t v = 0; v < to->vertex_count; v++) {
+        if (to->joints[v][0] < first_of_legs)
+            continue;
+        memcpy(to->joints[v], (uint16_t[4]){(uint16_t)first_of_legs}, sizeof *to->joints);
+        memcpy(to->weights[v], (float[4]){1}, sizeof *to->weights);
+    }
+}
+
 static making *make(context *ctx, marionette how)
 {
     making *made = NEW(ctx, making, 1);
@@ -118,6 +144,7 @@ static making *make(context *ctx, marionette how)
         &(transform){{0, 0, 0}, how.z_up ? quat_from_axes(AXIS_Y, AXIS_Z, AXIS_X) : NO_TURN, {units, units, units}});
     add_tube(made, trunk, NONE, 0);
     add_tube(made, tail, 0, 0);
+    const uint32_t first_of_legs = made->joint_count;
     for (int side = 1; side >= -1; side -= 2) {
         add_tube(made, hind, 0, (float)side);
         add_tube(made, fore, 2, (float)side);
@@ -127,6 +154,7 @@ static making *make(context *ctx, marionette how)
                      (uint32_t[]){NODDING, 0}, 0);
         join_rings(made, eye);
     }
+    vary_rig(made, first_of_legs);
     for (uint32_t i = 0; i < how.nan_weights; i++)
         made->weights[(i * 7 + 20) % made->vertex_count][0] = NAN;
     return made;
@@ -183,7 +211,10 @@ static void put_rig(glb_writer *to, const making *of)
         json_put_text(text, "name", of->names[j]);
         json_put_exact(text, "translation", &local.translation.x, 3);
         json_put_exact(text, "rotation", &local.rotation.x, 4);
-        if (j + 1 < of->joint_count && of->parents[j + 1] == j)
+        bool is_parent = false;
+        for (uint32_t k = 0; k < of->joint_count; k++)
+            is_parent |= of->parents[k] == j;
+        if (is_parent)
             put_children(text, of, j);
         json_end(text);
         matrix_store(inverses + (size_t)16 * j, (affine[]){affine_inverse(&of->worlds[j])});

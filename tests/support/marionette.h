@@ -17,6 +17,8 @@ typedef struct marionette {
     const char *picture; /* the name of a file that holds the texture, or NULL */
     bool mid_stride;     /* its left legs are modelled ahead of its right */
     bool strided;        /* its matrices have a stride, which glTF forbids */
+    bool has_hub;        /* its forequarters hang from "Hub", which lies near the floor and holds no skin */
+    bool kneeless;       /* one joint holds all its legs */
 } marionette;
 
 bytes marionette_glb(context *ctx, marionette how);

@@ -284,10 +284,34 @@ static void place_all(json *value, place at)
         place_all(&value->items[i], at);
 }
 
+/* A block figure's legs are one joint each, which is no limb to the reading. It must not then be made to swim. */
+static void require_named_legs(const describer *in)
+{
+    const model *from = &in->of->model;
+    bool *in_limb = TEMP(in->ctx, bool, from->scene->node_count);
+    for (const layout_limb *each = in->found->limbs.items; each < LIST_END(in->found->limbs); each++) {
+        if (each->kind == LEGS)
+            return;
+        for (const layout_joint *joint = each->line.items; joint < LIST_END(each->line); joint++)
+            if (joint->node != NONE && each->side != NO_SIDE)
+                in_limb[joint->node] = true;
+    }
+    for (const uint32_t *n = from->scene->order; n < from->scene->order + from->scene->node_count; n++)
+        in_limb[*n] |= from->scene->nodes[*n].parent != NONE && in_limb[from->scene->nodes[*n].parent];
+    for (uint32_t v = 0; v < in->of->surface.vertex_count; v++) {
+        const uint32_t n = in->of->on_nodes[v].bones[0];
+        if (!in_limb[n] && text_mentions(from->names[n], "leg"))
+            fail(in->ctx, in->at, "limb.bones", "the leg \"%s\" has no knee, so it cannot step; pass --rerig",
+                 from->names[n]);
+    }
+}
+
 json import_describe(context *ctx, const own_mesh *of, const mesh_spec *written, const layout *found)
 {
     const place at = {of->model.scene->path, 0, 0};
     describer now = {ctx, of, found, at, .lines = json_object(at)};
+    if (of->keeps_rig)
+        require_named_legs(&now);
     json keys = json_object(at);
     json_add(ctx, &keys, "mesh", describe_placement(&now, written));
     describe_lines(&now);

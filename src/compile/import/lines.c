@@ -5,6 +5,7 @@
 static const float SAME_JOINT = 0.002f; /* of the body's size: a shorter bone has no direction to speak of */
 static const float TIP_DEPTH = 0.88f;   /* of the way to its furthest skin, where a last bone ends */
 static const float BEHIND = 0.15f;      /* of the way to the joint before, where a reversed joint's skin lies */
+static const float KINK = 60 * DEGREE;  /* sharper than any back bends at one joint */
 static const float STUB = 0.3f;         /* of the bone before it, for a last bone with no skin */
 
 static uint32_t node_named(const framework *in, const char *name, place at)
@@ -213,12 +214,26 @@ static void turn_round_reversed(const held_skin *of)
                                : !node_descends(from, behind, nodes[i]) ||
                                      (!is_last && node_descends(from, nodes[i + 1], nodes[i])))
                 continue;
-            const vec3 own = origin_of(in, nodes[i]),
-                       start = behind == NONE ? start_of_reversed(of, nodes[i]) : origin_of(in, behind);
+            const vec3 own = origin_of(in, nodes[i]);
+            vec3 start = behind == NONE ? start_of_reversed(of, nodes[i]) : origin_of(in, behind);
+            /* The joint that hangs from a pelvis may be one of its hips. */
+            start.x = behind == NONE && line->spec->is == LINE_SPINE ? own.x : start.x;
             const vec3 back = v3_sub(start, own);
             if (behind == NONE || v3_dot(toward_skin(of, nodes[i], own), back) > BEHIND * v3_dot(back, back))
                 line->points.items[i] = start;
         }
+    }
+}
+
+/* A joint that holds no skin may lie anywhere, as the hub does from which a rig's two halves grow. The back does not go
+ * there. */
+static void straighten_spine(const held_skin *of, placed_line *spine)
+{
+    vec3 *points = spine->points.items;
+    for (uint32_t i = 1; i + 1 < spine->points.count; i++) {
+        const bool is_kinked = v3_angle(v3_sub(points[i], points[i - 1]), v3_sub(points[i + 1], points[i])) > KINK;
+        if (is_kinked && v3_length(toward_skin(of, spine->nodes.items[i], points[i])) == 0)
+            points[i] = v3_mix(points[i - 1], points[i + 1], 0.5f);
     }
 }
 
@@ -229,6 +244,9 @@ static void add_tips(framework *in, const bool *taken)
     for (const uint32_t *n = from->order; n < from->order + from->node_count; n++)
         leaders[*n] = taken[*n] ? *n : from->nodes[*n].parent == NONE ? NONE : leaders[from->nodes[*n].parent];
     const held_skin skin_of = {in, leaders};
+    for (placed_line *line = in->lines.items; line < LIST_END(in->lines); line++)
+        if (line->spec->is == LINE_SPINE)
+            straighten_spine(&skin_of, line);
     turn_round_reversed(&skin_of);
     for (placed_line *line = in->lines.items; line < LIST_END(in->lines); line++) {
         vec3 tip = tip_of_named(&skin_of, line);
