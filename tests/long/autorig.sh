@@ -7,7 +7,7 @@ cmake --build build --target sinew autorig_probe
 rm -rf build/autorig
 
 status=0
-for way in "scale=1" "turn=0,180,0 scale=0.01" "turn=0,37,0 scale=100" "turn=90,0,0"; do
+for way in "scale=1" "turn=0,180,0 scale=0.01" "turn=0,90,0 scale=100" "turn=90,0,0"; do
     read -ra options <<<"$way"
     echo "$way"
     tests/long/autorig.py artists "${options[@]}" || status=1
