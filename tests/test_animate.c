@@ -379,6 +379,23 @@ static void new_from_writes_the_file_that_animate_builds_and_a_joint_is_one_numb
     assert_contains(RUN_UNDER(ctx, there, "clips", "creatures/beast.jsonc").out, "gallop");
 }
 
+static void a_foot_that_is_placed_beside_its_flesh_still_holds_it(context *ctx)
+{
+    const built made = animated(
+        ctx, (marionette){.bare = true},
+        SETS("skeleton={\"spine\": {\"is\": \"spine\", \"joints\": [[0, 0.66, -0.36], [0, 0.66, 0], [0, 0.7, 0.36]]},"
+             "\"hind\": {\"is\": \"leg\", \"joints\": [[0.11, 0.62, -0.3], [0.12, 0.4, -0.22], [0.19, 0.19, -0.34], "
+             "[0.19, 0.02, -0.3]]},"
+             "\"front\": {\"is\": \"leg\", \"joints\": [[0.11, 0.6, 0.24], [0.12, 0.38, 0.17], [0.12, 0.14, 0.22], "
+             "[0.12, 0.02, 0.25]]}}"));
+    const scene *after = gltf_read(ctx, made.glb, NULL, GLTF_EVERYTHING);
+    const scene_primitive *skin = primitive_of(after);
+    uint32_t held = 0;
+    for (size_t v = 0; v < skin->vertex_count; v++)
+        held += after->skins->joints[skin->joints[4 * v]] == scene_find_node(after, "LeftFoot");
+    assert_between(held, 15, 100);
+}
+
 static void no_flag_lets_the_output_replace_the_model(context *ctx)
 {
     const char *folder = temporary_folder(ctx);
@@ -461,6 +478,7 @@ int main(void)
         TEST(root_motion_a_manner_and_a_clip_file_all_apply),
         TEST(the_checks_hold_a_model_to_its_own_limits),
         TEST(new_from_writes_the_file_that_animate_builds_and_a_joint_is_one_number),
+        TEST(a_foot_that_is_placed_beside_its_flesh_still_holds_it),
         TEST(no_flag_lets_the_output_replace_the_model),
         TEST(what_is_no_creature_or_no_model_is_refused_with_what_to_try),
         TEST(a_wrong_skeleton_is_refused_at_its_place),

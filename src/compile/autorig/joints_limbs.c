@@ -354,14 +354,19 @@ static layout_limb place_limb(context *ctx, const reading *from, uint32_t index)
     return p.made;
 }
 
+/* The mirrored joint must still lie in the flesh, however thin that is. */
+static bool mirrors_at(const branch *a, const branch *b, float share)
+{
+    const bead own = branch_at(a, share), other = branch_at(b, share);
+    const vec3 image = v3_mirror(own.at);
+    return v3_distance(image, other.at) < 0.06f * a->length + 2 &&
+           v3_distance(image, strand_nearest(b->path, image, false).at) < other.radius + 1;
+}
+
 /* Twins that are mirror images but for the grid get mirrored joints. Any have the same bones. */
 static void match_twins(layout_limb *left, layout_limb *right, const branch *a, const branch *b)
 {
-    float slack = 0.06f * a->length + 2;
-    bool mirrored = v3_distance(branch_at(a, 0.4f).at, v3_mirror(branch_at(b, 0.4f).at)) < slack &&
-                    v3_distance(branch_at(a, 0.8f).at, v3_mirror(branch_at(b, 0.8f).at)) < slack;
-    if (mirrored) {
-
+    if (mirrors_at(a, b, 0.4f) && mirrors_at(a, b, 0.8f)) {
         right->line.count = 0;
         right->digits.count = 0;
     } else if (left->digits.count != right->digits.count) {

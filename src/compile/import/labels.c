@@ -97,6 +97,18 @@ static uint32_t owner_of_vertex(const framework *in, const claims *of, const sol
     return owner ? owner : nearest_through_air(in, of, point);
 }
 
+/* A bone that is placed outside a thin limb claims nothing through the solid, and a foot with no skin cannot stand. */
+static uint32_t owner_or_stray_bone(const framework *in, const claims *of, uint32_t owner, vec3 point)
+{
+    const uint32_t l = in->body->bones[owner].limb;
+    for (uint32_t b = HIPS_BONE; l != NONE && b < in->body->bone_count; b++)
+        if (in->body->bones[b].limb == l && in->body->bones[b].kind != BONE_GIRDLE &&
+            of->depths[b] < of->solid.cell / 2 &&
+            segment_distance(in->cores[b], point) < segment_distance(in->cores[owner], point))
+            owner = b;
+    return owner;
+}
+
 /* All of the trunk is one, and so is each limb and each jaw. */
 static uint32_t region_of(const body *of, uint32_t b)
 {
@@ -204,7 +216,8 @@ void labels_find(framework *in)
     const solid_steps steps = solid_neighbours(&work->solid);
     for (uint32_t v = 0; v < on->mesh.vertex_count; v++) {
         context_heed_cancel_at(ctx, v);
-        on->marks[v] = (skin_mark){owner_of_vertex(in, work, &steps, on->mesh.positions[v], normals[v]), .head = NONE};
+        const uint32_t owner = owner_of_vertex(in, work, &steps, on->mesh.positions[v], normals[v]);
+        on->marks[v] = (skin_mark){owner_or_stray_bone(in, work, owner, on->mesh.positions[v]), .head = NONE};
     }
     const adjacency around = adjacency_build(ctx, &on->mesh);
     mend_leaks(in, &around);
