@@ -5,6 +5,7 @@
 #include "support/loaded.h"
 #include "support/marionette.h"
 #include "support/program.h"
+#include "support/soup.h"
 #include "support/specimen.h"
 #include "support/stroll.h"
 
@@ -396,6 +397,31 @@ static void a_foot_that_is_placed_beside_its_flesh_still_holds_it(context *ctx)
     assert_between(held, 15, 100);
 }
 
+static void small_legs_that_are_parts_of_their_own_are_not_taken_for_trinkets(context *ctx)
+{
+    mesh model = soup_open(ctx);
+    soup_capsule(&model, v3(0, 0.5f, 0), 0.35f, v3(0, 1.6f, 0), 0.3f);
+    for (int side = -1; side <= 1; side += 2)
+        soup_capsule(&model, v3(0.12f * (float)side, 0.2f, 0), 0.03f, v3(0.12f * (float)side, 0.03f, 0), 0.03f);
+    buffer text = {0};
+    for (const vec3 *at = model.positions; at < model.positions + model.vertex_count; at++)
+        buffer_format(ctx, &text, "v %g %g %g\n", (double)at->x, (double)at->y, (double)at->z);
+    for (const uint32_t *corner = model.corners; corner < mesh_triangle(&model, model.triangle_count); corner += 3)
+        buffer_format(ctx, &text, "f %u %u %u\n", corner[0] + 1, corner[1] + 1, corner[2] + 1);
+    const built made = animate_briefly(
+        ctx, buffer_bytes(&text), "egg.obj",
+        SETS("motion.clips.walk=null",
+             "skeleton={\"spine\": {\"is\": \"spine\", \"joints\": [[0, 0.4, 0], [0, 1, 0], [0, 1.7, 0]]},"
+             "\"leg\": {\"is\": \"leg\", \"joints\": [[0.12, 0.25, 0], [0.12, 0.14, 0.01], [0.12, 0.06, 0], [0.12, "
+             "0.01, 0.01]]}}"));
+    const scene *after = gltf_read(ctx, made.glb, NULL, GLTF_EVERYTHING);
+    const scene_primitive *skin = after->meshes->primitives;
+    uint32_t lowest = 0;
+    for (uint32_t v = 0; v < skin->vertex_count; v++)
+        lowest = skin->positions[v].y < skin->positions[lowest].y ? v : lowest;
+    assert_contains(after->nodes[after->skins->joints[skin->joints[4 * (size_t)lowest]]].name, "Foot");
+}
+
 static void no_flag_lets_the_output_replace_the_model(context *ctx)
 {
     const char *folder = temporary_folder(ctx);
@@ -479,6 +505,7 @@ int main(void)
         TEST(the_checks_hold_a_model_to_its_own_limits),
         TEST(new_from_writes_the_file_that_animate_builds_and_a_joint_is_one_number),
         TEST(a_foot_that_is_placed_beside_its_flesh_still_holds_it),
+        TEST(small_legs_that_are_parts_of_their_own_are_not_taken_for_trinkets),
         TEST(no_flag_lets_the_output_replace_the_model),
         TEST(what_is_no_creature_or_no_model_is_refused_with_what_to_try),
         TEST(a_wrong_skeleton_is_refused_at_its_place),

@@ -180,16 +180,13 @@ static void fingers_that_stand_apart_are_found_thumb_first(context *ctx)
     assert_at(arm->digits.items[0].items[2], 0.7f, 1.09f, 0.16f, 0.03);
 }
 
-static void a_sword_and_a_plinth_get_no_bones(context *ctx)
+static void a_sword_gets_no_bones(context *ctx)
 {
     mesh model = person(ctx, 0.11f);
     soup_capsule(&model, v3(0.72f, 1.07f, 0), 0.02f, v3(0.72f, 1.2f, 0.8f), 0.012f);
-    soup_box(&model, v3(-1, -0.1f, -1), v3(1, 0.005f, 1));
     layout found = found_in(ctx, &model, NULL);
     require_limbs(&found, 2, 2, 0, 0, 0);
     assert_at(found.limbs.items[2].line.items[4], 0.72f, 1.07f, 0.05f, 0.1);
-    assert_int_equal(ctx->finding_count, 1);
-    assert_string_equal(ctx->findings->code, "mesh.plinth");
 }
 
 static void a_beast_is_read_at_any_scale_and_facing(context *ctx)
@@ -303,6 +300,9 @@ static void what_is_no_creature_is_refused_with_the_cause(context *ctx)
     for (uint32_t i = 0; i < 4; i++)
         soup_capsule(&model, v3(3 * (float)i, 0, (float)(i % 2)), 0.5f, v3(3 * (float)i, 1, 0), 0.4f);
     require_refusal(ctx, &model, "mesh.scene");
+    model = person(ctx, 0.11f);
+    soup_box(&model, v3(-1, -0.1f, -1), v3(1, 0.005f, 1));
+    require_refusal(ctx, &model, "mesh.plinth");
 }
 
 static void other_makers_bare_meshes_are_read_as_what_they_are(context *ctx)
@@ -331,7 +331,7 @@ int main(void)
         TEST(a_person_has_joints_where_an_artist_puts_them),
         TEST(legs_that_touch_or_are_under_a_robe_are_two),
         TEST(fingers_that_stand_apart_are_found_thumb_first),
-        TEST(a_sword_and_a_plinth_get_no_bones),
+        TEST(a_sword_gets_no_bones),
         TEST(a_beast_is_read_at_any_scale_and_facing),
         TEST(holes_and_sheets_for_wings_are_forgiven),
         TEST(pincers_are_told_from_legs),

@@ -69,7 +69,7 @@ weights *own_mesh_bind(context *ctx, own_mesh *of, body *on, bool draft)
     if (!of->keeps_rig) {
         bound = rig_bind(ctx, on, &of->skin);
         bound = draft ? bound : rig_ease(ctx, on, &of->skin, bound);
-        import_attach_loose_parts(ctx, of, bound);
+        import_attach_loose_parts(ctx, of, on, bound);
     }
     import_settle(ctx, of, on, bound);
     return bound;

@@ -57,23 +57,16 @@ static float find_top(context *ctx, const ground *on, bounds box)
     return -FAR;
 }
 
-mesh plinth_remove(context *ctx, const mesh *model, vec3 up)
+bool plinth_is_under(context *ctx, const mesh *model, vec3 up)
 {
     vec3 across = v3_unit_or(v3_across(AXIS_X, up), AXIS_Y);
     ground on = {model, {across, up, v3_cross(across, up)}, 1};
     float size = v3_most(bounds_size(bounds_over(&on, -FAR)));
     if (!(size > 1 / FAR))
-        return *model;
+        return false;
     on.scale = 1 / size;
     bounds whole = bounds_over(&on, -FAR);
     float top = find_top(ctx, &on, whole);
     vec3 rest = top > -FAR ? bounds_size(bounds_over(&on, top)) : bounds_size(whole);
-    if (!(rest.y > 0 && bounds_size(whole).x * bounds_size(whole).z > OVERHANG * rest.x * rest.z))
-        return *model;
-    mesh made = {model->positions, TEMP_UNSET(ctx, uint32_t, 3 * (size_t)model->triangle_count), model->vertex_count};
-    for (uint32_t t = 0; t < model->triangle_count; t++)
-        if (rises_over(&on, t, top))
-            mesh_add_triangle(&made, mesh_triangle(model, t)[0], mesh_triangle(model, t)[1],
-                              mesh_triangle(model, t)[2]);
-    return made;
+    return rest.y > 0 && bounds_size(whole).x * bounds_size(whole).z > OVERHANG * rest.x * rest.z;
 }

@@ -5,8 +5,7 @@
 #include "base/context.h"
 #include "base/mesh.h"
 
-/* The triangles that are no part of a level slab or sheet under the rest, in scratch memory; or all of them, if there
- * is none. The positions are shared, and must be finite. */
-mesh plinth_remove(context *ctx, const mesh *model, vec3 up);
+/* Whether a level slab or sheet lies under the rest. The positions must be finite. */
+bool plinth_is_under(context *ctx, const mesh *model, vec3 up);
 
 #endif

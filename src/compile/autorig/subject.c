@@ -13,17 +13,15 @@ static void require_finite(context *ctx, const mesh *triangles, place at)
     }
 }
 
-static mesh without_plinth(context *ctx, const mesh *triangles, const autorig_hints *hints)
+/* It would be bound to the feet. With a plan, the user has said that it is all flesh. */
+static void refuse_plinth(context *ctx, const mesh *triangles, const autorig_hints *hints)
 {
     bool is_told = v3_length(hints->up) > 0;
-    mesh rest = plinth_remove(ctx, triangles, is_told ? hints->up : AXIS_Y);
-    if (!is_told && rest.triangle_count == triangles->triangle_count)
-        rest = plinth_remove(ctx, triangles, AXIS_Z);
-    if (rest.triangle_count < triangles->triangle_count)
-        report(ctx, SINEW_SEVERITY_WARNING, hints->at, "mesh.plinth",
-               "the model stands on a base or a ground, which gets no bones and will move with its feet; delete that "
-               "part");
-    return rest;
+    if (!hints->knows_legs && (plinth_is_under(ctx, triangles, is_told ? hints->up : AXIS_Y) ||
+                               (!is_told && plinth_is_under(ctx, triangles, AXIS_Z))))
+        fail(ctx, hints->at, "mesh.plinth",
+             "the model stands on a base or a ground; delete that part, or name a --plan if it is the creature's own "
+             "flesh");
 }
 
 /* Only the vertices that triangles use, so that a stray point does not set the scale. */
@@ -47,8 +45,9 @@ subject subject_make(context *ctx, const mesh *triangles, const autorig_hints *h
     made.hints.up = v3_unit_or(made.hints.up, v3(0, 0, 0));
     made.hints.front = v3_unit_or(v3_across(made.hints.front, made.hints.up), v3(0, 0, 0));
     require_finite(ctx, triangles, made.hints.at);
-    mesh rest = without_plinth(ctx, triangles, &made.hints), *unit = &made.unit;
-    *unit = compacted(ctx, &rest);
+    refuse_plinth(ctx, triangles, &made.hints);
+    mesh *unit = &made.unit;
+    *unit = compacted(ctx, triangles);
     bounds box = bounds_of(unit->positions, unit->vertex_count);
     made.middle = bounds_middle(box);
     made.size = greater(v3_most(bounds_size(box)), 1 / FARTHEST);

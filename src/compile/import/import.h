@@ -40,7 +40,7 @@ json import_describe(context *ctx, const own_mesh *of, const mesh_spec *written,
 /* Gives the plan a body and a stance, and the mesh a skin with labels. */
 void import_plan(context *ctx, const spec *creature, own_mesh *of, plan *out);
 /* For a new rig, after the weights are eased: loose parts go with the flesh under them. */
-void import_attach_loose_parts(context *ctx, const own_mesh *of, weights *bound);
+void import_attach_loose_parts(context *ctx, const own_mesh *of, const body *on, weights *bound);
 /* Tells the skin which of it is membrane, and opens each jaw as far as these weights bear. */
 void import_settle(context *ctx, own_mesh *of, body *on, const weights *bound);
 

@@ -11,6 +11,8 @@ static const float HOST = 3;      /* times its area, that a part has which carri
 static const float LYING = 0.75f; /* of a shell's vertices are near its host */
 
 typedef struct host_search {
+    const body *body;
+    const skin_mark *marks;
     const mesh *surface;
     adjacency around;
     const uint32_t *parts, *by_place; /* the vertices, in order along the axis */
@@ -64,6 +66,20 @@ static weights weights_under(const host_search *in, const weights *bound, uint32
     return corners ? weights_from_shares(shares, MOST_BONES) : bound[on.vertex];
 }
 
+/* A small leg, foot or hand may be a part of its own. It has a bone in it, which the flesh that it touches has not. */
+static bool has_own_bone(const host_search *in, const uint32_t *vertices, uint32_t count, bounds box, perch on)
+{
+    const bone *bones = in->body->bones, *host = &bones[in->marks[on.vertex].bone];
+    for (uint32_t i = 0; i < count; i++) {
+        const bone *own = &bones[in->marks[vertices[i]].bone];
+        const bounds with = bounds_with(box, v3_mix(own->start, own->end, 0.5f));
+        if (own->limb != NONE && own != host && (own->limb != host->limb || own->kind == BONE_END) &&
+            v3_length(bounds_size(with)) <= v3_length(bounds_size(box)))
+            return true;
+    }
+    return false;
+}
+
 static void attach_part(context *ctx, const host_search *in, const uint32_t *vertices, uint32_t count, float size,
                         weights *bound)
 {
@@ -80,7 +96,8 @@ static void attach_part(context *ctx, const host_search *in, const uint32_t *ver
         nearest = root == v ? found : nearest;
     }
     const bool is_small = v3_length(bounds_size(box)) < SMALL * size;
-    if (root == NONE || (!is_small && (float)near < LYING * (float)probes))
+    if (root == NONE || (!is_small && (float)near < LYING * (float)probes) ||
+        has_own_bone(in, vertices, count, box, nearest))
         return;
     const weights whole = weights_under(in, bound, root, nearest);
     for (uint32_t i = 0; i < count; i++) {
@@ -90,7 +107,7 @@ static void attach_part(context *ctx, const host_search *in, const uint32_t *ver
     }
 }
 
-void import_attach_loose_parts(context *ctx, const own_mesh *of, weights *bound)
+void import_attach_loose_parts(context *ctx, const own_mesh *of, const body *on, weights *bound)
 {
     scratch_mark mark = scratch_begin(ctx);
     const mesh *surface = &of->surface;
@@ -105,7 +122,9 @@ void import_attach_loose_parts(context *ctx, const own_mesh *of, weights *bound)
         places[v] = v3_at(surface->positions[v], axis);
         keys[v] = (float)parts[v];
     }
-    host_search in = {surface,
+    host_search in = {on,
+                      of->skin.marks,
+                      surface,
                       adjacency_build(ctx, surface),
                       parts,
                       sort_order(ctx, places, count),
