@@ -399,14 +399,14 @@ static void a_foot_that_is_placed_beside_its_flesh_still_holds_it(context *ctx)
 
 static void small_legs_that_are_parts_of_their_own_are_not_taken_for_trinkets(context *ctx)
 {
-    mesh model = soup_open(ctx);
-    soup_capsule(&model, v3(0, 0.5f, 0), 0.35f, v3(0, 1.6f, 0), 0.3f);
+    mesh egg = soup_open(ctx);
+    soup_capsule(&egg, v3(0, 0.5f, 0), 0.35f, v3(0, 1.6f, 0), 0.3f);
     for (int side = -1; side <= 1; side += 2)
-        soup_capsule(&model, v3(0.12f * (float)side, 0.2f, 0), 0.03f, v3(0.12f * (float)side, 0.03f, 0), 0.03f);
+        soup_capsule(&egg, v3(0.12f * (float)side, 0.2f, 0), 0.03f, v3(0.12f * (float)side, 0.03f, 0), 0.03f);
     buffer text = {0};
-    for (const vec3 *at = model.positions; at < model.positions + model.vertex_count; at++)
+    for (const vec3 *at = egg.positions; at < egg.positions + egg.vertex_count; at++)
         buffer_format(ctx, &text, "v %g %g %g\n", (double)at->x, (double)at->y, (double)at->z);
-    for (const uint32_t *corner = model.corners; corner < mesh_triangle(&model, model.triangle_count); corner += 3)
+    for (const uint32_t *corner = egg.corners; corner < mesh_triangle(&egg, egg.triangle_count); corner += 3)
         buffer_format(ctx, &text, "f %u %u %u\n", corner[0] + 1, corner[1] + 1, corner[2] + 1);
     const built made = animate_briefly(
         ctx, buffer_bytes(&text), "egg.obj",
