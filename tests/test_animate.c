@@ -408,12 +408,14 @@ static void small_legs_that_are_parts_of_their_own_are_not_taken_for_trinkets(co
         buffer_format(ctx, &text, "v %g %g %g\n", (double)at->x, (double)at->y, (double)at->z);
     for (const uint32_t *corner = egg.corners; corner < mesh_triangle(&egg, egg.triangle_count); corner += 3)
         buffer_format(ctx, &text, "f %u %u %u\n", corner[0] + 1, corner[1] + 1, corner[2] + 1);
-    const built made = animate_briefly(
-        ctx, buffer_bytes(&text), "egg.obj",
-        SETS("motion.clips.walk=null",
-             "skeleton={\"spine\": {\"is\": \"spine\", \"joints\": [[0, 0.4, 0], [0, 1, 0], [0, 1.7, 0]]},"
-             "\"leg\": {\"is\": \"leg\", \"joints\": [[0.12, 0.25, 0], [0.12, 0.14, 0.01], [0.12, 0.06, 0], [0.12, "
-             "0.01, 0.01]]}}"));
+    static const char creature[] =
+        "{\"sinew\": 1, \"mesh\": \"egg.obj\", \"skeleton\": {"
+        "\"spine\": {\"is\": \"spine\", \"joints\": [[0, 0.4, 0], [0, 1, 0], [0, 1.7, 0]]}, \"leg\": {\"is\": \"leg\","
+        "\"joints\": [[0.12, 0.25, 0], [0.12, 0.14, 0.01], [0.12, 0.06, 0], [0.12, 0.01, 0.01]]}}}";
+    const char *folder = temporary_folder(ctx);
+    write_file(ctx, folder, "egg.obj", buffer_bytes(&text));
+    const built made = build_with(
+        ctx, (sinew_options){.path = path_in(ctx, folder, "egg.jsonc"), creature, sizeof creature - 1, .draft = true});
     const scene *after = gltf_read(ctx, made.glb, NULL, GLTF_EVERYTHING);
     const scene_primitive *skin = after->meshes->primitives;
     uint32_t lowest = 0;

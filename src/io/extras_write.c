@@ -41,7 +41,8 @@ void extras_write_clip(json_writer *to, const struct skeleton *rig, const asset_
         json_put_bool(to, "pose", true);
     put_curve(to, "jaw", clip->jaw, 2);
     json_begin_array(to, "events");
-    for (const sinew_event *each = clip->events; each < clip->events + clip->event_count; each++) {
+    for (uint32_t i = 0; i < clip->event_count; i++) {
+        const sinew_event *each = &clip->events[i];
         json_begin_object(to, NULL);
         json_put_number(to, "time", each->time);
         json_put_text(to, "name", each->name);

@@ -25,7 +25,7 @@ for reader in "$@"; do
     bvh) sources=(src/io/bvh.c src/compile/anatomy/names.c) seeds=() ;;
     fbx) sources=(src/io/fbx*.c) seeds=(../shared/cases/fbx/maya_{anim,interpolation}_*.fbx) ;;
     obj) sources=(src/io/obj*.c) seeds=() ;;
-    model) sources=(src/io/{gltf,model,kept_rig}*.c) seeds=(../shared/clips/riggedfigure.gl[b] ../shared/cases/skeletons/{eight,fore,quick}*.glb) ;;
+    model) sources=(src/io/{gltf,model,kept_rig}*.c) seeds=(tests/data/fuzz/gltf/seed* ../shared/clips/riggedfigure.gl[b] ../shared/cases/skeletons/{eight,fore,quick}*.glb) ;;
     image) sources=(src/io/image.c src/io/png_encode.c) seeds=() ;;
     clip | motion) sources=(src/compile/read/motion_keys.c src/compile/motion/*.c) seeds=(library/clips/*.jsonc library/manners/*.jsonc) ;;
     *) sources=(src/compile/read/*.c) seeds=(library/plans/*.jsonc library/heads/*.jsonc examples/heads/*.jsonc) ;;
