@@ -16,12 +16,23 @@ fi
 
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
+program=${1:-build/sinew}
+flags=("${@:2}")
+
+# Only the bytes are in question here, so a failed check (status 1) is let through.
+run() {
+    ${EMULATOR:+"$EMULATOR"} "$program" "$@" "${flags[@]}" --force >"$out/log" 2>&1 ||
+        (($? == 1)) || { cat "$out/log" >&2 && exit 1; }
+}
+
 for folder in examples examples/heads; do
     files=("$folder"/*.jsonc)
     ((${#files[@]})) || continue
-    # Only the bytes are in question here, so a failed check (status 1) is let through.
-    ${EMULATOR:+"$EMULATOR"} "${1:-build/sinew}" build "${files[@]}" "${@:2}" --force -o "$out/$folder/" >"$out/log" 2>&1 ||
-        (($? == 1)) || { cat "$out/log" >&2 && exit 1; }
+    run build "${files[@]}" -o "$out/$folder/"
 done
+# One of them stands for a user's model too.
+few=(--set motion.set=null --set motion.clips.idle=pant --set motion.clips.walk=walk_on_four)
+run animate "$out/examples/wolf.glb" "${few[@]}" -o "$out/models/kept.glb"
+run animate "$out/examples/wolf.glb" "${few[@]}" --rerig -o "$out/models/rerigged.glb"
 cd "$out"
-sha256sum examples/*.* examples/heads/*.*
+sha256sum examples/*.* examples/heads/*.* models/*
