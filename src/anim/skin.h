@@ -19,4 +19,13 @@ static inline vec3 skin_point(const affine *matrices, const struct weights *of, 
     return sum;
 }
 
+/* Grows the box to hold those points, once they are skinned. */
+static inline bounds skin_bounds(bounds box, const affine *matrices, const struct weights *of, const vec3 *points,
+                                 uint32_t count)
+{
+    for (uint32_t v = 0; v < count; v++)
+        box = bounds_with(box, skin_point(matrices, &of[v], points[v]));
+    return box;
+}
+
 #endif

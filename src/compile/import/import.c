@@ -165,11 +165,8 @@ static const float *tangents_to_add(context *ctx, const scene *in, const scene_p
 static float standing_size(const mesh *surface, const body *on, const weights *bound, const pose *standing)
 {
     affine matrices[MOST_BONES];
-    bounds box = NO_BOUNDS;
     pose_skin(on, standing, matrices);
-    for (uint32_t v = 0; v < surface->vertex_count; v++)
-        box = bounds_with(box, skin_point(matrices, &bound[v], surface->positions[v]));
-    return v3_most(bounds_size(box));
+    return v3_most(bounds_size(skin_bounds(NO_BOUNDS, matrices, bound, surface->positions, surface->vertex_count)));
 }
 
 model_rigging import_finish(context *ctx, const own_mesh *of, const spec *creature, body *on, const weights *bound,

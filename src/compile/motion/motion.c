@@ -294,10 +294,9 @@ static void study(context *ctx, const motion_subject *of, clip_batch *to)
         balance_stance(&to->who, &stand);
     /* Its size in metres was reckoned as it is modelled, and is given as it stands. */
     affine matrices[MOST_BONES];
-    bounds box = NO_BOUNDS;
     pose_skin(of->body, &stand, matrices);
-    for (uint32_t v = 0; v < of->skin->closed_vertices; v++)
-        box = bounds_with(box, character_point(&to->who, matrices, v));
+    const bounds box =
+        skin_bounds(NO_BOUNDS, matrices, of->weights, of->skin->mesh.positions, of->skin->closed_vertices);
     to->who.height = box.high.y;
     to->who.extent = v3_most(bounds_size(box));
     if (of->height > 0 || of->length > 0)

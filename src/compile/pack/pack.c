@@ -79,8 +79,7 @@ void pack_prepare(context *ctx, packing *of)
     bounds box = NO_BOUNDS;
     for (uint32_t s = SURFACE_SKIN; s <= SURFACE_PIECES; s++) {
         const surface *each = &of->look->surfaces[s];
-        for (uint32_t v = 0; v < each->mesh.vertex_count; v++)
-            box = bounds_with(box, skin_point(matrices, &each->weights[v], each->mesh.positions[v]));
+        box = skin_bounds(box, matrices, each->weights, each->mesh.positions, each->mesh.vertex_count);
     }
     vec3 size = v3_mul(bounds_size(box), squash_scale(of->standing->squash));
     of->scale = of->spec->height > 0 ? of->spec->height / size.y : of->spec->length > 0 ? of->spec->length / size.z : 1;
