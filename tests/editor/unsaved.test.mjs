@@ -143,6 +143,17 @@ test('Reset takes away what setting the key added, before a save and after one',
   assert.equal(read(), TEXT);
 });
 
+test('a key that is reset shows what it inherits at once, so its old value can be entered again', async (t) => {
+  const { page } = await open(t);
+  await type(page, 'head.blend', '0.9');
+  await untilState(page, 'built');
+  await page.route(/\/build\b/, () => {});
+  await control(page, 'head.blend').getByRole('button', { name: 'Reset' }).click();
+  assert.notEqual(await numberBox(page, 'head.blend').inputValue(), '0.9');
+  await type(page, 'head.blend', '0.9');
+  assert.ok(await page.isEnabled('#save'));
+});
+
 test('setting a key clears the one that it excludes, in this file or in one that it extends', async (t) => {
   const { page, file, read } = await open(t);
   await type(page, 'length', '0.5');

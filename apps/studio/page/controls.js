@@ -1,7 +1,7 @@
 // The panel of controls: the JSON Schema's keys, filled with the creature's values.
 import { make } from './dom.js';
 import { isMap } from './keys.js';
-import { isObject, merged, same, valueAt } from './values.js';
+import { changesBetween, isObject, merged, same, valueAt, withValue } from './values.js';
 import { hasTyping, widgetFor } from './widgets.js';
 
 /** @import { Edits } from './edits.js' */
@@ -13,7 +13,9 @@ const MOST_MATCHES = 60;
 
 export class Controls {
   /** @type {Value} The values of the last build, with `extends` followed. */
-  built = {};
+  #built = {};
+  /** @type {Value} The file's own values in that build. */
+  #builtOwn = {};
   /** @type {Set<string>} */
   #open = new Set();
   /** @type {((root: Entry) => void)[]} */
@@ -38,9 +40,22 @@ export class Controls {
     search.addEventListener('input', () => this.#layOut());
   }
 
-  /** @returns {Entry} */
+  /** @param {Value} values Of a build of the edits as they now are. */
+  takeBuilt(values) {
+    this.#built = values;
+    this.#builtOwn = this.edits.edited;
+  }
+
+  /**
+   * A key that was reset since the last build shows what it inherits. With the old value still in its box, entering
+   * that value again would be no change.
+   * @returns {Entry}
+   */
   get #root() {
-    return this.keys.entry(merged(this.built, this.edits.edited), []);
+    const under = changesBetween(this.#builtOwn, this.edits.edited)
+      .filter(({ value }) => value === undefined)
+      .reduce((root, { path }) => withValue(root, path, valueAt(this.keys.inherited, path)), this.#built);
+    return this.keys.entry(merged(under, this.edits.edited), []);
   }
 
   /**

@@ -121,7 +121,7 @@ function showOutcome({ build, creature, isDraft, isLatest, seconds }) {
   if (creature) viewer.show(creature, build.outline?.balls ?? [], isDraft);
   // Only a full build says what is inherited, and no control may appear before that is known.
   if (!isDraft) {
-    controls.built = build.outline?.values ?? controls.built;
+    if (build.outline?.values) controls.takeBuilt(build.outline.values);
     keys.inherited = build.inherited ?? keys.inherited;
   }
   if (!creature) {
