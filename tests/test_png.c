@@ -54,6 +54,17 @@ static image read_by_libpng(context *ctx, bytes file)
     return picture;
 }
 
+static void alpha_is_written_as_a_fourth_channel(context *ctx)
+{
+    enum { WIDTH = 90, HEIGHT = 700 };
+    for (pattern kind = 0; kind < PATTERN_COUNT; kind++) {
+        image picture = make_picture(ctx, kind, 4 * WIDTH / 3, HEIGHT);
+        image read = read_by_libpng(ctx, encoded(ctx, (image){WIDTH, HEIGHT, picture.pixels, true}));
+        assert_int_equal(read.width, WIDTH);
+        assert_memory_equal(read.pixels, picture.pixels, size_of(picture));
+    }
+}
+
 static void what_we_write_reads_back_the_same_in_libpng_and_in_our_reader(context *ctx)
 {
     static const uint32_t sizes[][2] = {{1, 1}, {1, 70}, {5, 3}, {6, 6}, {87, 2}, {301, 450}, {9000, 9}};
@@ -326,6 +337,7 @@ int main(void)
         TEST(a_file_cut_anywhere_is_refused),
         TEST(a_stream_with_any_one_bit_wrong_is_refused_or_reads_the_same),
         TEST(an_empty_picture_is_not_written),
+        TEST(alpha_is_written_as_a_fourth_channel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,24 +46,40 @@ uint32_t glb_add_indices(glb_writer *to, const asset_mesh *of)
     return glb_add_accessor(to, indices);
 }
 
+/* Meshes of one name that stand in a row are the primitives of one node. */
+static bool starts_node(const asset *of, uint32_t m)
+{
+    return !m || m == of->meshes.count || !text_equal(of->meshes.items[m].name, of->meshes.items[m - 1].name);
+}
+
+static void put_primitive(glb_writer *to, const asset_mesh *of, uint32_t bone_count)
+{
+    json_writer *text = &to->json;
+    json_begin_object(text, NULL);
+    json_begin_object(text, "attributes");
+    glb_put_attributes(to, of, bone_count);
+    json_end(text);
+    json_put_count(text, "indices", glb_add_indices(to, of));
+    if (of->material != NONE)
+        json_put_count(text, "material", of->material);
+    json_end(text);
+}
+
 static void put_meshes(glb_writer *to, const asset *of)
 {
     json_writer *text = &to->json;
     json_begin_array(text, "meshes");
-    for (const asset_mesh *each = of->meshes.items; each < LIST_END(of->meshes); each++) {
-        json_begin_object(text, NULL);
-        json_put_text(text, "name", each->name);
-        json_begin_array(text, "primitives");
-        json_begin_object(text, NULL);
-        json_begin_object(text, "attributes");
-        glb_put_attributes(to, each, of->rig.bone_count);
-        json_end(text);
-        json_put_count(text, "indices", glb_add_indices(to, each));
-        if (each->material != NONE)
-            json_put_count(text, "material", each->material);
-        json_end(text);
-        json_end(text);
-        json_end(text);
+    for (uint32_t m = 0; m < of->meshes.count; m++) {
+        if (starts_node(of, m)) {
+            json_begin_object(text, NULL);
+            json_put_text(text, "name", of->meshes.items[m].name);
+            json_begin_array(text, "primitives");
+        }
+        put_primitive(to, &of->meshes.items[m], of->rig.bone_count);
+        if (starts_node(of, m + 1)) {
+            json_end(text);
+            json_end(text);
+        }
     }
     json_end(text);
 }
@@ -106,10 +122,13 @@ static void put_nodes(json_writer *to, const asset *of)
             json_end(to);
         json_end(to);
     }
+    uint32_t mesh_nodes = 0;
     for (uint32_t m = 0; m < of->meshes.count; m++) {
+        if (!starts_node(of, m))
+            continue;
         json_begin_object(to, NULL);
         json_put_text(to, "name", of->meshes.items[m].name);
-        json_put_count(to, "mesh", m);
+        json_put_count(to, "mesh", mesh_nodes++);
         json_put_count(to, "skin", 0);
         json_end(to);
     }
@@ -118,7 +137,7 @@ static void put_nodes(json_writer *to, const asset *of)
     json_begin_array(to, "scenes");
     json_begin_object(to, NULL);
     put_children(to, "nodes", rig, NONE);
-    for (uint32_t m = 0; m < of->meshes.count; m++)
+    for (uint32_t m = 0; m < mesh_nodes; m++)
         json_put_count(to, NULL, rig->bone_count + m);
     json_end(to);
     json_end(to);

@@ -7,6 +7,7 @@
 typedef struct image {
     uint32_t width, height;
     uint8_t *pixels; /* red, green and blue, top row first */
+    bool has_alpha;  /* as a fourth byte of each pixel */
 } image;
 
 /* Encodes `count` images at once on the context's threads. */

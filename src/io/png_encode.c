@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { PIXEL = 3, STRIP_BYTES = 3 << 16, SAMPLE_EVERY = 11, LANES = 16 };
+enum { STRIP_BYTES = 3 << 16, SAMPLE_EVERY = 11, LANES = 16 };
 
 typedef uint8_t lanes __attribute__((vector_size(LANES)));
 
@@ -24,8 +24,13 @@ typedef struct encoding {
 /* Copies of a row and the one above, each with a zero pixel before it and spare lanes after. */
 typedef struct row_buffers {
     uint8_t *own, *above, *filtered;
-    size_t size;
+    size_t size, pixel;
 } row_buffers;
+
+static uint32_t pixel_size(const image *of)
+{
+    return of->has_alpha ? 4 : 3;
+}
 
 static inline lanes load(const uint8_t *at)
 {
@@ -63,10 +68,10 @@ static void filter_row(const row_buffers *rows, uint8_t filter)
     const uint8_t *own = rows->own, *previous = rows->above;
     uint8_t *filtered = rows->filtered;
     *filtered++ = filter;
-    for (size_t i = 0, size = rows->size; i < size; i += LANES) {
-        lanes left = load(own + i - PIXEL), above = load(previous + i), guess = above;
+    for (size_t i = 0, size = rows->size, pixel = rows->pixel; i < size; i += LANES) {
+        lanes left = load(own + i - pixel), above = load(previous + i), guess = above;
         if (filter == PNG_PAETH)
-            guess = paeth(left, above, load(previous + i - PIXEL));
+            guess = paeth(left, above, load(previous + i - pixel));
         else if (filter == PNG_AVERAGE)
             guess = (left & above) + ((left ^ above) >> 1);
         lanes error = load(own + i) - guess;
@@ -122,7 +127,7 @@ static void encode_strip(context *worker, void *data, uint32_t index)
 {
     const encoding *work = data;
     strip *part = &work->strips[index];
-    row_buffers rows = {.size = (size_t)part->from->width * PIXEL};
+    row_buffers rows = {.size = (size_t)part->from->width * pixel_size(part->from), .pixel = pixel_size(part->from)};
     rows.own = TEMP(worker, uint8_t, LANES + rows.size + LANES) + LANES;
     rows.above = TEMP(worker, uint8_t, LANES + rows.size + LANES) + LANES;
     rows.filtered = TEMP(worker, uint8_t, 1 + rows.size + LANES);
@@ -145,13 +150,14 @@ static void encode_strip(context *worker, void *data, uint32_t index)
 static bytes join_strips(context *ctx, const png_crc_tables *crc, const strip *strips, uint32_t count)
 {
     static const uint8_t signature[PNG_SIGNATURE_SIZE] = PNG_SIGNATURE, zlib_start[] = {0x78, 0x01};
-    uint8_t header[PNG_HEADER_SIZE] = {[8] = 8, [9] = 2}; /* eight bits each of red, green and blue */
-    uint8_t zlib_end[6] = {0x03, 0x00};                   /* an empty last block, then the checksum */
+    uint8_t header[PNG_HEADER_SIZE] = {[8] = 8, [9] = strips->from->has_alpha ? 6 : 2}; /* eight bits a channel */
+    uint8_t zlib_end[6] = {0x03, 0x00}; /* an empty last block, then the checksum */
     size_t size = sizeof signature + sizeof header + sizeof zlib_start + sizeof zlib_end + (size_t)4 * PNG_CHUNK_FRAME;
     uint32_t adler = 1;
     for (const strip *part = strips; part < strips + count; part++) {
         size += part->chunk.size;
-        adler = png_adler_join(adler, part->adler, part->row_count * ((size_t)part->from->width * PIXEL + 1));
+        adler = png_adler_join(adler, part->adler,
+                               part->row_count * ((size_t)part->from->width * pixel_size(part->from) + 1));
     }
     put_number(header, strips->from->width);
     put_number(header + 4, strips->from->height);
@@ -168,7 +174,7 @@ static bytes join_strips(context *ctx, const png_crc_tables *crc, const strip *s
 
 static uint32_t rows_in_a_strip(const image *from)
 {
-    return greater_count(STRIP_BYTES / PIXEL / from->width, 1);
+    return greater_count(STRIP_BYTES / pixel_size(from) / from->width, 1);
 }
 
 void png_encode(context *ctx, const image *images, uint32_t count, bytes *files)

@@ -3,6 +3,8 @@
 #define SINEW_MODEL_SPEC_BODY_H
 
 #include "compile/model/spec_look.h"
+#include "compile/model/spec_mouth.h"
+#include "compile/model/spec_pieces.h"
 
 typedef enum side_choice { SIDES_BOTH, SIDES_LEFT, SIDES_RIGHT, SIDES_MIDDLE } side_choice;
 
@@ -54,27 +56,6 @@ typedef struct flesh_spec {
 } flesh_spec;
 typedef LIST(flesh_spec) flesh_specs;
 
-typedef struct profile_spec {
-    origin from;
-    const char *like, *material;
-    rows outline;
-    float length, width, flat, curve;
-    bool shows;
-} profile_spec;
-
-typedef enum piece_layout { LAYOUT_SCATTER, LAYOUT_ROW } piece_layout;
-
-typedef struct piece_spec {
-    origin from;
-    const char *like, *profile, *material, *bone;
-    names on;
-    vec2 along, length;
-    vec3 toward, lean;
-    uint32_t count, layout, side;
-    float spread, width, curve, uneven, root;
-} piece_spec;
-typedef LIST(piece_spec) piece_specs;
-
 typedef struct digit_spec {
     origin from;
     const char *like;
@@ -120,19 +101,6 @@ typedef struct limb_spec {
     LIST(layer_spec) layers;
     track_specs stance;
 } limb_spec;
-
-typedef struct teeth_spec {
-    origin from;
-    uint32_t count;
-    names pattern;
-    float size, lean, uneven, reach;
-} teeth_spec;
-
-typedef struct mouth_spec {
-    origin from;
-    float hinge_depth, opening_depth, height, tilt, droop, gape, lips, tongue;
-    teeth_spec upper_teeth, lower_teeth;
-} mouth_spec;
 
 typedef struct eye_spec {
     origin from;

@@ -100,6 +100,10 @@ bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *cl
         triangles += of->look->surfaces[s].mesh.triangle_count;
         vertices += of->look->surfaces[s].mesh.vertex_count;
     }
+    for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++) {
+        triangles += each->surface.mesh.triangle_count;
+        vertices += each->surface.mesh.vertex_count;
+    }
     json_begin_object(&to, NULL);
     json_put_count(&to, "sinew", ASSET_FORMAT);
     json_put_text(&to, "generator", "Sinew " SINEW_VERSION);

@@ -2,6 +2,7 @@
  * the creature's own, in a form that any file system takes. */
 #include "base/text.h"
 #include "compile/pack/pack.h"
+#include "io/png.h"
 #include "io/sha256.h"
 
 /* Bytes. With a folder and an engine's own additions, a name then fits in Windows' 260. */
@@ -55,6 +56,40 @@ static const char *name_for(context *ctx, const packing *of)
     return with_hash(ctx, "creature", buffer_bytes(&paint));
 }
 
+void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
+{
+    image images[MAPS];
+    for (uint32_t map = 0; map < MAPS; map++)
+        images[map] = (image){of->map_side, of->map_side, of->maps[map]};
+    if (of->map_side)
+        png_encode(ctx, images, MAPS, pngs);
+}
+
+uint32_t pack_material_of(const packing *of, uint32_t surface_index)
+{
+    (void)of;
+    return surface_index == SURFACE_MEMBRANE;
+}
+
+static void add_overlays(context *ctx, packing *of, const char *creature)
+{
+    const overlays *from = &of->overlays;
+    for (uint32_t m = 0; m < from->materials.count; m++) {
+        asset_material made = from->materials.items[m];
+        uint32_t *const maps[] = {&made.colour_image, &made.metallic_roughness_image, &made.normal_image,
+                                  &made.occlusion_image, &made.emissive_image};
+        for (uint32_t i = 0; i < COUNT_OF(maps); i++)
+            *maps[i] += *maps[i] == NONE ? 0 : of->made.images.count;
+        made.name = text_format(ctx, "%s_%s", creature, safe_name(ctx, made.name));
+        *PUSH(ctx, of->made.materials) = made;
+    }
+    for (uint32_t i = 0; i < from->images.count; i++) {
+        asset_image made = from->images.items[i];
+        made.name = text_format(ctx, "%s_%s", creature, safe_name(ctx, made.name));
+        *PUSH(ctx, of->made.images) = made;
+    }
+}
+
 void pack_materials(context *ctx, packing *of)
 {
     static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal"};
@@ -79,4 +114,5 @@ void pack_materials(context *ctx, packing *of)
         asset_image one = {text_format(ctx, "%s_%s", creature, map_names[map]), "image/png", of->pngs[map]};
         *PUSH(ctx, of->made.images) = one;
     }
+    add_overlays(ctx, of, creature);
 }

@@ -2,18 +2,8 @@
 
 #include "compile/model/springs.h"
 #include "io/asset_io.h"
-#include "io/png.h"
 
 static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
-
-void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
-{
-    image images[MAPS];
-    for (uint32_t map = 0; map < MAPS; map++)
-        images[map] = (image){of->map_side, of->map_side, of->maps[map]};
-    if (of->map_side)
-        png_encode(ctx, images, MAPS, pngs);
-}
 
 static pose bind_pose_of(context *ctx, const packing *whole)
 {
@@ -104,12 +94,13 @@ static bool opens_with_jaw(const body *of, const weights *held)
 }
 
 /* `to_modelled` has each bone's matrix from the bind pose. */
-static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_modelled, uint32_t which)
+static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_modelled, const overlay *which)
 {
-    const surface *from = &of->look->surfaces[which];
+    const surface *from = &which->surface;
     uint32_t count = from->mesh.vertex_count;
     vec3 *positions = TEMP(ctx, vec3, count), *normals = TEMP(ctx, vec3, count);
-    float *fours = TEMP(ctx, float, 4 * (size_t)count); /* tangents, or in a draft colours */
+    float *tangents = from->tangents ? TEMP(ctx, float, 4 * (size_t)count) : NULL,
+          *colours = from->colours ? TEMP(ctx, float, 4 * (size_t)count) : NULL;
     weights *held = TEMP(ctx, weights, count);
     for (size_t v = 0; v < count; v++) {
         vec3 position = from->mesh.positions[v], normal = from->normals[v],
@@ -123,22 +114,18 @@ static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_mo
         }
         positions[v] = v3_scale(position, of->scale);
         normals[v] = normal;
-        v3_store(fours + 4 * v, from->uvs ? tangent : from->colours[v]);
-        fours[4 * v + 3] = from->mirrored && from->mirrored[v] ? -1.0f : 1;
+        if (tangents) {
+            v3_store(tangents + 4 * v, tangent);
+            tangents[4 * v + 3] = from->mirrored && from->mirrored[v] ? -1.0f : 1;
+        }
+        if (colours) {
+            v3_store(colours + 4 * v, from->colours[v]);
+            colours[4 * v + 3] = 1;
+        }
         held[v] = weights_rounded(from->weights[v]);
     }
-    return (asset_mesh){surface_names[which],
-                        count,
-                        from->mesh.triangle_count,
-                        positions,
-                        normals,
-                        from->uvs ? fours : NULL,
-                        from->uvs ? NULL : fours,
-                        from->uvs,
-                        held,
-                        from->mesh.corners,
-                        which == SURFACE_MEMBRANE,
-                        true};
+    return (asset_mesh){which->node, count, from->mesh.triangle_count, positions,       normals, tangents, colours,
+                        from->uvs,   held,  from->mesh.corners,        which->material, true};
 }
 
 static bytes write_grown(context *ctx, const packing *of, asset whole)
@@ -148,9 +135,15 @@ static bytes write_grown(context *ctx, const packing *of, asset whole)
     for (uint32_t b = 0; b < of->body->bone_count; b++)
         to_modelled[b] = affine_inverse(&to_modelled[b]);
     for (uint32_t s = 0; s < SURFACES; s++) {
-        asset_mesh one = pack_mesh(ctx, of, to_modelled, s);
+        asset_mesh one = pack_mesh(ctx, of, to_modelled,
+                                   &(overlay){surface_names[s], of->look->surfaces[s], pack_material_of(of, s)});
         if (one.triangle_count)
             *PUSH(ctx, whole.meshes) = one;
+    }
+    for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++) {
+        asset_mesh one = pack_mesh(ctx, of, to_modelled, each);
+        one.material += whole.materials.count - of->overlays.materials.count;
+        *PUSH(ctx, whole.meshes) = one;
     }
     return asset_write(ctx, &whole);
 }

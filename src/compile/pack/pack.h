@@ -2,7 +2,7 @@
 #ifndef SINEW_PACK_PACK_H
 #define SINEW_PACK_PACK_H
 
-#include "compile/model/look.h"
+#include "compile/model/overlay.h"
 #include "compile/model/plan.h"
 #include "compile/model/take.h"
 #include "io/model.h"
@@ -11,6 +11,7 @@ typedef struct packing {
     const spec *spec;
     const body *body;
     const look *look;
+    overlays overlays;
     const take *takes;
     uint32_t take_count;
     const pose *standing; /* the first frame of idle */
@@ -33,7 +34,9 @@ bytes pack_glb(context *ctx, packing *of, bool root_motion);
 bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *clip_bounds);
 
 /* The parts of those, one to a file: */
-void pack_materials(context *ctx, packing *of);
+void pack_materials(context *ctx, packing *of); /* the overlays' come last */
+/* The material of one of the look's surfaces. */
+uint32_t pack_material_of(const packing *of, uint32_t surface_index);
 void pack_ragdoll(context *ctx, packing *of);
 void pack_clips(context *ctx, packing *of);
 /* Gives a clip its keys, in scratch memory. */

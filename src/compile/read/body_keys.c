@@ -2,9 +2,8 @@
 #include "compile/read/keys.h"
 
 /* clang-format off */
-static const char *const sides[] = {"both", "left", "right", NULL};
+const char *const side_names[] = {"both", "left", "right", NULL};
 static const char *const sides_or_middle[] = {"both", "left", "right", "middle", NULL};
-#define SIDE CHOICE(side, sides, "\"both\"", "Write it as for the left on either side.")
 
 #define OWNER anatomy_spec
 const key_table anatomy_keys = {"anatomy", sizeof(OWNER), (const key_rule[]){
@@ -63,42 +62,6 @@ const key_table flesh_keys = {"flesh", sizeof(OWNER), (const key_rule[]){
     COUNT(count, 1, 64, "1", "Makes a row of them."),
     VECTOR(step, "radii", -20, 20, "[0, 0, 0]", "The offset from one of a row to the next."),
     NUMBER(detail, "factor", 0.25, 8, "1", "Asks for shorter edges on it."),
-    SIDE,
-    {0}}};
-#undef OWNER
-
-#define OWNER profile_spec
-const key_table profile_keys = {"profile", sizeof(OWNER), (const key_rule[]){
-    LIKE,
-    ROWS(outline, 16, "[height, radius] from the skin (height 0) to the tip (height 1), with radii as shares of the width."),
-    NUMBER(length, "factor", 0.05, 20, "1", "As a tooth: its length against the others."),
-    NUMBER(width, "lengths", 0.02, 3, "0.2", "Its radius at the skin."),
-    NUMBER(flat, "share", 0.1, 3, "1", "Its depth against its width."),
-    NUMBER(curve, "degrees", -360, 360, "0", "How far it bends from root to tip."),
-    TEXT(material, "\"bone\"", "One of materials."),
-    FLAG(shows, "false", "As a tooth: stands out of the shut mouth, like a tusk."),
-    {0}}, NULL, "outline"};
-#undef OWNER
-
-#define OWNER piece_spec
-static const char *const layouts[] = {"scatter", "row", NULL};
-const key_table piece_keys = {"piece", sizeof(OWNER), (const key_rule[]){
-    LIKE,
-    NAMES(on, NULL, "The bone, or the run of bones, whose skin it stands in. By default the first bone, or Head."),
-    PAIR(along, "share", -2, 3, "0.5", "From where to where on those bones."),
-    VECTOR(toward, "direction", -100, 100, "[0, 0, -1]", "Which side of the bone: outward, along and to the front."),
-    COUNT(count, 0, 500, "1", "How many; as many again on the right, unless they stand on the midline."),
-    CHOICE(layout, layouts, "\"scatter\"", "Scattered by seed, or evenly in a row."),
-    NUMBER(spread, "degrees", 0, 180, "30", "How far round the bone a scatter reaches."),
-    TEXT(profile, "\"spike\"", "One of profiles."),
-    PAIR(length, "metres", 0.001, 20, "0.1", "Of the first and of the last."),
-    NUMBER(width, "factor", 0.1, 10, "1", "On the profile's width."),
-    NUMBER(curve, "degrees", -360, 360, NULL, "By default the profile's. It bends toward lean, or else upward."),
-    VECTOR(lean, "direction", -10, 10, "[0, 0, 0]", "Added to the skin's normal: left, up, forward."),
-    NUMBER(uneven, "share", 0, 1, "0.15", "Seeded variety in length and lean."),
-    NUMBER(root, "widths", 0.05, 10, "0.8", "The least depth of its root. It goes deeper if a clip needs it to."),
-    TEXT(material, NULL, "By default the profile's."),
-    TEXT(bone, NULL, "Fixes it to a bone. Without one it rides the skin."),
     SIDE,
     {0}}};
 #undef OWNER
@@ -172,32 +135,6 @@ const key_table limb_keys = {"limb", sizeof(OWNER), (const key_rule[]){
     MAP(pieces, piece_keys, 64, "Pieces on the limb."),
     MAP(layers, layer_keys, 8, "Paint that goes with the limb on any skin, such as a dark hoof. It comes after the skin's layers."),
     MAP(stance, track_keys, 32, "How it is carried, as a wing is folded: values for a limb's channels, such as bend. Not used if motion.stance names the limb or one of its modes."),
-    {0}}};
-#undef OWNER
-
-#define OWNER teeth_spec
-static const key_table teeth_keys = {"teeth", sizeof(OWNER), (const key_rule[]){
-    COUNT(count, 0, 200, "8", "In the whole row."),
-    NAMES(pattern, "[\"fang\"]", "Profiles from the middle outward; the last one repeats. One name gives an even row."),
-    NUMBER(size, "factor", 0.2, 4, "1", "At 1, a tooth is about a seventh of the mouth's width long, or less in a crowded row."),
-    NUMBER(lean, "degrees", -45, 45, "0", "Outward."),
-    NUMBER(uneven, "share", 0, 1, "0.15", "Seeded variety in length and lean."),
-    NUMBER(reach, "share", 0.1, 1, "0.75", "How much of the way back to the hinge the row takes."),
-    {0}}};
-#undef OWNER
-
-#define OWNER mouth_spec
-static const key_table mouth_keys = {"mouth", sizeof(OWNER), (const key_rule[]){
-    NUMBER(hinge_depth, "metres", 0.002, 20, NULL, "From the lips back to the jaw's hinge. By default to just before the skull's centre."),
-    NUMBER(opening_depth, "metres", 0.001, 20, NULL, "How far back the lips part. By default 55 % of hinge_depth."),
-    NUMBER(height, "muzzle radii", -5, 5, "-0.1", "Of the mouth plane, over the muzzle's centre."),
-    NUMBER(tilt, "degrees", -60, 60, NULL, "How far the plane tips down at the front. By default more, the lower the muzzle sits against the skull."),
-    NUMBER(droop, "half widths", -0.6, 0.6, "0.1", "How far the sides hang below the plane; less than 0 grins."),
-    NUMBER(gape, "degrees", 5, 80, "32", "How far the jaw opens at a jaw value of 1."),
-    NUMBER(lips, "factor", 0, 3, "1", "Their fullness."),
-    NUMBER(tongue, "factor", 0, 1.3, "1", "Its size; 0 for none."),
-    RECORD(upper_teeth, teeth_keys, "Leave it out for none."),
-    RECORD(lower_teeth, teeth_keys, "Leave it out for none."),
     {0}}};
 #undef OWNER
 

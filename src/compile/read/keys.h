@@ -117,6 +117,7 @@ static inline const key_rule *key_borrowed(const key_table *table, const char *n
 #field, KEY_MAP, offsetof(OWNER, field), NULL, 0, most, NULL, help, &(table) \
     }
 #define LIKE TEXT(like, NULL, "Another entry of this map to start from.")
+#define SIDE CHOICE(side, side_names, "\"both\"", "Write it as for the left on either side.")
 #define FILE_KEYS                                                                                                     \
     {"sinew", KEY_COUNT, NOT_STORED, NULL, 1, FORMAT_VERSION, NULL, "The format's version. Every file states it."},   \
         {"extends",                                                                                                   \
@@ -135,5 +136,7 @@ static inline const key_rule *key_borrowed(const key_table *table, const char *n
 extern const key_table creature_keys, clip_keys, manner_keys, more_keys, kin_keys, set_keys, track_keys;
 extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
     clip_choice_keys, anatomy_keys, skin_keys, material_keys, mesh_keys, line_keys;
+extern const key_table mouth_keys;
+extern const char *const side_names[];
 
 #endif
