@@ -270,6 +270,17 @@ static void alpha_cuts_a_surface_and_its_shadow_or_thins_it_as_its_material_says
     assert_near((double)(thin.pixels[at] - cut.pixels[at]) / (whole.pixels[at] - cut.pixels[at]), 0.25, 0.1);
 }
 
+static void metal_has_a_room_to_mirror_and_an_emissive_colour_shows_on_black(context *ctx)
+{
+    const size_t middle = (size_t)3 * (60 * 128 + 64);
+    image metal = draw_card(ctx, (card){.material = "'pbrMetallicRoughness':{'baseColorFactor':[0.55,0.55,0.55,1],"
+                                                    "'metallicFactor':1,'roughnessFactor':0.3}"});
+    assert_between(metal.pixels[middle + 1], 90, 200);
+    image lamp = draw_card(
+        ctx, (card){.material = "'pbrMetallicRoughness':{'baseColorFactor':[0,0,0,1]},'emissiveFactor':[1,0,0]"});
+    assert_between(lamp.pixels[middle] - lamp.pixels[middle + 1], 180, 255);
+}
+
 /* How much of the puppet shows from the front in each of three frames, in pixels of height. */
 static vec3 heights_shown(context *ctx, const char *name, bool loops, float from, float until)
 {
@@ -416,6 +427,7 @@ int main(void)
         TEST(a_mirrored_node_is_drawn_and_another_scene_is_not),
         TEST(a_mesh_without_normals_or_tangents_is_lit_as_if_it_had_them),
         TEST(a_texture_wraps_and_is_filtered_as_its_sampler_says),
+        TEST(metal_has_a_room_to_mirror_and_an_emissive_colour_shows_on_black),
         TEST(alpha_cuts_a_surface_and_its_shadow_or_thins_it_as_its_material_says),
         TEST(the_floor_hides_what_is_underground),
         TEST(the_floor_is_lowered_for_what_swims_or_flies),

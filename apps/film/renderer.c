@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "base/text.h"
 #include "film/painter.h"
 
@@ -167,13 +168,12 @@ static void use_shading(context *ctx, renderer *with, const shading *look, bool 
         if (maps[kind])
             painter_bind_map(ctx, with, samplers[kind], kind, maps[kind]);
     painter_set3(with, "base_colour", v3_load(material->colour));
-    painter_set3(with, "cut", v3(material->colour[3], material->alpha_cutoff, 0));
+    painter_set3(with, "cut", v3(material->colour[3], material->alpha_cutoff, material->double_sided ? 1.0f : 0.0f));
     painter_set3(with, "emissive", v3_load(material->emissive));
     painter_set4(with, "factors", v3(material->metallic, material->roughness, material->normal_scale),
                  material->occlusion_strength);
     (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
-    /* Covering a share of each pixel's samples needs no sorting. */
-    (material->alpha_mode == SINEW_ALPHA_BLEND ? glEnable : glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    (material->alpha_mode == SINEW_ALPHA_MASK ? glEnable : glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
 }
 
 static void draw_edges(context *ctx, renderer *with, const figure *what)
@@ -187,6 +187,23 @@ static void draw_edges(context *ctx, renderer *with, const figure *what)
     glDisable(GL_BLEND);
 }
 
+static void use_lit(context *ctx, renderer *with, const tableau *what, const shading *look, const shadow *cast)
+{
+    use_shading(ctx, with, look, what->fine);
+    painter_bind(with, "shadow_map", SHADOW_UNIT, with->shadow_map);
+    painter_set_matrix(with, "to_shadow", cast->matrix);
+    painter_set3(with, "shadow_size", cast->size);
+    painter_set3(with, "fill_direction", lamp_direction(&what->lens, 62, 12));
+    painter_set3(with, "rim_direction", lamp_direction(&what->lens, 140, 28));
+    painter_set3(with, "bounce", v3_scale(what->room.floor_colour, 0.5f));
+}
+
+static bool is_blended(const tableau *what, const submesh *run)
+{
+    return !what->triangles && run->shading.material.alpha_mode == SINEW_ALPHA_BLEND;
+}
+
+/* All but what is blended. */
 static void draw_figure(context *ctx, renderer *with, const tableau *what, const figure *one, const shadow *cast)
 {
     static const shading clay = {{.colour = {0.62f, 0.64f, 0.66f, 1}, .roughness = 0.7f, .double_sided = true}};
@@ -195,19 +212,78 @@ static void draw_figure(context *ctx, renderer *with, const tableau *what, const
     (what->triangles ? glEnable : glDisable)(GL_POLYGON_OFFSET_FILL);
     for (uint32_t i = 0; i < one->submeshes.count; i++) {
         const submesh *run = &one->submeshes.items[i];
-        use_shading(ctx, with, what->triangles ? &clay : &run->shading, what->fine);
-        painter_bind(with, "shadow_map", SHADOW_UNIT, with->shadow_map);
-        painter_set_matrix(with, "to_shadow", cast->matrix);
-        painter_set3(with, "shadow_size", cast->size);
-        painter_set3(with, "fill_direction", lamp_direction(&what->lens, 62, 12));
-        painter_set3(with, "rim_direction", lamp_direction(&what->lens, 140, 28));
-        painter_set3(with, "bounce", v3_scale(what->room.floor_colour, 0.5f));
+        if (is_blended(what, run))
+            continue;
+        use_lit(ctx, with, what, what->triangles ? &clay : &run->shading, cast);
         draw_triangles(run->first, run->count);
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     if (what->triangles)
         draw_edges(ctx, with, one);
+}
+
+typedef struct blended_run {
+    const figure *of;
+    const submesh *run;
+    uint32_t *indices; /* its triangles, the farthest first */
+} blended_run;
+
+/* Gives minus the run's mean distance from the eye. */
+static float sort_triangles(context *ctx, vec3 eye, blended_run *to)
+{
+    const uint32_t *from = to->of->indices.items + to->run->first;
+    size_t count = to->run->count / 3;
+    float *nearness = TEMP(ctx, float, count), sum = 0;
+    for (size_t t = 0; t < count; t++) {
+        for (size_t k = 0; k < 3; k++)
+            nearness[t] -= v3_distance(eye, to->of->vertices.items[from[3 * t + k]].position) / 3;
+        sum += nearness[t];
+    }
+    const uint32_t *order = sort_order(ctx, nearness, (uint32_t)count);
+    to->indices = TEMP(ctx, uint32_t, 3 * count);
+    for (size_t t = 0; t < count; t++)
+        memcpy(to->indices + 3 * t, from + 3 * (size_t)order[t], 3 * sizeof *from);
+    return sum / (float)count;
+}
+
+/* After all that is solid, and from far to near. */
+static void draw_blended(context *ctx, renderer *with, const tableau *what, const shadow *cast)
+{
+    uint32_t most = 0, count = 0;
+    for (uint32_t i = 0; i < what->figure_count; i++)
+        most += what->figures[i]->submeshes.count;
+    blended_run *runs = TEMP(ctx, blended_run, most);
+    float *nearness = TEMP(ctx, float, most);
+    for (uint32_t i = 0; i < what->figure_count; i++) {
+        const figure *one = what->figures[i];
+        for (const submesh *run = one->submeshes.items; run < LIST_END(one->submeshes); run++) {
+            if (!is_blended(what, run) || !run->count)
+                continue;
+            runs[count] = (blended_run){one, run};
+            nearness[count] = sort_triangles(ctx, with->eye, &runs[count]);
+            count++;
+        }
+    }
+    const uint32_t *order = sort_order(ctx, nearness, count);
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    for (uint32_t i = 0; i < count; i++) {
+        const blended_run *each = &runs[order[i]];
+        if (i == 0 || each->of != runs[order[i - 1]].of)
+            upload(each->of);
+        glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, (GLsizeiptr)(each->run->count * sizeof(uint32_t)), each->indices);
+        use_lit(ctx, with, what, &each->run->shading, cast);
+        draw_triangles(0, each->run->count);
+    }
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
+static void keep_only_positions(void)
+{
+    for (GLuint i = 1; i < ATTRIBUTES; i++)
+        glDisableVertexAttribArray(i);
 }
 
 static void draw_signs(context *ctx, renderer *with, const tableau *what, const image *into)
@@ -266,12 +342,13 @@ void renderer_draw(context *ctx, renderer *with, const tableau *what, const imag
     for (uint32_t i = 0; i < what->figure_count; i++)
         draw_figure(ctx, with, what, what->figures[i], &cast);
     glFlush(); /* the driver shades these while the floor's shade is worked out */
-    for (GLuint i = 1; i < ATTRIBUTES; i++)
-        glDisableVertexAttribArray(i);
+    keep_only_positions();
     if (what->room.land)
         terrain_draw(ctx, with, what, cast.matrix);
     else
         room_draw(ctx, with, what, distance * 20);
+    draw_blended(ctx, with, what, &cast);
+    keep_only_positions();
     draw_signs(ctx, with, what, into);
     read_back(ctx, with, into);
     scratch_rewind(ctx, mark);

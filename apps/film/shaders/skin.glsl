@@ -5,6 +5,7 @@ PASSED vec2 uv;
 
 uniform mat4 to_shadow;
 uniform vec3 shadow_size; // the blur's radius in the map; the same in metres; the depth bias
+uniform vec3 cut;         // the material's alpha; the cutoff; 1 if it has two sides
 
 #ifdef VERTEX
 layout(location = 0) in vec3 own_position;
@@ -21,7 +22,9 @@ void main()
     uv = own_uv;
     tint = own_tint;
     // Looking the shadow up from just above the skin keeps the blur from shading the skin with itself.
-    vec3 above = own_position + own_normal * shadow_size.y * 1.4;
+    // Of a sheet with two sides, that is the side toward the lamp.
+    float side = cut.z > 0.0 && dot(own_normal, key_direction) < -0.2 ? -1.0 : 1.0;
+    vec3 above = own_position + own_normal * side * shadow_size.y * 1.4;
     in_shadow = (to_shadow * vec4(above, 1.0)).xyz * 0.5 + vec3(0.5, 0.5, 0.5 - shadow_size.z);
     gl_Position = to_screen * vec4(own_position, 1.0);
 }
@@ -29,7 +32,6 @@ void main()
 uniform sampler2D colour_map, normal_map, roughness_map, occlusion_map, emissive_map;
 uniform sampler2DShadow shadow_map;
 uniform vec3 base_colour, emissive, fill_direction, rim_direction, bounce;
-uniform vec3 cut;     // the material's alpha, and the cutoff
 uniform vec4 factors; // metallic, roughness, normal scale, occlusion strength
 
 const vec3 KEY = vec3(3.3, 3.1, 2.85), FILL = vec3(0.34, 0.38, 0.46), RIM = vec3(1.7, 1.95, 2.3);
@@ -81,6 +83,19 @@ vec3 scatter(vec3 direction)
 vec3 surroundings(float rise)
 {
     return mix(HORIZON, rise > 0.0 ? SKY : bounce, abs(rise));
+}
+
+// Metal has no colour but what it mirrors, so it is given a studio: a bright sky over a dark horizon, and tall softboxes.
+vec3 studio(float roughness)
+{
+    float blur = 0.04 + 0.9 * roughness * roughness;
+    vec2 round_about = normalize(mirrored.xz + 1e-5);
+    float boxes = smoothstep(0.86 - blur, 0.86 + blur, dot(round_about, normalize(key_direction.xz))) +
+                  0.6 * smoothstep(0.93 - blur, 0.93 + blur, dot(round_about, normalize(fill_direction.xz))) +
+                  0.5 * smoothstep(0.9 - blur, 0.9 + blur, dot(round_about, normalize(rim_direction.xz)));
+    float sky = smoothstep(-0.1 - blur, 0.1 + blur, mirrored.y);
+    return mix(vec3(0.15, 0.14, 0.13) * (1.0 - 0.6 * mirrored.y), vec3(0.3, 0.33, 0.38), sky) +
+           0.55 * boxes * smoothstep(-0.7, 0.1, mirrored.y) * (1.0 - mirrored.y * mirrored.y);
 }
 
 vec3 bumped(vec3 smooth_normal)
@@ -135,11 +150,15 @@ void main()
     light += albedo * surroundings(facing.y) * open * (1.0 + 0.75 * albedo * (1.0 - open));
     float overhead = smoothstep(0.72 - alpha, 0.8 + alpha, mirrored.y) * (1.0 - roughness);
     light += mirror * (surroundings(mirrored.y) + 1.1 * overhead) * open * open;
+    if (metallic > 0.0)
+        light += metallic * mirror * studio(roughness) * open;
     pixel = vec4(develop(light + glow), 1.0);
 #if defined(BLEND)
-    pixel.a = round(painted.a * 4.0) / 4.0; // whole samples, as drivers round differently
+    pixel.a = painted.a;
 #elif defined(CUT)
-    if (painted.a < cut.y)
+    // The cut's edge is spread over one pixel's samples: whole ones, as drivers round differently.
+    pixel.a = round(4.0 * clamp((painted.a - cut.y + 1e-4) / max(fwidth(painted.a), 1e-4) + 0.5, 0.0, 1.0)) / 4.0;
+    if (pixel.a == 0.0)
         discard;
 #endif
 }

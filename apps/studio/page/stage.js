@@ -8,10 +8,14 @@ const HAZE = 0x20232a;
 const MOST_RISE = 0.5;
 const AFLOAT = 0.45;
 
-/** A dark room with three soft lamps, for wet skin to mirror. */
+/** A dim room with soft lamps, for wet skin to mirror, and a sky over a dark floor, without which metal looks like paint. */
 function lampRoom() {
   const room = new THREE.Scene();
-  room.background = new THREE.Color(0.1, 0.105, 0.12);
+  room.background = new THREE.Color(0.2, 0.215, 0.25);
+  const floor = new THREE.Mesh(new THREE.CircleGeometry(40).rotateX(-Math.PI / 2), new THREE.MeshBasicMaterial());
+  floor.material.color.setRGB(0.1, 0.095, 0.09);
+  floor.position.y = -3;
+  room.add(floor);
   for (const [x, y, z, size, brightness] of [[0, 6, 0, 3, 1.2], [5.5, 1.2, 3, 1.3, 4], [3, 2.5, -5, 1.5, 7], [-4, 4.4, 3.6, 0.7, 22]]) {
     const lamp = new THREE.Mesh(new THREE.SphereGeometry(size), new THREE.MeshBasicMaterial());
     lamp.material.color.setScalar(brightness);
