@@ -157,7 +157,7 @@ void main()
     pixel.a = painted.a;
 #elif defined(CUT)
     // The cut's edge is spread over one pixel's samples: whole ones, as drivers round differently.
-    pixel.a = round(4.0 * clamp((painted.a - cut.y + 1e-4) / max(fwidth(painted.a), 1e-4) + 0.5, 0.0, 1.0)) / 4.0;
+    pixel.a = ceil(4.0 * clamp(1.4 * (painted.a - cut.y + 1e-4) / max(fwidth(painted.a), 1e-4), 0.0, 1.0)) / 4.0;
     if (pixel.a == 0.0)
         discard;
 #endif
