@@ -6,6 +6,7 @@
 #include "compile/model/spec_body.h"
 #include "compile/model/spec_mesh.h"
 #include "compile/model/spec_motion.h"
+#include "compile/model/spec_style.h"
 #include "compile/model/spec_usage.h"
 
 enum { MOST_TRIANGLES = 500000 };
@@ -55,6 +56,8 @@ typedef struct spec {
     origin from;
     uint32_t seed, heights_from;
     float height, length;
+    uint32_t style; /* an art_style */
+    style_spec styling;
     budget_spec budget;
     anatomy_spec anatomy;
     mesh_spec mesh;

@@ -43,11 +43,13 @@ static const key_table checks_keys = {"checks", sizeof(OWNER), (const key_rule[]
 
 #define OWNER spec
 static const char *const datums[] = {"floor", "mouth", NULL};
+static const char *const styles[] = {"natural", "toon", "faceted", NULL};
 const key_table creature_keys = {"creature", sizeof(OWNER), (const key_rule[]){
     FILE_KEYS,
     NUMBER(height, "metres", 0.01, 200, NULL, "Scales the whole to this height, pieces included, in the first frame of idle."),
     NUMBER(length, "metres", 0.01, 200, NULL, "Scales it to this length from nose to tail instead."),
     COUNT(seed, 0, 4294967295.0, "1", "For patterns, scatters and unevenness."),
+    CHOICE(style, styles, "\"natural\"", "toon has big simple forms, clean colours and friendly eyes; faceted has few, flat-shaded triangles."),
     RECORD(budget, budget_keys, "What the creature may cost."),
     RECORD(anatomy, anatomy_keys, "The build of the whole body."),
     {"balls", KEY_MAP, NOT_STORED, NULL, 0, MOST_BALLS, NULL, "A bare ball tree, by name or as a list. It stands for spine, head, limbs and flesh, and the other keys merge over those.", &ball_keys},

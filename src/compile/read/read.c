@@ -135,7 +135,7 @@ static void mark_unused_by_mesh(const spec *creature)
                         "only a mesh has a skeleton; add \"mesh\", or remove it");
         return;
     }
-    usage_mark_keys(&creature->from, "anatomy skin materials profiles heights_from", USAGE_UNNEEDED,
+    usage_mark_keys(&creature->from, "style anatomy skin materials profiles heights_from", USAGE_UNNEEDED,
                     "a mesh keeps its own shape and paint; remove it");
     usage_mark_keys(&creature->budget.from, "triangles texture bones", USAGE_UNNEEDED,
                     "a mesh keeps its own triangles and textures; remove it");
