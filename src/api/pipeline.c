@@ -16,6 +16,7 @@
 #include "compile/motion/motion.h"
 #include "compile/mouth/mouth.h"
 #include "compile/paint/paint.h"
+#include "compile/paint/styled.h"
 #include "compile/pieces/pieces.h"
 #include "compile/plan/cost.h"
 #include "compile/plan/plan.h"
@@ -125,6 +126,7 @@ static bytes pack_creature(context *ctx, run *now)
     compilation *made = &now->made;
     if (!now->own.mesh)
         paint_finish(ctx, (paint_subject[]){subject_of_paint(now, now->eased)}, &now->painted);
+    styled_pieces(ctx, (paint_subject[]){subject_of_paint(now, now->eased)}, &now->painted);
     made->packing.look = &now->painted;
     made->packing.made = (asset){0};
     made->packing.piece_count = 0;
@@ -238,6 +240,7 @@ static void paint_beside(context *worker, void *data, uint32_t index)
     now->unwrap_seconds = lap(&began);
     subject.field = field_compile(worker, &planned->detailed, NONE, 1.5f * planned->finest_cell);
     now->painted = paint_skin(worker, &subject, draft ? NULL : &unwrapped);
+    styled_skin(worker, &subject, &now->painted);
     now->paint_seconds = lap(&began);
     pack_maps(worker, &now->painted, now->pngs);
     now->maps_seconds = lap(&began);

@@ -70,6 +70,7 @@ palette palette_mix(context *ctx, const spec *creature, float body_size)
 {
     const skin_spec *written = &creature->skin;
     palette made = {written->colour, written->mouth, written->roughness, body_size, LEAST_RELIEF * body_size};
+    made.crisp = creature->style != STYLE_NATURAL;
     uint32_t stencil_count = 0;
     for (uint32_t i = 0; i < written->layers.count; i++) {
         const layer_spec *layer = &written->layers.items[i];

@@ -43,6 +43,7 @@ typedef struct palette {
     float size, relief; /* the body's, and the most that all coats together can stand out */
     coat coats[MOST_LAYERS];
     uint32_t coat_count;
+    bool crisp; /* masks have hard edges, and nothing is ragged */
 } palette;
 
 enum { SPAN_STEP = 8 }; /* weights are written this many at a time, and may run over by as many */

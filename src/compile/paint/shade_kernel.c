@@ -10,6 +10,7 @@ typedef struct ground {
     float hollow[FIELD_BATCH], hem[FIELD_BATCH];
     float stencils[MOST_STENCILS][FIELD_BATCH];
     float pitch; /* as patterns see it, magnified */
+    bool crisp;
 } ground;
 
 /* A value at the first corner, and the steps from there to the other two. */
@@ -80,6 +81,9 @@ static void lay_ground(const palette *paints, shade_batch *batch, ground *under)
     under->pitch = batch->pitch * (at[0]->lie.fineness + at[1]->lie.fineness + at[2]->lie.fineness) / 3;
     float per = 1 / (COARSE_SIZE * paints->size), coarse = sharpness_at(under->pitch * per),
           fine = sharpness_at(under->pitch * per * (COARSE_SIZE / FINE_SIZE));
+    under->crisp = paints->crisp;
+    if (paints->crisp)
+        coarse = fine = 0;
     const ramp3 space = pattern_space(batch, v3(per, per, per), v3(0, 0, 0));
     const ramp along = TRAIT_RAMP(batch, lie.along), sculpted = TRAIT_RAMP(batch, sculpted),
                openness = TRAIT_RAMP(batch, openness), dent = TRAIT_RAMP(batch, dent),
@@ -124,6 +128,8 @@ LANE_FUNCTION lanes fine_mask(const layer_spec *layer, const ground *under, uint
         mask *= fade(lanes_load(under->hollow + i), 0.45f, 0);
     if (layer->except == REGION_HEM)
         mask *= 1.0f - lanes_load(under->hem + i);
+    if (under->crisp && layer->pattern != PATTERN_STRIPES && layer->pattern != PATTERN_SPOTS)
+        return fade(mask, 0.42f, 0.5f);
     lanes ragged = lanes_load(under->coarse + i) + 0.6f * lanes_load(under->fine + i);
     return lanes_share(mask + 0.8f * ragged * mask * (1.0f - mask));
 }

@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "compile/paint/masks.h"
+#include "compile/paint/styled.h"
 
 enum { VERTICES_A_JOB = 256 };
 
@@ -71,5 +72,6 @@ const traits *traits_find(context *ctx, const paint_subject *of, const palette *
     work.all = TEMP(ctx, traits, count);
     find_openness(ctx, of, normals, work.all);
     jobs_run(ctx, (count + VERTICES_A_JOB - 1) / VERTICES_A_JOB, survey_vertices, &work);
+    styled_smooth_masks(ctx, of, paints, work.all);
     return work.all;
 }

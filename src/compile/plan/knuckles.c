@@ -44,7 +44,7 @@ static void add_knuckle(builder *b, const shape *joint, bool first)
 void knuckles_add(builder *b, const placed_limb *of)
 {
     /* The rays of a fin or a wing have none. */
-    if (of->spec->membrane.from.name || of->spec->role == SINEW_TAIL)
+    if (of->spec->membrane.from.name || of->spec->role == SINEW_TAIL || b->spec->style != STYLE_NATURAL)
         return;
     uint32_t count = b->out->shapes.all.count;
     for (uint32_t d = 0; d < of->spec->digits.count; d++) {

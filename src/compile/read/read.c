@@ -6,6 +6,7 @@
 #include "compile/read/document.h"
 #include "compile/read/motion_files.h"
 #include "compile/read/record.h"
+#include "compile/read/style.h"
 #include "compile/recipe/recipe.h"
 
 static json with_count(context *ctx, const json *root, const char *path, const char *flag, uint32_t count)
@@ -184,6 +185,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
     refuse_contradictions(ctx, creature);
     mark_unused_by_mesh(creature);
     gather_layers(ctx, creature);
+    style_apply(ctx, creature);
     gather_stances(ctx, creature);
     motion_spec *motion = &creature->motion;
     motion->floats = origin_has(&motion->from, "lives") ? motion->lives != LIVES_ON_GROUND : motion->floats;

@@ -1,0 +1,279 @@
+/* Gives a creature the proportions of its style, and simplifies its flesh, eyes and pieces. */
+#include "compile/read/style.h"
+
+/* A limb's greatest radius against its length: up to the first it thickens in full, and at the second not at all. */
+static const float SLENDER_LIMB = 0.11f, STOUT_LIMB = 0.3f;
+static const float SNOUT_START = 0.6f;   /* skull radii ahead of its centre */
+static const float EYE_ROOM = 0.44f;     /* of the way to the next eye, which leaves skin between them */
+static const float STOUT_PROFILE = 0.4f; /* a width, in lengths, past which none is widened */
+static const float BLUNT_HEIGHT = 0.88f; /* where a blunted profile starts to round off */
+enum { FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
+
+static float girth_of(vec2 radius)
+{
+    return (radius.x + radius.y) / 2;
+}
+
+static void thicken(bone_spec *of, float start, float end)
+{
+    of->radius = (vec2){start * of->radius.x, start * of->radius.y};
+    of->end_radius = (vec2){end * of->end_radius.x, end * of->end_radius.y};
+}
+
+static bool is_painted(const spec *creature, const char *name)
+{
+    for (const layer_spec *layer = creature->skin.layers.items; layer < LIST_END(creature->skin.layers); layer++)
+        for (uint32_t i = 0; i < layer->parts.count; i++)
+            if (text_equal(layer->parts.items[i], name))
+                return true;
+    return false;
+}
+
+/* `shorter` is what the bones under it were shortened by, against their radii, which flesh is measured in. */
+static void smooth_flesh(const spec *creature, flesh_specs *list, float shorter)
+{
+    uint32_t count = list->count;
+    list->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        flesh_spec each = list->items[i];
+        if (each.relief != 0 && !is_painted(creature, each.from.name))
+            continue;
+        if (each.tissue != TISSUE_PLAIN && !each.carve)
+            each.blend = greater(each.blend, creature->styling.body.blend);
+        if (each.shape != FLESH_BALL && each.size.y > greater(each.size.x, each.size.z))
+            each.size.y = greater(each.size.y * shorter, greater(each.size.x, each.size.z));
+        list->items[list->count++] = each;
+    }
+}
+
+static void simplify_pieces(const piece_style *in, piece_specs *list)
+{
+    for (piece_spec *each = list->items; each < LIST_END(*list); each++) {
+        each->uneven *= in->uneven;
+        if (each->count <= FEW_PIECES)
+            continue;
+        each->count = greater_count((uint32_t)ceilf(in->count * (float)each->count), FEW_PIECES);
+        each->length = (vec2){in->length * each->length.x, in->length * each->length.y};
+    }
+}
+
+static void blunt_profile(context *ctx, const piece_style *in, profile_spec *of)
+{
+    of->width = greater(of->width, lesser(of->width * in->width, STOUT_PROFILE));
+    uint32_t count = of->outline.count;
+    if (in->blunt == 0 || count < 2 || count >= MOST_OUTLINE_ROWS)
+        return;
+    row *outline = of->outline.items = WIDEN(ctx, row, of->outline.items, count, count + 1);
+    for (uint32_t i = 0; i + 1 < count; i++)
+        outline[i].values[1] = mix(outline[i].values[1], greater(outline[i].values[1], 1), in->blunt);
+    if (outline[count - 2].values[0] > BLUNT_HEIGHT - 0.1f)
+        return;
+    outline[count] = outline[count - 1];
+    outline[count - 1].values[0] = BLUNT_HEIGHT;
+    outline[count - 1].values[1] = lesser(in->blunt, outline[count - 2].values[1]);
+    of->outline.count++;
+}
+
+/* Pairs go, so that a row keeps its middle. */
+static void simplify_teeth(const piece_style *in, teeth_spec *of)
+{
+    uint32_t pairs = (uint32_t)((1 - in->teeth) * (float)of->count / 2);
+    if (of->count > FEWEST_TEETH)
+        of->count = greater_count(of->count - 2 * pairs, FEWEST_TEETH + of->count % 2);
+    of->uneven *= in->uneven;
+}
+
+/* In skull radii, to the nearest other eye on either side. */
+static float room_for_eye(const head_spec *head, const eye_spec *eye)
+{
+    vec3 own = v3_unit_or(eye->toward, AXIS_Z);
+    float room = own.x != 0 ? 2 * fabsf(own.x) : FAR;
+    for (const eye_spec *other = head->eyes.items; other < LIST_END(head->eyes); other++)
+        if (other != eye)
+            room = lesser(room, v3_distance(own, v3_unit_or(other->toward, AXIS_Z)));
+    return room;
+}
+
+static void restyle_eyes(const eye_style *in, head_spec *head)
+{
+    while (head->eyes.count > in->most) {
+        eye_spec *least = head->eyes.items;
+        for (eye_spec *each = least; each < LIST_END(head->eyes); each++)
+            least = each->size <= least->size ? each : least;
+        *least = head->eyes.items[--head->eyes.count];
+    }
+    for (eye_spec *eye = head->eyes.items; eye < LIST_END(head->eyes); eye++) {
+        eye->size =
+            greater(eye->size, lesser(eye->size * in->growth, lesser(in->largest, EYE_ROOM * room_for_eye(head, eye))));
+        eye->open = greater(eye->open, in->open);
+        eye->slant = lesser(eye->slant, eye->slant * in->slant);
+        eye->brow *= in->brow;
+        eye->sink = lesser(eye->sink, in->sink);
+        eye->gaze = mix(eye->gaze, 1, in->gaze);
+    }
+}
+
+static bool is_neck(const bone_spec *of)
+{
+    return text_starts_with(of->from.name, "Neck");
+}
+
+/* A head file has no body to go by, and grows as a person's head would. */
+static float head_growth(const spec *creature, const head_spec *head)
+{
+    const head_style *in = &creature->styling.head;
+    float trunk = 0, skull = head->scale * (head->size.x + head->size.y + head->size.z) / 3;
+    bool has_neck = head->neck.count > 0;
+    for (const bone_spec *each = creature->spine.items; each < LIST_END(creature->spine); each++) {
+        trunk = greater(trunk, girth_of(each->radius));
+        has_neck |= is_neck(each);
+    }
+    if (!creature->spine.count)
+        return in->growth.y;
+    if (!has_neck)
+        return in->neckless;
+    /* Several heads have only the room between them. */
+    return clamp(in->to_trunk * trunk / skull, in->growth.x, creature->heads.count ? in->growth.x : in->growth.y);
+}
+
+static void shorten_snout(const head_style *in, head_spec *head)
+{
+    muzzle_spec *muzzle = &head->muzzle;
+    float shorter = (1 - in->snout) * greater(muzzle->offset.z - SNOUT_START, 0);
+    float kept = 1 - shorter / (1 + fabsf(muzzle->offset.z) + muzzle->size.z);
+    /* Flesh that is placed from the skull, and lies out along the snout, comes back with it. */
+    for (flesh_spec *each = head->flesh.items; shorter > 0 && each < LIST_END(head->flesh); each++) {
+        const char *far_end = each->to.on ? each->to.on : each->on;
+        if (!text_equal(each->on, "Muzzle"))
+            each->offset.z -= shorter * clamp((each->offset.z - 1) / (muzzle->offset.z - SNOUT_START), 0, 1);
+        if (!text_equal(far_end, "Muzzle"))
+            each->to.offset.z -= shorter * clamp((each->to.offset.z - 1) / (muzzle->offset.z - SNOUT_START), 0, 1);
+    }
+    muzzle->offset.z -= shorter;
+    head->mouth.hinge_depth *= kept;
+    head->mouth.opening_depth *= kept;
+}
+
+static void restyle_neck(const body_style *in, bone_spec *of)
+{
+    of->length *= in->neck_length;
+    thicken(of, in->neck_girth, in->neck_girth);
+}
+
+static void restyle_head(const spec *creature, head_spec *head, bool keeps_places)
+{
+    const style_spec *style = &creature->styling;
+    if (!keeps_places) {
+        float growth = head_growth(creature, head);
+        head->scale *= growth;
+        /* Its own neck takes the head's scale, and must not. */
+        for (bone_spec *each = head->neck.items; each < LIST_END(head->neck); each++) {
+            restyle_neck(&style->body, each);
+            each->length /= growth;
+            thicken(each, 1 / growth, 1 / growth);
+        }
+        shorten_snout(&style->head, head);
+    }
+    head->mouth.lips *= style->head.lips;
+    if (style->head.grin > 0)
+        head->mouth.droop = lesser(head->mouth.droop, -style->head.grin);
+    simplify_teeth(&style->pieces, &head->mouth.upper_teeth);
+    simplify_teeth(&style->pieces, &head->mouth.lower_teeth);
+    restyle_eyes(&style->eyes, head);
+    smooth_flesh(creature, &head->flesh, 1);
+    simplify_pieces(&style->pieces, &head->pieces);
+}
+
+static bool is_extremity(const bone_spec *of)
+{
+    return text_equal(of->from.name, "Hand") || text_equal(of->from.name, "Foot") || text_equal(of->from.name, "Toes");
+}
+
+static bool is_long_bone(const bone_spec *of)
+{
+    return !is_extremity(of) && !text_equal(of->from.name, "Shoulder");
+}
+
+/* Gives the factor on its bones' lengths against their radii. */
+static float reshape_limb(const body_style *in, limb_spec *limb)
+{
+    float length = 0, widest = 1e-6f;
+    for (const bone_spec *each = limb->bones.items; each < LIST_END(limb->bones); each++) {
+        length += is_long_bone(each) ? each->length : 0;
+        widest = is_long_bone(each) ? greater(widest, girth_of(each->radius)) : widest;
+    }
+    float slender = smoothstep(STOUT_LIMB, SLENDER_LIMB, widest * limb->girth / greater(length, 1e-6f));
+    bool spans = limb->membrane.from.name != NULL, trails = limb->role == SINEW_TAIL;
+    /* An ear or an abdomen is stout, and stays as it is. */
+    float shorter = spans ? 1 : mix(1, in->length, trails ? slender : 1), girth = mix(1, in->girth, slender);
+    float fullness = spans || trails ? 0 : in->fullness * slender, end = mix(1, in->end_girth, 0.5f + 0.5f * slender);
+    float least = trails ? 0 : in->thinnest * length * shorter / limb->girth;
+    girth = greater(girth, least / widest);
+    for (bone_spec *each = limb->bones.items; each < LIST_END(limb->bones); each++) {
+        if (is_long_bone(each)) {
+            each->length *= shorter;
+            thicken(each, girth * power(widest / girth_of(each->radius), fullness),
+                    girth * power(widest / greater(girth_of(each->end_radius), 1e-6f), fullness));
+        } else if (is_extremity(each)) {
+            bool grasps = text_equal(each->from.name, "Hand") && !spans && limb->digits.count > 2;
+            each->length *= grasps ? in->end_length : 1;
+            float by = spans || trails || !(grasps || limb->role == SINEW_LEG) ? girth : greater(end, girth);
+            thicken(each, by, by);
+        }
+    }
+    if (!spans) {
+        limb->digit_length *= in->digit_length;
+        limb->digit_girth *= in->digit_girth;
+    }
+    return shorter / girth;
+}
+
+static bool any_placed(const flesh_specs *list)
+{
+    for (const flesh_spec *each = list->items; each < LIST_END(*list); each++)
+        if (origin_has(&each->from, "at"))
+            return true;
+    return false;
+}
+
+/* Flesh that is placed in metres would be left behind if the bones moved. */
+static bool has_placed_flesh(const spec *creature)
+{
+    bool any = any_placed(&creature->flesh) || any_placed(&creature->head.flesh);
+    for (uint32_t i = 0; i < creature->heads.count; i++)
+        any |= any_placed(&creature->heads.items[i].flesh);
+    for (uint32_t i = 0; i < creature->limbs.count; i++)
+        any |= any_placed(&creature->limbs.items[i].flesh);
+    return any;
+}
+
+void style_forms(context *ctx, spec *creature)
+{
+    style_spec *style = &creature->styling;
+    body_style body = style->body;
+    bool keeps_places = has_placed_flesh(creature);
+    if (keeps_places)
+        body.length = body.neck_length = body.end_length = 1;
+    if (creature->head.from.name)
+        restyle_head(creature, &creature->head, keeps_places);
+    for (head_spec *each = creature->heads.items; each < LIST_END(creature->heads); each++)
+        restyle_head(creature, each, keeps_places);
+    for (bone_spec *each = creature->spine.items; each < LIST_END(creature->spine); each++) {
+        if (is_neck(each))
+            restyle_neck(&body, each);
+        else
+            each->length *= body.length;
+    }
+    uint32_t digits = 0;
+    for (limb_spec *each = creature->limbs.items; each < LIST_END(creature->limbs); each++) {
+        smooth_flesh(creature, &each->flesh, reshape_limb(&body, each));
+        simplify_pieces(&style->pieces, &each->pieces);
+        each->claws.length *= style->pieces.length;
+        digits += 2 * each->digits.count;
+    }
+    style->mittens = (float)creature->budget.triangles < style->facets.triangles_a_digit * (float)digits;
+    smooth_flesh(creature, &creature->flesh, creature->spine.count ? body.length : 1);
+    simplify_pieces(&style->pieces, &creature->pieces);
+    for (profile_spec *each = creature->profiles.items; each < LIST_END(creature->profiles); each++)
+        blunt_profile(ctx, &style->pieces, each);
+}
