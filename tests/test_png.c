@@ -58,7 +58,7 @@ static void alpha_is_written_as_a_fourth_channel(context *ctx)
 {
     enum { WIDTH = 90, HEIGHT = 700 };
     for (pattern kind = 0; kind < PATTERN_COUNT; kind++) {
-        image picture = make_picture(ctx, kind, 4 * WIDTH / 3, HEIGHT);
+        image picture = picture_of(ctx, kind, 4 * WIDTH / 3, HEIGHT);
         image read = read_by_libpng(ctx, encoded(ctx, (image){WIDTH, HEIGHT, picture.pixels, true}));
         assert_int_equal(read.width, WIDTH);
         assert_memory_equal(read.pixels, picture.pixels, size_of(picture));
