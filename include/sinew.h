@@ -294,8 +294,8 @@ SINEW_API const sinew_clip *sinew_creature_clip(const sinew_creature *creature, 
 SINEW_API const sinew_event *sinew_creature_event(const sinew_creature *creature, uint32_t clip, uint32_t index);
 
 /* One creature somewhere in the host's world, for one thread at a time. Only making it allocates.
- * In each frame: sample, or act and walk; then blend; then reach, grasp, look and set the jaw; then step the springs
- * and the ragdoll; then read it. */
+ * In each frame: sample, or act and walk; then blend; then reach, grasp, look, set the jaw and add a face; then step
+ * the springs and the ragdoll; then read it. */
 typedef struct sinew_pose sinew_pose;
 
 /* In the bind pose at the origin; NULL if there is no memory. */
@@ -348,7 +348,8 @@ SINEW_API uint32_t sinew_pose_act(sinew_pose *pose, const sinew_action *action);
 /* The events that actions passed in the last walk, in order; NULL past the end. */
 SINEW_API const sinew_event *sinew_pose_event(const sinew_pose *pose, uint32_t index);
 
-/* Turns each head toward the point, as far as its neck allows. */
+/* Turns each head toward the point, as far as its neck allows. The eyes lead: they are there by a `weight` of a third.
+ */
 SINEW_API void sinew_pose_look(sinew_pose *pose, const float *point, float weight);
 /* Brings a limb's palm, or else its tip, to a thing of that radius, leaning if need be. Gives how far short it falls,
  * or -1. */
@@ -357,6 +358,20 @@ SINEW_API float sinew_pose_reach(sinew_pose *pose, uint32_t limb, const float *p
 SINEW_API void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weight);
 /* 0 shut to 1 wide open. */
 SINEW_API void sinew_pose_set_jaw(sinew_pose *pose, float jaw);
+
+/* Zero is a face at rest. */
+typedef struct sinew_face {
+    uint32_t size;                /* sizeof(sinew_face) */
+    float look_left, look_up;     /* degrees */
+    float shut;                   /* 1 shuts the lids, and less than 0 widens them */
+    float brow_raise, brow_frown; /* from -1 to 1 */
+    float upper_lip, lower_lip;   /* 1 bares the teeth */
+    float nostrils;               /* 1 flares them */
+    float snarl, pain, fear;      /* 0 to 1; each is a mix of the others */
+} sinew_face;
+
+/* Adds to what the clips do with each face. */
+SINEW_API void sinew_pose_add_face(sinew_pose *pose, const sinew_face *face);
 /* Lets flesh, tails and a soft body answer how the game has moved and turned the creature in the `seconds` since the
  * last call. What the clips hold already is not done twice. */
 SINEW_API void sinew_pose_step_springs(sinew_pose *pose, float seconds);
@@ -393,6 +408,7 @@ typedef struct sinew_state {
     float action_time;
     uint32_t dead;           /* a death has begun */
     const sinew_event *blow; /* one that was dangerous during the last walk, or NULL */
+    const sinew_face *face;  /* to add to a separate head; at rest if the head is the body's own */
 } sinew_state;
 
 /* Lives as long as the pose, and is kept up to date. */

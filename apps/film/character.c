@@ -60,6 +60,7 @@ static void pose_head(context *ctx, character *who, bool to_draw)
     const sinew_clip *clip = sinew_creature_clip(who->head.creature, opening);
     float jaw = clamp(sinew_pose_state(who->body.pose)->jaw, 0, 1);
     sinew_pose_sample(who->head.pose, opening, time_to_sample((clip_time){clip, jaw * clip_seconds(clip)}));
+    sinew_pose_add_face(who->head.pose, sinew_pose_state(who->body.pose)->face);
     float *worlds = TEMP(ctx, float, (size_t)16 * (who->socket + 1));
     sinew_pose_bone_matrices(who->body.pose, worlds, who->socket + 1);
     affine socket = matrix_load(worlds + (size_t)16 * who->socket);

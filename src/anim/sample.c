@@ -112,6 +112,11 @@ float sample_jaw(const asset_clip *clip, float time)
     return jaw;
 }
 
+void sample_face(const asset_clip *clip, float time, float values[FACE_VALUES])
+{
+    sample_curve(clip->face, FACE_VALUES, time, values);
+}
+
 float sample_gait_length(const struct skeleton *of, const asset_clip *clip)
 {
     bool steps = clip->loop && clip->contact != SINEW_CONTACT_NONE && skeleton_bears_leg(of, 0);

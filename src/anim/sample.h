@@ -13,6 +13,8 @@ vec3 sample_travel(const asset_clip *clip, float time);
 /* Radians to the left. */
 float sample_turn(const asset_clip *clip, float time);
 float sample_jaw(const asset_clip *clip, float time);
+/* The clip must have rows of them. */
+void sample_face(const asset_clip *clip, float time, float values[FACE_VALUES]);
 /* The ground that the clip covers, if it is a loop that travels on legs; else 0. */
 float sample_gait_length(const struct skeleton *of, const asset_clip *clip);
 

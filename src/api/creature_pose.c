@@ -122,8 +122,9 @@ void sinew_pose_look(sinew_pose *pose, const float *point, float weight)
     posing_settle(pose);
     posing_place_bones(pose, NO_RIGID);
     avoid_note_gesture(pose, NONE, 0);
-    ik_look(&pose->of->rig, &pose->local, pose->placed,
-            rigid_local(pose->carriage, posing_from_host(pose, v3_load(point))), lesser(weight, 1));
+    vec3 seen = rigid_local(pose->carriage, posing_from_host(pose, v3_load(point)));
+    ik_look(&pose->of->rig, &pose->local, pose->placed, seen, lesser(weight, 1));
+    posing_look_with_eyes(pose, seen, weight);
     posing_place_bones(pose, pose->carriage);
     avoid_overlaps(pose);
     pose->helpers_stale = true;
@@ -153,6 +154,17 @@ void sinew_pose_grasp(sinew_pose *pose, uint32_t limb, float radius, float weigh
         return;
     posing_settle(pose);
     ik_grasp(&pose->of->rig, &pose->local, pose->placed, limb, greater(radius, 0), lesser(weight, 1));
+}
+
+void sinew_pose_add_face(sinew_pose *pose, const sinew_face *face)
+{
+    if (!pose || !face || face->size < offsetof(sinew_face, fear) + sizeof face->fear)
+        return;
+    const float values[] = {face->look_left,  face->look_up,   face->shut,      face->brow_raise,
+                            face->brow_frown, face->upper_lip, face->lower_lip, face->nostrils,
+                            face->snarl,      face->pain,      face->fear};
+    if (are_sane(values, COUNT_OF(values)))
+        posing_add_face(pose, face);
 }
 
 void sinew_pose_set_jaw(sinew_pose *pose, float jaw)

@@ -12,6 +12,7 @@
 #include "base/store.h"
 #include "base/text.h"
 #include "check/check.h"
+#include "compile/face/face.h"
 #include "compile/membrane/membrane.h"
 #include "compile/motion/motion.h"
 #include "compile/mouth/mouth.h"
@@ -41,6 +42,7 @@ typedef struct run {
     const field *form;
     skin grown;
     const weights *bound, *eased;
+    uint32_t lid_segments;
     /* Made beside the main line: */
     clip_files from_files;
     look painted;
@@ -92,6 +94,9 @@ static skin grow_skin(context *ctx, run *now, const field *form)
                            insides.triangles + membrane_triangles(made->plan, detail) +
                                pieces_allot(&made->pieces, &made->plan->body, detail),
                            origin_place(&budget->from, "triangles")};
+    uint32_t needed = allowed.held_back + 2 * skin_fewest_triangles(made->plan);
+    now->lid_segments = lids_segments(made->plan, detail, budget->triangles - lesser_count(needed, budget->triangles));
+    allowed.held_back += lids_triangles(made->plan, now->lid_segments);
     if (made->spec.draft)
         allowed.triangles = lesser_count(
             budget->triangles, greater_count(detail, allowed.held_back + skin_fewest_triangles(made->plan) + 400));
@@ -219,11 +224,13 @@ static void move_and_seat(context *ctx, void *data)
         ctx, now,
         &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height, made->spec.length});
     spec_report_usage(ctx, &made->spec);
+    now->eased = face_weigh(ctx, made->plan, &made->pieces, &now->grown, now->eased);
     scratch_mark mark = scratch_begin(ctx);
     const take range = made->spec.draft ? (take){0} : range_of_motion(ctx, skeleton);
     made->piece_meshes = pieces_make(ctx, &made->pieces, &(bound_skin){skeleton, &now->grown, now->eased}, &range,
                                      made->packing.takes, made->packing.take_count);
     scratch_rewind(ctx, mark);
+    face_weigh_eyes(made->plan, &made->piece_meshes);
     end_stage(ctx, now, "pieces", 0.04f);
 }
 
@@ -311,6 +318,8 @@ static void grow_creature(context *ctx, run *now)
         cost_require(ctx, &now->made.spec, now->made.plan, now->made.pieces.count, now->from_files.takes);
     tell_of_stage(ctx, now, "clip files", 0.005f, now->files_seconds);
     jobs_run_beside(ctx, move_and_seat, paint_beside, now);
+    lids_add(ctx, now->made.plan, now->lid_segments, &now->painted, &now->made.piece_meshes,
+             &now->made.packing.overlays);
     tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);
     tell_of_stage(ctx, now, "paint", 0.33f, now->paint_seconds);
 }

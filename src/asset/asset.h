@@ -38,6 +38,7 @@ typedef struct asset_clip {
     float speed;                      /* along +Z, if it has no rows of travel */
     asset_curve travel, jaw;          /* x, y and z; and one value */
     asset_curve turn;                 /* degrees to the left, which leave the travel in the first frame's axes */
+    asset_curve face;                 /* each face_value, for a head that is a file of its own; or no rows */
     const char *from, *to;            /* the clips that it starts in and runs into, or NULL */
     bool is_pose;                     /* nothing in it moves */
     bool is_own;                      /* it came with a user's own model */

@@ -23,6 +23,7 @@ typedef enum bone_kind {
     BONE_DIGIT,
     BONE_HELPER, /* takes a share of another bone's turn, so that the skin bends well */
     BONE_SOCKET,
+    BONE_FACE, /* an eye, a lid, a brow, a lip or a nostril: a leaf that only the face's values turn */
     BONE_FLESH /* a soft mass, such as a belly: a leaf that a spring shifts, and nothing turns */
 } bone_kind;
 
@@ -81,6 +82,26 @@ struct head {
     vec3 forward;    /* the way that it faces, in its own space */
 };
 
+/* What a face can do. The looks are in degrees; the rest are 0 at rest and 1 in full. */
+typedef enum face_value {
+    FACE_LOOK_LEFT,
+    FACE_LOOK_UP,
+    FACE_SHUT,
+    FACE_BROW_RAISE,
+    FACE_BROW_FROWN,
+    FACE_UPPER_LIP,
+    FACE_LOWER_LIP,
+    FACE_NOSTRILS,
+    FACE_VALUES
+} face_value;
+
+/* How one value turns one bone. A bone's rules stand in a row, and their axes are square to each other. */
+typedef struct face_rule {
+    uint32_t bone;
+    face_value value;
+    vec3 turn; /* in the bone's space: the axis, times the radians for each unit of the value */
+} face_rule;
+
 /* A bone that follows through: a limb's long bone turns, a soft mass shifts, and the root squashes. */
 typedef struct spring {
     uint32_t bone;
@@ -119,6 +140,8 @@ struct skeleton {
     float metres; /* to the unit of length; the compiler knows it only roughly until the idle is posed */
     struct pose bind;
     bool soft; /* its root squashes and stretches */
+    face_rule *face_rules;
+    uint32_t face_rule_count;
 };
 
 /* Largest first. A share of 0 ends the list. */

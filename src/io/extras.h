@@ -19,6 +19,9 @@ static inline const char *spring_kind_name(const struct bone *of)
     return of->parent == NONE ? "squash" : of->kind == BONE_SEGMENT ? "limb" : "flesh";
 }
 
+static const char *const face_value_names[FACE_VALUES] = {"look_left",  "look_up",   "shut",      "brow_raise",
+                                                          "brow_frown", "upper_lip", "lower_lip", "nostrils"};
+
 static const char *const role_names[] = {[SINEW_ARM] = "arm", [SINEW_LEG] = "leg", [SINEW_TAIL] = "tail"};
 
 #endif

@@ -3,10 +3,11 @@
 #include "io/extras.h"
 
 enum { MOST_LIMBS = 255 };
-static const double HUGE_EXTRA = 1e6;     /* no length, time or angle that is meant is as large */
-static const float SCALE_SLACK = 1e-3f;   /* exporters round */
-static const float MOST_ROOT_SCALE = 2;   /* either way */
-static const float MOST_HELPER_SHARE = 2; /* either way */
+static const double HUGE_EXTRA = 1e6;       /* no length, time or angle that is meant is as large */
+static const float SCALE_SLACK = 1e-3f;     /* exporters round */
+static const float MOST_ROOT_SCALE = 2;     /* either way */
+static const float MOST_HELPER_SHARE = 2;   /* either way */
+static const float LEAST_FACE_TURN = 1e-5f; /* radians; posing divides by its square */
 
 typedef struct rig_reader {
     context *ctx;
@@ -68,6 +69,7 @@ void extras_read_clip(context *ctx, const json *extras, const struct skeleton *r
     into->is_pose = number_at(extras, "pose") != 0;
     into->is_own = number_at(extras, "own") != 0;
     into->jaw = read_curve(ctx, json_get(extras, "jaw"), 2);
+    into->face = read_curve(ctx, json_get(extras, "face"), 1 + FACE_VALUES);
     into->events = NEW(ctx, sinew_event, count_of(events));
     for (const json *each; (each = json_at(events, into->event_count));) {
         context_heed_cancel(ctx);
@@ -196,6 +198,25 @@ static void read_heads(const rig_reader *in)
     }
 }
 
+static void read_face(const rig_reader *in)
+{
+    struct skeleton *rig = in->rig;
+    const json *list = json_get(in->extras, "face"), *each;
+    require(in, count_of(list) <= FACE_VALUES * rig->bone_count, "the face has too many rules");
+    rig->face_rules = NEW(in->ctx, face_rule, count_of(list));
+    for (; (each = json_at(list, rig->face_rule_count)); rig->face_rule_count++) {
+        face_rule made = {bone_at(in, each, "bone"), 0, vector_of(json_get(each, "radians"))};
+        struct bone *bone = &rig->bones[made.bone];
+        while (made.value < FACE_VALUES &&
+               !text_equal(json_text_or(json_get(each, "value"), ""), face_value_names[made.value]))
+            made.value++;
+        require(in, made.value < FACE_VALUES && v3_length(made.turn) > LEAST_FACE_TURN, "a face's rule turns nothing");
+        require(in, bone->kind == BONE_OTHER || bone->kind == BONE_FACE, "a bone has two jobs");
+        bone->kind = BONE_FACE;
+        rig->face_rules[rig->face_rule_count] = made;
+    }
+}
+
 static void read_sizes_and_ragdoll(const rig_reader *in)
 {
     const json *sizes = json_get(in->extras, "bone_sizes"), *each;
@@ -308,6 +329,7 @@ static void read_rig(context *ctx, void *data)
     require_one_root(data);
     read_bones(data);
     read_heads(data);
+    read_face(data);
     read_springs(data);
     require_plain_keys(data);
     read_sizes_and_ragdoll(data);

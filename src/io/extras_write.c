@@ -40,6 +40,8 @@ void extras_write_clip(json_writer *to, const struct skeleton *rig, const asset_
     if (clip->is_pose)
         json_put_bool(to, "pose", true);
     put_curve(to, "jaw", clip->jaw, 2);
+    if (clip->face.count)
+        put_curve(to, "face", clip->face, 1 + FACE_VALUES);
     json_begin_array(to, "events");
     for (uint32_t i = 0; i < clip->event_count; i++) {
         const sinew_event *each = &clip->events[i];
@@ -143,6 +145,19 @@ static void put_moving_parts(json_writer *to, const struct skeleton *rig)
     json_end(to);
 }
 
+static void put_face(json_writer *to, const struct skeleton *rig)
+{
+    json_begin_array(to, "face");
+    for (const face_rule *each = rig->face_rules; each < rig->face_rules + rig->face_rule_count; each++) {
+        json_begin_object(to, NULL);
+        put_bone(to, "bone", rig, each->bone);
+        json_put_text(to, "value", face_value_names[each->value]);
+        put_place(to, "radians", each->turn);
+        json_end(to);
+    }
+    json_end(to);
+}
+
 static void put_springs(json_writer *to, const asset *of)
 {
     json_begin_array(to, "springs");
@@ -216,6 +231,8 @@ void extras_write_rig(json_writer *to, const asset *of)
     put_limbs(to, &of->rig);
     put_ragdoll(to, of);
     put_moving_parts(to, &of->rig);
+    if (of->rig.face_rule_count)
+        put_face(to, &of->rig);
     if (of->springs.count)
         put_springs(to, of);
     if (of->states_gaits)

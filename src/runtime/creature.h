@@ -51,7 +51,8 @@ typedef struct hull {
 typedef struct creature_clip {
     sinew_clip shown;
     const sinew_event *events;
-    bool afloat; /* it leaves the ground for good, or never touches it */
+    const float *face; /* FACE_VALUES a frame, or NULL */
+    bool afloat;       /* it leaves the ground for good, or never touches it */
     bool once;   /* an action plays it through and goes on, as it does any whose file does not say that it loops */
     bool final;  /* a death */
     bool walked; /* a loop that walking plays by itself */
@@ -105,7 +106,8 @@ typedef struct creature_mode {
 } creature_mode;
 
 struct sinew_creature {
-    context memory; /* its own, so that the file and its parsing can be freed */
+    bool wears_face; /* some clip has values for a separate head */
+    context memory;  /* its own, so that the file and its parsing can be freed */
     sinew_mesh *meshes;
     sinew_material *materials;
     sinew_texture *textures;

@@ -76,6 +76,17 @@ static void bake_frames(const loading *work, const asset_clip *from, sinew_clip 
     to->turn = turn;
 }
 
+static const float *bake_face(const loading *work, const asset_clip *from, const sinew_clip *of)
+{
+    if (!from->face.count)
+        return NULL;
+    float *values = KEEP(work->ctx, work->made, float, FACE_VALUES *(size_t)of->frame_count);
+    for (size_t f = 0; f < of->frame_count; f++)
+        sample_face(from, of->seconds * (float)f / (float)(of->frame_count - 1), values + FACE_VALUES * f);
+    work->made->wears_face = true;
+    return values;
+}
+
 static bool is_afloat(const sinew_creature *of, const char *name)
 {
     uint32_t clip = creature_find_clip(of, name);
@@ -117,8 +128,9 @@ void load_clips(const loading *work)
         sinew_event *events = KEEP_COPY(work, from->events, from->event_count);
         for (uint32_t i = 0; i < from->event_count; i++)
             events[i].name = creature_keep_text(work->ctx, made, events[i].name);
-        made->clips[made->clip_count] = (creature_clip){
-            clip, events, clip.contact == SINEW_CONTACT_NONE || fabsf(velocity.y) > CLIMBING * clip.speed};
+        made->clips[made->clip_count] =
+            (creature_clip){clip, events, bake_face(work, from, &clip),
+                            clip.contact == SINEW_CONTACT_NONE || fabsf(velocity.y) > CLIMBING * clip.speed};
     }
     made->idle = find_idle(made);
 }

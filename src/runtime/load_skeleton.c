@@ -41,6 +41,7 @@ void load_skeleton(const loading *work)
     rig->bones = KEEP_COPY(work, rig->bones, count);
     rig->limbs = KEEP_COPY(work, rig->limbs, rig->limb_count);
     rig->heads = KEEP_COPY(work, rig->heads, rig->head_count);
+    rig->face_rules = KEEP_COPY(work, rig->face_rules, rig->face_rule_count);
     rig->bind = (struct pose){KEEP_COPY(work, rig->bind.turns, count), KEEP_COPY(work, rig->bind.offsets, count),
                               KEEP_COPY(work, rig->bind.scales, count)};
     made->rigged = work->from->rigged;

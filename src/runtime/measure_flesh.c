@@ -81,7 +81,9 @@ static uint32_t rigid_holder(const sinew_creature *of, uint32_t b)
     const struct bone *own = &of->rig.bones[b];
     if (own->kind == BONE_HELPER && own->swing_share > 0.75f)
         return own->helps;
-    return (own->kind == BONE_HELPER || own->kind == BONE_FLESH) && own->parent != NONE ? own->parent : b;
+    return (own->kind == BONE_HELPER || own->kind == BONE_FLESH || own->kind == BONE_FACE) && own->parent != NONE
+               ? own->parent
+               : b;
 }
 
 /* A Fibonacci lattice. */

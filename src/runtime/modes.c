@@ -131,6 +131,7 @@ static void pose_stroke(sinew_pose *pose, uint32_t m, uint32_t s, float so_far)
         if (of->rig.bones[b].limb == NONE)
             instant_blend(&at, b, weight, &pose->local);
     pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
+    posing_blend_face(pose, clip, &at, weight);
     if (weight > 0.5f) {
         pose->shown.clip = clip;
         pose->shown.time = at.time;

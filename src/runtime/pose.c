@@ -79,6 +79,8 @@ sinew_pose *posing_make(const sinew_creature *of, void *memory)
     *pose = made;
     pose->walk.stance = 1;
     pose->shown.planted = pose->planted;
+    pose->shown.face = &pose->face;
+    pose->face.size = sizeof pose->face;
     for (uint32_t l = 0; l <= of->rig.limb_count; l++) {
         pose->walk.modes[l].wanted = of->first_mode;
         pose->walk.modes[l].shares[of->first_mode] = 1;

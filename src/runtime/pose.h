@@ -165,6 +165,7 @@ typedef struct live_ragdoll {
 struct sinew_pose {
     const sinew_creature *of;
     sinew_state shown;
+    sinew_face face; /* that `shown` points to */
     world_location location;
     vec3 origin;   /* in the host's world */
     bearing where; /* `location`, from `origin` */
@@ -255,6 +256,11 @@ static inline float posing_floor(const sinew_pose *pose)
 
 /* sampling.c */
 void posing_sample(sinew_pose *pose, uint32_t clip, float time);
+/* Moves the values for a separate head toward those of a clip at that instant. */
+void posing_blend_face(sinew_pose *pose, uint32_t clip, const instant *at, float weight);
+void posing_add_face(sinew_pose *pose, const sinew_face *face);
+/* With the bones placed where the creature stands, and the heads turned. */
+void posing_look_with_eyes(sinew_pose *pose, vec3 point, float weight);
 void posing_blend(sinew_pose *pose, uint32_t clip, float time, float weight, const float *mask);
 
 /* ground.c */

@@ -17,6 +17,7 @@ void posing_sample(sinew_pose *pose, uint32_t clip, float time)
     pose->shown.clip = clip;
     pose->shown.time = at.time;
     pose->shown.jaw = at.jaw;
+    posing_blend_face(pose, clip, &at, 1);
     memset(pose->planted, 0, pose->of->rig.limb_count);
 }
 
@@ -40,6 +41,7 @@ void posing_blend(sinew_pose *pose, uint32_t clip, float time, float weight, con
                      : of->rig.heads->jaw != NONE ? of->rig.heads->jaw
                                                   : of->rig.heads->bone;
     pose->shown.jaw = mix(pose->shown.jaw, at.jaw, masked(weight, mask, mouth));
+    posing_blend_face(pose, clip, &at, masked(weight, mask, mouth));
     float whole = masked(weight, mask, of->hips);
     if (!pose->walked)
         pose->afloat = mix(pose->afloat, afloat_in(of, clip), whole);

@@ -41,6 +41,7 @@ void trunk_pose(sinew_pose *pose)
             walk->lurch += walk->gait_shares[g] * (1 - modes_freedom(pose, of->rig.limb_count)) *
                            lurch_of(gait, &of->clips[gait->clip].shown, &at);
         pose->shown.jaw = mix(pose->shown.jaw, at.jaw, weight);
+        posing_blend_face(pose, gait->clip, &at, weight);
         if (g == walk->gait && walk->vigour > 0.3f) {
             pose->shown.clip = gait->clip;
             pose->shown.time = at.time;

@@ -14,6 +14,9 @@ typedef struct pose pose;
 typedef struct weights weights;
 
 enum { MOST_BONES = 255 };
+/* The most of a vertex that a brow, a lip or a nostril holds. It turns that much further, and the skull or the jaw
+ * still leads the vertex in hit capsules, contacts and an engine that keeps fewer weights. */
+#define FACE_BONE_SHARE 0.45f
 enum { ROOT_BONE, HIPS_BONE }; /* in a head file, the head is second */
 
 /* Works out the rest from the bones: the bind pose, the limbs' lists and palms, and the way that heads face. */

@@ -6,9 +6,9 @@
 #include "compile/model/look.h"
 
 typedef struct overlay {
-    const char *node; /* those of one name must stand in a row */
-    surface surface;  /* with its weights; tangents, UVs and colours may each be NULL */
-    uint32_t material;
+    const char *node;  /* those of one name must stand in a row */
+    surface surface;   /* with its weights; tangents, UVs and colours may each be NULL */
+    uint32_t material; /* NONE for the skin's */
 } overlay;
 
 /* Indices are into these lists. The creature's name is put before each material's and image's. */

@@ -73,6 +73,12 @@ piece piece_of_profile(context *ctx, const spec *creature, const char *profile, 
                    .material = piece_material(ctx, creature, found->material, origin_place(&found->from, "material"))};
 }
 
+affine eye_frame(const eye_plan *of, const piece *ball)
+{
+    vec3 out = v3_scale(v3_cross(ball->bend, ball->axis), of->side < 0 ? -1.0f : 1.0f);
+    return affine_turned(&(affine){out, ball->bend, ball->axis, ball->base}, quat_about(AXIS_Z, of->slant));
+}
+
 vec3 piece_spine(const piece *of, float height)
 {
     float angle = of->curve * greater(height, 0), run = height * of->length;

@@ -53,6 +53,20 @@ typedef struct membrane_plan {
     rib arm, flank; /* a wing's: from the wrist to the shoulder, and from there down the body; else empty */
 } membrane_plan;
 
+#define LOWER_LID_RISE 0.36f /* of the opening: where two lids meet, so that their seam is seen */
+
+typedef struct eye_plan {
+    const eye_spec *spec;
+    uint32_t piece, head;
+    float side;         /* 1 left, -1 right, 0 on the midline */
+    float slant;        /* radians by which the lids' outer corner rises */
+    float upper, lower; /* radians over the gaze at which the lids' edges rest; both 0 if it has none */
+    uint32_t bone, upper_lid, lower_lid; /* or NONE */
+} eye_plan;
+
+/* Outward along the lids' hinge, up, and along the gaze. */
+affine eye_frame(const eye_plan *of, const piece *ball);
+
 typedef struct plan {
     body body;
     shapes shapes;
@@ -60,6 +74,7 @@ typedef struct plan {
     LIST(mouth_plan) mouths;
     LIST(membrane_plan) membranes;
     piece_list pieces;
+    LIST(eye_plan) eyes;
     track_specs stance; /* to add to the file's: it turns back the limbs that are bound away from how they were drawn */
     float cell, finest_cell; /* of the grid that the skin is first found on */
 } plan;

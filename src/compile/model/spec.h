@@ -20,7 +20,7 @@ typedef struct budget_spec {
 
 typedef struct rig_spec {
     origin from;
-    bool helpers, flesh;
+    bool helpers, flesh, face;
 } rig_spec;
 
 typedef struct waiver_spec {

@@ -107,6 +107,7 @@ typedef struct eye_spec {
     const char *like, *material;
     vec3 toward;
     float size, open, slant, brow, sink, gaze;
+    bool turns;
     uint32_t side;
 } eye_spec;
 

@@ -113,6 +113,19 @@ typedef struct kin_spec {
     LIST(kin_family) families;
 } kin_spec;
 
+/* library/faces.jsonc */
+typedef struct face_act {
+    origin from;
+    names words;
+    bool blow, fall, stares, blinks;
+    track_specs keys;
+} face_act;
+
+typedef struct faces_spec {
+    origin from;
+    LIST(face_act) acts;
+} faces_spec;
+
 /* A file of library/sets. */
 typedef struct slot_spec {
     origin from;
@@ -140,6 +153,7 @@ typedef struct motion_spec {
     more_spec table;            /* what `more` names */
     LIST(clip_spec) more_clips; /* the library clips that the table names */
     kin_spec kin;
+    faces_spec faces;
     set_spec slots; /* what `set` names, or the game's for a creature that only says where it lives */
 } motion_spec;
 

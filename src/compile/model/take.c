@@ -1,5 +1,7 @@
 #include "compile/model/take.h"
 
+static const float STILL_TURN = DEGREE, STILL_SHIFT = 0.005f; /* the second of the body's size: less is a pose */
+
 static pose pose_make_in(context *ctx, arena *in, const body *on)
 {
     pose made = {.turns = arena_take(ctx, in, on->bone_count, sizeof(quat)),
@@ -61,6 +63,19 @@ void pose_blend(const body *on, const pose *a, const pose *b, float share, pose 
     to->lie = mix(a->lie, b->lie, share);
     to->squash = mix(a->squash, b->squash, share);
     to->hop = mix(a->hop, b->hop, share);
+}
+
+bool take_holds_still(const body *on, const take *in)
+{
+    const pose *first = in->frames;
+    for (const pose *frame = first; frame < first + in->frame_count; frame++) {
+        bool moved = v3_distance(frame->shift, first->shift) + v3_length(frame->travel) > STILL_SHIFT * on->size;
+        for (uint32_t b = 0; !moved && b < on->bone_count; b++)
+            moved = quat_angle(frame->turns[b], first->turns[b]) > STILL_TURN;
+        if (moved || frame->heading != 0)
+            return false;
+    }
+    return true;
 }
 
 float take_fastest_turn(const body *on, const take *in, uint32_t *by)

@@ -57,6 +57,7 @@ typedef struct take {
     float missed;                     /* the most by which the solve missed a contact, as a share of a check's limit */
     uint32_t missed_bone;
     pose *betweens; /* for each frame, a key halfway to the next, where its turns are not NULL; or NULL */
+    float *faces;   /* FACE_VALUES for each frame, if the head is a file of its own; else NULL */
     LIST(sinew_event) events;
     const bool *in_stance; /* for each limb, whether a clip file leaves it in its stance; if NULL, the extra ones */
     asset_swing *swings;   /* for each limb, if a gait timed its steps; else NULL */
@@ -103,6 +104,8 @@ static inline float take_time(const take *of, uint32_t frame)
 {
     return of->seconds * (float)frame / (float)(of->frame_count - 1);
 }
+/* True if it is a pose, in which nothing moves enough to be seen. */
+bool take_holds_still(const body *on, const take *in);
 /* The most radians that a bone turns from one frame to the next, and that bone if any does. */
 float take_fastest_turn(const body *on, const take *in, uint32_t *by);
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "compile/motion/controls.h"
 #include "compile/motion/curves.h"
+#include "compile/motion/expression.h"
 #include "compile/motion/kinds.h"
 #include "compile/motion/legs.h"
 
@@ -93,6 +94,12 @@ static bool bone_has_name(const bone *each, const char *side, const char *name)
     return strspn(rest, "0123456789") == strlen(rest) && (!*rest || !strpbrk(name, "0123456789"));
 }
 
+/* The others follow by rules of their own. */
+static bool clips_turn(const bone *of)
+{
+    return of->kind != BONE_HELPER && of->kind != BONE_SOCKET && of->kind != BONE_FLESH && of->kind != BONE_FACE;
+}
+
 static bool mark_bones(const body *of, const char *name, float side, bool *found)
 {
     bool any = false;
@@ -100,7 +107,7 @@ static bool mark_bones(const body *of, const char *name, float side, bool *found
         const bone *each = &of->bones[b];
         bool left = bone_has_name(each, "Left", name), right = bone_has_name(each, "Right", name),
              plain = bone_has_name(each, "", name);
-        bool usable = each->kind != BONE_HELPER && each->kind != BONE_SOCKET && each->kind != BONE_FLESH;
+        bool usable = clips_turn(each);
         found[b] = usable && (plain || (left && side >= 0) || (right && side <= 0));
         any |= usable && (plain || left || right);
     }
@@ -112,8 +119,7 @@ static void list_bone_names(context *ctx, const body *of, names *to)
 {
     for (uint32_t b = HIPS_BONE; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
-        if (each->kind != BONE_HELPER && each->kind != BONE_SOCKET && each->kind != BONE_FLESH &&
-            !text_starts_with(each->name, "Right"))
+        if (clips_turn(each) && !text_starts_with(each->name, "Right"))
             *PUSH(ctx, *to) = each->name + (text_starts_with(each->name, "Left") ? strlen("Left") : 0);
     }
 }
@@ -219,6 +225,8 @@ static names channels_of_subject(context *ctx, const body *of, const char *subje
     for (uint32_t i = 0; i < BODY_CONTROLS; i++)
         if (text_starts_with(body_names[i], text_format(ctx, "%s.", subject)))
             *PUSH(ctx, known) = body_names[i];
+    for (uint32_t i = 0; i < FACE_CHANNELS && text_equal(subject, "face"); i++)
+        *PUSH(ctx, known) = face_channels[i].name;
     if (*subject && mark_bones(of, subject, 0, bones))
         *PUSH(ctx, known) = text_format(ctx, "%s.turn", subject);
     return known;
@@ -261,6 +269,8 @@ static uint32_t bind_track(context *ctx, const body *of, channel made, channels 
         *PUSH(ctx, *to) = made;
         return body_widths[made.control];
     }
+    if (expression_channel(name))
+        return expression_channel(name)->width;
     const char *subject = text_copy(ctx, name, dot ? (size_t)(dot - name) : strlen(name));
     const char *bare;
     float side = side_of_subject(subject, &bare);

@@ -78,7 +78,7 @@ static float reach_of(const body *of, const take *in, const sinew_event *blow)
         pose_place(of, &in->frames[f], at);
         for (uint32_t b = blow->bone; b < of->bone_count; b++) {
             const bone *each = &of->bones[b];
-            if (each->kind == BONE_SOCKET || each->limb != of->bones[blow->bone].limb ||
+            if (each->kind == BONE_SOCKET || each->kind == BONE_FACE || each->limb != of->bones[blow->bone].limb ||
                 (b != blow->bone && !skeleton_descends(of, b, blow->bone)))
                 continue;
             vec3 tip = pose_to_ground(&in->frames[f], posed_tip(of, at, b));

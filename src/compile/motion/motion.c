@@ -6,6 +6,7 @@
 #include "compile/motion/curves.h"
 #include "compile/motion/drape.h"
 #include "compile/motion/events.h"
+#include "compile/motion/expression.h"
 #include "compile/motion/fall.h"
 #include "compile/motion/fit.h"
 #include "compile/motion/footwork.h"
@@ -338,6 +339,7 @@ take *motion_make_takes(context *ctx, const motion_subject *of, const take *from
         narrow_warn(ctx, of->body, work.narrowed[i], &work.takes[i]);
         sink_into_ground(&work.who, &work.takes[i]);
     }
+    expression_add(ctx, &work.who, work.depths, work.takes);
     unused_mark_motion(ctx, &work.who, &work.rules, work.takes);
     check_loops(ctx, &work.who);
     scratch_rewind(ctx, mark);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compile/model/spec_usage.h"
+#include "compile/motion/expression.h"
 #include "compile/motion/gait.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/leap.h"
@@ -61,7 +62,9 @@ static channels mark_tracks(const survey *in, const track_specs *tracks, timing 
             if (!lacked)
                 *PUSH(in->ctx, moving) = bound.items[next];
         }
-        if (moving.count == before)
+        if (expression_channel(track->from.name))
+            expression_mark_unused(in->who, track);
+        else if (moving.count == before)
             usage_mark_keys(&track->from, NULL, USAGE_UNNEEDED,
                             lacked ? text_format(in->ctx, "this channel needs %s; use another, or remove it", lacked)
                                    : "this body has no such limb; name one that it has, or remove the channel");

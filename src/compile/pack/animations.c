@@ -4,8 +4,8 @@
 #include "compile/pack/pack.h"
 
 static const float LEAST_JAW_BEND = 1e-6f, JAW_STEPS = 1e4f; /* of the jaw's curve: a key that matters; its precision */
-static const float TURN_STEPS = 1e3f;                        /* to a degree */
-static const float STILL_TURN = DEGREE, STILL_SHIFT = 0.005f; /* the second of the body's size: less is a pose */
+static const float FACE_STEPS = 100;
+static const float TURN_STEPS = 1e3f; /* to a degree */
 
 vec3 pack_offset(const packing *of, uint32_t b, vec3 shift)
 {
@@ -108,17 +108,24 @@ static asset_curve turn_of(context *ctx, const take *from)
     return (asset_curve){keys, turns ? from->frame_count : 0};
 }
 
-static bool holds_still(const body *of, const take *in)
+/* Only the rows that straight lines between the others would miss. */
+static asset_curve face_of(context *ctx, const take *from)
 {
-    const pose *first = in->frames;
-    for (const pose *frame = first; frame < first + in->frame_count; frame++) {
-        bool moved = v3_distance(frame->shift, first->shift) + v3_length(frame->travel) > STILL_SHIFT * of->size;
-        for (uint32_t b = 0; !moved && b < of->bone_count; b++)
-            moved = quat_angle(frame->turns[b], first->turns[b]) > STILL_TURN;
-        if (moved || frame->heading != 0)
-            return false;
+    float *keys = NEW(ctx, float, from->faces ? (1 + FACE_VALUES) * (size_t)from->frame_count : 0);
+    asset_curve made = {keys};
+    for (uint32_t f = 0; from->faces && f < from->frame_count; f++) {
+        const float *now = from->faces + FACE_VALUES * (size_t)f;
+        bool bends = !f || f + 1 == from->frame_count;
+        for (const float *each = now; !bends && each < now + FACE_VALUES; each++)
+            bends = fabsf(each[-FACE_VALUES] + each[FACE_VALUES] - 2 * *each) > LEAST_JAW_BEND;
+        if (!bends)
+            continue;
+        *keys++ = take_time(from, f);
+        for (uint32_t v = 0; v < FACE_VALUES; v++)
+            *keys++ = roundf(now[v] * FACE_STEPS) / FACE_STEPS + 0.0f;
+        made.count++;
     }
-    return true;
+    return made;
 }
 
 static asset_clip clip_of(context *ctx, const packing *of, const take *from)
@@ -135,9 +142,10 @@ static asset_clip clip_of(context *ctx, const packing *of, const take *from)
                        .travel.rows = travel,
                        .jaw.rows = jaw,
                        .turn = turn_of(ctx, from),
+                       .face = face_of(ctx, from),
                        .from = from->comes_from,
                        .to = from->goes_to,
-                       .is_pose = holds_still(of->body, from),
+                       .is_pose = take_holds_still(of->body, from),
                        .event_count = from->events.count};
     made.speed = from->frames[from->frame_count - 1].travel.z * of->scale / from->seconds;
     for (uint32_t f = 0; f < from->frame_count; f++, travel += 4) {

@@ -48,6 +48,10 @@ static void pack_skeleton(context *ctx, packing *of)
     }
     for (head *each = to->heads; each < to->heads + to->head_count; each++)
         each->bound_jaw = pack_bound_jaw(of, each);
+    to->face_rule_count = from->face_rule_count;
+    to->face_rules = CLONE(ctx, face_rule, from->face_rules, from->face_rule_count);
+    for (face_rule *each = to->face_rules; each < to->face_rules + to->face_rule_count; each++)
+        each->turn = quat_rotate(quat_inverse(bone_rotation(&from->bones[each->bone])), each->turn);
     of->made.rigged = of->made.states_gaits = true;
     asset_finish_rig(ctx, &of->made);
 }
@@ -142,7 +146,8 @@ static bytes write_grown(context *ctx, const packing *of, asset whole)
     }
     for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++) {
         asset_mesh one = pack_mesh(ctx, of, to_modelled, each);
-        one.material += whole.materials.count - of->overlays.materials.count;
+        one.material = each->material == NONE ? pack_material_of(of, SURFACE_SKIN)
+                                              : each->material + whole.materials.count - of->overlays.materials.count;
         *PUSH(ctx, whole.meshes) = one;
     }
     return asset_write(ctx, &whole);

@@ -1,5 +1,6 @@
 #include "compile/pieces/pieces.h"
 
+#include "anim/face.h"
 #include "base/jobs.h"
 #include "base/text.h"
 #include "compile/model/take.h"
@@ -58,6 +59,8 @@ static const affine *with_jaws(context *ctx, const body *on, bool wide)
     for (const head *each = on->heads; each < on->heads + on->head_count; each++)
         if (each->jaw != NONE)
             opened.turns[each->jaw] = pose_jaw_turn(on, each, wide ? 1 : head_bound_jaw(each));
+    if (wide)
+        face_add(on, &opened, NONE, (float[FACE_VALUES]){[FACE_UPPER_LIP] = 1, [FACE_LOWER_LIP] = 1});
     pose_skin(on, &opened, matrices);
     return matrices;
 }

@@ -162,6 +162,7 @@ static neighbourhood find_near(context *ctx, const moving_skin *work, const piec
                           .least_volume = LEAST_VOLUME};
     for (uint32_t i = 0; i < count && (of->bone != NONE || of->lip != 0); i++)
         near.strain = near.saved.jaws[i] > 0.02f && near.saved.jaws[i] < 0.98f ? work->gaping : near.strain;
+    near.strain = of->in_gum ? work->gaping : near.strain; /* which draws the lips back too */
     near.strain = near.strain ? near.strain : find_strain(work, &near.saved, of);
     if (near.strain)
         near.strained = place_triangles(ctx, work->on, near.strain, found, count);

@@ -181,6 +181,8 @@ void flesh_add(builder *b, const flesh_specs *list, scope in);
 /* Knuckles and tendons for each digit, from the shapes that limbs_add gave it. */
 void knuckles_add(builder *b, const placed_limb *of);
 void sites_add(builder *b, const field *skin, const piece_specs *list, scope in);
+/* Bones for eyes, lids, brows, lips and nostrils, as far as the budget has room. */
+void face_add_bones(builder *b);
 /* After every other bone, since it takes only the room that they leave. */
 void soft_add(builder *b);
 /* Last of all: marks the keys that the plan did not read. */

@@ -4,6 +4,9 @@
 #include "compile/plan/physique.h"
 
 static const float EYE_DETAIL = 5, BROW_DETAIL = 2.4f;
+/* In the eye's radius. The slit in the skin is a little wider than the lids that move in it, which hide its edge. */
+static const float SLIT_DROP = 0.1f, SLIT_DEPTH = 0.74f, LID_SHOWS = 0.09f, LID_EDGE = 1.1f;
+static const float LID_SLANT = 0.75f; /* of the brow's */
 
 typedef struct orbit {
     builder *b;
@@ -76,6 +79,22 @@ static void add_lines(const orbit *at, bool on_midline)
                            -0.06f * depth);
 }
 
+static float slit_height(const eye_spec *of)
+{
+    return 0.08f + of->open;
+}
+
+/* Radians from the gaze, up (1) or down (-1), at which a lid's edge leaves the slit. */
+static float lid_edge(const eye_spec *of, float way)
+{
+    float angle = 0;
+    while (of->open < 1 && square((LID_EDGE * sine(angle) + SLIT_DROP) / slit_height(of)) +
+                                   square((LID_EDGE * cosine(angle) - 1) / SLIT_DEPTH) <
+                               1)
+        angle += way * DEGREE;
+    return angle;
+}
+
 static void add_orbit(orbit at, vec3 normal, bool on_midline)
 {
     const eye_spec *written = at.spec;
@@ -98,10 +117,11 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
               0.35f, true);
     add_lines(&at, on_midline);
     /* The upper lid is the heavier, and comes down over the iris, or the eye would stare. */
-    at.frame = affine_turned(&gazing, quat_about(AXIS_Z, 0.75f * slant));
+    at.frame = affine_turned(&gazing, quat_about(AXIS_Z, LID_SLANT * slant));
     add_shape(&at, ellipsoid(&at, v3(0, 0.04f, 0), v3(1.28f, 1.16f, 1.17f), EYE_DETAIL), 0.35f, false);
-    add_shape(&at, ellipsoid(&at, v3(0, -0.1f, 1), v3(1.32f, 0.08f + 1.0f * written->open, 0.74f), EYE_DETAIL), 0.08f,
-              true);
+    add_shape(&at,
+              ellipsoid(&at, v3(0, -SLIT_DROP, 1), v3(1.32f, slit_height(written) + LID_SHOWS, SLIT_DEPTH), EYE_DETAIL),
+              0.08f, true);
 }
 
 static eye_spec skewed(const spec *creature, const eye_spec *written, float side)
@@ -117,7 +137,11 @@ static eye_spec skewed(const spec *creature, const eye_spec *written, float side
 
 static void add_eye(builder *b, const placed_head *of, const field *skin, const eye_spec *written, float side)
 {
-    eye_spec own = skewed(b->spec, written, written->toward.x == 0 ? 0 : side);
+    float paired = written->toward.x == 0 ? 0 : side;
+    eye_spec own = skewed(b->spec, written, paired);
+    *PUSH(b->ctx, b->out->eyes) = (eye_plan){
+        written,           b->out->pieces.count, of->index, paired, fabsf(paired) * LID_SLANT * own.slant * DEGREE,
+        lid_edge(&own, 1), lid_edge(&own, -1),   NONE,      NONE,   NONE};
     written = &own;
     shape skull = b->out->shapes.all.items[of->skull];
     affine facing = skull.frame;

@@ -328,6 +328,7 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
         add_helpers(b);
     if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
         heads_add_sockets(b);
+    face_add_bones(b);
     soft_add(b);
     body_pair_bones(ctx, &b->out->body);
     body_finish(ctx, &b->out->body);

@@ -148,6 +148,7 @@ static const key_table eye_keys = {"eye", sizeof(OWNER), (const key_rule[]){
     NUMBER(brow, "factor", 0, 3, "1", "The weight of the brow; 0 for none."),
     NUMBER(sink, "eye radii", -0.3, 1.5, "0.6", "How far under the skull's surface its centre lies."),
     NUMBER(gaze, "share", 0, 1, "0.8", "0 looks straight out of the skin, 1 straight ahead."),
+    FLAG(turns, "true", "It glances about, on a bone. An insect's does not."),
     TEXT(material, "\"eye\"", "One of materials."),
     SIDE,
     {0}}};

@@ -13,7 +13,7 @@ static const char *const shelf_folders[][3] = {
     [SHELF_CLIPS] = {"clips/"},
     [SHELF_MANNERS] = {"manners/"},
     [SHELF_TABLES] = {"more/"},
-    [SHELF_BASICS] = {"basics", "kin"},
+    [SHELF_BASICS] = {"basics", "kin", "faces"},
     [SHELF_SETS] = {"sets/"},
 };
 static const char *const shelf_nouns[] = {"plan, head or skin", "limb", "clip", "manner", "table", "file", "set"};

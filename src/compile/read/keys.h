@@ -133,7 +133,7 @@ static inline const key_rule *key_borrowed(const key_table *table, const char *n
         "$schema", KEY_TEXT, NOT_STORED, NULL, 0, 0, NULL, "Where a text editor finds the JSON Schema."               \
     }
 
-extern const key_table creature_keys, clip_keys, manner_keys, more_keys, kin_keys, set_keys, track_keys;
+extern const key_table creature_keys, clip_keys, manner_keys, more_keys, kin_keys, faces_keys, set_keys, track_keys;
 extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, piece_keys, profile_keys, motion_keys,
     clip_choice_keys, anatomy_keys, skin_keys, material_keys, mesh_keys, line_keys;
 extern const key_table mouth_keys;

@@ -240,6 +240,7 @@ const set_spec *motion_files_load_set(documents *open, const char *name, place a
 void motion_files_load(documents *open, const json *written, motion_spec *motion)
 {
     motion->kin = *(kin_spec *)load_record(open, "kin", motion->from.at, SHELF_BASICS, &kin_keys);
+    motion->faces = *(faces_spec *)load_record(open, "faces", motion->from.at, SHELF_BASICS, &faces_keys);
     const manner_spec *usual =
         load_record(open, motion->manner, origin_place(&motion->from, "manner"), SHELF_MANNERS, &manner_keys);
     const json *clips = json_get(written, "clips");

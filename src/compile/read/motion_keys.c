@@ -33,6 +33,24 @@ const key_table kin_keys = {"kin file", sizeof(OWNER), (const key_rule[]){
     {0}}};
 #undef OWNER
 
+#define OWNER face_act
+static const key_table face_act_keys = {"act", sizeof(OWNER), (const key_rule[]){
+    NAMES(words, NULL, "It plays in a clip with one of these words in its name, or in that of the clip that it uses."),
+    FLAG(blow, "false", "Failing that, in a clip with a blow."),
+    FLAG(fall, "false", "Failing that, in a fall that leads nowhere."),
+    FLAG(stares, "false", "The eyes hold to what is ahead, however the head turns."),
+    FLAG(blinks, "false", "The eyes blink and glance as well."),
+    MAP(keys, track_keys, 8, "For each face channel, [percent of the clip, values]. A blow lands at 50."),
+    {0}}};
+#undef OWNER
+
+#define OWNER faces_spec
+const key_table faces_keys = {"faces file", sizeof(OWNER), (const key_rule[]){
+    FILE_KEYS,
+    MAP(acts, face_act_keys, 64, "What a face does in each kind of clip. The first that fits is taken."),
+    {0}}};
+#undef OWNER
+
 #define OWNER slot_spec
 static const key_table slot_keys = {"slot", sizeof(OWNER), (const key_rule[]){
     LIKE,

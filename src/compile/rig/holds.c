@@ -207,7 +207,7 @@ void holds_find(context *ctx, const hold_table *in, uint32_t b)
     float *holds = in->holds + (size_t)b * in->closed.vertex_count;
     bone_kind kind = of->bones[b].kind;
     if (b == ROOT_BONE || kind == BONE_JAW || kind == BONE_TONGUE || kind == BONE_HELPER || kind == BONE_SOCKET ||
-        kind == BONE_FLESH)
+        kind == BONE_FLESH || kind == BONE_FACE)
         return;
     if (b == HIPS_BONE)
         for (uint32_t v = 0; v < in->closed.vertex_count; v++)

@@ -108,7 +108,10 @@ uint32_t skin_fewest_triangles(const plan *of)
 {
     uint32_t count = 60 + 20 * of->shapes.parts.count + 200 * of->mouths.count;
     for (uint32_t i = HIPS_BONE; i < of->body.bone_count; i++)
-        count += of->body.bones[i].kind == BONE_HELPER || of->body.bones[i].kind == BONE_FLESH ? 0 : 12;
+        count += of->body.bones[i].kind == BONE_HELPER || of->body.bones[i].kind == BONE_FLESH ||
+                         of->body.bones[i].kind == BONE_FACE
+                     ? 0
+                     : 12;
     return count;
 }
 
