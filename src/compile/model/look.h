@@ -12,17 +12,22 @@ typedef struct surface {
     vec3 *tangents; /* these two are NULL in a draft */
     vec2 *uvs;
     bool *mirrored; /* where the UVs are, so that a tangent's w is -1; NULL if they nowhere are */
-    vec3 *colours;  /* only in a draft; linear */
+    vec3 *colours;  /* linear; only in a draft, or with `alphas` */
+    float *alphas;  /* of the colours; NULL for 1 */
+    bool *clear;    /* the triangles that are seen through; NULL if none is */
 } surface;
 
 enum { SURFACE_SKIN, SURFACE_PIECES, SURFACE_TONGUE, SURFACE_MEMBRANE, SURFACES };
-enum { MAP_COLOUR, MAP_NORMAL, MAP_OCCLUSION_ROUGHNESS_METAL, MAPS };
+enum { MAP_COLOUR, MAP_NORMAL, MAP_OCCLUSION_ROUGHNESS_METAL, MAP_EMISSIVE, MAPS };
 
 typedef struct look {
     surface surfaces[SURFACES]; /* an empty one has no triangles */
-    uint8_t *maps[MAPS];        /* red, green and blue; NULL in a draft */
+    uint8_t *maps[MAPS];        /* red, green and blue; NULL in a draft, and the last if nothing glows */
+    uint8_t *opacity;           /* the colour map's alpha, in the red of a map like those; NULL if all is opaque */
     uint32_t map_side;
-    float roughness; /* of the skin, for a draft */
+    bool has_metal;            /* somewhere in the maps */
+    float roughness, metallic; /* these three are the skin's, for a draft */
+    vec3 emissive;
 } look;
 
 #endif

@@ -16,7 +16,8 @@ typedef enum pattern {
     PATTERN_WARTS,
     PATTERN_WRINKLES,
     PATTERN_SCARS,
-    PATTERN_GRAIN
+    PATTERN_GRAIN,
+    PATTERN_CRACKS
 } pattern;
 
 typedef enum region {
@@ -35,6 +36,8 @@ typedef enum region {
     REGION_EYES,
     REGION_MEMBRANE,
     REGION_HEM,
+    REGION_SPINE,
+    REGION_EXTREMITIES,
     REGIONS
 } region;
 
@@ -52,7 +55,9 @@ typedef struct layer_spec {
     uint32_t pattern, where, except, source;
     names parts;
     vec3 colour, tint, stretch;
-    float size, cover, soft, strength, roughness, relief, shade, patchy;
+    float size, cover, soft, strength, roughness, relief, shade, patchy, grade;
+    vec3 emissive;
+    float metallic, translucency;
     when_spec when;
     const char *limb; /* the one that brought it, or NULL */
 } layer_spec;
@@ -63,6 +68,8 @@ typedef struct skin_spec {
     origin from;
     vec3 colour, accent, mouth;
     float roughness;
+    vec3 emissive;
+    float metallic, translucency;
     LIST(layer_spec) layers;
 } skin_spec;
 
@@ -72,6 +79,8 @@ typedef struct material_spec {
     vec3 colour, root_colour;
     float roughness, rings, streaks, iris;
     vec2 pupil;
+    vec3 emissive;
+    float metallic, translucency;
 } material_spec;
 
 #endif

@@ -12,6 +12,8 @@ enum { HASH_DIGITS = 12 };
 /* The last bytes of a PNG, which hold the checksum of its pixels and so spare hashing them again. */
 enum { PNG_TAIL = 20 };
 
+static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
+
 static bool is_safe(uint32_t code_point, bool first)
 {
     enum { FIRST_LETTER_PAST_ASCII = 0xc0, PUNCTUATION = 0x2000, PAST_PUNCTUATION = 0x2070 };
@@ -51,9 +53,26 @@ static const char *name_for(context *ctx, const packing *of)
         return safe_name(ctx, of->spec->name);
     buffer paint = {0};
     buffer_add_text(ctx, &paint, text_number(ctx, of->look->roughness));
-    for (const bytes *png = of->pngs; of->look->map_side && png < of->pngs + MAPS; png++)
+    for (const bytes *png = of->pngs; png < of->pngs + MAPS && png->size; png++)
         buffer_add(ctx, &paint, png->data + png->size - PNG_TAIL, PNG_TAIL);
     return with_hash(ctx, "creature", buffer_bytes(&paint));
+}
+
+static image with_alpha(context *ctx, image of, const uint8_t *opacity)
+{
+    size_t texels = (size_t)of.width * of.height;
+    image made = {of.width, of.height, TEMP_UNSET(ctx, uint8_t, 4 * texels), true};
+    for (size_t i = 0; i < texels; i++) {
+        memcpy(made.pixels + 4 * i, of.pixels + 3 * i, 3);
+        made.pixels[4 * i + 3] = opacity[3 * i];
+    }
+    return made;
+}
+
+/* The one that may be absent is the last. */
+static uint32_t map_count(const look *of)
+{
+    return !of->map_side ? 0 : of->maps[MAP_EMISSIVE] ? MAPS : MAP_EMISSIVE;
 }
 
 void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
@@ -61,14 +80,10 @@ void pack_maps(context *ctx, const look *of, bytes pngs[MAPS])
     image images[MAPS];
     for (uint32_t map = 0; map < MAPS; map++)
         images[map] = (image){of->map_side, of->map_side, of->maps[map]};
+    if (of->opacity)
+        images[MAP_COLOUR] = with_alpha(ctx, images[MAP_COLOUR], of->opacity);
     if (of->map_side)
-        png_encode(ctx, images, MAPS, pngs);
-}
-
-uint32_t pack_material_of(const packing *of, uint32_t surface_index)
-{
-    (void)of;
-    return surface_index == SURFACE_MEMBRANE;
+        png_encode(ctx, images, map_count(of), pngs);
 }
 
 static void add_overlays(context *ctx, packing *of, const char *creature)
@@ -90,27 +105,62 @@ static void add_overlays(context *ctx, packing *of, const char *creature)
     }
 }
 
+static asset_material skin_material(const look *of)
+{
+    asset_material made = overlay_material(NULL, of->map_side ? 1 : of->roughness);
+    if (!of->map_side) {
+        made.metallic = of->metallic;
+        made.emissive = of->emissive;
+        return made;
+    }
+    made.metallic = of->has_metal ? 1.0f : 0.0f;
+    made.colour_image = MAP_COLOUR;
+    made.normal_image = MAP_NORMAL;
+    made.occlusion_image = made.metallic_roughness_image = MAP_OCCLUSION_ROUGHNESS_METAL;
+    if (of->maps[MAP_EMISSIVE]) {
+        made.emissive = v3(1, 1, 1);
+        made.emissive_image = MAP_EMISSIVE;
+    }
+    return made;
+}
+
+/* Surfaces share the skin's material unless they must be drawn otherwise. */
+static uint32_t material_for(context *ctx, packing *of, const char *creature, uint32_t kind, bool clear)
+{
+    asset_material made = skin_material(of->look);
+    bool cuts_roots = kind == SURFACE_PIECES && !clear && of->look->surfaces[SURFACE_SKIN].clear;
+    bool is_plainer =
+        kind == SURFACE_PIECES && !of->look->map_side && (made.metallic > 0 || v3_most(made.emissive) > 0);
+    if (is_plainer)
+        made = overlay_material(NULL, made.roughness);
+    made.double_sided = kind == SURFACE_MEMBRANE;
+    made.alpha_mode = clear ? SINEW_ALPHA_BLEND : cuts_roots ? SINEW_ALPHA_MASK : SINEW_ALPHA_OPAQUE;
+    made.alpha_cutoff = cuts_roots ? 0.5f : 0;
+    /* Never the bare name, whose ending Godot may read as an order, as it does "_alpha". */
+    made.name = text_format(ctx, "%s_%s%s", creature, clear ? "clear_" : "",
+                            surface_names[made.double_sided || cuts_roots || is_plainer ? kind : SURFACE_SKIN]);
+    for (uint32_t m = 0; m < of->made.materials.count; m++)
+        if (text_equal(of->made.materials.items[m].name, made.name))
+            return m;
+    *PUSH(ctx, of->made.materials) = made;
+    return of->made.materials.count - 1;
+}
+
 void pack_materials(context *ctx, packing *of)
 {
-    static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal"};
+    static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal", "emissive"};
     const char *creature = name_for(ctx, of);
-    bool textured = of->look->map_side != 0;
-    asset_material made = {.base_colour = {1, 1, 1, 1},
-                           .roughness = textured ? 1 : of->look->roughness,
-                           .normal_scale = 1,
-                           .occlusion_strength = 1,
-                           .emissive_image = NONE};
-    made.colour_image = textured ? MAP_COLOUR : NONE;
-    made.normal_image = textured ? MAP_NORMAL : NONE;
-    made.occlusion_image = made.metallic_roughness_image = textured ? MAP_OCCLUSION_ROUGHNESS_METAL : NONE;
-    /* Never the bare name, whose ending Godot may read as an order, as it does "_alpha". */
-    made.name = text_format(ctx, "%s_skin", creature);
-    *PUSH(ctx, of->made.materials) = made;
-    made.name = text_format(ctx, "%s_membrane", creature);
-    made.double_sided = true;
-    if (of->look->surfaces[SURFACE_MEMBRANE].mesh.triangle_count)
-        *PUSH(ctx, of->made.materials) = made;
-    for (uint32_t map = 0; textured && map < MAPS; map++) {
+    of->primitives.count = 0;
+    for (uint32_t kind = 0; kind < SURFACES; kind++) {
+        for (uint32_t clear = 0; clear < 2; clear++) {
+            surface some = pack_surface_part(ctx, &of->look->surfaces[kind], clear);
+            if (!some.mesh.triangle_count)
+                continue;
+            uint32_t material = material_for(ctx, of, creature, kind, clear);
+            *PUSH(ctx, of->primitives) = (overlay){surface_names[kind], some, material};
+        }
+    }
+    for (uint32_t map = 0; map < map_count(of->look); map++) {
         asset_image one = {text_format(ctx, "%s_%s", creature, map_names[map]), "image/png", of->pngs[map]};
         *PUSH(ctx, of->made.images) = one;
     }

@@ -3,8 +3,6 @@
 #include "compile/model/springs.h"
 #include "io/asset_io.h"
 
-static const char *const surface_names[SURFACES] = {"skin", "pieces", "tongue", "membrane"};
-
 static pose bind_pose_of(context *ctx, const packing *whole)
 {
     const body *of = whole->body;
@@ -124,7 +122,7 @@ static asset_mesh pack_mesh(context *ctx, const packing *of, const affine *to_mo
         }
         if (colours) {
             v3_store(colours + 4 * v, from->colours[v]);
-            colours[4 * v + 3] = 1;
+            colours[4 * v + 3] = from->alphas ? from->alphas[v] : 1;
         }
         held[v] = weights_rounded(from->weights[v]);
     }
@@ -138,11 +136,9 @@ static bytes write_grown(context *ctx, const packing *of, asset whole)
     pose_skin(of->body, (pose[]){bind_pose_of(ctx, of)}, to_modelled);
     for (uint32_t b = 0; b < of->body->bone_count; b++)
         to_modelled[b] = affine_inverse(&to_modelled[b]);
-    for (uint32_t s = 0; s < SURFACES; s++) {
-        asset_mesh one = pack_mesh(ctx, of, to_modelled,
-                                   &(overlay){surface_names[s], of->look->surfaces[s], pack_material_of(of, s)});
-        if (one.triangle_count)
-            *PUSH(ctx, whole.meshes) = one;
+    for (const overlay *each = of->primitives.items; each < LIST_END(of->primitives); each++) {
+        asset_mesh one = pack_mesh(ctx, of, to_modelled, each);
+        *PUSH(ctx, whole.meshes) = one;
     }
     for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++) {
         asset_mesh one = pack_mesh(ctx, of, to_modelled, each);

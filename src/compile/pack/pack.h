@@ -17,6 +17,7 @@ typedef struct packing {
     const pose *standing; /* the first frame of idle */
     uint32_t piece_count;
     bytes pngs[MAPS];
+    LIST(overlay) primitives; /* the look's surfaces by material, from pack_materials */
     const model_rigging *own; /* NULL unless the creature is a user's model, whose skin alone `look` then has */
     /* Set by pack_prepare: */
     float scale; /* metres to the file's unit */
@@ -35,8 +36,8 @@ bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *cl
 
 /* The parts of those, one to a file: */
 void pack_materials(context *ctx, packing *of); /* the overlays' come last */
-/* The material of one of the look's surfaces. */
-uint32_t pack_material_of(const packing *of, uint32_t surface_index);
+/* The triangles that are seen through, or else the others. */
+surface pack_surface_part(context *ctx, const surface *whole, bool clear);
 void pack_ragdoll(context *ctx, packing *of);
 void pack_clips(context *ctx, packing *of);
 /* Gives a clip its keys, in scratch memory. */

@@ -44,6 +44,10 @@ static void empty_tray(const oven *in, tray *from)
         span each = from->spans[s];
         put_texels(maps[MAP_COLOUR] + 3 * (size_t)each.first, batch->colours + i, each.count);
         put_texels(maps[MAP_OCCLUSION_ROUGHNESS_METAL] + 3 * (size_t)each.first, batch->finishes + i, each.count);
+        if (in->work->paints->glows)
+            put_texels(maps[MAP_EMISSIVE] + 3 * (size_t)each.first, batch->glows + i, each.count);
+        if (in->work->paints->is_clear)
+            put_texels(in->work->into->opacity + 3 * (size_t)each.first, batch->opacities + i, each.count);
         memcpy(in->forms + each.first, batch->forms + i, each.count * sizeof *in->forms);
         memset(in->steepness + each.first, from->steepness, each.count);
     }

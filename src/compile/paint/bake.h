@@ -26,6 +26,11 @@ typedef struct bake_job {
 /* Paints every texel that a triangle covers, then spreads the charts' edges into the gaps between them. */
 void bake_skin(context *ctx, const bake_job *work);
 
+/* From 0 at the skin to 1 at a piece's tip, for a share of the way down its swatch. */
+static inline float swatch_height(float down)
+{
+    return 1 - down / 0.75f;
+}
 /* Each material has a square for eyes over a strip for everything else. */
 vec2 swatch_uv(uint32_t map_side, uint32_t material, uint32_t material_count, bool eye, vec2 in_swatch);
 vec3 swatch_colour(const material_spec *of, bool eye, vec2 in_swatch);

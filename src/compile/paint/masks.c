@@ -131,8 +131,8 @@ static float nearness_to_joints(const body *of, const course *in, vec3 point)
                    goes_on ? smoothstep(reach, 0.35f * reach, length - along) : 0);
 }
 
-/* 1 on hands and feet, and at the ends of tails and ears. */
-static float nearness_to_tips(const body *of, const course *in, vec3 point)
+/* 1 on hands and feet, and at the ends of tails and ears. It starts at the share `from` of a limb's length. */
+static float nearness_to_tips(const body *of, const course *in, vec3 point, float from)
 {
     const bone *each = &of->bones[in->bone];
     if (each->limb == NONE)
@@ -143,7 +143,7 @@ static float nearness_to_tips(const body *of, const course *in, vec3 point)
     float along = v3_dot(v3_sub(point, each->start), each->frame.y);
     for (uint32_t b = whole->first; b < in->bone; b++)
         along += bone_length(&of->bones[b]);
-    return smoothstep(0.55f, 1.05f, along / whole->length);
+    return smoothstep(from, 1.05f, along / whole->length);
 }
 
 static float nearness_to_pieces(const piece_list *pieces, vec3 point, bool eyes)
@@ -170,7 +170,7 @@ static float nearness_to_lips(const paint_subject *of, const skin_mark *mark, ve
 }
 
 /* Gives the curvature in girths: a half on a plain limb. */
-static float find_regions(const masking *work, uint32_t v, float *regions)
+static float find_regions(const masking *work, uint32_t v, float *regions, float *exposure)
 {
     const paint_subject *of = work->of;
     const body *skeleton = &of->plan->body;
@@ -183,7 +183,9 @@ static float find_regions(const masking *work, uint32_t v, float *regions)
         belly += share * bellyness(skeleton, in, normal);
         girth += share * bone_girth(each);
         regions[REGION_JOINTS] += share * nearness_to_joints(skeleton, in, point);
-        regions[REGION_TIPS] += share * nearness_to_tips(skeleton, in, point);
+        regions[REGION_TIPS] += share * nearness_to_tips(skeleton, in, point, 0.55f);
+        if (work->wanted[REGION_EXTREMITIES])
+            regions[REGION_EXTREMITIES] += share * nearness_to_tips(skeleton, in, point, 0.15f);
         if (each->limb == NONE ? each->kind != BONE_HEAD : skeleton->limbs[each->limb].side == 0)
             regions[REGION_TRUNK] += share;
         if (each->kind == BONE_HEAD)
@@ -194,10 +196,14 @@ static float find_regions(const masking *work, uint32_t v, float *regions)
     regions[REGION_BELLY] = smoothstep(0.1f, 0.7f, belly);
     regions[REGION_UNDERSIDE] = smoothstep(-0.02f, 0.2f, belly);
     regions[REGION_BACK] = smoothstep(0.2f, -0.6f, belly);
+    regions[REGION_SPINE] = regions[REGION_TRUNK] * smoothstep(-0.55f, -0.85f, belly);
     regions[REGION_RIDGE] = smoothstep(0.6f, 1.6f, work->curvatures[v] * girth);
     regions[REGION_PIECES] = work->wanted[REGION_PIECES] ? nearness_to_pieces(of->pieces, point, false) : 0;
     regions[REGION_EYES] = work->wanted[REGION_EYES] ? nearness_to_pieces(of->pieces, point, true) : 0;
     regions[REGION_LIPS] = nearness_to_lips(of, &of->skin->marks[v], point);
+    *exposure = smoothstep(0.45f, -0.65f, belly) * (1 - 0.85f * regions[REGION_FACE]) *
+                (1 - 0.7f * regions[REGION_JOINTS] * (1 - 0.6f * regions[REGION_TRUNK])) *
+                (1 - 0.45f * regions[REGION_TIPS]);
     return work->curvatures[v] * girth;
 }
 
@@ -236,7 +242,8 @@ void masks_of_vertex(const masking *work, uint32_t v, traits *to)
     if (of->skin->marks[v].zone == ZONE_MEMBRANE)
         regions[REGION_MEMBRANE] = 1;
     else
-        to->dent = smoothstep(0.2f, -1.4f, find_regions(work, v, regions));
+        to->dent = smoothstep(0.2f, -1.4f, find_regions(work, v, regions, &to->exposure));
+    to->solid = of->skin->marks[v].zone <= ZONE_LIP ? greater(regions[REGION_EYES], regions[REGION_LIPS]) : 0;
     for (uint32_t c = 0; c < work->paints->coat_count; c++) {
         const coat *each = &work->paints->coats[c];
         const layer_spec *layer = each->layer;
@@ -276,8 +283,10 @@ const masking *masks_prepare(context *ctx, const paint_subject *of, const palett
 {
     masking *work = TEMP(ctx, masking, 1);
     *work = (masking){of, paints, courses, normals, find_curvatures(ctx, &of->skin->mesh, normals)};
+    work->wanted[REGION_EYES] = paints->finish[FINISH_TRANSLUCENCY] > CLOUDY;
     for (uint32_t c = 0; c < paints->coat_count; c++) {
         const layer_spec *layer = paints->coats[c].layer;
+        work->wanted[REGION_EYES] |= layer->translucency > CLOUDY;
         work->wanted[layer->where] = work->wanted[layer->except] = true;
         work->parts[c].flesh = TEMP(ctx, bool, of->plan->shapes.all.count);
         choose_parts(ctx, of->plan, layer, work->parts[c].bones, work->parts[c].flesh);

@@ -1,6 +1,8 @@
 #include "compile/paint/paint.h"
 
+#include "base/transform.h"
 #include "compile/paint/bake.h"
+#include "compile/paint/clear.h"
 #include "compile/paint/palette.h"
 #include "compile/paint/traits.h"
 #include "geom/adjacency.h"
@@ -110,20 +112,28 @@ static surface with_folded_tangents(context *ctx, const surface *whole)
                     .normals = NEW(ctx, vec3, count),
                     .weights = NEW(ctx, weights, count),
                     .uvs = NEW(ctx, vec2, count),
-                    .mirrored = split.mirrored};
+                    .mirrored = split.mirrored,
+                    .colours = whole->colours ? NEW(ctx, vec3, count) : NULL,
+                    .alphas = whole->alphas ? NEW(ctx, float, count) : NULL,
+                    .clear = whole->clear};
     for (uint32_t v = 0; v < count; v++) {
         made.mesh.positions[v] = from->positions[split.origins[v]];
         made.normals[v] = whole->normals[split.origins[v]];
         made.weights[v] = whole->weights[split.origins[v]];
         made.uvs[v] = whole->uvs[split.origins[v]];
+        if (made.colours)
+            made.colours[v] = whole->colours[split.origins[v]];
+        if (made.alphas)
+            made.alphas[v] = whole->alphas[split.origins[v]];
     }
     made.tangents =
         tangents_compute(ctx, made.mesh.positions, made.normals, made.uvs, count, split.corners, from->triangle_count);
     return made;
 }
 
-static surface surface_of_pieces(context *ctx, const paint_subject *of, bool textured)
+static surface surface_of_pieces(context *ctx, const paint_subject *of, const look *painted)
 {
+    bool textured = painted->map_side != 0;
     const piece_meshes *from = of->piece_meshes;
     uint32_t count = from->mesh.vertex_count;
     surface made = {from->mesh,
@@ -145,6 +155,7 @@ static surface surface_of_pieces(context *ctx, const paint_subject *of, bool tex
                     swatch_colour(&of->spec->materials.items[each->material], !each->profile, from->swatch_places[v]);
         }
     }
+    clear_find_in_pieces(ctx, of, painted->surfaces[SURFACE_SKIN].clear != NULL, &made);
     return textured ? with_folded_tangents(ctx, &made) : made;
 }
 
@@ -155,12 +166,38 @@ static void colour_vertices(context *ctx, const bake_job *work, surface *to)
     batch->field.count = 1;
     batch->pitch = DRAFT_PITCH * work->paints->size;
     to->colours = NEW(ctx, vec3, to->mesh.vertex_count);
+    to->alphas = work->paints->is_clear ? NEW(ctx, float, to->mesh.vertex_count) : NULL;
     for (uint32_t v = 0; v < to->mesh.vertex_count; v++) {
         batch->traits[0] = batch->traits[1] = batch->traits[2] = &work->traits[to->origins[v]];
         CHOOSE_KERNEL(ctx, shade_points)(work->paints, batch);
-        to->colours[v] =
-            v3(lesser(batch->colour[0][0], 1), lesser(batch->colour[1][0], 1), lesser(batch->colour[2][0], 1));
+        /* A vertex cannot glow, so it is brighter by what the whole skin does not give off. */
+        float colour[3];
+        for (uint32_t k = 0; k < 3; k++) {
+            float glow =
+                work->paints->glows ? batch->finish[FINISH_GLOW + k][0] - work->paints->finish[FINISH_GLOW + k] : 0;
+            colour[k] = lesser(batch->colour[k][0] + greater(glow, 0), 1);
+        }
+        to->colours[v] = v3_load(colour);
+        if (to->alphas)
+            to->alphas[v] = batch->opacity[0];
     }
+}
+
+/* Only those that the skin or some piece needs. */
+static void make_maps(context *ctx, const paint_subject *of, const palette *paints, look *to)
+{
+    bool glows = paints->glows, is_clear = paints->is_clear;
+    to->has_metal = paints->has_metal;
+    for (const piece *each = of->pieces->items; each < LIST_END(*of->pieces); each++) {
+        const material_spec *material = &of->spec->materials.items[each->material];
+        to->has_metal |= material->metallic > 0;
+        glows |= v3_most(material->emissive) > 0 || material->translucency > 0;
+        is_clear |= material->translucency > CLOUDY;
+    }
+    size_t size = 3 * (size_t)to->map_side * to->map_side;
+    for (uint32_t map = 0; map < MAPS; map++)
+        to->maps[map] = map != MAP_EMISSIVE || glows ? NEW(ctx, uint8_t, size) : NULL;
+    to->opacity = is_clear ? memset(NEW(ctx, uint8_t, size), UINT8_MAX, size) : NULL;
 }
 
 look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
@@ -169,9 +206,13 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
     const skin *on = of->skin;
     vec3 *normals = TEMP(ctx, vec3, on->mesh.vertex_count);
     mesh_vertex_normals(&on->mesh, normals);
-    look made = {.map_side = unwrapped ? of->spec->budget.texture : 0, .roughness = of->spec->skin.roughness};
+    look made = {.map_side = unwrapped ? of->spec->budget.texture : 0,
+                 .roughness = of->spec->skin.roughness,
+                 .metallic = of->spec->skin.metallic,
+                 .emissive = of->spec->skin.emissive};
     palette paints = palette_mix(ctx, of->spec, of->plan->body.size);
     bake_job work = {&paints, of->field, traits_find(ctx, of, &paints, normals), .into = &made};
+    palette_find_finishes(&paints, work.traits, on->mesh.vertex_count);
     const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};
     const uint32_t firsts[] = {0, on->closed_triangles, on->mesh.triangle_count - on->membrane_triangles,
                                on->mesh.triangle_count};
@@ -183,11 +224,12 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
             colour_vertices(ctx, &work, each);
     }
     if (unwrapped) {
-        for (uint32_t map = 0; map < MAPS; map++)
-            made.maps[map] = NEW(ctx, uint8_t, 3 * (size_t)made.map_side * made.map_side);
+        make_maps(ctx, of, &paints, &made);
         bake_skin(ctx, &work);
         swatch_paint(ctx, &made, of->spec, of->pieces);
     }
+    for (uint32_t i = 0; paints.is_clear && i < COUNT_OF(kinds); i++)
+        clear_find_in_skin(ctx, &made, &made.surfaces[kinds[i]]);
     scratch_rewind(ctx, mark);
     return made;
 }
@@ -201,5 +243,5 @@ void paint_finish(context *ctx, const paint_subject *of, look *painted)
         for (uint32_t v = 0; v < each->mesh.vertex_count; v++)
             each->weights[v] = of->weights[each->origins[v]];
     }
-    painted->surfaces[SURFACE_PIECES] = surface_of_pieces(ctx, of, painted->map_side != 0);
+    painted->surfaces[SURFACE_PIECES] = surface_of_pieces(ctx, of, painted);
 }

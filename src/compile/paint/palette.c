@@ -1,6 +1,7 @@
 #include "compile/paint/palette.h"
 
 #include "base/random.h"
+#include "base/transform.h"
 
 static const float LEAST_RELIEF = 0.01f; /* body sizes; it keeps a texel's steepness in the fine part of its range */
 
@@ -17,6 +18,23 @@ float palette_presence(const when_spec *when, const anatomy_spec *build)
 {
     return called_for(when, "muscle", when->muscle, build->muscle) * called_for(when, "fat", when->fat, build->fat) *
            called_for(when, "gaunt", when->gaunt, build->gaunt) * called_for(when, "age", when->age, build->age);
+}
+
+static void store_finish(float finish[FINISHES], float metallic, float translucency, vec3 emissive)
+{
+    finish[FINISH_METAL] = metallic;
+    finish[FINISH_TRANSLUCENCY] = translucency;
+    v3_store(finish + FINISH_GLOW, emissive);
+}
+
+static void set_finish(coat *to, float strength)
+{
+    static const char *const keys[FINISHES] = {"metallic", "translucency", "emissive", "emissive", "emissive"};
+    store_finish(to->finish, to->layer->metallic, to->layer->translucency, to->layer->emissive);
+    for (uint32_t k = 0; k < FINISHES; k++) {
+        to->finish_cover[k] = origin_has(&to->layer->from, keys[k]) ? strength : 0;
+        to->has_finish |= to->finish_cover[k] > 0;
+    }
 }
 
 static coat coat_of(const spec *creature, const layer_spec *layer, float body_size, float presence)
@@ -44,6 +62,7 @@ static coat coat_of(const spec *creature, const layer_spec *layer, float body_si
         made.kept = layer->tint;
     else
         made.paint = 0;
+    set_finish(&made, strength);
     return made;
 }
 
@@ -71,6 +90,7 @@ palette palette_mix(context *ctx, const spec *creature, float body_size)
     const skin_spec *written = &creature->skin;
     palette made = {written->colour, written->mouth, written->roughness, body_size, LEAST_RELIEF * body_size};
     made.crisp = creature->style != STYLE_NATURAL;
+    store_finish(made.finish, written->metallic, written->translucency, written->emissive);
     uint32_t stencil_count = 0;
     for (uint32_t i = 0; i < written->layers.count; i++) {
         const layer_spec *layer = &written->layers.items[i];
@@ -85,8 +105,28 @@ palette palette_mix(context *ctx, const spec *creature, float body_size)
     for (uint32_t i = 0; i < written->layers.count; i++) {
         coat each = made.coats[i];
         each.relief /= made.relief;
-        if (each.presence > 0 && (each.paint > 0 || each.gloss > 0 || each.relief != 0 || each.stencil != NONE))
+        if (each.presence > 0 &&
+            (each.paint > 0 || each.gloss > 0 || each.has_finish || each.relief != 0 || each.stencil != NONE))
             made.coats[made.coat_count++] = each;
     }
     return made;
+}
+
+static void note_finish(palette *of, const float finish[FINISHES])
+{
+    of->has_metal |= finish[FINISH_METAL] > 0;
+    of->glows |= finish[FINISH_TRANSLUCENCY] > 0 || v3_most(v3_load(finish + FINISH_GLOW)) > 0;
+    of->is_clear |= finish[FINISH_TRANSLUCENCY] > CLOUDY;
+}
+
+void palette_find_finishes(palette *of, const traits *all, uint32_t count)
+{
+    note_finish(of, of->finish);
+    for (uint32_t c = 0; c < of->coat_count; c++) {
+        bool shows = false;
+        for (uint32_t v = 0; of->coats[c].has_finish && !shows && v < count; v++)
+            shows = all[v].masks[c] > 0;
+        if (shows)
+            note_finish(of, of->coats[c].finish);
+    }
 }

@@ -10,6 +10,8 @@ typedef struct site {
     lanes along, around; /* toward the head; from the belly's middle */
     lanes coarse, fine;  /* noise that all layers share, to roughen their edges */
     lanes mask;
+    lanes bulk;  /* 1 where it has its whole size, and down to 0 where it is graded finest */
+    float finer; /* how well the texels hold a pattern of half the size; 0 if it is not graded */
     float cover, soft;
     bool lengthwise; /* stripes and wrinkles run along the bones, and not round them */
 } site;
@@ -76,7 +78,8 @@ LANE_FUNCTION figure veins_at(const site *at)
 LANE_FUNCTION figure stripes_at(const site *at)
 {
     lanes phase = (at->lengthwise ? at->around : at->along) + 0.5f * noise_at(at->point, 0.9f);
-    lanes width = at->cover * pillow(at->mask) * (1.0f + 0.75f * noise_at(at->point, 1.7f));
+    lanes width =
+        at->cover * pillow(at->mask) * (0.15f + 0.85f * pillow(at->bulk)) * (1.0f + 0.75f * noise_at(at->point, 1.7f));
     lanes inside = width - 2.0f * lanes_abs(lanes_fraction(phase) - 0.5f) + 0.06f * at->coarse + 0.05f * at->fine;
     lanes amount = edge(inside, at->soft);
     return (figure){amount, amount};
@@ -86,17 +89,43 @@ LANE_FUNCTION figure spots_at(const site *at)
 {
     cells found = cells_at(at->point);
     float radius = 0.2f + 0.55f * at->cover;
-    lanes inside = (0.85f + 0.2f * found.luck) * (0.5f + 0.5f * pillow(at->mask)) - found.nearest * (1 / radius);
+    lanes inside = (0.85f + 0.2f * found.luck) * (0.5f + 0.5f * pillow(at->mask)) * (0.4f + 0.6f * at->bulk) -
+                   found.nearest * (1 / radius);
     lanes amount = edge(inside + 0.13f * at->coarse + 0.07f * at->fine, 1.2f * at->soft);
     return (figure){amount, amount};
 }
 
-LANE_FUNCTION figure scales_at(const site *at)
+LANE_FUNCTION figure scale_in(const site *at, cells found)
 {
-    cells found = cells_at(at->point);
     lanes inside = found.second - found.nearest - 0.4f * (1 - at->cover);
     return (figure){fade(inside, -0.02f, 0.05f + 0.25f * at->soft) * (0.65f + 0.35f * found.luck),
                     pillow((inside + 0.04f) * (1 / (0.1f + 0.6f * at->soft)))};
+}
+
+/* Where they are graded, more and more of them give way to small ones, each by its own luck, as on a crocodile. */
+LANE_FUNCTION figure scales_at(const site *at)
+{
+    const float smaller = 2.2f;
+    cells found = cells_at(at->point);
+    figure large = scale_in(at, found);
+    lanes split = fade(at->bulk + 0.28f * found.luck, 0.62f, 0.54f);
+    if (!lanes_bits(split > 0))
+        return large;
+    figure small = scale_in(at, cells_at(lanes3_scale(at->point, lanes_of(smaller))));
+    lanes amount = 0.5f * at->cover + at->finer * (small.amount - 0.5f * at->cover),
+          height = 0.7f + (0.65f * at->finer) * (small.height - 0.7f);
+    return (figure){large.amount + split * (amount - large.amount), large.height + split * (height - large.height)};
+}
+
+/* Jagged gaps that open and close as they run, between slabs that each stand at their own height. */
+LANE_FUNCTION figure cracks_at(const site *at)
+{
+    lanes wander = noise_at(at->point, 2.7f), jag = 0.035f * at->coarse + 0.014f * at->fine;
+    cells found = cells_at(lanes3_add(at->point, (lanes3){0.07f * wander + jag, jag, -0.07f * wander - jag}));
+    lanes width = (0.015f + 0.2f * at->cover) * (0.12f + 1.3f * fade(noise_at(at->point, 1.1f), -0.45f, 0.6f));
+    lanes gap = found.second - found.nearest, bevel = lanes_share(gap / (width * (1.5f + 4 * at->soft) + 0.01f));
+    return (figure){edge(width - gap, 0.01f + 0.16f * at->soft) * lanes_share(30.0f * width),
+                    1.0f - bevel * (0.88f + 0.12f * found.luck)};
 }
 
 /* Staggered rows, each lying over the next toward the tail. The amount is greatest at the free edge. */
@@ -141,8 +170,8 @@ LANE_FUNCTION lanes wart_in(lanes3 point, float cover)
 LANE_FUNCTION figure warts_at(const site *at)
 {
     lanes3 turned = {0.6f * at->point.y + 0.8f * at->point.z, at->point.x, 0.8f * at->point.y - 0.6f * at->point.z};
-    lanes large = wart_in(lanes3_scale(at->point, lanes_of(0.75f)), at->cover),
-          small = wart_in(lanes3_scale(turned, lanes_of(1.4f)), at->cover);
+    lanes large = lanes_above(wart_in(lanes3_scale(at->point, lanes_of(0.75f)), at->cover) - (1.0f - at->bulk), 0),
+          small = wart_in(lanes3_scale(turned, lanes_of(1.4f)), at->cover) * (0.4f + 0.6f * pillow(at->bulk));
     return (figure){fade(lanes_max(large, small), 0.1f, 0.3f + 0.7f * at->soft),
                     lanes_max(eased(large), 0.5f * eased(small))};
 }

@@ -19,11 +19,27 @@ typedef struct lie {
 typedef struct traits {
     lie lie;
     float openness, dent, mouth, throat, sculpted;
+    float exposure;   /* 1 on the back and the limbs' outer sides; 0 where skin is thin and must bend */
+    float solid;      /* 1 where it must not be seen through, round eyes and lips */
     vec2 in_membrane; /* as in a skin_mark */
     float masks[MOST_LAYERS];
 } traits;
 
 enum { MOST_STENCILS = 4 }; /* layers that others lie inside */
+
+/* What only some skins have, and the others spend no time on. The glow's green and blue follow its red. */
+enum { FINISH_METAL, FINISH_TRANSLUCENCY, FINISH_GLOW, FINISHES = FINISH_GLOW + 3 };
+
+/* Up to this translucency light comes through, and above it the view too. */
+static const float CLOUDY = 0.3f;
+/* The share of its own colour that translucent matter gives off, to stand for light from behind. */
+static const float LIGHT_THROUGH = 0.4f;
+static const float LEAST_OPACITY = 0.15f; /* so that nothing vanishes */
+
+static inline float opacity_at(float translucency)
+{
+    return 1 - (1 - LEAST_OPACITY) * greater(translucency - CLOUDY, 0) / (1 - CLOUDY);
+}
 
 /* A layer as the kernel takes it. */
 typedef struct coat {
@@ -35,6 +51,8 @@ typedef struct coat {
     float shade;
     float presence;
     uint32_t stencil, inside; /* the stencil that it cuts, and the one that it is painted through; or NONE */
+    float finish[FINISHES], finish_cover[FINISHES];
+    bool has_finish;
 } coat;
 
 typedef struct palette {
@@ -44,6 +62,8 @@ typedef struct palette {
     coat coats[MOST_LAYERS];
     uint32_t coat_count;
     bool crisp; /* masks have hard edges, and nothing is ragged */
+    float finish[FINISHES];
+    bool has_metal, glows, is_clear; /* anywhere on the skin; what is translucent glows */
 } palette;
 
 enum { SPAN_STEP = 8 }; /* weights are written this many at a time, and may run over by as many */
@@ -56,9 +76,16 @@ typedef struct shade_batch {
     float second[FIELD_BATCH + SPAN_STEP], third[FIELD_BATCH + SPAN_STEP];
     field_batch field;
     float colour[3][FIELD_BATCH], roughness[FIELD_BATCH], height[FIELD_BATCH], occlusion[FIELD_BATCH];
+    float finish[FINISHES][FIELD_BATCH], opacity[FIELD_BATCH]; /* only if the palette has a finish */
     /* From shade_texels, with red in the low byte. A form is a height over the two low bytes of a normal. */
     int32_t colours[FIELD_BATCH], finishes[FIELD_BATCH], forms[FIELD_BATCH];
+    int32_t glows[FIELD_BATCH], opacities[FIELD_BATCH];
 } shade_batch;
+
+static inline bool palette_has_finish(const palette *of)
+{
+    return of->has_metal || of->glows;
+}
 
 /* From four bytes a texel to three. Each fourth byte is overwritten by the next texel. */
 static inline void put_texels(uint8_t *to, const int32_t *packed, uint32_t count)

@@ -159,6 +159,8 @@ LANE_FUNCTION figure pattern_at(pattern kind, const coat *of, const site *at)
         return scars_at(at);
     case PATTERN_GRAIN:
         return grain_at(at);
+    case PATTERN_CRACKS:
+        return cracks_at(at);
     default:
         return (figure){lanes_of(1), lanes_of(1)};
     }
@@ -170,9 +172,29 @@ static const struct {
 } HABITS[] = {[PATTERN_PLAIN] = {1, 0},          [PATTERN_MOTTLING] = {1, 1.2f},  [PATTERN_VEINS] = {0.15f, 5},
               [PATTERN_STRIPES] = {1, 1.5f},     [PATTERN_SPOTS] = {0.6f, 1.4f},  [PATTERN_SCALES] = {0.5f, 1.7f},
               [PATTERN_SHINGLES] = {0.6f, 2},    [PATTERN_PLATES] = {0.7f, 1.6f}, [PATTERN_WARTS] = {0.2f, 1.6f},
-              [PATTERN_WRINKLES] = {0.2f, 1.5f}, [PATTERN_SCARS] = {0.02f, 10},   [PATTERN_GRAIN] = {1, 0.9f}};
+              [PATTERN_WRINKLES] = {0.2f, 1.5f}, [PATTERN_SCARS] = {0.02f, 10},   [PATTERN_GRAIN] = {1, 0.9f},
+              [PATTERN_CRACKS] = {0.3f, 3}};
 
-static void apply_coat(const coat *restrict of, ramp masks, ground *restrict under, shade_batch *restrict batch)
+/* A pattern's glow is hottest where the pattern is strongest, and cools to its deepest colour, as embers do. A crack's
+ * also lights its sides. */
+LANE_FUNCTION void apply_finish(const coat *of, const ground *under, shade_batch *batch, uint32_t i, figure found,
+                                lanes mask)
+{
+    lanes amount = found.amount * mask, lit = amount, heat = lanes_of(1);
+    if (of->layer->pattern != PATTERN_PLAIN)
+        heat = fade(found.height * (1.0f + 0.35f * lanes_load(under->coarse + i)), 0.4f, 1);
+    if (of->layer->pattern == PATTERN_CRACKS)
+        lit = lanes_max(amount, 0.8f * found.height * found.height * found.height * mask);
+    float strongest = greater(v3_most(of->layer->emissive), 1e-6f);
+    for (uint32_t k = 0; k < FINISHES; k++) {
+        float hot = of->finish[k], cool = k < FINISH_GLOW ? hot : 0.45f * hot * square(hot / strongest);
+        lanes_store(batch->finish[k] + i, lanes_mix(lanes_load(batch->finish[k] + i), cool + (hot - cool) * heat,
+                                                    (k < FINISH_GLOW ? amount : lit) * of->finish_cover[k]));
+    }
+}
+
+static void apply_coat(const coat *restrict of, bool finishes, ramp masks, ground *restrict under,
+                       shade_batch *restrict batch)
 {
     const layer_spec layer = *of->layer;
     float step = under->pitch * v3_most(of->scale) * HABITS[layer.pattern].steps, sharpness = sharpness_at(step);
@@ -182,6 +204,8 @@ static void apply_coat(const coat *restrict of, ramp masks, ground *restrict und
     const bool shrinks = kind == PATTERN_STRIPES || kind == PATTERN_SPOTS;
     const float low = of->relief > 0 ? 1.0f : 0.0f;
     site at = {.cover = layer.cover, .soft = greater(layer.soft, step), .lengthwise = of->scale.x > of->scale.y};
+    const ramp exposure = TRAIT_RAMP(batch, exposure);
+    at.finer = layer.grade > 0 ? sharpness_at(2 * step) : 0;
     for (uint32_t i = 0, count = batch->field.count; i < count; i += LANES) {
         lanes mask = fine_mask(&layer, under, i, blend(masks, batch, i));
         if (of->inside != NONE)
@@ -197,6 +221,7 @@ static void apply_coat(const coat *restrict of, ramp masks, ground *restrict und
             at.coarse = lanes_load(under->coarse + i);
             at.fine = lanes_load(under->fine + i);
             at.mask = mask;
+            at.bulk = 1.0f - layer.grade * (1.0f - blend(exposure, batch, i));
             figure sharp = pattern_at(kind, of, &at);
             found = (figure){mean + sharpness * (sharp.amount - mean), 0.5f + sharpness * (sharp.height - 0.5f)};
             mask = shrinks ? lanes_share(3.0f * mask) : mask;
@@ -218,11 +243,20 @@ static void apply_coat(const coat *restrict of, ramp masks, ground *restrict und
         if (of->gloss > 0)
             lanes_store(batch->roughness + i,
                         lanes_mix(lanes_load(batch->roughness + i), lanes_of(layer.roughness), amount * of->gloss));
+        if (finishes)
+            apply_finish(of, under, batch, i, found, mask);
         if (of->relief != 0)
             lanes_store(batch->height + i, lanes_load(batch->height + i) + (found.height - 0.3f) * mask * of->relief);
     }
 }
 
+LANE_FUNCTION lanes clearness(lanes translucency)
+{
+    return lanes_above(translucency - CLOUDY, 0) * (1 / (1 - CLOUDY));
+}
+
+/* A clear body's lining shows from outside, so it takes the body's own colour: darkest by the lips, where it is meant
+ * to be seen. */
 static void line_mouth(const palette *paints, const ground *under, shade_batch *batch)
 {
     const ramp mouths = TRAIT_RAMP(batch, mouth), throats = TRAIT_RAMP(batch, throat);
@@ -230,10 +264,36 @@ static void line_mouth(const palette *paints, const ground *under, shade_batch *
         lanes mouth = blend(mouths, batch, i), throat = blend(throats, batch, i);
         lanes3 inside =
             lanes3_scale(lanes3_of(paints->mouth), (1.0f - throat) * (1.0f + 0.3f * lanes_load(under->coarse + i)));
+        if (paints->is_clear)
+            inside = lanes3_mix(inside, lanes3_scale(lanes3_of(paints->colour), 0.12f + 0.5f * lanes_share(throat)),
+                                fade(clearness(lanes_load(batch->finish[FINISH_TRANSLUCENCY] + i)), 0, 0.2f));
         LANES3_STORE(batch->colour, i, lanes3_mix(LANES3_LOAD(batch->colour, i), inside, mouth));
         lanes_store(batch->roughness + i,
                     lanes_mix(lanes_load(batch->roughness + i), 0.2f + 0.6f * lanes_above(throat, 0), mouth));
         lanes_store(batch->height + i, lanes_load(batch->height + i) * (1.0f - 0.8f * mouth));
+    }
+}
+
+/* Turns translucency into glow and opacity. Light that has come through is deeper in colour than what is mirrored. */
+static void let_light_through(shade_batch *batch)
+{
+    const ramp mouths = TRAIT_RAMP(batch, mouth), solid = TRAIT_RAMP(batch, solid);
+    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
+        lanes outside = 1.0f - blend(mouths, batch, i),
+              translucency = lanes_load(batch->finish[FINISH_TRANSLUCENCY] + i);
+        lanes through = LIGHT_THROUGH * lanes_share(translucency * (1 / CLOUDY));
+        /* What is kept solid is darker by about as much as the rest loses to the background. */
+        lanes lost = (1 - LEAST_OPACITY) * clearness(translucency), clear = fade(blend(solid, batch, i), 1, 0.1f);
+        lanes3 colour = lanes3_scale(LANES3_LOAD(batch->colour, i), 1.0f - lost * (1.0f - clear));
+        LANES3_STORE(batch->colour, i, colour);
+        lanes strongest = lanes_above(lanes_max(colour.x, lanes_max(colour.y, colour.z)), 1e-4f);
+        for (uint32_t k = 0; k < 3; k++) {
+            float *glow = batch->finish[FINISH_GLOW + k] + i;
+            lanes own = lanes_load(batch->colour[k] + i);
+            lanes_store(glow, lanes_load(glow) * outside + through * own * (0.5f + 0.5f * own / strongest));
+        }
+        lanes_store(batch->finish[FINISH_METAL] + i, lanes_load(batch->finish[FINISH_METAL] + i) * outside);
+        lanes_store(batch->opacity + i, 1.0f - lost * clear);
     }
 }
 
@@ -242,11 +302,18 @@ void KERNEL(shade_points)(const palette *paints, shade_batch *batch)
     ground under;
     const traits *const *at = batch->traits;
     lay_ground(paints, batch, &under);
+    const bool finishes = palette_has_finish(paints);
+    for (uint32_t k = 0; finishes && k < FINISHES; k++)
+        for (uint32_t i = 0; i < batch->field.count; i += LANES)
+            lanes_store(batch->finish[k] + i, lanes_of(paints->finish[k]));
     for (uint32_t c = 0; c < paints->coat_count; c++)
         if (at[0]->masks[c] + at[1]->masks[c] + at[2]->masks[c] > 0)
-            apply_coat(&paints->coats[c], TRAIT_RAMP(batch, masks[c]), &under, batch);
+            apply_coat(&paints->coats[c], finishes && paints->coats[c].has_finish, TRAIT_RAMP(batch, masks[c]), &under,
+                       batch);
     if (at[0]->mouth + at[1]->mouth + at[2]->mouth > 0)
         line_mouth(paints, &under, batch);
+    if (finishes)
+        let_light_through(batch);
 }
 
 /* Within a quarter of a step of the sRGB curve: three roots above its knee, and its straight part below. */
@@ -284,6 +351,17 @@ static void encode_texels(shade_batch *batch)
     }
 }
 
+static void encode_finishes(shade_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
+        lanes3 glow = LANES3_LOAD(batch->finish + FINISH_GLOW, i);
+        *(int_lanes *)(batch->finishes + i) |= to_byte(lanes_load(batch->finish[FINISH_METAL] + i)) << 16;
+        *(int_lanes *)(batch->opacities + i) = to_byte(lanes_load(batch->opacity + i));
+        *(int_lanes *)(batch->glows + i) =
+            to_byte(to_srgb(glow.x)) | to_byte(to_srgb(glow.y)) << 8 | to_byte(to_srgb(glow.z)) << 16;
+    }
+}
+
 void KERNEL(shade_texels)(const palette *paints, const field *form, shade_batch *batch)
 {
     const vec3 *at = batch->positions;
@@ -295,4 +373,6 @@ void KERNEL(shade_texels)(const palette *paints, const field *form, shade_batch 
                 greater(v3_distance(centre, at[0]), greater(v3_distance(centre, at[1]), v3_distance(centre, at[2]))));
     KERNEL(shade_points)(paints, batch);
     encode_texels(batch);
+    if (palette_has_finish(paints))
+        encode_finishes(batch);
 }

@@ -10,6 +10,8 @@ typedef struct dab {
     vec3 colour;
     float roughness, openness;
     float tilt; /* of the normal, toward the tip */
+    float glow; /* the share of the material's that it gives off */
+    float rust; /* the share of its metal that is covered */
 } dab;
 
 /* What changes only round a piece, and only along it. */
@@ -73,7 +75,14 @@ static dab eye_dab(const material_spec *of, vec2 in_swatch)
     vec3 iris = out < 1.1f ? iris_colour(of, out, y, angle, from_pupil) : v3(0, 0, 0),
          white = out > 0.96f ? white_colour(of, out * of->iris, y * of->iris, angle) : iris;
     vec3 colour = v3_mix(iris, white, smoothstep(0.96f, 1.1f, out));
-    return (dab){v3_mix(v3(0.004f, 0.004f, 0.004f), colour, smoothstep(0.85f, 1.1f, from_pupil)), of->roughness, 1, 0};
+    float past_pupil = smoothstep(0.85f, 1.1f, from_pupil);
+    /* A white glows as far as it is coloured, and then the iris has no dark rim. */
+    vec3 root = of->root_colour;
+    float halo = v3_most(root) - lesser(root.x, lesser(root.y, root.z));
+    float lit = mix(mix(0.55f, 1, lesser(v3_most(iris) / greater(v3_most(of->colour), 1e-3f), 1)),
+                    smoothstep(0.12f, 0.8f, halo) * mix(0.9f, 0.35f, smoothstep(0.5f, 1, out * of->iris)),
+                    smoothstep(0.8f, 1.1f, out));
+    return (dab){v3_mix(v3(0.004f, 0.004f, 0.004f), colour, past_pupil), of->roughness, 1, 0, lit * past_pupil};
 }
 
 static fibre fibre_at(float across)
@@ -91,7 +100,7 @@ static float ring_at(float height)
 
 static growth growth_at(float down)
 {
-    float height = 1 - down / 0.75f;
+    float height = swatch_height(down);
     return (growth){height, ring_at(height), ring_at(height + 0.008f) - ring_at(height - 0.008f)};
 }
 
@@ -102,13 +111,24 @@ static dab lathed_dab(const material_spec *of, fibre across, growth along)
           groove = of->rings * along.ring * (0.8f + 0.2f * across.broad);
     vec3 colour = v3_mix(of->root_colour, of->colour, smoothstep(-0.05f, 0.65f, stain - 0.35f * groove));
     float lit = (1 - 0.75f * dirt) * (1 - 0.4f * groove) * (1 + 0.2f * of->streaks * across.fine);
-    return (dab){v3_scale(colour, lit), lesser(of->roughness + 0.4f * dirt + 0.25f * groove + 0.04f * across.fine, 1),
-                 mix(0.55f, 1, smoothstep(-0.13f, 0.33f, along.height)), 0.7f * of->rings * along.tilt};
+    return (dab){v3_scale(colour, lit),
+                 lesser(of->roughness + 0.4f * dirt + 0.25f * groove + 0.04f * across.fine, 1),
+                 mix(0.55f, 1, smoothstep(-0.13f, 0.33f, along.height)),
+                 0.7f * of->rings * along.tilt,
+                 lit * mix(0.15f, 1, smoothstep(-0.05f, 0.7f, stain)),
+                 dirt};
+}
+
+static vec3 glow_of(const material_spec *of, dab paint)
+{
+    return v3_step(v3_scale(of->emissive, paint.glow), paint.colour,
+                   LIGHT_THROUGH * lesser(of->translucency / CLOUDY, 1));
 }
 
 vec3 swatch_colour(const material_spec *of, bool eye, vec2 in_swatch)
 {
-    vec3 colour = (eye ? eye_dab(of, in_swatch) : lathed_dab(of, fibre_at(in_swatch.x), growth_at(in_swatch.y))).colour;
+    dab paint = eye ? eye_dab(of, in_swatch) : lathed_dab(of, fibre_at(in_swatch.x), growth_at(in_swatch.y));
+    vec3 colour = v3_add(paint.colour, glow_of(of, paint));
     return v3(lesser(colour.x, 1), lesser(colour.y, 1), lesser(colour.z, 1));
 }
 
@@ -123,13 +143,24 @@ typedef struct easel {
     fibre *fibres; /* for each column */
 } easel;
 
-static void put_dab(const easel *on, size_t texel, dab paint)
+static uint8_t to_srgb(const easel *on, float linear)
 {
+    return on->srgb_of_root[to_byte(sqrtf(greater(linear, 0)))];
+}
+
+static void put_dab(const easel *on, const material_spec *of, size_t texel, dab paint)
+{
+    /* Lamps would wash a glow's colour out if what glows were pale too. */
+    vec3 glow = glow_of(of, paint), colour = v3_scale(paint.colour, 1 - 0.7f * paint.glow * v3_most(of->emissive));
+    if (on->into->opacity)
+        on->into->opacity[3 * texel] = to_byte(opacity_at(of->translucency));
     const uint8_t normal[3] = {128, to_byte(0.5f + 0.5f * paint.tilt), to_byte(1 - 0.27f * square(paint.tilt))},
-                  finish[3] = {to_byte(paint.openness), to_byte(paint.roughness), 0};
+                  finish[3] = {to_byte(paint.openness), to_byte(paint.roughness),
+                               to_byte(of->metallic * (1 - paint.rust))};
     for (uint32_t k = 0; k < 3; k++) {
-        on->into->maps[MAP_COLOUR][3 * texel + k] =
-            on->srgb_of_root[to_byte(sqrtf(greater(v3_at(paint.colour, k), 0)))];
+        on->into->maps[MAP_COLOUR][3 * texel + k] = to_srgb(on, v3_at(colour, k));
+        if (on->into->maps[MAP_EMISSIVE])
+            on->into->maps[MAP_EMISSIVE][3 * texel + k] = to_srgb(on, v3_at(glow, k));
         on->into->maps[MAP_NORMAL][3 * texel + k] = normal[k];
         on->into->maps[MAP_OCCLUSION_ROUGHNESS_METAL][3 * texel + k] = finish[k];
     }
@@ -146,7 +177,7 @@ static void paint_box(const easel *on, const material_spec *of, swatch_box box, 
         float down = within_margins(y, box.height);
         growth along = growth_at(down);
         for (uint32_t x = 0; x < (uint32_t)box.width; x++)
-            put_dab(on, ((size_t)box.top + y) * on->into->map_side + (size_t)box.left + x,
+            put_dab(on, of, ((size_t)box.top + y) * on->into->map_side + (size_t)box.left + x,
                     eye ? eye_dab(of, (vec2){within_margins(x, box.width), down})
                         : lathed_dab(of, on->fibres[x], along));
     }

@@ -19,13 +19,19 @@ static void find_regions(const plan *planned, inventory *to)
     to->lacks[REGION_EYES] = !eyes;
     to->lacks[REGION_LIPS] = !planned->mouths.count;
     to->lacks[REGION_MEMBRANE] = to->lacks[REGION_HEM] = !planned->membranes.count;
-    to->lacks[REGION_TIPS] = !planned->body.limb_count;
+    to->lacks[REGION_TIPS] = to->lacks[REGION_EXTREMITIES] = !planned->body.limb_count;
     to->lacks[REGION_FACE] = !planned->body.head_count;
 }
 
 static bool paints_colour(const layer_spec *layer)
 {
     return origin_has(&layer->from, "colour") || origin_has(&layer->from, "tint") || layer->source != SOURCE_BENEATH;
+}
+
+static bool sets_finish(const layer_spec *layer)
+{
+    return origin_has(&layer->from, "roughness") || origin_has(&layer->from, "metallic") ||
+           origin_has(&layer->from, "emissive") || origin_has(&layer->from, "translucency");
 }
 
 static bool is_stencil(const skin_spec *of, const layer_spec *layer)
@@ -40,7 +46,7 @@ static bool is_stencil(const skin_spec *of, const layer_spec *layer)
 static bool mark_absent_layer(const inventory *in, const layer_spec *layer)
 {
     const origin *from = &layer->from;
-    bool covers = paints_colour(layer) || origin_has(from, "roughness");
+    bool covers = paints_colour(layer) || sets_finish(layer);
     bool moulds = layer->relief != 0 || is_stencil(&in->creature->skin, layer);
     if (palette_presence(&layer->when, &in->creature->anatomy) == 0)
         usage_mark_rest(from, "when like", USAGE_UNNEEDED,
@@ -65,12 +71,15 @@ static void mark_layer(const inventory *in, const layer_spec *layer)
         usage_mark_keys(from,
                         layer->patchy > 0 || layer->relief != 0 ? "stretch cover soft" : "size stretch cover soft",
                         USAGE_IGNORED, "the layer is plain; give it a \"pattern\", or remove that");
+    if (layer->pattern != PATTERN_SCALES && layer->pattern != PATTERN_WARTS && layer->pattern != PATTERN_SPOTS &&
+        layer->pattern != PATTERN_STRIPES)
+        usage_mark_keys(from, "grade", USAGE_IGNORED, "only scales, warts, spots and stripes are graded; remove it");
     if (origin_has(from, "colour"))
         usage_mark_keys(from, "source tint", USAGE_IGNORED,
                         "the layer has a colour of its own; change that, or remove it");
     if (layer->relief == 0)
         usage_mark_keys(from, "shade", USAGE_IGNORED, "it darkens a relief; give the layer one, or remove it");
-    if (!paints_colour(layer) && !origin_has(from, "roughness"))
+    if (!paints_colour(layer) && !sets_finish(layer))
         usage_mark_keys(from, "strength", USAGE_IGNORED,
                         "the layer has no colour, tint or roughness to cover with; give it one, or change relief");
     if (in->lacks[layer->except])

@@ -12,8 +12,8 @@ static const key_table when_keys = {"when", sizeof(OWNER), (const key_rule[]){
 #undef OWNER
 
 #define OWNER layer_spec
-static const char *const patterns[] = {"plain", "mottling", "veins", "stripes", "spots", "scales", "shingles", "plates", "warts", "wrinkles", "scars", "grain", NULL};
-static const char *const regions[] = {"all", "belly", "underside", "back", "hollow", "ridge", "joints", "tips", "face", "trunk", "pieces", "lips", "eyes", "membrane", "hem", NULL};
+static const char *const patterns[] = {"plain", "mottling", "veins", "stripes", "spots", "scales", "shingles", "plates", "warts", "wrinkles", "scars", "grain", "cracks", NULL};
+static const char *const regions[] = {"all", "belly", "underside", "back", "hollow", "ridge", "joints", "tips", "face", "trunk", "pieces", "lips", "eyes", "membrane", "hem", "spine", "extremities", NULL};
 static const char *const sources[] = {"beneath", "skin", "accent", NULL};
 const key_table layer_keys = {"layer", sizeof(OWNER), (const key_rule[]){
     LIKE,
@@ -23,6 +23,7 @@ const key_table layer_keys = {"layer", sizeof(OWNER), (const key_rule[]){
     NUMBER(cover, "share", 0, 1, "0.4", "How much of the skin the pattern takes."),
     NUMBER(soft, "share", 0.01, 1, "0.3", "How gently its edges fade."),
     NUMBER(patchy, "share", 0, 1, "0", "How much of the skin it leaves out, in broad patches."),
+    NUMBER(grade, "share", 0, 1, "0", "How far scales, warts, spots and stripes dwindle from the back to the belly, joints, face and feet."),
     CHOICE(where, regions, "\"all\"", "The mask. underside is the whole lower half, with a sharp edge. pieces, lips and eyes mean the skin near them. Only membrane and hem reach a membrane."),
     CHOICE(except, regions, NULL, "A mask to keep out of."),
     NAMES(parts, NULL, "Limits it to these limbs, bones or flesh."),
@@ -32,7 +33,10 @@ const key_table layer_keys = {"layer", sizeof(OWNER), (const key_rule[]){
     CHOICE(source, sources, "\"beneath\"", "The colour that it starts from: what is painted so far, skin.colour or skin.accent."),
     SIZE(tint, "factor", 0, 20, "1", "On the red, green and blue of the source."),
     NUMBER(roughness, "share", 0, 1, NULL, "Leave it out to keep the roughness beneath."),
-    NUMBER(strength, "share", 0, 1, "1", "How fully the colour and roughness cover."),
+    NUMBER(metallic, "share", 0, 1, NULL, "1 is bare metal. Leave it out to keep what is beneath."),
+    COLOUR(emissive, NULL, "The light that it gives off. Leave it out to keep what is beneath."),
+    NUMBER(translucency, "share", 0, 1, NULL, "As the skin's. Leave it out to keep what is beneath."),
+    NUMBER(strength, "share", 0, 1, "1", "How fully the colour, roughness, metal, glow and translucency cover."),
     NUMBER(relief, "sizes", -1, 1, "0", "How far the pattern stands out in the normal map."),
     NUMBER(shade, "share", 0, 1, "0", "How far the low parts of the relief darken."),
     {0}}};
@@ -43,6 +47,9 @@ const key_table skin_keys = {"skin", sizeof(OWNER), (const key_rule[]){
     COLOUR(colour, "[0.55, 0.36, 0.26]", "Under all layers."),
     COLOUR(accent, "[0.62, 0.55, 0.38]", "A second colour for layers to take, as for a belly."),
     NUMBER(roughness, "share", 0, 1, "0.6", "Low is wet."),
+    NUMBER(metallic, "share", 0, 1, "0", "1 is bare metal."),
+    COLOUR(emissive, "[0, 0, 0]", "The light that it gives off."),
+    NUMBER(translucency, "share", 0, 1, "0", "Up to 0.3 light comes through, as through a wing. Above that it is also seen through, as jelly is."),
     COLOUR(mouth, "[0.4, 0.065, 0.055]", "Gums, palate and tongue."),
     MAP(layers, layer_keys, MOST_LAYERS, "Painted in order."),
     {0}}};
@@ -54,6 +61,9 @@ const key_table material_keys = {"material", sizeof(OWNER), (const key_rule[]){
     COLOUR(colour, "[0.8, 0.72, 0.55]", "At the tip; on an eye, the iris."),
     COLOUR(root_colour, "[0.35, 0.22, 0.12]", "At the skin; on an eye, the white."),
     NUMBER(roughness, "share", 0, 1, "0.4", "Low is wet."),
+    NUMBER(metallic, "share", 0, 1, "0", "1 is bare metal."),
+    COLOUR(emissive, "[0, 0, 0]", "The light that it gives off: most at the tip; on an eye, from the iris, and from a white that is coloured."),
+    NUMBER(translucency, "share", 0, 1, "0", "Up to 0.3 light comes through, as through amber. Above that it is also seen through, as ice is."),
     NUMBER(rings, "share", 0, 1, "0.3", "How strongly growth rings show."),
     NUMBER(streaks, "share", 0, 1, "0.4", "How strongly dirt streaks up from the root; on an eye, how bloodshot it is."),
     NUMBER(iris, "eye radii", 0.05, 1, "0.55", "On an eye: the iris's radius."),

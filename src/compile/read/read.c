@@ -7,6 +7,7 @@
 #include "compile/read/motion_files.h"
 #include "compile/read/record.h"
 #include "compile/read/style.h"
+#include "compile/read/stock_materials.h"
 #include "compile/recipe/recipe.h"
 
 static json with_count(context *ctx, const json *root, const char *path, const char *flag, uint32_t count)
@@ -174,6 +175,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
         root = document_set(ctx, &root, options->sets[i]);
     root = with_count(ctx, &root, "budget.triangles", "--triangles", options->triangles);
     root = with_count(ctx, &root, "budget.texture", "--texture", options->texture);
+    root = stock_materials_add(ctx, &root);
     *merged = root;
     for (uint32_t i = 0; i < options->clip_count; i++)
         root = motion_files_choose(ctx, &root, options->clips[i]);
