@@ -30,4 +30,11 @@ typedef struct look {
     vec3 emissive;
 } look;
 
+/* The maps and then the opacity, for what treats all texels alike. Any may be NULL. */
+enum { PLANES = MAPS + 1 };
+static inline uint8_t *look_plane(const look *of, uint32_t plane)
+{
+    return plane < MAPS ? of->maps[plane] : of->opacity;
+}
+
 #endif

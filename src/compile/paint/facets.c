@@ -19,7 +19,7 @@ static const vec2 taps[] = {{0.33f, 0.33f}, {0.17f, 0.17f}, {0.66f, 0.17f}, {0.1
                             {0.44f, 0.12f}, {0.12f, 0.44f}, {0.44f, 0.44f}};
 
 typedef struct flat_paint {
-    uint8_t texel[MAPS][3];
+    uint8_t texel[PLANES][3];
 } flat_paint;
 
 typedef struct paint_box {
@@ -34,9 +34,9 @@ static flat_paint paint_at(const look *of, const vec2 *corners, vec2 tap)
           y = side * (first * corners[0].y + tap.x * corners[1].y + tap.y * corners[2].y);
     size_t texel = (size_t)clamp(y, 0, side - 1) * of->map_side + (size_t)clamp(x, 0, side - 1);
     flat_paint found = {0};
-    for (uint32_t map = 0; map < MAPS; map++)
-        if (of->maps[map])
-            memcpy(found.texel[map], of->maps[map] + 3 * texel, 3);
+    for (uint32_t map = 0; map < PLANES; map++)
+        if (look_plane(of, map))
+            memcpy(found.texel[map], look_plane(of, map) + 3 * texel, 3);
     memcpy(found.texel[MAP_NORMAL], (uint8_t[]){128, 128, 255}, 3);
     found.texel[MAP_OCCLUSION_ROUGHNESS_METAL][0] = 255;
     return found;
@@ -45,7 +45,7 @@ static flat_paint paint_at(const look *of, const vec2 *corners, vec2 tap)
 static uint32_t difference(const flat_paint *a, const flat_paint *b)
 {
     uint32_t sum = 0;
-    for (uint32_t map = 0; map < MAPS; map++)
+    for (uint32_t map = 0; map < PLANES; map++)
         for (uint32_t k = 0; k < 3; k++)
             sum += (uint32_t)abs(a->texel[map][k] - b->texel[map][k]);
     return sum;
@@ -104,7 +104,9 @@ static surface unwelded(context *ctx, const surface *from)
         for_each_corner(ctx, m, from->weights, sizeof(weights)),
         .uvs = for_each_corner(ctx, m, from->uvs, sizeof(vec2)),
         .mirrored = for_each_corner(ctx, m, from->mirrored, sizeof(bool)),
-        .colours = for_each_corner(ctx, m, from->colours, sizeof(vec3))};
+        .colours = for_each_corner(ctx, m, from->colours, sizeof(vec3)),
+        .alphas = for_each_corner(ctx, m, from->alphas, sizeof(float)),
+        .clear = from->clear};
     for (uint32_t c = 0; c < count; c++) {
         made.mesh.corners[c] = c;
         made.normals[c] = v3_unit_or(mesh_normal(m, c / 3), made.normals[c]);
@@ -153,10 +155,10 @@ static void fill_cells(look *into, const cell_grid *grid, const paint_box *box, 
         uint32_t first = (2 * y + 1) * grid->rows / (2 * grid->height) * grid->columns;
         for (uint32_t x = 0; x < grid->width; x++) {
             uint32_t cell = lesser_count(first + (2 * x + 1) * grid->columns / (2 * grid->width), grid->count - 1);
-            for (uint32_t map = 0; map < MAPS; map++)
-                if (into->maps[map])
-                    memcpy(into->maps[map] + 3 * ((size_t)y * into->map_side + x), box->paints[paints[cell]].texel[map],
-                           3);
+            for (uint32_t map = 0; map < PLANES; map++)
+                if (look_plane(into, map))
+                    memcpy(look_plane(into, map) + 3 * ((size_t)y * into->map_side + x),
+                           box->paints[paints[cell]].texel[map], 3);
         }
     }
 }

@@ -12,8 +12,8 @@ typedef struct columns {
 
 static void repeat_texel(const look *in, size_t from, size_t first, size_t end)
 {
-    for (uint32_t map = 0; map <= MAPS; map++) {
-        uint8_t *texels = map < MAPS ? in->maps[map] : in->opacity, texel[3];
+    for (uint32_t map = 0; map < PLANES; map++) {
+        uint8_t *texels = look_plane(in, map), texel[3];
         if (!texels)
             continue;
         memcpy(texel, texels + 3 * from, sizeof texel);

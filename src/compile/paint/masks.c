@@ -185,7 +185,7 @@ static float find_regions(const masking *work, uint32_t v, float *regions, float
         regions[REGION_JOINTS] += share * nearness_to_joints(skeleton, in, point);
         regions[REGION_TIPS] += share * nearness_to_tips(skeleton, in, point, 0.55f);
         if (work->wanted[REGION_EXTREMITIES])
-            regions[REGION_EXTREMITIES] += share * nearness_to_tips(skeleton, in, point, 0.15f);
+            regions[REGION_EXTREMITIES] += share * nearness_to_tips(skeleton, in, point, 0.25f);
         if (each->limb == NONE ? each->kind != BONE_HEAD : skeleton->limbs[each->limb].side == 0)
             regions[REGION_TRUNK] += share;
         if (each->kind == BONE_HEAD)
