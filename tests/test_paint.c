@@ -122,7 +122,7 @@ static void changing_a_family_s_file_changes_its_members(context *ctx)
 static void every_pattern_covers_more_as_its_cover_grows(context *ctx)
 {
     static const char *const patterns[] = {"mottling", "veins", "stripes",  "spots", "scales", "shingles",
-                                           "plates",   "warts", "wrinkles", "scars", "grain"};
+                                           "plates",   "warts", "wrinkles", "scars", "grain",  "cracks"};
     for (uint32_t i = 0; i < COUNT_OF(patterns); i++) {
         float shares[2];
         for (int much = 0; much < 2; much++) {
@@ -200,8 +200,8 @@ static void every_mask_takes_its_own_place_and_except_takes_the_rest(context *ct
     const struct {
         const char *mask;
         probe in, out;
-    } cases[] = {{"belly", chest, back}, {"back", back, chest}, {"joints", knee, thigh},
-                 {"tips", hand, thigh},  {"face", face, crown}, {"trunk", back, thigh}};
+    } cases[] = {{"belly", chest, back}, {"back", back, chest},  {"joints", knee, thigh}, {"tips", hand, thigh},
+                 {"face", face, crown},  {"trunk", back, thigh}, {"spine", back, thigh},  {"extremities", hand, chest}};
     for (uint32_t i = 0; i < 2 * COUNT_OF(cases); i++) {
         const char *keys = text_format(ctx, "'%s': '%s'", i % 2 ? "except" : "where", cases[i / 2].mask);
         specimen made = painted(ctx, text_format(ctx, PERSON ONE_LAYER, keys));
@@ -325,7 +325,8 @@ static void layers_follow_the_skin_s_two_colours(context *ctx)
 
 static void two_keys_recolour_every_built_in_skin(context *ctx)
 {
-    static const char *const skins[] = {"meat", "hide", "scales", "chitin", "amphibian", "sleek", "bare"};
+    static const char *const skins[] = {"meat",  "hide", "scales", "chitin", "amphibian",
+                                        "sleek", "bare", "stone",  "jelly"};
     for (uint32_t i = 0; i < COUNT_OF(skins); i++) {
         spots all =
             paint(ctx, text_format(ctx, BALL "'extends': '%s', 'skin': {'colour': [0, 0, 0.6], 'accent': [0, 0.5, 0]}",

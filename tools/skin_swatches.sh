@@ -14,7 +14,7 @@ draw() {
     ffmpeg -nostdin -v error -i "$name.large.png" -vf "scale=320:260,drawtext=text=$1:x=8:y=8:fontsize=17:fontcolor=white" "$name.png"
 }
 
-for skin in meat hide scales chitin amphibian sleek bare; do
+for skin in meat hide scales chitin amphibian sleek bare stone jelly; do
     draw "$skin" "\"extends\": [\"quadruped\", \"lizard\", \"$skin\"], \"anatomy\": { \"muscle\": 1.6 }" --angle 55,12
 done
 
@@ -37,12 +37,13 @@ warts "size": 0.05, "cover": 0.8, "relief": 0.25
 wrinkles "size": 0.04, "cover": 0.6, "soft": 0.8, "relief": -0.2
 scars "size": 0.25, "cover": 0.9, "relief": -0.02
 grain "size": 0.01, "stretch": [1, 6, 1], "relief": 0.2
+cracks "size": 0.15, "relief": -0.05
 END
 
-for mask in belly underside back hollow ridge joints tips face trunk pieces lips eyes hem; do
+for mask in belly underside back hollow ridge joints tips extremities face trunk spine pieces lips eyes hem; do
     body='"extends": "humanoid", "anatomy": { "muscle": 1.8 }' view=(--angle '35,8')
     case $mask in
-    belly | underside | back | trunk | tips) body='"extends": "quadruped"' view=(--angle '65,4') ;;
+    belly | underside | back | trunk | spine | tips | extremities) body='"extends": "quadruped"' view=(--angle '65,4') ;;
     hollow | ridge | face | lips | eyes | pieces)
         body='"extends": "humanoid", "head": { "pieces": { "horn": { "toward": [0.5, 1, 0.6], "length": 0.09 } } }' view=(--face) ;;
     hem) body='"extends": "bird", "limbs": { "wing": { "membrane": { "feathers": 0 } } }' view=(--pose bind --angle '20,55') ;;
@@ -52,4 +53,4 @@ for mask in belly underside back hollow ridge joints tips face trunk pieces lips
 done
 
 mkdir -p docs/pictures
-ffmpeg -v error -y -start_number 1 -i "$work/%d.png" -vf tile=8x4 -frames:v 1 -pix_fmt yuvj420p -q:v 4 docs/pictures/skins.jpg
+ffmpeg -v error -y -start_number 1 -i "$work/%d.png" -vf tile=8x5 -frames:v 1 -pix_fmt yuvj420p -q:v 4 docs/pictures/skins.jpg

@@ -150,7 +150,9 @@ void pack_materials(context *ctx, packing *of)
 {
     static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal", "emissive"};
     const char *creature = name_for(ctx, of);
-    of->primitives.count = 0;
+    for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++)
+        if (each->material == NONE)
+            (void)material_for(ctx, of, creature, SURFACE_SKIN, false);
     for (uint32_t kind = 0; kind < SURFACES; kind++) {
         for (uint32_t clear = 0; clear < 2; clear++) {
             surface some = pack_surface_part(ctx, &of->look->surfaces[kind], clear);

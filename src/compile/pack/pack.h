@@ -35,7 +35,7 @@ bytes pack_glb(context *ctx, packing *of, bool root_motion);
 bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *clip_bounds);
 
 /* The parts of those, one to a file: */
-void pack_materials(context *ctx, packing *of); /* the overlays' come last */
+void pack_materials(context *ctx, packing *of); /* the solid skin's is first, and the overlays' are last */
 /* The triangles that are seen through, or else the others. */
 surface pack_surface_part(context *ctx, const surface *whole, bool clear);
 void pack_ragdoll(context *ctx, packing *of);
