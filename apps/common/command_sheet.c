@@ -13,6 +13,7 @@ static const flag flags[] = {
     {"--pose", "CLIP[@FRAME]", "one picture, in this frame of a clip, or `bind`"},
     {"--face", NULL, "one picture, of the head"},
     {"--jaw", "0..1", "one picture, with the jaw this far open"},
+    {"--expression", "NAME", "one picture, with the face shut, or in a snarl, pain or fear"},
     {"--wire", NULL, "one picture, of the triangles"},
     {"--size", "WIDTH[xHEIGHT]", "one picture, of this size (default: 1024)"},
     {NULL},

@@ -85,6 +85,7 @@ void character_pose(context *ctx, character *who, const pose_request *how)
         recording_apply(how->recorded, clip_time_within(how->now), pose);
     if (how->sets_jaw)
         set_jaw(ctx, who, how->jaw);
+    sinew_pose_add_face(pose, &how->face);
     copy_vertices(ctx, &who->body, how->to_draw, &who->shape);
     if (who->head.creature)
         pose_head(ctx, who, how->to_draw);

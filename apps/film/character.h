@@ -49,7 +49,8 @@ typedef struct pose_request {
     float lingering;                  /* the share of `before` that is mixed in */
     const struct recording *recorded; /* NULL, or whose clip `now` is in */
     bool sets_jaw;
-    float jaw; /* 0 shut, 1 wide */
+    float jaw;       /* 0 shut, 1 wide */
+    sinew_face face; /* to add, unless its size is 0 */
     vec3 position;
     float heading; /* degrees to the left */
     bool to_draw;  /* or else only positions are worked out, which are enough to measure it by */

@@ -8,7 +8,7 @@
 
 enum { USUAL_ROWS = ROW_VIEWS | ROW_FACE | ROW_CHECKS | ROW_CLIPS, USUAL_CELL = 320, SKELETON_CELL = 560 };
 
-static const char *const picture_flags[] = {"--angle", "--pose", "--face", "--jaw", "--wire", "--size"};
+static const char *const picture_flags[] = {"--angle", "--pose", "--face", "--jaw", "--expression", "--wire", "--size"};
 static const char *const sheet_flags[] = {"--rows", "--clips", "--frames", "--cell", "--columns"};
 
 static const char *first_given(const arguments *given, const char *const *names, uint32_t count)
@@ -104,6 +104,21 @@ static character *load(context *ctx, drawing *work, bool wants_failures)
     return who;
 }
 
+static sinew_face read_expression(context *ctx, const arguments *given)
+{
+    static const char *const words[] = {"shut", "snarl", "pain", "fear"};
+    const char *word = flag_text(given, "--expression", NULL);
+    sinew_face made = {sizeof made};
+    float *const values[] = {&made.shut, &made.snarl, &made.pain, &made.fear};
+    uint32_t i = 0;
+    while (word && i < COUNT_OF(words) && !text_equal(word, words[i]))
+        i++;
+    if (i == COUNT_OF(words))
+        fail(ctx, NOWHERE, "usage.value", "--expression cannot be \"%s\"; %s", word, text_suggest(ctx, word, words, i));
+    *values[i] = word ? 1 : 0;
+    return made;
+}
+
 static void draw_picture(context *ctx, void *data)
 {
     drawing *work = data;
@@ -112,11 +127,13 @@ static void draw_picture(context *ctx, void *data)
     vec2 size = read_pair(ctx, given, "--size", 'x', (vec2){1024, 1024},
                           (bounds){{64, 64}, {RENDERER_LARGEST, RENDERER_LARGEST}});
     float jaw = (float)flag_number(ctx, given, "--jaw", 0, 1, 0);
+    sinew_face face = read_expression(ctx, given);
     character *who = load(ctx, work, false);
     cell only = {cell_pose(read_pose(ctx, who, flag_text(given, "--pose", NULL))), angle.x, angle.y,
                  flag_given(given, "--face"), flag_given(given, "--wire")};
     only.pose.sets_jaw = flag_given(given, "--jaw");
     only.pose.jaw = jaw;
+    only.pose.face = face;
     image picture = canvas_new(ctx, (uint32_t)size.x, (uint32_t)size.y, INK_NIGHT);
     cells_aim(ctx, who, &only, 1, (float)picture.width / (float)picture.height);
     cell_draw(ctx, renderer_open(ctx), NULL, who, &only, &picture);

@@ -50,6 +50,7 @@ static void add_face(context *ctx, sheet *to, character *who)
     pose_request shut = {.now = character_standing(who), .sets_jaw = true}, half = shut, wide = shut;
     half.jaw = 0.5f;
     wide.jaw = 1;
+    wide.face = (sinew_face){sizeof wide.face, .snarl = 1};
     const cell opening[] = {{shut, 0, 0, true, .label = "shut"},       {shut, 36, 2, true, .label = "shut"},
                             {half, 36, 2, true, .label = "half open"}, {wide, 0, 0, true, .label = "wide open"},
                             {wide, 80, 2, true, .label = "wide open"}, {half, 36, 2, true, true, .label = "triangles"}};

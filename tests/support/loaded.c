@@ -103,6 +103,7 @@ bool pose_every_way(context *ctx, const sinew_creature *creature, sinew_pose *po
         sinew_pose_grasp(pose, frame, 0.02f, 1);
         sinew_pose_look(pose, point, 1);
         sinew_pose_set_jaw(pose, 0.5f);
+        sinew_pose_add_face(pose, &(sinew_face){sizeof(sinew_face), .shut = 0.5f, .snarl = 1});
         sinew_pose_step_springs(pose, 0.1f);
         if (frame == 5 || frame == 10)
             sinew_pose_start_ragdoll(pose, NULL);

@@ -35,6 +35,9 @@ function findJaws(root) {
   });
 }
 
+/** The columns of a clip's `face` rows, after the time. */
+const FACE_VALUES = ['look_left', 'look_up', 'shut', 'brow_raise', 'brow_frown', 'upper_lip', 'lower_lip', 'nostrils'];
+
 /**
  * three.js rewrites some characters of a node's name.
  * @param {THREE.Object3D} root
@@ -115,9 +118,10 @@ export class Creature {
       const found = this.#tracks.get(track);
       if (found) Reflect.get(found.node, found.property).fromArray(found.curve.evaluate(time));
     }
-    /** @type {{jaw?: number[][], speed?: number, travel?: number[][], turn?: number[][], root_motion?: boolean}} */
-    const { jaw, speed = 0, travel, turn, root_motion } = clip?.userData ?? {};
+    /** @type {{jaw?: number[][], face?: number[][], speed?: number, travel?: number[][], turn?: number[][], root_motion?: boolean}} */
+    const { jaw, face, speed = 0, travel, turn, root_motion } = clip?.userData ?? {};
     this.head?.openJaw(readCurve(jaw, time, 1));
+    this.head?.showFace((value) => readCurve(face, time, 1 + FACE_VALUES.indexOf(value)));
     // With root motion, the keys have moved and turned it already.
     this.root.rotation.y = root_motion ? 0 : THREE.MathUtils.degToRad(readCurve(turn, time, 1));
     if (root_motion) return new THREE.Vector3();
@@ -138,6 +142,22 @@ export class Creature {
   openJaw(share) {
     for (const { bone, shut, wide } of this.jaws) bone.quaternion.slerpQuaternions(shut, wide, share);
     this.head?.openJaw(share);
+  }
+
+  /** @param {(value: string) => number} valueOf */
+  showFace(valueOf) {
+    /** @type {{face?: {bone: string, value: string, radians: number[]}[]}} */
+    const { face = [] } = this.root.getObjectByName('Root')?.userData ?? {};
+    /** @type {Map<string, THREE.Vector3>} */
+    const turns = new Map();
+    for (const { bone, value, radians } of face) {
+      turns.set(bone, (turns.get(bone) ?? new THREE.Vector3()).addScaledVector(new THREE.Vector3().fromArray(radians), valueOf(value)));
+    }
+    for (const [name, turn] of turns) {
+      const bone = findBone(this.root, name);
+      const bound = bone && this.bind.get(bone);
+      if (bound) bone.quaternion.setFromAxisAngle(turn.clone().normalize(), turn.length()).premultiply(bound.quaternion);
+    }
   }
 
   /** @returns {Pose} */
