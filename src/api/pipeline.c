@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "check/check.h"
 #include "compile/face/face.h"
+#include "compile/fur/fur.h"
 #include "compile/membrane/membrane.h"
 #include "compile/motion/motion.h"
 #include "compile/mouth/mouth.h"
@@ -43,6 +44,7 @@ typedef struct run {
     skin grown;
     const weights *bound, *eased;
     uint32_t lid_segments;
+    fur_subject fur;
     /* Made beside the main line: */
     clip_files from_files;
     look painted;
@@ -100,6 +102,11 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     if (made->spec.draft)
         allowed.triangles = lesser_count(
             budget->triangles, greater_count(detail, allowed.held_back + skin_fewest_triangles(made->plan) + 400));
+    /* A draft has as much fur as a whole build, over and above its coarse skin. */
+    now->fur.triangles =
+        fur_allot(&made->spec, (float)budget->triangles - (float)allowed.held_back, skin_fewest_triangles(made->plan));
+    allowed.held_back += now->fur.triangles;
+    allowed.triangles = lesser_count(allowed.triangles + now->fur.triangles, budget->triangles);
     skin shut = skin_grow(ctx, made->plan, form, allowed);
     end_stage(ctx, now, "skin", 0.18f);
     skin opened = mouth_open(ctx, made->plan, &insides, &shut);
@@ -185,6 +192,9 @@ static void grow_and_bind(context *ctx, void *data)
     now->grown = grow_skin(ctx, now, now->form);
     now->bound = rig_bind(ctx, &now->made.plan->body, &now->grown);
     membrane_add(ctx, now->made.plan, detail_of(&now->made.spec), &now->grown, &now->bound);
+    now->fur = (fur_subject){&now->made.spec, now->made.plan, now->form, &now->grown, now->bound, now->fur.triangles};
+    if (now->made.spec.fur.count)
+        fur_place(ctx, &now->fur, paint_fur_masks(ctx, (paint_subject[]){subject_of_paint(now, now->bound)}));
     end_stage(ctx, now, "rig", 0.01f);
 }
 
@@ -245,6 +255,7 @@ static void paint_beside(context *worker, void *data, uint32_t index)
     paint_subject subject = subject_of_paint(now, now->bound);
     const atlas unwrapped = draft ? (atlas){0} : paint_unwrap(worker, &subject);
     now->unwrap_seconds = lap(&began);
+    subject.spec = fur_with_undercoats(worker, &now->fur);
     subject.field = field_compile(worker, &planned->detailed, NONE, 1.5f * planned->finest_cell);
     now->painted = paint_skin(worker, &subject, draft ? NULL : &unwrapped);
     styled_skin(worker, &subject, &now->painted);
@@ -322,6 +333,9 @@ static void grow_creature(context *ctx, run *now)
              &now->made.packing.overlays);
     tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);
     tell_of_stage(ctx, now, "paint", 0.33f, now->paint_seconds);
+    now->fur.weights = now->eased;
+    fur_grow(ctx, &now->fur, &now->painted, &now->made.packing.overlays);
+    spec_report_usage(ctx, &now->made.spec);
 }
 
 static void run_stages(context *ctx, void *data)

@@ -43,7 +43,7 @@ bool subject_is_foot(const asset *of, uint32_t bone)
 
 layer subject_layer_of(const subject *of, const asset_mesh *mesh)
 {
-    if (!mesh->skinned)
+    if (!mesh->skinned || (of->has_skin_mesh && !of->asset->is_own_mesh && text_equal(mesh->name, "fur")))
         return LAYER_COUNT;
     if (of->asset->is_own_mesh)
         return LAYER_SKIN;
@@ -182,7 +182,7 @@ subject subject_of_asset(context *ctx, const asset *from)
     with.slots = TEMP(ctx, uint32_t, with.mask + 1);
     made.vertices = TEMP(ctx, bound_vertex, most_vertices);
     for (uint32_t m = 0; m < from->meshes.count; m++)
-        if (from->meshes.items[m].skinned)
+        if (subject_layer_of(&made, &from->meshes.items[m]) != LAYER_COUNT)
             weld_mesh(ctx, &with, &from->meshes.items[m], subject_layer_of(&made, &from->meshes.items[m]));
     sort_into_runs(ctx, &made);
     scratch_rewind(ctx, mark);

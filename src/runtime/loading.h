@@ -2,6 +2,7 @@
 #ifndef SINEW_RUNTIME_LOADING_H
 #define SINEW_RUNTIME_LOADING_H
 
+#include "base/text.h"
 #include "runtime/creature.h"
 
 typedef struct loading {
@@ -29,5 +30,11 @@ void measure_flesh(context *ctx, sinew_creature *of);
 /* A copy that lasts as long as the creature. */
 #define KEEP_COPY(work, from, count) load_copy(work, from, (count) * sizeof *(from))
 void *load_copy(const loading *work, const void *from, size_t size) __attribute__((returns_nonnull));
+
+/* Fur is no part of a body's size, and may brush the ground. */
+static inline bool mesh_is_solid(const sinew_mesh *of)
+{
+    return !text_equal(of->name, "fur");
+}
 
 #endif

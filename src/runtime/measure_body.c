@@ -34,6 +34,8 @@ static void stand(survey *in)
         vertices += of->meshes[m].vertex_count;
     in->points = TEMP(in->ctx, standing_vertex, vertices);
     for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++) {
+        if (!mesh_is_solid(each))
+            continue;
         float *standing = TEMP_UNSET(in->ctx, float, 3 * (size_t)each->vertex_count);
         posing_vertices(in->pose, each, standing, NULL, NULL, each->vertex_count);
         for (size_t v = 0; v < each->vertex_count; v++) {

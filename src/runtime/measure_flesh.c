@@ -139,7 +139,7 @@ static void find_hulls(context *ctx, sinew_creature *of)
     for (uint32_t i = 0; i < WAYS; i++)
         ways[i] = way_of(i);
     for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++) {
-        for (size_t v = 0; v < each->vertex_count; v++) {
+        for (size_t v = 0; mesh_is_solid(each) && v < each->vertex_count; v++) {
             context_heed_cancel_at(ctx, v);
             size_t b = rigid_holder(of, each->bones[4 * v]);
             vec3 point = in_bone(of, each, v, (uint32_t)b);

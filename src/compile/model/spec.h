@@ -70,6 +70,7 @@ typedef struct spec {
     piece_specs pieces;
     LIST(profile_spec) profiles;
     skin_spec skin;
+    fur_specs fur; /* once it is read, the heads' and the limbs' too */
     LIST(material_spec) materials;
     rig_spec rig;
     motion_spec motion;

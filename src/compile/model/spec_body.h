@@ -2,6 +2,7 @@
 #ifndef SINEW_MODEL_SPEC_BODY_H
 #define SINEW_MODEL_SPEC_BODY_H
 
+#include "compile/model/spec_fur.h"
 #include "compile/model/spec_look.h"
 #include "compile/model/spec_mouth.h"
 #include "compile/model/spec_pieces.h"
@@ -99,6 +100,7 @@ typedef struct limb_spec {
     flesh_specs flesh;
     piece_specs pieces;
     LIST(layer_spec) layers;
+    fur_specs fur;
     track_specs stance;
 } limb_spec;
 
@@ -130,6 +132,7 @@ typedef struct head_spec {
     flesh_specs flesh;
     piece_specs pieces;
     LIST(layer_spec) layers;
+    fur_specs fur;
 } head_spec;
 
 typedef struct anatomy_spec {

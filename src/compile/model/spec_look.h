@@ -59,7 +59,8 @@ typedef struct layer_spec {
     vec3 emissive;
     float metallic, translucency;
     when_spec when;
-    const char *limb; /* the one that brought it, or NULL */
+    const char *limb;       /* the one that brought it, or NULL */
+    const float *under_fur; /* if it is an undercoat, its mask at each vertex of the closed skin */
 } layer_spec;
 
 enum { MOST_LAYERS = 40 };

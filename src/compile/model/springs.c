@@ -3,7 +3,8 @@
 /* Radians a second, for a tail, a wing, a mass's radius or a body of 1 m. As a pendulum's, a rate falls with the square
  * root of length. A mass's lies a little over a walk's beat, so that it swings wide and late. */
 static const float TAIL_RATE = 7, WING_RATE = 9, FLESH_RATE = 6.5f, SQUASH_RATE = 14;
-static const float FACE_RATE = 9; /* for a mass on a head, which would else wobble at every glance */
+static const float FACE_RATE = 9;    /* for a mass on a head, which would else wobble at every glance */
+static const float HAIR_RATE = 4.5f; /* a little over a free pendulum's, since hair has some stiffness */
 /* Of the critical: a tail swings back once, and fat wobbles two or three times. */
 static const float LIMB_DAMPING = 0.3f, FLESH_DAMPING = 0.2f;
 /* A tail's reach, in its lengths. One of few joints gets less, or it would crease the skin at each. */
@@ -49,7 +50,9 @@ uint32_t body_springs(const body *of, spring *out)
         const bone *each = &of->bones[b];
         vec3 radii = v3(each->radius.x, bone_length(each), each->radius.y);
         bool on_face = of->bones[each->parent].kind == BONE_HEAD || of->bones[each->parent].kind == BONE_JAW;
-        if (each->kind == BONE_FLESH)
+        if (each->is_hair)
+            out[count++] = (spring){b, rate_at(of, HAIR_RATE, bone_length(each)), LIMB_DAMPING, each->radius.x};
+        else if (each->kind == BONE_FLESH)
             out[count++] = (spring){b, rate_at(of, on_face ? FACE_RATE : FLESH_RATE, (radii.x + radii.y + radii.z) / 3),
                                     FLESH_DAMPING, FLESH_REACH * v3_least(radii)};
         else if (each->kind == BONE_SEGMENT && swings(&of->limbs[each->limb]))

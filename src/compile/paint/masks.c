@@ -259,6 +259,8 @@ void masks_of_vertex(const masking *work, uint32_t v, traits *to)
             mask *= smoothstep(level - 0.13f, level + 0.13f,
                                patch_at(v3_step(each->shift, of->skin->mesh.positions[v], per)));
         }
+        if (layer->under_fur)
+            mask = v < of->skin->closed_vertices ? square(layer->under_fur[v]) : 0;
         to->masks[c] = mask < 0.004f ? 0 : mask;
     }
 }

@@ -24,6 +24,9 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped);
 /* Adds the final weights, and the pieces. */
 void paint_finish(context *ctx, const paint_subject *of, look *painted);
 
+/* For each entry of fur, its `where`, `except` and `parts` at each vertex of the closed skin. */
+float *paint_fur_masks(context *ctx, const paint_subject *of);
+
 /* Marks the layers, materials and profiles, or their keys, that do not show on this body. `pieces` has the teeth
  * too. */
 void paint_mark_unused(context *ctx, const spec *creature, const plan *planned, const piece_list *pieces);

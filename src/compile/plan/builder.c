@@ -36,7 +36,7 @@ static void warn_of_import_hints(builder *b, const bone *made)
 
 uint32_t builder_add_bone(builder *b, bone made, uint32_t part_index)
 {
-    static const char *const mesh_nodes[] = {"skin", "pieces", "tongue", "membrane", "eyelids"};
+    static const char *const mesh_nodes[] = {"skin", "pieces", "tongue", "membrane", "eyelids", "fur"};
     body *to = &b->out->body;
     /* A budget that nobody wrote gives way. */
     if (to->bone_count >= (origin_has(&b->spec->budget.from, "bones") ? b->spec->budget.bones : MOST_BONES))

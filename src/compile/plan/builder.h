@@ -185,6 +185,7 @@ void sites_add(builder *b, const field *skin, const piece_specs *list, scope in)
 void face_add_bones(builder *b);
 /* After every other bone, since it takes only the room that they leave. */
 void soft_add(builder *b);
+void hair_add_bones(builder *b);
 /* Last of all: marks the keys that the plan did not read. */
 void unused_mark(const builder *b);
 

@@ -330,6 +330,7 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
         heads_add_sockets(b);
     face_add_bones(b);
     soft_add(b);
+    hair_add_bones(b);
     body_pair_bones(ctx, &b->out->body);
     body_finish(ctx, &b->out->body);
     if (out->body.bone_count > creature->budget.bones)

@@ -134,6 +134,7 @@ const key_table limb_keys = {"limb", sizeof(OWNER), (const key_rule[]){
     MAP(flesh, flesh_keys, 256, "Shapes on the limb, which go with it wherever it is used."),
     MAP(pieces, piece_keys, 64, "Pieces on the limb."),
     MAP(layers, layer_keys, 8, "Paint that goes with the limb on any skin, such as a dark hoof. It comes after the skin's layers."),
+    MAP(fur, fur_keys, 8, "Hair, feathers or plates that go with the limb, and grow on it alone."),
     MAP(stance, track_keys, 32, "How it is carried, as a wing is folded: values for a limb's channels, such as bend. Not used if motion.stance names the limb or one of its modes."),
     {0}}};
 #undef OWNER
@@ -182,6 +183,7 @@ const key_table head_keys = {"head", sizeof(OWNER), (const key_rule[]){
     MAP(flesh, flesh_keys, 256, "Nose, nostrils, ears, cheeks and the like, in skull radii."),
     MAP(pieces, piece_keys, 64, "Horns and the like."),
     MAP(layers, layer_keys, 8, "Paint that goes with the head on any skin, such as a black nose. It comes after the skin's layers."),
+    MAP(fur, fur_keys, 8, "Hair, a beard, whiskers or a crest that go with the head."),
     CHOICE(side, sides_or_middle, NULL, "Write it as for the left on any side. By default both if it stands off the midline, else the middle."),
     {0}}};
 #undef OWNER

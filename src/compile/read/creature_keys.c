@@ -65,6 +65,7 @@ const key_table creature_keys = {"creature", sizeof(OWNER), (const key_rule[]){
     MAP(pieces, piece_keys, 256, "Spikes, horns and plates."),
     MAP(profiles, profile_keys, 64, "Lathed outlines. Built in: spike, horn, claw, nail, incisor, fang, molar, tusk."),
     RECORD(skin, skin_keys, "Its paint."),
+    MAP(fur, fur_keys, 16, "Coats, manes, hair, feathers, bristles and plates. A built-in skin brings its own."),
     MAP(materials, material_keys, 16, "The paint of pieces. Built in: bone, tooth, claw, eye."),
     RECORD(rig, rig_keys, "How the skin is bound."),
     RECORD(motion, motion_keys, "Its clips and how it plays them."),

@@ -159,8 +159,8 @@ static uint32_t find_plan(const base_file *bases, uint32_t count)
 /* A file of the user's that sets other things too, such as a budget, may be defaults for a creature to override. */
 static bool is_head_or_skin(const base_file *base, const base_file *plan)
 {
-    static const char *const looks[] = {"sinew", "$schema", "extends",  "head",
-                                        "skin",  "limbs",   "profiles", "materials"};
+    static const char *const looks[] = {"sinew", "$schema",  "extends",   "head", "skin",
+                                        "limbs", "profiles", "materials", "fur"};
     uint32_t known = 0;
     for (uint32_t i = 0; i < COUNT_OF(looks); i++)
         known += json_get(&base->values, looks[i]) != NULL;
@@ -227,6 +227,7 @@ static json with_bases(documents *open, const json *own, shelf kind)
     for (uint32_t i = 0; i < bases.count; i++) {
         const base_file *base = &bases.items[i];
         merged = without_replaced(ctx, merged, base, "head", base->brings.head, &all.head);
+        merged = without_replaced(ctx, merged, base, "fur", base->brings.skin, (const char *[]){all.skin});
         merged = without_replaced(ctx, merged, base, "skin", base->brings.skin, &all.skin);
         merged = merge_files(ctx, merged, &base->values);
         all.has_plan |= base->brings.has_plan;

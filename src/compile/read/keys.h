@@ -138,5 +138,8 @@ extern const key_table bone_keys, layer_keys, limb_keys, head_keys, flesh_keys, 
     clip_choice_keys, anatomy_keys, skin_keys, material_keys, mesh_keys, line_keys;
 extern const key_table mouth_keys;
 extern const char *const side_names[];
+extern const key_table fur_keys;
+/* Puts the heads' and the limbs' fur with the creature's, and fills in what their kinds give. */
+void fur_gather(context *ctx, spec *creature);
 
 #endif

@@ -187,6 +187,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
     refuse_contradictions(ctx, creature);
     mark_unused_by_mesh(creature);
     gather_layers(ctx, creature);
+    fur_gather(ctx, creature);
     style_apply(ctx, creature);
     gather_stances(ctx, creature);
     motion_spec *motion = &creature->motion;

@@ -59,7 +59,7 @@ void rig_weigh_flesh(context *ctx, const body *of, const skin *on, weights *boun
     for (uint32_t b = 0; b < of->bone_count; b++) {
         const bone *mass = &of->bones[b];
         float radius = lesser(bone_length(mass), lesser(mass->radius.x, mass->radius.y));
-        for (uint32_t v = 0; mass->kind == BONE_FLESH && v < on->closed_vertices; v++) {
+        for (uint32_t v = 0; mass->kind == BONE_FLESH && !mass->is_hair && v < on->closed_vertices; v++) {
             context_heed_cancel_at(ctx, v);
             vec3 point = on->mesh.positions[v];
             float share = hill(mass, point);
