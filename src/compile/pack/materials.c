@@ -146,13 +146,27 @@ static uint32_t material_for(context *ctx, packing *of, const char *creature, ui
     return of->made.materials.count - 1;
 }
 
+/* Lids lie mostly under the skin. In a clear one they are dimmed, or they would show as bright shards. */
+static uint32_t solid_material(context *ctx, packing *of, const char *creature)
+{
+    const float dimmed = 0.4f;
+    bool is_wanted = false;
+    for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++)
+        is_wanted |= each->material == NONE;
+    if (!is_wanted || !of->look->surfaces[SURFACE_SKIN].clear)
+        return is_wanted ? material_for(ctx, of, creature, SURFACE_SKIN, false) : NONE;
+    asset_material made = skin_material(of->look);
+    made.name = text_format(ctx, "%s_lids", creature);
+    made.base_colour[0] = made.base_colour[1] = made.base_colour[2] = dimmed;
+    made.emissive = v3_scale(made.emissive, dimmed);
+    *PUSH(ctx, of->made.materials) = made;
+    return of->made.materials.count - 1;
+}
+
 void pack_materials(context *ctx, packing *of)
 {
     static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal", "emissive"};
     const char *creature = name_for(ctx, of);
-    for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++)
-        if (each->material == NONE)
-            (void)material_for(ctx, of, creature, SURFACE_SKIN, false);
     for (uint32_t kind = 0; kind < SURFACES; kind++) {
         for (uint32_t clear = 0; clear < 2; clear++) {
             surface some = pack_surface_part(ctx, &of->look->surfaces[kind], clear);
@@ -162,6 +176,7 @@ void pack_materials(context *ctx, packing *of)
             *PUSH(ctx, of->primitives) = (overlay){surface_names[kind], some, material};
         }
     }
+    of->solid_material = solid_material(ctx, of, creature);
     for (uint32_t map = 0; map < map_count(of->look); map++) {
         asset_image one = {text_format(ctx, "%s_%s", creature, map_names[map]), "image/png", of->pngs[map]};
         *PUSH(ctx, of->made.images) = one;

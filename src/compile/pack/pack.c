@@ -142,8 +142,8 @@ static bytes write_grown(context *ctx, const packing *of, asset whole)
     }
     for (const overlay *each = of->overlays.meshes.items; each < LIST_END(of->overlays.meshes); each++) {
         asset_mesh one = pack_mesh(ctx, of, to_modelled, each);
-        one.material =
-            each->material == NONE ? 0 : each->material + whole.materials.count - of->overlays.materials.count;
+        one.material = each->material == NONE ? of->solid_material
+                                              : each->material + whole.materials.count - of->overlays.materials.count;
         *PUSH(ctx, whole.meshes) = one;
     }
     return asset_write(ctx, &whole);

@@ -18,6 +18,7 @@ typedef struct packing {
     uint32_t piece_count;
     bytes pngs[MAPS];
     LIST(overlay) primitives; /* the look's surfaces by material, from pack_materials */
+    uint32_t solid_material;  /* for an overlay that takes the skin's */
     const model_rigging *own; /* NULL unless the creature is a user's model, whose skin alone `look` then has */
     /* Set by pack_prepare: */
     float scale; /* metres to the file's unit */
@@ -35,7 +36,7 @@ bytes pack_glb(context *ctx, packing *of, bool root_motion);
 bytes pack_manifest(context *ctx, const packing *of, bytes glb, const bounds *clip_bounds);
 
 /* The parts of those, one to a file: */
-void pack_materials(context *ctx, packing *of); /* the solid skin's is first, and the overlays' are last */
+void pack_materials(context *ctx, packing *of); /* the overlays' come last */
 /* The triangles that are seen through, or else the others. */
 surface pack_surface_part(context *ctx, const surface *whole, bool clear);
 void pack_ragdoll(context *ctx, packing *of);
