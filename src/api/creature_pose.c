@@ -173,6 +173,7 @@ void sinew_pose_set_jaw(sinew_pose *pose, float jaw)
         return;
     pose->shown.jaw = clamp(jaw, 0, 1);
     pose_set_jaws(&pose->of->rig, &pose->local, pose->shown.jaw);
+    pose_turn_helpers(&pose->of->rig, &pose->local, NONE); /* mandibles follow the jaw */
 }
 
 void sinew_pose_step_springs(sinew_pose *pose, float seconds)

@@ -1,5 +1,10 @@
 #include "compile/model/plan.h"
 
+#include "base/random.h"
+
+static const float LEAST_CHIP = 0.07f, MOST_CHIP = 0.3f; /* of a piece's length */
+static const float CURVE_VARIETY = 1.6f;                 /* of its curve, for each 1 of `uneven` */
+
 const mouth_plan *mouth_of_head(const plan *of, uint32_t head_index)
 {
     for (uint32_t i = 0; i < of->mouths.count; i++)
@@ -70,6 +75,7 @@ piece piece_of_profile(context *ctx, const spec *creature, const char *profile, 
                    .profile = found,
                    .curve = found->curve * DEGREE,
                    .bone = NONE,
+                   .hand = 1,
                    .material = piece_material(ctx, creature, found->material, origin_place(&found->from, "material"))};
 }
 
@@ -79,12 +85,28 @@ affine eye_frame(const eye_plan *of, const piece *ball)
     return affine_turned(&(affine){out, ball->bend, ball->axis, ball->base}, quat_about(AXIS_Z, of->slant));
 }
 
+void piece_wear(piece *of, uint32_t seed, float wear, float uneven)
+{
+    dice luck = dice_for(seed, of->name);
+    float rolls[5];
+    for (uint32_t i = 0; i < COUNT_OF(rolls); i++)
+        rolls[i] = dice_between(&luck, 0, 1);
+    of->chip = rolls[0] < wear ? mix(LEAST_CHIP, MOST_CHIP, rolls[1] * sqrtf(wear)) : 0;
+    of->stain = square(rolls[2]) * sqrtf(wear);
+    of->grain = wear > 0 ? 2 * rolls[3] - 1 : 0;
+    /* A coil that varied as much would run into itself. */
+    of->curve += clamp(of->curve, -PI / 3, PI / 3) * CURVE_VARIETY * lesser(uneven, 0.5f) * (2 * rolls[4] - 1);
+}
+
 vec3 piece_spine(const piece *of, float height)
 {
     float angle = of->curve * greater(height, 0), run = height * of->length;
+    vec3 base = of->base;
+    if (of->profile && of->profile->spiral != 0)
+        base = v3_step(base, v3_cross(of->axis, of->bend), of->hand * of->profile->spiral * run * greater(height, 0));
     if (fabsf(angle) < 1e-3f)
-        return v3_step(of->base, of->axis, run);
-    return v3_step(v3_step(of->base, of->axis, run * sine(angle) / angle), of->bend, run * (1 - cosine(angle)) / angle);
+        return v3_step(base, of->axis, run);
+    return v3_step(v3_step(base, of->axis, run * sine(angle) / angle), of->bend, run * (1 - cosine(angle)) / angle);
 }
 
 void mouth_fail_buried(context *ctx, const mouth_plan *of)

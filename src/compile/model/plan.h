@@ -25,6 +25,12 @@ typedef struct piece {
     uint32_t digit;            /* for a claw, the bone that it tips; else ROOT_BONE */
     float lip;                 /* for a tusk, the lip that it stands in: 1 upper, -1 lower */
     uint32_t sides;
+    float hand;      /* -1 if it is the mirror of one on the left, and so twists and branches the other way */
+    float chip;      /* the share of its length that is worn off the tip */
+    float stain;     /* from 0 to 1: how far the root's colour reaches past its usual height */
+    float grain;     /* from -1 to 1: which of the swatch's streaks it shows */
+    float socket;    /* the size of the collar of flesh round it, as a factor */
+    uint32_t opener; /* the head's bone whose jaw swings it sideways; else ROOT_BONE */
 } piece;
 typedef LIST(piece) piece_list;
 
@@ -35,6 +41,8 @@ typedef struct mouth_plan {
     affine frame; /* at the middle of the lips: left, up, forward */
     float droop;  /* the plane sinks by this times x squared */
     float hinge_depth, opening_depth, half_width;
+    vec3 rim_colour;
+    float rim; /* how fully that covers */
     vec3 face; /* for a mouth that is cut through the trunk, the radii of the skin that goes with the head; else 0 */
     vec2 outline[OUTLINE_POINTS]; /* x and depth, evenly from the right hinge over the lips to the left one */
 } mouth_plan;
@@ -101,6 +109,8 @@ static inline float mouth_unit(const mouth_plan *of)
 /* A piece of that profile with its material looked up; the caller places it. */
 piece piece_of_profile(context *ctx, const spec *creature, const char *profile, place at);
 uint32_t piece_material(context *ctx, const spec *creature, const char *name, place at);
+/* Chips and stains it by its name and the seed; `wear` is about the share of such pieces that are chipped. */
+void piece_wear(piece *of, uint32_t seed, float wear, float uneven);
 /* The middle of the piece at a share of its length. */
 vec3 piece_spine(const piece *of, float height);
 

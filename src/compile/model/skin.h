@@ -26,6 +26,7 @@ typedef struct skin_mark {
     bool tied;        /* in a membrane: it lies on a bone, and must stay there */
     vec2 in_membrane; /* 1 at its first rib, 2 at the next and so on; and from 0 at the wrist to 1 at its free edge */
     vec2 from_wrist;  /* in lengths: across the panels, and outward */
+    float shade;      /* for paint alone, in a mouth: 0 leaves the lining's colour as it is, and 1 is black */
     uint32_t shape;   /* for paint alone: the metaball that made it, where it has a bone */
 } skin_mark;
 

@@ -6,14 +6,26 @@
 
 typedef struct teeth_spec {
     origin from;
-    uint32_t count;
+    uint32_t count, rows;
     names pattern;
-    float size, lean, uneven, reach;
+    float size, lean, uneven, reach, wear;
 } teeth_spec;
+
+typedef enum mouth_kind {
+    MOUTH_LIPPED,
+    MOUTH_LIPLESS,
+    MOUTH_SCALED,
+    MOUTH_BEAKED,
+    MOUTH_FLEWED,
+    MOUTH_MANDIBLED,
+    MOUTH_KINDS
+} mouth_kind;
 
 typedef struct mouth_spec {
     origin from;
-    float hinge_depth, opening_depth, height, tilt, droop, gape, lips, tongue;
+    uint32_t kind;
+    vec3 rim_colour;
+    float hinge_depth, opening_depth, height, tilt, droop, gape, lips, tongue, jaw, rim;
     teeth_spec upper_teeth, lower_teeth;
 } mouth_spec;
 

@@ -7,6 +7,11 @@
 /* The face that covers the teeth: back to this share of the hinge's depth, and down by this many mouth units. */
 static const float BY_LIPS_DEPTH = 0.7f, BY_LIPS_DROP = 0.5f;
 
+static const float OVERHANG_REACH = 0.55f; /* mouth units from the plane, over which an overhang fades into the face */
+static const float MOST_FLEW = 0.13f;      /* of the way to the hinge: the lips must still be apart in the bind pose */
+
+static const float TUSK_SWELL = 0.9f, TUSK_REACH = 3; /* in its widths */
+
 /* One side of the opening, from the middle of the lips to a corner. */
 typedef struct rim_side {
     uint32_t *upper, *lower;
@@ -150,6 +155,70 @@ static void mark_jaw(const opening *at)
     }
 }
 
+static bool is_on_face(const opening *at, const skin_mark *mark)
+{
+    return mark->head == at->mouth->head && mark->bone != NONE &&
+           at->plan->shapes.all.items[mark->shape].part == at->mouth->part;
+}
+
+static bool is_lower(const skin_mark *mark, vec3 coordinates)
+{
+    return mark->zone == ZONE_LIP ? mark->jaw > 0.5f : coordinates.y < 0;
+}
+
+/* Out of the mouth, along its plane. */
+static vec3 outward_at(const mouth_plan *of, vec3 coordinates)
+{
+    return v3_unit_or(v3(coordinates.x, 0, lesser(coordinates.z - mouth_unit(of), 0)), v3(0, 0, -1));
+}
+
+/* The lip bulges over a tusk's root, which gives it a socket. */
+static void swell_round_tusk(const opening *at, const piece *tusk)
+{
+    vec3 root = mouth_coordinates(at->mouth, v3_step(tusk->base, tusk->axis, -0.6f * tusk->width));
+    for (uint32_t v = 0; v < at->skin->mesh.vertex_count; v++) {
+        const skin_mark *mark = &at->skin->marks[v];
+        vec3 point = coordinates_of(at, v);
+        float near = smoothstep(TUSK_REACH * tusk->width, 0.8f * tusk->width, v3_distance(point, root));
+        /* Where the lips join, both sides of the outline are one skin, and it may not shear. */
+        near *= smoothstep(1, 0.7f, point.z / at->mouth->opening_depth);
+        if (near > 0 && is_on_face(at, mark) && is_lower(mark, point) == (tusk->lip < 0))
+            at->skin->mesh.positions[v] =
+                mouth_point(at->mouth, v3_step(point, outward_at(at->mouth, root), TUSK_SWELL * tusk->width * near));
+    }
+}
+
+/* Hangs the upper lip down outside the lower: at the sides for flews, and at the tip for a hook. No field could hold
+ * that shape, in which one lip passes the other. */
+static void overhang(const opening *at)
+{
+    const mouth_plan *mouth = at->mouth;
+    const mouth_style *style = mouth_style_of(mouth->spec);
+    float unit = mouth_unit(mouth), tip_width = mouth_outline(mouth, mouth_reach(mouth, 1, 0.4f * unit)).x;
+    for (uint32_t v = 0; style->tuck > 0 && v < at->skin->mesh.vertex_count; v++) {
+        const skin_mark *mark = &at->skin->marks[v];
+        if (!is_on_face(at, mark))
+            continue;
+        vec3 point = coordinates_of(at, v);
+        float back = point.z / mouth->opening_depth;
+        float near = smoothstep(OVERHANG_REACH * unit, 0, fabsf(point.y)) * smoothstep(0.95f, 0.55f, back);
+        if (near <= 0)
+            continue;
+        vec3 out = outward_at(mouth, point);
+        if (is_lower(mark, point)) {
+            point = v3_step(point, out, -style->tuck * unit * near);
+        } else {
+            float tip =
+                greater(1 - fabsf(point.x) / greater(tip_width, 0.1f * unit), 0) * smoothstep(0.5f * unit, 0, point.z);
+            float drop = near * (lesser(style->flew * unit * smoothstep(0, 0.3f, back),
+                                        MOST_FLEW * (mouth->hinge_depth - point.z)) +
+                                 lesser(style->hook * unit, MOST_FLEW * 1.5f * mouth->hinge_depth) * tip);
+            point = v3_step(v3_step(point, AXIS_Y, -drop), out, 0.3f * drop);
+        }
+        at->skin->mesh.positions[v] = mouth_point(mouth, point);
+    }
+}
+
 /* Appends a stretch of the lining's vertices and triangles; gives what is added to its indices. */
 static uint32_t append(skin *to, const skin *from, bool tongue)
 {
@@ -170,14 +239,18 @@ static void open_one(const opening *at, const lining *inside)
     rim_side sides[2] = {walk_side(at, middle, 1), walk_side(at, middle, -1)};
     part_lips(at, &sides[0], &sides[1]);
     mark_jaw(at);
+    overhang(at);
+    for (const piece *tusk = inside->tusks.items; tusk < LIST_END(inside->tusks); tusk++)
+        swell_round_tusk(at, tusk);
     uint32_t shift = append(at->skin, &inside->cavity, false);
     for (uint32_t q = 0; q < QUARTERS; q++) {
         const rim_side *side = &sides[q & QUARTER_RIGHT];
         uint32_t inner[MOST_STEPS_A_QUARTER + 1];
-        for (uint32_t i = 0; i <= inside->first.steps; i++)
-            inner[i] = inside->first.vertices[q][i] + shift;
-        lining_stitch(&at->skin->mesh, q, q & QUARTER_LOWER ? side->lower : side->upper, side->steps, inner,
-                      inside->first.steps);
+        const arc *first = &inside->first.quarters[q];
+        for (uint32_t i = 0; i <= first->steps; i++)
+            inner[i] = first->vertices[i] + shift;
+        lining_stitch(&at->skin->mesh, q, (arc){side->steps, q & QUARTER_LOWER ? side->lower : side->upper},
+                      (arc){first->steps, inner});
     }
 }
 

@@ -9,6 +9,11 @@ static const float BACK_SHRINK = 0.4f;   /* teeth get this much shorter toward t
 static const float SLENDEREST = 2.2f;    /* a narrowed tooth is at most this many times as slender as its profile */
 static const float OVERCROWDED = 0.6f;   /* teeth shrink to fit their row; below this share the file is told */
 
+static const float GUM_HEIGHT = 0.075f; /* mouth units from the plane */
+static const float ROW_STEP = 0.1f;     /* mouth units from one row to the next */
+static const float ROW_LEAN = 0.4f,
+                   ROW_SIZE = 0.8f; /* each row leans in by this many radians more, and is this much smaller */
+
 typedef struct tooth_row {
     const teeth_spec *spec;
     float up;
@@ -138,41 +143,48 @@ static void clear_face(const lining *in, piece *tusk, vec3 outward)
     }
 }
 
-static void stand_row(context *ctx, const spec *creature, const body *on, const lining *in, const tooth_row *teeth,
-                      piece_list *pieces)
+static void stand_row(context *ctx, const spec *creature, const body *on, lining *in, const tooth_row *teeth,
+                      uint32_t rank, piece_list *pieces)
 {
     const mouth_plan *of = in->plan;
     const teeth_spec *written = teeth->spec;
     const head *owner = &on->heads[of->head];
-    const char *name =
-        text_format(ctx, "%s %s", on->bones[owner->bone].name, written->from.name ? written->from.name : "");
+    const tooth_line *line = teeth->up > 0 ? &in->upper : &in->lower;
+    const char *name = text_format(ctx, "%s %s%s", on->bones[owner->bone].name, written->from.name,
+                                   rank ? text_format(ctx, " row %u", rank + 1) : "");
+    float scallop = line->stop_count && !rank ? 0.6f * scallop_depth(of) : 0, size = power(ROW_SIZE, (float)rank);
     dice luck = dice_for(creature->seed, name);
     float lip = lip_thickness(of), parted = sine(head_bound_jaw(owner) * owner->gape), passed = 0;
-    for (uint32_t i = 0; written->from.name && i < written->count; i++) {
+    for (uint32_t i = 0; i < written->count; i++) {
         passed += i ? teeth->shares[i - 1] : 0;
         piece tooth = teeth->teeth[i];
         bool shows = tooth.profile->shows;
-        float along = written->reach * (2 * passed + teeth->shares[i] - 1), wobble[3];
+        /* Every other row stands in the gaps of the one before it. */
+        if (rank && (shows || (rank % 2 && !i)))
+            continue;
+        float along = written->reach * (2 * passed + (rank % 2 ? 0 : teeth->shares[i]) - 1), wobble[3];
         for (uint32_t k = 0; k < COUNT_OF(wobble); k++)
             wobble[k] = dice_between(&luck, -written->uneven, written->uneven);
-        float inset = shows           ? greater(0.45f * lip, 0.85f * tooth_width(teeth, i))
-                      : teeth->up > 0 ? in->upper.inset
-                                      : in->lower.inset;
-        vec3 at = mouth_inset(of, along, inset, teeth->up * (shows ? 0.9f * lip : in->gum_height));
+        float inset = shows ? greater(0.45f * lip, 0.85f * tooth_width(teeth, i))
+                            : line->inset + (float)rank * ROW_STEP * mouth_unit(of);
+        vec3 at = mouth_inset(of, along, inset, teeth->up * (shows ? 0.9f * lip : line->height + scallop));
         vec3 sideways = v3_unit(v3_sub(mouth_point(of, mouth_inset(of, along + 0.03f, inset, 0)),
                                        mouth_point(of, mouth_inset(of, along - 0.03f, inset, 0))));
         vec3 outward = v3_unit(v3_cross(sideways, of->frame.y));
         tooth.name = text_format(ctx, "%s[%u]", name, i);
         tooth.at = written->from.at;
         tooth.base = mouth_point(of, at);
-        tooth.axis = v3_unit(
-            v3_step(v3_step(v3_scale(of->frame.y, -teeth->up), outward, written->lean * DEGREE + 0.4f * wobble[0]),
-                    sideways, 0.5f * wobble[1]));
-        tooth.width = tooth_width(teeth, i);
-        tooth.length = lesser(teeth->length * tooth.profile->length, SLENDEREST * tooth.width / tooth.profile->width) *
-                       (1 + wobble[2]);
+        tooth.axis = v3_unit(v3_step(v3_step(v3_scale(of->frame.y, -teeth->up), outward,
+                                             written->lean * DEGREE - (float)rank * ROW_LEAN + 0.4f * wobble[0]),
+                                     sideways, 0.5f * wobble[1]));
+        tooth.width = size * tooth_width(teeth, i);
+        tooth.length =
+            lesser(size * teeth->length * tooth.profile->length, SLENDEREST * tooth.width / tooth.profile->width) *
+            (1 + wobble[2]);
         tooth.root = shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip);
         tooth.in_gum = !shows;
+        piece_wear(&tooth, creature->seed, origin_has(&written->from, "wear") ? written->wear : written->uneven,
+                   written->uneven);
         tooth.bone = teeth->up > 0 ? owner->bone : owner->jaw;
         tooth.bend = v3_unit(v3_across(v3_scale(outward, -1), tooth.axis));
         if (shows) {
@@ -182,15 +194,42 @@ static void stand_row(context *ctx, const spec *creature, const body *on, const 
         } else {
             /* In the bind pose no tooth may reach the other gum, or tools would take it to be rooted there. */
             tooth.length *= 1 - BACK_SHRINK * at.z / of->hinge_depth;
-            tooth.length = lesser(tooth.length, 2 * in->gum_height + 0.25f * lip + parted * (of->hinge_depth - at.z));
+            tooth.length = lesser(tooth.length, in->upper.height + in->lower.height + 0.25f * lip +
+                                                    parted * (of->hinge_depth - at.z));
+            tooth.length += scallop;
             hide_in_mouth(in, &tooth, outward);
         }
         tooth.bend = v3_unit(v3_across(tooth.bend, tooth.axis));
         *PUSH(ctx, *pieces) = tooth;
+        if (shows)
+            *PUSH(ctx, in->tusks) = tooth;
     }
 }
 
-void teeth_add(context *ctx, const spec *creature, const body *on, lining *of, piece_list *pieces)
+static uint32_t rank_count(const tooth_row *of)
+{
+    return of->spec->from.name && of->spec->count ? of->spec->rows : 0;
+}
+
+/* Gives the triangles that it takes: four for each tooth. A row is the same on both sides. */
+static uint32_t scallop_gum(const tooth_row *teeth, tooth_line *line, uint32_t spare)
+{
+    uint32_t count = rank_count(teeth) ? teeth->spec->count : 0;
+    if (count < 2 || count >= MOST_STOPS || 4 * count > spare)
+        return 0;
+    float passed = count % 2 ? -teeth->shares[count / 2] : 0;
+    for (uint32_t half = count; half <= 2 * count; half++) {
+        float along = teeth->spec->reach * (passed + (half % 2 ? teeth->shares[half / 2] : 0));
+        if (along > 0.95f)
+            break;
+        line->at_tooth[line->stop_count] = half % 2 && !teeth->teeth[half / 2].profile->shows;
+        line->stops[line->stop_count++] = along;
+        passed += half % 2 ? 2 * teeth->shares[half / 2] : 0;
+    }
+    return 4 * count;
+}
+
+void teeth_add(context *ctx, const spec *creature, const body *on, lining *of, uint32_t spare, piece_list *pieces)
 {
     const mouth_plan *mouth = of->plan;
     tooth_row upper = plan_row(ctx, creature, mouth, &mouth->spec->upper_teeth, 1),
@@ -198,12 +237,20 @@ void teeth_add(context *ctx, const spec *creature, const body *on, lining *of, p
     mark_crowding(ctx, &upper);
     mark_crowding(ctx, &lower);
     float unit = mouth_unit(mouth), lip = lip_thickness(mouth);
-    of->gum_height = 0.075f * unit;
+    of->lower.height = GUM_HEIGHT * unit;
+    of->upper.height = of->lower.height * (1 - mouth_style_of(mouth->spec)->bared);
     of->upper.half_thickness = half_thickness(&upper, unit);
     of->upper.inset = 1.25f * lip + of->upper.half_thickness;
     /* The lower row shuts behind the upper. */
     of->lower.half_thickness = half_thickness(&lower, unit);
     of->lower.inset = of->upper.inset + 0.55f * (of->upper.half_thickness + of->lower.half_thickness);
-    stand_row(ctx, creature, on, of, &upper, pieces);
-    stand_row(ctx, creature, on, of, &lower, pieces);
+    of->upper.breadth = ROW_STEP * unit * greater((float)rank_count(&upper) - 1, 0);
+    of->lower.breadth = ROW_STEP * unit * greater((float)rank_count(&lower) - 1, 0);
+    /* The lower gum is the one that is seen most. */
+    spare -= scallop_gum(&lower, &of->lower, spare);
+    (void)scallop_gum(&upper, &of->upper, spare);
+    for (uint32_t rank = 0; rank < rank_count(&upper); rank++)
+        stand_row(ctx, creature, on, of, &upper, rank, pieces);
+    for (uint32_t rank = 0; rank < rank_count(&lower); rank++)
+        stand_row(ctx, creature, on, of, &lower, rank, pieces);
 }

@@ -10,6 +10,7 @@ static pose bind_pose_of(context *ctx, const packing *whole)
     for (const head *each = of->heads; each < of->heads + of->head_count; each++)
         if (each->jaw != NONE)
             made.turns[each->jaw] = pose_jaw_turn(of, each, pack_bound_jaw(whole, each));
+    pose_turn_helpers(of, &made, NONE); /* mandibles follow the jaw */
     return made;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/dispatch.h"
 #include "compile/field/field.h"
-#include "compile/model/spec.h"
+#include "compile/model/mouth_style.h"
 
 #include <string.h>
 
@@ -18,7 +18,8 @@ typedef struct lie {
 /* What is known at each vertex and blended across a triangle. */
 typedef struct traits {
     lie lie;
-    float openness, dent, mouth, throat, sculpted;
+    float openness, dent, sculpted;
+    mouth_marking mouth;
     float exposure;   /* 1 on the back and the limbs' outer sides; 0 where skin is thin and must bend */
     float solid;      /* 1 where it must not be seen through, round eyes and lips */
     vec2 in_membrane; /* as in a skin_mark */

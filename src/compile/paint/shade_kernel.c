@@ -250,6 +250,31 @@ static void apply_coat(const coat *restrict of, bool finishes, ramp masks, groun
     }
 }
 
+/* Dark lips, a row of lip scales, or a beak. */
+static void paint_rim(const mouth_plan *of, const ground *under, shade_batch *batch)
+{
+    const mouth_style *style = mouth_style_of(of->spec);
+    const ramp rims = TRAIT_RAMP(batch, mouth.in_rim), alongs = TRAIT_RAMP(batch, mouth.along);
+    const bool scaled = style->scale > 0;
+    for (uint32_t i = 0; i < batch->field.count; i += LANES) {
+        lanes coarse = lanes_load(under->coarse + i), height = lanes_load(batch->height + i);
+        lanes in = blend(rims, batch, i) - (float)RIM_EDGE + 0.15f * coarse, cover = fade(in, -0.2f, 0.05f);
+        lanes3 colour = lanes3_mix(LANES3_LOAD(batch->colour, i),
+                                   lanes3_scale(lanes3_of(of->rim_colour), 1.0f + 0.35f * coarse), cover * of->rim);
+        height *= 1.0f - style->hard * cover;
+        if (scaled) {
+            lanes aside = lanes_abs(lanes_fraction(blend(alongs, batch, i) + 0.5f) - 0.5f);
+            lanes dome = fade(aside, 0.52f, 0.3f) * fade(in - 2.0f * aside * aside, -0.15f, 0.15f);
+            colour = lanes3_scale(colour, 1.0f - 0.5f * cover * (1.0f - dome));
+            height = lanes_mix(height, 0.35f * dome - 0.1f, cover);
+        }
+        LANES3_STORE(batch->colour, i, colour);
+        lanes_store(batch->height + i, height);
+        lanes_store(batch->roughness + i,
+                    lanes_mix(lanes_load(batch->roughness + i), lanes_of(0.33f), style->hard * cover));
+    }
+}
+
 LANE_FUNCTION lanes clearness(lanes translucency)
 {
     return lanes_above(translucency - CLOUDY, 0) * (1 / (1 - CLOUDY));
@@ -259,9 +284,12 @@ LANE_FUNCTION lanes clearness(lanes translucency)
  * to be seen. */
 static void line_mouth(const palette *paints, const ground *under, shade_batch *batch)
 {
-    const ramp mouths = TRAIT_RAMP(batch, mouth), throats = TRAIT_RAMP(batch, throat);
+    const ramp mouths = TRAIT_RAMP(batch, mouth.wet), throats = TRAIT_RAMP(batch, mouth.shade),
+               ridged = TRAIT_RAMP(batch, mouth.ridged), depths = TRAIT_RAMP(batch, mouth.depth);
     for (uint32_t i = 0; i < batch->field.count; i += LANES) {
         lanes mouth = blend(mouths, batch, i), throat = blend(throats, batch, i);
+        lanes ridge = 4.0f * lanes_abs(lanes_fraction(blend(depths, batch, i)) - 0.5f) - 1.0f;
+        throat -= 0.55f * ridge * blend(ridged, batch, i) * (1.0f - throat);
         lanes3 inside =
             lanes3_scale(lanes3_of(paints->mouth), (1.0f - throat) * (1.0f + 0.3f * lanes_load(under->coarse + i)));
         if (paints->is_clear)
@@ -310,7 +338,12 @@ void KERNEL(shade_points)(const palette *paints, shade_batch *batch)
         if (at[0]->masks[c] + at[1]->masks[c] + at[2]->masks[c] > 0)
             apply_coat(&paints->coats[c], finishes && paints->coats[c].has_finish, TRAIT_RAMP(batch, masks[c]), &under,
                        batch);
-    if (at[0]->mouth + at[1]->mouth + at[2]->mouth > 0)
+    const mouth_marking *near = &at[0]->mouth;
+    for (uint32_t k = 1; k < 3; k++)
+        near = at[k]->mouth.in_rim > near->in_rim ? &at[k]->mouth : near;
+    if (near->in_rim > RIM_EDGE - 1)
+        paint_rim(near->mouth, &under, batch);
+    if (at[0]->mouth.wet + at[1]->mouth.wet + at[2]->mouth.wet > 0)
         line_mouth(paints, &under, batch);
     if (finishes)
         let_light_through(batch);

@@ -36,14 +36,11 @@ static void set_mouth_traits(const paint_subject *of, uint32_t v, traits *to)
 {
     const skin_mark *mark = &of->skin->marks[v];
     to->sculpted = mark->zone <= ZONE_CHEEK ? 1.0f : 0.0f;
-    if (mark->zone <= ZONE_CHEEK || mark->zone == ZONE_MEMBRANE)
+    to->mouth = mouth_marking_at(of->plan, mark, of->skin->mesh.positions[v]);
+    const mouth_plan *mouth = to->mouth.mouth;
+    if (mark->zone <= ZONE_CHEEK || !mouth)
         return;
-    const mouth_plan *mouth = mouth_of_head(of->plan, mark->head);
     float depth = clamp(mouth_coordinates(mouth, of->skin->mesh.positions[v]).z / mouth->hinge_depth, 0, 1.3f);
-    static const float darkness[] = {
-        [ZONE_LIP] = 0.3f, [ZONE_INNER_LIP] = 0, [ZONE_GUM] = -0.1f, [ZONE_THROAT] = 0.35f, [ZONE_TONGUE] = -0.5f};
-    to->mouth = mark->zone == ZONE_LIP ? 0.7f : 1;
-    to->throat = lesser(darkness[mark->zone] + (mark->zone == ZONE_LIP ? 0 : 0.75f * square(depth)), 0.96f);
     to->openness = mark->zone == ZONE_LIP ? 0.6f : greater(0.75f - 0.6f * depth, 0.05f);
 }
 

@@ -1,10 +1,9 @@
 #ifndef SINEW_PIECES_LATHE_H
 #define SINEW_PIECES_LATHE_H
 
-#include "compile/model/plan.h"
-#include "compile/model/skin.h"
+#include "compile/pieces/profile.h"
 
-enum { MOST_SIDES = 16, MOST_LATHE_POINTS = 16 * MOST_SIDES };
+enum { MOST_LATHE_POINTS = MOST_RINGS * MOST_SIDES + 1 };
 
 uint32_t lathe_vertex_count(const piece *of);
 uint32_t lathe_triangle_count(const piece *of);

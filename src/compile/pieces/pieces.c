@@ -27,10 +27,12 @@ uint32_t pieces_allot(piece_list *list, const body *on, uint32_t budget)
         for (uint32_t i = 0; i < list->count; i++) {
             piece *each = &list->items[i];
             bool near = is_on_face(on, each);
-            /* With four sides a tooth is a box. */
-            float fewest = step <= 4 ? 3.0f : near && step > 8 ? 5.0f : 4.0f;
+            /* With four sides a blunt tooth is a box, but a flat one is a blade. A beam that forks or coils is long. */
+            bool blade = each->in_gum && each->profile->flat < 0.5f,
+                 showy = each->profile && (each->profile->tines.from.name || each->profile->spiral != 0);
+            float fewest = step <= 4 ? 3.0f : showy && step > 6 ? 6.0f : near && !blade && step > 8 ? 5.0f : 4.0f;
             float sides = (near ? 0.095f : 0.06f) * (float)step * sqrtf((float)budget * each->width / on->size);
-            each->sides = (uint32_t)(each->profile ? clamp(roundf(sides), fewest, MOST_SIDES)
+            each->sides = (uint32_t)(each->profile ? clamp(roundf(sides), fewest, blade ? 4 : MOST_SIDES)
                                                    : clamp(roundf(1.5f * sides), 6, MOST_SIDES));
             triangles += lathe_triangle_count(each);
         }
@@ -61,6 +63,7 @@ static const affine *with_jaws(context *ctx, const body *on, bool wide)
             opened.turns[each->jaw] = pose_jaw_turn(on, each, wide ? 1 : head_bound_jaw(each));
     if (wide)
         face_add(on, &opened, NONE, (float[FACE_VALUES]){[FACE_UPPER_LIP] = 1, [FACE_LOWER_LIP] = 1});
+    pose_turn_helpers(on, &opened, NONE);
     pose_skin(on, &opened, matrices);
     return matrices;
 }

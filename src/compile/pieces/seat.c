@@ -335,7 +335,8 @@ static bool apply_mend(const moving_skin *work, const neighbourhood *near, mend 
 {
     piece *of = &to->piece;
     /* An eye must stay in its socket, and a piece on the bone that its file names. */
-    if ((!of->profile && which != RIDE) || (of->fixed && (which == RIDE || which == RIDE_ROOT)))
+    if ((!of->profile && which != RIDE) ||
+        ((of->fixed || of->opener != ROOT_BONE) && (which == RIDE || which == RIDE_ROOT)))
         return false;
     float wanted = greater(to->rise, 0) + 0.3f * of->width * (1 - of->pinch);
     if (which == DEEPEN)

@@ -180,6 +180,9 @@ void face_add_eyes(builder *b, const placed_head *of);
 void flesh_add(builder *b, const flesh_specs *list, scope in);
 /* Knuckles and tendons for each digit, from the shapes that limbs_add gave it. */
 void knuckles_add(builder *b, const placed_limb *of);
+/* After the pieces, and the bones that a body cannot do without. */
+void mandibles_add(builder *b);
+void sockets_add(builder *b);
 void sites_add(builder *b, const field *skin, const piece_specs *list, scope in);
 /* Bones for eyes, lids, brows, lips and nostrils, as far as the budget has room. */
 void face_add_bones(builder *b);

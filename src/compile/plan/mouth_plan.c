@@ -1,5 +1,6 @@
 /* Finds where the mouth plane meets the head, and gives the mouth its lips and its bones. */
 #include "base/text.h"
+#include "compile/model/mouth_style.h"
 #include "compile/plan/builder.h"
 
 enum { RAYS = 20, LIP_LINKS = 4 };
@@ -7,6 +8,13 @@ static const float LIP_DETAIL = 3, LIP_OVERLAP = 1.5f;
 static const float SHALLOWEST_HINGE = 0.2f, DEEPEST_HINGE = 0.85f; /* of the head's depth along the plane */
 static const float LEAST_OPENING = 0.15f, MOST_OPENING = 0.9f;     /* of the hinge's depth */
 static const float USUAL_OPENING = 0.55f;
+/* A jawbone's depth at the chin: in the muzzle's half heights, and at most in the mouth's unit. */
+static const float JAW_DEPTH = 1.15f, DEEPEST_JAW = 0.66f;
+static const float JAW_RADIUS = 0.56f,
+                   JAW_WIDTH = 0.86f; /* of its depth and of the outline, so that it stays inside the lips */
+static const float CHIN_DEPTH = 0.6f, JAW_ANGLE = 0.75f; /* where its ends lie: in mouth units, and toward the hinge */
+static const float CHIN_REACH = 0.72f;                   /* of the way to the lips, so that the chin recedes */
+static const float MOST_JAW_TAPER = 1.55f;
 static const float FACE_SPREAD =
     1.6f; /* a sunken face reaches this far past its mouth and its skull, for the jaw to pull on */
 static const float COVERED = 0.05f; /* mouth units of other flesh over the lips */
@@ -81,7 +89,7 @@ static void choose_depths(builder *b, const placed_head *of, const site *at, mou
              range_in_words(b->ctx, (from < to ? from : least) / scale, (from < to ? to : most) / scale));
     float hinge = made->hinge_depth, opening = origin_has(&written->from, "opening_depth")
                                                    ? written->opening_depth * scale
-                                                   : USUAL_OPENING * hinge;
+                                                   : mouth_style_of(written)->opening * hinge;
     if (origin_has(&written->from, "opening_depth") && place_is_built_in(origin_place(&written->from, "opening_depth")))
         opening = clamp(opening, LEAST_OPENING * hinge, hinge);
     /* At its narrowest a mouth drags its cheeks off the back teeth, so a value from the middle is offered too. */
@@ -142,7 +150,7 @@ static void trace_side(const site *at, mouth_plan *made, int side)
 static void add_lip(builder *b, const mouth_plan *of, float side, float up)
 {
     float reach = mouth_reach(of, side, of->opening_depth),
-          fullness = of->spec->lips * 0.085f * mouth_unit(of) * (up > 0 ? 1 : 1.2f);
+          fullness = of->spec->lips * 0.085f * mouth_unit(of) * mouth_style_of(of->spec)->swell[up < 0];
     for (uint32_t i = side > 0 ? 0 : 1; i <= LIP_LINKS; i++) {
         float share = (float)i / LIP_LINKS, radius = fullness * (1 - (up > 0 ? 0.45f : 0.6f) * share * share);
         vec3 points[3];
@@ -162,6 +170,57 @@ static void add_lip(builder *b, const mouth_plan *of, float side, float up)
         swell.frame.z = v3_cross(swell.frame.x, swell.frame.y);
         builder_add_relief(b, swell, 0.6f * radius * (1 - 0.5f * share * share));
     }
+}
+
+/* One swept ellipsoid under the plane and inside the outline, which grows from the chin toward the hinge. */
+static shape jawbone(const site *at, const mouth_plan *of, float size)
+{
+    const shape *muzzle = at->muzzle;
+    float chin = lesser(CHIN_DEPTH * mouth_unit(of), 0.35f * of->hinge_depth), angle = JAW_ANGLE * of->hinge_depth;
+    vec2 left = mouth_outline(of, mouth_reach(of, 1, chin)), right = mouth_outline(of, -mouth_reach(of, -1, chin));
+    float width = JAW_WIDTH * (left.x - right.x) / 2, aside = (left.x + right.x) / 2;
+    float depth = size * lesser(JAW_DEPTH * muzzle->radii.z, DEEPEST_JAW * mouth_unit(of));
+    /* What paints the muzzle paints this too, for it keeps that name. */
+    shape made = *muzzle;
+    made.radii = v3(width, CHIN_REACH * chin, JAW_RADIUS * depth);
+    made.taper = clamp(JAW_WIDTH * of->half_width / width, 1, MOST_JAW_TAPER);
+    /* Its angle runs into the throat, and does not hang under it. */
+    float throat =
+        field_exit(at->skin, mouth_point(of, v3(aside, 0, of->hinge_depth)), v3_scale(of->frame.y, -1), at->step);
+    float angle_depth = clamp(0.92f * throat, depth, made.taper * depth);
+    vec3 from = mouth_point(of, v3(aside, made.radii.z - depth, chin)),
+         to = mouth_point(of, v3(aside, made.taper * made.radii.z - angle_depth, angle));
+    made.frame = (affine){of->frame.x, v3_unit(v3_sub(to, from)), .origin = from};
+    made.frame.z = v3_cross(made.frame.x, made.frame.y);
+    made.length = v3_distance(from, to);
+    made.blend = 0.4f * v3_least(made.radii);
+    return made;
+}
+
+static void deepen_jaw(builder *b, site *at, mouth_plan *of)
+{
+    const mouth_spec *written = of->spec;
+    float size = origin_has(&written->from, "jaw") ? written->jaw : mouth_style_of(written)->jaw;
+    if (size < 0.05f)
+        return;
+    builder_add_shape(b, jawbone(at, of, size));
+    /* It blends into the lips, and may have moved them a little. */
+    at->skin = field_compile(b->ctx, &b->out->shapes, of->part, 0);
+    trace_side(at, of, 1);
+    trace_side(at, of, -1);
+}
+
+static void choose_rim(const spec *creature, mouth_plan *of)
+{
+    const mouth_spec *written = of->spec;
+    const mouth_style *style = mouth_style_of(written);
+    bool coloured = origin_has(&written->from, "rim_colour");
+    of->rim = origin_has(&written->from, "rim") ? written->rim : coloured ? 1 : style->rim;
+    of->rim_colour = coloured                         ? written->rim_colour
+                     : v3_most(style->rim_colour) > 0 ? style->rim_colour
+                                                      : v3_mix(creature->skin.colour, creature->skin.accent, 0.15f);
+    if (of->rim == 0)
+        usage_mark_keys(&written->from, "rim_colour", USAGE_IGNORED, "rim is 0; raise it, or remove the colour");
 }
 
 static uint32_t add_mouth_bone(builder *b, const mouth_plan *of, bone made, float from_depth, float to_depth,
@@ -223,6 +282,11 @@ void face_add_mouth(builder *b, const placed_head *of)
     made.droop = written->droop / made.half_width;
     trace_side(&at, &made, 1);
     trace_side(&at, &made, -1);
+    if (sunken)
+        usage_mark_keys(&written->from, "jaw", USAGE_UNNEEDED, "this mouth is cut through the trunk; remove it");
+    else
+        deepen_jaw(b, &at, &made);
+    choose_rim(b->spec, &made);
     for (uint32_t lip = 0; lip < 4 && written->lips > 0.05f; lip++)
         add_lip(b, &made, lip & 1 ? -1.0f : 1.0f, lip & 2 ? -1.0f : 1.0f);
     add_bones(b, of, &made);

@@ -328,6 +328,7 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
         add_helpers(b);
     if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
         heads_add_sockets(b);
+    mandibles_add(b);
     face_add_bones(b);
     soft_add(b);
     hair_add_bones(b);
@@ -338,4 +339,5 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
                "this body has %u bones, and the usual budget is %u; write \"budget\": {\"bones\": %u}, or use fewer",
                out->body.bone_count, creature->budget.bones, out->body.bone_count);
     unused_mark(b);
+    sockets_add(b);
 }

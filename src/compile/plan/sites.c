@@ -65,6 +65,14 @@ static bool scatter_one(const region_search *in, dice *luck, const site *taken, 
     return best->room >= 0;
 }
 
+static bool has_jaw(const body *of, uint32_t head_bone)
+{
+    for (const head *each = of->heads; each < of->heads + of->head_count; each++)
+        if (each->bone == head_bone)
+            return each->jaw != NONE;
+    return false;
+}
+
 static void stand_piece(const region_search *in, const site *at, dice *luck, uint32_t nth, bool on_midline)
 {
     builder *b = in->b;
@@ -89,6 +97,16 @@ static void stand_piece(const region_search *in, const site *at, dice *luck, uin
     made.root = made.width * written->root;
     if (origin_has(&written->from, "curve"))
         made.curve = written->curve * DEGREE;
+    /* A spiral runs away from the midline, and the two sides mirror each other. */
+    made.hand = side * v3_cross(made.axis, made.bend).x < 0 ? -1.0f : 1.0f;
+    made.socket = written->socket;
+    piece_wear(&made, b->spec->seed, origin_has(&written->from, "wear") ? written->wear : written->uneven, 0);
+    made.curve += clamp(made.curve, -PI / 3, PI / 3) * (wobble[1] - wobble[2]);
+    if (written->opens && !on_midline && has_jaw(&b->out->body, in->in.home))
+        made.opener = in->in.home;
+    else if (written->opens)
+        usage_mark_keys(&written->from, "opens", USAGE_UNNEEDED,
+                        "only a piece on the side of a head with a mouth can open; move it there, or remove that");
     if (written->material)
         made.material = piece_material(b->ctx, b->spec, written->material, origin_place(&written->from, "material"));
     if (written->bone) {

@@ -2,6 +2,17 @@
 #include "compile/read/keys.h"
 
 /* clang-format off */
+#define OWNER tines_spec
+static const key_table tines_keys = {"tines", sizeof(OWNER), (const key_rule[]){
+    COUNT(count, 0, MOST_TINES, "3", "How many branch off the beam."),
+    PAIR(along, "share", 0.1, 0.9, "[0.2, 0.75]", "Where on the beam the first and the last stand."),
+    PAIR(length, "lengths", 0.05, 1, "0.3", "Of the first and of the last, against the beam."),
+    NUMBER(angle, "degrees", 20, 120, "60", "Between a tine and the beam."),
+    NUMBER(turn, "degrees", -180, 180, "0", "Round the beam, from its side that faces up and forward."),
+    NUMBER(curve, "degrees", -90, 90, "35", "How far each bends back toward the beam's tip."),
+    {0}}};
+#undef OWNER
+
 #define OWNER profile_spec
 const key_table profile_keys = {"profile", sizeof(OWNER), (const key_rule[]){
     LIKE,
@@ -10,6 +21,9 @@ const key_table profile_keys = {"profile", sizeof(OWNER), (const key_rule[]){
     NUMBER(width, "lengths", 0.02, 3, "0.2", "Its radius at the skin."),
     NUMBER(flat, "share", 0.1, 3, "1", "Its depth against its width."),
     NUMBER(curve, "degrees", -360, 360, "0", "How far it bends from root to tip."),
+    NUMBER(twist, "degrees", -1080, 1080, "0", "How far it turns about its own length. It shows most if flat is not 1."),
+    NUMBER(spiral, "lengths", -1, 1, "0", "How far its tip moves out of the plane of its curve, away from the midline, so that a full curve is a coil."),
+    RECORD(tines, tines_keys, "Branches, as on an antler. Leave it out for none."),
     TEXT(material, "\"bone\"", "One of materials."),
     FLAG(shows, "false", "As a tooth: stands out of the shut mouth, like a tusk."),
     {0}}, NULL, "outline"};
@@ -30,7 +44,10 @@ const key_table piece_keys = {"piece", sizeof(OWNER), (const key_rule[]){
     NUMBER(width, "factor", 0.1, 10, "1", "On the profile's width."),
     NUMBER(curve, "degrees", -360, 360, NULL, "By default the profile's. It bends toward lean, or else upward."),
     VECTOR(lean, "direction", -10, 10, "[0, 0, 0]", "Added to the skin's normal: left, up, forward."),
-    NUMBER(uneven, "share", 0, 1, "0.15", "Seeded variety in length and lean."),
+    NUMBER(uneven, "share", 0, 1, "0.15", "Seeded variety in length, lean and curve."),
+    NUMBER(wear, "share", 0, 1, NULL, "How many are blunted or chipped, and how stained they are. By default the same as uneven."),
+    NUMBER(socket, "factor", 0, 2, "1", "The collar of flesh that it grows out of; 0 for none."),
+    FLAG(opens, "false", "On a head with a mouth: it swings sideways as the jaw opens, like a mandible."),
     NUMBER(root, "widths", 0.05, 10, "0.8", "The least depth of its root. It goes deeper if a clip needs it to."),
     TEXT(material, NULL, "By default the profile's."),
     TEXT(bone, NULL, "Fixes it to a bone. Without one it rides the skin."),

@@ -22,7 +22,7 @@ static void find_helpers(weight_job *work)
         work->half[b] = work->twist[b] = NONE;
         work->in.next[b] = b + 1 < of->bone_count && holds_continues(of, b + 1) ? b + 1 : NONE;
         const bone *helper = &of->bones[b];
-        if (helper->kind != BONE_HELPER)
+        if (helper->kind != BONE_HELPER || helper->limb == NONE) /* a mandible's holds no skin */
             continue;
         if (helper->swing_share == 0)
             work->twist[helper->parent] = b;
