@@ -35,15 +35,24 @@ static void write_head(context *ctx, trial *now)
                *height = roll(ctx, &luck, -0.4f, 0.4f);
     float hinge = dice_between(&luck, 0.055f, 0.105f), opening = hinge * dice_between(&luck, 0.16f, 0.999f);
     const char *lips = now->seed % 4 ? roll(ctx, &luck, 0.3f, 2) : "0";
+    static const char *const kinds[] = {"lipped", "lipless", "scaled", "beaked", "flewed", "mandibled"};
+    /* Counted so that each kind meets the seeds that lie on the grid, and those with teeth, whose gums are scalloped.
+     */
+    const char *kind = kinds[now->seed / 6 % COUNT_OF(kinds)];
+    const char *teeth =
+        now->seed % 2 ? text_format(ctx, ", 'upper_teeth': {'count': %u}, 'lower_teeth': {'count': %u, 'rows': 2}",
+                                    2 + now->seed % 11, 1 + now->seed % 13)
+                      : "";
     now->text = file_text(
-        ctx,
-        text_format(
-            ctx,
-            "'budget': {'triangles': %u}, 'head': {'size': 0.1, "
-            "'muzzle': {'offset': [%s, %s, %s], 'size': [%s, %s, %s]},\n"
-            "'mouth': {'tilt': %s, 'droop': %s, 'height': %s, 'hinge_depth': %s, 'opening_depth': %s, 'lips': %s}}",
-            now->budget, aside, up, forward, wide, high, deep, now->through_vertices ? "0" : tilt,
-            now->through_vertices ? "0" : droop, height, text_number(ctx, hinge), text_number(ctx, opening), lips));
+        ctx, text_format(
+                 ctx,
+                 "'budget': {'triangles': %u}, 'head': {'size': 0.1, "
+                 "'muzzle': {'offset': [%s, %s, %s], 'size': [%s, %s, %s]},\n"
+                 "'mouth': {'tilt': %s, 'droop': %s, 'height': %s, 'hinge_depth': %s, 'opening_depth': %s, 'lips': %s, "
+                 "'kind': '%s'%s}}",
+                 now->budget, aside, up, forward, wide, high, deep, now->through_vertices ? "0" : tilt,
+                 now->through_vertices ? "0" : droop, height, text_number(ctx, hinge), text_number(ctx, opening), lips,
+                 kind, teeth));
 }
 
 /* A level mouth on one of the grid's own planes has a whole ring of the first mesh's vertices at height 0. */

@@ -21,6 +21,7 @@ typedef struct piece {
     float curve;               /* radians */
     uint32_t bone;             /* NONE if it rides the skin */
     bool fixed;                /* its file names that bone */
+    bool recurved;             /* its file gives it a curve in place of its profile's */
     bool in_gum;               /* a tooth that the lips cover */
     uint32_t digit;            /* for a claw, the bone that it tips; else ROOT_BONE */
     float lip;                 /* for a tusk, the lip that it stands in: 1 upper, -1 lower */

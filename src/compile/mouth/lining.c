@@ -210,7 +210,7 @@ static void add_tongue(lining *to)
     float back = 1.02f * of->hinge_depth, tip = mix(back, lesser(inset, 0.7f * back), lesser(0.55f + 0.4f * size, 1));
     float thickness = 0.1f * unit * sqrtf(size), level = -to->lower.height + 0.2f * thickness;
     uint32_t root =
-                 add_vertex(to, kept_inside(to, v3(0, level - 0.2f * unit, back + 0.1f * unit)), ZONE_TONGUE, 1, 0.5f),
+                 add_vertex(to, kept_inside(to, v3(0, level - 0.26f * unit, back + 0.1f * unit)), ZONE_TONGUE, 1, 0.5f),
              first = m->vertex_count;
     /* A long tongue has more rings, or its triangles would be slivers. */
     uint32_t rings = (uint32_t)clamp(ceilf((back - tip) / (3.2f * thickness)), 4, MOST_TONGUE_RINGS);
@@ -218,7 +218,7 @@ static void add_tongue(lining *to)
         float place_along = (float)r / ((float)rings - 0.5f);
         float width =
             mix(0.7f, 1, smoothstep(0, 0.3f, place_along)) * mix(1, 0.55f, smoothstep(0.45f, 0.95f, place_along));
-        float hump = 0.1f * unit * sine(PI * place_along);
+        float hump = 0.07f * unit * sine(PI * place_along);
         float depth = mix(back, tip, place_along),
               room = lesser(mouth_inset(of, mouth_reach(of, 1, depth), inset, 0).x, WIDEST_TONGUE * unit);
         for (uint32_t i = 0; i < TONGUE_SIDES; i++) {

@@ -238,7 +238,7 @@ void teeth_add(context *ctx, const spec *creature, const body *on, lining *of, u
     mark_crowding(ctx, &lower);
     float unit = mouth_unit(mouth), lip = lip_thickness(mouth);
     of->lower.height = GUM_HEIGHT * unit;
-    of->upper.height = of->lower.height * (1 - mouth_style_of(mouth->spec)->bared);
+    of->upper.height = of->lower.height * (rank_count(&upper) ? 1 - mouth_style_of(mouth->spec)->bared : 1);
     of->upper.half_thickness = half_thickness(&upper, unit);
     of->upper.inset = 1.25f * lip + of->upper.half_thickness;
     /* The lower row shuts behind the upper. */

@@ -157,7 +157,7 @@ static void mark_profile(const inventory *in, const profile_spec *of, const char
         any = true;
         teeth |= each->in_gum || each->lip != 0;
         only_claws &= each->digit != ROOT_BONE;
-        own_curve |= each->curve == of->curve * DEGREE;
+        own_curve |= each->digit != ROOT_BONE ? each->curve == of->curve * DEGREE : !each->recurved;
         own_material |= text_equal(in->creature->materials.items[each->material].from.name, of->material);
     }
     if (!any) {

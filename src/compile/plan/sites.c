@@ -95,7 +95,8 @@ static void stand_piece(const region_search *in, const site *at, dice *luck, uin
         1 + physique_skew(b->spec, text_format(b->ctx, "%s%u", written->from.name, nth), on_midline ? 0 : side, 0.28f);
     made.width = made.length * made.profile->width * written->width;
     made.root = made.width * written->root;
-    if (origin_has(&written->from, "curve"))
+    made.recurved = origin_has(&written->from, "curve");
+    if (made.recurved)
         made.curve = written->curve * DEGREE;
     /* A spiral runs away from the midline, and the two sides mirror each other. */
     made.hand = side * v3_cross(made.axis, made.bend).x < 0 ? -1.0f : 1.0f;

@@ -5,8 +5,8 @@ enum { MOST_COLLARS = 128 };                                   /* each slows the
 static const float LEAST_WIDTH = 0.004f;                       /* of the body's size: a smaller one is a texel or two */
 static const float MOUND_RADIUS = 2.5f, MOUND_HEIGHT = 0.85f;  /* in the piece's widths */
 static const float GROOVE_RADIUS = 1.6f, GROOVE_DEPTH = 0.55f; /* where the flesh turns in to meet it */
-static const float SLEEVE_RADIUS = 1.3f,
-                   SLEEVE_REACH = 0.2f; /* a large piece's mound is a sleeve, which leans with it */
+static const float SLEEVE_RADIUS = 1.2f,
+                   SLEEVE_REACH = 0.05f; /* a large piece's mound is a sleeve, which leans with it */
 static const float SLEEVE_DETAIL = 1.3f, EYE_ROOM = 1.5f, LIP_ROOM = 2.5f;
 static const float LEAST_MESHED = 0.6f; /* cells in the width of a piece whose sleeve the triangles can show */
 
@@ -32,7 +32,7 @@ static shape sleeve_of(const piece *of, const shape *under, float girth)
     shape made =
         builder_capsule(v3_step(of->base, of->axis, -girth),
                         v3_step(of->base, of->axis, girth * (SLEEVE_REACH + 0.5f * (of->socket - 1))), radius, radius);
-    made.blend = 0.6f * girth;
+    made.blend = 0.45f * girth;
     made.part = under->part;
     made.bone = under->bone;
     made.detail = SLEEVE_DETAIL * under->detail;
