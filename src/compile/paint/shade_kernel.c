@@ -305,7 +305,7 @@ static void line_mouth(const palette *paints, const ground *under, shade_batch *
 /* Turns translucency into glow and opacity. Light that has come through is deeper in colour than what is mirrored. */
 static void let_light_through(shade_batch *batch)
 {
-    const ramp mouths = TRAIT_RAMP(batch, mouth), solid = TRAIT_RAMP(batch, solid);
+    const ramp mouths = TRAIT_RAMP(batch, mouth.wet), solid = TRAIT_RAMP(batch, solid);
     for (uint32_t i = 0; i < batch->field.count; i += LANES) {
         lanes outside = 1.0f - blend(mouths, batch, i),
               translucency = lanes_load(batch->finish[FINISH_TRANSLUCENCY] + i);
