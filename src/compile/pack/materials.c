@@ -167,6 +167,7 @@ void pack_materials(context *ctx, packing *of)
 {
     static const char *const map_names[MAPS] = {"colour", "normal", "occlusion_roughness_metal", "emissive"};
     const char *creature = name_for(ctx, of);
+    of->primitives.count = 0; /* a creature is packed again when a clip is mended */
     for (uint32_t kind = 0; kind < SURFACES; kind++) {
         for (uint32_t clear = 0; clear < 2; clear++) {
             surface some = pack_surface_part(ctx, &of->look->surfaces[kind], clear);

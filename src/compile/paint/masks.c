@@ -107,14 +107,17 @@ static void choose_parts(context *ctx, const plan *whole, const layer_spec *laye
     }
 }
 
-/* From -1 on the back to 1 on the belly, the throat, the palms and the limbs' inner sides. */
-static float bellyness(const body *of, const course *in, vec3 normal)
+/* From -1 on the back to 1 on the belly, the throat, the palms and the limbs' inner sides. Those fade out down
+ * the limb, by `outward`, and a wing has none. */
+static float bellyness(const body *of, const course *in, vec3 normal, float outward)
 {
     const bone *each = &of->bones[in->bone];
+    if (each->limb != NONE && limb_has_mode(&of->limbs[each->limb], "flight"))
+        return lesser(-0.55f * v3_dot(each->frame.x, normal), 0.1f);
     if (each->kind == BONE_END || each->kind == BONE_TOES || each->kind == BONE_DIGIT)
         return -0.7f * v3_dot(each->frame.z, normal);
     if (each->limb != NONE && of->limbs[each->limb].side != 0)
-        return -0.55f * v3_dot(each->frame.x, normal);
+        return lesser(-0.55f * v3_dot(each->frame.x, normal), mix(0.55f, 0.15f, outward));
     return (each->kind == BONE_HEAD ? 0.9f : 1) * v3_dot(in->frame.z, normal);
 }
 
@@ -175,17 +178,18 @@ static float find_regions(const masking *work, uint32_t v, float *regions, float
     const paint_subject *of = work->of;
     const body *skeleton = &of->plan->body;
     vec3 point = of->skin->mesh.positions[v], normal = work->normals[v];
-    float belly = 0, girth = 0;
+    float belly = 0, girth = 0, on_head = 0;
     for (uint32_t k = 0; k < 4 && of->weights[v].shares[k] > 0; k++) {
         const course *in = &work->courses[of->weights[v].bones[k]];
         const bone *each = &skeleton->bones[in->bone];
         float share = of->weights[v].shares[k];
-        belly += share * bellyness(skeleton, in, normal);
+        float outward = nearness_to_tips(skeleton, in, point, 0.25f);
+        belly += share * bellyness(skeleton, in, normal, outward);
+        on_head += each->kind == BONE_HEAD ? share : 0;
         girth += share * bone_girth(each);
         regions[REGION_JOINTS] += share * nearness_to_joints(skeleton, in, point);
         regions[REGION_TIPS] += share * nearness_to_tips(skeleton, in, point, 0.55f);
-        if (work->wanted[REGION_EXTREMITIES])
-            regions[REGION_EXTREMITIES] += share * nearness_to_tips(skeleton, in, point, 0.25f);
+        regions[REGION_EXTREMITIES] += share * outward;
         if (each->limb == NONE ? each->kind != BONE_HEAD : skeleton->limbs[each->limb].side == 0)
             regions[REGION_TRUNK] += share;
         if (each->kind == BONE_HEAD)
@@ -196,7 +200,7 @@ static float find_regions(const masking *work, uint32_t v, float *regions, float
     regions[REGION_BELLY] = smoothstep(0.1f, 0.7f, belly);
     regions[REGION_UNDERSIDE] = smoothstep(-0.02f, 0.2f, belly);
     regions[REGION_BACK] = smoothstep(0.2f, -0.6f, belly);
-    regions[REGION_SPINE] = regions[REGION_TRUNK] * smoothstep(-0.55f, -0.85f, belly);
+    regions[REGION_SPINE] = (regions[REGION_TRUNK] + on_head - regions[REGION_FACE]) * smoothstep(-0.45f, -0.8f, belly);
     regions[REGION_RIDGE] = smoothstep(0.6f, 1.6f, work->curvatures[v] * girth);
     regions[REGION_PIECES] = work->wanted[REGION_PIECES] ? nearness_to_pieces(of->pieces, point, false) : 0;
     regions[REGION_EYES] = work->wanted[REGION_EYES] ? nearness_to_pieces(of->pieces, point, true) : 0;

@@ -82,7 +82,7 @@ static void lay_ground(const palette *paints, shade_batch *batch, ground *under)
     float per = 1 / (COARSE_SIZE * paints->size), coarse = sharpness_at(under->pitch * per),
           fine = sharpness_at(under->pitch * per * (COARSE_SIZE / FINE_SIZE));
     under->crisp = paints->crisp;
-    if (paints->crisp)
+    if (paints->crisp || paints->finish[FINISH_TRANSLUCENCY] > CLOUDY) /* jelly has no grain */
         coarse = fine = 0;
     const ramp3 space = pattern_space(batch, v3(per, per, per), v3(0, 0, 0));
     const ramp along = TRAIT_RAMP(batch, lie.along), sculpted = TRAIT_RAMP(batch, sculpted),
