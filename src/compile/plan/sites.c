@@ -99,7 +99,7 @@ static void stand_piece(const region_search *in, const site *at, dice *luck, uin
     if (made.recurved)
         made.curve = written->curve * DEGREE;
     /* A spiral runs away from the midline, and the two sides mirror each other. */
-    made.hand = side * v3_cross(made.axis, made.bend).x < 0 ? -1.0f : 1.0f;
+    made.hand = (v3_cross(made.axis, made.bend).x < -0.01f) != (side < 0) ? -1.0f : 1.0f;
     made.socket = written->socket;
     piece_wear(&made, b->spec->seed, origin_has(&written->from, "wear") ? written->wear : written->uneven, 0);
     made.curve += clamp(made.curve, -PI / 3, PI / 3) * (wobble[1] - wobble[2]);
