@@ -7,25 +7,32 @@ static const float THIN = 0.02f;        /* of the body's size */
 static const float WEDGE = 2;           /* sideways, for each length straight back */
 static const float PARALLEL = 0.02f;    /* draws the nearest points of two solids side by side to their middles */
 
-typedef struct placed_solid {
-    vec3 centre, along; /* along reaches the end of its straight part */
-    quat axes;
-    vec3 radii;
-} placed_solid;
-
-static placed_solid place_solid(const struct skeleton *of, const rigid *placed, const solid *solids, uint32_t b)
+placed_solid clearance_place(const struct skeleton *of, const rigid *placed, const solid *own, uint32_t b)
 {
-    const solid *own = &solids[b];
     float cap = CAP_DEPTH * v3_least(own->half);
     quat axes = quat_mul(placed[b].turn, own->axes);
     return (placed_solid){posed_point(of, placed, b, own->centre), quat_rotate(axes, v3(0, own->half.y - cap, 0)), axes,
                           v3(own->half.x, cap, own->half.z)};
 }
 
+static placed_solid place_solid(const struct skeleton *of, const rigid *placed, const solid *solids, uint32_t b)
+{
+    return clearance_place(of, placed, &solids[b], b);
+}
+
 static float radius_toward(const placed_solid *of, vec3 way)
 {
     vec3 local = quat_rotate(quat_inverse(of->axes), way);
     return 1 / v3_length(v3(local.x / of->radii.x, local.y / of->radii.y, local.z / of->radii.z));
+}
+
+float clearance_point_depth(const placed_solid *in, vec3 point, float near, vec3 *way)
+{
+    vec3 apart = v3_sub(point, segment_nearest(v3_sub(in->centre, in->along), v3_add(in->centre, in->along), point));
+    if (v3_dot(apart, apart) > square(v3_most(in->radii) + greater(near, 0)))
+        return -FAR;
+    *way = v3_unit(apart);
+    return radius_toward(in, *way) - v3_length(apart);
 }
 
 /* How deep the first is in the second. `point` is where, and `way` leads out. */

@@ -12,6 +12,12 @@ typedef struct solid {
     float mass; /* in any one unit */
 } solid;
 
+typedef struct placed_solid {
+    vec3 centre, along; /* along reaches the end of its straight part */
+    quat axes;
+    vec3 radii;
+} placed_solid;
+
 typedef struct clearance_pair {
     uint16_t limb_bone, obstacle;
     float allowed; /* how far they may overlap */
@@ -25,6 +31,9 @@ typedef struct clearance {
     float allowed; /* an overlap that pushes nothing */
 } clearance;
 
+placed_solid clearance_place(const struct skeleton *of, const rigid *placed, const solid *own, uint32_t b);
+/* Less than 0 outside it; -FAR, with no `way` out, if it is surely further off than `near`. */
+float clearance_point_depth(const placed_solid *in, vec3 point, float near, vec3 *way);
 /* Lists the bones that could meet, unless `out` is NULL, and gives their number. `bound` is the bind pose, placed. */
 uint32_t clearance_list(const struct skeleton *of, const solid *solids, const rigid *bound, clearance_pair *out);
 /* How much deeper than is allowed the two overlap; less than 0 if they have room. */

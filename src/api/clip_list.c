@@ -2,6 +2,7 @@
 
 #include "api/own_mesh.h"
 #include "base/text.h"
+#include "compile/gear/hold.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/set.h"
 #include "compile/plan/weapons.h"
@@ -13,10 +14,13 @@ enum { LINE_WIDTH = 100, INDENT = 16 };
 
 names clip_list_choose(context *ctx, const plan *planned, spec *creature)
 {
-    const names kinds = kinds_of_body(ctx, &planned->body, weapons_of(ctx, planned), &creature->motion);
+    names weapons = weapons_of(ctx, planned);
+    gear_add_kinds(ctx, creature, &planned->body, &weapons);
+    const names kinds = kinds_of_body(ctx, &planned->body, weapons, &creature->motion);
     kin_choose(ctx, &planned->body, kinds, &creature->motion);
     set_choose(ctx, &planned->body, kinds, &creature->motion);
     read_kin_clips(ctx, creature);
+    set_suit_hands(kinds, &creature->motion);
     set_link(ctx, &planned->body, &creature->motion);
     return kinds;
 }

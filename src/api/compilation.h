@@ -3,6 +3,7 @@
 #define SINEW_API_COMPILATION_H
 
 #include "check/expectation.h"
+#include "compile/model/gear.h"
 #include "compile/pack/pack.h"
 #include "io/json.h"
 
@@ -10,6 +11,7 @@ typedef struct compilation {
     spec spec;
     json values; /* the creature file after `extends` and overrides */
     plan *plan;
+    gear gear;
     piece_list pieces;
     piece_meshes piece_meshes;
     packing packing;

@@ -14,6 +14,7 @@
 #include "check/check.h"
 #include "compile/face/face.h"
 #include "compile/fur/fur.h"
+#include "compile/gear/hold.h"
 #include "compile/membrane/membrane.h"
 #include "compile/motion/motion.h"
 #include "compile/mouth/mouth.h"
@@ -93,7 +94,7 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     paint_mark_unused(ctx, &made->spec, made->plan, &made->pieces);
     (void)cost_require(ctx, &made->spec, made->plan, made->pieces.count, NULL); /* again, with the teeth */
     skin_budget allowed = {budget->triangles,
-                           insides.triangles + membrane_triangles(made->plan, detail) +
+                           insides.triangles + gear_triangles(&made->gear) + membrane_triangles(made->plan, detail) +
                                pieces_allot(&made->pieces, &made->plan->body, detail),
                            origin_place(&budget->from, "triangles")};
     uint32_t needed = allowed.held_back + 2 * skin_fewest_triangles(made->plan);
@@ -230,9 +231,10 @@ static void move_and_seat(context *ctx, void *data)
     /* The weights are final before any clip is posed, so that no clip can change another. */
     now->eased = made->spec.draft ? now->bound : rig_ease(ctx, skeleton, &now->grown, now->bound);
     end_stage(ctx, now, "ease", 0.04f);
-    pose_creature(
-        ctx, now,
-        &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height, made->spec.length});
+    pose_creature(ctx, now,
+                  &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height,
+                                    made->spec.length, &made->gear});
+    gear_add_to(ctx, &made->gear, &made->packing.overlays);
     spec_report_usage(ctx, &made->spec);
     now->eased = face_weigh(ctx, made->plan, &made->pieces, &now->grown, now->eased);
     scratch_mark mark = scratch_begin(ctx);
@@ -291,6 +293,7 @@ static void read_and_plan(context *ctx, void *data)
     for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
         *PUSH(ctx, made->spec.motion.stance) = *each;
     made->spec.budget.bones = greater_count(made->spec.budget.bones, planned->body.bone_count);
+    made->gear = gear_hold(ctx, &made->spec, &planned->body);
     (void)clip_list_choose(ctx, planned, &made->spec);
     now->form = now->own.mesh ? NULL : field_compile(ctx, &planned->shapes, NONE, 1.5f * planned->finest_cell);
     end_stage(ctx, now, "plan", 0.01f);

@@ -109,9 +109,10 @@ static void measure_reel(context *worker, void *data, uint32_t index)
     footing_measure(worker, of, &seen, &mine->seen);
     strain_measure(worker, of, &seen, &mine->seen);
     craft_measure(worker, of, &seen, &mine->seen);
-    if (of->is_closed && (of->fixture_count || of->hands.count || of->limb_skin.count)) {
+    if (of->is_closed && (of->fixture_count || of->hands.count || of->limb_skin.count || of->gear_probes.count)) {
         reel_fit_tree(worker, &seen.reel, &of->tree);
         buried_measure(worker, of, &seen, &mine->seen);
+        gear_measure(worker, of, &seen, &mine->seen);
         clash_measure(worker, of, &seen, &mine->seen);
     }
     fixtures_measure(worker, of, &seen, &mine->seen);

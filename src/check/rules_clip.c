@@ -101,6 +101,8 @@ static const rule rules[] = {
      " its length", mend_own},
     {"limb.buried", MEASURE_BURIED, EVERY, 25, PERCENT, "is in the body, with", " of all hand and forearm skin",
      "hold the arms wider, or slim the trunk"},
+    {"gear.buried", MEASURE_GEAR, EVERY, 1, PERCENT, "is in the body by", " of the creature's size",
+     "give it a smaller \"scale\", or hold the arms wider", false, 2},
     {"bone.step", MEASURE_STEP, EVERY, 75, DEGREES, "turns", " in one frame", "slow the move, or add a key on its way"},
 };
 
@@ -156,7 +158,10 @@ static const char *name_part(const verdict *in, measure which, const tally *seen
     const char *bone_name = subject_bone_name(&in->of->subject, at->bone);
     into->part = bone_name;
     into->at = verdict_bone_place(in, at->bone);
-    if (which == MEASURE_SINK || which == MEASURE_SINK_BETWEEN)
+    bool sinks = which == MEASURE_SINK || which == MEASURE_SINK_BETWEEN;
+    if (which == MEASURE_GEAR || (sinks && in->of->subject.vertices[at->item].layer == LAYER_GEAR))
+        return text_format(in->ctx, "the gear on %s", bone_name);
+    if (sinks)
         return text_format(in->ctx, "the %s of %s", is_heel(in->of, at) ? "heel" : "skin", bone_name);
     if (which != MEASURE_GAP && which != MEASURE_WARP && which != MEASURE_HEAD_GAP)
         return bone_name;

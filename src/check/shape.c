@@ -122,8 +122,10 @@ static void count_contents(const asset *of, shape_measures *into)
         into->triangles += of->meshes.items[m].triangle_count;
         into->has_more_weights |= of->meshes.items[m].has_more_weights;
     }
+    /* A held model keeps its own textures, whatever the budget. */
     for (uint32_t i = 0; i < of->images.count; i++)
-        into->texture_side = greater_count(into->texture_side, png_side(of->images.items[i].data));
+        if (!strstr(of->images.items[i].name, "_gear_"))
+            into->texture_side = greater_count(into->texture_side, png_side(of->images.items[i].data));
 }
 
 shape_measures shape_measure(context *ctx, const study *of)
@@ -135,7 +137,7 @@ shape_measures shape_measure(context *ctx, const study *of)
     measure_parts(ctx, from, &found);
     context_heed_cancel(ctx);
     for (uint32_t which = 0; which < LAYER_COUNT; which++) {
-        if (which == LAYER_PIECES)
+        if (which == LAYER_PIECES || which == LAYER_GEAR)
             continue;
         found.bad_edges[which] = find_bad_edges(ctx, &from->facets[which], which != LAYER_SKIN);
         found.slivers[which] = find_slivers(ctx, &from->facets[which], of->rest);

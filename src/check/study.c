@@ -84,6 +84,7 @@ study *study_make(context *ctx, const asset *from, const expectation *expected)
     footing_prepare(ctx, made);
     strain_prepare(ctx, made);
     buried_prepare(ctx, made);
+    gear_prepare(ctx, made);
     craft_prepare(made);
     fixtures_prepare(ctx, made, &rest);
     scratch_rewind(ctx, mark);

@@ -58,6 +58,7 @@ typedef struct study {
     fixture *fixtures; /* the pieces, then the heads */
     uint32_t piece_count, fixture_count;
     facet_list hands, hand_sample;
+    LIST(bound_vertex) gear_probes;
     hind_leg hind;
     /* These two are empty in a build, which cannot spare the time to look for clashes. */
     LIST(uint32_t) limb_skin; /* vertices of the limbs' outer parts */
@@ -102,6 +103,7 @@ typedef enum measure {
     MEASURE_STRETCH = MEASURE_SHEET + TISSUE_COUNT,
     MEASURE_BURIED = MEASURE_STRETCH + TISSUE_COUNT,
     MEASURE_CLASH,
+    MEASURE_GEAR,
     MEASURE_STEP,
     MEASURE_SWING,
     MEASURE_REACH,
@@ -217,6 +219,10 @@ void fixtures_measure(context *ctx, const study *of, const shot *seen, tally *in
 /* buried.c */
 void buried_prepare(context *ctx, study *of);
 void buried_measure(context *ctx, const study *of, const shot *seen, tally *into);
+
+/* gear.c: the second needs a closed skin, and a reel with its tree fitted. */
+void gear_prepare(context *ctx, study *of);
+void gear_measure(context *ctx, const study *of, const shot *seen, tally *into);
 
 /* craft.c */
 void craft_prepare(study *of);

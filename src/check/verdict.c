@@ -3,7 +3,7 @@
 static const char *const clip_checks[] = {
     "bone.step",  "clip.contact", "clip.join",  "clip.still", "clip.travel",  "export.bone", "floor.float",
     "floor.sink", "foot.glide",   "foot.hover", "foot.slide", "foot.sole",    "head.gap",    "limb.buried",
-    "loop.seam",  "piece.gap",    "piece.warp", "skin.sheet", "skin.stretch",
+    "loop.seam",  "piece.gap",    "piece.warp", "skin.sheet", "skin.stretch", "gear.buried",
 };
 static const char *const rest_checks[] = {
     "atlas.use",  "budget.bones", "budget.texture", "budget.triangles", "clip.none",

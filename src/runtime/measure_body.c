@@ -1,4 +1,5 @@
 /* What posing needs to know of a body's shape, taken from its skin as it stands. */
+#include "base/text.h"
 #include "runtime/loading.h"
 #include "runtime/pose.h"
 
@@ -34,7 +35,7 @@ static void stand(survey *in)
         vertices += of->meshes[m].vertex_count;
     in->points = TEMP(in->ctx, standing_vertex, vertices);
     for (const sinew_mesh *each = of->meshes; each < of->meshes + of->mesh_count; each++) {
-        if (!mesh_is_solid(each))
+        if (!mesh_is_solid(each) || text_equal(each->name, "gear")) /* a spear makes the body no larger */
             continue;
         float *standing = TEMP_UNSET(in->ctx, float, 3 * (size_t)each->vertex_count);
         posing_vertices(in->pose, each, standing, NULL, NULL, each->vertex_count);

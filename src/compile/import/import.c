@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "compile/import/parts.h"
 #include "compile/model/helpers.h"
+#include "compile/model/sockets.h"
 #include "compile/model/take.h"
 #include "geom/tangents.h"
 
@@ -78,6 +79,10 @@ void import_plan(context *ctx, const spec *creature, own_mesh *of, plan *out)
     sizes_measure(in);
     if (!of->keeps_rig && creature->rig.helpers)
         add_helpers(ctx, in->body);
+    const char **joint_names = TEMP(ctx, const char *, in->body->bone_count);
+    for (uint32_t b = 0; of->keeps_rig && b < in->body->bone_count; b++)
+        joint_names[b] = of->bone_nodes[b] == NONE ? NULL : of->model.names[of->bone_nodes[b]];
+    sockets_add(ctx, creature, joint_names, in->body);
     body_pair_bones(ctx, in->body);
     body_finish(ctx, in->body);
     stance_find_tracks(in, out);

@@ -4,6 +4,7 @@
 #define SINEW_MODEL_SPEC_H
 
 #include "compile/model/spec_body.h"
+#include "compile/model/spec_gear.h"
 #include "compile/model/spec_mesh.h"
 #include "compile/model/spec_motion.h"
 #include "compile/model/spec_style.h"
@@ -72,6 +73,8 @@ typedef struct spec {
     skin_spec skin;
     fur_specs fur; /* once it is read, the heads' and the limbs' too */
     LIST(material_spec) materials;
+    LIST(socket_spec) sockets;
+    holds_spec holds;
     rig_spec rig;
     motion_spec motion;
     checks_spec checks;

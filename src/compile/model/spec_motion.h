@@ -148,6 +148,7 @@ typedef struct motion_spec {
     const char *manner, *more, *set;
     uint32_t jaw, lives;
     bool root_motion, floats;
+    bool armed; /* the creature holds something */
     track_specs stance;
     LIST(clip_choice) clips;
     more_spec table;            /* what `more` names */

@@ -40,11 +40,11 @@ void pose_skin(const body *on, const pose *from, affine *out)
 
 limb_goal goal_mix(const limb_goal *a, const limb_goal *b, float share)
 {
-    return (limb_goal){v3_mix(a->ankle, b->ankle, share),   quat_slerp(a->foot, b->foot, share),
-                       quat_slerp(a->toes, b->toes, share), mix(a->clearance, b->clearance, share),
-                       mix(a->slack, b->slack, share),      mix(a->free, b->free, share),
-                       mix(a->carried, b->carried, share),  mix(a->pressed, b->pressed, share),
-                       mix(a->trailing, b->trailing, share)};
+    return (limb_goal){v3_mix(a->ankle, b->ankle, share),    quat_slerp(a->foot, b->foot, share),
+                       quat_slerp(a->toes, b->toes, share),  mix(a->clearance, b->clearance, share),
+                       mix(a->slack, b->slack, share),       mix(a->free, b->free, share),
+                       mix(a->carried, b->carried, share),   mix(a->pressed, b->pressed, share),
+                       mix(a->trailing, b->trailing, share), .on_haft = mix(a->on_haft, b->on_haft, share)};
 }
 
 void pose_blend(const body *on, const pose *a, const pose *b, float share, pose *to)

@@ -32,6 +32,10 @@ typedef struct limb_goal {
     float trailing;  /* legs, 0 to 1: how far the foot turns with its shin, and not as `foot` says */
     float reached;   /* arms, 0 to 1: how far the wrist is held at `ankle`, as for a grasp */
     limb_prop props[PROP_COUNT];
+    /* An arm that holds something: */
+    vec3 hand, aim;          /* as the channels of these names have them */
+    float wielded, released; /* the same, for "wield" and "release" */
+    float on_haft;           /* a second hand, 0 to 1: how firmly it is there */
     /* A tail that is modelled on the floor: */
     const float *heights; /* of each of its bones' ends; else NULL */
     uint32_t gripping;    /* the bone whose end is held at `ankle` as it crawls, or 0 */

@@ -1,5 +1,6 @@
 /* From a channel's name to the controls that it drives. */
 #include "base/text.h"
+#include "compile/model/sockets.h"
 #include "compile/motion/controls.h"
 #include "compile/motion/curves.h"
 #include "compile/motion/expression.h"
@@ -11,9 +12,10 @@ static const char *const body_names[BODY_CONTROLS] = {
     "level",      "squash",    "turn",       "body.shift", "body.travel", "head.press", "sink", "stance"};
 static const uint32_t body_widths[BODY_CONTROLS] = {3, 3, 3, 3, 3, 1, 1, 3, 3, 1, 1, 1, 3, 3, 1, 1, 1};
 static const char *const limb_names[LIMB_CONTROLS] = {
-    "raise", "bend",   "wrist", "grip",  "shrug", "place", "foot", "toes",  "knee",  "slack", "turn",
-    "free",  "stroke", "fan",   "reach", "close", "carry", "tuck", "splay", "press", "curl",  "hock"};
-static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3, 1, 1, 1, 1, 1, 1, 1, 2, 1};
+    "raise", "bend",  "wrist", "grip",  "shrug", "place", "foot",  "toes", "knee", "slack", "turn", "free", "stroke",
+    "fan",   "reach", "close", "carry", "tuck",  "splay", "press", "curl", "hock", "wield", "hand", "aim",  "release"};
+static const uint32_t limb_widths[LIMB_CONTROLS] = {3, 1, 3, 1, 2, 3, 3, 1, 1, 1, 3, 1, 3,
+                                                    1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 3, 3, 1};
 
 enum {
     GROUP_ARM,
@@ -164,6 +166,14 @@ const char *controls_limb_lacks(const body *of, uint32_t l, uint32_t which, bool
     case REACH:
     case CLOSE:
         return each->role == SINEW_ARM && limb_has_mode(each, "grasp") ? NULL : "an arm with the mode \"grasp\"";
+    case WIELD:
+    case HAND:
+    case AIM:
+        return sockets_find_held(of, l) != NONE ? NULL : "an arm that holds something";
+    case RELEASE_HAFT:
+        return each->side != 0 && sockets_find_held(of, sockets_find_arm(of, -each->side)) != NONE
+                   ? NULL
+                   : "a second hand on a haft";
     case PLACE:
     case FOOT:
     case TOES:

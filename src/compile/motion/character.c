@@ -11,7 +11,8 @@ static const float PERSONS_LEG = 0.85f; /* metres from hip to ankle, which clips
 static const float QUICKEST = 0.45f, SLOWEST = 4; /* paces: a quicker body would outrun the frames */
 static const float FIRM_HOLD = 0.3f;              /* of a vertex's weight */
 static const float BLADE = 0.012f; /* of the body's size: a piece that is wider meets the floor with its side too */
-static const float RIDING_ROOM = 0.15f; /* of its length */
+static const float RIDING_ROOM = 0.15f;   /* of its length */
+static const float SHORTEST_HORN = 0.05f; /* of the body's size: a weapon is not seen to pass through a shorter piece */
 static const float GRAVITY = 9.81f;
 
 /* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
@@ -71,9 +72,9 @@ static uint32_t add_mover(context *ctx, cluster *to, uint32_t b)
     return i;
 }
 
-static void add_to_patch(context *ctx, character *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v, patch kind)
+static void add_to_patch(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS], uint32_t v, patch kind)
 {
-    const weights *bound = &to->of.weights[v];
+    const weights *bound = &to->bound[v];
     if (!known[kind.bone][kind.kind]) {
         *PUSH(ctx, to->patches) = kind;
         known[kind.bone][kind.kind] = to->patches.count;
@@ -84,15 +85,15 @@ static void add_to_patch(context *ctx, character *to, uint32_t (*known)[PATCH_HE
         (void)add_mover(ctx, &own->whole, bound->bones[k]);
 }
 
-static void add_vertex(context *ctx, character *to, uint32_t (*known)[PATCH_HEAD + 1], uint32_t v)
+static void add_vertex(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS], uint32_t v)
 {
-    const weights *bound = &to->of.weights[v];
-    patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->of.skin->mesh.positions[v]);
+    const weights *bound = &to->bound[v];
+    patch kind = classify(to->body, flesh_bone(to->body, bound->bones[0]), to->points[v]);
     /* Only its limb can lift a membrane, even where the trunk leads it. */
     for (uint32_t k = 1;
          to->of.skin->marks[v].zone == ZONE_MEMBRANE && kind.kind == PATCH_TRUNK && k < 4 && bound->shares[k] > 0.1f;
          k++)
-        kind = classify(to->body, bound->bones[k], to->of.skin->mesh.positions[v]);
+        kind = classify(to->body, bound->bones[k], to->points[v]);
     add_to_patch(ctx, to, known, v, kind);
     /* The root of a tail is lifted by the trunk first, and then by the tail. */
     uint32_t mover = surest_mover(to->body, bound);
@@ -120,22 +121,22 @@ static void lay_out(context *ctx, const character *who, cluster *of)
 {
     size_t count = of->vertices.count, row_length = row_length_of(of);
     for (size_t i = 0; i < 4 * count; i++)
-        if (who->of.weights[of->vertices.items[i / 4]].shares[i % 4] > 0)
-            (void)add_mover(ctx, of, who->of.weights[of->vertices.items[i / 4]].bones[i % 4]);
+        if (who->bound[of->vertices.items[i / 4]].shares[i % 4] > 0)
+            (void)add_mover(ctx, of, who->bound[of->vertices.items[i / 4]].bones[i % 4]);
     float *laid = NEW(ctx, float, (3 + of->movers.count) * row_length);
     for (size_t i = 0; i < row_length; i++) {
         uint32_t v = of->vertices.items[i < count ? i : 0];
         for (uint32_t k = 0; k < 3; k++)
-            laid[k * row_length + i] = v3_at(who->of.skin->mesh.positions[v], k);
-        for (uint32_t k = 0; k < 4 && who->of.weights[v].shares[k] > 0; k++)
-            laid[(3 + add_mover(ctx, of, who->of.weights[v].bones[k])) * row_length + i] = who->of.weights[v].shares[k];
+            laid[k * row_length + i] = v3_at(who->points[v], k);
+        for (uint32_t k = 0; k < 4 && who->bound[v].shares[k] > 0; k++)
+            laid[(3 + add_mover(ctx, of, who->bound[v].bones[k])) * row_length + i] = who->bound[v].shares[k];
     }
     of->rows = laid;
 }
 
 static void divide_patch(context *ctx, const character *who, patch *of)
 {
-    const vec3 *positions = who->of.skin->mesh.positions;
+    const vec3 *positions = who->points;
     cluster octants[8] = {0};
     enclose(positions, &of->whole);
     for (uint32_t i = 0; i < of->whole.vertices.count; i++) {
@@ -180,16 +181,16 @@ static solid solid_in_box(const bone *of, bounds box)
 
 static void measure_patches(context *ctx, character *to)
 {
-    const vec3 *positions = to->of.skin->mesh.positions;
+    const vec3 *positions = to->points;
     bounds *local = TEMP(ctx, bounds, to->body->bone_count);
     for (uint32_t b = 0; b < to->body->bone_count; b++)
         local[b] = NO_BOUNDS;
     for (uint32_t p = 0; p < to->patches.count; p++) {
         patch *each = &to->patches.items[p];
-        for (uint32_t i = 0; i < each->whole.vertices.count; i++) {
+        for (uint32_t i = 0; each->kind != PATCH_GEAR && i < each->whole.vertices.count; i++) {
             uint32_t v = each->whole.vertices.items[i];
             if (to->of.skin->marks[v].zone != ZONE_MEMBRANE &&
-                flesh_bone(to->body, to->of.weights[v].bones[0]) == each->bone)
+                flesh_bone(to->body, to->bound[v].bones[0]) == each->bone)
                 local[each->bone] =
                     bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame, positions[v]));
         }
@@ -230,7 +231,7 @@ static weights weights_near(const character *who, vec3 point)
         nearest = v3_dot(apart, apart) < least ? v : nearest;
         least = lesser(least, v3_dot(apart, apart));
     }
-    return who->of.weights[nearest];
+    return who->bound[nearest];
 }
 
 /* A piece that rides the skin has yet to be seated, and is given room for that. */
@@ -263,16 +264,53 @@ static void add_claw(context *ctx, character *to, const piece_anchor *each)
         *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->belly, each->tip, 0.5f), each->radius, riding};
 }
 
+/* Gear meets the floor as the skin of its bone does, but never bears the body or holds a foot still. */
+static void add_gear(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS])
+{
+    const overlays *looks = &to->gear.looks;
+    uint32_t first = to->of.skin->mesh.vertex_count, count = first;
+    for (const overlay *each = looks->meshes.items; each < LIST_END(looks->meshes); each++)
+        count += each->surface.mesh.vertex_count;
+    vec3 *points = WIDEN(ctx, vec3, to->points, first, count);
+    weights *bound = WIDEN(ctx, weights, to->bound, first, count);
+    to->points = points;
+    to->bound = bound;
+    for (const overlay *each = looks->meshes.items; each < LIST_END(looks->meshes); each++) {
+        for (uint32_t v = 0; v < each->surface.mesh.vertex_count; v++, first++) {
+            points[first] = each->surface.mesh.positions[v];
+            bound[first] = each->surface.weights[v];
+            uint32_t b = flesh_bone(to->body, bound[first].bones[0]);
+            add_to_patch(ctx, to, known, first, (patch){PATCH_GEAR, to->body->bones[b].limb, b});
+        }
+    }
+}
+
+static void add_horn(context *ctx, character *to, const piece_anchor *each)
+{
+    uint32_t b = flesh_bone(to->body, each->bone != NONE ? each->bone : weights_near(to, each->base).bones[0]);
+    if (each->is_eye || to->body->bones[b].limb != NONE)
+        return;
+    *PUSH(ctx, to->horns) = (horn_part){b, each->base, each->belly, each->radius};
+    *PUSH(ctx, to->horns) = (horn_part){b, each->belly, each->tip, each->radius / 2};
+}
+
 character character_study(context *ctx, const motion_subject *of)
 {
     const body *on = of->body;
-    character made = {*of, on};
-    uint32_t(*known)[PATCH_HEAD + 1] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
+    character made = {*of, on, .points = of->skin->mesh.positions, of->weights};
+    if (of->gear)
+        made.gear = *of->gear;
+    uint32_t(*known)[PATCH_KINDS] = arena_take(ctx, &ctx->scratch, on->bone_count, sizeof *known);
     for (uint32_t v = 0; v < of->skin->mesh.vertex_count; v++)
         if (of->skin->marks[v].zone <= ZONE_LIP || of->skin->marks[v].zone == ZONE_MEMBRANE)
             add_vertex(ctx, &made, known, v);
     for (const piece_anchor *each = of->skin->anchors.items; each < LIST_END(of->skin->anchors); each++)
         add_claw(ctx, &made, each);
+    for (uint32_t i = 0; made.gear.held.count && i < of->skin->anchors.count; i++)
+        if (v3_distance(of->skin->anchors.items[i].base, of->skin->anchors.items[i].tip) > SHORTEST_HORN * on->size)
+            add_horn(ctx, &made, &of->skin->anchors.items[i]);
+    if (made.gear.looks.meshes.count)
+        add_gear(ctx, &made, known);
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
         if (on->bones[b].kind == BONE_SPINE)
@@ -360,8 +398,7 @@ void character_visit_low(const character *who, const affine *matrices, float hei
             for (uint32_t i = 0; lowest.vertex != NONE && i < some->vertices.count; i++) {
                 uint32_t v = some->vertices.items[i];
                 if (character_point(who, matrices, v).y < height)
-                    each(data, &(claw_tip){who->of.weights[v].bones[0], who->of.skin->mesh.positions[v], 0,
-                                           who->of.weights[v]});
+                    each(data, &(claw_tip){who->bound[v].bones[0], who->points[v], 0, who->bound[v]});
             }
         }
     }
@@ -396,7 +433,7 @@ float character_touch(const character *who, const affine *matrices, const floor_
                 search_cluster(some, matrices, own->bone, &lowest);
             if (lowest.vertex != NONE)
                 each(data,
-                     greater_count(surest_mover(who->body, &who->of.weights[lowest.vertex]),
+                     greater_count(surest_mover(who->body, &who->bound[lowest.vertex]),
                                    own->kind == PATCH_LIMB ? who->body->limbs[own->owner].first : 0),
                      character_point(who, matrices, lowest.vertex), level - lowest.height);
             deepest = greater(deepest, level - lowest.height);

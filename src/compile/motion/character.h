@@ -15,7 +15,9 @@ typedef enum patch_kind {
     PATCH_LEG,   /* what the hips must rise for */
     PATCH_FOOT,
     PATCH_LIMB, /* arms and tails */
-    PATCH_HEAD
+    PATCH_HEAD,
+    PATCH_GEAR, /* whatever is held or worn */
+    PATCH_KINDS
 } patch_kind;
 
 /* Vertices, and a ball that holds them as they are modelled. */
@@ -46,6 +48,13 @@ typedef struct claw_tip {
     float span;    /* and how far from it they reach */
 } claw_tip;
 
+/* Half of a piece that stands on a head or the trunk, which a held thing must go round. */
+typedef struct horn_part {
+    uint32_t bone;
+    vec3 from, to;
+    float radius;
+} horn_part;
+
 /* How far a joint may go in one clip, whose skin would not bear more. */
 typedef struct narrowing {
     float share;  /* of its keyed turns; 1 if it is not narrowed */
@@ -56,6 +65,10 @@ typedef struct character {
     motion_subject of;
     const body *body;
     const take *from_files; /* one for each clip of the set */
+    gear gear;
+    const vec3 *points; /* the skin's vertices and then the gear's, which are what patches list */
+    const weights *bound;
+    LIST(horn_part) horns; /* only if it holds something */
     LIST(patch) patches;
     LIST(claw_tip) claws;
     clearance flesh;
@@ -110,7 +123,7 @@ void character_skin(const character *who, pose *in, rigid *placed, affine *matri
 
 static inline vec3 character_point(const character *who, const affine *matrices, uint32_t vertex)
 {
-    return skin_point(matrices, &who->of.weights[vertex], who->of.skin->mesh.positions[vertex]);
+    return skin_point(matrices, &who->bound[vertex], who->points[vertex]);
 }
 
 /* A turn written for the left, as this side takes it. */

@@ -1,6 +1,7 @@
 #include "compile/motion/contacts.h"
 
 #include "compile/motion/bow.h"
+#include "compile/motion/gear_goals.h"
 #include "compile/motion/legs.h"
 #include "compile/motion/narrow.h"
 #include "compile/motion/props.h"
@@ -145,6 +146,8 @@ static float passing_height(const contacts *of, uint32_t b)
         return lesser(goal->clearance, PASSING_HEIGHT * on->size);
     if (!character_lifts(on, b))
         return 0;
+    if (on->bones[b].kind == BONE_SOCKET)
+        return RESTING_HEIGHT * on->size;
     /* The skin of a planted elbow or wrist rolls as the joint bends, like a knee's, and only the hand stays still. */
     const limb_prop *hand = &goal->props[PROP_HAND];
     if (hand->planted || (goal->props[PROP_JOINT].planted && b < own->end))
@@ -411,6 +414,7 @@ float contacts_add(contacts *of)
     character_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
     of->fault = 0;
     float missed = character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
+    gear_goals_add(of->who, of->solver);
     /* A fall lands all at once, and any other clip lets itself down. */
     float lying = trunk_share_down(of, frame);
     lying = of->take->contact == SINEW_CONTACT_END ? floorf(lying) : square(square(lying));
@@ -462,7 +466,8 @@ float contacts_stand_between(contacts *of, const pose *before, const pose *after
                             own->toes == NONE ? NO_TURN : of->solver->placed[own->toes].turn,
                             planted ? goal->clearance : FAR,
                             .carried = planted ? 0.0f : 1.0f,
-                            .trailing = planted ? 0.0f : 1.0f};
+                            .trailing = planted ? 0.0f : 1.0f,
+                            .on_haft = goal->on_haft};
         if (planted)
             missed = greater(missed, character_lowest(who, of->matrices, 1 << PATCH_FOOT, l).height - goal->clearance);
     }
@@ -501,7 +506,7 @@ void contacts_watch(contacts *of, const pose *before, const pose *frame)
         of->slid[l] = stays ? of->slid[l] + v3_length(slip_of(of, l, patches, low, &pivot)) : 0;
         note_fault(of, first, greater(of->slid[l] / SEEN_SLIDE, -low.height / SEEN_TOUCH) / size);
     }
-    low_point low = character_lowest(who, of->matrices, 1 << PATCH_TRUNK | 1 << PATCH_HEAD, NONE);
+    low_point low = character_lowest(who, of->matrices, 1 << PATCH_TRUNK | 1 << PATCH_HEAD | 1 << PATCH_GEAR, NONE);
     if (low.vertex != NONE)
         note_fault(of, low.bone, -low.height / (SEEN_TOUCH * size));
     swap_matrices(of);

@@ -121,6 +121,10 @@ static void apply_reaching_limb(const body *of, uint32_t l, const vec3 *own, pos
         turn_bone(to, arm->first, quat_mul(quat_inverse(to->turns[arm->girdle]), before));
     }
     to->goals[l].pressed = clamp(to->goals[l].pressed + own[PRESS].x, 0, 1);
+    to->goals[l].hand = v3_add(to->goals[l].hand, own[HAND]);
+    to->goals[l].aim = v3_add(to->goals[l].aim, own[AIM]);
+    to->goals[l].wielded = clamp(to->goals[l].wielded + own[WIELD].x, 0, 1);
+    to->goals[l].released = clamp(to->goals[l].released + own[RELEASE_HAFT].x, 0, 1);
     if (arm->end != NONE)
         turn_wrist(&of->bones[arm->end], side, own[WRIST], &to->turns[arm->end]);
 }

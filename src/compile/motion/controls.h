@@ -48,6 +48,10 @@ enum {
     PRESS,
     CURL,
     HOCK,
+    WIELD,
+    HAND,
+    AIM,
+    RELEASE_HAFT,
     LIMB_CONTROLS
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "compile/model/sockets.h"
 #include "compile/motion/legs.h"
 
 static const float DANGER_BEFORE = 2, DANGER_AFTER = 3; /* frames round a blow that does not state its own */
@@ -78,7 +79,7 @@ static float reach_of(const body *of, const take *in, const sinew_event *blow)
         pose_place(of, &in->frames[f], at);
         for (uint32_t b = blow->bone; b < of->bone_count; b++) {
             const bone *each = &of->bones[b];
-            if (each->kind == BONE_SOCKET || each->kind == BONE_FACE || each->limb != of->bones[blow->bone].limb ||
+            if ((each->kind == BONE_SOCKET && b != blow->bone) || each->kind == BONE_FACE || each->limb != of->bones[blow->bone].limb ||
                 (b != blow->bone && !skeleton_descends(of, b, blow->bone)))
                 continue;
             vec3 tip = pose_to_ground(&in->frames[f], posed_tip(of, at, b));
@@ -98,6 +99,9 @@ void events_finish(context *ctx, const body *of, take *to)
     for (uint32_t i = 0; i < to->events.count; i++) {
         sinew_event *each = &to->events.items[i];
         *each = unsorted[order[i]];
+        /* A blow of a hand that holds something is that thing's. */
+        uint32_t socket = each->end > 0 ? sockets_find_held(of, of->bones[each->bone].limb) : NONE;
+        each->bone = socket != NONE && of->bones[socket].parent == each->bone ? socket : each->bone;
         each->reach = each->end > 0 ? reach_of(of, to, each) : 0;
     }
 }

@@ -3,6 +3,7 @@
 #include "anim/ragdoll.h"
 #include "base/text.h"
 #include "compile/motion/balance.h"
+#include "compile/motion/gear_goals.h"
 #include "compile/motion/joints.h"
 #include "compile/motion/legs.h"
 
@@ -26,6 +27,8 @@ static const float LIMP_SLIPPERINESS = 0.75f;             /* so that no dead leg
 static const float LANDED = 0.06f;                        /* of the whole drop, over where it ends */
 static const float LINGERING = 0.12f;                     /* of its fastest: a descent that is slower has not begun */
 static const float SUNKEN_CLAW = 0.008f, AT_REST = 1e-5f; /* of the body's size */
+/* Against a held thing: for each unit of the body's mass; and of its size, the most that one step pushes it out. */
+static const float FLESH_HARDNESS = 2, EASING_OUT = 0.01f;
 static const float LIVING_TONE = 12, CURLED_TONE = 10, BRACED_TONE = 22;
 static const float DAZED = 0.6f;          /* how alive a body stays that is to get up again */
 static const float BUCKLING = 0.3f;       /* of the living tone, in legs that have given way */
@@ -70,12 +73,21 @@ static void meet_floor(void *data, uint32_t b, vec3 point, float depth)
     ragdoll_contact(data, b, point, AXIS_Y, depth);
 }
 
+static void meet_flesh(void *data, solver_contact contact)
+{
+    ragdoll *doll = data;
+    contact.depth = lesser(contact.depth, EASING_OUT * doll->solver->rig->size);
+    contact.weight = FLESH_HARDNESS * doll->mass / square(doll->step);
+    solver_push(doll->solver, contact);
+}
+
 static void touch(ragdoll *doll, void *data)
 {
     falling *work = data;
     solver *in = &work->solver;
     character_skin(work->who, in->pose, in->placed, work->matrices);
     (void)character_touch(work->who, work->matrices, &work->levels, in->margin, meet_floor, doll);
+    gear_goals_touch(work->who, in, meet_flesh, doll);
     float guiding = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
     /* These act on each bone by its own mass, and so strain no joint. How fast it comes down is left to gravity. */
     for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++) {

@@ -11,6 +11,7 @@ static const float MOST_BEND = 155;   /* of a slender limb */
 static const float BEND_A_GIRTH = 80; /* lost for each length of girth, as the flesh meets itself */
 static const float SUPPLENESS = 32; /* that a joint of a chain bends for each girth of its length, before skin tears */
 static const float STIFFNESS = 7;   /* taken from that, as thick flesh gathers the strain of several joints */
+static const vec3 STRAPPED_WRIST = {5, 85, 5};
 
 typedef struct play {
     vec3 range; /* each way, about the hinge, the bone and the third axis */
@@ -100,6 +101,10 @@ solver joints_make_solver(context *ctx, const character *who, uint32_t which)
     for (uint32_t b = HIPS_BONE; b < on->bone_count; b++) {
         if (which & (b == HIPS_BONE ? JOINTS_HIPS : set_of(on, &on->bones[b])))
             made.joints[b] = joint_of(on, b);
+        /* A forearm is strapped to its shield, and can only twist. */
+        for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
+            if (thing->spec->kind == GEAR_SHIELD && b == on->limbs[thing->first.limb].end)
+                made.joints[b].least = v3_scale(made.joints[b].most = as_solver_angles(STRAPPED_WRIST), -1);
         if (who->narrowed && who->narrowed[b].share < 1) {
             made.joints[b].least = who->narrowed[b].range.low;
             made.joints[b].most = who->narrowed[b].range.high;

@@ -50,6 +50,12 @@ static bool takes_steps(const clip_spec *clip)
     return clip->gait.from.name || clip->leap.from.name;
 }
 
+bool clip_is_for_gear(const clip_spec *clip)
+{
+    const track_spec *swing = FIND(clip->keys, "right_arm.wield");
+    return swing && place_is_built_in(swing->from.at);
+}
+
 const clip_spec *clip_or_fallback(const body *of, const clip_choice *choice)
 {
     return choice->source && choice->fallback && lacks_mode(of, choice->source) ? choice->fallback : choice->source;
@@ -64,6 +70,8 @@ static const char *find_misfit(const matching *in, const clip_spec *clip)
         return "needs legs, and this body has none";
     if (!place_is_built_in(clip->from.at) || built_in_suits(in, clip->from.name))
         return NULL;
+    if (clip_is_for_gear(clip))
+        return "swings something that this creature does not hold";
     if (clip->contact == SINEW_CONTACT_NONE && !is_of_kind(in, "floater"))
         return "is for the water, and no limb of this body has the mode \"swim\"";
     return is_of_kind(in, "floater") ? "is for the ground, and this body floats"

@@ -11,4 +11,7 @@ void kin_choose(context *ctx, const body *of, names kinds, motion_spec *motion);
 const clip_spec *clip_or_fallback(const body *of, const clip_choice *choice);
 const clip_spec *source_clip(const character *who, const clip_choice *choice);
 
+/* It is a built-in that swings what is held, or is made from one. */
+bool clip_is_for_gear(const clip_spec *clip);
+
 #endif

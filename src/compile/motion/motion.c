@@ -21,6 +21,7 @@
 #include "compile/motion/source.h"
 #include "compile/motion/springs.h"
 #include "compile/motion/unused.h"
+#include "compile/motion/wield.h"
 
 enum { MOST_TRIES = 8, MOST_REFITS = 3, MOST_MENDINGS = 5 };
 static const float FASTEST_SEEN = 58 * DEGREE; /* in a frame; the solve may add to it, and more reads as a flip */
@@ -177,6 +178,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
         turn_jaws(who->body, &made.frames[f]);
         shoulders_share(who, choice->file ? FILE_SHOULDER_SHARE : 1, twists, &made.frames[f]);
     }
+    wield_take(ctx, who, choice, &made);
     bool written = !choice->file, held = !written && !with.before && !with.after && is_one_pose(who->body, &made);
     if (written)
         fall_through_blow(ctx, who, &made);
@@ -204,6 +206,7 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
         if (joins_close(who, &(joins){.after = with.after}, JOINTS_ALL, &made) > 0)
             lift_onto_floor(ctx, who, &made);
     }
+    wield_finish(who, &made);
     /* A gait and a file report their own steps. */
     if (written && !made.swings && made.contact <= SINEW_CONTACT_STEPS)
         events_add_steps(ctx, who->body, &made);

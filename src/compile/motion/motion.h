@@ -5,6 +5,7 @@
 #ifndef SINEW_MOTION_MOTION_H
 #define SINEW_MOTION_MOTION_H
 
+#include "compile/model/gear.h"
 #include "compile/model/skin.h"
 #include "compile/model/spec.h"
 #include "compile/model/take.h"
@@ -15,6 +16,7 @@ typedef struct motion_subject {
     const skin *skin;
     const weights *weights;
     float height, length; /* metres that it is to measure as it stands; the first that is not 0 counts */
+    const gear *gear;     /* or NULL */
 } motion_subject;
 
 /* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a

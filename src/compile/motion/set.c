@@ -7,7 +7,8 @@
 bool set_replaces(names kinds, const motion_spec *motion, const clip_choice *choice)
 {
     bool moved = origin_has(&motion->from, "lives") ? motion->lives != LIVES_ON_GROUND : kinds_hold(kinds, "air");
-    return moved && choice->use && place_is_built_in(origin_place(&choice->from, "use")) &&
+    bool armed = text_equal(choice->from.name, "attack") && (kinds_hold(kinds, "armed") || kinds_hold(kinds, "shield"));
+    return (moved || armed) && choice->use && place_is_built_in(origin_place(&choice->from, "use")) &&
            FIND(motion->slots.slots, choice->from.name);
 }
 
@@ -63,6 +64,13 @@ void set_choose(context *ctx, const body *of, names kinds, motion_spec *motion)
         if (!motion->clips.items[i].open || motion->clips.items[i].use)
             motion->clips.items[kept++] = motion->clips.items[i];
     motion->clips.count = kept;
+}
+
+void set_suit_hands(names kinds, motion_spec *motion)
+{
+    for (clip_choice *each = motion->clips.items; each < LIST_END(motion->clips); each++)
+        if (each->source && clip_is_for_gear(each->source))
+            each->mirror = each->mirror != kinds_hold(kinds, "left_handed");
 }
 
 typedef struct linking {

@@ -11,4 +11,7 @@ void set_choose(context *ctx, const body *of, names kinds, motion_spec *motion);
 /* Settles each choice's `comes_from` and `goes_to`. Fails on one that names no clip. */
 void set_link(context *ctx, const body *of, motion_spec *motion);
 
+/* Built-in clips swing a weapon in the right hand and a shield in the left. Mirrors those for a left-handed body. */
+void set_suit_hands(names kinds, motion_spec *motion);
+
 #endif

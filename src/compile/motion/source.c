@@ -68,7 +68,7 @@ bool source_strength_scales(const body *of, uint32_t control, bool falls)
     uint32_t which = limb_control_kind(of, control);
     bool is_a_state = control == LIE || which == SLACK || which == FREE || which == REACH || which == CLOSE ||
                       which == CARRY || which == SPLAY || control == LEVEL || control == HEADING || control == SINK ||
-                      control == STANCE || control == HEAD_PRESS;
+                      control == STANCE || control == HEAD_PRESS || (which >= WIELD && which <= RELEASE_HAFT);
     /* However gentle a fall is, it ends on the floor. */
     return !is_a_state && !(falls && (control == HIPS_SHIFT || control == HIPS_TURN));
 }

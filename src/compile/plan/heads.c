@@ -1,5 +1,6 @@
 /* Skulls and muzzles, and the socket that stands for them on a body whose head is a file of its own. */
 #include "base/text.h"
+#include "compile/model/sockets.h"
 #include "compile/plan/builder.h"
 #include "compile/plan/physique.h"
 
@@ -81,37 +82,32 @@ static void add_skull(builder *b, placed_head *made, uint32_t body_part)
     made->muzzle = builder_add_shape(b, snout);
 }
 
-static void add_socket(builder *b, const char *name, uint32_t parent, affine frame)
+static void add_head_socket(builder *b)
 {
-    float reach = bone_girth(&b->out->body.bones[parent]);
+    const body *of = &b->out->body;
+    const place at = origin_place(&b->spec->motion.from, "jaw");
+    uint32_t head_bone = skeleton_find_bone(of, "Head");
+    if (head_bone == NONE)
+        fail(b->ctx, at, "head.missing", "\"jaw\": \"head\" needs a head to put HeadSocket on; add \"head\": {}");
+    const bone *skull = &of->bones[head_bone];
     builder_add_bone(b,
-                     (bone){.name = name,
-                            .at = origin_place(&b->spec->motion.from, "jaw"),
+                     (bone){.name = "HeadSocket",
+                            .at = at,
                             .kind = BONE_SOCKET,
-                            .parent = parent,
-                            .limb = b->out->body.bones[parent].limb,
-                            .start = frame.origin,
-                            .end = v3_step(frame.origin, frame.y, reach),
-                            .frame = frame,
-                            .hinge = frame.x},
+                            .parent = head_bone,
+                            .limb = NONE,
+                            .start = skull->start,
+                            .end = v3_step(skull->start, AXIS_Y, bone_girth(skull)),
+                            .frame = affine_from(NO_TURN, skull->start),
+                            .hinge = AXIS_X},
                      NONE);
 }
 
 void heads_add_sockets(builder *b)
 {
-    const body *of = &b->out->body;
-    uint32_t head_bone = skeleton_find_bone(of, "Head"), hand = skeleton_find_bone(of, "RightHand");
-    if (head_bone == NONE)
-        fail(b->ctx, origin_place(&b->spec->motion.from, "jaw"), "head.missing",
-             "\"jaw\": \"head\" needs a head to put HeadSocket on; add \"head\": {}");
-    add_socket(b, "HeadSocket", head_bone, affine_from(NO_TURN, of->bones[head_bone].start));
-    if (hand == NONE)
-        return;
-    /* A grip's +Y runs out past the thumb, as a blade does, and its +Z the way the fingers point. */
-    const bone *holder = &of->bones[hand];
-    vec3 blade = v3_scale(holder->frame.x, -1);
-    add_socket(b, "WeaponSocket", hand,
-               (affine){v3_cross(blade, holder->frame.y), blade, holder->frame.y, bone_grip(holder)});
+    if (b->spec->motion.jaw == JAW_HEAD && b->spec->spine.count)
+        add_head_socket(b);
+    sockets_add(b->ctx, b->spec, NULL, &b->out->body);
 }
 
 static void add_head(builder *b, const head_spec *written, scope in, uint32_t last_of_spine)

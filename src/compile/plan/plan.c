@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "compile/model/helpers.h"
+#include "compile/model/sockets.h"
 #include "compile/plan/builder.h"
 #include "compile/plan/cost.h"
 
@@ -326,12 +327,12 @@ void plan_fill(context *ctx, const spec *creature, plan *out)
     add_pieces(b, whole);
     if (creature->rig.helpers)
         add_helpers(b);
-    if (creature->motion.jaw == JAW_HEAD && creature->spine.count)
-        heads_add_sockets(b);
+    heads_add_sockets(b);
     mandibles_add(b);
     face_add_bones(b);
     soft_add(b);
     hair_add_bones(b);
+    sockets_add_spare(creature, &b->out->body);
     body_pair_bones(ctx, &b->out->body);
     body_finish(ctx, &b->out->body);
     if (out->body.bone_count > creature->budget.bones)

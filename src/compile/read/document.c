@@ -15,8 +15,10 @@ static const char *const shelf_folders[][3] = {
     [SHELF_TABLES] = {"more/"},
     [SHELF_BASICS] = {"basics", "kin", "faces"},
     [SHELF_SETS] = {"sets/"},
+    [SHELF_GEAR] = {"gear/"},
 };
-static const char *const shelf_nouns[] = {"plan, head or skin", "limb", "clip", "manner", "table", "file", "set"};
+static const char *const shelf_nouns[] = {
+    "plan, head or skin", "limb", "clip", "manner", "table", "file", "set", "gear"};
 
 static bool is_on_shelf(const embedded_file *file, shelf kind)
 {

@@ -13,7 +13,8 @@ typedef enum shelf {
     SHELF_MANNERS,
     SHELF_TABLES,
     SHELF_BASICS,
-    SHELF_SETS
+    SHELF_SETS,
+    SHELF_GEAR
 } shelf;
 
 /* The built-ins that a file stands on, at any depth of `extends`. */

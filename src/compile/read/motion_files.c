@@ -247,6 +247,8 @@ void motion_files_load(documents *open, const json *written, motion_spec *motion
     if (motion->set || motion->lives != LIVES_ON_GROUND) {
         motion->slots = *motion_files_load_set(open, motion->set, origin_place(&motion->from, "set"));
         add_slots(open->ctx, clips, motion);
+    } else if (motion->armed) {
+        motion->slots = *motion_files_load_set(open, NULL, motion->from.at); /* for its plan's attack */
     }
     for (uint32_t i = 0; i < motion->clips.count; i++) {
         motion->clips.items[i].entry = json_get(clips, motion->clips.items[i].from.name);

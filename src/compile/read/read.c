@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "compile/read/balls.h"
 #include "compile/read/document.h"
+#include "compile/read/gear_files.h"
 #include "compile/read/motion_files.h"
 #include "compile/read/record.h"
 #include "compile/read/style.h"
@@ -176,7 +177,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
     root = with_count(ctx, &root, "budget.triangles", "--triangles", options->triangles);
     root = with_count(ctx, &root, "budget.texture", "--texture", options->texture);
     root = stock_materials_add(ctx, &root);
-    *merged = root;
+    *merged = root = gear_files_spell_out(ctx, &root);
     for (uint32_t i = 0; i < options->clip_count; i++)
         root = motion_files_choose(ctx, &root, options->clips[i]);
     creature->name = path_stem(ctx, path);
@@ -192,6 +193,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
     gather_stances(ctx, creature);
     motion_spec *motion = &creature->motion;
     motion->floats = origin_has(&motion->from, "lives") ? motion->lives != LIVES_ON_GROUND : motion->floats;
+    gear_files_load(&open, creature);
     motion_files_load(&open, json_get(&root, "motion"), motion);
     spec_report_usage(ctx, creature);
 }

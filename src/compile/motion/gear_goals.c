@@ -1,0 +1,177 @@
+#include "compile/motion/gear_goals.h"
+
+#include "compile/motion/wield.h"
+
+/* Lengths are shares of the body's size. */
+static const float ROOM = 0.007f; /* that a thing keeps, as solids only stand for the skin */
+static const float PUSH_GIVE = 0.003f, HAFT_GIVE = 0.002f;
+static const float HAFT_TURN_GIVE = 9 * DEGREE;
+
+/* A held thing as it is placed, with a capsule that holds its balls. */
+typedef struct placed_thing {
+    const gear_held *own;
+    vec3 centres[MOST_GEAR_BALLS];
+    vec3 from, to;
+    float radius;
+} placed_thing;
+
+typedef struct touching {
+    const solver *solver;
+    void (*push)(void *data, solver_contact contact);
+    void *data;
+} touching;
+
+static void place_thing(const solver *in, const gear_held *own, placed_thing *made)
+{
+    const affine *frame = &own->first.frame;
+    affine by = affine_from(in->placed[own->socket].turn, v3(0, 0, 0));
+    by.origin = posed_point(in->rig, in->placed, own->socket, v3(0, 0, 0));
+    float low = 0, high = 0;
+    made->own = own;
+    made->radius = 0;
+    for (uint32_t i = 0; i < own->balls.count; i++) {
+        const gear_ball *ball = &own->balls.items[i];
+        vec3 local = affine_local(frame, ball->centre);
+        made->centres[i] = affine_point(&by, ball->centre);
+        made->radius = greater(made->radius, v3_length(v3_level(local)) + ball->radius);
+        low = lesser(low, local.y);
+        high = greater(high, local.y);
+    }
+    made->from = affine_point(&by, v3_step(frame->origin, frame->y, low));
+    made->to = affine_point(&by, v3_step(frame->origin, frame->y, high));
+}
+
+static float distance_from(const placed_thing *thing, vec3 point)
+{
+    return v3_distance(point, segment_nearest(thing->from, thing->to, point)) - thing->radius;
+}
+
+/* A hand that holds it, and the forearm behind, are meant to touch it. A limb that is solved later gives way then. */
+static bool is_in_the_way(const solver *in, const gear_held *thing, uint32_t b)
+{
+    const bone *each = &in->rig->bones[b];
+    if (each->kind == BONE_DIGIT || each->limb == NONE)
+        return each->kind != BONE_DIGIT;
+    const limb *own = &in->rig->limbs[each->limb];
+    if (each->limb == thing->first.limb)
+        return b + 1 < own->end && thing->spec->kind != GEAR_SHIELD;
+    if (each->limb == thing->second.limb && b + 1 >= own->end)
+        return false;
+    return !limb_is_extra(own) || in->joints[own->first].free;
+}
+
+/* The thing gives way to the trunk, a head and a leg; a tail or a further arm gives way to it. */
+static void push_apart(const touching *to, uint32_t socket, uint32_t b, vec3 point, vec3 way, float depth)
+{
+    const solver *in = to->solver;
+    uint32_t l = in->rig->bones[b].limb;
+    float weight = 1 / square(PUSH_GIVE * in->rig->size);
+    float yielding = l == NONE || in->rig->limbs[l].role == SINEW_LEG || b <= in->rig->limbs[l].first ? 0
+                     : limb_is_extra(&in->rig->limbs[l])                                              ? 1
+                                                                                                      : 0.5f;
+    if (yielding < 1)
+        to->push(to->data, (solver_contact){socket, point, way, depth * (1 - yielding), weight});
+    if (yielding > 0)
+        to->push(to->data, (solver_contact){b, point, v3_scale(way, -1), depth * yielding, weight});
+}
+
+static void keep_out_of(const touching *to, const placed_thing *thing, const solid *flesh, uint32_t b)
+{
+    const solver *in = to->solver;
+    float room = ROOM * in->rig->size;
+    if (distance_from(thing, posed_point(in->rig, in->placed, b, flesh->centre)) >
+        v3_most(flesh->half) + room + in->margin)
+        return;
+    const placed_solid placed = clearance_place(in->rig, in->placed, flesh, b);
+    float deepest = -in->margin;
+    vec3 point = {0}, way = {0};
+    for (uint32_t i = 0; i < thing->own->balls.count; i++) {
+        vec3 out;
+        float reach = thing->own->balls.items[i].radius + room,
+              depth = reach + clearance_point_depth(&placed, thing->centres[i], reach - deepest, &out);
+        if (depth > deepest) {
+            deepest = depth;
+            point = thing->centres[i];
+            way = out;
+        }
+    }
+    if (deepest > -in->margin)
+        push_apart(to, thing->own->socket, b, point, way, deepest);
+}
+
+static void keep_apart(const touching *to, const placed_thing *first, const placed_thing *second)
+{
+    const solver *in = to->solver;
+    float deepest = -in->margin;
+    vec3 point = {0}, other = {0};
+    for (uint32_t i = 0; i < first->own->balls.count; i++) {
+        float radius = first->own->balls.items[i].radius;
+        if (distance_from(second, first->centres[i]) > radius + in->margin)
+            continue;
+        for (uint32_t k = 0; k < second->own->balls.count; k++) {
+            float depth =
+                radius + second->own->balls.items[k].radius - v3_distance(first->centres[i], second->centres[k]);
+            point = depth > deepest ? first->centres[i] : point;
+            other = depth > deepest ? second->centres[k] : other;
+            deepest = greater(deepest, depth);
+        }
+    }
+    if (deepest > -in->margin)
+        push_apart(to, first->own->socket, second->own->socket, point, v3_unit(v3_sub(point, other)), deepest);
+}
+
+static void keep_off_horns(const character *who, const touching *to, const placed_thing *thing)
+{
+    for (const horn_part *each = who->horns.items; each < LIST_END(who->horns); each++) {
+        vec3 span = v3_sub(each->to, each->from);
+        const solid own = {v3_mix(each->from, each->to, 0.5f), quat_between(AXIS_Y, v3_unit(span)),
+                           v3(each->radius, v3_length(span) / 2 + each->radius, each->radius)};
+        keep_out_of(to, thing, &own, each->bone);
+    }
+}
+
+static void hold_haft(solver *in, const gear_held *thing)
+{
+    const body *of = in->rig;
+    uint32_t first = of->limbs[thing->first.limb].end, second = of->limbs[thing->second.limb].end;
+    float share = square(square(in->pose->goals[thing->second.limb].on_haft)),
+          weight = share / square(HAFT_GIVE * of->size);
+    if (share <= 0)
+        return;
+    vec3 hand = posed_point(of, in->placed, second, thing->second.frame.origin),
+         haft = wield_second_point(of, in->placed, thing), middle = v3_mix(hand, haft, 0.7f);
+    solver_pull_to(in, second, hand, middle, weight);
+    solver_pull_to(in, first, haft, middle, weight / 8);
+    solver_align(in, second, quat_rotate(in->placed[second].turn, thing->second.frame.y),
+                 quat_rotate(in->placed[first].turn, thing->first.frame.y), share / square(HAFT_TURN_GIVE));
+}
+
+void gear_goals_touch(const character *who, const solver *in, void (*push)(void *data, solver_contact contact),
+                      void *data)
+{
+    const touching to = {in, push, data};
+    placed_thing things[2];
+    for (uint32_t t = 0; t < who->gear.held.count; t++) {
+        const gear_held *own = &who->gear.held.items[t];
+        place_thing(in, own, &things[t]);
+        for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++)
+            if (v3_least(who->flesh.solids[b].half) > 0 && is_in_the_way(in, own, b))
+                keep_out_of(&to, &things[t], &who->flesh.solids[b], b);
+        keep_off_horns(who, &to, &things[t]);
+        if (t)
+            keep_apart(&to, &things[0], &things[t]);
+    }
+}
+
+static void push_in_solve(void *data, solver_contact contact)
+{
+    solver_push(data, contact);
+}
+
+void gear_goals_add(const character *who, solver *in)
+{
+    gear_goals_touch(who, in, push_in_solve, in);
+    for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
+        if (thing->second.limb != NONE)
+            hold_haft(in, thing);
+}

@@ -1,0 +1,13 @@
+/* The goals that held things set in one round of the solve. The floor's are among the contacts. */
+#ifndef SINEW_MOTION_GEAR_GOALS_H
+#define SINEW_MOTION_GEAR_GOALS_H
+
+#include "compile/motion/character.h"
+
+/* Keeps each thing out of the body and out of the other, and a second hand on its haft. */
+void gear_goals_add(const character *who, solver *in);
+/* Only gives the contacts, for a ragdoll to weigh. */
+void gear_goals_touch(const character *who, const solver *in, void (*push)(void *data, solver_contact contact),
+                      void *data);
+
+#endif
