@@ -12,8 +12,11 @@ static const float HANDS_SHARE = 0.45f;                           /* of the say 
 static const float LEAST_FOR_HAND = 0.9f, MOST_FOR_HAND = 1.3f;   /* times the size that suits the body */
 static const float SPARE_BUDGET = 1000, FULL_BUDGET = 7000;       /* triangles, at the least detail and the most */
 static const float THINNEST_GRIP = 0.008f, THICKEST_GRIP = 0.03f; /* metres of radius, in a gear file */
-static const float FOREARM_BULGE = 1.3f;                          /* of its bone's radius, with its muscles */
-static const float SMALLEST_BALL = 0.05f;                         /* metres across, in a gear file */
+/* A haft lies deeper in the hand than what is only picked up: by this share of the hand's length, and with this of
+ * its radius clear of the palm. */
+static const float INTO_PALM = 0.06f, SUNK_IN_PALM = 0.7f;
+static const float FOREARM_BULGE = 1.3f;  /* of its bone's radius, with its muscles */
+static const float SMALLEST_BALL = 0.05f; /* metres across, in a gear file */
 
 static const held_spec *thing_on(const spec *creature, float side)
 {
@@ -123,7 +126,9 @@ static gear_grip grip_of(context *ctx, const body *on, uint32_t l, const held_sp
     float radius = scale * clamp(haft.radius, THINNEST_GRIP, THICKEST_GRIP), tilt = thing->source->tilt * DEGREE;
     vec3 axis = v3_step(v3_scale(hand->frame.x, -cosine(tilt)), hand->frame.y, sine(tilt)),
          edge = v3_unit(v3_across(hand->frame.y, axis));
-    return (gear_grip){l, {v3_cross(axis, edge), axis, edge, palm_holding(&arm->palm, radius)}, radius};
+    vec3 centre =
+        v3_step(palm_holding(&arm->palm, SUNK_IN_PALM * radius), hand->frame.y, -INTO_PALM * bone_length(hand));
+    return (gear_grip){l, {v3_cross(axis, edge), axis, edge, centre}, radius};
 }
 
 typedef struct covering {

@@ -7,6 +7,10 @@
 
 enum { REACH_ROUNDS = 8 };
 static const float USUAL_RADIUS = 0.22f; /* of the hand's length */
+static const float SQUEEZE = 0.6f;       /* of a haft's radius, that the pads of a tight fist close on */
+static const float TOGETHER = 0.85f;     /* of their splay, that fingers lose in a fist */
+static const float OPPOSED = 0.85f;      /* the cosine of a roll that makes a digit a thumb */
+static const float MOST_THUMB_TURN = 62 * DEGREE;
 
 static float radius_held(const body *of, const clip_choice *choice, const limb *arm)
 {
@@ -62,4 +66,52 @@ void grasp_apply(context *ctx, const character *who, const clip_choice *choice, 
     rigid scratch[MOST_BONES];
     if (close > 0)
         ik_grasp(who->body, to, scratch, limb_index, radius_held(who->body, choice, arm), lesser(close, 1));
+}
+
+static bool is_thumb(const body *of, uint32_t b)
+{
+    uint32_t root = b;
+    while (of->bones[of->bones[root].parent].kind == BONE_DIGIT)
+        root = of->bones[root].parent;
+    return v3_dot(of->bones[root].frame.z, of->bones[of->bones[root].parent].frame.z) < OPPOSED;
+}
+
+/* A thumb goes round the haft from the wrist's side, to meet the fingertips. */
+static void wrap_thumb(const body *of, const gear_grip *hand, uint32_t b, pose *to)
+{
+    const limb *arm = &of->limbs[hand->limb];
+    const bone *digit = &of->bones[b];
+    rigid placed[MOST_BONES];
+    pose_place(of, to, placed);
+    float round = hand->radius + digit->end_radius.x, aside = of->bones[arm->end].end_radius.x;
+    aside *= v3_dot(v3_sub(digit->start, hand->frame.origin), hand->frame.y) < 0 ? -1.0f : 1.0f;
+    vec3 over = v3_step(v3_step(hand->frame.origin, hand->frame.y, aside), arm->palm.normal, round);
+    over = v3_step(over, hand->frame.z, digit->parent == arm->end ? -0.8f * round : 1.2f * round);
+    quat above = placed[digit->parent].turn,
+         turn = quat_between(digit->frame.y, v3_unit(quat_rotate(quat_inverse(above), v3_sub(over, placed[b].at))));
+    to->turns[b] = quat_share(turn, lesser(MOST_THUMB_TURN / greater(quat_angle(NO_TURN, turn), 1e-6f), 1));
+}
+
+void grasp_haft(context *ctx, const body *of, const gear_grip *hand, pose *to)
+{
+    body fist = *of;
+    fist.limbs = CLONE(ctx, limb, of->limbs, of->limb_count);
+    fist.bones = CLONE(ctx, bone, of->bones, of->bone_count);
+    fist.bind.turns = CLONE(ctx, quat, of->bind.turns, of->bone_count);
+    limb *arm = &fist.limbs[hand->limb];
+    const affine *palm = &of->bones[arm->end].frame;
+    arm->palm.across = hand->frame.y;
+    arm->palm.point = v3_step(hand->frame.origin, arm->palm.normal, -SQUEEZE * hand->radius);
+    for (const uint32_t *b = arm->bones; b < arm->bones + arm->bone_count; b++) {
+        bone *digit = &fist.bones[*b];
+        if (digit->kind != BONE_DIGIT || digit->parent != arm->end || is_thumb(of, *b))
+            continue;
+        fist.bind.turns[*b] = quat_share(quat_between(v3_unit(v3_across(digit->frame.y, palm->z)), palm->y), TOGETHER);
+        digit->hinge = quat_rotate(fist.bind.turns[*b], digit->hinge);
+    }
+    rigid scratch[MOST_BONES];
+    ik_grasp(&fist, to, scratch, hand->limb, SQUEEZE * hand->radius, 1);
+    for (const uint32_t *b = arm->bones; b < arm->bones + arm->bone_count; b++)
+        if (of->bones[*b].kind == BONE_DIGIT && is_thumb(of, *b))
+            wrap_thumb(of, hand, *b, to);
 }

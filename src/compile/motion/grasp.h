@@ -8,4 +8,7 @@
 void grasp_apply(context *ctx, const character *who, const clip_choice *choice, uint32_t limb_index, float reach,
                  float close, pose *to);
 
+/* The turns of a hand's digits that close them round a haft. `to` has one for each bone. */
+void grasp_haft(context *ctx, const body *of, const gear_grip *hand, pose *to);
+
 #endif

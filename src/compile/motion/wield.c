@@ -2,12 +2,13 @@
  * suit long arms and short ones, and an edge leads whatever the trunk is doing. */
 #include "compile/motion/wield.h"
 
+#include "compile/motion/grasp.h"
 #include "compile/motion/shoulders.h"
 #include "compile/motion/source.h"
 
 #include <string.h>
 
-enum { PLACING_ROUNDS = 3, REACH_ROUNDS = 5, SMOOTHING_ROUNDS = 5 };
+enum { PLACING_ROUNDS = 3, REACH_ROUNDS = 5, SMOOTHING_ROUNDS = 5, MOST_SLOWINGS = 24 };
 /* Lengths are in arm lengths. A person's shoulder is so far from the midline, and the chest so far ahead of it. */
 static const float PERSONS_BREADTH = 0.34f, PERSONS_DEPTH = 0.24f;
 static const float FURTHEST_WRIST = 0.96f;
@@ -19,6 +20,7 @@ static const float LETTING_GO = 0.22f;             /* of a fall, by which the ar
 static const float TIPPED = 0.7f, FALLEN = 0.2f;   /* cosines of the chest's tilt, between which a body goes down */
 static const float SEATED_PITCH = 50, LYING_ROLL = 6;                  /* degrees */
 static const float MOST_TWIST = 100 * DEGREE, MOST_BEND = 52 * DEGREE; /* of a wrist */
+static const float FASTEST_JOINT = 46 * DEGREE;                        /* in a frame; the solve may add to it */
 static const float STRAPPED_BEND = 5 * DEGREE;                         /* the same, behind a shield */
 /* Against the forearm's say in which way the knuckles face: for a round haft, a carried edge and a swung one. */
 static const float LOOSE_ROLL = 0.3f, CARRIED_ROLL = 1, FIRM_ROLL = 6;
@@ -274,7 +276,7 @@ static void wield_frame(wielding *in, float away)
         return;
     const quat first = in->placed[in->arm->end].turn;
     goal = (grip_goal){wield_second_point(in->body, in->placed, thing), quat_rotate(first, thing->first.frame.y),
-                       quat_rotate(first, thing->first.frame.z), LOOSE_ROLL};
+                       quat_rotate(first, thing->first.frame.z), CARRIED_ROLL};
     reach_grip(in, &thing->second, &goal, smoothstep(0, 1, second));
     in->pose->goals[thing->second.limb].on_haft = smoothstep(0.8f, 1, second);
 }
@@ -307,15 +309,31 @@ static const vec3 *find_absences(context *ctx, wielding *in, const take *of)
     return away;
 }
 
+/* Where an arm has had to change its way of reaching, the change is spread over the frames round it. */
+static void slow_arm(const body *of, uint32_t l, take *to)
+{
+    const limb *arm = &of->limbs[l];
+    bool hasty = true;
+    for (uint32_t round = 0; hasty && round < MOST_SLOWINGS; round++) {
+        hasty = false;
+        for (uint32_t f = 1; f + 1 < to->frame_count; f++) {
+            const quat *before = to->frames[f - 1].turns, *after = to->frames[f + 1].turns;
+            quat *own = to->frames[f].turns;
+            float fastest = 0;
+            for (uint32_t b = arm->first; b <= arm->end; b++)
+                fastest = greater(fastest, greater(quat_angle(before[b], own[b]), quat_angle(own[b], after[b])));
+            hasty |= fastest > FASTEST_JOINT;
+            for (uint32_t b = arm->first; fastest > FASTEST_JOINT && b <= arm->end; b++)
+                own[b] = quat_slerp(own[b], quat_slerp(before[b], after[b], 0.5f), 0.4f);
+        }
+    }
+}
+
 static void close_fingers(context *ctx, const body *of, const gear_grip *hand, bool always, take *to)
 {
-    body gripping = *of;
     const limb *arm = &of->limbs[hand->limb];
     pose closed = pose_make(ctx, of);
-    rigid scratch[MOST_BONES];
-    gripping.limbs = CLONE(ctx, limb, of->limbs, of->limb_count);
-    gripping.limbs[hand->limb].palm.across = hand->frame.y;
-    ik_grasp(&gripping, &closed, scratch, hand->limb, hand->radius, 1);
+    grasp_haft(ctx, of, hand, &closed);
     for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++)
         for (const uint32_t *b = arm->bones; b < arm->bones + arm->bone_count; b++)
             if (of->bones[*b].kind == BONE_DIGIT)
@@ -343,6 +361,9 @@ void wield_take(context *ctx, const character *who, const clip_choice *choice, t
                 pose_place(of, in->pose, in->placed);
                 wield_frame(in, away[f].x);
             }
+            slow_arm(of, thing->first.limb, to);
+            if (thing->second.limb != NONE)
+                slow_arm(of, thing->second.limb, to);
         }
         close_fingers(ctx, of, &thing->first, true, to);
         if (thing->second.limb != NONE)
