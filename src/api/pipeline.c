@@ -234,7 +234,6 @@ static void move_and_seat(context *ctx, void *data)
     pose_creature(ctx, now,
                   &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height,
                                     made->spec.length, &made->gear});
-    gear_add_to(ctx, &made->gear, &made->packing.overlays);
     spec_report_usage(ctx, &made->spec);
     now->eased = face_weigh(ctx, made->plan, &made->pieces, &now->grown, now->eased);
     scratch_mark mark = scratch_begin(ctx);
@@ -338,6 +337,7 @@ static void grow_creature(context *ctx, run *now)
     tell_of_stage(ctx, now, "paint", 0.33f, now->paint_seconds);
     now->fur.weights = now->eased;
     fur_grow(ctx, &now->fur, &now->painted, &now->made.packing.overlays);
+    gear_add_to(ctx, &now->made.gear, &now->made.packing.overlays);
     spec_report_usage(ctx, &now->made.spec);
 }
 

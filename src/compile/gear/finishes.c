@@ -7,8 +7,8 @@
 enum { PLANKS_A_TILE = 3, TURNS_A_TILE = 4 };
 static const float MEAN_TEXEL = 0.72f; /* linear; roughly, of every finish */
 
-static const char *const image_names[FINISHES] = {"gear_plain", "gear_forged", "gear_grain", "gear_planks",
-                                                  "gear_wrap"};
+static const char *const image_names[GEAR_FINISHES] = {"gear_plain", "gear_forged", "gear_grain", "gear_planks",
+                                                       "gear_wrap"};
 
 static float lattice(uint32_t x, uint32_t y)
 {
@@ -42,14 +42,14 @@ static float near_line(float at, float width)
 
 static float brightness(gear_finish finish, vec2 at)
 {
-    if (finish == FINISH_GRAIN)
+    if (finish == GEAR_FINISH_GRAIN)
         return grain(at);
-    if (finish == FINISH_PLANKS) {
+    if (finish == GEAR_FINISH_PLANKS) {
         float across = at.x * PLANKS_A_TILE, own = lattice((uint32_t)across, 7);
         return mix(grain((vec2){at.x, at.y + own}), MEAN_TEXEL, 0.35f) * (1 + 0.14f * own) *
                (1 - 0.88f * near_line(across, 0.06f));
     }
-    if (finish == FINISH_WRAP) {
+    if (finish == GEAR_FINISH_WRAP) {
         float turns = at.y * TURNS_A_TILE + at.x;
         return (0.62f + 0.36f * fraction(turns) + 0.08f * tiling_noise(at, 12, 24)) *
                (1 - 0.85f * near_line(turns, 0.2f));
@@ -81,7 +81,7 @@ static uint32_t find_texture(context *ctx, gear_finish finish, uint32_t side, ov
 uint32_t gear_finish_add(context *ctx, const gear_material_spec *of, uint32_t side, overlays *to)
 {
     asset_material made = overlay_material(text_format(ctx, "gear_%s", of->from.name), of->roughness);
-    bool textured = side && of->finish != FINISH_PLAIN;
+    bool textured = side && of->finish != GEAR_FINISH_PLAIN;
     vec3 colour = v3_scale(of->colour, 1 / (GEAR_PLAIN_SHADE * (textured ? MEAN_TEXEL : 1)));
     v3_store(made.base_colour, v3_scale(colour, 1 / greater(v3_most(colour), 1)));
     made.metallic = of->metallic;

@@ -141,8 +141,9 @@ static void add_lathe(part_mesh *to, const gear_part_spec *of, gear_finish finis
             const float *way = of->section.count ? of->section.items[c % sides].values : circle;
             radius *= 1 + dice_between(&bumps, -of->rough, of->rough);
             vec3 at = v3(ring[ASIDE] + of->flat * radius * way[1], ring[HEIGHT], ring[FORWARD] + radius * way[0]);
-            vec2 uv = finish == FINISH_PLANKS ? (vec2){at.x / TILE, at.z / TILE}
-                                              : (vec2){round, at.y / (finish == FINISH_WRAP ? WRAP_TILE : TILE)};
+            vec2 uv = finish == GEAR_FINISH_PLANKS
+                          ? (vec2){at.x / TILE, at.z / TILE}
+                          : (vec2){round, at.y / (finish == GEAR_FINISH_WRAP ? WRAP_TILE : TILE)};
             *grid_at(&made, r, c) =
                 (gear_vertex){c < sides ? at : grid_at(&made, r, 0)->position, .uv = uv, ring[SHADE] + way[2]};
             made.hard_columns[c] = of->section.count || of->sides <= 4;

@@ -16,12 +16,12 @@ typedef enum gear_kind { GEAR_SWORD, GEAR_AXE, GEAR_CLUB, GEAR_SPEAR, GEAR_STAFF
 extern const char *const gear_kind_names[];
 
 typedef enum gear_finish {
-    FINISH_PLAIN,
-    FINISH_FORGED,
-    FINISH_GRAIN,
-    FINISH_PLANKS,
-    FINISH_WRAP,
-    FINISHES
+    GEAR_FINISH_PLAIN,
+    GEAR_FINISH_FORGED,
+    GEAR_FINISH_GRAIN,
+    GEAR_FINISH_PLANKS,
+    GEAR_FINISH_WRAP,
+    GEAR_FINISHES
 } gear_finish;
 
 typedef struct gear_material_spec {
