@@ -82,7 +82,7 @@ void import_plan(context *ctx, const spec *creature, own_mesh *of, plan *out)
     const char **joint_names = TEMP(ctx, const char *, in->body->bone_count);
     for (uint32_t b = 0; of->keeps_rig && b < in->body->bone_count; b++)
         joint_names[b] = of->bone_nodes[b] == NONE ? NULL : of->model.names[of->bone_nodes[b]];
-    sockets_add(ctx, creature, joint_names, in->body);
+    sockets_add_written(ctx, creature, joint_names, in->body);
     body_pair_bones(ctx, in->body);
     body_finish(ctx, in->body);
     stance_find_tracks(in, out);

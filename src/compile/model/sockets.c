@@ -150,7 +150,7 @@ static void add_in_hand(const socketing *in, float side)
     add_socket(in, name, at, in->body->limbs[l].end, frame);
 }
 
-void sockets_add(context *ctx, const spec *creature, const char *const *aliases, body *to)
+void sockets_add_written(context *ctx, const spec *creature, const char *const *aliases, body *to)
 {
     const socketing in = {ctx, creature, aliases, aliases ? to->bone_count : 0, to};
     add_in_hand(&in, -1);

@@ -8,7 +8,7 @@
 /* These two go before body_finish, on a body with room for MOST_BONES.
  * Adds those that the file asks for, by name or by holding something. `aliases` is NULL, or has another name or NULL
  * for each bone. */
-void sockets_add(context *ctx, const spec *creature, const char *const *aliases, body *to);
+void sockets_add_written(context *ctx, const spec *creature, const char *const *aliases, body *to);
 /* Adds WeaponSocket, if there is a hand for it and the budget has a bone to spare. */
 void sockets_add_spare(const spec *creature, body *to);
 

@@ -107,7 +107,7 @@ void heads_add_sockets(builder *b)
 {
     if (b->spec->motion.jaw == JAW_HEAD && b->spec->spine.count)
         add_head_socket(b);
-    sockets_add(b->ctx, b->spec, NULL, &b->out->body);
+    sockets_add_written(b->ctx, b->spec, NULL, &b->out->body);
 }
 
 static void add_head(builder *b, const head_spec *written, scope in, uint32_t last_of_spine)
