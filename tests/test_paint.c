@@ -186,6 +186,18 @@ static float red_near(const spots *all, vec3 point, float within)
     return sum / count;
 }
 
+static void a_layer_on_carved_flesh_paints_its_hollow_and_no_more(context *ctx)
+{
+    specimen made =
+        painted(ctx, text_format(ctx,
+                                 "'budget': {'triangles': 2000}, 'head': {'size': 0.1, 'centre': [0, 0, 0], "
+                                 "'flesh': {'pit': {'offset': [0, 1, 0], 'size': 0.4, 'carve': true}}}, " ONE_LAYER,
+                                 "'parts': 'pit'"));
+    spots all = read_spots(ctx, &made, &made.skin);
+    assert_between(red_near(&all, v3(0, 0.06f, 0), 0.025f), 0.9, 1);
+    assert_between(red_near(&all, v3(0.1f, 0, 0), 0.04f), 0, 0.05);
+}
+
 static void every_mask_takes_its_own_place_and_except_takes_the_rest(context *ctx)
 {
     typedef struct probe {
@@ -494,6 +506,7 @@ int main(void)
         TEST(every_pattern_covers_more_as_its_cover_grows),
         TEST(deep_places_take_the_hollow_layer_and_are_occluded),
         TEST(a_layer_keeps_to_its_parts_and_relief_bends_the_normals),
+        TEST(a_layer_on_carved_flesh_paints_its_hollow_and_no_more),
         TEST(every_mask_takes_its_own_place_and_except_takes_the_rest),
         TEST(ridges_and_the_skin_round_pieces_have_masks),
         TEST(the_eyes_mask_lies_above_the_lips_mask),

@@ -4,10 +4,13 @@
 #include "base/text.h"
 
 static const float LEAST_PATCH = 0.09f; /* body sizes: the vertices must be able to hold it */
+/* In a carving shape's radii: its paint is whole on its wall, and fades over the rounded rim. */
+static const float CARVED_WALL = 1.04f, CARVED_RIM = 1.25f;
 
 typedef struct chosen_parts {
     bool bones[MOST_BONES];
     bool *flesh;
+    LIST(const shape *) carvers; /* those of the flesh that carve */
 } chosen_parts;
 
 struct masking {
@@ -228,6 +231,17 @@ static float patch_at(vec3 point)
     return sum;
 }
 
+/* No skin is marked as a carving shape's, so what it has carved is found by place. */
+static float share_in_hollow(const shape *carver, vec3 point)
+{
+    vec3 local = affine_local(&carver->frame, point), radii = carver->radii;
+    float along = clamp(local.y, 0, carver->length);
+    local = v3(fabsf(local.x) / radii.x, fabsf(local.y - along) / radii.y, fabsf(local.z) / radii.z);
+    float out = carver->rounding > 0 ? v3_most(local) : v3_length(local);
+    return smoothstep(CARVED_RIM, CARVED_WALL,
+                      carver->length > 0 ? out / mix(1, carver->taper, along / carver->length) : out);
+}
+
 static float share_in_parts(const paint_subject *of, const chosen_parts *parts, uint32_t v)
 {
     if (of->skin->marks[v].bone != NONE && parts->flesh[of->skin->marks[v].shape])
@@ -235,6 +249,9 @@ static float share_in_parts(const paint_subject *of, const chosen_parts *parts, 
     float held = 0;
     for (uint32_t k = 0; k < 4; k++)
         held += parts->bones[of->weights[v].bones[k]] ? of->weights[v].shares[k] : 0;
+    for (uint32_t i = 0; i < parts->carvers.count && of->skin->marks[v].bone != NONE; i++)
+        if (parts->carvers.items[i]->part == of->plan->shapes.all.items[of->skin->marks[v].shape].part)
+            held = greater(held, share_in_hollow(parts->carvers.items[i], of->skin->mesh.positions[v]));
     return held;
 }
 
@@ -296,6 +313,9 @@ const masking *masks_prepare(context *ctx, const paint_subject *of, const palett
         work->wanted[layer->where] = work->wanted[layer->except] = true;
         work->parts[c].flesh = TEMP(ctx, bool, of->plan->shapes.all.count);
         choose_parts(ctx, of->plan, layer, work->parts[c].bones, work->parts[c].flesh);
+        for (uint32_t s = 0; s < of->plan->shapes.all.count; s++)
+            if (work->parts[c].flesh[s] && of->plan->shapes.all.items[s].carve)
+                *PUSH(ctx, work->parts[c].carvers) = &of->plan->shapes.all.items[s];
     }
     return work;
 }
