@@ -160,6 +160,13 @@ static void a_second_row_of_teeth_stands_in_the_gaps_of_the_first(context *ctx)
     assert_int_equal(count_parts(ctx, &made.pieces.mesh), 10 + 9);
 }
 
+static void small_teeth_in_a_flat_snout_stay_rooted_through_a_snarl(context *ctx)
+{
+    built made = build_with(ctx, (sinew_options){.path = "examples/tiktaalik.jsonc", .texture = 64});
+    require_status(&made, SINEW_OK);
+    assert_null(find_finding(&made, "piece.reshaped"));
+}
+
 static void wear_blunts_a_tip_by_the_seed_and_takes_no_triangles(context *ctx)
 {
     specimen whole = specimen_draft(ctx, SKULL "'length': 0.2, 'side': 'left'}}}"),
@@ -237,6 +244,7 @@ int main(void)
         TEST(mandibles_stay_still_where_the_budget_has_no_bones_for_them),
         TEST(keys_that_come_to_nothing_warn),
         TEST(a_second_row_of_teeth_stands_in_the_gaps_of_the_first),
+        TEST(small_teeth_in_a_flat_snout_stay_rooted_through_a_snarl),
         TEST(wear_blunts_a_tip_by_the_seed_and_takes_no_triangles),
         TEST(a_horn_on_a_skull_grows_out_of_a_sleeve_of_flesh),
         TEST(an_antler_is_one_rigid_surface_with_a_point_for_each_tine),

@@ -31,12 +31,26 @@ float lining_jaw_share(const mouth_plan *of, vec3 coordinates, float up)
     return mix(up < 0 ? 1.0f : 0.0f, smoothstep(cheek, -cheek, coordinates.y), square(joined));
 }
 
+static bool is_covered(const lining *of, vec3 point)
+{
+    return lining_depth(of, point) >= 0.55f * lip_thickness(of->plan);
+}
+
 /* Draws a point toward the middle of the mouth until there is flesh between it and the outside. */
 static vec3 kept_inside(const lining *of, vec3 point)
 {
     vec3 middle = v3(0, 0, clamp(point.z, 0.35f * of->plan->hinge_depth, 0.8f * of->plan->hinge_depth));
-    for (int tries = 0; tries < 16 && lining_depth(of, point) < 0.55f * lip_thickness(of->plan); tries++)
+    for (int tries = 0; tries < 16 && !is_covered(of, point); tries++)
         point = v3_mix(point, middle, 0.07f);
+    return point;
+}
+
+/* In a flat snout the fold behind the lip is made shallower. Drawn inward, it would pass behind the teeth, which would
+ * then be rooted in the lip, and a snarl would bare them. */
+static vec3 flattened(const lining *of, vec3 point)
+{
+    for (int tries = 0; tries < 8 && fabsf(point.y) > of->lower.height && !is_covered(of, point); tries++)
+        point.y *= 0.85f;
     return point;
 }
 
@@ -92,7 +106,8 @@ static ring add_ring(context *ctx, lining *to, const ring_shape *form, uint32_t 
                 height += line->at_tooth[i] ? scallop_depth(to->plan) : 0;
                 shade += line->at_tooth[i] ? SOCKET_SHADE : PAPILLA_SHADE;
             }
-            vec3 point = kept_inside(to, mouth_inset(to->plan, along, inset, quarter_up(q) * height));
+            vec3 point = mouth_inset(to->plan, along, inset, quarter_up(q) * height);
+            point = kept_inside(to, form->zone == ZONE_GUM ? flattened(to, point) : point);
             float jaw = corner                         ? 0.5f
                         : form->zone == ZONE_INNER_LIP ? lining_jaw_share(to->plan, point, quarter_up(q))
                                                        : (float)lower;
@@ -167,7 +182,7 @@ static void add_cavity(context *ctx, lining *to, uint32_t steps, bool gullet)
     const ring_shape forms[] = {{{left, right}, {edge, lip}, {0.35f * lip, 0.35f * lip}, ZONE_INNER_LIP, shade + 0.1f},
                                 {{mix(left, 1, 0.7f), mix(right, 1, 0.7f)},
                                  {1.1f * lip, 1.2f * lip},
-                                 {gum + lip, gum + 1.3f * lip},
+                                 {upper.height + lip, gum + 1.3f * lip},
                                  ZONE_GUM,
                                  mix(shade, 1, 0.4f)},
                                 {{1, 1},

@@ -181,7 +181,9 @@ static void stand_row(context *ctx, const spec *creature, const body *on, lining
         tooth.length =
             lesser(size * teeth->length * tooth.profile->length, SLENDEREST * tooth.width / tooth.profile->width) *
             (1 + wobble[2]);
-        tooth.root = shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip);
+        /* A root ends at one depth in the jaw, wherever the gum's edge is. */
+        tooth.root =
+            shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip) + in->lower.height - line->height - scallop;
         tooth.in_gum = !shows;
         piece_wear(&tooth, creature->seed, origin_has(&written->from, "wear") ? written->wear : written->uneven,
                    written->uneven);
