@@ -121,6 +121,12 @@ character *character_load(context *ctx, const character_source *from, character_
     character_source head = {from->options};
     head.options.path = from->head ? from->head : listed_head;
     head.options.set_count = head.options.clip_count = head.options.triangles = head.options.texture = 0;
+    for (uint32_t i = 0; i < from->options.set_count; i++) {
+        if (text_starts_with(from->options.sets[i], "style=")) { /* the one flag that a head must share */
+            head.options.sets = from->options.sets + i;
+            head.options.set_count = 1;
+        }
+    }
     if (head.options.path && who->socket != NONE)
         load_part(ctx, who, &who->head, &head);
     face_find(ctx, who);

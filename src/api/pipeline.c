@@ -21,6 +21,7 @@
 #include "compile/paint/paint.h"
 #include "compile/paint/styled.h"
 #include "compile/pieces/pieces.h"
+#include "compile/pieces/thinning.h"
 #include "compile/plan/cost.h"
 #include "compile/plan/plan.h"
 #include "compile/read/read.h"
@@ -95,8 +96,8 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     (void)cost_require(ctx, &made->spec, made->plan, made->pieces.count, NULL); /* again, with the teeth */
     skin_budget allowed = {budget->triangles,
                            insides.triangles + gear_triangles(&made->gear) + membrane_triangles(made->plan, detail) +
-                               pieces_allot(&made->pieces, &made->plan->body, detail),
-                           origin_place(&budget->from, "triangles")};
+                               pieces_allot_in_style(ctx, &made->spec.styling, &made->pieces, &made->plan->body, detail),
+                           origin_place(&budget->from, "triangles"), made->spec.styling.coarse};
     uint32_t needed = allowed.held_back + 2 * skin_fewest_triangles(made->plan);
     now->lid_segments = lids_segments(made->plan, detail, budget->triangles - lesser_count(needed, budget->triangles));
     allowed.held_back += lids_triangles(made->plan, now->lid_segments);

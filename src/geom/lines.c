@@ -6,6 +6,7 @@
 
 /* A split stays this far from both ends, so a plane exactly through a vertex still leaves every triangle some area. */
 static const float NEAREST_END = 0.04f;
+enum { SHORTEST_RING = 16 }; /* vertices: a shorter line is a scrap, where a plane grazes the mesh */
 
 typedef struct cutting {
     lined_mesh out;
@@ -65,14 +66,15 @@ static void split_triangle(cutting *cut, const uint32_t *corners)
     link[2] = bc - cut->first_new;
 }
 
-bool lines_cut(context *ctx, lined_mesh *of, const float *heights, vec3 seed, uint32_t **sources)
+/* It has no vertices if no edge crosses. */
+static cutting cut_mesh(context *ctx, const lined_mesh *of, const float *heights)
 {
     const mesh *old = &of->mesh;
     uint32_t crossings = 0;
     for (uint32_t c = 0; c < 3 * old->triangle_count; c++)
         crossings += crosses(heights, old->corners[c], old->corners[corner_after(c)]);
     if (!crossings)
-        return false;
+        return (cutting){0};
     uint32_t most_vertices = old->vertex_count + crossings;
     cutting cut = {{{TEMP(ctx, vec3, most_vertices), TEMP(ctx, uint32_t, 3 * ((size_t)old->triangle_count + crossings)),
                      old->vertex_count, 0},
@@ -85,18 +87,54 @@ bool lines_cut(context *ctx, lined_mesh *of, const float *heights, vec3 seed, ui
     memcpy(cut.out.lines, of->lines, old->vertex_count);
     for (uint32_t t = 0; t < old->triangle_count; t++)
         split_triangle(&cut, mesh_triangle(old, t));
+    return cut;
+}
 
-    mesh drawn = {cut.out.mesh.positions + cut.first_new, cut.links[0], cut.out.mesh.vertex_count - cut.first_new,
-                  cut.link_count};
+/* The new vertices, joined as their lines join them. */
+static mesh lines_drawn(const cutting *cut)
+{
+    return (mesh){cut->out.mesh.positions + cut->first_new, cut->links[0], cut->out.mesh.vertex_count - cut->first_new,
+                  cut->link_count};
+}
+
+static uint32_t *sources_of(context *ctx, const cutting *cut)
+{
+    uint32_t count = cut->out.mesh.vertex_count - cut->first_new, *sources = TEMP(ctx, uint32_t, count);
+    for (uint32_t v = 0; v < count; v++)
+        sources[v] = cut->ends[v][0];
+    return sources;
+}
+
+bool lines_cut(context *ctx, lined_mesh *of, const float *heights, vec3 seed, uint32_t **sources)
+{
+    const cutting cut = cut_mesh(ctx, of, heights);
+    if (!cut.out.mesh.vertex_count)
+        return false;
+    const mesh drawn = lines_drawn(&cut);
     uint32_t *line_of = mesh_parts(ctx, &drawn), nearest = 0;
-    *sources = TEMP(ctx, uint32_t, drawn.vertex_count);
     for (uint32_t v = 0; v < drawn.vertex_count; v++)
         if (v3_distance(drawn.positions[v], seed) < v3_distance(drawn.positions[nearest], seed))
             nearest = v;
-    for (uint32_t v = 0; v < drawn.vertex_count; v++) {
+    for (uint32_t v = 0; v < drawn.vertex_count; v++)
         cut.out.lines[cut.first_new + v] |= line_of[v] == line_of[nearest] ? LINE_CUT : 0;
-        (*sources)[v] = cut.ends[v][0];
-    }
+    *sources = sources_of(ctx, &cut);
+    *of = cut.out;
+    return true;
+}
+
+bool lines_cut_rings(context *ctx, lined_mesh *of, const float *heights, const uint8_t *marks, uint32_t **sources)
+{
+    const cutting cut = cut_mesh(ctx, of, heights);
+    if (!cut.out.mesh.vertex_count)
+        return false;
+    const mesh drawn = lines_drawn(&cut);
+    uint32_t *line_of = mesh_parts(ctx, &drawn), *lengths = TEMP(ctx, uint32_t, drawn.vertex_count);
+    *sources = sources_of(ctx, &cut);
+    for (uint32_t v = 0; v < drawn.vertex_count; v++)
+        lengths[line_of[v]]++;
+    for (uint32_t v = 0; v < drawn.vertex_count; v++)
+        if (lengths[line_of[v]] >= SHORTEST_RING)
+            cut.out.lines[cut.first_new + v] |= marks[(*sources)[line_of[v]]];
     *of = cut.out;
     return true;
 }

@@ -4,7 +4,7 @@
 
 static const float ROUND_ENOUGH = 0.5f, SLIVER = 0.22f; /* sines of a triangle's least angle */
 
-static float least_angle_sine(vec3 a, vec3 b, vec3 c)
+float least_angle_sine(vec3 a, vec3 b, vec3 c)
 {
     vec3 ab = v3_sub(b, a), bc = v3_sub(c, b), ca = v3_sub(a, c), normal = v3_cross(ab, bc);
     float p = v3_dot(ab, ab), q = v3_dot(bc, bc), r = v3_dot(ca, ca);

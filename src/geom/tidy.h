@@ -4,6 +4,8 @@
 
 #include "geom/lines.h"
 
+float least_angle_sine(vec3 a, vec3 b, vec3 c);
+
 /* Turns edges where that makes both triangles rounder and hardly changes the surface. */
 void tidy_flip(context *ctx, lined_mesh *of);
 /* Slides vertices along the surface toward their neighbours' middle where that helps their worst triangle. */

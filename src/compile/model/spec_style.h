@@ -3,19 +3,19 @@
 #ifndef SINEW_MODEL_SPEC_STYLE_H
 #define SINEW_MODEL_SPEC_STYLE_H
 
-#include "compile/model/spec_records.h"
+#include "compile/model/spec_body.h"
 
 typedef enum art_style { STYLE_NATURAL, STYLE_TOON, STYLE_FACETED } art_style;
 
 typedef struct body_style {
     origin from;
-    float length, neck_length, neck_girth, girth, fullness, thinnest;
+    float length, trunk_girth, neck_length, neck_girth, girth, fullness, thinnest;
     float end_length, end_girth, digit_length, digit_girth, blend;
 } body_style;
 
 typedef struct head_style {
     origin from;
-    float to_trunk, neckless, snout, lips, grin;
+    float to_trunk, neckless, roundness, snout, lips, grin;
     vec2 growth;
 } head_style;
 
@@ -39,7 +39,7 @@ typedef struct paint_style {
 
 typedef struct facet_style {
     origin from; /* it has no name in a style that is shaded smooth */
-    float piece_share, triangles_a_digit;
+    float piece_share, triangles_a_digit, coarse_below;
 } facet_style;
 
 typedef struct style_spec {
@@ -51,7 +51,15 @@ typedef struct style_spec {
     piece_style pieces;
     paint_style paint;
     facet_style facets;
-    bool mittens; /* worked out from the budget: digits share one skin */
+    /* These follow from the budget. */
+    bool coarse;  /* eyes have no sockets, mouths a plain lining, and pieces a plain outline */
+    bool mittens; /* digits share one skin */
 } style_spec;
+
+/* A thumb, a hind toe, a pincer's two halves and the rays of a wing or a web keep their own skins. */
+static inline bool digit_joins_mitten(const limb_spec *on, const digit_spec *digit)
+{
+    return on->digits.count > 2 && !on->membrane.from.name && digit->roll == 0 && fabsf(digit->splay) < 90;
+}
 
 #endif

@@ -110,7 +110,8 @@ static uint32_t part_vertex(const opening *at, uint32_t v, uint32_t to_right, ui
     }
     vec3 point = coordinates_of(at, v);
     of->marks[lower] = of->marks[v];
-    mark_lip(at, v, lining_jaw_share(at->mouth, v3(point.x, 0, point.z), 1));
+    /* Lips that shared the jaw equally would never part, and would be one edge of four triangles. */
+    mark_lip(at, v, lesser(lining_jaw_share(at->mouth, v3(point.x, 0, point.z), 1), 0.49f));
     mark_lip(at, lower, 1 - of->marks[v].jaw);
     return lower;
 }

@@ -5,17 +5,20 @@
 
 #include "base/sort.h"
 #include "compile/paint/bake.h"
+#include "geom/adjacency.h"
 #include "geom/tangents.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIKE = 20 };                    /* steps of a byte, summed over the channels */
+enum { ALIKE = 30 };                    /* steps of a byte, summed over the channels */
 enum { MOST_PAINTS = 256 };             /* past which a facet takes the nearest */
+enum { TAPS = 7, STRAIGHTENING_ROUNDS = 3 };
+static const float FIDELITY = 0.45f; /* what a wrong paint costs, against a border of that contrast all round the facet */
 static const float CELL_MARGIN = 0.08f; /* of its side, kept clear for filtering */
 static const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};
 /* The weights of a triangle's second and third corners where its paint is sampled. */
-static const vec2 taps[] = {{0.33f, 0.33f}, {0.17f, 0.17f}, {0.66f, 0.17f}, {0.17f, 0.66f},
+static const vec2 taps[TAPS] = {{0.33f, 0.33f}, {0.1f, 0.1f}, {0.8f, 0.1f}, {0.1f, 0.8f},
                             {0.44f, 0.12f}, {0.12f, 0.44f}, {0.44f, 0.44f}};
 
 typedef struct flat_paint {
@@ -52,15 +55,12 @@ static uint32_t difference(const flat_paint *a, const flat_paint *b)
 }
 
 /* The sample that is nearest to all the others. A mean would make a third colour wherever two meet. */
-static flat_paint commonest_paint(const look *of, const vec2 *corners)
+static flat_paint commonest_paint(const flat_paint *samples)
 {
-    flat_paint samples[COUNT_OF(taps)];
-    for (uint32_t i = 0; i < COUNT_OF(taps); i++)
-        samples[i] = paint_at(of, corners, taps[i]);
     uint32_t best = 0, least = NONE;
-    for (uint32_t i = 0; i < COUNT_OF(taps); i++) {
+    for (uint32_t i = 0; i < TAPS; i++) {
         uint32_t sum = 0;
-        for (uint32_t j = 0; j < COUNT_OF(taps); j++)
+        for (uint32_t j = 0; j < TAPS; j++)
             sum += difference(&samples[i], &samples[j]);
         best = sum < least ? i : best;
         least = lesser_count(least, sum);
@@ -78,8 +78,62 @@ static uint32_t choose_paint(paint_box *from, flat_paint wanted)
     }
     if (least > ALIKE && from->count < MOST_PAINTS)
         from->paints[best = from->count++] = wanted;
-    from->uses[best]++;
     return best;
+}
+
+static float mean_difference(const flat_paint *samples, const flat_paint *from)
+{
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < TAPS; i++)
+        sum += difference(&samples[i], from);
+    return (float)sum / TAPS;
+}
+
+/* A border that runs through a row of facets would be a saw. So a facet that is partly of a neighbour's paint takes
+ * that, if the border gets enough shorter. */
+static void straighten_borders(context *ctx, const surface *on, const paint_box *box, const flat_paint *samples,
+                               uint32_t *chosen)
+{
+    mesh welded = {NULL, on->origins, 0, on->mesh.triangle_count};
+    for (uint32_t c = 0; c < on->mesh.vertex_count; c++)
+        welded.vertex_count = greater_count(welded.vertex_count, on->origins[c] + 1);
+    adjacency around = adjacency_build(ctx, &welded);
+    for (uint32_t step = 0; step < STRAIGHTENING_ROUNDS * welded.triangle_count; step++) {
+        uint32_t t = step % welded.triangle_count, beside[3];
+        float lengths[3], least = FAR;
+        for (uint32_t k = 0, c = 3 * t; k < 3; k++, c++) {
+            uint32_t across = adjacency_edge(&around, &welded, on->origins[corner_after(c)], on->origins[c]);
+            beside[k] = across == NONE ? chosen[t] : chosen[across / 3];
+            lengths[k] = v3_distance(on->mesh.positions[c], on->mesh.positions[corner_after(c)]);
+        }
+        const uint32_t choices[] = {chosen[t], beside[0], beside[1], beside[2]};
+        for (uint32_t i = 0; i < COUNT_OF(choices); i++) {
+            const flat_paint *tried = &box->paints[choices[i]];
+            float border = FIDELITY * (lengths[0] + lengths[1] + lengths[2]) * mean_difference(samples + (size_t)TAPS * t, tried);
+            for (uint32_t k = 0; k < 3; k++)
+                border += lengths[k] * (float)difference(tried, &box->paints[beside[k]]);
+            if (border >= least)
+                continue;
+            least = border;
+            chosen[t] = choices[i];
+        }
+    }
+}
+
+static uint32_t *paint_facets(context *ctx, const look *painted, const surface *on, paint_box *box)
+{
+    uint32_t count = on->mesh.triangle_count, *chosen = TEMP(ctx, uint32_t, count);
+    flat_paint *samples = TEMP(ctx, flat_paint, (size_t)TAPS * count);
+    for (size_t t = 0; t < count; t++) {
+        context_heed_cancel_at(ctx, (uint32_t)t);
+        for (uint32_t i = 0; i < TAPS; i++)
+            samples[TAPS * t + i] = paint_at(painted, on->uvs + 3 * t, taps[i]);
+        chosen[t] = choose_paint(box, commonest_paint(samples + TAPS * t));
+    }
+    straighten_borders(ctx, on, box, samples, chosen);
+    for (uint32_t t = 0; t < count; t++)
+        box->uses[chosen[t]]++;
+    return chosen;
 }
 
 static void *for_each_corner(context *ctx, const mesh *of, const void *values, size_t size)
@@ -183,12 +237,8 @@ void facets_of_skin(context *ctx, look *painted)
     scratch_mark mark = scratch_begin(ctx);
     paint_box *box = TEMP(ctx, paint_box, 1);
     uint32_t *chosen[COUNT_OF(kinds)], halves[MOST_PAINTS];
-    for (uint32_t s = 0; s < COUNT_OF(kinds); s++) {
-        const surface *each = &painted->surfaces[kinds[s]];
-        chosen[s] = TEMP(ctx, uint32_t, each->mesh.triangle_count);
-        for (size_t t = 0; t < each->mesh.triangle_count; t++)
-            chosen[s][t] = choose_paint(box, commonest_paint(painted, each->uvs + 3 * t));
-    }
+    for (uint32_t s = 0; s < COUNT_OF(kinds); s++)
+        chosen[s] = paint_facets(ctx, painted, &painted->surfaces[kinds[s]], box);
     cell_grid grid = {.width = painted->map_side - swatch_width(painted->map_side), .height = painted->map_side};
     const uint32_t *paints = order_cells(ctx, box, halves, &grid.count);
     grid.columns = (uint32_t)sqrtf((float)grid.count);

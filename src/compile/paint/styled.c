@@ -15,6 +15,9 @@ static const float EYE_ROUGHNESS = 0.35f; /* duller than a real eye, so that lam
 
 void styled_smooth_masks(context *ctx, const paint_subject *of, const palette *paints, traits *all)
 {
+    /* A lip's wet edge would smear a toon's mouth, and stain the whole of a large facet. */
+    for (uint32_t v = 0; of->spec->style != STYLE_NATURAL && v < of->skin->closed_vertices; v++)
+        all[v].mouth.wet *= of->skin->marks[v].zone == ZONE_LIP ? 0 : 1;
     if (of->spec->style != STYLE_TOON)
         return;
     scratch_mark mark = scratch_begin(ctx);

@@ -113,12 +113,14 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
         return;
     }
     float sunken = 0.3f * physique_tissue(&at.b->spec->anatomy, TISSUE_HOLLOW).relief;
-    add_shape(&at, ellipsoid(&at, v3(0, -0.3f, written->sink + 0.7f - sunken), v3(1.65f, 1.05f + sunken, 1), 2.5f),
-              0.35f, true);
-    add_lines(&at, on_midline);
+    bool smooth = at.b->spec->style == STYLE_TOON; /* round a large eye, a socket looks like spectacles */
+    vec3 socket = smooth ? v3(1.1f, 1.1f, 0.8f) : v3(1.65f, 1.05f + sunken, 1);
+    add_shape(&at, ellipsoid(&at, v3(0, smooth ? 0 : -0.3f, written->sink + 0.7f - sunken), socket, 2.5f), smooth ? 0.8f : 0.35f, true);
+    if (!smooth)
+        add_lines(&at, on_midline);
     /* The upper lid is the heavier, and comes down over the iris, or the eye would stare. */
     at.frame = affine_turned(&gazing, quat_about(AXIS_Z, LID_SLANT * slant));
-    add_shape(&at, ellipsoid(&at, v3(0, 0.04f, 0), v3(1.28f, 1.16f, 1.17f), EYE_DETAIL), 0.35f, false);
+    add_shape(&at, ellipsoid(&at, v3(0, 0.04f, 0), v3(1.28f, 1.16f, 1.17f), EYE_DETAIL), smooth ? 0.7f : 0.35f, false);
     add_shape(&at,
               ellipsoid(&at, v3(0, -SLIT_DROP, 1), v3(1.32f, slit_height(written) + LID_SHOWS, SLIT_DEPTH), EYE_DETAIL),
               0.08f, true);

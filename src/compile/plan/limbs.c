@@ -5,6 +5,7 @@
 
 enum { MOST_TRIMS = 3 };
 static const float TELLING_BEND = 0.03f; /* the sine of a bend that was meant */
+static const float MITTEN_BLEND = 1.2f; /* digit radii: enough to fill the gaps between fingers */
 static const float TRIMMED = 0.7f;       /* of a claw's length each time, so that at least a third is left */
 
 static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *written)
@@ -62,9 +63,12 @@ static void add_digit(builder *b, const placed_limb *owner, const limb *on, cons
     uint32_t joints = digit->bones ? digit->bones : 1;
     float length = digit->length * written->digit_length * bone_length(&b->out->body.bones[palm]) / (float)joints;
     length *= written->membrane.feathers && digit->roll == 0 ? FEATHERED_DIGIT : 1;
-    uint32_t own_part = builder_add_part(
-        b, (part){.parent = owner->part, .socket = frame.origin, .reach = 2.6f * radius, .blend = 0.5f * radius},
-        digit->from.at);
+    part apart = {.parent = owner->part, .socket = frame.origin, .reach = 2.6f * radius, .blend = 0.5f * radius};
+    if (b->spec->styling.mittens && digit_joins_mitten(written, digit)) {
+        apart.reach += 2 * length * (float)joints;
+        apart.blend = MITTEN_BLEND * radius;
+    }
+    uint32_t own_part = builder_add_part(b, apart, digit->from.at);
     for (uint32_t n = 0; n < joints; n++) {
         frame = affine_turned(&frame, quat_about(AXIS_X, -digit->curl * DEGREE));
         float near = radius * mix(1, digit->taper, (float)n / (float)joints),

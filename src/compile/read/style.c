@@ -16,6 +16,12 @@ static void default_budget(const budget_spec *budget, const char *key, uint32_t 
         *to = usual;
 }
 
+void style_excuse(const origin *of, const char *key)
+{
+    for (usage *each = of->usage ? of->usage->first : NULL; each; each = each->next)
+        each->told |= text_equal(each->name, key);
+}
+
 void style_apply(context *ctx, spec *creature)
 {
     if (creature->mesh.file)

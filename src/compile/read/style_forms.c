@@ -4,10 +4,15 @@
 /* A limb's greatest radius against its length: up to the first it thickens in full, and at the second not at all. */
 static const float SLENDER_LIMB = 0.11f, STOUT_LIMB = 0.3f;
 static const float SNOUT_START = 0.6f;   /* skull radii ahead of its centre */
+static const float MOST_WIDENING = 1.3f; /* of a skull that is made rounder */
 static const float EYE_ROOM = 0.44f;     /* of the way to the next eye, which leaves skin between them */
 static const float STOUT_PROFILE = 0.4f; /* a width, in lengths, past which none is widened */
 static const float BLUNT_HEIGHT = 0.88f; /* where a blunted profile starts to round off */
-enum { FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
+static const float DEGREES_A_SPAN = 50;  /* of a coarse profile's bend */
+static const float BARE_EYE_SINK = 0.3f; /* eye radii: with no socket, it must stand clear of the facets round it */
+static const float MITTEN_SPLAY = 0.25f; /* what fingers keep of theirs */
+static const float COARSE_RAY_GIRTH = 1.5f; /* or the long facets of a wing's fingers would be slivers */
+enum { COARSE_FEATHERS = 4, FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
 
 static float girth_of(vec2 radius)
 {
@@ -38,8 +43,10 @@ static void smooth_flesh(const spec *creature, flesh_specs *list, float shorter)
         flesh_spec each = list->items[i];
         if (each.relief != 0 && !is_painted(creature, each.from.name))
             continue;
-        if (each.tissue != TISSUE_PLAIN && !each.carve)
-            each.blend = greater(each.blend, creature->styling.body.blend);
+        /* Plain flesh may be a nose or a fin, which must keep an edge. */
+        float blend = creature->styling.body.blend;
+        if (!each.carve)
+            each.blend = greater(each.blend, each.tissue == TISSUE_PLAIN ? lesser(2 * each.blend, blend) : blend);
         if (each.shape != FLESH_BALL && each.size.y > greater(each.size.x, each.size.z))
             each.size.y = greater(each.size.y * shorter, greater(each.size.x, each.size.z));
         list->items[list->count++] = each;
@@ -50,6 +57,7 @@ static void simplify_pieces(const piece_style *in, piece_specs *list)
 {
     for (piece_spec *each = list->items; each < LIST_END(*list); each++) {
         each->uneven *= in->uneven;
+        each->wear = each->socket = 0;
         if (each->count <= FEW_PIECES)
             continue;
         each->count = greater_count((uint32_t)ceilf(in->count * (float)each->count), FEW_PIECES);
@@ -60,6 +68,7 @@ static void simplify_pieces(const piece_style *in, piece_specs *list)
 static void blunt_profile(context *ctx, const piece_style *in, profile_spec *of)
 {
     of->width = greater(of->width, lesser(of->width * in->width, STOUT_PROFILE));
+    of->length *= of->shows ? in->length : 1;
     uint32_t count = of->outline.count;
     if (in->blunt == 0 || count < 2 || count >= MOST_OUTLINE_ROWS)
         return;
@@ -74,13 +83,46 @@ static void blunt_profile(context *ctx, const piece_style *in, profile_spec *of)
     of->outline.count++;
 }
 
-/* Pairs go, so that a row keeps its middle. */
-static void simplify_teeth(const piece_style *in, teeth_spec *of)
+/* Keeps as few of its rows as show its bend: a cone, for a tooth or a spike. */
+static void plain_profile(context *ctx, const piece_style *in, profile_spec *of)
 {
+    blunt_profile(ctx, in, of);
+    uint32_t count = of->outline.count, spans = 1 + (uint32_t)(fabsf(of->curve) / DEGREES_A_SPAN);
+    row *outline = of->outline.items;
+    spans += spans == 1 && count > 2 && outline[1].values[1] > outline[0].values[1] && of->flat > 1;
+    if (spans + 1 >= count)
+        return;
+    for (uint32_t i = 1; i <= spans; i++)
+        outline[i] = outline[i * (count - 1) / spans];
+    of->outline.count = spans + 1;
+}
+
+static float tooth_length(const spec *creature, const char *name)
+{
+    const profile_spec *profile = FIND(creature->profiles, name);
+    return profile ? profile->length : FAR; /* an unknown one stays, to be refused */
+}
+
+/* Pairs go, so that a row keeps its middle, and the shortest of its pattern go first, so that it keeps its fangs. */
+static void simplify_teeth(const spec *creature, teeth_spec *of)
+{
+    const piece_style *in = &creature->styling.pieces;
     uint32_t pairs = (uint32_t)((1 - in->teeth) * (float)of->count / 2);
     if (of->count > FEWEST_TEETH)
         of->count = greater_count(of->count - 2 * pairs, FEWEST_TEETH + of->count % 2);
     of->uneven *= in->uneven;
+    of->wear = 0;
+    of->rows = 1;
+    names *kinds = &of->pattern;
+    while (pairs && kinds->count > (of->count + 1) / 2) {
+        uint32_t least = 0;
+        for (uint32_t i = 1; i < kinds->count; i++)
+            least = tooth_length(creature, kinds->items[i]) < tooth_length(creature, kinds->items[least]) ? i : least;
+        kinds->count--;
+        for (uint32_t i = least; i < kinds->count; i++)
+            kinds->items[i] = kinds->items[i + 1];
+    }
+    style_excuse(&of->from, "size");
 }
 
 /* In skull radii, to the nearest other eye on either side. */
@@ -94,9 +136,9 @@ static float room_for_eye(const head_spec *head, const eye_spec *eye)
     return room;
 }
 
-static void restyle_eyes(const eye_style *in, head_spec *head)
+static void restyle_eyes(const eye_style *in, uint32_t most, head_spec *head)
 {
-    while (head->eyes.count > in->most) {
+    while (head->eyes.count > most) {
         eye_spec *least = head->eyes.items;
         for (eye_spec *each = least; each < LIST_END(head->eyes); each++)
             least = each->size <= least->size ? each : least;
@@ -118,19 +160,24 @@ static bool is_neck(const bone_spec *of)
     return text_starts_with(of->from.name, "Neck");
 }
 
+static bool is_neckless(const spec *creature, const head_spec *head)
+{
+    bool has_neck = head->neck.count || !creature->spine.count;
+    for (const bone_spec *each = creature->spine.items; each < LIST_END(creature->spine); each++)
+        has_neck |= is_neck(each);
+    return !has_neck;
+}
+
 /* A head file has no body to go by, and grows as a person's head would. */
 static float head_growth(const spec *creature, const head_spec *head)
 {
     const head_style *in = &creature->styling.head;
     float trunk = 0, skull = head->scale * (head->size.x + head->size.y + head->size.z) / 3;
-    bool has_neck = head->neck.count > 0;
-    for (const bone_spec *each = creature->spine.items; each < LIST_END(creature->spine); each++) {
+    for (const bone_spec *each = creature->spine.items; each < LIST_END(creature->spine); each++)
         trunk = greater(trunk, girth_of(each->radius));
-        has_neck |= is_neck(each);
-    }
     if (!creature->spine.count)
         return in->growth.y;
-    if (!has_neck)
+    if (is_neckless(creature, head))
         return in->neckless;
     /* Several heads have only the room between them. */
     return clamp(in->to_trunk * trunk / skull, in->growth.x, creature->heads.count ? in->growth.x : in->growth.y);
@@ -154,10 +201,28 @@ static void shorten_snout(const head_style *in, head_spec *head)
     head->mouth.opening_depth *= kept;
 }
 
+static void bare_face(head_spec *head)
+{
+    head->mouth.tongue = 0;
+    for (eye_spec *eye = head->eyes.items; eye < LIST_END(head->eyes); eye++) {
+        eye->open = 1;
+        eye->turns = false;
+        style_excuse(&eye->from, "slant");
+        eye->brow = 0;
+        eye->sink = lesser(eye->sink, BARE_EYE_SINK);
+    }
+}
+
 static void restyle_neck(const body_style *in, bone_spec *of)
 {
     of->length *= in->neck_length;
     thicken(of, in->neck_girth, in->neck_girth);
+}
+
+static void restyle_trunk(const body_style *in, bone_spec *of)
+{
+    of->length *= in->length;
+    thicken(of, in->trunk_girth, in->trunk_girth);
 }
 
 static void restyle_head(const spec *creature, head_spec *head, bool keeps_places)
@@ -172,14 +237,20 @@ static void restyle_head(const spec *creature, head_spec *head, bool keeps_place
             each->length /= growth;
             thicken(each, 1 / growth, 1 / growth);
         }
+        for (piece_spec *each = head->pieces.items; each < LIST_END(head->pieces); each++)
+            each->length = (vec2){each->length.x / sqrtf(growth), each->length.y / sqrtf(growth)};
         shorten_snout(&style->head, head);
+        float widest = lesser(v3_most(head->size), MOST_WIDENING * head->size.x);
+        head->size.x = mix(head->size.x, widest, is_neckless(creature, head) ? 0 : style->head.roundness);
     }
     head->mouth.lips *= style->head.lips;
     if (style->head.grin > 0)
         head->mouth.droop = lesser(head->mouth.droop, -style->head.grin);
-    simplify_teeth(&style->pieces, &head->mouth.upper_teeth);
-    simplify_teeth(&style->pieces, &head->mouth.lower_teeth);
-    restyle_eyes(&style->eyes, head);
+    simplify_teeth(creature, &head->mouth.upper_teeth);
+    simplify_teeth(creature, &head->mouth.lower_teeth);
+    restyle_eyes(&style->eyes, style->coarse ? 1 : style->eyes.most, head);
+    if (style->coarse)
+        bare_face(head);
     smooth_flesh(creature, &head->flesh, 1);
     simplify_pieces(&style->pieces, &head->pieces);
 }
@@ -228,6 +299,28 @@ static float reshape_limb(const body_style *in, limb_spec *limb)
     return shorter / girth;
 }
 
+static void close_digits(limb_spec *limb)
+{
+    for (digit_spec *each = limb->digits.items; each < LIST_END(limb->digits); each++)
+        each->splay *= digit_joins_mitten(limb, each) ? MITTEN_SPLAY : 1;
+}
+
+static void coarsen_wing(limb_spec *limb)
+{
+    limb->membrane.feathers = lesser_count(limb->membrane.feathers, COARSE_FEATHERS);
+    limb->digit_girth *= COARSE_RAY_GIRTH;
+}
+
+/* A coat or bristles would roughen every form. Cards are no facets, and a coarse skin needs their triangles. */
+static void shear(spec *creature)
+{
+    for (fur_spec *each = creature->fur.items; each < LIST_END(creature->fur); each++) {
+        bool is_coat = each->kind != FUR_MANE && each->kind != FUR_HAIR && each->kind != FUR_WHISKERS && !each->of_head && !fur_is_placed(each);
+        if (creature->styling.coarse || is_coat || each->kind == FUR_BRISTLES)
+            each->share = 0;
+    }
+}
+
 static bool any_placed(const flesh_specs *list)
 {
     for (const flesh_spec *each = list->items; each < LIST_END(*list); each++)
@@ -250,10 +343,15 @@ static bool has_placed_flesh(const spec *creature)
 void style_forms(context *ctx, spec *creature)
 {
     style_spec *style = &creature->styling;
+    float triangles = (float)creature->budget.triangles, digits = 0;
+    for (const limb_spec *each = creature->limbs.items; each < LIST_END(creature->limbs); each++)
+        digits += 2 * (float)each->digits.count;
+    style->mittens = triangles < style->facets.triangles_a_digit * digits;
+    style->coarse = triangles < style->facets.coarse_below * (float)(1 + creature->heads.count);
     body_style body = style->body;
     bool keeps_places = has_placed_flesh(creature);
     if (keeps_places)
-        body.length = body.neck_length = body.end_length = 1;
+        body.length = body.trunk_girth = body.neck_length = body.end_length = 1;
     if (creature->head.from.name)
         restyle_head(creature, &creature->head, keeps_places);
     for (head_spec *each = creature->heads.items; each < LIST_END(creature->heads); each++)
@@ -262,18 +360,20 @@ void style_forms(context *ctx, spec *creature)
         if (is_neck(each))
             restyle_neck(&body, each);
         else
-            each->length *= body.length;
+            restyle_trunk(&body, each);
     }
-    uint32_t digits = 0;
     for (limb_spec *each = creature->limbs.items; each < LIST_END(creature->limbs); each++) {
         smooth_flesh(creature, &each->flesh, reshape_limb(&body, each));
         simplify_pieces(&style->pieces, &each->pieces);
         each->claws.length *= style->pieces.length;
-        digits += 2 * each->digits.count;
+        if (style->mittens)
+            close_digits(each);
+        if (style->coarse && each->membrane.from.name)
+            coarsen_wing(each);
     }
-    style->mittens = (float)creature->budget.triangles < style->facets.triangles_a_digit * (float)digits;
-    smooth_flesh(creature, &creature->flesh, creature->spine.count ? body.length : 1);
+    smooth_flesh(creature, &creature->flesh, creature->spine.count ? body.length / body.trunk_girth : 1);
     simplify_pieces(&style->pieces, &creature->pieces);
+    shear(creature);
     for (profile_spec *each = creature->profiles.items; each < LIST_END(creature->profiles); each++)
-        blunt_profile(ctx, &style->pieces, each);
+        (style->coarse ? plain_profile : blunt_profile)(ctx, &style->pieces, each);
 }

@@ -5,6 +5,7 @@
 #define OWNER body_style
 static const key_table body_keys = {"style body", sizeof(OWNER), (const key_rule[]){
     NUMBER(length, "factor", 0.5, 2, "1", "On the long bones of the trunk and the limbs, but not of wings and fins."),
+    NUMBER(trunk_girth, "factor", 0.5, 2, "1", "On the trunk's radii."),
     NUMBER(neck_length, "factor", 0.5, 2, "1", "On the neck's bones."),
     NUMBER(neck_girth, "factor", 0.5, 2, "1", "On their radii."),
     NUMBER(girth, "factor", 0.5, 2, "1", "On a slender limb's radii. A stout one takes less of it."),
@@ -23,6 +24,7 @@ static const key_table head_keys_of_style = {"style head", sizeof(OWNER), (const
     NUMBER(to_trunk, "trunk radii", 0, 4, "0", "The radius that a skull grows toward."),
     PAIR(growth, "factor", 1, 3, "1", "The least and the most that it grows by."),
     NUMBER(neckless, "factor", 1, 2, "1", "What a head with no neck grows by instead."),
+    NUMBER(roundness, "share", 0, 1, "0", "How far a narrow skull widens toward its greatest radius."),
     NUMBER(snout, "share", 0.2, 1, "1", "What a snout keeps of its reach past the skull."),
     NUMBER(lips, "factor", 0, 1, "1", "On their fullness."),
     NUMBER(grin, "half widths", 0, 0.6, "0", "How far the corners of the mouth rise, at least."),
@@ -71,6 +73,7 @@ static const key_table paint_keys = {"style paint", sizeof(OWNER), (const key_ru
 #define OWNER facet_style
 static const key_table facet_keys = {"style facets", sizeof(OWNER), (const key_rule[]){
     NUMBER(piece_share, "share", 0, 1, "0.3", "Of the budget, past which the smallest pieces are left out."),
+    NUMBER(coarse_below, "triangles", 0, 100000, "0", "The budget for each head under which lids, gums and tongues give way."),
     NUMBER(triangles_a_digit, "triangles", 0, 10000, "0", "With less of the budget than this for each digit, digits share one skin."),
     {0}}};
 #undef OWNER

@@ -3,9 +3,10 @@
 
 static const float BLACK = 0.012f;      /* a colour this dark is meant as black, and is not lifted */
 static const float BRIGHTEST = 0.9f;    /* that lifting makes a colour; more would burn out under a lamp */
-static const float DARKEST_TINT = 0.3f; /* or a dark back would undo the lifted colour under it */
+static const float DARKEST_TINT = 0.45f; /* or a dark back would undo the lifted colour under it */
 static const float CRISP = 0.04f;       /* a pattern's softness: only enough to hide the texels */
 static const float MOST_SHADE = 0.25f;  /* in the seams between plates */
+static const float IVORY = 0.35f, IVORY_SATURATION = 0.45f; /* the least channel of a pale material, and what it keeps */
 
 static vec3 cleaned(const paint_style *in, vec3 colour)
 {
@@ -47,7 +48,7 @@ static bool is_marking(const paint_style *in, const layer_spec *layer)
         return is_bold && is_large;
     case PATTERN_MOTTLING:
         /* A membrane's own colour is written as a mottling that covers nearly all. */
-        return is_bold && is_large && has_own_colour(layer) && (by_user || layer->where == REGION_MEMBRANE);
+        return is_bold && has_own_colour(layer) && (layer->where == REGION_MEMBRANE || (by_user && is_large));
     case PATTERN_PLATES:
         return is_large && layer->stretch.x > 2 * layer->stretch.y; /* bands, as across a belly */
     default:
@@ -67,8 +68,11 @@ static void clean_layer(const paint_style *in, layer_spec *layer)
     layer->soft = layer->pattern == PATTERN_PLATES ? layer->soft : CRISP;
     layer->shade = lesser(layer->shade, MOST_SHADE);
     layer->relief *= layer->pattern == PATTERN_PLATES ? 0.5f : 0;
-    if (layer->where == REGION_MEMBRANE && layer->pattern == PATTERN_MOTTLING && layer->cover > 0.5f)
+    if (layer->where == REGION_MEMBRANE && layer->pattern == PATTERN_MOTTLING && layer->cover > 0.5f) {
         layer->pattern = PATTERN_PLAIN;
+        style_excuse(&layer->from, "cover");
+    }
+    style_excuse(&layer->from, "shade");
 }
 
 static bool is_eye_material(const head_spec *head, const material_spec *of)
@@ -85,10 +89,13 @@ static void clean_material(const spec *creature, material_spec *of)
     bool of_eye = is_eye_material(&creature->head, of);
     for (uint32_t i = 0; i < creature->heads.count; i++)
         of_eye |= is_eye_material(&creature->heads.items[i], of);
-    of->colour = cleaned(&style->paint, of->colour);
+    paint_style paint = style->paint;
+    /* What colour teeth and bone have is a stain. */
+    paint.saturation = !of_eye && v3_least(of->colour) > IVORY ? IVORY_SATURATION : paint.saturation;
+    of->colour = cleaned(&paint, of->colour);
     of->rings = of->streaks = 0;
     if (!of_eye) {
-        of->root_colour = v3_mix(cleaned(&style->paint, of->root_colour), of->colour, 0.7f);
+        of->root_colour = v3_mix(cleaned(&paint, of->root_colour), of->colour, 0.8f);
         return;
     }
     of->root_colour = style->eyes.white;
@@ -104,6 +111,8 @@ void style_paint(spec *creature)
     skin->accent = cleaned(in, skin->accent);
     skin->mouth = cleaned(in, skin->mouth);
     skin->roughness = clamp(skin->roughness, in->roughness.x, in->roughness.y);
+    style_excuse(&skin->from, "accent");
+    style_excuse(&creature->from, "seed");
     uint32_t count = skin->layers.count;
     skin->layers.count = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 #include "compile/rig/rig.h"
 
 #include "base/jobs.h"
+#include "compile/rig/creases.h"
 #include "compile/rig/holds.h"
 
 enum { VERTICES_A_JOB = 512 };
@@ -105,6 +106,7 @@ static void weigh_vertices(context *worker, void *data, uint32_t index)
 static void find_holds(context *worker, void *data, uint32_t index)
 {
     holds_find(worker, data, index);
+    creases_yield(data, index);
 }
 
 weights *rig_bind(context *ctx, const body *of, const skin *on)

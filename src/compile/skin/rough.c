@@ -29,6 +29,14 @@ uint32_t *rough_owners(context *ctx, const field *of, const mesh *on)
     return owners;
 }
 
+void rough_label_splits(context *ctx, rough_skin *rough, uint32_t before, const uint32_t *sources)
+{
+    uint32_t *owners = TEMP(ctx, uint32_t, rough->lined.mesh.vertex_count);
+    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++)
+        owners[v] = rough->owners[v < before ? v : sources[v - before]];
+    rough->owners = owners;
+}
+
 static _Noreturn void fail_empty(context *ctx, const plan *of)
 {
     const shape *largest = of->shapes.all.items;

@@ -17,5 +17,7 @@ rough_skin rough_grow(context *ctx, const plan *of, const field *shapes_field);
 
 /* The nearest shape to each vertex, in scratch memory. */
 uint32_t *rough_owners(context *ctx, const field *of, const mesh *on);
+/* After a cut: each vertex from `before` on takes the owner of its source. */
+void rough_label_splits(context *ctx, rough_skin *rough, uint32_t before, const uint32_t *sources);
 
 #endif

@@ -2,12 +2,17 @@
 
 #include "base/jobs.h"
 #include "base/text.h"
+#include "compile/skin/coarse.h"
+#include "compile/skin/loops.h"
 #include "compile/skin/rough.h"
 #include "compile/skin/strays.h"
 #include "geom/simplify.h"
 #include "geom/tidy.h"
 
+#include <string.h>
+
 enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2, VERTICES_A_JOB = 1024 };
+enum { FEWEST_COARSE = 120, COARSE_TIDY_ROUNDS = 6, COARSE_TRIES = 4 };
 
 /* Only the head's own skin is cut, never a chest or an arm that the plane passes through. */
 static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, rough_skin *rough)
@@ -24,10 +29,7 @@ static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, r
     }
     if (!lines_cut(ctx, &rough->lined, heights, mouth->frame.origin, &sources))
         mouth_fail_buried(ctx, mouth);
-    uint32_t *owners = TEMP(ctx, uint32_t, rough->lined.mesh.vertex_count);
-    for (uint32_t v = 0; v < rough->lined.mesh.vertex_count; v++)
-        owners[v] = rough->owners[v < before ? v : sources[v - before]];
-    rough->owners = owners;
+    rough_label_splits(ctx, rough, before, sources);
 }
 
 /* Joints need a few rings of edges to bend, and thin digits would otherwise shrink to spikes. */
@@ -60,6 +62,7 @@ static float detail_near_mouths(const plan *of, uint32_t part_index, vec3 point)
 typedef struct weighing {
     const plan *plan;
     const rough_skin *rough;
+    bool coarse;
     float *out;
 } weighing;
 
@@ -71,16 +74,18 @@ static void weigh_run(context *worker, void *data, uint32_t index)
     const mesh *on = &work->rough->lined.mesh;
     for (uint32_t v = index * VERTICES_A_JOB; v < lesser_count(on->vertex_count, (index + 1) * VERTICES_A_JOB); v++) {
         const shape *owner = &work->plan->shapes.all.items[work->rough->owners[v]];
-        float detail = greater(owner->detail * detail_on_bone(&work->plan->body, owner, on->positions[v]),
-                               detail_near_mouths(work->plan, owner->part, on->positions[v]));
+        vec3 point = on->positions[v];
+        float lips = detail_near_mouths(work->plan, owner->part, point);
+        float detail = work->coarse ? coarse_detail(work->plan, owner, point, lips)
+                                    : greater(owner->detail * detail_on_bone(&work->plan->body, owner, point), lips);
         work->out[v] = square(square(detail));
     }
 }
 
-static float *weigh_vertices(context *ctx, const plan *of, const rough_skin *rough)
+static float *weigh_vertices(context *ctx, const plan *of, const rough_skin *rough, bool coarse)
 {
     uint32_t count = rough->lined.mesh.vertex_count;
-    weighing work = {of, rough, TEMP(ctx, float, count)};
+    weighing work = {of, rough, coarse, TEMP(ctx, float, count)};
     jobs_run(ctx, (count + VERTICES_A_JOB - 1) / VERTICES_A_JOB, weigh_run, &work);
     return work.out;
 }
@@ -184,26 +189,57 @@ static skin finish(context *ctx, const plan *of, const field *shapes_field, cons
     return made;
 }
 
+static void tidy(context *ctx, const plan *of, const field *shapes_field, uint32_t rounds, lined_mesh *lined)
+{
+    for (uint32_t round = 0; round < rounds; round++) {
+        tidy_flip(ctx, lined);
+        tidy_relax(ctx, lined);
+        if (round < TIDY_ROUNDS)
+            settle_on_field(ctx, of, shapes_field, lined);
+    }
+    tidy_flip(ctx, lined);
+}
+
+static lined_mesh copy_of(context *ctx, const lined_mesh *from)
+{
+    size_t vertices = from->mesh.vertex_count, corners = 3 * (size_t)from->mesh.triangle_count;
+    lined_mesh made = *from;
+    made.mesh.positions = memcpy(TEMP_UNSET(ctx, vec3, vertices), from->mesh.positions, vertices * sizeof(vec3));
+    made.mesh.corners = memcpy(TEMP_UNSET(ctx, uint32_t, corners), from->mesh.corners, corners * sizeof(uint32_t));
+    made.lines = memcpy(TEMP_UNSET(ctx, uint8_t, vertices), from->lines, vertices);
+    return made;
+}
+
 skin skin_grow(context *ctx, const plan *of, const field *shapes_field, skin_budget budget)
 {
-    if (budget.triangles < budget.held_back + skin_fewest_triangles(of))
-        fail_for_budget(ctx, budget, skin_fewest_triangles(of));
+    /* A coarse skin may give a limb fewer rings than it has bones, so only the simplifier can say what is too few. */
+    uint32_t fewest = budget.coarse ? FEWEST_COARSE + skin_fewest_triangles(of) / 4 : skin_fewest_triangles(of);
+    if (budget.triangles < budget.held_back + fewest)
+        fail_for_budget(ctx, budget, fewest);
     scratch_mark mark = scratch_begin(ctx);
     rough_skin rough = rough_grow(ctx, of, shapes_field);
     for (uint32_t i = 0; i < of->mouths.count; i++)
         if (!of->shapes.symmetric || of->mouths.items[i].frame.origin.x > -of->finest_cell)
             cut_outline(ctx, of, &of->mouths.items[i], &rough);
     uint32_t copies = of->shapes.symmetric ? 2 : 1, target = (budget.triangles - budget.held_back) / copies;
-    uint32_t reached = simplify(ctx, &rough.lined, weigh_vertices(ctx, of, &rough), target, LINING_PER_OUTLINE_VERTEX);
-    if (reached > target)
-        fail_for_budget(ctx, budget, reached * copies);
-    for (uint32_t round = 0; round < TIDY_ROUNDS; round++) {
-        tidy_flip(ctx, &rough.lined);
-        tidy_relax(ctx, &rough.lined);
-        settle_on_field(ctx, of, shapes_field, &rough.lined);
+    loops_cut(ctx, of, target, &rough);
+    float *stiffness = weigh_vertices(ctx, of, &rough, budget.coarse);
+    lined_mesh lined = rough.lined;
+    for (uint32_t tries = budget.coarse ? COARSE_TRIES : 1; tries--;) {
+        lined = tries ? copy_of(ctx, &rough.lined) : rough.lined;
+        uint32_t reached = simplify(ctx, &lined, stiffness, target, LINING_PER_OUTLINE_VERTEX);
+        if (reached > target)
+            fail_for_budget(ctx, budget, reached * copies);
+        tidy(ctx, of, shapes_field, budget.coarse ? COARSE_TIDY_ROUNDS : TIDY_ROUNDS, &lined);
+        bool lipless = tries && coarse_weigh_lips(of, &lined, &rough.lined, stiffness);
+        if (!tries || !(coarse_weigh_slivers(ctx, &lined.mesh, &rough.lined.mesh, stiffness) || lipless))
+            break;
     }
-    tidy_flip(ctx, &rough.lined);
-    skin made = finish(ctx, of, shapes_field, &rough.lined);
+    skin made = finish(ctx, of, shapes_field, &lined);
+    for (uint32_t i = 0; budget.coarse && i < of->eyes.count; i++) {
+        uint32_t eye = of->eyes.items[i].piece;
+        made.anchors.items[eye].radius = coarse_eye_reach(&made.mesh, &of->pieces.items[eye]);
+    }
     scratch_rewind(ctx, mark);
     return made;
 }

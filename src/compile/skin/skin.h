@@ -10,6 +10,7 @@ typedef struct skin_budget {
     uint32_t triangles; /* for the whole creature */
     uint32_t held_back; /* of them, for pieces and the insides of mouths */
     place at;
+    bool coarse; /* it is to be seen as a few facets */
 } skin_budget;
 
 /* What it takes for every bone to keep a tube round it, and for a face to stay one. */

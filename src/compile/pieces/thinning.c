@@ -1,0 +1,52 @@
+#include "compile/pieces/thinning.h"
+
+#include "base/sort.h"
+#include "compile/pieces/lathe.h"
+#include "compile/pieces/pieces.h"
+
+enum { COARSE_EYE_SIDES = 6, EYE_SIDES = 8, FEWEST_SIDES = 3, MOST_FACETED_SIDES = 6 };
+static const float SIDES_BY_WIDTH = 1.1f; /* times the root of the budget and of the width against the body */
+static const float TOOTH_WORTH = 4;       /* against a spike of its size: a mouth is looked at */
+static const float TWIN_SLACK = 0.999f;   /* of a worth: pieces as alike as this go or stay together */
+
+static const float LEAST_CLAW = 0.33f;    /* its width against the body, times the root of the budget: any less, and the facets leave no tip of a digit to hold it */
+
+static float worth_of(const piece *of)
+{
+    return !of->profile || of->fixed ? FAR : of->length * of->width * (of->in_gum ? TOOTH_WORTH : 1);
+}
+
+uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list *list, const body *on, uint32_t budget)
+{
+    if (!style->facets.from.name)
+        return pieces_allot(list, on, budget);
+    uint32_t count = list->count, triangles = 0;
+    list->count = 0;
+    for (const piece *each = list->items; each < list->items + count; each++)
+        if (each->digit == ROOT_BONE || each->width / on->size * sqrtf((float)budget) >= LEAST_CLAW)
+            list->items[list->count++] = *each;
+    float *keys = TEMP(ctx, float, list->count);
+    for (uint32_t i = 0; i < list->count; i++) {
+        piece *each = &list->items[i];
+        float sides = roundf(SIDES_BY_WIDTH * sqrtf((float)budget * each->width / on->size));
+        each->sides = !each->profile ? (uint32_t)(style->coarse ? COARSE_EYE_SIDES : EYE_SIDES) : (uint32_t)clamp(sides, FEWEST_SIDES, MOST_FACETED_SIDES);
+        keys[i] = -worth_of(each);
+    }
+    const uint32_t *order = sort_order(ctx, keys, list->count);
+    float too_small = -1, room = style->facets.piece_share * (float)budget;
+    for (uint32_t rank = 0; rank < list->count && too_small < 0; rank++) {
+        const piece *each = &list->items[order[rank]];
+        /* Eyes are not counted, or a spider would have no fangs. */
+        room -= each->profile ? (float)lathe_triangle_count(each) : 0;
+        too_small = room < 0 && worth_of(each) < FAR ? worth_of(each) / TWIN_SLACK : -1;
+    }
+    count = list->count;
+    list->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (worth_of(&list->items[i]) <= too_small)
+            continue;
+        triangles += lathe_triangle_count(&list->items[i]);
+        list->items[list->count++] = list->items[i];
+    }
+    return triangles;
+}

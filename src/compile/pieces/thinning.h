@@ -1,0 +1,11 @@
+/* At a faceted creature's budget there is no room for every tooth, claw and spike. */
+#ifndef SINEW_PIECES_THINNING_H
+#define SINEW_PIECES_THINNING_H
+
+#include "compile/model/plan.h"
+
+/* As pieces_allot, but in a faceted style it gives them the fewest sides that suit their size, and takes the least
+ * telling off the list until the rest fit the style's share. Eyes stay, at their places in it. */
+uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list *list, const body *on, uint32_t budget);
+
+#endif
