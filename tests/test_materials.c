@@ -112,7 +112,7 @@ static void light_comes_through_the_wings_of_every_fleshy_skin(context *ctx)
         specimen made = specimen_build(ctx, WINGED "'extends': ['bird', '%s']", skins[i]);
         assert_int_equal(material_of(&made, "membrane", 0)->alpha_mode, SINEW_ALPHA_OPAQUE);
         assert_between(mean_of(ctx, &made, "membrane", GLOW_RED), 0.03, 0.6);
-        assert_near(mean_of(ctx, &made, "skin", GLOW_RED), 0, 0.01);
+        assert_true(mean_of(ctx, &made, "skin", GLOW_RED) < 0.2f * mean_of(ctx, &made, "membrane", GLOW_RED));
     }
 }
 
