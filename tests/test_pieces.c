@@ -135,11 +135,22 @@ static void a_piece_that_no_root_holds_is_left_out_and_the_creature_builds(conte
 
 static void a_piece_that_only_the_check_finds_loose_is_left_out_too(context *ctx)
 {
-    specimen made =
-        specimen_from(ctx, build_with(ctx, (sinew_options){.path = "tests/data/loose_tooth.jsonc", .texture = 64}));
-    require_status(&made.built, SINEW_OK);
-    assert_contains(require_finding(&made.built, "piece.reshaped").message, "a clip would bare its root");
-    assert_near(number_at(ctx, made.manifest, "pieces"), number_at(ctx, made.built.report, "measures.pieces"), 0);
+    /* Of so many round a shoulder, about one in every other creature slips past the seating. */
+    for (uint32_t seed = 1; seed <= 12; seed++) {
+        specimen made =
+            specimen_build(ctx,
+                           "'seed': %u, 'extends': 'quadruped', 'pieces': {'quills': {'on': ['Chest', "
+                           "'UpperChest'], 'along': [0, 1], 'toward': [1, 0, 0], 'spread': 70, 'count': 120, "
+                           "'length': 0.12, 'width': 0.6}}",
+                           seed);
+        require_status(&made.built, SINEW_OK);
+        assert_near(number_at(ctx, made.manifest, "pieces"), number_at(ctx, made.built.report, "measures.pieces"), 0);
+        const json *finding;
+        for (uint32_t i = 0; (finding = json_at(json_path(ctx, made.built.report, "findings"), i)); i++)
+            if (strstr(json_path(ctx, finding, "message")->text, "a clip would bare its root"))
+                return;
+    }
+    fail_msg("no piece was left out after the check");
 }
 
 static void a_piece_that_is_cut_down_to_stay_rooted_draws_one_warning(context *ctx)
