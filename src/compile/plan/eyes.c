@@ -106,7 +106,8 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
     flush.x = v3_unit(v3_across(v3_across(gazing.x, flush.z), flush.y));
     at.frame = affine_turned(&flush, quat_about(AXIS_Z, slant));
     add_brow(&at, on_midline);
-    if (written->open >= 1) {
+    /* Round a toon's large eye a socket would look like spectacles, so its lids lie on the bare ball. */
+    if (written->open >= 1 || at.b->spec->style == STYLE_TOON) {
         add_shape(&at, ellipsoid(&at, v3(0, 0, written->sink + 0.35f), v3(1.15f, 1.15f, 0.6f), 2.5f), 0.4f, true);
         at.frame = gazing;
         add_shape(&at, ellipsoid(&at, v3(0, 0, -0.15f), v3(1.2f, 1.2f, 0.75f), EYE_DETAIL / 2), 0.45f, false);

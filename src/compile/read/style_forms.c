@@ -5,6 +5,9 @@
 static const float SLENDER_LIMB = 0.11f, STOUT_LIMB = 0.3f;
 static const float SNOUT_START = 0.6f;   /* skull radii ahead of its centre */
 static const float MOST_WIDENING = 1.3f; /* of a skull that is made rounder */
+static const float PLAIN_SOFTENING = 2.5f; /* the most, as a factor on its blend */
+/* A trunk's length against its greatest radius: a stout one is as short and round as it can be, and so are its legs. */
+static const float STOUT_TRUNK = 1.8f, SLENDER_TRUNK = 3.2f;
 static const float EYE_ROOM = 0.44f;     /* of the way to the next eye, which leaves skin between them */
 static const float STOUT_PROFILE = 0.4f; /* a width, in lengths, past which none is widened */
 static const float BLUNT_HEIGHT = 0.88f; /* where a blunted profile starts to round off */
@@ -46,7 +49,7 @@ static void smooth_flesh(const spec *creature, flesh_specs *list, float shorter)
         /* Plain flesh may be a nose or a fin, which must keep an edge. */
         float blend = creature->styling.body.blend;
         if (!each.carve)
-            each.blend = greater(each.blend, each.tissue == TISSUE_PLAIN ? lesser(2 * each.blend, blend) : blend);
+            each.blend = greater(each.blend, each.tissue == TISSUE_PLAIN ? lesser(PLAIN_SOFTENING * each.blend, blend) : blend);
         if (each.shape != FLESH_BALL && each.size.y > greater(each.size.x, each.size.z))
             each.size.y = greater(each.size.y * shorter, greater(each.size.x, each.size.z));
         list->items[list->count++] = each;
@@ -68,7 +71,6 @@ static void simplify_pieces(const piece_style *in, piece_specs *list)
 static void blunt_profile(context *ctx, const piece_style *in, profile_spec *of)
 {
     of->width = greater(of->width, lesser(of->width * in->width, STOUT_PROFILE));
-    of->length *= of->shows ? in->length : 1;
     uint32_t count = of->outline.count;
     if (in->blunt == 0 || count < 2 || count >= MOST_OUTLINE_ROWS)
         return;
@@ -111,6 +113,7 @@ static void simplify_teeth(const spec *creature, teeth_spec *of)
     if (of->count > FEWEST_TEETH)
         of->count = greater_count(of->count - 2 * pairs, FEWEST_TEETH + of->count % 2);
     of->uneven *= in->uneven;
+    of->size *= in->length;
     of->wear = 0;
     of->rows = 1;
     names *kinds = &of->pattern;
@@ -160,6 +163,16 @@ static bool is_neck(const bone_spec *of)
     return text_starts_with(of->from.name, "Neck");
 }
 
+static float trunk_slenderness(const spec *creature)
+{
+    float length = 0, widest = 1e-6f;
+    for (const bone_spec *each = creature->spine.items; each < LIST_END(creature->spine); each++) {
+        length += is_neck(each) ? 0 : each->length;
+        widest = greater(widest, girth_of(each->radius));
+    }
+    return smoothstep(STOUT_TRUNK, SLENDER_TRUNK, length / widest);
+}
+
 static bool is_neckless(const spec *creature, const head_spec *head)
 {
     bool has_neck = head->neck.count || !creature->spine.count;
@@ -178,7 +191,7 @@ static float head_growth(const spec *creature, const head_spec *head)
     if (!creature->spine.count)
         return in->growth.y;
     if (is_neckless(creature, head))
-        return in->neckless;
+        return mix(1, in->neckless, trunk_slenderness(creature));
     /* Several heads have only the room between them. */
     return clamp(in->to_trunk * trunk / skull, in->growth.x, creature->heads.count ? in->growth.x : in->growth.y);
 }
@@ -244,6 +257,10 @@ static void restyle_head(const spec *creature, head_spec *head, bool keeps_place
         head->size.x = mix(head->size.x, widest, is_neckless(creature, head) ? 0 : style->head.roundness);
     }
     head->mouth.lips *= style->head.lips;
+    /* Lip scales are fine detail, and a black lip makes a leer of a smile. */
+    bool has_rim = origin_has(&head->mouth.from, "rim_colour") && !place_is_built_in(origin_place(&head->mouth.from, "rim_colour"));
+    if (!has_rim && (head->mouth.kind == MOUTH_SCALED || head->mouth.kind == MOUTH_FLEWED))
+        head->mouth.kind = MOUTH_LIPLESS;
     if (style->head.grin > 0)
         head->mouth.droop = lesser(head->mouth.droop, -style->head.grin);
     simplify_teeth(creature, &head->mouth.upper_teeth);
@@ -349,6 +366,9 @@ void style_forms(context *ctx, spec *creature)
     style->mittens = triangles < style->facets.triangles_a_digit * digits;
     style->coarse = triangles < style->facets.coarse_below * (float)(1 + creature->heads.count);
     body_style body = style->body;
+    float slender = trunk_slenderness(creature);
+    body.length = mix(1, body.length, slender);
+    body.trunk_girth = mix(1, body.trunk_girth, slender);
     bool keeps_places = has_placed_flesh(creature);
     if (keeps_places)
         body.length = body.trunk_girth = body.neck_length = body.end_length = 1;

@@ -52,7 +52,7 @@ static const key_table eye_keys = {"style eyes", sizeof(OWNER), (const key_rule[
 static const key_table piece_keys_of_style = {"style pieces", sizeof(OWNER), (const key_rule[]){
     NUMBER(count, "share", 0, 1, "1", "Of the spikes in a row or a scatter."),
     NUMBER(teeth, "share", 0, 1, "1", "Of the teeth in a row."),
-    NUMBER(length, "factor", 0.2, 2, "1", "On claws, and on spikes that come in numbers."),
+    NUMBER(length, "factor", 0.2, 2, "1", "On teeth, claws, and spikes that come in numbers."),
     NUMBER(width, "factor", 0.5, 3, "1", "On a slender profile's width."),
     NUMBER(blunt, "share", 0, 1, "0", "The radius just short of a profile's tip, against its width."),
     NUMBER(uneven, "factor", 0, 1, "1", "On their seeded variety."),
