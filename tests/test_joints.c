@@ -9,13 +9,15 @@ typedef struct joint {
     const char *upper, *lower, *end;
 } joint;
 
-static const joint KNEE = {"LeftUpperLeg", "LeftLowerLeg", "LeftFoot"}, ELBOW = {"LeftUpperArm", "LeftLowerArm", "LeftHand"};
+static const joint KNEE = {"LeftUpperLeg", "LeftLowerLeg", "LeftFoot"},
+                   ELBOW = {"LeftUpperArm", "LeftLowerArm", "LeftHand"};
 
 /* With its weights eased, and nothing else that takes time. */
 static specimen example(context *ctx, const char *name)
 {
     const char *path = text_format(ctx, "examples/%s.jsonc", name), *sets[] = {"motion.clips=null", "checks=null"};
-    return specimen_from(ctx, build_with(ctx, (sinew_options){.path = path, .texture = 64, .sets = sets, .set_count = 2}));
+    return specimen_from(ctx,
+                         build_with(ctx, (sinew_options){.path = path, .texture = 64, .sets = sets, .set_count = 2}));
 }
 
 static bool is_under(const scene *in, uint32_t node, uint32_t above)
@@ -96,7 +98,8 @@ static float ring_at(const mesh *of, vec3 centre, vec3 normal, float radius)
 {
     float turned = 0;
     for (uint32_t c = 0; c < 3 * of->triangle_count; c++) {
-        vec3 from = v3_sub(of->positions[of->corners[c]], centre), to = v3_sub(of->positions[of->corners[corner_after(c)]], centre);
+        vec3 from = v3_sub(of->positions[of->corners[c]], centre),
+             to = v3_sub(of->positions[of->corners[corner_after(c)]], centre);
         if (greater(fabsf(v3_dot(from, normal)), fabsf(v3_dot(to, normal))) < 0.012f * radius &&
             greater(v3_length(from), v3_length(to)) < radius)
             turned += v3_angle(from, to) / 2; /* each edge is met from both sides */
@@ -123,13 +126,16 @@ static uint32_t rings_round(context *ctx, const specimen *of, joint at, bool at_
     vec3 down = v3_sub(pivot, root), on = v3_sub(specimen_joint(ctx, of, at.end, NULL, 0), pivot);
     if (at_root)
         return count_rings(&of->skin.mesh, root, v3_unit(down), v3_length(down), (vec2){0.15f, 0.45f});
-    return count_rings(&of->skin.mesh, pivot, v3_unit(v3_add(v3_unit(down), v3_unit(on))), v3_length(down), (vec2){-0.2f, 0.2f});
+    return count_rings(&of->skin.mesh, pivot, v3_unit(v3_add(v3_unit(down), v3_unit(on))), v3_length(down),
+                       (vec2){-0.2f, 0.2f});
 }
 
 static void joints_get_the_rings_that_the_budget_affords(context *ctx)
 {
-    specimen fine = specimen_build(ctx, "'extends': 'humanoid', 'budget': {'triangles': 12000}, 'motion': {'clips': null}");
-    specimen coarse = specimen_build(ctx, "'extends': 'humanoid', 'style': 'faceted', 'budget': {'triangles': 1000}, 'motion': {'clips': null}");
+    specimen fine =
+        specimen_build(ctx, "'extends': 'humanoid', 'budget': {'triangles': 12000}, 'motion': {'clips': null}");
+    specimen coarse = specimen_build(
+        ctx, "'extends': 'humanoid', 'style': 'faceted', 'budget': {'triangles': 1000}, 'motion': {'clips': null}");
     assert_int_equal(rings_round(ctx, &fine, KNEE, false), 3);
     assert_int_equal(rings_round(ctx, &fine, ELBOW, false), 3);
     assert_int_equal(rings_round(ctx, &fine, ELBOW, true), 1);

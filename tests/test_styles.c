@@ -17,7 +17,8 @@ static specimen draft_in(context *ctx, const char *plan_name, const char *style)
 static built file_in(context *ctx, const char *path, const char *style, uint32_t triangles, uint32_t texture)
 {
     const char *sets[] = {text_format(ctx, "style=%s", style)};
-    return build_with(ctx, (sinew_options){.path = path, .triangles = triangles, .texture = texture, .sets = sets, .set_count = 1});
+    return build_with(
+        ctx, (sinew_options){.path = path, .triangles = triangles, .texture = texture, .sets = sets, .set_count = 1});
 }
 
 /* The width of the left side's skin that these bones hold, against the whole skin's greatest dimension. */
@@ -67,8 +68,9 @@ static void natural_is_the_default_and_an_unknown_style_is_refused(context *ctx)
 
 static void a_toon_has_a_larger_head_and_larger_hands_and_paws(context *ctx)
 {
-    static const char *const parts[][2] = {{"humanoid", "Head"}, {"humanoid", "LeftFoot"}, {"humanoid", "LeftHand"},
-                                           {"quadruped", "Head"}, {"quadruped", "LeftFrontToes"}, {"bird", "Head"}};
+    static const char *const parts[][2] = {{"humanoid", "Head"},           {"humanoid", "LeftFoot"},
+                                           {"humanoid", "LeftHand"},       {"quadruped", "Head"},
+                                           {"quadruped", "LeftFrontToes"}, {"bird", "Head"}};
     for (uint32_t i = 0; i < COUNT_OF(parts); i++) {
         specimen natural = draft_in(ctx, parts[i][0], "natural"), toon = draft_in(ctx, parts[i][0], "toon");
         float growth = size_of_part(&toon, parts[i][1]) / size_of_part(&natural, parts[i][1]);
@@ -84,7 +86,8 @@ static vec2 flatness_and_brightness(context *ctx, const specimen *of)
     const scene_primitive *skin = of->skin.source;
     uint32_t count = skin->index_count / 3, flat = 0, light = 0;
     for (uint32_t t = 0; t < count; t++) {
-        const uint8_t *one = texel_at(&map, uv_in(skin, t, 0.15f, 0.15f)), *other = texel_at(&map, uv_in(skin, t, 0.6f, 0.25f));
+        const uint8_t *one = texel_at(&map, uv_in(skin, t, 0.15f, 0.15f)),
+                      *other = texel_at(&map, uv_in(skin, t, 0.6f, 0.25f));
         flat += memcmp(one, other, 3) == 0;
         light += one[0] + one[1] + one[2];
     }
@@ -93,9 +96,11 @@ static vec2 flatness_and_brightness(context *ctx, const specimen *of)
 
 static specimen painted(context *ctx, const char *style, const char *layers)
 {
-    return specimen_from(ctx, build_members(ctx, (sinew_options){.texture = 512, .triangles = 3000},
-                                            text_format(ctx, "'extends': ['serpent', 'scales'], 'style': '%s', 'skin': {'layers': {%s}}, " STILL,
-                                                        style, layers)));
+    return specimen_from(
+        ctx, build_members(
+                 ctx, (sinew_options){.texture = 512, .triangles = 3000},
+                 text_format(ctx, "'extends': ['serpent', 'scales'], 'style': '%s', 'skin': {'layers': {%s}}, " STILL,
+                             style, layers)));
 }
 
 static void a_toon_is_flat_and_bright_and_keeps_only_bold_markings(context *ctx)
@@ -127,7 +132,9 @@ static void a_toons_eye_has_a_catchlight_in_a_large_pupil(context *ctx)
 
 static void a_toon_has_fewer_teeth_and_keeps_its_tusks(context *ctx)
 {
-    #define HEAD "'head': {'mouth': {'lower_teeth': {'count': 12, 'pattern': ['incisor', 'incisor', 'molar', 'molar', '%s']}}}, 'style': '%s'"
+#define HEAD                                                                                                         \
+    "'head': {'mouth': {'lower_teeth': {'count': 12, 'pattern': ['incisor', 'incisor', 'molar', 'molar', '%s']}}}, " \
+    "'style': '%s'"
     float reach[3];
     uint32_t teeth[3];
     for (uint32_t i = 0; i < 3; i++) {
@@ -174,7 +181,8 @@ static void the_hardest_examples_build_faceted_at_a_thousand_triangles(context *
 {
     static const char *const examples[] = {"spider", "centaur", "wyvern", "kraken", "monster", "heads/elf"};
     for (uint32_t i = 0; i < COUNT_OF(examples); i++) {
-        specimen made = specimen_from(ctx, file_in(ctx, text_format(ctx, "examples/%s.jsonc", examples[i]), "faceted", 1000, 256));
+        specimen made =
+            specimen_from(ctx, file_in(ctx, text_format(ctx, "examples/%s.jsonc", examples[i]), "faceted", 1000, 256));
         require_clean_build(&made.built, examples[i]);
         assert_in_range(triangles_of(&made), 900, 1000);
     }
@@ -192,7 +200,8 @@ static void a_ball_tree_a_head_and_a_beast_build_as_toons(context *ctx)
 static void faceted_has_a_low_budget_unless_the_file_states_one(context *ctx)
 {
     specimen usual = specimen_build(ctx, "'extends': 'blob', 'style': 'faceted', " STILL),
-             stated = specimen_build(ctx, "'extends': 'blob', 'style': 'faceted', 'budget': {'triangles': 3000}, " STILL),
+             stated =
+                 specimen_build(ctx, "'extends': 'blob', 'style': 'faceted', 'budget': {'triangles': 3000}, " STILL),
              drawn = specimen_from(ctx, file_in(ctx, "examples/balls.jsonc", "faceted", 0, 256));
     assert_in_range(triangles_of(&usual), 1400, 1500);
     assert_in_range(triangles_of(&drawn), 1400, 1500);
@@ -201,14 +210,16 @@ static void faceted_has_a_low_budget_unless_the_file_states_one(context *ctx)
 
 static void fingers_that_share_a_skin_keep_their_bones(context *ctx)
 {
-    specimen made = specimen_build(ctx, "'extends': 'humanoid', 'style': 'faceted', 'budget': {'triangles': 1000}, " STILL);
+    specimen made =
+        specimen_build(ctx, "'extends': 'humanoid', 'style': 'faceted', 'budget': {'triangles': 1000}, " STILL);
     (void)specimen_node(&made, "LeftLittleDistal");
     assert_int_equal(surface_genus(&made.skin.mesh), 0);
 }
 
 static void a_style_on_a_users_mesh_warns_and_changes_nothing(context *ctx)
 {
-    write_file(ctx, path_folder(ctx, write_beside(ctx, "model.glb", "")), "model.glb", specimen_draft(ctx, "'extends': 'serpent'").built.glb);
+    write_file(ctx, path_folder(ctx, write_beside(ctx, "model.glb", "")), "model.glb",
+               specimen_draft(ctx, "'extends': 'serpent'").built.glb);
     built plain = build_members(ctx, (sinew_options){.draft = 1}, "'mesh': 'model.glb'"),
           styled = build_members(ctx, (sinew_options){.draft = 1}, "'mesh': 'model.glb', 'style': 'faceted'");
     require_status(&styled, SINEW_OK);

@@ -94,10 +94,11 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     linings insides = mouth_furnish(ctx, &made->spec, made->plan, detail, &made->pieces);
     paint_mark_unused(ctx, &made->spec, made->plan, &made->pieces);
     (void)cost_require(ctx, &made->spec, made->plan, made->pieces.count, NULL); /* again, with the teeth */
-    skin_budget allowed = {budget->triangles,
-                           insides.triangles + gear_triangles(&made->gear) + membrane_triangles(made->plan, detail) +
-                               pieces_allot_in_style(ctx, &made->spec.styling, &made->pieces, &made->plan->body, detail),
-                           origin_place(&budget->from, "triangles"), made->spec.styling.coarse};
+    skin_budget allowed = {
+        budget->triangles,
+        insides.triangles + gear_triangles(&made->gear) + membrane_triangles(made->plan, detail) +
+            pieces_allot_in_style(ctx, &made->spec.styling, &made->pieces, &made->plan->body, detail),
+        origin_place(&budget->from, "triangles"), made->spec.styling.coarse};
     uint32_t needed = allowed.held_back + 2 * skin_fewest_triangles(made->plan);
     now->lid_segments = lids_segments(made->plan, detail, budget->triangles - lesser_count(needed, budget->triangles));
     allowed.held_back += lids_triangles(made->plan, now->lid_segments);

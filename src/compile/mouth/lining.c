@@ -219,7 +219,8 @@ static void add_pouch(context *ctx, lining *to)
 {
     const mouth_plan *of = to->plan;
     float unit = mouth_unit(of), reach = mouth_reach(of, 1, of->opening_depth);
-    const ring_shape form = {{reach, reach}, {0.45f * unit, 0.45f * unit}, {0.14f * unit, 0.14f * unit}, ZONE_GUM, 0.3f};
+    const ring_shape form = {
+        {reach, reach}, {0.45f * unit, 0.45f * unit}, {0.14f * unit, 0.14f * unit}, ZONE_GUM, 0.3f};
     to->first = add_ring(ctx, to, &form, 2);
     uint32_t throat = add_vertex(to, kept_inside(to, v3(0, 0, of->hinge_depth)), ZONE_THROAT, 0.5f, 1);
     for (uint32_t q = 0; q < QUARTERS; q++)
@@ -285,9 +286,12 @@ linings mouth_furnish(context *ctx, const spec *creature, const plan *of, uint32
         uint32_t spare = detailed ? (uint32_t)(SCALLOP_SHARE * (float)budget) / of->mouths.count : 0;
         teeth_add(ctx, creature, &of->body, each, spare, pieces);
         float share_of_body = (mouth->half_width + mouth->hinge_depth) / of->body.size;
-        if (creature->styling.coarse) add_pouch(ctx, each); else
-        add_cavity(ctx, each, (uint32_t)clamp(0.16f * sqrtf((float)budget * share_of_body), 4, MOST_STEPS_A_QUARTER),
-                   detailed);
+        if (creature->styling.coarse)
+            add_pouch(ctx, each);
+        else
+            add_cavity(ctx, each,
+                       (uint32_t)clamp(0.16f * sqrtf((float)budget * share_of_body), 4, MOST_STEPS_A_QUARTER),
+                       detailed);
         each->cavity.closed_vertices = each->cavity.mesh.vertex_count;
         each->cavity.closed_triangles = each->cavity.mesh.triangle_count;
         if (mouth->spec->tongue > 0)

@@ -11,15 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIKE = 30 };                    /* steps of a byte, summed over the channels */
-enum { MOST_PAINTS = 256 };             /* past which a facet takes the nearest */
+enum { ALIKE = 30 };        /* steps of a byte, summed over the channels */
+enum { MOST_PAINTS = 256 }; /* past which a facet takes the nearest */
 enum { TAPS = 7, STRAIGHTENING_ROUNDS = 3 };
-static const float FIDELITY = 0.45f; /* what a wrong paint costs, against a border of that contrast all round the facet */
+static const float FIDELITY =
+    0.45f; /* what a wrong paint costs, against a border of that contrast all round the facet */
 static const float CELL_MARGIN = 0.08f; /* of its side, kept clear for filtering */
 static const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};
 /* The weights of a triangle's second and third corners where its paint is sampled. */
-static const vec2 taps[TAPS] = {{0.33f, 0.33f}, {0.1f, 0.1f}, {0.8f, 0.1f}, {0.1f, 0.8f},
-                            {0.44f, 0.12f}, {0.12f, 0.44f}, {0.44f, 0.44f}};
+static const vec2 taps[TAPS] = {{0.33f, 0.33f}, {0.1f, 0.1f},   {0.8f, 0.1f},  {0.1f, 0.8f},
+                                {0.44f, 0.12f}, {0.12f, 0.44f}, {0.44f, 0.44f}};
 
 typedef struct flat_paint {
     uint8_t texel[PLANES][3];
@@ -109,7 +110,8 @@ static void straighten_borders(context *ctx, const surface *on, const paint_box 
         const uint32_t choices[] = {chosen[t], beside[0], beside[1], beside[2]};
         for (uint32_t i = 0; i < COUNT_OF(choices); i++) {
             const flat_paint *tried = &box->paints[choices[i]];
-            float border = FIDELITY * (lengths[0] + lengths[1] + lengths[2]) * mean_difference(samples + (size_t)TAPS * t, tried);
+            float border =
+                FIDELITY * (lengths[0] + lengths[1] + lengths[2]) * mean_difference(samples + (size_t)TAPS * t, tried);
             for (uint32_t k = 0; k < 3; k++)
                 border += lengths[k] * (float)difference(tried, &box->paints[beside[k]]);
             if (border >= least)

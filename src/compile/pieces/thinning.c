@@ -9,7 +9,8 @@ static const float SIDES_BY_WIDTH = 1.1f; /* times the root of the budget and of
 static const float TOOTH_WORTH = 4;       /* against a spike of its size: a mouth is looked at */
 static const float TWIN_SLACK = 0.999f;   /* of a worth: pieces as alike as this go or stay together */
 
-static const float LEAST_CLAW = 0.33f;    /* its width against the body, times the root of the budget: any less, and the facets leave no tip of a digit to hold it */
+static const float LEAST_CLAW = 0.33f; /* its width against the body, times the root of the budget: any less, and the
+                                          facets leave no tip of a digit to hold it */
 
 static float worth_of(const piece *of)
 {
@@ -29,7 +30,8 @@ uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list
     for (uint32_t i = 0; i < list->count; i++) {
         piece *each = &list->items[i];
         float sides = roundf(SIDES_BY_WIDTH * sqrtf((float)budget * each->width / on->size));
-        each->sides = !each->profile ? (uint32_t)(style->coarse ? COARSE_EYE_SIDES : EYE_SIDES) : (uint32_t)clamp(sides, FEWEST_SIDES, MOST_FACETED_SIDES);
+        each->sides = !each->profile ? (uint32_t)(style->coarse ? COARSE_EYE_SIDES : EYE_SIDES)
+                                     : (uint32_t)clamp(sides, FEWEST_SIDES, MOST_FACETED_SIDES);
         keys[i] = -worth_of(each);
     }
     const uint32_t *order = sort_order(ctx, keys, list->count);

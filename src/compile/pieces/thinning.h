@@ -6,6 +6,7 @@
 
 /* As pieces_allot, but in a faceted style it gives them the fewest sides that suit their size, and takes the least
  * telling off the list until the rest fit the style's share. Eyes stay, at their places in it. */
-uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list *list, const body *on, uint32_t budget);
+uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list *list, const body *on,
+                               uint32_t budget);
 
 #endif

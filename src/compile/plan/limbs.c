@@ -5,7 +5,7 @@
 
 enum { MOST_TRIMS = 3 };
 static const float TELLING_BEND = 0.03f; /* the sine of a bend that was meant */
-static const float MITTEN_BLEND = 1.2f; /* digit radii: enough to fill the gaps between fingers */
+static const float MITTEN_BLEND = 1.2f;  /* digit radii: enough to fill the gaps between fingers */
 static const float TRIMMED = 0.7f;       /* of a claw's length each time, so that at least a third is left */
 
 static void sort_bones(builder *b, limb *made, bone_run run, const limb_spec *written)

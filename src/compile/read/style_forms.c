@@ -3,17 +3,17 @@
 
 /* A limb's greatest radius against its length: up to the first it thickens in full, and at the second not at all. */
 static const float SLENDER_LIMB = 0.11f, STOUT_LIMB = 0.3f;
-static const float SNOUT_START = 0.6f;   /* skull radii ahead of its centre */
-static const float MOST_WIDENING = 1.3f; /* of a skull that is made rounder */
+static const float SNOUT_START = 0.6f;     /* skull radii ahead of its centre */
+static const float MOST_WIDENING = 1.3f;   /* of a skull that is made rounder */
 static const float PLAIN_SOFTENING = 2.5f; /* the most, as a factor on its blend */
 /* A trunk's length against its greatest radius: a stout one is as short and round as it can be, and so are its legs. */
 static const float STOUT_TRUNK = 1.8f, SLENDER_TRUNK = 3.2f;
-static const float EYE_ROOM = 0.44f;     /* of the way to the next eye, which leaves skin between them */
-static const float STOUT_PROFILE = 0.4f; /* a width, in lengths, past which none is widened */
-static const float BLUNT_HEIGHT = 0.88f; /* where a blunted profile starts to round off */
-static const float DEGREES_A_SPAN = 50;  /* of a coarse profile's bend */
-static const float BARE_EYE_SINK = 0.3f; /* eye radii: with no socket, it must stand clear of the facets round it */
-static const float MITTEN_SPLAY = 0.25f; /* what fingers keep of theirs */
+static const float EYE_ROOM = 0.44f;        /* of the way to the next eye, which leaves skin between them */
+static const float STOUT_PROFILE = 0.4f;    /* a width, in lengths, past which none is widened */
+static const float BLUNT_HEIGHT = 0.88f;    /* where a blunted profile starts to round off */
+static const float DEGREES_A_SPAN = 50;     /* of a coarse profile's bend */
+static const float BARE_EYE_SINK = 0.3f;    /* eye radii: with no socket, it must stand clear of the facets round it */
+static const float MITTEN_SPLAY = 0.25f;    /* what fingers keep of theirs */
 static const float COARSE_RAY_GIRTH = 1.5f; /* or the long facets of a wing's fingers would be slivers */
 enum { COARSE_FEATHERS = 4, FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
 
@@ -49,7 +49,8 @@ static void smooth_flesh(const spec *creature, flesh_specs *list, float shorter)
         /* Plain flesh may be a nose or a fin, which must keep an edge. */
         float blend = creature->styling.body.blend;
         if (!each.carve)
-            each.blend = greater(each.blend, each.tissue == TISSUE_PLAIN ? lesser(PLAIN_SOFTENING * each.blend, blend) : blend);
+            each.blend =
+                greater(each.blend, each.tissue == TISSUE_PLAIN ? lesser(PLAIN_SOFTENING * each.blend, blend) : blend);
         if (each.shape != FLESH_BALL && each.size.y > greater(each.size.x, each.size.z))
             each.size.y = greater(each.size.y * shorter, greater(each.size.x, each.size.z));
         list->items[list->count++] = each;
@@ -258,7 +259,8 @@ static void restyle_head(const spec *creature, head_spec *head, bool keeps_place
     }
     head->mouth.lips *= style->head.lips;
     /* Lip scales are fine detail, and a black lip makes a leer of a smile. */
-    bool has_rim = origin_has(&head->mouth.from, "rim_colour") && !place_is_built_in(origin_place(&head->mouth.from, "rim_colour"));
+    bool has_rim = origin_has(&head->mouth.from, "rim_colour") &&
+                   !place_is_built_in(origin_place(&head->mouth.from, "rim_colour"));
     if (!has_rim && (head->mouth.kind == MOUTH_SCALED || head->mouth.kind == MOUTH_FLEWED))
         head->mouth.kind = MOUTH_LIPLESS;
     if (style->head.grin > 0)
@@ -332,7 +334,8 @@ static void coarsen_wing(limb_spec *limb)
 static void shear(spec *creature)
 {
     for (fur_spec *each = creature->fur.items; each < LIST_END(creature->fur); each++) {
-        bool is_coat = each->kind != FUR_MANE && each->kind != FUR_HAIR && each->kind != FUR_WHISKERS && !each->of_head && !fur_is_placed(each);
+        bool is_coat = each->kind != FUR_MANE && each->kind != FUR_HAIR && each->kind != FUR_WHISKERS &&
+                       !each->of_head && !fur_is_placed(each);
         if (creature->styling.coarse || is_coat || each->kind == FUR_BRISTLES)
             each->share = 0;
     }

@@ -1,11 +1,11 @@
 /* Cleans a creature's colours: grime and fine patterns go, and what stays is brighter and covers fully. */
 #include "compile/read/style.h"
 
-static const float BLACK = 0.012f;      /* a colour this dark is meant as black, and is not lifted */
-static const float BRIGHTEST = 0.9f;    /* that lifting makes a colour; more would burn out under a lamp */
+static const float BLACK = 0.012f;       /* a colour this dark is meant as black, and is not lifted */
+static const float BRIGHTEST = 0.9f;     /* that lifting makes a colour; more would burn out under a lamp */
 static const float DARKEST_TINT = 0.45f; /* or a dark back would undo the lifted colour under it */
-static const float CRISP = 0.04f;       /* a pattern's softness: only enough to hide the texels */
-static const float MOST_SHADE = 0.25f;  /* in the seams between plates */
+static const float CRISP = 0.04f;        /* a pattern's softness: only enough to hide the texels */
+static const float MOST_SHADE = 0.25f;   /* in the seams between plates */
 static const float IVORY = 0.35f, IVORY_SATURATION = 0.7f; /* the least channel of a pale material, and what it keeps */
 
 static vec3 cleaned(const paint_style *in, vec3 colour)

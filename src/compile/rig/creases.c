@@ -3,7 +3,8 @@
  * take it across. What yields is pressed flat against the other side, as flesh is. */
 #include "compile/rig/creases.h"
 
-static const float DEEPEST_FOLD = 25 * DEGREE; /* left between each bone and the crease, when the joint is bent by 130 */
+static const float DEEPEST_FOLD =
+    25 * DEGREE; /* left between each bone and the crease, when the joint is bent by 130 */
 /* Shares of a bone's length from the joint. Past them the flesh belongs to the next joint. */
 static const float FADE_FROM = 0.6f, FADE_TO = 0.9f;
 

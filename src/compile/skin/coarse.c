@@ -8,10 +8,10 @@
 static const float THIN_POWER = 0.45f, TRUNK_GIRTH = 0.075f;
 static const float MOST_DETAIL = 3.2f, MOST_HEAD_DETAIL = 2;
 static const float HEAD = 1.45f, LIPS = 2.2f, EYES = 1.25f; /* factors on the head's, but the lips' is whole */
-static const float BY_EYE = 2;       /* its radii */
-static const float FINGERS = 2;      /* times its own, the girth that a digit counts for: it may merge with the next */
-static const float RAY_LENGTH = 10;  /* radii, past which a digit holds a membrane, and must stay a tube */
-static const float SLIVER = 0.18f;   /* the sine of its least angle: a little over 10 degrees */
+static const float BY_EYE = 2;                              /* its radii */
+static const float FINGERS = 2;     /* times its own, the girth that a digit counts for: it may merge with the next */
+static const float RAY_LENGTH = 10; /* radii, past which a digit holds a membrane, and must stay a tube */
+static const float SLIVER = 0.18f;  /* the sine of its least angle: a little over 10 degrees */
 static const float MOST_SLIVERS = 0.012f; /* of the triangles, which leaves some of the 2 % for the mouth */
 static const float SLIVER_WEIGHT = 5;     /* makes edges about a third shorter */
 static const float LIP_WEIGHT = 12;       /* and these about half as long */

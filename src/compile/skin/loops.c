@@ -13,7 +13,7 @@ static const float EQUILATERAL_AREA = 0.433f; /* with edges of 1 */
 
 typedef struct loop_site {
     vec3 centre, normal;
-    float spacing; /* 0 for one ring alone */
+    float spacing;       /* 0 for one ring alone */
     float reach, radius; /* along the normal, and across it */
     uint32_t first_mark;
 } loop_site;
@@ -82,7 +82,8 @@ void loops_cut(context *ctx, const plan *of, uint32_t triangles, rough_skin *rou
         if (skeleton->bones[b].kind != BONE_SEGMENT || rough->lined.lines[v])
             continue;
         const limb *whole = &skeleton->limbs[skeleton->bones[b].limb];
-        for (uint32_t joint = b; heights[v] == FAR && joint <= b + 1 && joint < whole->first + whole->segment_count; joint++)
+        for (uint32_t joint = b; heights[v] == FAR && joint <= b + 1 && joint < whole->first + whole->segment_count;
+             joint++)
             heights[v] = height_at(&sites[joint], on->positions[v], &marks[v]);
     }
     if (lines_cut_rings(ctx, &rough->lined, heights, marks, &sources))
