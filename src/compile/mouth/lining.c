@@ -83,6 +83,28 @@ static uint32_t space_stops(const tooth_line *line, uint32_t even_steps, float *
     return count - 1 + more;
 }
 
+/* `line` is the row of teeth that the ring is scalloped round, or NULL. */
+static uint32_t add_ring_vertex(lining *to, const ring_shape *form, const tooth_line *line, uint32_t q, const arc *on,
+                                uint32_t i)
+{
+    uint32_t lower = q / QUARTER_LOWER;
+    bool corner = i == on->steps;
+    float along = quarter_side(q) * form->reach[q & QUARTER_RIGHT] * on->shares[i], shade = form->shade;
+    float inset = corner ? (form->inset[0] + form->inset[1]) / 2 : form->inset[lower],
+          height = corner ? 0 : form->height[lower];
+    if (line && i < line->stop_count) {
+        inset -= (line->at_tooth[i] ? 0.35f : -0.15f) * line->half_thickness;
+        height += line->at_tooth[i] ? scallop_depth(to->plan) : 0;
+        shade += line->at_tooth[i] ? SOCKET_SHADE : PAPILLA_SHADE;
+    }
+    vec3 point = mouth_inset(to->plan, along, inset, quarter_up(q) * height);
+    point = kept_inside(to, form->zone == ZONE_GUM ? flattened(to, point) : point);
+    float jaw = corner                         ? 0.5f
+                : form->zone == ZONE_INNER_LIP ? lining_jaw_share(to->plan, point, quarter_up(q))
+                                               : (float)lower;
+    return add_vertex(to, point, form->zone, jaw, shade);
+}
+
 static ring add_ring(context *ctx, lining *to, const ring_shape *form, uint32_t even_steps)
 {
     ring made = {0};
@@ -95,23 +117,8 @@ static ring add_ring(context *ctx, lining *to, const ring_shape *form, uint32_t 
         made.quarters[q] = (arc){steps, vertices, shares};
         for (uint32_t i = 0; i <= steps; i++) {
             vertices[i] = shared_end(&made, q, i, steps);
-            if (vertices[i] != NONE)
-                continue;
-            bool corner = i == steps;
-            float along = quarter_side(q) * form->reach[q & QUARTER_RIGHT] * shares[i], shade = form->shade;
-            float inset = corner ? (form->inset[0] + form->inset[1]) / 2 : form->inset[lower],
-                  height = corner ? 0 : form->height[lower];
-            if (line && i < line->stop_count) {
-                inset -= (line->at_tooth[i] ? 0.35f : -0.15f) * line->half_thickness;
-                height += line->at_tooth[i] ? scallop_depth(to->plan) : 0;
-                shade += line->at_tooth[i] ? SOCKET_SHADE : PAPILLA_SHADE;
-            }
-            vec3 point = mouth_inset(to->plan, along, inset, quarter_up(q) * height);
-            point = kept_inside(to, form->zone == ZONE_GUM ? flattened(to, point) : point);
-            float jaw = corner                         ? 0.5f
-                        : form->zone == ZONE_INNER_LIP ? lining_jaw_share(to->plan, point, quarter_up(q))
-                                                       : (float)lower;
-            vertices[i] = add_vertex(to, point, form->zone, jaw, shade);
+            if (vertices[i] == NONE)
+                vertices[i] = add_ring_vertex(to, form, line, q, &made.quarters[q], i);
         }
     }
     return made;

@@ -143,6 +143,11 @@ static void clear_face(const lining *in, piece *tusk, vec3 outward)
     }
 }
 
+static float wear_of(const teeth_spec *written)
+{
+    return origin_has(&written->from, "wear") ? written->wear : written->uneven;
+}
+
 static void stand_row(context *ctx, const spec *creature, const body *on, lining *in, const tooth_row *teeth,
                       uint32_t rank, piece_list *pieces)
 {
@@ -185,8 +190,7 @@ static void stand_row(context *ctx, const spec *creature, const body *on, lining
         tooth.root =
             shows ? 2.2f * tooth.width : greater(tooth.width, 0.9f * lip) + in->lower.height - line->height - scallop;
         tooth.in_gum = !shows;
-        piece_wear(&tooth, creature->seed, origin_has(&written->from, "wear") ? written->wear : written->uneven,
-                   written->uneven);
+        piece_wear(&tooth, creature->seed, wear_of(written), written->uneven);
         tooth.bone = teeth->up > 0 ? owner->bone : owner->jaw;
         tooth.bend = v3_unit(v3_across(v3_scale(outward, -1), tooth.axis));
         if (shows) {
