@@ -107,6 +107,23 @@ static void seeds_differ_in_plan_size_and_parts(context *ctx)
             fail_msg("no seed has %s", parts[i]);
 }
 
+static void a_drawn_beast_s_head_suits_its_feet_and_its_coat(context *ctx)
+{
+    uint32_t grazers = 0, hunters = 0, reptiles = 0;
+    for (uint32_t seed = 1; seed <= 100; seed++) {
+        const char *text = text_of(drawn(ctx, seed, "quadruped"));
+        bool grazes = strstr(text, "\"bovine\"") || strstr(text, "\"equine\""), furry = strstr(text, "\"hide\"");
+        bool hunts = strstr(text, "\"feline\"") || strstr(text, "\"hound\""), reptile = strstr(text, "\"lizard\"");
+        assert_int_equal(grazes, strstr(text, "\"hoofed_hind\"") != NULL);
+        if (grazes || hunts || reptile)
+            assert_int_equal(furry, !reptile);
+        grazers += grazes;
+        hunters += hunts;
+        reptiles += reptile;
+    }
+    assert_true(grazers > 10 && hunters > 10 && reptiles > 10);
+}
+
 /* tests/long/random.sh builds 200. */
 static void a_seed_of_each_plan_builds_with_no_fault(context *ctx)
 {
@@ -207,6 +224,7 @@ int main(void)
         TEST(a_wrong_or_missing_plan_or_seed_is_named_with_the_mend),
         TEST(a_file_says_how_to_draw_it_again),
         TEST(seeds_differ_in_plan_size_and_parts),
+        TEST(a_drawn_beast_s_head_suits_its_feet_and_its_coat),
         TEST(a_seed_of_each_plan_builds_with_no_fault),
         TEST(tailed_bipeds_and_small_flat_heads_build_with_no_fault),
         TEST(formulas_follow_the_usual_order_and_work_on_lists),

@@ -235,7 +235,7 @@ static void move_and_seat(context *ctx, void *data)
     end_stage(ctx, now, "ease", 0.04f);
     pose_creature(ctx, now,
                   &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height,
-                                    made->spec.length, &made->gear});
+                                    made->spec.length, &made->gear, made->spec.style == STYLE_TOON});
     spec_report_usage(ctx, &made->spec);
     now->eased = face_weigh(ctx, made->plan, &made->pieces, &now->grown, now->eased);
     scratch_mark mark = scratch_begin(ctx);

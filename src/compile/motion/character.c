@@ -189,7 +189,7 @@ static void measure_patches(context *ctx, character *to)
         patch *each = &to->patches.items[p];
         for (uint32_t i = 0; each->kind != PATCH_GEAR && i < each->whole.vertices.count; i++) {
             uint32_t v = each->whole.vertices.items[i];
-            if (to->of.skin->marks[v].zone != ZONE_MEMBRANE &&
+            if (v < to->of.skin->mesh.vertex_count && to->of.skin->marks[v].zone != ZONE_MEMBRANE &&
                 flesh_bone(to->body, to->bound[v].bones[0]) == each->bone)
                 local[each->bone] =
                     bounds_with(local[each->bone], affine_local(&to->body->bones[each->bone].frame, positions[v]));
@@ -264,11 +264,39 @@ static void add_claw(context *ctx, character *to, const piece_anchor *each)
         *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->belly, each->tip, 0.5f), each->radius, riding};
 }
 
+/* Points round each eye meet the floor for its lids, which are made later. Gives the new number of points. */
+static uint32_t add_lids(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS], uint32_t count)
+{
+    enum { WAYS = 27 };               /* the points of a cube of three a side */
+    static const float REACH = 1.24f; /* eye radii: the lids' 1.11, and enough that they do not bulge between points */
+    const skin *on = to->of.skin;
+    uint32_t most = count;
+    for (const piece_anchor *each = on->anchors.items; each < LIST_END(on->anchors); each++)
+        most += each->is_eye ? WAYS : 0;
+    vec3 *points = WIDEN(ctx, vec3, to->points, count, most);
+    weights *bound = WIDEN(ctx, weights, to->bound, count, most);
+    to->points = points;
+    to->bound = bound;
+    for (const piece_anchor *each = on->anchors.items; each < LIST_END(on->anchors); each++) {
+        if (!each->is_eye)
+            continue;
+        weights riding = weights_near(to, each->base);
+        for (int i = 0; i < WAYS; i++, count++) {
+            const int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
+            points[count] =
+                v3_step(each->base, v3_unit_or(v3((float)x, (float)y, (float)z), AXIS_Z), REACH * each->radius);
+            bound[count] = riding;
+            add_to_patch(ctx, to, known, count, classify(to->body, flesh_bone(to->body, riding.bones[0]), each->base));
+        }
+    }
+    return count;
+}
+
 /* Gear meets the floor as the skin of its bone does, but never bears the body or holds a foot still. */
-static void add_gear(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS])
+static void add_gear(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS], uint32_t first)
 {
     const overlays *looks = &to->gear.looks;
-    uint32_t first = to->of.skin->mesh.vertex_count, count = first;
+    uint32_t count = first;
     for (const overlay *each = looks->meshes.items; each < LIST_END(looks->meshes); each++)
         count += each->surface.mesh.vertex_count;
     vec3 *points = WIDEN(ctx, vec3, to->points, first, count);
@@ -309,8 +337,11 @@ character character_study(context *ctx, const motion_subject *of)
     for (uint32_t i = 0; made.gear.held.count && i < of->skin->anchors.count; i++)
         if (v3_distance(of->skin->anchors.items[i].base, of->skin->anchors.items[i].tip) > SHORTEST_HORN * on->size)
             add_horn(ctx, &made, &of->skin->anchors.items[i]);
+    uint32_t points = of->skin->mesh.vertex_count;
+    if (of->bare_lids)
+        points = add_lids(ctx, &made, known, points);
     if (made.gear.looks.meshes.count)
-        add_gear(ctx, &made, known);
+        add_gear(ctx, &made, known, points);
     measure_patches(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
         if (on->bones[b].kind == BONE_SPINE)

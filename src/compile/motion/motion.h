@@ -17,6 +17,7 @@ typedef struct motion_subject {
     const weights *weights;
     float height, length; /* metres that it is to measure as it stands; the first that is not 0 counts */
     const gear *gear;     /* or NULL */
+    bool bare_lids;       /* the lids stand out of the skin, which so does not keep them off the floor */
 } motion_subject;
 
 /* One take for each clip of the set. `from_files` has an entry for each too, which is used where the clip names a

@@ -83,6 +83,12 @@ static bool is_eye_material(const head_spec *head, const material_spec *of)
     return false;
 }
 
+/* The value if the user's files give it, or else 0: they may ask for larger irises and pupils than the style's. */
+static float stated(const material_spec *of, const char *key, float value)
+{
+    return origin_has(&of->from, key) && !place_is_built_in(origin_place(&of->from, key)) ? value : 0;
+}
+
 static void clean_material(const spec *creature, material_spec *of)
 {
     const style_spec *style = &creature->styling;
@@ -99,8 +105,9 @@ static void clean_material(const spec *creature, material_spec *of)
         return;
     }
     of->root_colour = style->eyes.white;
-    of->iris = style->eyes.iris;
-    of->pupil = (vec2){style->eyes.pupil, style->eyes.pupil};
+    of->iris = greater(style->eyes.iris, stated(of, "iris", of->iris));
+    float pupil = greater(style->eyes.pupil, stated(of, "pupil", lesser(of->pupil.x, of->pupil.y)));
+    of->pupil = (vec2){pupil, pupil};
 }
 
 void style_paint(spec *creature)
