@@ -46,7 +46,7 @@ typedef enum tissue {
 
 typedef struct flesh_spec {
     origin from;
-    const char *like, *on;
+    const char *like, *on, *rides;
     vec2 along;
     vec3 offset, at;
     spot_spec to;

@@ -37,6 +37,15 @@ static bool bone_is_named(const body *of, const bone *each, const char *name)
            (each->limb != NONE && text_equal(of->limbs[each->limb].name, name));
 }
 
+bool masks_name_bones(const body *of, const layer_spec *layer)
+{
+    for (uint32_t i = 0; i < layer->parts.count; i++)
+        for (uint32_t b = 0; b < of->bone_count; b++)
+            if (bone_is_named(of, &of->bones[b], layer->parts.items[i]))
+                return true;
+    return false;
+}
+
 static bool choose_flesh(const shapes *of, const char *name, bool *chosen)
 {
     bool found = false;
@@ -100,7 +109,7 @@ static void choose_parts(context *ctx, const plan *whole, const layer_spec *laye
             chosen[b] |= named || (serves && chosen[each->parent]) ||
                          (each->kind == BONE_HELPER && chosen[each->swing_share > 0 ? each->helps : each->parent]);
         }
-        if (found || choose_flesh(&whole->shapes, layer->parts.items[i], flesh) ||
+        if (found || choose_flesh(&whole->detailed, layer->parts.items[i], flesh) ||
             place_is_built_in(origin_place(&layer->from, "parts")))
             continue;
         names known = part_names(ctx, whole);
@@ -272,7 +281,7 @@ void masks_of_vertex(const masking *work, uint32_t v, traits *to)
                              : layer->where == REGION_HEM  ? REGION_MEMBRANE
                                                            : layer->where];
         mask *= layer->except == REGION_ALL ? 1 : 1 - regions[layer->except];
-        if (mask > 0 && layer->parts.count)
+        if (mask > 0 && layer->parts.count && !each->decal_count)
             mask *= share_in_parts(of, &work->parts[c], v);
         if (mask > 0 && layer->patchy > 0) {
             float per = 1 / (greater(2 * layer->size, LEAST_PATCH) * of->plan->body.size),
@@ -311,7 +320,7 @@ const masking *masks_prepare(context *ctx, const paint_subject *of, const palett
         const layer_spec *layer = paints->coats[c].layer;
         work->wanted[REGION_EYES] |= layer->translucency > CLOUDY;
         work->wanted[layer->where] = work->wanted[layer->except] = true;
-        work->parts[c].flesh = TEMP(ctx, bool, of->plan->shapes.all.count);
+        work->parts[c].flesh = TEMP(ctx, bool, of->plan->detailed.all.count);
         choose_parts(ctx, of->plan, layer, work->parts[c].bones, work->parts[c].flesh);
         for (uint32_t s = 0; s < of->plan->shapes.all.count; s++)
             if (work->parts[c].flesh[s] && of->plan->shapes.all.items[s].carve)

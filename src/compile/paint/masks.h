@@ -13,5 +13,7 @@ const masking *masks_prepare(context *ctx, const paint_subject *of, const palett
 /* Sets the dent, and a mask for each coat. What is finer than the triangles, in hollows and hems, is left to the
  * kernel. */
 void masks_of_vertex(const masking *work, uint32_t v, traits *to);
+/* True if one of the layer's parts is a bone or a limb. */
+bool masks_name_bones(const body *of, const layer_spec *layer);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/transform.h"
 #include "compile/paint/bake.h"
 #include "compile/paint/clear.h"
+#include "compile/paint/decals.h"
 #include "compile/paint/palette.h"
 #include "compile/paint/traits.h"
 #include "geom/adjacency.h"
@@ -169,6 +170,7 @@ static void colour_vertices(context *ctx, const bake_job *work, surface *to)
     to->alphas = work->paints->is_clear ? NEW(ctx, float, to->mesh.vertex_count) : NULL;
     for (uint32_t v = 0; v < to->mesh.vertex_count; v++) {
         batch->traits[0] = batch->traits[1] = batch->traits[2] = &work->traits[to->origins[v]];
+        batch->positions[0] = batch->positions[1] = batch->positions[2] = to->mesh.positions[v];
         CHOOSE_KERNEL(ctx, shade_points)(work->paints, batch);
         /* A vertex cannot glow, so it is brighter by what the whole skin does not give off. */
         float colour[3];
@@ -211,6 +213,7 @@ look paint_skin(context *ctx, const paint_subject *of, const atlas *unwrapped)
                  .metallic = of->spec->skin.metallic,
                  .emissive = of->spec->skin.emissive};
     palette paints = palette_mix(ctx, of->spec, of->plan->body.size);
+    decals_find(ctx, of->plan, &paints);
     bake_job work = {&paints, of->field, traits_find(ctx, of, &paints, normals), .into = &made};
     palette_find_finishes(&paints, work.traits, on->mesh.vertex_count);
     const uint32_t kinds[] = {SURFACE_SKIN, SURFACE_TONGUE, SURFACE_MEMBRANE};

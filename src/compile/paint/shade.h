@@ -54,6 +54,8 @@ typedef struct coat {
     uint32_t stencil, inside; /* the stencil that it cuts, and the one that it is painted through; or NONE */
     float finish[FINISHES], finish_cover[FINISHES];
     bool has_finish;
+    const shape **decals; /* the reliefs that it keeps to, if any */
+    uint32_t decal_count;
 } coat;
 
 typedef struct palette {
@@ -95,6 +97,9 @@ static inline void put_texels(uint8_t *to, const int32_t *packed, uint32_t count
         memcpy(to, packed++, 4);
     memcpy(to, packed, 3);
 }
+
+/* How fully the coat's reliefs cover each of the batch's points. False, with nothing written, if none is near. */
+bool decals_cover(const coat *of, const shade_batch *batch, float cover[FIELD_BATCH]);
 
 /* Needs the field's creases. */
 DECLARE_KERNEL(void, shade_points, (const palette *paints, shade_batch *batch));

@@ -196,6 +196,9 @@ LANE_FUNCTION void apply_finish(const coat *of, const ground *under, shade_batch
 static void apply_coat(const coat *restrict of, bool finishes, ramp masks, ground *restrict under,
                        shade_batch *restrict batch)
 {
+    float decal[FIELD_BATCH];
+    if (of->decal_count && !decals_cover(of, batch, decal))
+        return;
     const layer_spec layer = *of->layer;
     float step = under->pitch * v3_most(of->scale) * HABITS[layer.pattern].steps, sharpness = sharpness_at(step);
     float mean = layer.pattern == PATTERN_PLAIN ? 1 : HABITS[layer.pattern].mean * layer.cover;
@@ -208,6 +211,8 @@ static void apply_coat(const coat *restrict of, bool finishes, ramp masks, groun
     at.finer = layer.grade > 0 ? sharpness_at(2 * step) : 0;
     for (uint32_t i = 0, count = batch->field.count; i < count; i += LANES) {
         lanes mask = fine_mask(&layer, under, i, blend(masks, batch, i));
+        if (of->decal_count)
+            mask *= lanes_load(decal + i);
         if (of->inside != NONE)
             mask *= lanes_load(under->stencils[of->inside] + i);
         /* Skipping must give the very bits that working would, whatever the width. */

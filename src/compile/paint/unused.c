@@ -1,5 +1,6 @@
 /* Marks the keys of a skin, and of the materials and profiles of pieces, that do not show. */
 #include "base/text.h"
+#include "compile/paint/decals.h"
 #include "compile/paint/paint.h"
 #include "compile/paint/palette.h"
 
@@ -8,10 +9,12 @@ typedef struct inventory {
     const spec *creature;
     const piece_list *pieces;
     bool lacks[REGIONS];
+    const plan *planned;
 } inventory;
 
 static void find_regions(const plan *planned, inventory *to)
 {
+    to->planned = planned;
     bool eyes = false, lathed = false;
     for (uint32_t i = 0; i < to->pieces->count; i++)
         *(to->pieces->items[i].profile ? &lathed : &eyes) = true;
@@ -67,9 +70,10 @@ static bool mark_absent_layer(const inventory *in, const layer_spec *layer)
 static void mark_layer(const inventory *in, const layer_spec *layer)
 {
     const origin *from = &layer->from;
+    if (layer->pattern == PATTERN_PLAIN && !layer_is_decal(in->planned, layer))
+        usage_mark_keys(from, "soft", USAGE_IGNORED, "the layer is plain; give it a \"pattern\", or remove that");
     if (layer->pattern == PATTERN_PLAIN)
-        usage_mark_keys(from,
-                        layer->patchy > 0 || layer->relief != 0 ? "stretch cover soft" : "size stretch cover soft",
+        usage_mark_keys(from, layer->patchy > 0 || layer->relief != 0 ? "stretch cover" : "size stretch cover",
                         USAGE_IGNORED, "the layer is plain; give it a \"pattern\", or remove that");
     if (layer->pattern != PATTERN_SCALES && layer->pattern != PATTERN_WARTS && layer->pattern != PATTERN_SPOTS &&
         layer->pattern != PATTERN_STRIPES)

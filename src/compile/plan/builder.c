@@ -112,10 +112,19 @@ uint32_t builder_add_shape(builder *b, shape made)
     return to->all.count - 1;
 }
 
+static bool is_named_by_a_layer(const builder *b, const char *name)
+{
+    for (const layer_spec *layer = b->spec->skin.layers.items; layer < LIST_END(b->spec->skin.layers); layer++)
+        for (uint32_t i = 0; i < layer->parts.count; i++)
+            if (text_equal(layer->parts.items[i], name))
+                return true;
+    return false;
+}
+
 void builder_add_relief(builder *b, shape made, float height)
 {
     float least = v3_least(made.radii);
-    if (fabsf(height) < 0.02f * least)
+    if (height == 0 || (fabsf(height) < 0.02f * least && !is_named_by_a_layer(b, made.name)))
         return;
     /* Any steeper, and the field would no longer be about a distance. */
     made.relief = clamp(height, -STEEPEST_RELIEF * least, STEEPEST_RELIEF * least);

@@ -5,7 +5,7 @@
 
 static const float EYE_DETAIL = 5, BROW_DETAIL = 2.4f;
 /* In the eye's radius. The slit in the skin is a little wider than the lids that move in it, which hide its edge. */
-static const float SLIT_DROP = 0.1f, SLIT_DEPTH = 0.74f, LID_SHOWS = 0.09f, LID_EDGE = 1.1f;
+static const float SLIT_DROP = 0.1f, SLIT_DEPTH = 0.74f, LID_SHOWS = 0.09f, LID_EDGE = 1.1f, LASH_WIDTH = 0.2f;
 static const float LID_SLANT = 0.75f; /* of the brow's */
 
 typedef struct orbit {
@@ -125,6 +125,11 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
     add_shape(&at,
               ellipsoid(&at, v3(0, -SLIT_DROP, 1), v3(1.32f, slit_height(written) + LID_SHOWS, SLIT_DEPTH), EYE_DETAIL),
               0.08f, true);
+    /* The rim of the upper lid, too low to be kept unless a layer paints it. */
+    shape lashes =
+        ellipsoid(&at, v3(0.06f, LASH_WIDTH - SLIT_DROP, 0.9f), v3(1.5f, slit_height(written) + LASH_WIDTH, 1), 1);
+    lashes.name = "lashes";
+    builder_add_relief(at.b, lashes, 0.01f * v3_least(lashes.radii));
 }
 
 static eye_spec skewed(const spec *creature, const eye_spec *written, float side)

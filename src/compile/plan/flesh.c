@@ -3,6 +3,12 @@
 #include "compile/plan/builder.h"
 #include "compile/plan/physique.h"
 
+/* The first shape that an entry made on each side, left and then right, for others to ride. */
+typedef struct ridden {
+    bool made[2];
+    mount on[2];
+} ridden;
+
 /* One shape of a row, on one side. */
 typedef struct placing {
     builder *b;
@@ -11,6 +17,7 @@ typedef struct placing {
     scope in;
     float side; /* -1 for the mirrored copy: on one of a pair of heads, that head's own other side */
     uint32_t nth;
+    const ridden *carrier; /* only for flesh that rides another */
 } placing;
 
 static float body_side(const placing *at)
@@ -22,6 +29,10 @@ static float body_side(const placing *at)
 static bool find_mount(const placing *at, const char *name, place named_at, float along, mount *found)
 {
     const flesh_spec *written = at->spec;
+    if (at->carrier) {
+        *found = at->carrier->on[at->side < 0];
+        return at->carrier->made[at->side < 0];
+    }
     bone_run run = builder_find(at->b, (scope){body_side(at), at->in.prefix, at->in.home, 1}, name, named_at);
     if (!run.count)
         return false;
@@ -132,7 +143,7 @@ static bool make_shape(const placing *at, shape *made)
     bone_kind kind = at->b->out->body.bones[on.bone].kind;
     bool on_head = kind == BONE_HEAD;
     /* Plain flesh keeps pace with the bone's own, or fat would bury it. */
-    if (written->tissue == TISSUE_PLAIN && !on_head && !written->carve)
+    if (written->tissue == TISSUE_PLAIN && !on_head && !written->carve && !at->carrier)
         response.growth = physique_girth(&at->b->spec->anatomy, kind, 0.6f);
     *made = (shape){.frame = on.frame,
                     .taper = 1,
@@ -174,8 +185,37 @@ static void add_shape(builder *b, const flesh_spec *written, shape made)
         builder_add_shape(b, made);
 }
 
-static void add_row(builder *b, const field *skin, const flesh_spec *written, scope in)
+static void note_for_riders(ridden *to, float side, const shape *made)
 {
+    mount on = {made->frame, made->radii, made->bone, made->part};
+    on.frame.origin = v3_mix(made->frame.origin, shape_end(made), 0.5f);
+    on.units.y += made->length / 2;
+    to->on[side < 0] = on;
+    to->made[side < 0] = true;
+}
+
+/* What a built-in file puts on flesh goes when a creature drops that flesh. */
+static const ridden *find_carrier(const builder *b, const flesh_specs *list, uint32_t index, const ridden *all)
+{
+    static const ridden dropped = {0};
+    const flesh_spec *rider = &list->items[index];
+    if (!rider->rides)
+        return NULL;
+    place at = origin_place(&rider->from, "rides");
+    if (place_is_built_in(at) && !records_find(list->items, index, sizeof *rider, rider->rides))
+        return &dropped;
+    const flesh_spec *carrier =
+        records_require(b->ctx, list->items, index, sizeof *rider, rider->rides, at, "earlier flesh");
+    if (carrier->relief != 0 && rider->relief == 0 && !place_is_built_in(at))
+        fail(b->ctx, at, "key.conflict", "\"%s\" is a relief, and only another relief can ride one; name other flesh",
+             rider->rides);
+    return &all[carrier - list->items];
+}
+
+static void add_row(builder *b, const field *skin, const flesh_specs *list, uint32_t index, scope in, ridden *all)
+{
+    const flesh_spec *written = &list->items[index];
+    const ridden *carrier = find_carrier(b, list, index, all);
     bool one_of_a_pair_of_limbs = in.side != 0 && b->out->body.bones[in.home].limb != NONE;
     if (one_of_a_pair_of_limbs && !sides_include(written->side, in.side))
         return;
@@ -183,12 +223,16 @@ static void add_row(builder *b, const field *skin, const flesh_spec *written, sc
     for (uint32_t nth = 0; nth < written->count; nth++) {
         context_heed_cancel(b->ctx);
         shape first, second;
-        if (!make_shape(&(placing){b, skin, written, in, first_side, nth}, &first))
-            break;
-        bool paired = written->side == SIDES_BOTH && !one_of_a_pair_of_limbs &&
-                      make_shape(&(placing){b, skin, written, in, -1, nth}, &second) && !is_same_shape(&first, &second);
-        add_shape(b, written, first);
-        if (paired)
+        bool has_first = make_shape(&(placing){b, skin, written, in, first_side, nth, carrier}, &first);
+        bool has_second = written->side == SIDES_BOTH && !one_of_a_pair_of_limbs &&
+                          make_shape(&(placing){b, skin, written, in, -1, nth, carrier}, &second);
+        if (has_first && !nth)
+            note_for_riders(&all[index], first_side, &first);
+        if (has_second && !nth)
+            note_for_riders(&all[index], -1, &second);
+        if (has_first)
+            add_shape(b, written, first);
+        if (has_second && !(has_first && is_same_shape(&first, &second)))
             add_shape(b, written, second);
     }
 }
@@ -196,11 +240,13 @@ static void add_row(builder *b, const field *skin, const flesh_spec *written, sc
 /* Reliefs come last, so that flesh which a file adds to a plan does not bury them. */
 void flesh_add(builder *b, const flesh_specs *list, scope in)
 {
+    ridden *all = NEW(b->ctx, ridden, list->count);
     for (uint32_t i = 0; i < list->count; i++) {
         const flesh_spec *each = &list->items[i];
         scratch_mark mark = scratch_begin(b->ctx);
         if (each->relief == 0)
-            add_row(b, each->on_skin ? field_compile_in_scratch(b->ctx, &b->out->shapes, NONE, 0) : NULL, each, in);
+            add_row(b, each->on_skin ? field_compile_in_scratch(b->ctx, &b->out->shapes, NONE, 0) : NULL, list, i, in,
+                    all);
         scratch_rewind(b->ctx, mark);
     }
     const field *skin = NULL;
@@ -209,6 +255,6 @@ void flesh_add(builder *b, const flesh_specs *list, scope in)
         if (each->relief == 0)
             continue;
         skin = skin ? skin : field_compile(b->ctx, &b->out->shapes, NONE, 0);
-        add_row(b, skin, each, in);
+        add_row(b, skin, list, i, in, all);
     }
 }

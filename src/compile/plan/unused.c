@@ -145,6 +145,7 @@ static void mark_flesh(const builder *b, const flesh_specs *list, bool in_head)
                   "a relief only moves the skin inside its ellipsoid; remove that, or set relief to 0");
         ignore_if(relief && (each->shape == FLESH_BOX || each->shape == FLESH_CAPSULE), from, "shape",
                   "a relief is an ellipsoid or a ball; remove it, or set relief to 0");
+        ignore_if(each->rides != NULL, from, "on along", "it rides other flesh; place it with offset");
         ignore_if(each->shape != FLESH_CAPSULE, from, "taper",
                   "only a capsule tapers; add \"shape\": \"capsule\", or remove it");
         ignore_if(each->shape != FLESH_BOX, from, "rounding",

@@ -44,6 +44,7 @@ static const char *const tissues[] = {"plain", "muscle", "fat", "bone", "tendon"
 const key_table flesh_keys = {"flesh", sizeof(OWNER), (const key_rule[]){
     LIKE,
     TEXT(on, NULL, "The bone that it sits on, without Left or Right. A head also has Muzzle. By default the first bone, or Head."),
+    TEXT(rides, NULL, "An earlier flesh to sit on instead, whose axes and radii it is measured in."),
     PAIR(along, "bone lengths", -5, 5, "0.5", "From the bone's joint; for a row, of the first and of the last. On Head and Muzzle it has no effect."),
     VECTOR(offset, "radii", -20, 20, "[0, 0, 0]", "Outward, along and to the front, in the bone's radius there: 1 is about on the skin."),
     VECTOR(at, "metres", -100, 100, NULL, "A place in the modelled pose, instead of along and offset. See heights_from."),

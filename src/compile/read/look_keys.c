@@ -26,7 +26,7 @@ const key_table layer_keys = {"layer", sizeof(OWNER), (const key_rule[]){
     NUMBER(grade, "share", 0, 1, "0", "How far scales, warts, spots and stripes dwindle from the back to the belly, joints, face and feet."),
     CHOICE(where, regions, "\"all\"", "The mask. underside is the whole lower half, with a sharp edge. pieces, lips and eyes mean the skin near them. Only membrane and hem reach a membrane."),
     CHOICE(except, regions, NULL, "A mask to keep out of."),
-    NAMES(parts, NULL, "Limits it to these limbs, bones or flesh."),
+    NAMES(parts, NULL, "Limits it to these limbs, bones or flesh. Reliefs, if it names nothing else, give it their exact outline, faded by soft."),
     TEXT(inside, NULL, "Limits it to where this earlier layer's pattern lies."),
     RECORD(when, when_keys, "Fades it in or out with the anatomy."),
     COLOUR(colour, NULL, "A colour of its own, in place of source and tint."),
