@@ -290,9 +290,12 @@ LANE_FUNCTION lanes clearness(lanes translucency)
 static void line_mouth(const palette *paints, const ground *under, shade_batch *batch)
 {
     const ramp mouths = TRAIT_RAMP(batch, mouth.wet), throats = TRAIT_RAMP(batch, mouth.shade),
-               ridged = TRAIT_RAMP(batch, mouth.ridged), depths = TRAIT_RAMP(batch, mouth.depth);
+               outside = TRAIT_RAMP(batch, sculpted), ridged = TRAIT_RAMP(batch, mouth.ridged),
+               depths = TRAIT_RAMP(batch, mouth.depth);
     for (uint32_t i = 0; i < batch->field.count; i += LANES) {
-        lanes mouth = blend(mouths, batch, i), throat = blend(throats, batch, i);
+        /* The lining keeps close to the lips' edge, however long the triangles that lead away from it. */
+        lanes mouth = blend(mouths, batch, i) * fade(blend(outside, batch, i), 0.5f, 0),
+              throat = blend(throats, batch, i);
         lanes ridge = 4.0f * lanes_abs(lanes_fraction(blend(depths, batch, i)) - 0.5f) - 1.0f;
         throat -= 0.55f * ridge * blend(ridged, batch, i) * (1.0f - throat);
         lanes3 inside =

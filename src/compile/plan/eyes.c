@@ -5,7 +5,7 @@
 
 static const float EYE_DETAIL = 5, BROW_DETAIL = 2.4f;
 /* In the eye's radius. The slit in the skin is a little wider than the lids that move in it, which hide its edge. */
-static const float SLIT_DROP = 0.1f, SLIT_DEPTH = 0.74f, LID_SHOWS = 0.09f, LID_EDGE = 1.1f, LASH_WIDTH = 0.2f;
+static const float SLIT_DROP = 0.1f, SLIT_DEPTH = 0.74f, LID_SHOWS = 0.09f, LID_EDGE = 1.1f, LASH_WIDTH = 0.13f;
 static const float LID_SLANT = 0.75f; /* of the brow's */
 
 typedef struct orbit {
@@ -127,7 +127,7 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
               0.08f, true);
     /* The rim of the upper lid, too low to be kept unless a layer paints it. */
     shape lashes =
-        ellipsoid(&at, v3(0.06f, LASH_WIDTH - SLIT_DROP, 0.9f), v3(1.5f, slit_height(written) + LASH_WIDTH, 1), 1);
+        ellipsoid(&at, v3(0.14f, LASH_WIDTH - SLIT_DROP, 0.9f), v3(1.3f, slit_height(written) + LASH_WIDTH, 1), 1);
     lashes.name = "lashes";
     builder_add_relief(at.b, lashes, 0.01f * v3_least(lashes.radii));
 }

@@ -131,6 +131,17 @@ static void size_shape(const placing *at, const mount *on, float growth, shape *
     made->rounding = written->shape == FLESH_BOX ? written->rounding * v3_least(made->radii) : 0;
 }
 
+/* A plan's muscles run into each other on an ordinary body, and part on a very strong one. */
+static float blend_of(const spec *creature, const flesh_spec *written)
+{
+    static const float PARTED = 0.17f, STARTS_TO_PART = 1.2f, WHOLLY_PARTED = 2.1f;
+    if (written->tissue != TISSUE_MUSCLE || creature->style != STYLE_NATURAL ||
+        !place_is_built_in(origin_place(&written->from, "blend")))
+        return written->blend;
+    return mix(written->blend, clamp(PARTED, written->blend / 2, written->blend),
+               smoothstep(STARTS_TO_PART, WHOLLY_PARTED, creature->anatomy.muscle));
+}
+
 /* False if the anatomy or a dropped bone leaves it out. */
 static bool make_shape(const placing *at, shape *made)
 {
@@ -160,7 +171,7 @@ static bool make_shape(const placing *at, shape *made)
     float skew = physique_skew(at->b->spec, written->from.name, aside ? body_side(at) : 0, 1);
     size_shape(at, &on, written->relief != 0 ? 1 : response.growth * (1 + 0.1f * skew), made);
     made->relief *= 1 + 0.4f * skew;
-    made->blend = written->blend * v3_least(made->radii) * response.softness;
+    made->blend = blend_of(at->b->spec, written) * v3_least(made->radii) * response.softness;
     made->frame.origin.y -= written->relief != 0 ? 0 : response.sag * v3_least(made->radii);
     return true;
 }
