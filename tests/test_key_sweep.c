@@ -354,6 +354,26 @@ static void sweep_meshes(sweep *in)
                         "[0.12, 0.08, -0.32], [0.12, 0.02, -0.3]]}}" BRIEFLY);
 }
 
+static void sweep_gear(sweep *in)
+{
+    static const char *const bases[] = {"'holds': {'right': {'use': 'club', 'colours': {'wood': [0.2, 0.1, 0.1]}}}, "
+                                        "'sockets': {'Back': {'on': 'Spine'}}",
+                                        "'holds': {'left': {'use': 'club', 'file': 'beast.glb'}}"};
+    for (uint32_t i = 0; i < COUNT_OF(bases); i++) {
+        const json values = start_from(
+            in, "armed.jsonc",
+            text_format(in->ctx,
+                        "'extends': 'humanoid', 'budget': {'triangles': 12000, 'texture': 64}, %s, 'motion': {'clips': "
+                        "{'walk': null, 'run': null, 'attack': null, 'hit': null, 'death': null}}",
+                        bases[i]));
+        sweep_record(in, key_named(&creature_keys, "holds")->table, json_get(&values, "holds"), NULL,
+                     &(trail){NULL, "holds"});
+        if (!i)
+            sweep_map(in, key_named(&creature_keys, "sockets")->table, json_get(&values, "sockets"),
+                      &(trail){NULL, "sockets"});
+    }
+}
+
 static void every_key_gives_other_bytes_or_a_warning(context *ctx)
 {
     static const key_table *const tables[] = {&clip_keys, &clip_keys, &clip_keys, &clip_keys, &manner_keys, &more_keys};
@@ -364,6 +384,7 @@ static void every_key_gives_other_bytes_or_a_warning(context *ctx)
               &(trail){&(trail){NULL, "motion"}, "floats"});
     sweep_clip_from_file(&work);
     sweep_meshes(&work);
+    sweep_gear(&work);
     values = start_from(&work, "creature.jsonc", NULL);
     sweep_record(&work, &creature_keys, &values, NULL, NULL);
     for (uint32_t i = 0; i < COUNT_OF(side_files); i++) {

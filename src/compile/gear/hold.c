@@ -65,8 +65,6 @@ static void require_hands(context *ctx, const spec *creature, const body *on, fl
                  ? "for it has no room for a second; use greatsword, greataxe, club, spear or staff"
              : thing_on(creature, -side) ? "for the other is full; empty that, or write 1"
                                          : "for this body has no other; write 1");
-    if (thing->hands == 1 && !(thing->source->hands == 2 && !thing_on(creature, -side)))
-        usage_mark_keys(&thing->from, "hands", USAGE_UNNEEDED, "it is held in one hand anyway; remove it");
     bool has_digits = false;
     for (uint32_t i = 0; i < arm->bone_count; i++)
         has_digits |= on->bones[arm->bones[i]].kind == BONE_DIGIT;

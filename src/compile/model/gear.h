@@ -36,6 +36,11 @@ typedef struct gear {
     LIST(gear_held) held; /* the right hand's first */
 } gear;
 
+static inline bool gear_is_flat(const gear_held *thing)
+{
+    return thing->spec->kind == GEAR_SWORD || thing->spec->kind == GEAR_AXE || thing->spec->kind == GEAR_SHIELD;
+}
+
 uint32_t gear_triangles(const gear *of);
 /* Puts the gear's meshes, materials and images after those that are there. */
 void gear_add_to(context *ctx, const gear *of, overlays *to);

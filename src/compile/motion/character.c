@@ -13,6 +13,8 @@ static const float FIRM_HOLD = 0.3f;              /* of a vertex's weight */
 static const float BLADE = 0.012f; /* of the body's size: a piece that is wider meets the floor with its side too */
 static const float RIDING_ROOM = 0.15f;   /* of its length */
 static const float SHORTEST_HORN = 0.05f; /* of the body's size: a weapon is not seen to pass through a shorter piece */
+static const float BULGE = 0.04f, SLIGHTEST_BULGE = 0.011f; /* the same: a ball's radius, and skin that needs one */
+enum { MOST_BULGES = 8 };                                   /* in a patch */
 static const float GRAVITY = 9.81f;
 
 /* The bone whose flesh a helper, a jaw, a tongue or a soft mass moves. */
@@ -313,13 +315,56 @@ static void add_gear(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS]
     }
 }
 
+/* Half by half, as it may curve. */
 static void add_horn(context *ctx, character *to, const piece_anchor *each)
 {
-    uint32_t b = flesh_bone(to->body, each->bone != NONE ? each->bone : weights_near(to, each->base).bones[0]);
-    if (each->is_eye || to->body->bones[b].limb != NONE)
+    if (each->is_eye || v3_distance(each->base, each->tip) < SHORTEST_HORN * to->body->size)
         return;
-    *PUSH(ctx, to->horns) = (horn_part){b, each->base, each->belly, each->radius};
-    *PUSH(ctx, to->horns) = (horn_part){b, each->belly, each->tip, each->radius / 2};
+    uint32_t b = flesh_bone(to->body, each->bone != NONE ? each->bone : weights_near(to, each->base).bones[0]);
+    const vec3 points[] = {each->base, each->belly, each->tip};
+    for (uint32_t i = 0; i < 2 && to->body->bones[b].limb == NONE; i++) {
+        vec3 span = v3_sub(points[i + 1], points[i]);
+        float radius = greater(each->radius / (float)(i + 1), TOUCH * to->body->size);
+        *PUSH(ctx, to->bulges) = (bulge){b,
+                                         {v3_step(points[i], span, 0.5f), quat_between(AXIS_Y, v3_unit(span)),
+                                          v3(radius, v3_length(span) / 2 + radius, radius)}};
+    }
+}
+
+/* Puts a ball under whatever skin stands furthest out of the patch's solid, and again, for a snout or a paunch. */
+static void add_bulges(context *ctx, character *to, const patch *of, const rigid *bound)
+{
+    const solid *flesh = &to->flesh.solids[of->bone];
+    const placed_solid placed = clearance_place(to->body, bound, flesh, of->bone);
+    const uint32_t first = to->bulges.count;
+    const float radius = lesser(v3_least(flesh->half), BULGE * to->body->size);
+    while (to->bulges.count < first + MOST_BULGES) {
+        float furthest = SLIGHTEST_BULGE * to->body->size;
+        vec3 centre = v3(FAR, 0, 0), way = AXIS_Y;
+        for (const uint32_t *v = of->whole.vertices.items; v < LIST_END(of->whole.vertices); v++) {
+            float out = -clearance_point_depth(&placed, to->points[*v], to->body->size, &way);
+            for (uint32_t i = first; i < to->bulges.count; i++)
+                out = lesser(out, v3_distance(to->points[*v], to->bulges.items[i].flesh.centre) - radius);
+            if (out > furthest && *v < to->of.skin->closed_vertices) {
+                furthest = out;
+                centre = v3_step(to->points[*v], way, -radius);
+            }
+        }
+        if (centre.x == FAR)
+            return;
+        *PUSH(ctx, to->bulges) = (bulge){of->bone, {centre, NO_TURN, v3(radius, radius, radius)}};
+    }
+}
+
+static void find_bulges(context *ctx, character *to)
+{
+    rigid bound[MOST_BONES];
+    pose_place(to->body, &to->body->bind, bound);
+    for (uint32_t i = 0; i < to->of.skin->anchors.count; i++)
+        add_horn(ctx, to, &to->of.skin->anchors.items[i]);
+    for (const patch *each = to->patches.items; each < LIST_END(to->patches); each++)
+        if (each->kind != PATCH_GEAR && v3_least(to->flesh.solids[each->bone].half) > SLIGHTEST_BULGE * to->body->size)
+            add_bulges(ctx, to, each, bound);
 }
 
 character character_study(context *ctx, const motion_subject *of)
@@ -334,15 +379,14 @@ character character_study(context *ctx, const motion_subject *of)
             add_vertex(ctx, &made, known, v);
     for (const piece_anchor *each = of->skin->anchors.items; each < LIST_END(of->skin->anchors); each++)
         add_claw(ctx, &made, each);
-    for (uint32_t i = 0; made.gear.held.count && i < of->skin->anchors.count; i++)
-        if (v3_distance(of->skin->anchors.items[i].base, of->skin->anchors.items[i].tip) > SHORTEST_HORN * on->size)
-            add_horn(ctx, &made, &of->skin->anchors.items[i]);
     uint32_t points = of->skin->mesh.vertex_count;
     if (of->bare_lids)
         points = add_lids(ctx, &made, known, points);
     if (made.gear.looks.meshes.count)
         add_gear(ctx, &made, known, points);
     measure_patches(ctx, &made);
+    if (made.gear.held.count)
+        find_bulges(ctx, &made);
     for (uint32_t b = HIPS_BONE + 1; b < on->bone_count; b++)
         if (on->bones[b].kind == BONE_SPINE)
             *PUSH(ctx, made.spine) = b;

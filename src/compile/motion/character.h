@@ -48,12 +48,11 @@ typedef struct claw_tip {
     float span;    /* and how far from it they reach */
 } claw_tip;
 
-/* Half of a piece that stands on a head or the trunk, which a held thing must go round. */
-typedef struct horn_part {
+/* A horn, or skin that stands out of its bone's solid, which a held thing must go round too. */
+typedef struct bulge {
     uint32_t bone;
-    vec3 from, to;
-    float radius;
-} horn_part;
+    solid flesh;
+} bulge;
 
 /* How far a joint may go in one clip, whose skin would not bear more. */
 typedef struct narrowing {
@@ -68,7 +67,7 @@ typedef struct character {
     gear gear;
     const vec3 *points; /* the skin's vertices and then the gear's, which are what patches list */
     const weights *bound;
-    LIST(horn_part) horns; /* only if it holds something */
+    LIST(bulge) bulges; /* only if it holds something */
     LIST(patch) patches;
     LIST(claw_tip) claws;
     clearance flesh;

@@ -29,6 +29,8 @@ static const float LINGERING = 0.12f;                     /* of its fastest: a d
 static const float SUNKEN_CLAW = 0.008f, AT_REST = 1e-5f; /* of the body's size */
 /* Against a held thing: for each unit of the body's mass; and of its size, the most that one step pushes it out. */
 static const float FLESH_HARDNESS = 2, EASING_OUT = 0.01f;
+static const float TOPPLING_GEAR = 0.004f; /* of the body's weight at the lever of its size, once it has landed */
+static const float LADEN_TONE = 8;         /* of an arm that holds something, which must not end under the body */
 static const float LIVING_TONE = 12, CURLED_TONE = 10, BRACED_TONE = 22;
 static const float DAZED = 0.6f;          /* how alive a body stays that is to get up again */
 static const float BUCKLING = 0.3f;       /* of the living tone, in legs that have given way */
@@ -88,6 +90,8 @@ static void touch(ragdoll *doll, void *data)
     character_skin(work->who, in->pose, in->placed, work->matrices);
     (void)character_touch(work->who, work->matrices, &work->levels, in->margin, meet_floor, doll);
     gear_goals_touch(work->who, in, meet_flesh, doll);
+    gear_goals_topple(work->who, in,
+                      lesser(work->drag / THUD, 1) * TOPPLING_GEAR * doll->mass * square(in->rig->size / work->beat));
     float guiding = work->guide * square(GUIDE_RATE / work->beat), drag = work->drag * DRAG / (work->beat * doll->step);
     /* These act on each bone by its own mass, and so strain no joint. How fast it comes down is left to gravity. */
     for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++) {
@@ -154,6 +158,8 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         work->doll.bones[b].tone = limp_tone(of, each) + (leg ? BUCKLING : 1) * tone * square(alive) +
                                    CURLED_TONE * goal->carried * (leg ? 1 - goal->slack : 1) +
                                    (is_neck_or_head(each) ? work->stirring * LIVING_TONE : 0);
+        for (const gear_held *thing = work->who->gear.held.items; thing < LIST_END(work->who->gear.held); thing++)
+            work->doll.bones[b].tone += each->limb == thing->first.limb ? LADEN_TONE : 0;
         work->doll.bones[b].slipperiness =
             leg || (each->limb != NONE && limb_has_mode(&of->limbs[each->limb], "flight")) ? LIMP_SLIPPERINESS : 0;
         if (!work->solver.joints[b].free)

@@ -5,6 +5,7 @@
 /* Lengths are shares of the body's size. */
 static const float ROOM = 0.007f; /* that a thing keeps, as solids only stand for the skin */
 static const float PUSH_GIVE = 0.003f, HAFT_GIVE = 0.002f;
+static const float PAST_FIST = 1.7f; /* times as far from the wrist as the grip is */
 static const float HAFT_TURN_GIVE = 9 * DEGREE;
 
 /* A held thing as it is placed, with a capsule that holds its balls. */
@@ -19,6 +20,7 @@ typedef struct touching {
     const solver *solver;
     void (*push)(void *data, solver_contact contact);
     void *data;
+    bool mutual; /* each takes half, whatever it is */
 } touching;
 
 static void place_thing(const solver *in, const gear_held *own, placed_thing *made)
@@ -46,7 +48,8 @@ static float distance_from(const placed_thing *thing, vec3 point)
     return v3_distance(point, segment_nearest(thing->from, thing->to, point)) - thing->radius;
 }
 
-/* A hand that holds it, and the forearm behind, are meant to touch it. A limb that is solved later gives way then. */
+/* A hand that holds it is meant to touch it, and so is a forearm its shield. A limb that is solved later gives way
+ * then. */
 static bool is_in_the_way(const solver *in, const gear_held *thing, uint32_t b)
 {
     const bone *each = &in->rig->bones[b];
@@ -54,8 +57,8 @@ static bool is_in_the_way(const solver *in, const gear_held *thing, uint32_t b)
         return each->kind != BONE_DIGIT;
     const limb *own = &in->rig->limbs[each->limb];
     if (each->limb == thing->first.limb)
-        return b + 1 < own->end && thing->spec->kind != GEAR_SHIELD;
-    if (each->limb == thing->second.limb && b + 1 >= own->end)
+        return b + (thing->spec->kind == GEAR_SHIELD) < own->end;
+    if (each->limb == thing->second.limb && b >= own->end)
         return false;
     return !limb_is_extra(own) || in->joints[own->first].free;
 }
@@ -69,6 +72,7 @@ static void push_apart(const touching *to, uint32_t socket, uint32_t b, vec3 poi
     float yielding = l == NONE || in->rig->limbs[l].role == SINEW_LEG || b <= in->rig->limbs[l].first ? 0
                      : limb_is_extra(&in->rig->limbs[l])                                              ? 1
                                                                                                       : 0.5f;
+    yielding = to->mutual ? 0.5f : yielding;
     if (yielding < 1)
         to->push(to->data, (solver_contact){socket, point, way, depth * (1 - yielding), weight});
     if (yielding > 0)
@@ -85,9 +89,17 @@ static void keep_out_of(const touching *to, const placed_thing *thing, const sol
     const placed_solid placed = clearance_place(in->rig, in->placed, flesh, b);
     float deepest = -in->margin;
     vec3 point = {0}, way = {0};
+    const gear_grip *hand = in->rig->bones[b].limb == thing->own->first.limb ? &thing->own->first : &thing->own->second;
+    /* Balls make a board seem thick, and it lies close by its own arm. */
+    bool close_by = thing->own->spec->kind == GEAR_SHIELD && in->rig->bones[b].limb == thing->own->first.limb;
+    uint32_t fist = hand->limb != NONE && in->rig->limbs[hand->limb].end == b + 1 ? b + 1 : NONE;
     for (uint32_t i = 0; i < thing->own->balls.count; i++) {
+        /* What is in a fist cannot get further from its wrist. */
+        if (fist != NONE && v3_distance(thing->centres[i], in->placed[fist].at) <
+                                v3_distance(hand->frame.origin, in->rig->bones[fist].start) * PAST_FIST)
+            continue;
         vec3 out;
-        float reach = thing->own->balls.items[i].radius + room,
+        float reach = close_by ? 0 : thing->own->balls.items[i].radius + room,
               depth = reach + clearance_point_depth(&placed, thing->centres[i], reach - deepest, &out);
         if (depth > deepest) {
             deepest = depth;
@@ -120,16 +132,6 @@ static void keep_apart(const touching *to, const placed_thing *first, const plac
         push_apart(to, first->own->socket, second->own->socket, point, v3_unit(v3_sub(point, other)), deepest);
 }
 
-static void keep_off_horns(const character *who, const touching *to, const placed_thing *thing)
-{
-    for (const horn_part *each = who->horns.items; each < LIST_END(who->horns); each++) {
-        vec3 span = v3_sub(each->to, each->from);
-        const solid own = {v3_mix(each->from, each->to, 0.5f), quat_between(AXIS_Y, v3_unit(span)),
-                           v3(each->radius, v3_length(span) / 2 + each->radius, each->radius)};
-        keep_out_of(to, thing, &own, each->bone);
-    }
-}
-
 static void hold_haft(solver *in, const gear_held *thing)
 {
     const body *of = in->rig;
@@ -146,21 +148,28 @@ static void hold_haft(solver *in, const gear_held *thing)
                  quat_rotate(in->placed[first].turn, thing->first.frame.y), share / square(HAFT_TURN_GIVE));
 }
 
-void gear_goals_touch(const character *who, const solver *in, void (*push)(void *data, solver_contact contact),
-                      void *data)
+static void touch_all(const character *who, const touching *to)
 {
-    const touching to = {in, push, data};
+    const solver *in = to->solver;
     placed_thing things[2];
     for (uint32_t t = 0; t < who->gear.held.count; t++) {
         const gear_held *own = &who->gear.held.items[t];
         place_thing(in, own, &things[t]);
         for (uint32_t b = HIPS_BONE; b < in->rig->bone_count; b++)
             if (v3_least(who->flesh.solids[b].half) > 0 && is_in_the_way(in, own, b))
-                keep_out_of(&to, &things[t], &who->flesh.solids[b], b);
-        keep_off_horns(who, &to, &things[t]);
+                keep_out_of(to, &things[t], &who->flesh.solids[b], b);
+        for (const bulge *each = who->bulges.items; each < LIST_END(who->bulges); each++)
+            if (is_in_the_way(in, own, each->bone))
+                keep_out_of(to, &things[t], &each->flesh, each->bone);
         if (t)
-            keep_apart(&to, &things[0], &things[t]);
+            keep_apart(to, &things[0], &things[t]);
     }
+}
+
+void gear_goals_touch(const character *who, const solver *in, void (*push)(void *data, solver_contact contact),
+                      void *data)
+{
+    touch_all(who, &(touching){in, push, data, true});
 }
 
 static void push_in_solve(void *data, solver_contact contact)
@@ -170,8 +179,20 @@ static void push_in_solve(void *data, solver_contact contact)
 
 void gear_goals_add(const character *who, solver *in)
 {
-    gear_goals_touch(who, in, push_in_solve, in);
+    touch_all(who, &(touching){in, push_in_solve, in});
     for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
         if (thing->second.limb != NONE)
             hold_haft(in, thing);
+}
+
+void gear_goals_topple(const character *who, solver *in, float weight)
+{
+    for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++) {
+        const quat turn = in->placed[thing->socket].turn;
+        vec3 face = quat_rotate(turn, thing->first.frame.x), haft = quat_rotate(turn, thing->first.frame.y);
+        if (gear_is_flat(thing))
+            solver_align(in, thing->socket, face, v3(0, face.y < 0 ? -1.0f : 1.0f, 0), weight);
+        else
+            solver_align(in, thing->socket, haft, v3_unit_or(v3_level(haft), face), weight);
+    }
 }

@@ -9,5 +9,7 @@ void gear_goals_add(const character *who, solver *in);
 /* Only gives the contacts, for a ragdoll to weigh. */
 void gear_goals_touch(const character *who, const solver *in, void (*push)(void *data, solver_contact contact),
                       void *data);
+/* Turns each blade and shield to lie flat, as its own weight would. */
+void gear_goals_topple(const character *who, solver *in, float weight);
 
 #endif

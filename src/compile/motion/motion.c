@@ -268,10 +268,13 @@ static void make_clip(context *worker, void *data, uint32_t nth)
 /* It was solved on the floor, and is then let down through it. */
 static void sink_into_ground(const character *who, take *to)
 {
+    float depth = BURIED * who->height;
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        depth = to->frames[f].sunk >= 1 ? greater(depth, wield_top(who, &to->frames[f])) : depth;
     for (uint32_t f = 0; f < to->frame_count; f++) {
         if (to->frames[f].sunk == 0)
             continue;
-        to->frames[f].shift.y -= to->frames[f].sunk * BURIED * who->height;
+        to->frames[f].shift.y -= to->frames[f].sunk * depth;
         to->contact = SINEW_CONTACT_NONE;
         to->betweens = NULL;
     }

@@ -8,7 +8,14 @@
 
 #include <string.h>
 
-enum { PLACING_ROUNDS = 3, REACH_ROUNDS = 5, SMOOTHING_ROUNDS = 5, MOST_SLOWINGS = 24 };
+enum {
+    PLACING_ROUNDS = 2,
+    EASINGS = 2,
+    FIRST_EASINGS = 12,
+    REACH_ROUNDS = 5,
+    SMOOTHING_ROUNDS = 5,
+    MOST_SLOWINGS = 24
+};
 /* Lengths are in arm lengths. A person's shoulder is so far from the midline, and the chest so far ahead of it. */
 static const float PERSONS_BREADTH = 0.34f, PERSONS_DEPTH = 0.24f;
 static const float FURTHEST_WRIST = 0.96f;
@@ -18,14 +25,17 @@ static const float OUTBOARD = 0.3f;                /* from its shoulder: a loade
 static const float LYING_OUTBOARD = 0.55f;         /* the same on the floor, so that the thing lies beside the body */
 static const float LETTING_GO = 0.22f;             /* of a fall, by which the arms are the fall's */
 static const float TIPPED = 0.7f, FALLEN = 0.2f;   /* cosines of the chest's tilt, between which a body goes down */
-static const float SEATED_PITCH = 50, LYING_ROLL = 6;                  /* degrees */
-static const float MOST_TWIST = 100 * DEGREE, MOST_BEND = 52 * DEGREE; /* of a wrist */
-static const float FASTEST_JOINT = 46 * DEGREE;                        /* in a frame; the solve may add to it */
-static const float STRAPPED_BEND = 5 * DEGREE;                         /* the same, behind a shield */
-/* Against the forearm's say in which way the knuckles face: for a round haft, a carried edge and a swung one. */
-static const float LOOSE_ROLL = 0.3f, CARRIED_ROLL = 1, FIRM_ROLL = 6;
-/* Against where it would hang: how hard a straight wrist draws the elbow. */
-static const float ELBOW_DRAW = 0.8f, STRAPPED_ELBOW_DRAW = 6;
+static const float SEATED_PITCH = 50, LYING_ROLL = 6;                        /* degrees */
+static const float MOST_TWIST = 100 * DEGREE, MOST_BEND = 52 * DEGREE;       /* of a wrist */
+static const float FASTEST_JOINT = 46 * DEGREE, FASTEST_WRIST = 33 * DEGREE; /* in a frame; the solve may add to it */
+static const float STRAPPED_BEND = 5 * DEGREE;                               /* the same, behind a shield */
+/* Each of these is as great a strain as the others. A hand rolls on a round haft, a carried edge and a swung one; */
+static const float LOOSE_ROLL = 70 * DEGREE, CARRIED_ROLL = 35 * DEGREE, FIRM_ROLL = 14 * DEGREE;
+/* an elbow swings from where it would hang, and sinks into the trunk by a share of its radius; */
+static const float EASY_SWIVEL = 50 * DEGREE, EASY_CROWDING = 0.2f;
+/* and a wrist twists, bends, and bends behind a shield, as the squared sines of half of 70, 42 and 14 degrees. */
+static const float EASY_TWIST = 0.33f, EASY_BEND = 0.128f, EASY_STRAPPED_BEND = 0.015f;
+static const float PROBE = 6 * DEGREE, LONGEST_EASING = 14 * DEGREE; /* of a step toward less strain */
 /* As for the left: an arm that reaches this way has its elbow that way. */
 static const vec3 USUAL_REACH = {0.25f, -0.35f, 1}, USUAL_ELBOW = {0.55f, -1, 0};
 
@@ -38,6 +48,8 @@ typedef struct wielding {
     quat standing;         /* the chest's whole turn, as it stands */
     vec3 resting[2];       /* each grip as it stands, from between the shoulders */
     float broader, deeper; /* than a person, for its arm */
+    vec2 eased[2];         /* for each hand in the frame before: its elbow's swivel, and its roll about the haft */
+    bool begun, falls, grounded;
     pose *pose;
     rigid placed[MOST_BONES];
 } wielding;
@@ -45,17 +57,12 @@ typedef struct wielding {
 /* A hand's task. */
 typedef struct grip_goal {
     vec3 at, axis, edge;
-    float firmness; /* of the edge */
+    float easy_roll; /* from that edge */
 } grip_goal;
 
 static bool is_shield(const gear_held *thing)
 {
     return thing->spec->kind == GEAR_SHIELD;
-}
-
-static bool has_edge(const gear_held *thing)
-{
-    return thing->spec->kind == GEAR_SWORD || thing->spec->kind == GEAR_AXE || is_shield(thing);
 }
 
 static vec3 toward_side(vec3 left, const limb *of)
@@ -127,8 +134,8 @@ static vec3 hanging_elbow(const wielding *in, const limb *arm, vec3 line)
         quat_rotate(quat_between(usual, line), v3_across(quat_rotate(chest, toward_side(USUAL_ELBOW, arm)), usual)));
 }
 
-/* Brings the wrist to a point, with the elbow where it would hang but for `draw`. */
-static void place_wrist(wielding *in, uint32_t l, vec3 wrist, vec3 draw)
+/* Brings the wrist to a point, with the elbow swivelled so far from where it would hang. */
+static void place_wrist(wielding *in, uint32_t l, vec3 wrist, float swivel)
 {
     const limb *arm = &in->body->limbs[l];
     rigid *placed = in->placed;
@@ -137,10 +144,9 @@ static void place_wrist(wielding *in, uint32_t l, vec3 wrist, vec3 draw)
              v3_step(shoulder, line, lesser(v3_distance(shoulder, wrist), FURTHEST_WRIST * arm->length)));
     if (arm->segment_count < 2)
         return;
-    vec3 has = v3_across(v3_sub(placed[arm->first + 1].at, shoulder), line),
-         wants = v3_add(hanging_elbow(in, arm, line), v3_across(draw, line));
-    quat swivel = quat_about(line, arc_tangent(v3_dot(v3_cross(has, wants), line), v3_dot(has, wants)));
-    pose_aim(in->body, in->pose, placed, arm->first, quat_mul(swivel, placed[arm->first].turn));
+    vec3 has = v3_across(v3_sub(placed[arm->first + 1].at, shoulder), line), wants = hanging_elbow(in, arm, line);
+    swivel += arc_tangent(v3_dot(v3_cross(has, wants), line), v3_dot(has, wants));
+    pose_aim(in->body, in->pose, placed, arm->first, quat_mul(quat_about(line, swivel), placed[arm->first].turn));
     pose_place_limb(in->body, in->pose, l, placed);
 }
 
@@ -166,41 +172,86 @@ static quat turn_to_grip(const gear_grip *hand, vec3 axis, vec3 edge)
                     quat_inverse(quat_from_axes(own->x, own->y, own->z)));
 }
 
-static void place_grip(wielding *in, const gear_grip *hand, const grip_goal *goal)
+/* An arm whose wrist is in place. What is left to choose is its elbow's swivel and its hand's roll. */
+typedef struct easing {
+    const wielding *in;
+    const grip_goal *goal;
+    rigid chest;
+    vec3 shoulder, line, elbow, along;
+    quat forearm, hand; /* whole turns, with neither */
+} easing;
+
+static float strain_of(const easing *arm, vec2 way)
 {
-    const limb *arm = &in->body->limbs[hand->limb];
-    const bone *palm = &in->body->bones[arm->end];
-    bool strapped = is_shield(in->thing);
-    vec3 lever = v3_sub(hand->frame.origin, palm->start);
-    place_wrist(in, hand->limb, v3_mix(goal->at, in->placed[arm->first].at, v3_length(lever) / arm->length),
-                v3(0, 0, 0));
-    vec3 forearm = v3_unit(v3_sub(in->placed[arm->end].at, in->placed[arm->end - 1].at));
-    const quat whole = turn_to_grip(hand, goal->axis, v3_step(forearm, goal->edge, goal->firmness));
-    vec3 draw = v3_scale(quat_rotate(whole, palm->frame.y), strapped ? -STRAPPED_ELBOW_DRAW : -ELBOW_DRAW);
-    for (uint32_t round = 0; round < PLACING_ROUNDS; round++) {
-        place_wrist(in, hand->limb, v3_sub(goal->at, quat_rotate(round ? in->placed[arm->end].turn : whole, lever)),
-                    draw);
-        turn_wrist(in, hand->limb, whole, strapped ? STRAPPED_BEND : MOST_BEND);
-    }
+    const wielding *in = arm->in;
+    quat swivel = quat_about(arm->line, way.x);
+    quat wrist =
+        quat_mul(quat_inverse(quat_mul(swivel, arm->forearm)), quat_mul(quat_about(arm->goal->axis, way.y), arm->hand));
+    float twisted = square(v3_dot(v3(wrist.x, wrist.y, wrist.z), arm->along)), unbent = twisted + square(wrist.w);
+    float twist = twisted / greater(unbent, 1e-6f) / EASY_TWIST, bend = 1 - unbent;
+    vec3 elbow = rigid_local(arm->chest, v3_add(arm->shoulder, quat_rotate(swivel, arm->elbow)));
+    float room =
+        sqrtf(square(elbow.x / (PERSONS_BREADTH + in->broader)) + square(elbow.z / (PERSONS_DEPTH + in->deeper)));
+    return (twist + square(twist)) / 2 +
+           (is_shield(in->thing) ? bend / EASY_STRAPPED_BEND : (bend / EASY_BEND + square(bend / EASY_BEND)) / 2) +
+           square(way.x / EASY_SWIVEL) + square(way.y / arm->goal->easy_roll) +
+           square(greater(1 - room / in->arm->length, 0) / EASY_CROWDING);
 }
 
-/* The same, and the shoulder takes its share. `share` is against the arm as the clip has it. */
+/* Newton's steps in each in turn. They are short and start from the last frame's answer, so the arm never flips. */
+static vec2 ease(const easing *arm, vec2 way, uint32_t rounds)
+{
+    for (uint32_t n = 0; n < 2 * rounds; n++) {
+        vec2 probe = {n % 2 ? PROBE : 0, n % 2 ? 0 : PROBE};
+        float less = strain_of(arm, (vec2){way.x - probe.x, way.y - probe.y}),
+              more = strain_of(arm, (vec2){way.x + probe.x, way.y + probe.y}), here = strain_of(arm, way);
+        float probes = clamp((less - more) / 2 / greater(less + more - 2 * here, square(PROBE)),
+                             -LONGEST_EASING / PROBE, LONGEST_EASING / PROBE);
+        way = (vec2){way.x + probes * probe.x, way.y + probes * probe.y};
+    }
+    return way;
+}
+
+static void share_with_shoulder(wielding *in, uint32_t l)
+{
+    const limb *arm = &in->body->limbs[l];
+    quat turns[MOST_BONES];
+    pose tried = *in->pose;
+    if (arm->girdle == NONE)
+        return;
+    tried.turns = memcpy(turns, in->pose->turns, in->body->bone_count * sizeof *turns);
+    turns[arm->first] = quat_mul(turns[arm->girdle], turns[arm->first]);
+    turns[arm->girdle] = NO_TURN;
+    shoulders_share(in->who, 1, (float[MOST_BONES]){0}, &tried);
+    in->pose->turns[arm->girdle] = turns[arm->girdle];
+    pose_place_limb(in->body, in->pose, l, in->placed);
+}
+
+/* `share` is against the arm as the clip has it. */
 static void reach_grip(wielding *in, const gear_grip *hand, const grip_goal *goal, float share)
 {
     const body *of = in->body;
     const limb *arm = &of->limbs[hand->limb];
-    quat before[MOST_BONES], shared[MOST_BONES], *turns = in->pose->turns;
+    const rigid *placed = in->placed;
+    quat before[MOST_BONES], *turns = in->pose->turns;
     memcpy(before, turns, of->bone_count * sizeof *turns);
-    place_grip(in, hand, goal);
-    if (arm->girdle != NONE) {
-        pose tried = *in->pose;
-        tried.turns = memcpy(shared, turns, of->bone_count * sizeof *turns);
-        shared[arm->first] = quat_mul(shared[arm->girdle], shared[arm->first]);
-        shared[arm->girdle] = NO_TURN;
-        shoulders_share(in->who, 1, (float[MOST_BONES]){0}, &tried);
-        turns[arm->girdle] = shared[arm->girdle];
-        pose_place_limb(of, in->pose, hand->limb, in->placed);
-        place_grip(in, hand, goal);
+    vec2 *way = &in->eased[hand != &in->thing->first];
+    const quat unrolled = turn_to_grip(hand, goal->axis, goal->edge);
+    vec3 lever = v3_sub(hand->frame.origin, of->bones[arm->end].start),
+         wrist = v3_sub(goal->at, quat_rotate(quat_mul(quat_about(goal->axis, way->y), unrolled), lever));
+    place_wrist(in, hand->limb, wrist, 0);
+    share_with_shoulder(in, hand->limb);
+    place_wrist(in, hand->limb, wrist, 0);
+    vec3 shoulder = placed[arm->first].at;
+    *way = ease(&(easing){in, goal, chest_frame(in), shoulder, v3_unit(v3_sub(wrist, shoulder)),
+                          v3_sub(placed[arm->first + 1].at, shoulder), of->bones[arm->end - 1].frame.y,
+                          placed[arm->end - 1].turn, unrolled},
+                *way, in->begun ? EASINGS : FIRST_EASINGS);
+    const quat whole = quat_mul(quat_about(goal->axis, way->y), unrolled);
+    for (uint32_t round = 0; round < PLACING_ROUNDS; round++) {
+        place_wrist(in, hand->limb, v3_sub(goal->at, quat_rotate(round ? placed[arm->end].turn : whole, lever)),
+                    way->x);
+        turn_wrist(in, hand->limb, whole, is_shield(in->thing) ? STRAPPED_BEND : MOST_BEND);
     }
     for (uint32_t b = limb_root(arm); share < 1 && b <= arm->end; b++)
         turns[b] = quat_slerp(before[b], turns[b], share);
@@ -241,19 +292,30 @@ static rigid carried_place(const wielding *in, float away)
     vec3 strayed = way_strayed(in, 0), own = v3_add(in->resting[0], strayed);
     /* Two hands swing against each other, and leave the thing where it is. */
     vec3 swing = in->thing->second.limb != NONE ? v3_mix(strayed, v3_mirror(way_strayed(in, 1)), 0.5f) : strayed;
-    float least = (PERSONS_BREADTH + in->broader +
-                   mix(OUTBOARD, LYING_OUTBOARD, down) * smoothstep(0.9f * length, 0.3f * length, down * own.z)) *
-                  length;
-    own.x = side * greater(side * own.x, least);
+    /* On its side, a body has room in front of it and not beside it. */
+    float on_side = down * smoothstep(FALLEN, TIPPED, fabsf(quat_rotate(chest_frame(in).turn, AXIS_X).y));
+    float outboard = mix(OUTBOARD, LYING_OUTBOARD * smoothstep(0.9f * length, 0.3f * length, own.z), down);
+    own.x = mix(side * greater(side * own.x, (PERSONS_BREADTH + in->broader + outboard) * length), own.x, on_side);
+    own.z = mix(own.z, greater(own.z, (PERSONS_DEPTH + in->deeper + LYING_OUTBOARD) * length), on_side);
     /* Lying, it runs along the body and so cannot cross it. Seated, it leans forward. */
     float upright = smoothstep(FALLEN, 1, quat_rotate(chest_frame(in).turn, AXIS_Y).y);
-    vec3 aim = v3_mix(file->carry.aim, v3(upright * SEATED_PITCH, 0, LYING_ROLL), down);
+    vec3 aim =
+        v3_mix(file->carry.aim, v3(in->falls ? 0 : upright * SEATED_PITCH, 0, LYING_ROLL), in->falls ? away : down);
     aim.x *= smoothstep(0.3f * length, -0.8f * length, own.y);
     /* The knuckles face the way that the arm goes. */
     vec3 along = v3_sub(toward_side(own, in->arm), v3((PERSONS_BREADTH + in->broader) * length, 0, -0.2f * length));
     aim.y = mix(aim.y, clamp(arc_tangent(along.x, along.z) / DEGREE, 0, 90), smoothstep(0.3f, 1, down) * (1 - upright));
     return (rigid){quat_slerp(turn_of_aim(in, carry->aim), turn_of_aim(in, aim), away),
                    v3_mix(v3_step(offset_of_hand(in, carry->hand), swing, ARM_SWING), own, away)};
+}
+
+/* The solve would turn a thing out of the floor, where an arm would rather lift it. */
+static float depth_in_floor(const gear_held *thing, rigid at)
+{
+    float depth = 0;
+    for (const gear_ball *ball = thing->balls.items; ball < LIST_END(thing->balls); ball++)
+        depth = greater(depth, ball->radius - rigid_point(at, affine_local(&thing->first.frame, ball->centre)).y);
+    return depth;
 }
 
 static void wield_frame(wielding *in, float away)
@@ -267,16 +329,17 @@ static void wield_frame(wielding *in, float away)
     if (thing->second.limb != NONE)
         second = (1 - away) * (1 - in->pose->goals[thing->second.limb].released);
     grip_goal goal = {wanted.at, quat_rotate(wanted.turn, AXIS_Y), quat_rotate(wanted.turn, AXIS_Z),
-                      is_shield(thing)  ? FIRM_ROLL
-                      : has_edge(thing) ? mix(mix(CARRIED_ROLL, LOOSE_ROLL, down), FIRM_ROLL, square(wielded))
-                                        : LOOSE_ROLL};
+                      is_shield(thing)      ? mix(FIRM_ROLL, LOOSE_ROLL, away)
+                      : gear_is_flat(thing) ? mix(mix(CARRIED_ROLL, LOOSE_ROLL, down), FIRM_ROLL, square(wielded))
+                                            : LOOSE_ROLL};
+    goal.at.y += in->grounded ? (1 - down) * depth_in_floor(thing, wanted) : 0;
     goal.at = within_reach(in, goal.at, goal.axis, second);
     reach_grip(in, &thing->first, &goal, 1);
     if (second <= 0)
         return;
     const quat first = in->placed[in->arm->end].turn;
     goal = (grip_goal){wield_second_point(in->body, in->placed, thing), quat_rotate(first, thing->first.frame.y),
-                       quat_rotate(first, thing->first.frame.z), CARRIED_ROLL};
+                       quat_rotate(first, thing->first.frame.z), LOOSE_ROLL};
     reach_grip(in, &thing->second, &goal, smoothstep(0, 1, second));
     in->pose->goals[thing->second.limb].on_haft = smoothstep(0.8f, 1, second);
 }
@@ -321,9 +384,10 @@ static void slow_arm(const body *of, uint32_t l, take *to)
             quat *own = to->frames[f].turns;
             float fastest = 0;
             for (uint32_t b = arm->first; b <= arm->end; b++)
-                fastest = greater(fastest, greater(quat_angle(before[b], own[b]), quat_angle(own[b], after[b])));
-            hasty |= fastest > FASTEST_JOINT;
-            for (uint32_t b = arm->first; fastest > FASTEST_JOINT && b <= arm->end; b++)
+                fastest = greater(fastest, greater(quat_angle(before[b], own[b]), quat_angle(own[b], after[b])) /
+                                               (b == arm->end ? FASTEST_WRIST : FASTEST_JOINT));
+            hasty |= fastest > 1;
+            for (uint32_t b = arm->first; fastest > 1 && b <= arm->end; b++)
                 own[b] = quat_slerp(own[b], quat_slerp(before[b], after[b], 0.5f), 0.4f);
         }
     }
@@ -348,7 +412,13 @@ void wield_take(context *ctx, const character *who, const clip_choice *choice, t
         scratch_mark mark = scratch_begin(ctx);
         const limb *arm = &of->limbs[thing->first.limb];
         wielding *in = TEMP(ctx, wielding, 1);
-        *in = (wielding){who, of, thing, arm, of->bones[limb_root(arm)].parent};
+        *in = (wielding){who,
+                         of,
+                         thing,
+                         arm,
+                         of->bones[limb_root(arm)].parent,
+                         .falls = to->contact == SINEW_CONTACT_END,
+                         to->contact != SINEW_CONTACT_NONE};
         /* A clip from a file keeps its own arms. */
         if (!choice->file) {
             pose standing = source_stand(ctx, who, choice);
@@ -360,6 +430,7 @@ void wield_take(context *ctx, const character *who, const clip_choice *choice, t
                 in->pose = &to->frames[f];
                 pose_place(of, in->pose, in->placed);
                 wield_frame(in, away[f].x);
+                in->begun = true;
             }
             slow_arm(of, thing->first.limb, to);
             if (thing->second.limb != NONE)
@@ -386,9 +457,8 @@ static void finish_frame(const body *of, const gear_held *thing, pose *to)
     /* It may have slid along the haft a little. */
     float slide = bone_girth(&of->bones[end]);
     wanted = v3_mix(now, v3_step(wanted, axis, clamp(v3_dot(v3_sub(now, wanted), axis), -slide, slide)), share);
-    const quat whole = placed[end].turn;
-    ik_reach(of, to, placed, hand->limb, v3_add(placed[end].at, v3_sub(wanted, now)));
-    pose_aim(of, to, placed, end, whole);
+    for (uint32_t round = 0; round < PLACING_ROUNDS; round++)
+        ik_reach(of, to, placed, hand->limb, v3_add(placed[end].at, v3_sub(wanted, grip_point(of, placed, hand))));
 }
 
 void wield_finish(const character *who, take *to)
@@ -396,4 +466,15 @@ void wield_finish(const character *who, take *to)
     for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
         for (uint32_t f = to->pinned; thing->second.limb != NONE && f < to->frame_count - (to->goes_to != NULL); f++)
             finish_frame(who->body, thing, &to->frames[f]);
+}
+
+float wield_top(const character *who, const pose *in)
+{
+    float top = 0;
+    rigid placed[MOST_BONES];
+    pose_place(who->body, in, placed);
+    for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
+        for (const gear_ball *ball = thing->balls.items; ball < LIST_END(thing->balls); ball++)
+            top = greater(top, posed_point(who->body, placed, thing->socket, ball->centre).y + 3 * ball->radius);
+    return top;
 }

@@ -10,6 +10,9 @@ void wield_take(context *ctx, const character *who, const clip_choice *choice, t
 /* After the solve: puts the second hand exactly on the haft. */
 void wield_finish(const character *who, take *to);
 
+/* The height of the highest thing that is held; 0 if there is none. */
+float wield_top(const character *who, const pose *in);
+
 /* Where the second hand's grip belongs, with the first as it is placed. */
 vec3 wield_second_point(const body *of, const rigid *placed, const gear_held *thing);
 
