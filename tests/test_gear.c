@@ -206,6 +206,7 @@ static void a_model_keeps_its_materials_and_textures(context *ctx)
         ctx, "board.gltf",
         card_gltf(ctx, (card){.material = "'name': 'oak', 'normalTexture': {'index': 0}, 'pbrMetallicRoughness': "
                                           "{'roughnessFactor': 0.25, 'baseColorTexture': {'index': 0}}",
+                              .more = "'textures': [{'source': 0}]",
                               .picture = picture}),
         "'use': 'shield'");
     const asset *read = asset_of(ctx, &made);

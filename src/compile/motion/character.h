@@ -82,6 +82,7 @@ typedef struct character {
     float pace;                /* how many times as long as a person's its movements take */
     float gravity;             /* in its own lengths a second squared */
     const narrowing *narrowed; /* for each bone, or NULL */
+    uint32_t wariness;         /* how many tries at this clip have left a held thing in the body */
     vec3 lead;                 /* how far its feet stand from where they are modelled, to be under its weight */
     float lean;                /* radians by which its hips tip forward, to the same end */
 } character;

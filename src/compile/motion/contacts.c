@@ -414,7 +414,7 @@ float contacts_add(contacts *of)
     character_skin(of->who, of->solver->pose, of->solver->placed, of->matrices);
     of->fault = 0;
     float missed = character_touch(of->who, of->matrices, &of->levels, of->solver->margin, keep_out, of);
-    gear_goals_add(of->who, of->solver);
+    gear_goals_add(of->who, of->solver, grounded);
     /* A fall lands all at once, and any other clip lets itself down. */
     float lying = trunk_share_down(of, frame);
     lying = of->take->contact == SINEW_CONTACT_END ? floorf(lying) : square(square(lying));

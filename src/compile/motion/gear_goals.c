@@ -1,12 +1,14 @@
 #include "compile/motion/gear_goals.h"
 
+#include "compile/motion/joints.h"
 #include "compile/motion/wield.h"
 
 /* Lengths are shares of the body's size. */
 static const float ROOM = 0.007f; /* that a thing keeps, as solids only stand for the skin */
-static const float PUSH_GIVE = 0.003f, HAFT_GIVE = 0.002f;
-static const float PAST_FIST = 1.7f; /* times as far from the wrist as the grip is */
-static const float HAFT_TURN_GIVE = 9 * DEGREE;
+static const float PUSH_GIVE = 0.003f, HAFT_GIVE = 0.002f, DRAPE_GIVE = 0.02f;
+static const float SEEN_BURIAL = 0.02f; /* with that room, and a ball's own slack */
+static const float PAST_FIST = 1.7f;    /* times as far from the wrist as the grip is */
+static const float HAFT_TURN_GIVE = 9 * DEGREE, TOPPLE_GIVE = 18 * DEGREE;
 
 /* A held thing as it is placed, with a capsule that holds its balls. */
 typedef struct placed_thing {
@@ -177,9 +179,27 @@ static void push_in_solve(void *data, solver_contact contact)
     solver_push(data, contact);
 }
 
-void gear_goals_add(const character *who, solver *in)
+/* A body that lies lets each end down, with a pull that is the same at any height. */
+static void lay_down(solver *in, const gear_held *thing, float share)
 {
+    const bone *socket = &in->rig->bones[thing->socket];
+    const vec3 ends[] = {socket->start, socket->end};
+    float give = DRAPE_GIVE * in->rig->size;
+    for (uint32_t i = 0; i < COUNT_OF(ends); i++) {
+        vec3 point = posed_point(in->rig, in->placed, thing->socket, ends[i]);
+        solver_pull(in, thing->socket, point, AXIS_Y, -point.y, share / square(give) / (1 + fabsf(point.y) / give));
+    }
+}
+
+void gear_goals_add(const character *who, solver *in, bool grounded)
+{
+    /* These are never quite met, and would move a solved pose again. */
+    float lying = grounded && who->leg_count ? square(square(in->pose->lie)) * (1 - in->pose->given) : 0;
     touch_all(who, &(touching){in, push_in_solve, in});
+    for (uint32_t t = 0; lying > 0 && t < who->gear.held.count; t++)
+        lay_down(in, &who->gear.held.items[t], lying);
+    if (lying > 0)
+        gear_goals_topple(who, in, lying / square(TOPPLE_GIVE));
     for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
         if (thing->second.limb != NONE)
             hold_haft(in, thing);
@@ -195,4 +215,26 @@ void gear_goals_topple(const character *who, solver *in, float weight)
         else
             solver_align(in, thing->socket, haft, v3_unit_or(v3_level(haft), face), weight);
     }
+}
+
+static void note_depth(void *data, solver_contact contact)
+{
+    float *deepest = data;
+    *deepest = greater(*deepest, 2 * contact.depth);
+}
+
+float gear_goals_burial(context *ctx, const character *who, const take *of)
+{
+    float deepest = 0;
+    if (!who->gear.held.count)
+        return 0;
+    scratch_mark mark = scratch_begin(ctx);
+    const solver in = joints_make_solver(ctx, who, JOINTS_ALL);
+    for (uint32_t f = 0; f < of->frame_count; f++) {
+        context_heed_cancel(ctx);
+        pose_place(who->body, &of->frames[f], in.placed);
+        gear_goals_touch(who, &in, note_depth, &deepest);
+    }
+    scratch_rewind(ctx, mark);
+    return deepest / (SEEN_BURIAL * who->body->size);
 }

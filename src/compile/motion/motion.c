@@ -10,6 +10,7 @@
 #include "compile/motion/fall.h"
 #include "compile/motion/fit.h"
 #include "compile/motion/footwork.h"
+#include "compile/motion/gear_goals.h"
 #include "compile/motion/joins.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/layers.h"
@@ -23,7 +24,7 @@
 #include "compile/motion/unused.h"
 #include "compile/motion/wield.h"
 
-enum { MOST_TRIES = 8, MOST_REFITS = 3, MOST_MENDINGS = 5 };
+enum { MOST_TRIES = 8, MOST_REFITS = 3, MOST_MENDINGS = 5, MOST_WARINESS = 3 };
 static const float FASTEST_SEEN = 58 * DEGREE; /* in a frame; the solve may add to it, and more reads as a flip */
 static const float NEAR_MISS = 0.7f;           /* of a check's limit */
 static const float UNSEEN_CLOSING = 0.003f;    /* of the body's size */
@@ -242,8 +243,9 @@ static void make_clip(context *worker, void *data, uint32_t nth)
     character who = work->who;
     const joins with = joins_of_clip(&who, work->depths, work->takes, index);
     float least = FAR;
+    bool spent = false;
     /* A try with less room is not always the better one. */
-    for (uint32_t tries = 0; tries < MOST_TRIES && least > 1; tries++) {
+    for (uint32_t tries = 0; tries < MOST_TRIES && least > 1 && !spent; tries++) {
         const narrowing *narrowed = who.narrowed;
         take from_source = clip ? play_written(worker, &who, choice, clip)
                                 : source_restyle(worker, &who, choice, &who.from_files[index]);
@@ -255,6 +257,11 @@ static void make_clip(context *worker, void *data, uint32_t nth)
             if (other && other->frames[other->frame_count - 1].lie > 0)
                 narrow_as(worker, &who, work->narrowed[other - work->takes]);
         }
+        /* A held thing that the solve could not get out of the body is tried further from it. */
+        float buried = clip ? gear_goals_burial(worker, &who, &made) : 0;
+        spent = load <= 1 && who.wariness == MOST_WARINESS;
+        who.wariness += buried > 1 && who.wariness < MOST_WARINESS;
+        load = buried > 1 ? greater(load, buried) : load;
         if (tries && load > least)
             continue;
         least = load;

@@ -14,7 +14,8 @@ enum {
     FIRST_EASINGS = 12,
     REACH_ROUNDS = 5,
     SMOOTHING_ROUNDS = 5,
-    MOST_SLOWINGS = 24
+    MOST_SLOWINGS = 24,
+    OPENING_FRAMES = 3
 };
 /* Lengths are in arm lengths. A person's shoulder is so far from the midline, and the chest so far ahead of it. */
 static const float PERSONS_BREADTH = 0.34f, PERSONS_DEPTH = 0.24f;
@@ -24,7 +25,10 @@ static const float STRAYS = 0.4f, LETS_GO = 0.75f; /* a clip that takes a hand s
 static const float OUTBOARD = 0.3f;                /* from its shoulder: a loaded hand keeps from the face and belly */
 static const float LYING_OUTBOARD = 0.55f;         /* the same on the floor, so that the thing lies beside the body */
 static const float LETTING_GO = 0.22f;             /* of a fall, by which the arms are the fall's */
-static const float TIPPED = 0.7f, FALLEN = 0.2f;   /* cosines of the chest's tilt, between which a body goes down */
+static const float QUICKEST_LETTING_GO = 0.16f;    /* of the way from the carry, in a frame */
+static const float GOING_DOWN = 0.25f, CROUCHED = 0.5f; /* of the way to lying; in hip heights */
+static const float WARY_STEP = 0.14f;            /* further out and forward, for each try that has buried the thing */
+static const float TIPPED = 0.7f, FALLEN = 0.2f; /* cosines of the chest's tilt, between which a body goes down */
 static const float SEATED_PITCH = 50, LYING_ROLL = 6;                        /* degrees */
 static const float MOST_TWIST = 100 * DEGREE, MOST_BEND = 52 * DEGREE;       /* of a wrist */
 static const float FASTEST_JOINT = 46 * DEGREE, FASTEST_WRIST = 33 * DEGREE; /* in a frame; the solve may add to it */
@@ -332,6 +336,8 @@ static void wield_frame(wielding *in, float away)
                       is_shield(thing)      ? mix(FIRM_ROLL, LOOSE_ROLL, away)
                       : gear_is_flat(thing) ? mix(mix(CARRIED_ROLL, LOOSE_ROLL, down), FIRM_ROLL, square(wielded))
                                             : LOOSE_ROLL};
+    vec3 wide = v3_scale(toward_side(v3(1 - second / 2, 0, 1), in->arm), WARY_STEP * (float)in->who->wariness);
+    goal.at = v3_step(goal.at, quat_rotate(chest.turn, wide), in->arm->length);
     goal.at.y += in->grounded ? (1 - down) * depth_in_floor(thing, wanted) : 0;
     goal.at = within_reach(in, goal.at, goal.axis, second);
     reach_grip(in, &thing->first, &goal, 1);
@@ -360,7 +366,10 @@ static const vec3 *find_absences(context *ctx, wielding *in, const take *of)
         strayed = in->thing->second.limb != NONE ? greater(strayed, v3_length(way_strayed(in, 1))) : strayed;
         /* A body that leaps or is struck keeps its guard, however its arms would fly. */
         away[f].x = of->struck ? 0 : smoothstep(STRAYS, LETS_GO, strayed / in->arm->length);
-        away[f].x = greater(away[f].x, share_down(in));
+        /* A pole must stand clear of the knees before it comes across the body. */
+        away[f].x =
+            greater(away[f].x, greater(smoothstep(0, GOING_DOWN, share_down(in)),
+                                       smoothstep(-CROUCHED / 2, -CROUCHED, in->pose->shift.y / in->who->hip_height)));
         if (of->contact == SINEW_CONTACT_END)
             away[f].x = greater(away[f].x, smoothstep(0, LETTING_GO, take_time(of, f) / of->seconds));
         most = greater(most, away[f].x);
@@ -368,6 +377,10 @@ static const vec3 *find_absences(context *ctx, wielding *in, const take *of)
     /* A hand is on the haft or well off it, and does not hover. */
     for (uint32_t f = 0; f < of->frame_count; f++)
         away[f].x = most < 0.5f ? 0 : of->loop ? 1 : away[f].x / most;
+    for (uint32_t f = 1, last = of->frame_count - 1; f <= last; f++) {
+        away[f].x = lesser(away[f].x, away[f - 1].x + QUICKEST_LETTING_GO);
+        away[last - f].x = lesser(away[last - f].x, away[last - f + 1].x + QUICKEST_LETTING_GO);
+    }
     smooth_over_frames(ctx, of, away, SMOOTHING_ROUNDS);
     return away;
 }
@@ -398,11 +411,15 @@ static void close_fingers(context *ctx, const body *of, const gear_grip *hand, b
     const limb *arm = &of->limbs[hand->limb];
     pose closed = pose_make(ctx, of);
     grasp_haft(ctx, of, hand, &closed);
-    for (pose *frame = to->frames; frame < to->frames + to->frame_count; frame++)
+    for (uint32_t f = 0; f < to->frame_count; f++) {
+        float shut = always ? 1 : 0;
+        for (int near = -OPENING_FRAMES; near <= OPENING_FRAMES; near++)
+            shut = greater(shut, to->frames[frame_within(to, (int)f + near)].goals[hand->limb].on_haft -
+                                     fabsf((float)near) / (OPENING_FRAMES + 1));
         for (const uint32_t *b = arm->bones; b < arm->bones + arm->bone_count; b++)
             if (of->bones[*b].kind == BONE_DIGIT)
-                frame->turns[*b] =
-                    quat_slerp(frame->turns[*b], closed.turns[*b], always ? 1 : frame->goals[hand->limb].on_haft);
+                to->frames[f].turns[*b] = quat_slerp(to->frames[f].turns[*b], closed.turns[*b], shut);
+    }
 }
 
 void wield_take(context *ctx, const character *who, const clip_choice *choice, take *to)

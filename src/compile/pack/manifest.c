@@ -3,14 +3,6 @@
 #include "io/asset_io.h"
 #include "io/sha256.h"
 
-static bool has_socket(const body *of)
-{
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        if (of->bones[b].kind == BONE_SOCKET)
-            return true;
-    return false;
-}
-
 static void put_bones(json_writer *to, const packing *of)
 {
     const body *rig = of->body;
@@ -27,7 +19,7 @@ static void put_bones(json_writer *to, const packing *of)
 static void put_bench(json_writer *to, const packing *of)
 {
     const body *rig = of->body;
-    if (has_socket(rig) || !of->spec->spine.count)
+    if (of->spec->motion.jaw == JAW_HEAD || !of->spec->spine.count)
         return;
     rigid at[MOST_BONES];
     pose_place(rig, of->standing, at);
