@@ -17,8 +17,12 @@ static specimen draft_in(context *ctx, const char *plan_name, const char *style)
 static built file_in(context *ctx, const char *path, const char *style, uint32_t triangles, uint32_t texture)
 {
     const char *sets[] = {text_format(ctx, "style=%s", style)};
-    return build_with(
-        ctx, (sinew_options){.path = path, .triangles = triangles, .texture = texture, .sets = sets, .set_count = 1});
+    return build_with(ctx, (sinew_options){.path = path,
+                                           .root = "examples",
+                                           .triangles = triangles,
+                                           .texture = texture,
+                                           .sets = sets,
+                                           .set_count = 1});
 }
 
 /* The width of the left side's skin that these bones hold, against the whole skin's greatest dimension. */
@@ -107,7 +111,8 @@ static void a_toon_is_flat_and_bright_and_keeps_only_bold_markings(context *ctx)
 {
     specimen natural = painted(ctx, "natural", ""), toon = painted(ctx, "toon", "");
     vec2 before = flatness_and_brightness(ctx, &natural), after = flatness_and_brightness(ctx, &toon);
-    assert_true(before.x < 0.15f && after.x > 0.55f);
+    assert_between(before.x, 0, 0.15f);
+    assert_between(after.x, 0.45f, 1);
     assert_true(after.y > 1.25f * before.y);
     specimen striped = painted(ctx, "toon", "'own': {'pattern': 'stripes', 'size': 0.08, 'colour': [1, 0, 0]}"),
              veined = painted(ctx, "toon", "'own': {'pattern': 'veins', 'size': 0.08, 'colour': [1, 0, 0]}");

@@ -111,6 +111,7 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     allowed.held_back += now->fur.triangles;
     allowed.triangles = lesser_count(allowed.triangles + now->fur.triangles, budget->triangles);
     skin shut = skin_grow(ctx, made->plan, form, allowed);
+    pieces_set_eyes_in_facets(&made->spec.styling, &shut.mesh, &made->pieces);
     end_stage(ctx, now, "skin", 0.18f);
     skin opened = mouth_open(ctx, made->plan, &insides, &shut);
     end_stage(ctx, now, "mouth", 0.005f);

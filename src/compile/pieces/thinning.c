@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "compile/pieces/lathe.h"
 #include "compile/pieces/pieces.h"
+#include "geom/adjacency.h"
 
 enum { COARSE_EYE_SIDES = 6, EYE_SIDES = 8, FEWEST_SIDES = 3, MOST_FACETED_SIDES = 6 };
 static const float SIDES_BY_WIDTH = 1.1f; /* times the root of the budget and of the width against the body */
@@ -11,6 +12,7 @@ static const float TWIN_SLACK = 0.999f;   /* of a worth: pieces as alike as this
 
 static const float LEAST_CLAW = 0.33f; /* its width against the body, times the root of the budget: any less, and the
                                           facets leave no tip of a digit to hold it */
+static const float EYE_DEPTH = 0.35f;  /* of its radius, from the facets down to its centre */
 
 static float worth_of(const piece *of)
 {
@@ -51,4 +53,24 @@ uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list
         list->items[list->count++] = list->items[i];
     }
     return triangles;
+}
+
+void pieces_set_eyes_in_facets(const style_spec *style, const mesh *facets, piece_list *list)
+{
+    for (piece *eye = list->items; style->coarse && eye < LIST_END(*list); eye++) {
+        vec3 front = v3_step(eye->base, eye->axis, EYE_DEPTH * eye->width), set = eye->base;
+        float least = eye->width;
+        for (uint32_t t = 0; !eye->profile && t < facets->triangle_count; t++) {
+            const uint32_t *corners = mesh_triangle(facets, t);
+            vec3 a = facets->positions[corners[0]], b = facets->positions[corners[1]],
+                 c = facets->positions[corners[2]];
+            vec3 shares = triangle_nearest(a, b, c, front), normal = v3_unit_or(triangle_normal(a, b, c), eye->axis);
+            vec3 nearest = v3_step(v3_step(v3_scale(a, shares.x), b, shares.y), c, shares.z);
+            if (v3_dot(normal, eye->axis) > 0 && v3_distance(nearest, front) < least) {
+                least = v3_distance(nearest, front);
+                set = v3_step(nearest, v3_unit(v3_add(normal, eye->axis)), -EYE_DEPTH * eye->width);
+            }
+        }
+        eye->base = set;
+    }
 }

@@ -148,8 +148,6 @@ static void set_fine_reliefs_aside(builder *b)
     }
     memcpy(all + kept, fine, fine_count * sizeof *fine);
     out->detailed = out->shapes;
-    if (b->spec->style != STYLE_NATURAL) /* a style has no fine lines */
-        out->detailed.all.count = kept;
     out->shapes.all.count = kept;
 }
 

@@ -11,7 +11,7 @@ static void default_budget(const budget_spec *budget, const char *key, uint32_t 
     /* What is made of a ball tree has a budget of its own, which the user did not ask for. */
     bool stated = false;
     for (const usage *each = budget->from.usage ? budget->from.usage->first : NULL; each; each = each->next)
-        stated |= text_equal(each->name, key) && each->by_user;
+        stated |= text_equal(each->name, key) && (each->by_user || text_starts_with(each->at.file, "--"));
     if (usual && !(stated && origin_has(&budget->from, key)))
         *to = usual;
 }
@@ -19,7 +19,7 @@ static void default_budget(const budget_spec *budget, const char *key, uint32_t 
 void style_excuse(const origin *of, const char *key)
 {
     for (usage *each = of->usage ? of->usage->first : NULL; each; each = each->next)
-        each->told |= text_equal(each->name, key);
+        each->told |= !key || text_equal(each->name, key);
 }
 
 void style_apply(context *ctx, spec *creature)

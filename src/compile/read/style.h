@@ -12,7 +12,8 @@ void style_apply(context *ctx, spec *creature);
 /* Its parts. The paint goes first, since flesh that a layer still names must stay. */
 void style_paint(spec *creature);
 void style_forms(context *ctx, spec *creature);
-/* A key that only the style makes idle is no fault of the file, which may be built in other styles too. */
+/* A key that only the style makes idle is no fault of the file, which may be built in other styles too. NULL
+ * means all of the record's. */
 void style_excuse(const origin *of, const char *key);
 
 #endif

@@ -8,12 +8,13 @@ static const float MOST_WIDENING = 1.3f;   /* of a skull that is made rounder */
 static const float PLAIN_SOFTENING = 2.5f; /* the most, as a factor on its blend */
 /* A trunk's length against its greatest radius: a stout one is as short and round as it can be, and so are its legs. */
 static const float STOUT_TRUNK = 1.8f, SLENDER_TRUNK = 3.2f;
-static const float EYE_ROOM = 0.44f;        /* of the way to the next eye, which leaves skin between them */
-static const float STOUT_PROFILE = 0.4f;    /* a width, in lengths, past which none is widened */
-static const float BLUNT_HEIGHT = 0.88f;    /* where a blunted profile starts to round off */
-static const float DEGREES_A_SPAN = 50;     /* of a coarse profile's bend */
-static const float BARE_EYE_SINK = 0.3f;    /* eye radii: with no socket, it must stand clear of the facets round it */
-static const float MITTEN_SPLAY = 0.25f;    /* what fingers keep of theirs */
+static const float EYE_ROOM = 0.44f;     /* of the way to the next eye, which leaves skin between them */
+static const float STOUT_PROFILE = 0.4f; /* a width, in lengths, past which none is widened */
+static const float BLUNT_HEIGHT = 0.88f; /* where a blunted profile starts to round off */
+static const float DEGREES_A_SPAN = 50;  /* of a coarse profile's bend */
+static const float BARE_EYE_SINK = 0.3f; /* eye radii: with no socket, it must stand clear of the facets round it */
+static const float FLATTEST = 0.22f; /* a coarse fin's thickness against its breadth, or its edge would be slivers */
+static const float MITTEN_SPLAY = 0.05f;    /* what fingers keep of theirs */
 static const float COARSE_RAY_GIRTH = 1.5f; /* or the long facets of a wing's fingers would be slivers */
 enum { COARSE_FEATHERS = 4, FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
 
@@ -51,6 +52,8 @@ static void smooth_flesh(const spec *creature, flesh_specs *list, float shorter)
         if (!each.carve)
             each.blend =
                 greater(each.blend, each.tissue == TISSUE_PLAIN ? lesser(PLAIN_SOFTENING * each.blend, blend) : blend);
+        if (creature->styling.coarse && !each.carve && each.shape == FLESH_ELLIPSOID && !each.to.from.name)
+            each.size.x = greater(each.size.x, FLATTEST * lesser(each.size.y, each.size.z));
         if (each.shape != FLESH_BALL && each.size.y > greater(each.size.x, each.size.z))
             each.size.y = greater(each.size.y * shorter, greater(each.size.x, each.size.z));
         list->items[list->count++] = each;
@@ -71,6 +74,7 @@ static void simplify_pieces(const piece_style *in, piece_specs *list)
 
 static void blunt_profile(context *ctx, const piece_style *in, profile_spec *of)
 {
+    style_excuse(&of->from, NULL); /* it may be one of the teeth that a row loses */
     of->width = greater(of->width, lesser(of->width * in->width, STOUT_PROFILE));
     uint32_t count = of->outline.count;
     if (in->blunt == 0 || count < 2 || count >= MOST_OUTLINE_ROWS)
@@ -295,9 +299,10 @@ static float reshape_limb(const body_style *in, limb_spec *limb)
     float slender = smoothstep(STOUT_LIMB, SLENDER_LIMB, widest * limb->girth / greater(length, 1e-6f));
     bool spans = limb->membrane.from.name != NULL, trails = limb->role == SINEW_TAIL;
     /* An ear or an abdomen is stout, and stays as it is. */
-    float shorter = spans ? 1 : mix(1, in->length, trails ? slender : 1), girth = mix(1, in->girth, slender);
+    float shorter = spans ? 1 : mix(1, in->length, trails ? slender : 1),
+          girth = spans ? 1 : mix(1, in->girth, slender);
     float fullness = spans || trails ? 0 : in->fullness * slender, end = mix(1, in->end_girth, 0.5f + 0.5f * slender);
-    float least = trails ? 0 : in->thinnest * length * shorter / limb->girth;
+    float least = spans || trails ? 0 : in->thinnest * length * shorter / limb->girth;
     girth = greater(girth, least / widest);
     for (bone_spec *each = limb->bones.items; each < LIST_END(limb->bones); each++) {
         if (is_long_bone(each)) {
@@ -327,7 +332,7 @@ static void close_digits(limb_spec *limb)
 static void coarsen_wing(limb_spec *limb)
 {
     limb->membrane.feathers = lesser_count(limb->membrane.feathers, COARSE_FEATHERS);
-    limb->digit_girth *= COARSE_RAY_GIRTH;
+    limb->digit_girth *= limb->membrane.feathers ? 1 : COARSE_RAY_GIRTH;
 }
 
 /* A coat or bristles would roughen every form. Cards are no facets, and a coarse skin needs their triangles. */

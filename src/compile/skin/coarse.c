@@ -7,21 +7,29 @@
 /* Edges get shorter by this power of how much thinner a part is than a usual trunk, whose girth is in body sizes. */
 static const float THIN_POWER = 0.45f, TRUNK_GIRTH = 0.075f;
 static const float MOST_DETAIL = 3.2f, MOST_HEAD_DETAIL = 2;
-static const float HEAD = 1.45f, LIPS = 2.2f, EYES = 1.25f; /* factors on the head's, but the lips' is whole */
-static const float BY_EYE = 2;                              /* its radii */
-static const float FINGERS = 2;     /* times its own, the girth that a digit counts for: it may merge with the next */
-static const float RAY_LENGTH = 10; /* radii, past which a digit holds a membrane, and must stay a tube */
-static const float SLIVER = 0.18f;  /* the sine of its least angle: a little over 10 degrees */
+static const float HEAD = 1.45f, LIPS = 2.2f, FEATURES = 1.45f; /* factors on the head's, but the lips' is whole */
+static const float BY_EYE = 2;                                  /* its radii */
+static const float FINGERS = 2;    /* times its own, the girth that a digit counts for: it may merge with the next */
+static const float FEATURE = 3;    /* the detail that a nose asks for, and more than a skull does */
+static const float SLIVER = 0.18f; /* the sine of its least angle: a little over 10 degrees */
 static const float MOST_SLIVERS = 0.012f; /* of the triangles, which leaves some of the 2 % for the mouth */
 static const float SLIVER_WEIGHT = 5;     /* makes edges about a third shorter */
 static const float LIP_WEIGHT = 12;       /* and these about half as long */
 enum { LIP_STEPS = 3 }; /* edges on each side of a mouth: two for lips that part, and one for the cheek */
 
-static float girth_at(const body *of, const shape *owner, vec3 point)
+static bool holds_membrane(const plan *of, const bone *digit)
 {
-    const bone *on = &of->bones[owner->bone];
+    for (const membrane_plan *each = of->membranes.items; each < LIST_END(of->membranes); each++)
+        if (each->limb == digit->limb)
+            return true;
+    return false;
+}
+
+static float girth_at(const plan *of, const shape *owner, vec3 point)
+{
+    const bone *on = &of->body.bones[owner->bone];
     if (on->kind == BONE_DIGIT)
-        return bone_girth(on) * (owner->length > RAY_LENGTH * v3_least(owner->radii) ? 1 : FINGERS);
+        return bone_girth(on) * (holds_membrane(of, on) ? 1 : FINGERS);
     if (on->kind != BONE_SEGMENT && on->kind != BONE_END)
         return bone_girth(on);
     return mix(bone_girth(on), (on->end_radius.x + on->end_radius.y) / 2, segment_share(on->start, on->end, point));
@@ -29,15 +37,15 @@ static float girth_at(const body *of, const shape *owner, vec3 point)
 
 float coarse_detail(const plan *of, const shape *owner, vec3 point, float lips)
 {
-    float detail = power(TRUNK_GIRTH * of->body.size / girth_at(&of->body, owner, point), THIN_POWER);
+    float detail = power(TRUNK_GIRTH * of->body.size / girth_at(of, owner, point), THIN_POWER);
     if (of->body.bones[owner->bone].kind != BONE_HEAD)
         return greater(lesser(lips, LIPS), clamp(detail, 1, MOST_DETAIL));
-    bool by_eye = false;
+    bool is_feature = owner->detail >= FEATURE;
     for (const eye_plan *each = of->eyes.items; each < LIST_END(of->eyes); each++) {
         const piece *ball = &of->pieces.items[each->piece];
-        by_eye |= v3_distance(point, ball->base) < BY_EYE * ball->width;
+        is_feature |= v3_distance(point, ball->base) < BY_EYE * ball->width;
     }
-    return greater(lesser(lips, LIPS), clamp(detail, 1, MOST_HEAD_DETAIL) * HEAD * (by_eye ? EYES : 1));
+    return greater(lesser(lips, LIPS), clamp(detail, 1, MOST_HEAD_DETAIL) * HEAD * (is_feature ? FEATURES : 1));
 }
 
 static bool is_sliver(const mesh *of, uint32_t t)

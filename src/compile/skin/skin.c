@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum { LINING_PER_OUTLINE_VERTEX = 2, TIDY_ROUNDS = 2, VERTICES_A_JOB = 1024 };
-enum { FEWEST_COARSE = 120, COARSE_TIDY_ROUNDS = 6, COARSE_TRIES = 4 };
+enum { FEWEST_COARSE = 120, COARSE_TIDY_ROUNDS = 6, COARSE_TRIES = 6 };
 
 /* Only the head's own skin is cut, never a chest or an arm that the plane passes through. */
 static void cut_outline(context *ctx, const plan *of, const mouth_plan *mouth, rough_skin *rough)
