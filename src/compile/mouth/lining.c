@@ -229,6 +229,7 @@ static void add_pouch(context *ctx, lining *to)
     const ring_shape form = {
         {reach, reach}, {0.45f * unit, 0.45f * unit}, {0.14f * unit, 0.14f * unit}, ZONE_GUM, 0.3f};
     to->first = add_ring(ctx, to, &form, 2);
+    to->is_pouch = true;
     uint32_t throat = add_vertex(to, kept_inside(to, v3(0, 0, of->hinge_depth)), ZONE_THROAT, 0.5f, 1);
     for (uint32_t q = 0; q < QUARTERS; q++)
         lining_stitch(&to->cavity.mesh, q, to->first.quarters[q], (arc){0, &throat});

@@ -38,6 +38,7 @@ typedef struct lining {
     tooth_line upper, lower;
     skin cavity; /* open at the first ring */
     ring first;
+    bool is_pouch; /* the plain one of a coarse skin */
     piece_list tusks;
 } lining;
 

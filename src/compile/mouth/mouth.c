@@ -240,6 +240,10 @@ static void open_one(const opening *at, const lining *inside)
     rim_side sides[2] = {walk_side(at, middle, 1), walk_side(at, middle, -1)};
     part_lips(at, &sides[0], &sides[1]);
     mark_jaw(at);
+    /* On a coarse blob the chin's facets reach the belly, which the jaw would press through the floor. */
+    for (uint32_t v = 0; inside->is_pouch && at->plan->body.soft && v < at->shut->vertex_count; v++)
+        if (at->skin->marks[v].zone == ZONE_SKIN)
+            at->skin->marks[v].jaw *= smoothstep(0, at->mouth->frame.origin.y / 2, at->shut->positions[v].y);
     overhang(at);
     for (const piece *tusk = inside->tusks.items; tusk < LIST_END(inside->tusks); tusk++)
         swell_round_tusk(at, tusk);

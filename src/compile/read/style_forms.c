@@ -1,6 +1,8 @@
 /* Gives a creature the proportions of its style, and simplifies its flesh, eyes and pieces. */
 #include "compile/read/style.h"
 
+#include <string.h>
+
 /* A limb's greatest radius against its length: up to the first it thickens in full, and at the second not at all. */
 static const float SLENDER_LIMB = 0.11f, STOUT_LIMB = 0.3f;
 static const float SNOUT_START = 0.6f;     /* skull radii ahead of its centre */
@@ -16,7 +18,7 @@ static const float BARE_EYE_SINK = 0.3f; /* eye radii: with no socket, it must s
 static const float FLATTEST = 0.22f; /* a coarse fin's thickness against its breadth, or its edge would be slivers */
 static const float MITTEN_SPLAY = 0.05f;    /* what fingers keep of theirs */
 static const float COARSE_RAY_GIRTH = 1.5f; /* or the long facets of a wing's fingers would be slivers */
-enum { COARSE_FEATHERS = 4, FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
+enum { COARSE_FEATHERS = 4, MOST_COARSE_RAYS = 4, FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
 
 static float girth_of(vec2 radius)
 {
@@ -329,8 +331,32 @@ static void close_digits(limb_spec *limb)
         each->splay *= digit_joins_mitten(limb, each) ? MITTEN_SPLAY : 1;
 }
 
-static void coarsen_wing(limb_spec *limb)
+static bool bears_flesh(const flesh_specs *list, const char *digit)
 {
+    for (const flesh_spec *each = list->items; each < LIST_END(*list); each++)
+        if (each->on && strstr(each->on, digit))
+            return true;
+    return false;
+}
+
+/* Every second ray of a fin or a web goes, or the rays would take the triangles that its shoulder needs to bend. */
+static void drop_rays(const spec *creature, limb_spec *limb)
+{
+    uint32_t count = limb->digits.count;
+    limb->digits.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const digit_spec each = limb->digits.items[i];
+        bool is_named = !place_is_built_in(each.from.at) || bears_flesh(&limb->flesh, each.from.name) ||
+                        bears_flesh(&creature->flesh, each.from.name) || is_painted(creature, each.from.name);
+        if (i % 2 == 0 || i + 1 == count || is_named)
+            limb->digits.items[limb->digits.count++] = each;
+    }
+}
+
+static void coarsen_wing(const spec *creature, limb_spec *limb)
+{
+    if (limb->digits.count > MOST_COARSE_RAYS && !limb->membrane.feathers && !limb->membrane.to.from.name)
+        drop_rays(creature, limb);
     limb->membrane.feathers = lesser_count(limb->membrane.feathers, COARSE_FEATHERS);
     limb->digit_girth *= limb->membrane.feathers ? 1 : COARSE_RAY_GIRTH;
 }
@@ -397,7 +423,7 @@ void style_forms(context *ctx, spec *creature)
         if (style->mittens)
             close_digits(each);
         if (style->coarse && each->membrane.from.name)
-            coarsen_wing(each);
+            coarsen_wing(creature, each);
     }
     smooth_flesh(creature, &creature->flesh, creature->spine.count ? body.length / body.trunk_girth : 1);
     simplify_pieces(&style->pieces, &creature->pieces);
