@@ -28,6 +28,7 @@
 #include "compile/rig/range.h"
 #include "compile/rig/rig.h"
 #include "compile/skin/skin.h"
+#include "compile/wear/wear.h"
 
 #include <string.h>
 
@@ -47,6 +48,7 @@ typedef struct run {
     const weights *bound, *eased;
     uint32_t lid_segments;
     fur_subject fur;
+    outfit *worn;
     /* Made beside the main line: */
     clip_files from_files;
     look painted;
@@ -99,6 +101,7 @@ static skin grow_skin(context *ctx, run *now, const field *form)
         insides.triangles + gear_triangles(&made->gear) + membrane_triangles(made->plan, detail) +
             pieces_allot_in_style(ctx, &made->spec.styling, &made->pieces, &made->plan->body, detail),
         origin_place(&budget->from, "triangles"), made->spec.styling.coarse};
+    allowed.held_back += wear_triangles(now->worn);
     uint32_t needed = allowed.held_back + 2 * skin_fewest_triangles(made->plan);
     now->lid_segments = lids_segments(made->plan, detail, budget->triangles - lesser_count(needed, budget->triangles));
     allowed.held_back += lids_triangles(made->plan, now->lid_segments);
@@ -234,9 +237,11 @@ static void move_and_seat(context *ctx, void *data)
     /* The weights are final before any clip is posed, so that no clip can change another. */
     now->eased = made->spec.draft ? now->bound : rig_ease(ctx, skeleton, &now->grown, now->bound);
     end_stage(ctx, now, "ease", 0.04f);
+    const gear solid = wear_fit(ctx, now->worn, &now->grown, now->eased, &made->gear);
     pose_creature(ctx, now,
                   &(motion_subject){&made->spec.motion, skeleton, &now->grown, now->eased, made->spec.height,
-                                    made->spec.length, &made->gear, made->spec.style == STYLE_TOON});
+                                    made->spec.length, &solid, made->spec.style == STYLE_TOON});
+    wear_drape(ctx, now->worn, made->packing.takes, made->packing.take_count);
     spec_report_usage(ctx, &made->spec);
     now->eased = face_weigh(ctx, made->plan, &made->pieces, &now->grown, now->eased);
     scratch_mark mark = scratch_begin(ctx);
@@ -294,6 +299,7 @@ static void read_and_plan(context *ctx, void *data)
     own_mesh_plan(ctx, &now->own, &made->spec, planned);
     for (const track_spec *each = planned->stance.items; each < LIST_END(planned->stance); each++)
         *PUSH(ctx, made->spec.motion.stance) = *each;
+    now->worn = wear_plan(ctx, &made->spec, planned);
     made->spec.budget.bones = greater_count(made->spec.budget.bones, planned->body.bone_count);
     made->gear = gear_hold(ctx, &made->spec, &planned->body);
     (void)clip_list_choose(ctx, planned, &made->spec);
@@ -339,8 +345,10 @@ static void grow_creature(context *ctx, run *now)
     tell_of_stage(ctx, now, "unwrap", 0.04f, now->unwrap_seconds);
     tell_of_stage(ctx, now, "paint", 0.33f, now->paint_seconds);
     now->fur.weights = now->eased;
+    wear_clear_fur(ctx, now->worn, now->fur.masks);
     fur_grow(ctx, &now->fur, &now->painted, &now->made.packing.overlays);
     gear_add_to(ctx, &now->made.gear, &now->made.packing.overlays);
+    wear_add_to(ctx, now->worn, &now->made.packing.overlays);
     spec_report_usage(ctx, &now->made.spec);
 }
 

@@ -42,7 +42,8 @@ struct bone {
     vec3 hinge;     /* in its parent's space: a positive turn about this bends the joint further, or curls a digit */
     uint32_t helps; /* a helper turns by these shares of that bone's swing and twist */
     float swing_share, twist_share;
-    bool is_hair; /* in the compiler: a soft mass that holds the ends of long hair, and no skin */
+    bool is_hair;  /* in the compiler: a soft mass that holds the ends of long hair, and no skin */
+    bool is_cloth; /* or, as such a mass, a link of hanging cloth */
 };
 
 /* In the hand's space. A thing that is held lies along `across`, and touches at `point`. */

@@ -24,6 +24,9 @@ void gear_prepare(context *ctx, study *of)
         context_heed_cancel(ctx);
         uint32_t a = facets->items[i / 3].corners[i % 3], b = facets->items[i / 3].corners[corner_after(i % 3)];
         const bound_vertex *from = &of->subject.vertices[a], *to = &of->subject.vertices[b];
+        /* What is worn lies on the skin, and a limb may rest on it or fold over it. */
+        if (of->subject.asset->rig.bones[from->weights.bones[0]].kind != BONE_SOCKET)
+            continue;
         bool rigid_edge = from->weights.bones[0] == to->weights.bones[0] && from->weights.shares[0] >= 1 &&
                           to->weights.shares[0] >= 1;
         float length = rigid_edge ? v3_distance(of->rest[a], of->rest[b]) : 0;

@@ -6,12 +6,12 @@
 
 static const float ROOT_SHADE = 0.72f;
 static const float STRAY = 32 * DEGREE, LENGTH_SPREAD = 0.45f, SHADE_SPREAD = 0.26f; /* at an `uneven` of 1 */
-static const float ROOT_DEPTH = 0.02f;  /* of its length */
-static const float WING_HEIGHT = 0.3f;  /* of the tip's, for a tuft's side corners: it is a tent, and shows from aside */
+static const float ROOT_DEPTH = 0.02f;                                               /* of its length */
+static const float WING_HEIGHT = 0.3f; /* of the tip's, for a tuft's side corners: it is a tent, and shows from aside */
 static const float LEAST_HEIGHT = 0.1f; /* of the tip's, were it not to droop: locks lie on each other at this height */
 static const float EYE_ROOM = 1.5f;     /* radii of an eye, that no card enters */
 static const float MOST_SWING = 0.7f;   /* of a tip's weight; the rest keeps it with the skin that it lies on */
-static const float OVERHANG = -0.15f; /* the rise of a normal */
+static const float OVERHANG = -0.15f;   /* the rise of a normal */
 static const float WAVE = 0.5f, WAVES = 1.3f; /* radians at a `curl` of 1, and turns along a lock */
 
 typedef struct card {
@@ -27,7 +27,8 @@ typedef struct card {
 static vec3 lie_of(const pelt *on, const fur_spec *of, const follicle *at)
 {
     /* Hair on a scalp is parted in the middle. */
-    vec3 comb = origin_has(&of->from, "comb") || of->kind != FUR_HAIR || fur_is_placed(of) ? of->comb : v3(0.6f, 0, -0.2f);
+    vec3 comb =
+        origin_has(&of->from, "comb") || of->kind != FUR_HAIR || fur_is_placed(of) ? of->comb : v3(0.6f, 0, -0.2f);
     vec3 way = v3_add(pelt_vector(on, at, on->grain), at->point.x < 0 ? v3_mirror(comb) : comb);
     return v3_unit_or(v3_across(way, at->normal), v3_perpendicular(at->normal));
 }
@@ -38,7 +39,7 @@ static uint32_t hair_bone_for(const body *of, vec3 root, float length)
     uint32_t best = NONE;
     float least = length;
     for (uint32_t b = 0; b < of->bone_count; b++) {
-        if (!of->bones[b].is_hair)
+        if (!of->bones[b].is_hair || of->bones[b].is_cloth)
             continue;
         const bone *carrier = &of->bones[of->bones[b].parent];
         float away = v3_distance(segment_nearest(carrier->start, carrier->end, root), root) - bone_girth(carrier);
@@ -50,8 +51,10 @@ static uint32_t hair_bone_for(const body *of, vec3 root, float length)
 
 static card card_at(const pelt *on, const crop *of, const follicle *root, dice *luck)
 {
-    static const float rolls[FUR_KINDS] = {[FUR_MANE] = 50 * DEGREE,     [FUR_HAIR] = 26 * DEGREE,
-                                           [FUR_FEATHERS] = 10 * DEGREE, [FUR_BRISTLES] = 90 * DEGREE,
+    static const float rolls[FUR_KINDS] = {[FUR_MANE] = 50 * DEGREE,
+                                           [FUR_HAIR] = 26 * DEGREE,
+                                           [FUR_FEATHERS] = 10 * DEGREE,
+                                           [FUR_BRISTLES] = 90 * DEGREE,
                                            [FUR_WHISKERS] = 30 * DEGREE};
     const fur_spec *fur = of->spec;
     float draws[7];
@@ -112,7 +115,8 @@ static vec3 heading(const card *in)
 static void add_tuft(const card *in, surface *to)
 {
     const follicle *root = &in->root;
-    vec3 ahead = v3_unit(v3_step(heading(in), AXIS_Y, -in->of->spec->droop / 2)), aside = v3_cross(root->normal, in->way);
+    vec3 ahead = v3_unit(v3_step(heading(in), AXIS_Y, -in->of->spec->droop / 2)),
+         aside = v3_cross(root->normal, in->way);
     ahead = v3_step(ahead, aside, WAVE * in->of->spec->curl * sine(in->phase));
     float height = in->length * sine(in->lift);
     vec3 tip = v3_step(root->point, ahead, in->length);
@@ -155,7 +159,8 @@ static void add_ribbon(const card *in, surface *to)
 {
     const fur_spec *fur = in->of->spec;
     uint32_t segments = in->of->segments, first = to->mesh.vertex_count;
-    float step = in->length / (float)segments, layer = mix(1, 2.4f, fraction(in->phase)) * LEAST_HEIGHT * sine(in->lift);
+    float step = in->length / (float)segments,
+          layer = mix(1, 2.4f, fraction(in->phase)) * LEAST_HEIGHT * sine(in->lift);
     follicle over = in->root;
     vec3 point = over.point, ahead = heading(in), aside = v3_cross(over.normal, in->way);
     add_rung(in, &over, point, quat_rotate(quat_about(ahead, fur->kind == FUR_BRISTLES ? in->roll : 0), aside), 0, to);
@@ -163,7 +168,8 @@ static void add_ribbon(const card *in, surface *to)
         float along = (float)s / (float)segments, least = layer * in->length * sqrtf(along);
         /* Weight tells more the further from the root. */
         ahead = v3_unit(v3_step(ahead, AXIS_Y, -fur->droop * (2 * (float)s - 1) * 2 / square((float)segments)));
-        vec3 next = v3_step(v3_step(point, ahead, step), aside, step * WAVE * fur->curl * sine(in->phase + 2 * PI * WAVES * along));
+        vec3 next = v3_step(v3_step(point, ahead, step), aside,
+                            step * WAVE * fur->curl * sine(in->phase + 2 * PI * WAVES * along));
         over = pelt_under(in->on, &over, next);
         /* Hair lies on what is under it, and hangs free of what overhangs. */
         bool clings = fur->kind == FUR_HAIR && over.normal.y > OVERHANG;

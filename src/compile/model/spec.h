@@ -9,6 +9,7 @@
 #include "compile/model/spec_motion.h"
 #include "compile/model/spec_style.h"
 #include "compile/model/spec_usage.h"
+#include "compile/model/spec_wear.h"
 
 enum { MOST_TRIANGLES = 500000 };
 
@@ -75,6 +76,7 @@ typedef struct spec {
     LIST(material_spec) materials;
     LIST(socket_spec) sockets;
     holds_spec holds;
+    worn_specs wears;
     rig_spec rig;
     motion_spec motion;
     checks_spec checks;

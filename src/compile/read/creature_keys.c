@@ -1,6 +1,7 @@
 /* The top of a creature file, and the keys for its budget and its checks. */
 #include "compile/read/balls.h"
 #include "compile/read/gear_files.h"
+#include "compile/read/wear_files.h"
 
 /* clang-format off */
 #define OWNER budget_spec
@@ -69,6 +70,7 @@ const key_table creature_keys = {"creature", sizeof(OWNER), (const key_rule[]){
     MAP(fur, fur_keys, 16, "Coats, manes, hair, feathers, bristles and plates. A built-in skin brings its own."),
     MAP(materials, material_keys, 16, "The paint of pieces. Built in: bone, tooth, claw, eye."),
     RECORD(holds, holds_keys, "What is in its hands. Text alone stands for the right."),
+    MAP(wears, worn_keys, MOST_WORN, "Clothes and armour, by name or as a list."),
     MAP(sockets, socket_keys, 64, "Nodes for a game to hang things on, by their names."),
     RECORD(rig, rig_keys, "How the skin is bound."),
     RECORD(motion, motion_keys, "Its clips and how it plays them."),

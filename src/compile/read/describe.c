@@ -1,6 +1,7 @@
 #include "compile/read/describe.h"
 
 #include "compile/read/gear_files.h"
+#include "compile/read/wear_files.h"
 #include "io/json_tree.h"
 #include "io/json_writer.h"
 
@@ -21,7 +22,7 @@ static void gather(context *ctx, tables *found, const key_table *table)
 
 static tables all_tables(context *ctx)
 {
-    const key_table *const files[] = {&creature_keys, &clip_keys, &manner_keys, &more_keys, &gear_keys};
+    const key_table *const files[] = {&creature_keys, &clip_keys, &manner_keys, &more_keys, &gear_keys, &garment_keys};
     tables found = {0};
     for (uint32_t i = 0; i < COUNT_OF(files); i++)
         gather(ctx, &found, files[i]);

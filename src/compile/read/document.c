@@ -16,9 +16,10 @@ static const char *const shelf_folders[][3] = {
     [SHELF_BASICS] = {"basics", "kin", "faces"},
     [SHELF_SETS] = {"sets/"},
     [SHELF_GEAR] = {"gear/"},
+    [SHELF_WEAR] = {"wear/"},
 };
 static const char *const shelf_nouns[] = {
-    "plan, head or skin", "limb", "clip", "manner", "table", "file", "set", "gear"};
+    "plan, head or skin", "limb", "clip", "manner", "table", "file", "set", "gear", "garment"};
 
 static bool is_on_shelf(const embedded_file *file, shelf kind)
 {

@@ -14,7 +14,8 @@ typedef enum shelf {
     SHELF_TABLES,
     SHELF_BASICS,
     SHELF_SETS,
-    SHELF_GEAR
+    SHELF_GEAR,
+    SHELF_WEAR
 } shelf;
 
 /* The built-ins that a file stands on, at any depth of `extends`. */

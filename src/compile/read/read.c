@@ -7,8 +7,9 @@
 #include "compile/read/gear_files.h"
 #include "compile/read/motion_files.h"
 #include "compile/read/record.h"
-#include "compile/read/style.h"
 #include "compile/read/stock_materials.h"
+#include "compile/read/style.h"
+#include "compile/read/wear_files.h"
 #include "compile/recipe/recipe.h"
 
 static json with_count(context *ctx, const json *root, const char *path, const char *flag, uint32_t count)
@@ -170,6 +171,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
          own = document_of_input(&open, options, meshes, path);
     creature->chosen_head = open.last.chosen_head;
     json root = with_body(&open, options, meshes, &basics, own);
+    root = wear_files_spell_out(ctx, &root);
     if (!json_get(&root, "spine") && json_get(json_get(&root, "head"), "mouth"))
         root = document_with(ctx, &root, "motion.clips.jaw_open", (json){.type = JSON_OBJECT, .at = root.at});
     for (uint32_t i = 0; i < options->set_count; i++)
@@ -177,6 +179,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
     root = with_count(ctx, &root, "budget.triangles", "--triangles", options->triangles);
     root = with_count(ctx, &root, "budget.texture", "--texture", options->texture);
     root = stock_materials_add(ctx, &root);
+    root = wear_files_spell_out(ctx, &root);
     *merged = root = gear_files_spell_out(ctx, &root);
     for (uint32_t i = 0; i < options->clip_count; i++)
         root = motion_files_choose(ctx, &root, options->clips[i]);
@@ -194,6 +197,7 @@ void read_with_mesh(context *ctx, const sinew_options *options, const mesh_reade
     motion_spec *motion = &creature->motion;
     motion->floats = origin_has(&motion->from, "lives") ? motion->lives != LIVES_ON_GROUND : motion->floats;
     gear_files_load(&open, creature);
+    wear_files_load(&open, creature);
     motion_files_load(&open, json_get(&root, "motion"), motion);
     spec_report_usage(ctx, creature);
 }
