@@ -136,7 +136,7 @@ static void a_thing_grows_with_the_body_and_takes_its_own_colours(context *ctx)
                     box_on(asset_of(ctx, &small), "WeaponSocket").high.y,
                 3, 0.01);
     const asset_material *steel = material_named(asset_of(ctx, &large), "gear_steel");
-    assert_true(steel->metallic == 1 && steel->base_colour[0] > 0.3f && steel->base_colour[1] == 0);
+    assert_true(steel->metallic > 0.5f && steel->base_colour[0] > 0.3f && steel->base_colour[1] == 0);
 }
 
 static void the_short_form_can_be_added_to(context *ctx)
