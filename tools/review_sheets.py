@@ -1,41 +1,34 @@
 #!/usr/bin/env python3
-"""Draws every example and 24 random creatures, at rest and moving, for an art review. Needs ffmpeg.
+"""Draws a sheet of every example, 24 random creatures and 12 drawn ones, for an art review.
 
-Each creature gets four cells: at rest, on its way, at its blow, and dead. Ten creatures make a sheet.
+Each has whole views, close-ups of the face, and strips of its fastest way of going and of its attack.
 """
 import argparse
 import json
+import os
 import subprocess
+import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-A_SHEET = 10
+RANDOM, DRAWN = 24, 12
 
 
-def poses(clips: dict[str, Any]) -> list[str]:
-    going = next((name for name in ("run", "walk", "swim", "fly") if name in clips), "idle")
-    chosen = ["idle@0", f"{going}@{clips[going]['frames'] // 4}", "idle@0", "idle@0"]
-    if "attack" in clips:
-        blows = [event["time"] for event in clips["attack"]["events"] if event["name"] == "blow"]
-        chosen[2] = f"attack@{round(30 * blows[0]) if blows else clips['attack']['frames'] // 2}"
-    if "death" in clips:
-        chosen[3] = f"death@{clips['death']['frames']}"
-    return chosen
-
-
-def draw(program: str, creature: Path, work: Path, first_cell: int) -> None:
-    glb = work / "creature.glb"
-    glb.with_suffix(".manifest.json").unlink(missing_ok=True)  # or a failed build would draw the creature before
-    subprocess.run([program, "build", str(creature), "--force", "-o", str(glb)], stdout=subprocess.DEVNULL)
+def draw(program: str, creature: Path, work: Path, folder: Path) -> str:
+    glb = work / f"{creature.stem}.glb"
+    if subprocess.run([program, "build", str(creature), "--force", "-o", str(glb)], capture_output=True).returncode > 1:
+        return f"{creature.stem}: refused"
     manifest = json.loads(glb.with_suffix(".manifest.json").read_text())
-    # Only its file says which head a body with sockets wears.
-    source = creature if manifest["sockets"] else glb
-    for cell, (pose, angle) in enumerate(zip(poses(manifest["clips"]), ("40,10", "80,8", "55,10", "55,25"))):
-        picture = work / f"{first_cell + cell}.png"
-        subprocess.run([program, "sheet", str(source), "--pose", pose, "--angle", angle, "--size", "240",
-                        "-o", str(picture)], check=True, stdout=subprocess.DEVNULL)
+    going = [name for name in ("run", "fly", "walk", "swim", "idle") if name in manifest["clips"]][:1]
+    clips = going + [name for name in ("attack",) if name in manifest["clips"]]
+    # Only its file says which head a body with a socket for one wears.
+    source = creature if "HeadSocket" in manifest["sockets"] else glb
+    picture = folder / f"{creature.stem}.png"
+    subprocess.run([program, "sheet", str(source), "--rows", "views,face", "--clips", ",".join(clips),
+                    "--cell", "280", "-o", str(picture)], check=True, capture_output=True)
+    return str(picture)
 
 
 def main() -> None:
@@ -48,14 +41,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         creatures = sorted((ROOT / "examples").glob("*.jsonc"))
-        for seed in range(given.first_seed, given.first_seed + 24):
-            creatures.append(work / f"seed{seed}.jsonc")
+        for seed in range(given.first_seed, given.first_seed + RANDOM):
+            creatures.append(work / f"random{seed}.jsonc")
             creatures[-1].write_bytes(subprocess.check_output([given.program, "random", "--seed", str(seed)]))
-        for index, creature in enumerate(creatures):
-            draw(given.program, creature, work, 4 * index)
-            print(f"sheet {index // A_SHEET + 1}: {creature.stem}")
-        subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", str(work / "%d.png"), "-vf", f"tile=8x{A_SHEET // 2}",
-                        "-fps_mode", "passthrough", str(given.folder / "review%d.png")], check=True)
+        for seed in range(given.first_seed, given.first_seed + DRAWN):
+            creatures.append(work / f"drawn{seed}.jsonc")
+            subprocess.run([sys.executable, ROOT / "tests/long/drawn.py", "write", str(seed), creatures[-1]], check=True)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for line in pool.map(lambda creature: draw(given.program, creature, work, given.folder), creatures):
+                print(line)
 
 
 if __name__ == "__main__":
