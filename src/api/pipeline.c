@@ -117,6 +117,10 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     pieces_set_eyes_in_facets(&made->spec.styling, &shut.mesh, &made->pieces);
     end_stage(ctx, now, "skin", 0.18f);
     skin opened = mouth_open(ctx, made->plan, &insides, &shut);
+    pieces_drop_loose_teeth(
+        &made->spec.styling,
+        &(mesh){opened.mesh.positions, opened.mesh.corners, opened.closed_vertices, opened.closed_triangles},
+        &made->pieces);
     end_stage(ctx, now, "mouth", 0.005f);
     return opened;
 }
@@ -349,6 +353,7 @@ static void grow_creature(context *ctx, run *now)
     fur_grow(ctx, &now->fur, &now->painted, &now->made.packing.overlays);
     gear_add_to(ctx, &now->made.gear, &now->made.packing.overlays);
     wear_add_to(ctx, now->worn, &now->made.packing.overlays);
+    styled_overlays(ctx, &now->made.spec, &now->made.packing.overlays);
     spec_report_usage(ctx, &now->made.spec);
 }
 

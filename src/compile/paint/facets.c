@@ -269,3 +269,11 @@ void facets_of_pieces(context *ctx, const paint_subject *of, surface *pieces)
     }
     find_tangents(ctx, pieces);
 }
+
+void facets_of_surface(context *ctx, surface *of)
+{
+    bool had_tangents = of->tangents != NULL;
+    *of = unwelded(ctx, of);
+    if (had_tangents)
+        find_tangents(ctx, of);
+}

@@ -8,5 +8,7 @@
 void facets_of_skin(context *ctx, look *painted);
 /* Eyes keep their picture. */
 void facets_of_pieces(context *ctx, const paint_subject *of, surface *pieces);
+/* Only the normals, and any vertex colours. */
+void facets_of_surface(context *ctx, surface *of);
 
 #endif

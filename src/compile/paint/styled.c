@@ -1,5 +1,6 @@
 #include "compile/paint/styled.h"
 
+#include "base/text.h"
 #include "compile/paint/bake.h"
 #include "compile/paint/facets.h"
 #include "geom/adjacency.h"
@@ -113,4 +114,11 @@ void styled_pieces(context *ctx, const paint_subject *of, look *painted)
 {
     if (of->spec->styling.facets.from.name)
         facets_of_pieces(ctx, of, &painted->surfaces[SURFACE_PIECES]);
+}
+
+void styled_overlays(context *ctx, const spec *creature, overlays *all)
+{
+    for (overlay *each = all->meshes.items; creature->styling.facets.from.name && each < LIST_END(all->meshes); each++)
+        if (!text_equal(each->node, "fur"))
+            facets_of_surface(ctx, &each->surface);
 }

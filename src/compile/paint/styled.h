@@ -2,6 +2,7 @@
 #ifndef SINEW_PAINT_STYLED_H
 #define SINEW_PAINT_STYLED_H
 
+#include "compile/model/overlay.h"
 #include "compile/paint/paint.h"
 #include "compile/paint/shade.h"
 
@@ -11,5 +12,7 @@ void styled_smooth_masks(context *ctx, const paint_subject *of, const palette *p
 /* After paint_skin and paint_finish in turn. They do nothing in the natural style. */
 void styled_skin(context *ctx, const paint_subject *of, look *painted);
 void styled_pieces(context *ctx, const paint_subject *of, look *painted);
+/* Shades gear and lids flat, in a faceted style. They keep their paint, and fur its soft normals. */
+void styled_overlays(context *ctx, const spec *creature, overlays *all);
 
 #endif

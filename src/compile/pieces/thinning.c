@@ -74,3 +74,31 @@ void pieces_set_eyes_in_facets(const style_spec *style, const mesh *facets, piec
         eye->base = set;
     }
 }
+
+/* A point is inside if the triangles that a ray from it leaves by outnumber those that it enters by. */
+static bool is_inside(const mesh *closed, vec3 point)
+{
+    const vec3 way = {0.13f, -0.95f, 0.28f}; /* along no edge of a symmetric skin */
+    int winding = 0;
+    for (uint32_t t = 0; t < closed->triangle_count; t++) {
+        const uint32_t *corners = mesh_triangle(closed, t);
+        vec3 a = v3_sub(closed->positions[corners[0]], point), b = v3_sub(closed->positions[corners[1]], point),
+             c = v3_sub(closed->positions[corners[2]], point);
+        float side = v3_dot(a, v3_cross(b, c)) > 0 ? 1.0f : -1.0f;
+        if (side * v3_dot(way, v3_cross(a, b)) > 0 && side * v3_dot(way, v3_cross(b, c)) > 0 &&
+            side * v3_dot(way, v3_cross(c, a)) > 0)
+            winding += (int)side;
+    }
+    return winding > 0;
+}
+
+void pieces_drop_loose_teeth(const style_spec *style, const mesh *closed, piece_list *list)
+{
+    if (!style->coarse)
+        return;
+    uint32_t count = list->count;
+    list->count = 0;
+    for (const piece *each = list->items; each < list->items + count; each++)
+        if (!each->in_gum || is_inside(closed, v3_step(each->base, each->axis, -each->root)))
+            list->items[list->count++] = *each;
+}

@@ -11,5 +11,7 @@ uint32_t pieces_allot_in_style(context *ctx, const style_spec *style, piece_list
                                uint32_t budget);
 /* A coarse skin's facets may pass well over or under the form that an eye was set in, so this sets it in them. */
 void pieces_set_eyes_in_facets(const style_spec *style, const mesh *facets, piece_list *list);
+/* Takes off the list the teeth whose roots a coarse jaw is too thin to hold. */
+void pieces_drop_loose_teeth(const style_spec *style, const mesh *closed, piece_list *list);
 
 #endif

@@ -16,6 +16,8 @@ static const float BLUNT_HEIGHT = 0.88f; /* where a blunted profile starts to ro
 static const float DEGREES_A_SPAN = 50;  /* of a coarse profile's bend */
 static const float BARE_EYE_SINK = 0.3f; /* eye radii: with no socket, it must stand clear of the facets round it */
 static const float FLATTEST = 0.22f; /* a coarse fin's thickness against its breadth, or its edge would be slivers */
+static const float SNUG_BLEND =
+    0.35f; /* blending swells flesh, and this is all that a body with no room for it takes */
 static const float MITTEN_SPLAY = 0.05f;    /* what fingers keep of theirs */
 static const float COARSE_RAY_GIRTH = 1.5f; /* or the long facets of a wing's fingers would be slivers */
 enum { COARSE_FEATHERS = 4, MOST_COARSE_RAYS = 4, FEW_PIECES = 3, FEWEST_TEETH = 4, MOST_OUTLINE_ROWS = 16 };
@@ -403,6 +405,16 @@ void style_forms(context *ctx, spec *creature)
     float slender = trunk_slenderness(creature);
     body.length = mix(1, body.length, slender);
     body.trunk_girth = mix(1, body.trunk_girth, slender);
+    body.fullness *= slender;
+    body.girth = mix(1, body.girth, slender);
+    /* A wing is folded to lie along the flank as it was written. */
+    for (const limb_spec *each = creature->limbs.items; each < LIST_END(creature->limbs); each++) {
+        if (each->membrane.to.from.name && !each->membrane.feathers) {
+            body.trunk_girth = 1;
+            style->body.blend = lesser(style->body.blend, SNUG_BLEND);
+        }
+    }
+    style->body.blend = mix(lesser(style->body.blend, SNUG_BLEND), style->body.blend, slender);
     bool keeps_places = has_placed_flesh(creature);
     if (keeps_places)
         body.length = body.trunk_girth = body.neck_length = body.end_length = 1;
