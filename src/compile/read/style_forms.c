@@ -403,6 +403,9 @@ void style_forms(context *ctx, spec *creature)
     style->coarse = triangles < style->facets.coarse_below * (float)(1 + creature->heads.count);
     body_style body = style->body;
     float slender = trunk_slenderness(creature);
+    /* With no neck, the forelegs stand right behind the jaw, and a shorter trunk would crowd them. */
+    for (const limb_spec *each = creature->limbs.items; each < LIST_END(creature->limbs); each++)
+        slender *= each->role == SINEW_LEG && is_neckless(creature, &creature->head) ? 0 : 1;
     body.length = mix(1, body.length, slender);
     body.trunk_girth = mix(1, body.trunk_girth, slender);
     body.fullness *= slender;
