@@ -120,6 +120,15 @@ static void a_toon_is_flat_and_bright_and_keeps_only_bold_markings(context *ctx)
     assert_true(same_bytes(toon.built.glb, veined.built.glb));
 }
 
+/* The example that showed it: so flat a face puts its eyes down before its muzzle. */
+static void a_toons_lids_stay_above_the_floor_as_it_feeds(context *ctx)
+{
+    const char *sets[] = {"motion.set=null", "motion.stance=null", "motion.clips.sleep=null", "motion.clips.lie_down=null",
+                          "motion.clips.wake=null", "motion.clips.eat=graze"};
+    built made = build_with(ctx, (sinew_options){.path = "examples/kitten.jsonc", .texture = 64, .sets = sets, .set_count = COUNT_OF(sets)});
+    require_status(&made, SINEW_OK);
+}
+
 static void a_toons_eye_has_a_catchlight_in_a_large_pupil(context *ctx)
 {
     specimen made = specimen_from(ctx, build_members(ctx, (sinew_options){.texture = 1024, .triangles = 2000},
@@ -238,6 +247,7 @@ int main(void)
         TEST(natural_is_the_default_and_an_unknown_style_is_refused),
         TEST(a_toon_has_a_larger_head_and_larger_hands_and_paws),
         TEST(a_toon_is_flat_and_bright_and_keeps_only_bold_markings),
+        TEST(a_toons_lids_stay_above_the_floor_as_it_feeds),
         TEST(a_toons_eye_has_a_catchlight_in_a_large_pupil),
         TEST(a_toon_has_fewer_teeth_and_keeps_its_tusks),
         TEST(each_facet_has_one_normal_and_one_colour),
