@@ -123,9 +123,12 @@ static void a_toon_is_flat_and_bright_and_keeps_only_bold_markings(context *ctx)
 /* The example that showed it: so flat a face puts its eyes down before its muzzle. */
 static void a_toons_lids_stay_above_the_floor_as_it_feeds(context *ctx)
 {
-    const char *sets[] = {"motion.set=null", "motion.stance=null", "motion.clips.sleep=null", "motion.clips.lie_down=null",
-                          "motion.clips.wake=null", "motion.clips.eat=graze"};
-    built made = build_with(ctx, (sinew_options){.path = "examples/kitten.jsonc", .texture = 64, .sets = sets, .set_count = COUNT_OF(sets)});
+    const char *sets[] = {
+        "motion.set=null",        "motion.stance=null",     "motion.clips.sleep=null", "motion.clips.lie_down=null",
+        "motion.clips.wake=null", "motion.clips.eat=graze", "head.eyes.eye.sink=0.2"};
+    built made = build_with(
+        ctx,
+        (sinew_options){.path = "examples/kitten.jsonc", .texture = 64, .sets = sets, .set_count = COUNT_OF(sets)});
     require_status(&made, SINEW_OK);
 }
 
