@@ -21,7 +21,8 @@ typedef struct wear_part_spec {
     uint32_t form, only, studs;
     float shift, width, length, around, arc;
     vec2 span;
-    float lift, thickness, flare, point, ridge, rim, stiffness, stud_size, stud_row, buckle, taper, ragged, folds;
+    float lift, thickness, flare, point, ridge, crown, rim, stiffness, stud_size, stud_row, buckle, taper, ragged,
+        folds;
     bool fine;
 } wear_part_spec;
 

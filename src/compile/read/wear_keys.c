@@ -47,6 +47,7 @@ static const key_table wear_part_keys = {"garment part", sizeof(OWNER), (const k
     NUMBER(flare, "radii", -1, 1, "0", "By which its far edge stands out; below 0, its near edge."),
     NUMBER(point, "share", -1, 1, "0", "Of its width or length, by which the middle of its far edge is longer; below 0, of its near edge."),
     NUMBER(ridge, "radii", 0, 1, "0", "The height of a keel down its middle."),
+    NUMBER(crown, "radii", 0, 2, "0", "By which a shell's top is drawn to a point."),
     NUMBER(rim, "radii", 0, 0.5, "0", "The width of a rolled edge in the trim."),
     NUMBER(stiffness, "share", 0, 1, "0", "0 bends with the skin, and 1 moves whole."),
     COUNT(studs, 0, 48, "0", "How many, in the trim. A small budget has none."),

@@ -1,6 +1,7 @@
 /* Hangs cloth in the frames of a clip. Each link swings toward its weight and the wind, and is held outside the legs
  * by an angle and not by a distance, so that no kick is quick enough to get through it. */
 #include "base/jobs.h"
+#include "base/text.h"
 #include "compile/wear/parts.h"
 
 enum { BALLS_A_BONE = 6, MOST_BALLS = 48 };
@@ -29,6 +30,9 @@ typedef struct cloth {
     uint32_t ball_count;
     float length;
     const take *takes;
+    uint32_t take_count;
+    struct scene **scenes; /* these two for each frame of each take */
+    struct swing **swings;
 } cloth;
 
 /* How far each link is turned out from hanging straight down the body, and how fast. */
@@ -238,33 +242,79 @@ static vec3 velocity_of(const take *in)
     return v3_scale(in->frames[in->frame_count - 1].travel, in->loop ? 1 / in->seconds : 0);
 }
 
-static void drape_take(context *worker, void *data, uint32_t index)
+static void swing_through(context *worker, void *data, uint32_t index)
 {
     const cloth *of = data;
     const take *in = &of->takes[index];
-    scene *scenes = TEMP(worker, scene, in->frame_count);
-    swing *swings = TEMP(worker, swing, in->frame_count), state = {0};
+    swing state = {0};
     for (uint32_t f = 0; f < in->frame_count; f++) {
         context_heed_cancel_at(worker, f);
-        scenes[f] = scene_of(of, in, &in->frames[f], velocity_of(in));
+        of->scenes[index][f] = scene_of(of, in, &in->frames[f], velocity_of(in));
     }
     /* A loop is run until it repeats: for a second, by when the start is forgotten. */
     uint32_t steps = in->frame_count - in->loop, lead = in->loop ? FRAMES_A_SECOND : 0;
     for (uint32_t n = 0; n < lead + steps; n++) {
+        context_heed_cancel_at(worker, n);
         uint32_t f = (n + lead * (steps - 1)) % steps;
         float time = take_time(in, f),
               lively = in->loop ? (float)(n > 0) : smoothstep(0, SETTLING, lesser(time, in->seconds - time));
-        swing_on(of, &scenes[f], take_time(in, 1), lively, &state);
-        swings[f] = state;
+        swing_on(of, &of->scenes[index][f], take_time(in, 1), lively, &state);
+        of->swings[index][f] = state;
+    }
+}
+
+static uint32_t find_take(const cloth *of, const char *name)
+{
+    for (uint32_t i = 0; i < of->take_count; i++)
+        if (text_equal(of->takes[i].name, name))
+            return i;
+    return NONE;
+}
+
+/* How the cloth must hang as a take starts, to follow the one before it. */
+static const swing *start_of(const cloth *of, uint32_t index)
+{
+    for (uint32_t n = 0; n < of->take_count; n++) {
+        uint32_t before = find_take(of, of->takes[index].comes_from);
+        if (before == NONE || of->takes[before].loop)
+            return of->swings[before == NONE ? index : before];
+        uint32_t after = find_take(of, of->takes[before].goes_to);
+        if (after == NONE || after == index)
+            return &of->swings[before][of->takes[before].frame_count - 1];
+        index = after;
+    }
+    return of->swings[index];
+}
+
+static void lean_toward(const swing *from, const swing *goal, float share, swing *to)
+{
+    for (uint32_t k = 0; k < MOST_LINKS; k++) {
+        to->angles[k] += share * (goal->angles[k] - from->angles[k]);
+        to->asides[k] += share * (goal->asides[k] - from->asides[k]);
+    }
+}
+
+static void pose_through(context *worker, void *data, uint32_t index)
+{
+    const cloth *of = data;
+    const take *in = &of->takes[index];
+    uint32_t steps = in->frame_count - in->loop, after = find_take(of, in->goes_to);
+    const swing *own = of->swings[index], *last = &own[steps - 1], *start = start_of(of, index),
+                *end = after == NONE ? last : start_of(of, after);
+    swing *joined = TEMP(worker, swing, steps);
+    float ease = lesser(SETTLING, in->seconds / 2);
+    for (uint32_t f = 0; f < steps; f++) {
+        joined[f] = own[f];
+        lean_toward(own, start, smoothstep(ease, 0, take_time(in, f)), &joined[f]);
+        lean_toward(last, end, smoothstep(ease, 0, in->seconds - take_time(in, f)), &joined[f]);
     }
     for (uint32_t f = 0; f < in->frame_count; f++) {
         context_heed_cancel_at(worker, f);
-        pose_chain(worker, of, &scenes[f % steps], &swings[f % steps], &in->frames[f]);
+        pose_chain(worker, of, &of->scenes[index][f % steps], &joined[f % steps], &in->frames[f]);
         if (!in->betweens || !in->betweens[f].turns || f + 1 == in->frame_count)
             continue;
-        swing half = swings[f];
-        for (uint32_t k = 0; k < of->chain->links; k++)
-            half.angles[k] = mix(half.angles[k], swings[(f + 1) % steps].angles[k], 0.5f);
+        swing half = joined[f];
+        lean_toward(&joined[f], &joined[(f + 1) % steps], 0.5f, &half);
         const scene between = scene_of(of, in, &in->betweens[f], velocity_of(in));
         pose_chain(worker, of, &between, &half, &in->betweens[f]);
     }
@@ -274,12 +324,20 @@ void wear_drape(context *ctx, const outfit *of, const take *takes, uint32_t coun
 {
     for (uint32_t i = 0; of && count && i < of->parts.count; i++) {
         const wear_item *item = &of->parts.items[i];
-        cloth own = {of, &item->chain, item->seat.bone, .takes = takes};
         if (!item->chain.links || !item->chain.vertex_count)
             continue;
+        scratch_mark mark = scratch_begin(ctx);
+        cloth own = {of, &item->chain, item->seat.bone, .takes = takes, count, TEMP(ctx, scene *, count)};
+        own.swings = TEMP(ctx, swing *, count);
+        for (uint32_t t = 0; t < count; t++) {
+            own.scenes[t] = TEMP_UNSET(ctx, scene, takes[t].frame_count);
+            own.swings[t] = TEMP(ctx, swing, takes[t].frame_count);
+        }
         for (uint32_t k = 0; k < item->chain.links; k++)
             own.length += v3_distance(item->chain.joints[k], item->chain.joints[k + 1]);
         find_legs(&own);
-        jobs_run(ctx, count, drape_take, &own);
+        jobs_run(ctx, count, swing_through, &own);
+        jobs_run(ctx, count, pose_through, &own);
+        scratch_rewind(ctx, mark);
     }
 }

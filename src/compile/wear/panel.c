@@ -122,7 +122,7 @@ static void let_fall(const hanging *of, wear_sheet *sheet)
 static void fold_and_tear(const outfit *in, const hanging *of, wear_sheet *sheet)
 {
     const wear_part_spec *design = of->item->design;
-    float unit = of->item->seat.radius;
+    float unit = of->item->seat.depth;
     dice luck = dice_for(in->spec->seed, design->from.name);
     for (uint32_t c = 0; c < sheet->columns; c++) {
         float crest = dice_between(&luck, 0.55f, 1) * (float)((c + sheet->columns / 2 + 1) % 2);
@@ -154,7 +154,7 @@ static void bind_to_chain(const outfit *in, const hanging *of, wear_sheet *sheet
             each->loose = true;
         }
     }
-    float folds = 2 * of->item->design->folds * of->item->seat.radius;
+    float folds = 2 * of->item->design->folds * of->item->seat.depth;
     for (uint32_t k = 0; k <= chain->links; k++)
         chain->joints[k] = v3_step(top[(size_t)k * rows_a_link * sheet->columns + middle].point, of->out,
                                    -folds * sqrtf((float)k / (float)chain->links));

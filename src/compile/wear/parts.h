@@ -12,6 +12,7 @@ typedef struct wear_seat {
     uint32_t bone;
     affine frame;
     float radius; /* the unit of a garment's lengths */
+    float depth;  /* that of its lifts and thicknesses */
     float length;
     vec2 girth;     /* roughly, along x and z */
     bool slanting;  /* it cuts across the trunk */
@@ -72,6 +73,8 @@ struct outfit {
 
 /* seats.c */
 bool wear_trunk_is_upright(const body *of);
+/* True if a band there would lie over an eye or a mouth that is in the trunk. */
+bool wear_crosses_face(const plan *in, const wear_seat *seat);
 /* With none, `lack` says why. Fails if `name` is neither a place nor a bone. */
 wear_seats wear_find_seats(context *ctx, const plan *in, const worn_spec *worn, const char *name, place at,
                            const char **lack);

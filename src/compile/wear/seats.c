@@ -3,9 +3,12 @@
 #include "compile/model/fur_measures.h"
 #include "compile/wear/parts.h"
 
-static const float UPRIGHT = 0.7f;      /* the least rise of a bone that a belt can sit round and cloth hang from */
-static const float LARGEST_UNIT = 0.1f; /* of the body's size, so that a ball of a body gets no giant's belt */
-static const float FLESH = 1.12f;       /* of a bone's radius, with its muscles */
+static const float UPRIGHT = 0.7f;        /* the least rise of a bone that a belt can sit round and cloth hang from */
+static const float LARGEST_UNIT = 0.1f;   /* of the body's size, so that a ball of a body gets no giant's belt */
+static const float LEGLESS_DEPTH = 0.03f; /* the same, for its thickness */
+static const float FLESH = 1.12f;         /* of a bone's radius, with its muscles */
+static const float BAND_ROOM = 0.35f, FACE_REACH = 1.4f; /* radii along the trunk, and girths out from it */
+enum { MOST_SLIDES = 16 };
 /* Shares of their bones: */
 static const float HIP_LINE = 0.62f, TORSO_WAIST = 0.95f, SHOULDER_JOINT = 0.06f, CUFF = 0.62f, STRAP_ON_GIRDLE = 0.56f;
 /* Shares of a level spine: */
@@ -42,6 +45,12 @@ bool wear_trunk_is_upright(const body *of)
     return first_upright(of) != NONE;
 }
 
+/* A body with no legs lies on what it wears, and its skin must still be seen to touch the floor. */
+static float depth_for(const body *of, float radius)
+{
+    return lesser(radius, (skeleton_bears_leg(of, HIPS_BONE) ? LARGEST_UNIT : LEGLESS_DEPTH) * of->size);
+}
+
 static wear_seat seat_on(const body *of, uint32_t b, float along)
 {
     const bone *own = &of->bones[b];
@@ -51,6 +60,7 @@ static wear_seat seat_on(const body *of, uint32_t b, float along)
                                 FLESH * mix(own->radius.y, own->end_radius.y, within)}};
     made.frame.origin = v3_mix(own->start, own->end, along);
     made.radius = lesser((made.girth.x + made.girth.y) / 2, LARGEST_UNIT * of->size);
+    made.depth = depth_for(of, made.radius);
     return made;
 }
 
@@ -81,6 +91,25 @@ static void add_on_spine(seeker *in, float share)
     }
 }
 
+static bool passes_over(const wear_seat *seat, vec3 point, float room)
+{
+    vec3 at = affine_local(&seat->frame, point);
+    return fabsf(at.y) < room + BAND_ROOM * seat->radius &&
+           square(at.x / seat->girth.x) + square(at.z / seat->girth.y) < square(FACE_REACH);
+}
+
+bool wear_crosses_face(const plan *in, const wear_seat *seat)
+{
+    bool crosses = false;
+    if (in->body.bones[seat->bone].kind != BONE_SPINE)
+        return false;
+    for (const eye_plan *eye = in->eyes.items; eye < LIST_END(in->eyes); eye++)
+        crosses |= passes_over(seat, in->pieces.items[eye->piece].base, in->pieces.items[eye->piece].width);
+    for (const mouth_plan *mouth = in->mouths.items; mouth < LIST_END(in->mouths); mouth++)
+        crosses |= v3_most(mouth->face) > 0 && passes_over(seat, mouth->frame.origin, mouth_unit(mouth) / 2);
+    return crosses;
+}
+
 static void find_waist(seeker *in)
 {
     uint32_t b = first_upright(in->body);
@@ -88,6 +117,10 @@ static void find_waist(seeker *in)
         add_on_spine(in, GIRTH);
     else
         add_seat(in, b, b == HIPS_BONE ? HIP_LINE : TORSO_WAIST);
+    /* Where the face is in the trunk, the waist is under it. */
+    wear_seat *made = in->found.items;
+    for (uint32_t n = 0; in->found.count && n < MOST_SLIDES && wear_crosses_face(in->plan, made); n++)
+        made->frame.origin = v3_step(made->frame.origin, made->frame.y, -made->radius / 4);
 }
 
 static void find_chest(seeker *in)
@@ -172,9 +205,10 @@ static void add_head(seeker *in, uint32_t b)
     const shape *skull = plan_skull(in->plan, b);
     affine frame = in->body->bones[b].frame;
     frame.origin = skull->frame.origin;
+    float radius = v3_dot(skull->radii, v3(1, 1, 1)) / 3;
     if (in->found.count < MOST_SEATS)
         in->found.items[in->found.count++] = (wear_seat){
-            b, frame, v3_dot(skull->radii, v3(1, 1, 1)) / 3, 2 * skull->radii.y, {skull->radii.x, skull->radii.z}};
+            b, frame, radius, depth_for(in->body, radius), 2 * skull->radii.y, {skull->radii.x, skull->radii.z}};
 }
 
 static void find_heads(seeker *in)

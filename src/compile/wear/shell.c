@@ -199,7 +199,7 @@ static void add_collar(context *ctx, outfit *to, const dome *of, gear_ball round
     vec3 way = v3_unit(v3_sub(round.centre, of->frame.origin));
     if (angle_from_top(of, round.centre) > of->reach || round.radius < THINNEST_HORN * of->item->seat.radius)
         return;
-    float out = mould_at(of, way) + (design->lift + design->thickness) * of->item->seat.radius;
+    float out = mould_at(of, way) + (design->lift + design->thickness) * of->item->seat.depth;
     wear_add_collar(ctx, to, of->item, &(wear_vertex){v3_step(of->frame.origin, way, out), way, .weights = of->weights},
                     round.radius);
 }

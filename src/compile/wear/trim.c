@@ -76,7 +76,7 @@ typedef struct solid_sheet {
     outfit *outfit;
     const wear_item *item;
     wear_sheet *sheet;
-    float unit, thickness;
+    float unit, depth, thickness;
     float width; /* from its near edge to its far one, in the middle */
     bool has_pole;
 } solid_sheet;
@@ -110,7 +110,10 @@ static void add_moulding(context *ctx, const solid_sheet *of, edge which, const 
                  step = is_row ? sheet->columns : 1,
                  inner = which == EDGE_FAR || which == EDGE_LAST ? own - step : own + step;
         const wear_vertex *at = &sheet->vertices[own];
-        vec3 outward = v3_unit(v3_across(v3_sub(at->point, sheet->vertices[inner].point), at->normal));
+        /* At a pole the sides meet, so there they face as they do a row further down. */
+        uint32_t further = of->has_pole && !r ? sheet->columns : 0;
+        vec3 outward = v3_unit(v3_across(
+            v3_sub(sheet->vertices[own + further].point, sheet->vertices[inner + further].point), at->normal));
         for (uint32_t k = 0; k < points; k++)
             made[k * count + i] = moved(*at, outward, section[k]);
     }
@@ -122,7 +125,7 @@ static void add_edges(context *ctx, const solid_sheet *of)
     const wear_part_spec *design = of->item->design;
     bool metal = of->item->material.finish == WEAR_METAL;
     /* Leather's edge runs down to the skin, and a plate's only turns in. */
-    float rim = design->rim * of->unit, depth = of->thickness + (metal ? GAP : design->lift + 2 * GAP) * of->unit;
+    float rim = design->rim * of->unit, depth = of->thickness + (metal ? GAP : design->lift + 2 * GAP) * of->depth;
     const section_point cut[] = {{{0, 0}, {0.8f, 0.6f}, metal ? WORN_SHADE : 0},
                                  {{0.3f * of->thickness, -depth}, {1, -0.1f}, EDGE_SHADE}},
                         rolled[] = {{{-rim, 0}, {-0.75f, 0.65f}, EDGE_SHADE},
@@ -182,7 +185,7 @@ static void add_studs(context *ctx, const solid_sheet *of)
     const wear_part_spec *design = of->item->design;
     float radius = design->stud_size * of->unit * (design->form == WEAR_BAND ? sqrtf(of->item->worn->size) : 1);
     const section_point section[] = {{{0, -0.1f * radius}, {0.85f, 0.5f}, -0.25f},
-                                     {{-radius, 0.7f * radius}, {0, 1}, 2 * WORN_SHADE}};
+                                     {{-radius, 0.7f * radius * of->depth / of->unit}, {0, 1}, 2 * WORN_SHADE}};
     for (uint32_t i = 0; of->outfit->detail >= LEAST_FOR_STUDS && i < design->studs; i++) {
         float u = ((float)i + 0.5f) / (float)design->studs;
         if (design->buckle > 0 && fabsf(u - 0.5f) * (float)design->studs < 1)
@@ -242,11 +245,11 @@ static void raise_face(const solid_sheet *of)
     bool metal = of->item->material.finish == WEAR_METAL;
     for (wear_vertex *each = sheet->vertices; each < sheet->vertices + (size_t)sheet->columns * sheet->rows; each++) {
         vec2 at = each->uv;
-        float keel = of->has_pole && sheet->closed ? square(square(1 - at.y)) : square(wear_middleness(at.x)),
+        float keel = square(wear_middleness(at.x)), peak = of->has_pole ? square(square(1 - at.y)) : 0,
               flare = design->flare * (design->flare > 0 ? square(at.y) : -square(1 - at.y)),
-              height = GAP + design->lift + flare + design->ridge * keel;
+              height = GAP + design->lift + flare + design->ridge * keel + design->crown * peak;
         each->point =
-            v3_step(each->point, each->normal, height * of->unit + of->thickness * (float)(1 + of->item->seat.layer));
+            v3_step(each->point, each->normal, height * of->depth + of->thickness * (float)(1 + of->item->seat.layer));
         each->shade = !metal                             ? 0
                       : design->rim > 0 && !of->has_pole ? UNDER_SHADE * (1 - at.y)
                       : design->ridge > 0                ? WORN_SHADE * (2 * keel - 0.5f)
@@ -287,7 +290,8 @@ void wear_add_solid(context *ctx, outfit *to, const wear_item *item, wear_sheet 
                        item,
                        sheet,
                        item->seat.radius,
-                       design->thickness * item->seat.radius,
+                       item->seat.depth,
+                       design->thickness * item->seat.depth,
                        .has_pole = design->form == WEAR_SHELL && design->span.x == 0};
     for (uint32_t r = 1, c = sheet->columns / 2; r < sheet->rows; r++)
         own.width += v3_distance(sheet->vertices[r * sheet->columns + c].point,

@@ -7,6 +7,7 @@ static const float BUDGET_SHARE = 0.26f;                    /* the most that it 
 static const float SPARE_BUDGET = 1000, FULL_BUDGET = 6000; /* triangles, at the least detail and the most */
 static const float LEAST_FOR_FINE = 0.3f;                   /* of detail */
 static const float FUR_NEAR = 0.25f, FUR_CLEAR = 0.7f;      /* of its length, between which fur comes back */
+static const float LONGEST_FUR = 0.04f; /* of the body's size: longer locks may fall over what is worn */
 
 static wear_material_spec material_for(context *ctx, const worn_spec *worn, bool trim)
 {
@@ -75,7 +76,11 @@ static void add_worn(context *ctx, outfit *to, const worn_spec *worn)
         wear_item made = item_of(ctx, worn, design);
         for (uint32_t i = 0; i < seats.count; i++) {
             made.seat = seats.items[i];
-            if (design->form != WEAR_PANEL || wear_panel_hangs(of, &made))
+            if (design->form == WEAR_BAND && wear_crosses_face(to->plan, &made.seat))
+                lack = "room for it clear of its face";
+            else if (design->form == WEAR_PANEL && !wear_panel_hangs(of, &made))
+                lack = "room for it to hang";
+            else
                 *PUSH(ctx, to->parts) = made;
         }
         if (to->parts.count > MOST_PIECES_WORN)
@@ -175,17 +180,28 @@ gear wear_fit(context *ctx, outfit *of, const skin *on, const weights *bound, co
 
 void wear_clear_fur(context *ctx, const outfit *of, float *masks)
 {
-    for (uint32_t v = 0; of && masks && v < of->skin->closed_vertices; v++) {
+    if (!of || !masks)
+        return;
+    scratch_mark mark = scratch_begin(ctx);
+    uint32_t count = of->skin->closed_vertices;
+    float *aways = TEMP(ctx, float, count);
+    for (uint32_t v = 0; v < count; v++) {
         context_heed_cancel_at(ctx, v);
-        float away = FAR;
+        aways[v] = FAR;
         for (const gear_ball *each = of->covered.items; each < LIST_END(of->covered); each++)
-            away = lesser(away, v3_distance(each->centre, of->skin->mesh.positions[v]) - each->radius);
-        for (uint32_t i = 0; i < of->spec->fur.count; i++) {
-            float *mask = &masks[(size_t)i * of->skin->closed_vertices + v];
-            if (*mask > 0)
-                *mask *= smoothstep(FUR_NEAR, FUR_CLEAR, away / fur_length(of->plan, &of->spec->fur.items[i]));
-        }
+            aways[v] = lesser(aways[v], v3_distance(each->centre, of->skin->mesh.positions[v]) - each->radius);
     }
+    for (const fur_spec *fur = of->spec->fur.items; fur < LIST_END(of->spec->fur); fur++, masks += count) {
+        float length = lesser(fur_length(of->plan, fur), LONGEST_FUR * of->plan->body.size), had = 0, left = 0;
+        for (uint32_t v = 0; v < count; v++) {
+            had = greater(had, masks[v]);
+            masks[v] *= smoothstep(FUR_NEAR * length, FUR_CLEAR * length, aways[v]);
+            left = greater(left, masks[v]);
+        }
+        if (left < had / 4)
+            usage_mark_keys(&fur->from, NULL, USAGE_UNNEEDED, "what is worn covers it; remove one or the other");
+    }
+    scratch_rewind(ctx, mark);
 }
 
 void wear_add_to(context *ctx, const outfit *of, overlays *to)
