@@ -141,6 +141,7 @@ struct skeleton {
     float size;   /* the greatest dimension, roughly, as it stands */
     float metres; /* to the unit of length; the compiler knows it only roughly until the idle is posed */
     struct pose bind;
+    bool hard; /* in the compiler: its skin is stone or shell, and bends only where it must */
     bool soft; /* its root squashes and stretches */
     face_rule *face_rules;
     uint32_t face_rule_count;

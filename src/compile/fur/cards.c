@@ -4,7 +4,9 @@
  * two-sided material would turn those normals inward on the back of a card; so backs are triangles of their own. */
 #include "compile/fur/parts.h"
 
-static const float ROOT_SHADE = 0.72f;
+static const float ROOT_SHADE = 0.62f;
+static const float ROUNDING = 0.28f; /* how far the normals lean out at a card's edges, so that it is seen as a clump */
+static const float NARROW_ROOT = 0.55f;                                              /* of a lock's width */
 static const float STRAY = 32 * DEGREE, LENGTH_SPREAD = 0.45f, SHADE_SPREAD = 0.26f; /* at an `uneven` of 1 */
 static const float ROOT_DEPTH = 0.02f;                                               /* of its length */
 static const float WING_HEIGHT = 0.3f; /* of the tip's, for a tuft's side corners: it is a tent, and shows from aside */
@@ -30,7 +32,20 @@ static vec3 lie_of(const pelt *on, const fur_spec *of, const follicle *at)
     vec3 comb =
         origin_has(&of->from, "comb") || of->kind != FUR_HAIR || fur_is_placed(of) ? of->comb : v3(0.6f, 0, -0.2f);
     vec3 way = v3_add(pelt_vector(on, at, on->grain), at->point.x < 0 ? v3_mirror(comb) : comb);
+    /* Long hair falls straight down what is steep. */
+    if (of->kind == FUR_HAIR || of->kind == FUR_MANE)
+        way.y -= of->droop * smoothstep(0.8f, 0.1f, at->normal.y);
     return v3_unit_or(v3_across(way, at->normal), v3_perpendicular(at->normal));
+}
+
+/* On the end of a tail, fur points on and does not splay. */
+static float least_lift(const pelt *on, const follicle *at)
+{
+    const body *of = &on->of->plan->body;
+    uint32_t b = on->of->skin->marks[mesh_triangle(&on->closed, at->triangle)[0]].bone;
+    if (b == NONE || of->bones[b].limb == NONE || b != limb_last(&of->limbs[of->bones[b].limb]))
+        return 0;
+    return PI / 2 - v3_angle(of->bones[b].frame.y, at->normal);
 }
 
 /* Of those whose carriers are near the root, the nearest. */
@@ -69,7 +84,7 @@ static card card_at(const pelt *on, const crop *of, const follicle *root, dice *
                   quat_rotate(quat_about(root->normal, STRAY * fur->uneven * draws[0]), lie_of(on, fur, root)),
                   size * of->length * (1 + LENGTH_SPREAD * fur->uneven * draws[1]),
                   size * of->width,
-                  lesser(fur->lift * (1 + fur->uneven * draws[2]), 90) * DEGREE,
+                  clamp(fur->lift * (1 + 0.7f * fur->uneven * draws[2]) * DEGREE, least_lift(on, root), PI / 2),
                   rolls[fur->kind] * (fur->kind == FUR_BRISTLES ? 1 + 0.5f * draws[3] : draws[3]),
                   PI * draws[4],
                   (1 + SHADE_SPREAD * fur->uneven * draws[5]) / STRAND_BRIGHTNESS,
@@ -90,7 +105,8 @@ static uint32_t add_vertex(const card *in, const follicle *over, vec3 point, flo
     if (creature->spine.count && !creature->motion.floats)
         point.y = greater(point.y, 0);
     const follicle *holder = fur->kind == FUR_WHISKERS || fur->kind == FUR_BRISTLES ? &in->root : over;
-    return fur_add_vertex(to, point, over->normal, (vec2){mix(in->left, in->right, across), along},
+    vec3 normal = v3_unit(v3_step(over->normal, v3_cross(in->root.normal, in->way), ROUNDING * (1 - 2 * across)));
+    return fur_add_vertex(to, point, normal, (vec2){mix(in->left, in->right, across), along},
                           v3_scale(v3_mul(v3_mul(colour, fur->tint), shade), in->shade),
                           pelt_weights(in->on, holder, in->hair_bone, MOST_SWING * along * sqrtf(along)));
 }
@@ -144,6 +160,7 @@ static vec3 out_of_flesh(const card *in, vec3 point, float least)
 static void add_rung(const card *in, const follicle *over, vec3 point, vec3 across, float along, surface *to)
 {
     float half = in->width / 2 * (in->of->spec->kind == FUR_WHISKERS ? 1 - 0.7f * along : 1);
+    half *= along == 0 && in->of->segments > 1 ? NARROW_ROOT : 1;
     for (uint32_t k = 0; k < 2; k++) {
         vec3 edge = v3_step(point, across, k ? -half : half);
         follicle under = pelt_under(in->on, over, edge);

@@ -17,9 +17,9 @@ static const struct {
     float layers; /* how many cards lie over each point, counting their cut corners */
     uint32_t fewest_segments;
 } kinds[FUR_KINDS] = {
-    [FUR_COAT] = {LOOK_TUFT, 3.6f, 0},        [FUR_MANE] = {LOOK_LOCK, 9, 2},
-    [FUR_HAIR] = {LOOK_LOCK, 16, 2},          [FUR_FEATHERS] = {LOOK_FEATHER, 2.8f, 1},
-    [FUR_BRISTLES] = {LOOK_BRISTLE, 1.3f, 1}, [FUR_WHISKERS] = {LOOK_LOCK, 2, 2},
+    [FUR_COAT] = {LOOK_TUFT, 4.4f, 0},        [FUR_MANE] = {LOOK_LOCK, 9, 2},
+    [FUR_HAIR] = {LOOK_LOCK, 16, 2},          [FUR_FEATHERS] = {LOOK_FEATHER, 3.6f, 1},
+    [FUR_BRISTLES] = {LOOK_BRISTLE, 1.3f, 1}, [FUR_WHISKERS] = {LOOK_LOCK, 6, 2},
     [FUR_PLATES] = {LOOK_PLATE, 1, 1},
 };
 
@@ -75,8 +75,8 @@ static crop crop_of(context *ctx, const pelt *on, uint32_t index)
     crop made = {fur, on->of->masks + (size_t)index * on->closed.vertex_count, .length = fur_length(on->of->plan, fur)};
     made.width = fur->width * made.length;
     if (kinds[fur->kind].fewest_segments)
-        made.segments =
-            (uint32_t)clamp(roundf(fur->length / (fur_goes_by_skull(fur) ? SCALP_SEGMENT : SEGMENT)), (float)kinds[fur->kind].fewest_segments, MOST_SEGMENTS);
+        made.segments = (uint32_t)clamp(roundf(fur->length / (fur_goes_by_skull(fur) ? SCALP_SEGMENT : SEGMENT)),
+                                        (float)kinds[fur->kind].fewest_segments, MOST_SEGMENTS);
     made.price = fur->kind == FUR_PLATES ? PLATE_TRIANGLES : made.segments ? 4 * made.segments : 3;
     sites_measure(ctx, on, &made);
     float wanted = fur->density * kinds[fur->kind].layers * made.area / (made.length * made.width);

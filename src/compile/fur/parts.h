@@ -49,7 +49,7 @@ typedef struct crop {
     const float *mask;
     float *sizes; /* for each vertex, a factor on the length and the width */
     float length, width;
-    float area;        /* of its skin, where skin under cards of half the size counts four times */
+    float area;        /* of its skin, where skin under cards of half the size counts twice */
     uint32_t segments; /* of each card; 0 for a tuft */
     uint32_t price;    /* triangles a card */
     uint32_t wanted, count;

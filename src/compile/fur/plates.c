@@ -8,6 +8,9 @@ _Static_assert(2 * SIDES * (ROWS - 1) == PLATE_TRIANGLES, "the price of a plate"
 static const float LEAST_COVER = 0.3f;        /* of a bone's skin that the mask must take, for it to get plates */
 static const float TRUNK_ARCH = 118 * DEGREE; /* each way from the back; the belly and the legs' sockets stay soft */
 static const float FURTHEST_SKIN = 1.7f;      /* times the usual reach: a ray that goes further ran down a limb */
+/* A leg's bone has one plate, a cuff that its joint sits in. Its length in girths, and at most in the bone's length;
+ * and how many of its lengths before the joint it starts. */
+static const float CUFF = 4, LONGEST_CUFF = 0.55f, CUFF_BACK = 1.2f;
 /* Where each row lies in the plate's own stretch of the bone, its height as a share of the rim's, and its shade. The
  * last row closes the rim. */
 static const struct {
@@ -22,10 +25,15 @@ typedef struct course {
     float length, arch;
 } course;
 
+static bool is_paired(const body *of, const bone *each)
+{
+    return each->limb != NONE && of->limbs[each->limb].side != 0;
+}
+
 static course course_of(const body *of, uint32_t b)
 {
     const bone *each = &of->bones[b];
-    bool on_trunk = each->limb == NONE, paired = !on_trunk && of->limbs[each->limb].side != 0;
+    bool on_trunk = each->limb == NONE, paired = is_paired(of, each);
     course made = {b,
                    on_trunk ? each->end : each->start,
                    v3_scale(each->frame.y, on_trunk ? -1.0f : 1),
@@ -100,9 +108,12 @@ static void add_plate(const pelt *on, const crop *of, const course *in, float st
             vec3 run = v3_unit_or(v3_sub(points[lesser_count(r + 1, RIM)], points[r ? lesser_count(r, RIM) - 1 : 0]),
                                   in->ahead);
             vec3 normal = r > RIM ? in->ahead : v3_unit_or(v3_across(v3_mix(ray, over.normal, 0.5f), run), ray);
-            fur_add_vertex(to, points[r], r == RIM ? v3_unit(v3_step(normal, in->ahead, 0.3f)) : normal, (vec2){(variant + mix(0.01f, 0.99f, (float)s / SIDES)) / CARD_VARIANTS, clamp(profile[r].along / profile[RIM].along, 0, 1)},
-                           v3_scale(r == RIM ? v3_mul(colour, fur->tips) : colour, profile[r].shade / STRAND_BRIGHTNESS),
-                           weights_of_bone(in->bone));
+            fur_add_vertex(
+                to, points[r], r == RIM ? v3_unit(v3_step(normal, in->ahead, 0.3f)) : normal,
+                (vec2){(variant + mix(0.01f, 0.99f, (float)s / SIDES)) / CARD_VARIANTS,
+                       clamp(profile[r].along / profile[RIM].along, 0, 1)},
+                v3_scale(r == RIM ? v3_mul(colour, fur->tips) : colour, profile[r].shade / STRAND_BRIGHTNESS),
+                weights_of_bone(in->bone));
         }
     }
     for (uint32_t s = 0; s < SIDES; s++) {
@@ -122,9 +133,10 @@ static uint32_t count_plates(const pelt *on, const float *covers, float length, 
     for (uint32_t b = 0; b < of->bone_count; b++) {
         const bone *each = &of->bones[b];
         bool is_long = each->kind == BONE_SPINE || each->kind == BONE_NECK || each->kind == BONE_SEGMENT;
-        sum += counts[b] = is_long && covers[b] > LEAST_COVER
-                               ? (uint32_t)clamp(roundf(bone_length(each) / length), 1, MOST_TO_A_BONE)
-                               : 0;
+        counts[b] = (uint32_t)clamp(roundf(bone_length(each) / length), 1, MOST_TO_A_BONE);
+        if (is_paired(of, each))
+            counts[b] = b != limb_last(&of->limbs[each->limb]);
+        sum += counts[b] = is_long && covers[b] > LEAST_COVER ? counts[b] : 0;
     }
     return sum;
 }
@@ -149,7 +161,10 @@ uint32_t plates_add(context *ctx, const pelt *on, const crop *of, surface *to)
         for (uint32_t i = 0; i < counts[b]; i++) {
             context_heed_cancel(ctx);
             const course in = course_of(skeleton, b);
-            add_plate(on, of, &in, (float)i / (float)counts[b], 1 / (float)counts[b], to);
+            const bone *each = &skeleton->bones[b];
+            bool is_cuff = is_paired(skeleton, each);
+            float span = is_cuff ? lesser(CUFF * bone_girth(each) / in.length, LONGEST_CUFF) : 1 / (float)counts[b];
+            add_plate(on, of, &in, is_cuff ? 1 - CUFF_BACK * span : (float)i * span, span, to);
         }
     }
     return sum;

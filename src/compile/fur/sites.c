@@ -2,8 +2,8 @@
 #include "compile/fur/parts.h"
 
 enum { DARTS_A_CARD = 10 };
-static const float SPACING = 0.7f;     /* of a square grid's pitch: darts fill a surface at about 0.8 */
-static const float LEAST_MASK = 0.3f;  /* under which nothing grows, so that no tuft stands alone */
+static const float SPACING = 0.7f;       /* of a square grid's pitch: darts fill a surface at about 0.8 */
+static const float LEAST_MASK = 0.4f;    /* under which nothing grows, so that no tuft stands alone */
 static const float SHORTEST_EDGE = 0.6f; /* of its length, where the mask ends */
 /* A coat shortens with the girth of what it is on, and skin that would have less than this share is left to paint. */
 static const float GIRTH_POWER = 0.55f, SHORTEST_COAT = 0.46f, HEAD_COAT = 0.55f;
@@ -27,7 +27,7 @@ static float area_of(const pelt *on, const crop *of, uint32_t t)
     const uint32_t *corners = mesh_triangle(&on->closed, t);
     float sum = 0;
     for (uint32_t k = 0; k < 3; k++)
-        sum += of->sizes[corners[k]] > 0 ? 1 / square(of->sizes[corners[k]]) : 0;
+        sum += of->sizes[corners[k]] > 0 ? 1 / of->sizes[corners[k]] : 0;
     return sum > 0 ? sum * v3_length(mesh_normal(&on->closed, t)) / 6 : 0;
 }
 
@@ -102,7 +102,8 @@ follicle *sites_scatter(context *ctx, const pelt *on, crop *of, dice *luck)
     for (uint32_t t = 0; t < on->closed.triangle_count; t++)
         areas_to[t] = sum += area_of(on, of, t);
     float spacing = SPACING * sqrtf(of->area / (float)of->count);
-    board taken = {TEMP(ctx, follicle, of->count), .nexts = TEMP(ctx, uint32_t, of->count), .mask = 1, .cell = 2 * spacing};
+    board taken = {TEMP(ctx, follicle, of->count), .nexts = TEMP(ctx, uint32_t, of->count), .mask = 1,
+                   .cell = 2 * spacing};
     while (taken.mask < 2 * of->count)
         taken.mask = 2 * taken.mask + 1;
     taken.heads = TEMP(ctx, uint32_t, taken.mask + 1);
@@ -110,7 +111,7 @@ follicle *sites_scatter(context *ctx, const pelt *on, crop *of, dice *luck)
         context_heed_cancel_at(ctx, n);
         follicle at = throw_dart(on, areas_to, luck);
         float size = pelt_value(on, &at, of->sizes);
-        if (size < SHORTEST_COAT * SHORTEST_EDGE || is_crowded(&taken, &at, spacing * size))
+        if (size < SHORTEST_COAT * SHORTEST_EDGE || is_crowded(&taken, &at, spacing * sqrtf(size)))
             continue;
         uint32_t *slot = slot_of(&taken, at.point);
         taken.nexts[taken.count] = *slot;

@@ -67,22 +67,25 @@ static void draw_lock(texel *cell, dice *luck)
 
 static void draw_bristles(texel *cell, dice *luck)
 {
-    enum { STRANDS = 9 };
+    enum { STRANDS = 7 };
     for (uint32_t i = 0; i < STRANDS; i++) {
         float x = mix(0.1f, 0.9f, (float)i / (STRANDS - 1));
         float lean = dice_between(luck, -0.08f, 0.08f);
         float bottom = dice_between(luck, 0.5f, 1);
-        draw_strand(cell, (strand){mix(x, 0.5f, 0.4f), mix(x, 0.5f, 0.3f), x + lean, 0, bottom, 0.019f, STRAND_BRIGHTNESS});
+        draw_strand(cell,
+                    (strand){mix(x, 0.5f, 0.4f), mix(x, 0.5f, 0.3f), x + lean, 0, bottom, 0.032f, STRAND_BRIGHTNESS});
     }
 }
 
-/* Shell from its front to its rim, with the back in the middle: streaks, pits, and a groove that sets off a worn lip. */
+/* Shell from its front to its rim, with the back in the middle: streaks, pits, and a groove that sets off a worn lip.
+ */
 static void draw_plate(texel *cell, dice *luck, bool solid)
 {
     enum { PITS = 260 };
     static const float GROOVE = 0.84f;
     for (uint32_t x = 0; x < CELL_WIDTH; x++) {
-        float off = fabsf(((float)x + 0.5f) / CELL_WIDTH - 0.5f), streak = solid ? 0 : dice_between(luck, -0.07f, 0.07f);
+        float off = fabsf(((float)x + 0.5f) / CELL_WIDTH - 0.5f),
+              streak = solid ? 0 : dice_between(luck, -0.07f, 0.07f);
         for (uint32_t y = 0; y < CELL_HEIGHT; y++) {
             float along = ((float)y + 0.5f) / CELL_HEIGHT, lip = smoothstep(GROOVE, GROOVE + 0.06f, along + streak / 4);
             float grey = mix(0.52f + 0.16f * smoothstep(0, 0.12f, off) + streak * along, 1, lip);

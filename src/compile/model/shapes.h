@@ -18,6 +18,7 @@ typedef struct shape {
     bool carve;     /* it has no body of its own: it takes flesh away, or is a relief */
     float relief;   /* other than 0, it raises the skin inside it: by this much at its middle, and less to its rim */
     bool soft;      /* it is fat or loose, and may shake */
+    bool hard;      /* it is a plate or a stone, whose skin does not bend */
     uint32_t part, bone;
     uint32_t mirror; /* in a symmetric body, the shape on the other side, or itself */
     float detail;    /* how many times shorter than usual edges should be here */

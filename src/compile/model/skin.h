@@ -28,6 +28,7 @@ typedef struct skin_mark {
     vec2 from_wrist;  /* in lengths: across the panels, and outward */
     float shade;      /* for paint alone, in a mouth: 0 leaves the lining's colour as it is, and 1 is black */
     uint32_t shape;   /* for paint alone: the metaball that made it, where it has a bone */
+    bool hard;        /* it is of a plate or a stone, and goes with its bone alone */
 } skin_mark;
 
 /* Where a rigid piece, such as an eye, a horn or a claw, stands on the skin. */

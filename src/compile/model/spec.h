@@ -22,7 +22,7 @@ typedef struct budget_spec {
 
 typedef struct rig_spec {
     origin from;
-    bool helpers, flesh, face;
+    bool helpers, flesh, face, hard;
 } rig_spec;
 
 typedef struct waiver_spec {

@@ -53,7 +53,7 @@ typedef struct flesh_spec {
     uint32_t shape, tissue, count, side;
     vec3 size, turn, step;
     float taper, rounding, blend, lift, relief, detail;
-    bool on_skin, carve;
+    bool on_skin, carve, hard;
 } flesh_spec;
 typedef LIST(flesh_spec) flesh_specs;
 

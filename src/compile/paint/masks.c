@@ -290,7 +290,7 @@ void masks_of_vertex(const masking *work, uint32_t v, traits *to)
                                patch_at(v3_step(each->shift, of->skin->mesh.positions[v], per)));
         }
         if (layer->under_fur)
-            mask = v < of->skin->closed_vertices ? square(layer->under_fur[v]) : 0;
+            mask = v < of->skin->closed_vertices ? smoothstep(0.2f, 0.7f, layer->under_fur[v]) : 0;
         to->masks[c] = mask < 0.004f ? 0 : mask;
     }
 }

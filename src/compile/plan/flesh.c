@@ -161,6 +161,7 @@ static bool make_shape(const placing *at, shape *made)
                     .carve = written->carve,
                     .relief = written->relief * response.relief * on.units.y,
                     .soft = written->tissue == TISSUE_FAT || written->tissue == TISSUE_LOOSE,
+                    .hard = origin_has(&written->from, "hard") ? written->hard : written->shape == FLESH_BOX,
                     .part = on.part,
                     .bone = on.bone,
                     .detail = written->detail * (on_head ? HEAD_DETAIL : 1),

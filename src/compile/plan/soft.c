@@ -121,7 +121,8 @@ void soft_add(builder *b)
     float *smallness = TEMP(b->ctx, float, all->all.count);
     for (uint32_t i = 0; i < all->all.count; i++) {
         const shape *each = &all->all.items[i];
-        bool may_shake = each->soft && !each->carve && to->bones[each->bone].limb == NONE && b->spec->spine.count;
+        bool may_shake =
+            each->soft && !each->hard && !each->carve && to->bones[each->bone].limb == NONE && b->spec->spine.count;
         smallness[i] = may_shake ? -v3_dot(radii_of(each), v3(1, 1, 1)) / 3 : 0;
     }
     /* The largest come first, and have what room the budget has left. Twins come together or not at all. */
@@ -129,6 +130,7 @@ void soft_add(builder *b)
     uint32_t most = lesser_count(b->spec->budget.bones, to->bone_count + MOST_MASSES);
     bool any = is_lump(to);
     to->soft = any && b->spec->rig.flesh;
+    to->hard = b->spec->rig.hard;
     for (uint32_t n = 0; n < all->all.count && -smallness[order[n]] > LEAST_MASS * to->size; n++) {
         context_heed_cancel(b->ctx);
         const shape *each = &all->all.items[order[n]];

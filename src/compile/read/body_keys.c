@@ -57,6 +57,7 @@ const key_table flesh_keys = {"flesh", sizeof(OWNER), (const key_rule[]){
     NUMBER(rounding, "share", 0.05, 1, "0.5", "How round a box's edges are."),
     VECTOR(turn, "degrees", -360, 360, "[0, 0, 0]", "Pitch, yaw and roll."),
     NUMBER(blend, "own radii", 0, 4, "0.5", "How softly it joins. Low values leave a crease, as between muscles."),
+    FLAG(hard, NULL, "Its skin goes with its one bone, and the bend is left to the skin round it. By default, a box is hard."),
     FLAG(carve, "false", "Takes flesh away."),
     NUMBER(relief, "radii", -0.5, 0.5, "0", "Makes it no shape of its own: the skin inside its ellipsoid rises by this much, or sinks. A fine one goes only into the normal map."),
     CHOICE(tissue, tissues, "\"plain\"", "How it answers to anatomy. A tendon shows on the strong and the lean, a hollow on the gaunt, and loose skin on the old."),

@@ -16,6 +16,7 @@ static const key_table budget_keys = {"budget", sizeof(OWNER), (const key_rule[]
 static const key_table rig_keys = {"rig", sizeof(OWNER), (const key_rule[]){
     FLAG(helpers, "true", "Adds half-angle and twist bones, so that the skin keeps its bulk as it bends."),
     FLAG(face, "true", "Adds bones that turn the eyes and move lids, brows, lips and nostrils, as far as budget.bones has room."),
+    FLAG(hard, "false", "Keeps the skin as rigid as it can be between narrow joints, as suits stone or shell."),
     FLAG(flesh, "true", "Adds bones that shake fat and loose flesh, and lets a short body with no legs squash."),
     {0}}};
 #undef OWNER

@@ -15,7 +15,8 @@ enum { ROUNDS = 96, REFINING_ROUNDS = 16 };
 static const float WANTED_STRETCH = 1.72f, FURTHEST_STRETCH = 1.93f;
 static const float STRETCH_TOLERANCE = 0.04f; /* over what is wanted, so that the rounds come to an end */
 static const float PULL_RATE = 0.9f;          /* of the way to a triangle's mean, for each unit of excess stretch */
-static const float RIGID_DIFFERENCE = 0.04f;  /* corners whose weights differ by less move as one */
+static const float HARD_SLACK = 0.35f;       /* more stretch that the skin beside hard flesh bears, before that gives */
+static const float RIGID_DIFFERENCE = 0.04f; /* corners whose weights differ by less move as one */
 /* Each round, bones that are not among a vertex's four lose this much of their share. Else many would linger on a
  * belly, and the skin would tear wherever one takes another's place. */
 static const float CROWDING_OUT = 0.12f;
@@ -106,7 +107,7 @@ static float *shares_of(context *ctx, const easing *work, uint32_t v)
 }
 
 /* Pulls the corners toward their mean, and lists each the first time that it is pulled. */
-static void pull_corners(context *ctx, const easing *work, uint32_t t, float strength, uint32_t *pulled,
+static void pull_corners(context *ctx, const easing *work, uint32_t t, float excess, uint32_t *pulled,
                          uint32_t *pulled_count)
 {
     uint32_t bones = work->body->bone_count;
@@ -115,7 +116,9 @@ static void pull_corners(context *ctx, const easing *work, uint32_t t, float str
                 *c = shares_of(ctx, work, corners[2]);
     for (uint32_t k = 0; k < 3; k++) {
         float *sum = work->pulls[corners[k]];
-        if (is_settled(work, corners[k]))
+        bool hard = work->body->hard || work->skin->marks[corners[k]].hard;
+        float strength = lesser(PULL_RATE * (excess - STRETCH_TOLERANCE - (hard ? HARD_SLACK : 0)), 1);
+        if (strength <= 0 || is_settled(work, corners[k]))
             continue;
         if (sum[bones] == 0)
             pulled[(*pulled_count)++] = corners[k];
@@ -226,8 +229,7 @@ static void ease_for_poses(context *ctx, easing *work, uint32_t rounds)
             context_heed_cancel_at(ctx, n);
             float excess = work->stretches[listed[n]] - (WANTED_STRETCH - work->margin);
             if (excess > STRETCH_TOLERANCE)
-                pull_corners(ctx, work, listed[n], lesser(PULL_RATE * (excess - STRETCH_TOLERANCE), 1), pulled,
-                             &pulled_count);
+                pull_corners(ctx, work, listed[n], excess, pulled, &pulled_count);
         }
         easing_each(ctx, work, apply_pulls, pulled, pulled_count);
         count = list_around(work, pulled, pulled_count, round + 1, listed);

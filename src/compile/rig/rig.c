@@ -126,6 +126,7 @@ weights *rig_bind(context *ctx, const body *of, const skin *on)
     find_helpers(work);
     jobs_run(ctx, of->bone_count, find_holds, &work->in);
     jobs_run(ctx, (on->mesh.vertex_count + VERTICES_A_JOB - 1) / VERTICES_A_JOB, weigh_vertices, work);
+    rig_weigh_hard(ctx, of, on, made);
     rig_weigh_claws(ctx, of, on, made);
     rig_weigh_flesh(ctx, of, on, made);
     scratch_rewind(ctx, mark);

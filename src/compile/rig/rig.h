@@ -13,6 +13,8 @@ void rig_weigh_flesh(context *ctx, const body *of, const skin *on, weights *boun
 float rig_claw_hold(const skin *on, uint32_t v);
 /* The step before flesh: gives that much of each vertex to the bone. */
 void rig_weigh_claws(context *ctx, const body *of, const skin *on, weights *bound);
+/* The step before claws: gives hard flesh to its bone, and narrows a hard body's joints. */
+void rig_weigh_hard(context *ctx, const body *of, const skin *on, weights *bound);
 
 /* The same weights, blended more widely wherever the body's range of motion would stretch the skin into a sheet. */
 weights *rig_ease(context *ctx, const body *of, const skin *on, const weights *bound);

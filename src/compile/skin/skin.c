@@ -152,7 +152,8 @@ static uint32_t bone_at(const plan *of, const shape *maker, vec3 point)
 
 static skin_mark label(const plan *of, uint32_t made_by, vec3 point, zone in)
 {
-    return (skin_mark){bone_at(of, &of->shapes.all.items[made_by], point), in, NONE, .shape = made_by};
+    return (skin_mark){bone_at(of, &of->shapes.all.items[made_by], point), in, NONE, .shape = made_by,
+                       .hard = of->shapes.all.items[made_by].hard};
 }
 
 static skin finish(context *ctx, const plan *of, const field *shapes_field, const lined_mesh *lined)
