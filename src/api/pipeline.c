@@ -109,8 +109,8 @@ static skin grow_skin(context *ctx, run *now, const field *form)
         allowed.triangles = lesser_count(
             budget->triangles, greater_count(detail, allowed.held_back + skin_fewest_triangles(made->plan) + 400));
     /* A draft has as much fur as a whole build, over and above its coarse skin. */
-    now->fur.triangles =
-        fur_allot(&made->spec, (float)budget->triangles - (float)allowed.held_back, skin_fewest_triangles(made->plan));
+    now->fur.triangles = fur_allot(&made->spec, made->plan, (float)budget->triangles - (float)allowed.held_back,
+                                   skin_fewest_triangles(made->plan));
     allowed.held_back += now->fur.triangles;
     allowed.triangles = lesser_count(allowed.triangles + now->fur.triangles, budget->triangles);
     skin shut = skin_grow(ctx, made->plan, form, allowed);

@@ -14,6 +14,9 @@ static const float LEAST_HEIGHT = 0.1f; /* of the tip's, were it not to droop: l
 static const float EYE_ROOM = 1.5f;     /* radii of an eye, that no card enters */
 static const float MOST_SWING = 0.7f;   /* of a tip's weight; the rest keeps it with the skin that it lies on */
 static const float OVERHANG = -0.15f;   /* the rise of a normal */
+static const float GEAR_PROBE = 0.6f,
+                   GEAR_ROOM = 0.35f;         /* of a card's first stretch: where, and how far, it keeps clear */
+static const float OFF_FACE = 1.6f;           /* how firmly hair is swept back from skin that faces forward */
 static const float WAVE = 0.5f, WAVES = 1.3f; /* radians at a `curl` of 1, and turns along a lock */
 
 typedef struct card {
@@ -26,15 +29,25 @@ typedef struct card {
     uint32_t hair_bone;
 } card;
 
+/* Hair on a scalp is parted in the middle and swept off the face, unless it is combed otherwise. */
+static bool is_dressed(const fur_spec *of)
+{
+    return of->kind == FUR_HAIR && !fur_is_placed(of) && !origin_has(&of->from, "comb");
+}
+
+static float sweep_at(const fur_spec *of, const follicle *at)
+{
+    return is_dressed(of) ? OFF_FACE * smoothstep(-0.1f, 0.5f, at->normal.z) : 0;
+}
+
 static vec3 lie_of(const pelt *on, const fur_spec *of, const follicle *at)
 {
-    /* Hair on a scalp is parted in the middle. */
-    vec3 comb =
-        origin_has(&of->from, "comb") || of->kind != FUR_HAIR || fur_is_placed(of) ? of->comb : v3(0.6f, 0, -0.2f);
+    vec3 comb = is_dressed(of) ? v3(0.8f, 0, 0) : of->comb;
     vec3 way = v3_add(pelt_vector(on, at, on->grain), at->point.x < 0 ? v3_mirror(comb) : comb);
     /* Long hair falls straight down what is steep. */
     if (of->kind == FUR_HAIR || of->kind == FUR_MANE)
         way.y -= of->droop * smoothstep(0.8f, 0.1f, at->normal.y);
+    way.z -= sweep_at(of, at);
     return v3_unit_or(v3_across(way, at->normal), v3_perpendicular(at->normal));
 }
 
@@ -185,6 +198,7 @@ static void add_ribbon(const card *in, surface *to)
         float along = (float)s / (float)segments, least = layer * in->length * sqrtf(along);
         /* Weight tells more the further from the root. */
         ahead = v3_unit(v3_step(ahead, AXIS_Y, -fur->droop * (2 * (float)s - 1) * 2 / square((float)segments)));
+        ahead = v3_unit(v3_step(ahead, AXIS_Z, -sweep_at(fur, &over) / 2));
         vec3 next = v3_step(v3_step(point, ahead, step), aside,
                             step * WAVE * fur->curl * sine(in->phase + 2 * PI * WAVES * along));
         over = pelt_under(in->on, &over, next);
@@ -228,6 +242,10 @@ void cards_add(const pelt *on, const crop *of, const follicle *root, dice *luck,
 {
     const mesh before = to->mesh;
     const card made = card_at(on, of, root, luck);
+    /* Long hair may fall over a strap, but not grow through a helmet. */
+    float stretch = made.length / (float)greater_count(of->segments, 1);
+    if (pelt_is_covered(on, v3_step(root->point, heading(&made), GEAR_PROBE * stretch), GEAR_ROOM * stretch))
+        return;
     (of->segments ? add_ribbon : add_tuft)(&made, to);
     if (covers_eye(on->of->skin, &to->mesh, before.triangle_count))
         to->mesh = before;

@@ -10,7 +10,11 @@ static const float CUTOFF = 0.35f;       /* under a half, so that thin ends last
 static const float SEGMENT = 0.55f;      /* radii: about the length of each stretch of a ribbon */
 static const float SCALP_SEGMENT = 0.4f; /* on a head, whose curve it must follow */
 enum { MOST_SEGMENTS = 5 };
+static const float UNDERCOAT_ROUGHNESS = 0.9f;
 static const float UNDERCOAT = 0.7f; /* of the fur's colour, as at its roots */
+
+static const char NO_SKIN[] =
+    "its parts and masks leave it nowhere to grow, clear of eyes, lips and soles; change them";
 
 static const struct {
     card_look look;
@@ -23,29 +27,39 @@ static const struct {
     [FUR_PLATES] = {LOOK_PLATE, 1, 1},
 };
 
-static float shares_asked(const spec *creature)
+/* Triangles that are kept for fur and not used are lost to the skin, so none are kept for parts that are not there. */
+static float triangles_asked(const spec *creature, const plan *in, const fur_spec *of)
+{
+    float share = of->share * (float)creature->budget.triangles;
+    if (of->kind == FUR_PLATES)
+        return lesser(share, (float)(PLATE_TRIANGLES * plates_most(in, of)));
+    for (uint32_t b = 0; b < in->body.bone_count; b++)
+        if (fur_may_grow_on(in, of, b))
+            return share;
+    return 0;
+}
+
+uint32_t fur_allot(const spec *creature, const plan *in, float spare, uint32_t fewest)
 {
     float sum = 0;
     for (const fur_spec *each = creature->fur.items; each < LIST_END(creature->fur); each++)
-        sum += each->share;
-    return sum;
-}
-
-uint32_t fur_allot(const spec *creature, float spare, uint32_t fewest)
-{
-    float asked = lesser(shares_asked(creature), MOST_SHARE) * (float)creature->budget.triangles,
+        sum += triangles_asked(creature, in, each);
+    float asked = lesser(sum, MOST_SHARE * (float)creature->budget.triangles),
           room = lesser(asked, spare - (float)(SKIN_KEEPS * fewest));
     if (room >= greater(THINNEST * asked, FEWEST_TRIANGLES))
         return (uint32_t)room;
     for (const fur_spec *each = creature->fur.items; each < LIST_END(creature->fur); each++)
         if (each->share > 0)
-            usage_mark_keys(&each->from, NULL, USAGE_UNNEEDED,
-                            "the skin leaves it too few triangles; raise budget.triangles or its share, or remove it");
+            usage_mark_keys(
+                &each->from, NULL, USAGE_UNNEEDED,
+                sum > 0 ? "the skin leaves it too few triangles; raise budget.triangles or its share, or remove it"
+                        : NO_SKIN);
     return 0;
 }
 
 const spec *fur_with_undercoats(context *ctx, const fur_subject *of)
 {
+    static const written_key keys[] = {{"colour"}, {"roughness"}}; /* a layer paints only what it names */
     if (!of->masks)
         return of->spec;
     spec *made = CLONE(ctx, spec, of->spec, 1);
@@ -55,9 +69,8 @@ const spec *fur_with_undercoats(context *ctx, const fur_subject *of)
         const fur_spec *each = &made->fur.items[i];
         if (origin_has(&each->from, "colour") && each->kind <= FUR_FEATHERS && each->share > 0)
             paint->layers.items[paint->layers.count++] =
-                (layer_spec){each->from,
-                             .where = each->where,
-                             .except = each->except,
+                (layer_spec){{each->from.name, each->from.at, keys, COUNT_OF(keys)},
+                             .roughness = UNDERCOAT_ROUGHNESS,
                              .colour = v3_scale(v3_mul(each->colour, each->tint), UNDERCOAT),
                              .tint = {1, 1, 1},
                              .stretch = {1, 1, 1},
@@ -73,6 +86,7 @@ static crop crop_of(context *ctx, const pelt *on, uint32_t index)
 {
     const fur_spec *fur = &on->of->spec->fur.items[index];
     crop made = {fur, on->of->masks + (size_t)index * on->closed.vertex_count, .length = fur_length(on->of->plan, fur)};
+    made.asked = triangles_asked(on->of->spec, on->of->plan, fur);
     made.width = fur->width * made.length;
     if (kinds[fur->kind].fewest_segments)
         made.segments = (uint32_t)clamp(roundf(fur->length / (fur_goes_by_skull(fur) ? SCALP_SEGMENT : SEGMENT)),
@@ -91,9 +105,9 @@ static void share_out(crop *crops, uint32_t count, uint32_t triangles)
     for (uint32_t round = 0; round < 3; round++) {
         float wanting = 0, left = (float)triangles;
         for (const crop *each = crops; each < crops + count; each++)
-            wanting += each->count < each->wanted ? each->spec->share : 0;
+            wanting += each->count < each->wanted ? each->asked : 0;
         for (crop *each = crops; wanting > 0 && each < crops + count; each++) {
-            uint32_t own = lesser_count((uint32_t)(left * (each->spec->share / wanting)), triangles),
+            uint32_t own = lesser_count((uint32_t)(left * (each->asked / wanting) + 0.5f), triangles),
                      more = lesser_count(own / each->price, each->wanted - each->count);
             each->count += more;
             triangles -= more * each->price;
@@ -165,7 +179,7 @@ void fur_grow(context *ctx, const fur_subject *of, const look *painted, overlays
     if (!of->triangles)
         return;
     scratch_mark mark = scratch_begin(ctx);
-    const pelt *on = pelt_make(ctx, of, painted);
+    const pelt *on = pelt_make(ctx, of, painted, to);
     uint32_t count = of->spec->fur.count;
     crop *crops = TEMP(ctx, crop, count);
     for (uint32_t i = 0; i < count; i++)
@@ -177,6 +191,6 @@ void fur_grow(context *ctx, const fur_subject *of, const look *painted, overlays
         if (!each->count && each->spec->share > 0)
             usage_mark_keys(&each->spec->from, NULL, USAGE_UNNEEDED,
                             each->wanted ? "its share buys no card; raise that or budget.triangles, or remove it"
-                                         : "its masks leave it no skin clear of the eyes, lips and soles; change them");
+                                         : NO_SKIN);
     scratch_rewind(ctx, mark);
 }

@@ -17,12 +17,13 @@ typedef struct fur_subject {
 } fur_subject;
 
 /* How many triangles to keep for it, if `spare` are left for it and a skin that can do with `fewest`. */
-uint32_t fur_allot(const spec *creature, float spare, uint32_t fewest);
+uint32_t fur_allot(const spec *creature, const plan *in, float spare, uint32_t fewest);
 /* Takes the masks that the paint gave, and narrows them to where each kind grows, clear of eyes, lips and soles. */
 void fur_place(context *ctx, fur_subject *of, float *masks);
 /* The creature with a layer under each fur that has its own colour, so that no bare skin shows between the cards. */
 const spec *fur_with_undercoats(context *ctx, const fur_subject *of);
-/* Adds the meshes, their materials and their images, and marks the entries that came to nothing. */
+/* Adds the meshes, their materials and their images, and marks the entries that came to nothing. No card grows through
+ * the gear that `to` holds already. */
 void fur_grow(context *ctx, const fur_subject *of, const look *painted, overlays *to);
 
 #endif

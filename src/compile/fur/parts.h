@@ -14,8 +14,10 @@ typedef struct pelt {
     mesh closed;
     adjacency around;
     vec3 *normals;
-    vec3 *grain;       /* at each vertex: from nose to tail, and down the limbs */
-    float linear[256]; /* for each byte of the colour map */
+    vec3 *grain;          /* at each vertex: from nose to tail, and down the limbs */
+    float linear[256];    /* for each byte of the colour map */
+    struct cover *covers; /* the triangles of the gear */
+    uint32_t cover_count;
 } pelt;
 
 /* A place on the skin. */
@@ -32,7 +34,9 @@ static const float TUFT_SHOULDER = 0.62f; /* of a tuft's length, at which its ki
 static const float STRAND_BRIGHTNESS = 0.66f; /* the images' mean, which vertex colours make up for */
 
 /* pelt.c. It lasts as long as the scratch memory. */
-pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted);
+pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted, const overlays *over);
+/* True if some gear comes that near the point. */
+bool pelt_is_covered(const pelt *on, vec3 point, float within);
 follicle pelt_at(const pelt *on, uint32_t triangle, vec3 shares);
 /* The nearest place that can be reached over the skin without going further from the point. */
 follicle pelt_under(const pelt *on, const follicle *from, vec3 point);
@@ -52,6 +56,7 @@ typedef struct crop {
     float area;        /* of its skin, where skin under cards of half the size counts twice */
     uint32_t segments; /* of each card; 0 for a tuft */
     uint32_t price;    /* triangles a card */
+    float asked;       /* triangles */
     uint32_t wanted, count;
 } crop;
 
@@ -60,7 +65,7 @@ void sites_measure(context *ctx, const pelt *on, crop *of);
 /* Evenly spread, in scratch memory. Lowers the crop's count if no more fit. */
 follicle *sites_scatter(context *ctx, const pelt *on, crop *of, dice *luck);
 
-/* cards.c. The surface must have room. A card that would cover an eye is left out. */
+/* cards.c. The surface must have room. A card that would cover an eye or pierce gear is left out. */
 void cards_add(const pelt *on, const crop *of, const follicle *root, dice *luck, surface *to);
 static inline uint32_t fur_add_vertex(surface *to, vec3 point, vec3 normal, vec2 uv, vec3 colour, weights held)
 {
@@ -75,6 +80,8 @@ static inline uint32_t fur_add_vertex(surface *to, vec3 point, vec3 normal, vec2
 /* plates.c. Adds no more than the crop's count, and gives how many. With no surface, it gives how many it wants. */
 enum { PLATE_TRIANGLES = 48 };
 uint32_t plates_add(context *ctx, const pelt *on, const crop *of, surface *to);
+/* The most that it can want, as known before there is a skin. */
+uint32_t plates_most(const plan *in, const fur_spec *of);
 
 /* strands.c: a PNG no wider than `widest`. A solid card is one whole shape, with no strands. */
 bytes strands_draw(context *ctx, card_look which, bool solid, uint32_t widest);

@@ -80,6 +80,19 @@ static float on_whisker_pad(const spot *at)
            smoothstep(0.35f, 0.6f, fabsf(v3_dot(at->normal, mouth->frame.x)));
 }
 
+/* A hard box, or flesh that a layer makes glossy, such as a shell or a bill. */
+static bool is_bare(const spot *at)
+{
+    static const float GLOSSY = 0.55f;
+    const skin_spec *paint = &at->of->spec->skin;
+    const char *name = at->of->plan->shapes.all.items[at->mark->shape].name;
+    for (const layer_spec *each = paint->layers.items; each < LIST_END(paint->layers); each++)
+        for (uint32_t i = 0; i < each->parts.count && each->roughness < GLOSSY; i++)
+            if (text_equal(each->parts.items[i], name) && origin_has(&each->from, "roughness"))
+                return true;
+    return at->mark->hard && at->of->plan->shapes.all.items[at->mark->shape].rounding > 0;
+}
+
 static float home_of_kind(const fur_spec *fur, const spot *at)
 {
     float behind_face = at->on_head * smoothstep(0.4f, 0, at->in_skull.z);
@@ -93,6 +106,8 @@ static float home_of_kind(const fur_spec *fur, const spot *at)
         return at->on_head;
     if (fur->kind == FUR_PLATES)
         return 1 - at->on_head;
+    if (is_bare(at))
+        return 0;
     return greater(1 - at->on_head - (fur->where == REGION_TIPS ? 0 : at->on_extremity), 0) + behind_face;
 }
 

@@ -125,19 +125,32 @@ static void add_plate(const pelt *on, const crop *of, const course *in, float st
     }
 }
 
+static uint32_t plates_on(const body *of, uint32_t b, float length)
+{
+    const bone *each = &of->bones[b];
+    if (each->kind != BONE_SPINE && each->kind != BONE_NECK && each->kind != BONE_SEGMENT)
+        return 0;
+    return is_paired(of, each) ? b != limb_last(&of->limbs[each->limb])
+                               : (uint32_t)clamp(roundf(bone_length(each) / length), 1, MOST_TO_A_BONE);
+}
+
+uint32_t plates_most(const plan *in, const fur_spec *of)
+{
+    uint32_t sum = 0;
+    float length = fur_length(in, of);
+    for (uint32_t b = 0; b < in->body.bone_count; b++)
+        if (fur_may_grow_on(in, of, b) && !(of->where == REGION_TRUNK && is_paired(&in->body, &in->body.bones[b])))
+            sum += plates_on(&in->body, b, length);
+    return sum;
+}
+
 /* For each bone, how many plates it would have at this length; gives their sum. */
 static uint32_t count_plates(const pelt *on, const float *covers, float length, uint32_t *counts)
 {
     const body *of = &on->of->plan->body;
     uint32_t sum = 0;
-    for (uint32_t b = 0; b < of->bone_count; b++) {
-        const bone *each = &of->bones[b];
-        bool is_long = each->kind == BONE_SPINE || each->kind == BONE_NECK || each->kind == BONE_SEGMENT;
-        counts[b] = (uint32_t)clamp(roundf(bone_length(each) / length), 1, MOST_TO_A_BONE);
-        if (is_paired(of, each))
-            counts[b] = b != limb_last(&of->limbs[each->limb]);
-        sum += counts[b] = is_long && covers[b] > LEAST_COVER ? counts[b] : 0;
-    }
+    for (uint32_t b = 0; b < of->bone_count; b++)
+        sum += counts[b] = covers[b] > LEAST_COVER ? plates_on(of, b, length) : 0;
     return sum;
 }
 

@@ -10,5 +10,7 @@ const shape *plan_skull(const plan *of, uint32_t head_bone);
 float plan_trunk_radius(const plan *of);
 /* In the file's own lengths. */
 float fur_length(const plan *in, const fur_spec *of);
+/* True if some of the entry may grow on the bone, going by its limb and its parts alone. */
+bool fur_may_grow_on(const plan *in, const fur_spec *of, uint32_t b);
 
 #endif

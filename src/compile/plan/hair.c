@@ -6,17 +6,6 @@
 enum { MOST_HAIR_BONES = 8, MOST_TO_AN_ENTRY = 3 };
 static const float SHORTEST_SWING = 0.8f; /* radii; shorter hair is too stiff to be seen to lag */
 
-static bool is_named(const builder *b, uint32_t index, const char *name)
-{
-    const body *of = &b->out->body;
-    const bone *each = &of->bones[index];
-    for (const shape *made = b->out->shapes.all.items; made < LIST_END(b->out->shapes.all); made++)
-        if (made->bone == index && text_equal(made->name, name))
-            return true;
-    return text_equal(each->name, name) || text_equal(b->run_names[index], name) ||
-           (each->limb != NONE && text_equal(of->limbs[each->limb].name, name));
-}
-
 /* Hair on a paired limb goes with that limb. */
 static bool carries(const builder *b, const fur_spec *hair, uint32_t index)
 {
@@ -25,13 +14,8 @@ static bool carries(const builder *b, const fur_spec *hair, uint32_t index)
     if (in ? in->side != 0 || each->kind != BONE_SEGMENT
            : each->kind != BONE_SPINE && each->kind != BONE_NECK && each->kind != BONE_HEAD)
         return false;
-    if (hair->limb && !(in && text_equal(in->name, hair->limb)))
-        return false;
-    for (uint32_t i = 0; i < hair->parts.count; i++)
-        if (is_named(b, index, hair->parts.items[i]))
-            return true;
-    return !hair->parts.count &&
-           (hair->limb || each->kind == BONE_HEAD || (each->kind == BONE_NECK && !fur_goes_by_skull(hair)));
+    return fur_is_placed(hair) ? fur_may_grow_on(b->out, hair, index)
+                               : each->kind == BONE_HEAD || (each->kind == BONE_NECK && !fur_goes_by_skull(hair));
 }
 
 static bool has_hair_bone(const body *of, uint32_t carrier)

@@ -127,6 +127,9 @@ static void mark_flesh(const builder *b, const flesh_specs *list, bool in_head)
         const origin *from = &each->from;
         bool relief = each->relief != 0, on_skull = is_on_skull(b, each->on, in_head);
         flesh_outcome outcome = outcome_of(b, makers, each);
+        if (each->carve || each->relief != 0)
+            usage_mark_keys(&each->from, "hard", USAGE_IGNORED,
+                            "a carving or a relief has no skin of its own; remove it");
         if (!outcome.made) {
             mark_absent_flesh(b, each);
             continue;
