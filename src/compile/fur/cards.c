@@ -14,9 +14,7 @@ static const float LEAST_HEIGHT = 0.1f; /* of the tip's, were it not to droop: l
 static const float EYE_ROOM = 1.5f;     /* radii of an eye, that no card enters */
 static const float MOST_SWING = 0.7f;   /* of a tip's weight; the rest keeps it with the skin that it lies on */
 static const float OVERHANG = -0.15f;   /* the rise of a normal */
-static const float GEAR_PROBE = 0.6f,
-                   GEAR_ROOM = 0.35f;         /* of a card's first stretch: where, and how far, it keeps clear */
-static const float OFF_FACE = 1.6f;           /* how firmly hair is swept back from skin that faces forward */
+static const float OFF_FACE = 1.6f;     /* how firmly hair is swept back from skin that faces forward */
 static const float WAVE = 0.5f, WAVES = 1.3f; /* radians at a `curl` of 1, and turns along a lock */
 
 typedef struct card {
@@ -242,10 +240,6 @@ void cards_add(const pelt *on, const crop *of, const follicle *root, dice *luck,
 {
     const mesh before = to->mesh;
     const card made = card_at(on, of, root, luck);
-    /* Long hair may fall over a strap, but not grow through a helmet. */
-    float stretch = made.length / (float)greater_count(of->segments, 1);
-    if (pelt_is_covered(on, v3_step(root->point, heading(&made), GEAR_PROBE * stretch), GEAR_ROOM * stretch))
-        return;
     (of->segments ? add_ribbon : add_tuft)(&made, to);
     if (covers_eye(on->of->skin, &to->mesh, before.triangle_count))
         to->mesh = before;

@@ -179,7 +179,7 @@ void fur_grow(context *ctx, const fur_subject *of, const look *painted, overlays
     if (!of->triangles)
         return;
     scratch_mark mark = scratch_begin(ctx);
-    const pelt *on = pelt_make(ctx, of, painted, to);
+    const pelt *on = pelt_make(ctx, of, painted);
     uint32_t count = of->spec->fur.count;
     crop *crops = TEMP(ctx, crop, count);
     for (uint32_t i = 0; i < count; i++)

@@ -22,8 +22,7 @@ uint32_t fur_allot(const spec *creature, const plan *in, float spare, uint32_t f
 void fur_place(context *ctx, fur_subject *of, float *masks);
 /* The creature with a layer under each fur that has its own colour, so that no bare skin shows between the cards. */
 const spec *fur_with_undercoats(context *ctx, const fur_subject *of);
-/* Adds the meshes, their materials and their images, and marks the entries that came to nothing. No card grows through
- * the gear that `to` holds already. */
+/* Adds the meshes, their materials and their images, and marks the entries that came to nothing. */
 void fur_grow(context *ctx, const fur_subject *of, const look *painted, overlays *to);
 
 #endif

@@ -14,10 +14,8 @@ typedef struct pelt {
     mesh closed;
     adjacency around;
     vec3 *normals;
-    vec3 *grain;          /* at each vertex: from nose to tail, and down the limbs */
-    float linear[256];    /* for each byte of the colour map */
-    struct cover *covers; /* the triangles of the gear */
-    uint32_t cover_count;
+    vec3 *grain;       /* at each vertex: from nose to tail, and down the limbs */
+    float linear[256]; /* for each byte of the colour map */
 } pelt;
 
 /* A place on the skin. */
@@ -34,9 +32,7 @@ static const float TUFT_SHOULDER = 0.62f; /* of a tuft's length, at which its ki
 static const float STRAND_BRIGHTNESS = 0.66f; /* the images' mean, which vertex colours make up for */
 
 /* pelt.c. It lasts as long as the scratch memory. */
-pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted, const overlays *over);
-/* True if some gear comes that near the point. */
-bool pelt_is_covered(const pelt *on, vec3 point, float within);
+pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted);
 follicle pelt_at(const pelt *on, uint32_t triangle, vec3 shares);
 /* The nearest place that can be reached over the skin without going further from the point. */
 follicle pelt_under(const pelt *on, const follicle *from, vec3 point);
@@ -65,7 +61,7 @@ void sites_measure(context *ctx, const pelt *on, crop *of);
 /* Evenly spread, in scratch memory. Lowers the crop's count if no more fit. */
 follicle *sites_scatter(context *ctx, const pelt *on, crop *of, dice *luck);
 
-/* cards.c. The surface must have room. A card that would cover an eye or pierce gear is left out. */
+/* cards.c. The surface must have room. A card that would cover an eye is left out. */
 void cards_add(const pelt *on, const crop *of, const follicle *root, dice *luck, surface *to);
 static inline uint32_t fur_add_vertex(surface *to, vec3 point, vec3 normal, vec2 uv, vec3 colour, weights held)
 {

@@ -1,5 +1,4 @@
 /* The skin as the ground that fur stands on: its places, and their colours and weights. */
-#include "base/text.h"
 #include "compile/fur/parts.h"
 
 static const float GRAIN_SAG = 0.3f;       /* how far the lie of a coat turns toward the floor */
@@ -20,30 +19,7 @@ static vec3 grain_of_bone(const body *of, uint32_t b)
     return each->parent == NONE ? v3(0, -1, 0) : grain_of_bone(of, each->parent);
 }
 
-struct cover {
-    vec3 corners[3];
-    float reach; /* from its first corner */
-};
-
-static void list_covers(context *ctx, const overlays *over, pelt *to)
-{
-    size_t most = 0;
-    for (const overlay *each = over->meshes.items; each < LIST_END(over->meshes); each++)
-        most += each->surface.mesh.triangle_count;
-    to->covers = TEMP(ctx, struct cover, most);
-    for (const overlay *each = over->meshes.items; each < LIST_END(over->meshes); each++) {
-        const mesh *worn = &each->surface.mesh;
-        for (uint32_t t = 0; text_equal(each->node, "gear") && t < worn->triangle_count; t++) {
-            struct cover *made = &to->covers[to->cover_count++];
-            for (uint32_t k = 0; k < 3; k++) {
-                made->corners[k] = worn->positions[mesh_triangle(worn, t)[k]];
-                made->reach = greater(made->reach, v3_distance(made->corners[0], made->corners[k]));
-            }
-        }
-    }
-}
-
-pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted, const overlays *over)
+pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted)
 {
     const skin *on = of->skin;
     pelt *made = TEMP(ctx, pelt, 1);
@@ -52,7 +28,6 @@ pelt *pelt_make(context *ctx, const fur_subject *of, const look *painted, const 
     made->normals = TEMP(ctx, vec3, on->closed_vertices);
     made->grain = TEMP(ctx, vec3, on->closed_vertices);
     mesh_vertex_normals(&made->closed, made->normals);
-    list_covers(ctx, over, made);
     vec3 grains[MOST_BONES];
     for (uint32_t b = 0; b < of->plan->body.bone_count; b++)
         grains[b] = grain_of_bone(&of->plan->body, b);
@@ -95,18 +70,6 @@ follicle pelt_at(const pelt *on, uint32_t triangle, vec3 shares)
 static float squared_distance(vec3 a, vec3 b)
 {
     return v3_dot(v3_sub(a, b), v3_sub(a, b));
-}
-
-bool pelt_is_covered(const pelt *on, vec3 point, float within)
-{
-    for (const struct cover *each = on->covers; each < on->covers + on->cover_count; each++) {
-        if (squared_distance(each->corners[0], point) > square(each->reach + within))
-            continue;
-        vec3 shares = triangle_nearest(each->corners[0], each->corners[1], each->corners[2], point);
-        if (squared_distance(blend(each->corners, (const uint32_t[]){0, 1, 2}, shares), point) < square(within))
-            return true;
-    }
-    return false;
 }
 
 follicle pelt_under(const pelt *on, const follicle *from, vec3 point)
