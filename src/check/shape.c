@@ -116,15 +116,27 @@ static uint32_t png_side(bytes file)
     return greater_count(width, height);
 }
 
+/* A held model keeps its own textures, whatever the budget. */
+static bool is_on_gear(const asset *of, uint32_t picture)
+{
+    for (const asset_mesh *each = of->meshes.items; each < LIST_END(of->meshes); each++) {
+        const asset_material *own =
+            text_equal(each->name, "gear") && each->material != NONE ? &of->materials.items[each->material] : NULL;
+        if (own && (own->colour_image == picture || own->normal_image == picture || own->emissive_image == picture ||
+                    own->metallic_roughness_image == picture || own->occlusion_image == picture))
+            return true;
+    }
+    return false;
+}
+
 static void count_contents(const asset *of, shape_measures *into)
 {
     for (uint32_t m = 0; m < of->meshes.count; m++) {
         into->triangles += of->meshes.items[m].triangle_count;
         into->has_more_weights |= of->meshes.items[m].has_more_weights;
     }
-    /* A held model keeps its own textures, whatever the budget. */
     for (uint32_t i = 0; i < of->images.count; i++)
-        if (!strstr(of->images.items[i].name, "_gear_"))
+        if (!is_on_gear(of, i))
             into->texture_side = greater_count(into->texture_side, png_side(of->images.items[i].data));
 }
 

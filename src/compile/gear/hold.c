@@ -150,6 +150,31 @@ static void cover_point(void *data, vec3 point)
     in->count += i == in->count;
 }
 
+/* Puts near balls in a row, each the nearest to its group's first, and finds a ball round each group. */
+static void group_balls(context *ctx, gear_held *of)
+{
+    gear_ball *balls = of->balls.items;
+    for (uint32_t first = 0; first < of->balls.count; first += GEAR_BALLS_A_GROUP) {
+        uint32_t end = lesser_count(first + GEAR_BALLS_A_GROUP, of->balls.count);
+        bounds box = bounds_with(NO_BOUNDS, balls[first].centre);
+        for (uint32_t i = first + 1; i < end; i++) {
+            for (uint32_t k = i + 1; k < of->balls.count; k++) {
+                const gear_ball other = balls[k];
+                if (v3_distance(other.centre, balls[first].centre) <
+                    v3_distance(balls[i].centre, balls[first].centre)) {
+                    balls[k] = balls[i];
+                    balls[i] = other;
+                }
+            }
+            box = bounds_with(box, balls[i].centre);
+        }
+        gear_ball group = {bounds_middle(box)};
+        for (uint32_t i = first; i < end; i++)
+            group.radius = greater(group.radius, v3_distance(balls[i].centre, group.centre) + balls[i].radius);
+        *PUSH(ctx, of->groups) = group;
+    }
+}
+
 /* A ball for each cell of a grid that it passes through. */
 static void cover_with_balls(context *ctx, const overlays *shown, const affine *by, gear_held *to)
 {
@@ -262,6 +287,7 @@ static void hold(context *ctx, const spec *creature, float side, body *on, gear 
     const affine by = {v3_scale(frame->x, thing->file && !turned ? scale : side * scale), v3_scale(frame->y, scale),
                        v3_scale(frame->z, turned ? -scale : scale), frame->origin};
     cover_with_balls(ctx, &shown, &by, &made);
+    group_balls(ctx, &made);
     gear_move(&by, &shown);
     for (overlay *each = shown.meshes.items; each < LIST_END(shown.meshes); each++) {
         each->surface.weights = NEW(ctx, weights, each->surface.mesh.vertex_count);

@@ -7,7 +7,7 @@
 
 #define GEAR_NODE "gear"
 
-enum { MOST_GEAR_BALLS = 56 };
+enum { MOST_GEAR_BALLS = 56, GEAR_BALLS_A_GROUP = 4 };
 
 typedef struct gear_ball {
     vec3 centre;
@@ -26,8 +26,9 @@ typedef struct gear_held {
     const gear_spec *spec;
     uint32_t socket; /* the bone that carries it */
     gear_grip first, second;
-    float second_along;    /* from the first grip to the second */
-    LIST(gear_ball) balls; /* which cover it */
+    float second_along;     /* from the first grip to the second */
+    LIST(gear_ball) balls;  /* which cover it */
+    LIST(gear_ball) groups; /* each holds the next few of those */
 } gear_held;
 
 typedef struct gear {

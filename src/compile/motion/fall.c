@@ -70,6 +70,14 @@ static bool is_neck_or_head(const bone *each)
     return each->kind == BONE_NECK || each->kind == BONE_HEAD;
 }
 
+static bool is_laden(const character *who, uint32_t l)
+{
+    bool laden = false;
+    for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
+        laden |= l == thing->first.limb;
+    return laden;
+}
+
 static void meet_floor(void *data, uint32_t b, vec3 point, float depth)
 {
     ragdoll_contact(data, b, point, AXIS_Y, depth);
@@ -158,8 +166,7 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         work->doll.bones[b].tone = limp_tone(of, each) + (leg ? BUCKLING : 1) * tone * square(alive) +
                                    CURLED_TONE * goal->carried * (leg ? 1 - goal->slack : 1) +
                                    (is_neck_or_head(each) ? work->stirring * LIVING_TONE : 0);
-        for (const gear_held *thing = work->who->gear.held.items; thing < LIST_END(work->who->gear.held); thing++)
-            work->doll.bones[b].tone += each->limb == thing->first.limb ? LADEN_TONE : 0;
+        work->doll.bones[b].tone += is_laden(work->who, each->limb) ? LADEN_TONE : 0;
         work->doll.bones[b].slipperiness =
             leg || (each->limb != NONE && limb_has_mode(&of->limbs[each->limb], "flight")) ? LIMP_SLIPPERINESS : 0;
         if (!work->solver.joints[b].free)
@@ -324,7 +331,8 @@ void fall_through_blow(context *ctx, const character *who, take *to)
             (void)step_to(work, clip, to->frame_count, (float)f - (float)step / (float)work->steps, BRACED_TONE, 1);
         float share = FOLLOW_THROUGH * smoothstep((float)last, mix((float)first, (float)last, 0.2f), (float)f);
         for (uint32_t b = HIPS_BONE; b < of->bone_count; b++)
-            to->frames[f].turns[b] = quat_blend(clip[f].turns[b], work->now.turns[b], share);
+            if (!is_laden(who, of->bones[b].limb)) /* whose keys have the weight of what it holds */
+                to->frames[f].turns[b] = quat_blend(clip[f].turns[b], work->now.turns[b], share);
     }
     scratch_rewind(ctx, mark);
 }

@@ -13,7 +13,7 @@ static const float HAFT_TURN_GIVE = 9 * DEGREE, TOPPLE_GIVE = 18 * DEGREE;
 /* A held thing as it is placed, with a capsule that holds its balls. */
 typedef struct placed_thing {
     const gear_held *own;
-    vec3 centres[MOST_GEAR_BALLS];
+    vec3 centres[MOST_GEAR_BALLS], groups[MOST_GEAR_BALLS / GEAR_BALLS_A_GROUP];
     vec3 from, to;
     float radius;
 } placed_thing;
@@ -41,6 +41,8 @@ static void place_thing(const solver *in, const gear_held *own, placed_thing *ma
         low = lesser(low, local.y);
         high = greater(high, local.y);
     }
+    for (uint32_t g = 0; g < own->groups.count; g++)
+        made->groups[g] = affine_point(&by, own->groups.items[g].centre);
     made->from = affine_point(&by, v3_step(frame->origin, frame->y, low));
     made->to = affine_point(&by, v3_step(frame->origin, frame->y, high));
 }
@@ -85,8 +87,14 @@ static void keep_out_of(const touching *to, const placed_thing *thing, const sol
 {
     const solver *in = to->solver;
     float room = ROOM * in->rig->size;
-    if (distance_from(thing, posed_point(in->rig, in->placed, b, flesh->centre)) >
-        v3_most(flesh->half) + room + in->margin)
+    float bulk = v3_most(flesh->half) + room + in->margin;
+    const vec3 centre = posed_point(in->rig, in->placed, b, flesh->centre);
+    uint32_t near = 0; /* a bit for each group */
+    for (uint32_t g = 0, count = distance_from(thing, centre) < bulk ? thing->own->groups.count : 0; g < count; g++) {
+        vec3 apart = v3_sub(thing->groups[g], centre);
+        near |= (uint32_t)(v3_dot(apart, apart) < square(bulk + thing->own->groups.items[g].radius)) << g;
+    }
+    if (!near)
         return;
     const placed_solid placed = clearance_place(in->rig, in->placed, flesh, b);
     float deepest = -in->margin;
@@ -96,6 +104,8 @@ static void keep_out_of(const touching *to, const placed_thing *thing, const sol
     bool close_by = thing->own->spec->kind == GEAR_SHIELD && in->rig->bones[b].limb == thing->own->first.limb;
     uint32_t fist = hand->limb != NONE && in->rig->limbs[hand->limb].end == b + 1 ? b + 1 : NONE;
     for (uint32_t i = 0; i < thing->own->balls.count; i++) {
+        if (!(near >> i / GEAR_BALLS_A_GROUP & 1))
+            continue;
         /* What is in a fist cannot get further from its wrist. */
         if (fist != NONE && v3_distance(thing->centres[i], in->placed[fist].at) <
                                 v3_distance(hand->frame.origin, in->rig->bones[fist].start) * PAST_FIST)

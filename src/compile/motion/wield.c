@@ -19,7 +19,7 @@ enum {
 };
 /* Lengths are in arm lengths. A person's shoulder is so far from the midline, and the chest so far ahead of it. */
 static const float PERSONS_BREADTH = 0.34f, PERSONS_DEPTH = 0.24f;
-static const float FURTHEST_WRIST = 0.96f;
+static const float FURTHEST_WRIST = 0.96f, LOWEST_GRIP = 0.3f;
 static const float ARM_SWING = 0.3f;               /* of a clip's own, that a loaded arm keeps */
 static const float STRAYS = 0.4f, LETS_GO = 0.75f; /* a clip that takes a hand so far has a use for it */
 static const float OUTBOARD = 0.3f;                /* from its shoulder: a loaded hand keeps from the face and belly */
@@ -313,13 +313,30 @@ static rigid carried_place(const wielding *in, float away)
                    v3_mix(v3_step(offset_of_hand(in, carry->hand), swing, ARM_SWING), own, away)};
 }
 
-/* The solve would turn a thing out of the floor, where an arm would rather lift it. */
-static float depth_in_floor(const gear_held *thing, rigid at)
+/* In x the height of its lowest point, and in y how far that is along it from the grip. */
+static vec2 lowest_of(const gear_held *thing, rigid at)
 {
-    float depth = 0;
-    for (const gear_ball *ball = thing->balls.items; ball < LIST_END(thing->balls); ball++)
-        depth = greater(depth, ball->radius - rigid_point(at, affine_local(&thing->first.frame, ball->centre)).y);
-    return depth;
+    vec2 lowest = {FAR, 0};
+    for (const gear_ball *ball = thing->balls.items; ball < LIST_END(thing->balls); ball++) {
+        vec3 local = affine_local(&thing->first.frame, ball->centre);
+        float height = rigid_point(at, local).y - ball->radius;
+        lowest = height < lowest.x ? (vec2){height, local.y} : lowest;
+    }
+    return lowest;
+}
+
+/* The solve would twist a thing out of the floor. A swing stops there instead, and a butt or a shield is lifted. */
+static rigid over_floor(const wielding *in, rigid at)
+{
+    at.at.y = greater(at.at.y, LOWEST_GRIP * in->arm->length);
+    for (uint32_t round = 0; round < PLACING_ROUNDS && !is_shield(in->thing); round++) {
+        const vec2 lowest = lowest_of(in->thing, at);
+        vec3 axis = quat_rotate(at.turn, AXIS_Y);
+        if (lowest.x < 0 && lowest.y > LOWEST_GRIP * in->arm->length)
+            at.turn = quat_mul(quat_from_vector(v3_scale(v3_cross(axis, AXIS_Y), -lowest.x / lowest.y)), at.turn);
+    }
+    at.at.y -= lesser(lowest_of(in->thing, at).x, 0);
+    return at;
 }
 
 static void wield_frame(wielding *in, float away)
@@ -329,7 +346,8 @@ static void wield_frame(wielding *in, float away)
     const rigid chest = chest_frame(in),
                 swung = {turn_of_aim(in, keyed->aim), v3_add(chest.at, offset_of_hand(in, keyed->hand))};
     float wielded = keyed->wielded, second = 0, down = share_down(in);
-    const rigid wanted = rigid_blend(rigid_mul(chest, carried_place(in, away)), swung, wielded);
+    rigid wanted = rigid_blend(rigid_mul(chest, carried_place(in, away)), swung, wielded);
+    wanted = in->grounded ? rigid_blend(over_floor(in, wanted), wanted, down * (1 - wielded)) : wanted;
     if (thing->second.limb != NONE)
         second = (1 - away) * (1 - in->pose->goals[thing->second.limb].released);
     grip_goal goal = {wanted.at, quat_rotate(wanted.turn, AXIS_Y), quat_rotate(wanted.turn, AXIS_Z),
@@ -338,7 +356,6 @@ static void wield_frame(wielding *in, float away)
                                             : LOOSE_ROLL};
     vec3 wide = v3_scale(toward_side(v3(1 - second / 2, 0, 1), in->arm), WARY_STEP * (float)in->who->wariness);
     goal.at = v3_step(goal.at, quat_rotate(chest.turn, wide), in->arm->length);
-    goal.at.y += in->grounded ? (1 - down) * depth_in_floor(thing, wanted) : 0;
     goal.at = within_reach(in, goal.at, goal.axis, second);
     reach_grip(in, &thing->first, &goal, 1);
     if (second <= 0)
