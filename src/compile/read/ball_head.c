@@ -30,6 +30,7 @@ static drawing measure_head(ball_body *whole, const found_head *found, const bal
     context *ctx = whole->ctx;
     drawing face = ball_outfit_part(whole, "face");
     ball_tell_head(whole, found, &face);
+    ball_tell_head_ornaments(whole, found, &face);
     recipe_set(&face, "pivot", json_vector(ctx, v3_scale(affine_local(&skull->frame, joint), -1 / skull->radius)));
     if (found->mouth != NONE) {
         vec3 offset = v3_scale(affine_local(&skull->frame, whole->tree.joints[found->mouth].at), 1 / skull->radius);

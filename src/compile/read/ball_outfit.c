@@ -130,6 +130,7 @@ json ball_outfit_body(ball_body *whole, const json *root, bool has_own_head)
     tell_axis(whole);
     tell_trunk(whole);
     tell_limbs(whole);
+    ball_tell_body_ornaments(whole, &whole->outfit);
     ball_tell_head(whole, whole->found.heads.items, &whole->outfit);
     ball_outfit_tell(&whole->outfit, "own_head", has_own_head);
     /* Layers merge by name, so a skin of the file's own would be painted over the outfit's. */

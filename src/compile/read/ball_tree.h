@@ -100,6 +100,9 @@ float ball_clear_share(const ball_body *whole, const ball_limb *limb, vec3 from,
 void ball_level_foot(const ball_body *whole, ball_limb *leg);
 void ball_add_limb(ball_body *whole, const ball_bone *on, ball_limb *draft);
 void ball_tell_head(const ball_body *whole, const found_head *found, drawing *outfit);
+/* Names the balls that are horns and knobs, on one head or on the trunk. The second also measures the room for ears. */
+void ball_tell_head_ornaments(const ball_body *whole, const found_head *head, drawing *outfit);
+void ball_tell_body_ornaments(const ball_body *whole, drawing *outfit);
 /* Gives the head's keys. It sits at `joint`. */
 json ball_make_head(ball_body *whole, const found_head *found, vec3 joint);
 
