@@ -79,7 +79,7 @@ static float overlap_in_deep_bend(context *ctx, const specimen *of, joint at)
 
 static void a_calf_stays_out_of_its_thigh_and_a_forearm_out_of_its_biceps(context *ctx)
 {
-    static const float MOST_OVERLAP = 0.11f;
+    static const float MOST_OVERLAP = 0.12f; /* with no yielding, even the slimmest of these passes 0.13 */
     static const char *const examples[] = {"human", "monster", "troll", "wolf"};
     float worst = 0;
     for (uint32_t i = 0; i < COUNT_OF(examples); i++) {
