@@ -149,8 +149,8 @@ static void cards_are_still_there_in_a_small_mip_level(context *ctx)
             size_t left = block * BLOCK % picture.width, top = block * BLOCK / picture.width * BLOCK;
             float mean = 0;
             for (size_t k = 0; k < (size_t)BLOCK * BLOCK; k++) {
-                float alpha =
-                    (float)picture.pixels[4 * ((top + k / BLOCK) * picture.width + left + k % BLOCK) + 3] / 255;
+                size_t texel = (top + k / BLOCK) * picture.width + left + k % BLOCK;
+                float alpha = (float)picture.pixels[4 * texel + 3] / 255;
                 near += (float)(alpha >= material->alpha_cutoff);
                 mean += alpha / (BLOCK * BLOCK);
             }
@@ -163,7 +163,7 @@ static void cards_are_still_there_in_a_small_mip_level(context *ctx)
 
 static void fur_is_no_part_of_the_height(context *ctx)
 {
-    specimen made = specimen_build(ctx, DOG "'height': 1, 'fur': {'spire': {'parts': 'Head', 'toward': [0, 1, 0], "
+    specimen made = specimen_build(ctx, DOG "'height': 1, 'fur': {'spire': {'parts': 'Chest', 'toward': [0, 1, 0], "
                                             "'length': 4, 'lift': 85}}, " ONLY_IDLE);
     require_status(&made.built, SINEW_OK);
     const asset_mesh *fur = require_fur(asset_of(ctx, &made), "fur");
@@ -194,7 +194,7 @@ static void long_hair_swings_on_a_bone_that_holds_no_skin(context *ctx)
     }
     assert_between(furthest, 0.015, 0.07);
 
-    const asset *tight = draft_of(ctx, text_format(ctx, HAIRY "'budget': {'bones': %u}", man->rig.bone_count - 1));
+    const asset *tight = draft_of(ctx, text_format(ctx, HAIRY "'budget': {'bones': %u}", b));
     assert_int_equal(skeleton_find_bone(&tight->rig, "Hair1"), NONE);
     require_fur(tight, "hair");
 }

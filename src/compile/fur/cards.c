@@ -87,7 +87,7 @@ static card card_at(const pelt *on, const crop *of, const follicle *root, dice *
     for (uint32_t i = 0; i < COUNT_OF(draws); i++)
         draws[i] = dice_between(luck, -1, 1);
     uint32_t variant = dice_bits(luck) % CARD_VARIANTS;
-    float size = pelt_value(on, root, of->sizes), flipped = draws[6] < 0;
+    float size = pelt_value(on, root, of->sizes), flipped = draws[6] < 0 ? 1.0f : 0.0f;
     bool swings = fur->swing > 0 && (fur->kind == FUR_MANE || fur->kind == FUR_HAIR);
     return (card){on,
                   of,

@@ -77,6 +77,17 @@ static void measure_ring(const pelt *on, const course *in, float share, float *r
         reaches[s] = reaches[s] * mean > FURTHEST_SKIN ? 1 / mean : reaches[s];
 }
 
+static void join_rows(uint32_t first, surface *to)
+{
+    for (uint32_t s = 0; s < SIDES; s++) {
+        for (uint32_t r = 0; r + 1 < ROWS; r++) {
+            uint32_t v = first + s * ROWS + r;
+            mesh_add_triangle(&to->mesh, v, v + 1, v + ROWS);
+            mesh_add_triangle(&to->mesh, v + 1, v + ROWS + 1, v + ROWS);
+        }
+    }
+}
+
 static void add_plate(const pelt *on, const crop *of, const course *in, float start, float span, surface *to)
 {
     const fur_spec *fur = of->spec;
@@ -116,13 +127,7 @@ static void add_plate(const pelt *on, const crop *of, const course *in, float st
                 weights_of_bone(in->bone));
         }
     }
-    for (uint32_t s = 0; s < SIDES; s++) {
-        for (uint32_t r = 0; r + 1 < ROWS; r++) {
-            uint32_t v = first + s * ROWS + r;
-            mesh_add_triangle(&to->mesh, v, v + 1, v + ROWS);
-            mesh_add_triangle(&to->mesh, v + 1, v + ROWS + 1, v + ROWS);
-        }
-    }
+    join_rows(first, to);
 }
 
 static uint32_t plates_on(const body *of, uint32_t b, float length)
