@@ -191,22 +191,27 @@ static void cover_with_balls(context *ctx, const overlays *shown, const affine *
     }
 }
 
-/* A shield stands off a thick forearm, and its handle stretches to it. */
-static void clear_forearm(const body *on, const gear_grip *by, float scale, overlays *shown)
+/* A shield stands off a thick forearm and stops short of the elbow, and its handle stretches to it. `forward` is the
+ * sign of z toward the fingers. */
+static void clear_forearm(const body *on, const gear_grip *by, float scale, float forward, overlays *shown)
 {
     const limb *arm = &on->limbs[by->limb];
     const bone *hand = &on->bones[arm->end], *forearm = hand - 1;
     float needed = (v3_dot(v3_sub(hand->start, by->frame.origin), hand->frame.z) +
                     FOREARM_BULGE * greater(forearm->radius.x, forearm->radius.y)) /
                    scale;
-    float back = FAR, rim = gear_bounds(shown).high.y / 2;
+    const bounds box = gear_bounds(shown);
+    float back = FAR, rim = box.high.y / 2;
     for (const overlay *each = shown->meshes.items; each < LIST_END(shown->meshes); each++)
         for (uint32_t v = 0; v < each->surface.mesh.vertex_count; v++)
             back = lesser(back, each->surface.mesh.positions[v].y > rim ? each->surface.mesh.positions[v].x : FAR);
-    for (overlay *each = shown->meshes.items; back < needed && each < LIST_END(shown->meshes); each++) {
+    float elbow = v3_distance(forearm->start, by->frame.origin) - bone_girth(forearm) / 2;
+    const vec3 way = {greater(needed - back, 0), 0,
+                      forward * greater((forward > 0 ? -box.low.z : box.high.z) - elbow / scale, 0)};
+    for (overlay *each = shown->meshes.items; each < LIST_END(shown->meshes); each++) {
         for (uint32_t v = 0; v < each->surface.mesh.vertex_count; v++) {
-            float *x = &each->surface.mesh.positions[v].x;
-            *x += (needed - back) * (back > 1.5f * THICKEST_GRIP ? smoothstep(THICKEST_GRIP, back, *x) : 1);
+            vec3 *point = &each->surface.mesh.positions[v];
+            *point = v3_step(*point, way, back > 1.5f * THICKEST_GRIP ? smoothstep(THICKEST_GRIP, back, point->x) : 1);
         }
     }
 }
@@ -279,11 +284,11 @@ static void hold(context *ctx, const spec *creature, float side, body *on, gear 
         made.second = grip_of(ctx, on, sockets_find_arm(on, -side), thing, &shown, second, scale);
         made.second_along = scale * second;
     }
-    if (is_shield(thing))
-        clear_forearm(on, &made.first, scale, &shown);
     /* Gear files are drawn for the left hand. A model is not mirrored, lest its lettering be; a shield is turned. */
-    const affine *frame = &made.first.frame;
     bool turned = side < 0 && thing->file && is_shield(thing);
+    if (is_shield(thing))
+        clear_forearm(on, &made.first, scale, turned ? -1.0f : 1.0f, &shown);
+    const affine *frame = &made.first.frame;
     const affine by = {v3_scale(frame->x, thing->file && !turned ? scale : side * scale), v3_scale(frame->y, scale),
                        v3_scale(frame->z, turned ? -scale : scale), frame->origin};
     cover_with_balls(ctx, &shown, &by, &made);

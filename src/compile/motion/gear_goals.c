@@ -5,7 +5,7 @@
 
 /* Lengths are shares of the body's size. */
 static const float ROOM = 0.007f; /* that a thing keeps, as solids only stand for the skin */
-static const float PUSH_GIVE = 0.003f, HAFT_GIVE = 0.002f, DRAPE_GIVE = 0.02f;
+static const float PUSH_GIVE = 0.003f, HAFT_GIVE = 0.002f, DRAPE_GIVE = 0.045f;
 static const float SEEN_BURIAL = 0.02f; /* with that room, and a ball's own slack */
 static const float PAST_FIST = 1.7f;    /* times as far from the wrist as the grip is */
 static const float HAFT_TURN_GIVE = 9 * DEGREE, TOPPLE_GIVE = 18 * DEGREE;

@@ -29,7 +29,7 @@ static const float QUICKEST_LETTING_GO = 0.16f;    /* of the way from the carry,
 static const float GOING_DOWN = 0.25f, CROUCHED = 0.5f; /* of the way to lying; in hip heights */
 static const float WARY_STEP = 0.14f;            /* further out and forward, for each try that has buried the thing */
 static const float TIPPED = 0.7f, FALLEN = 0.2f; /* cosines of the chest's tilt, between which a body goes down */
-static const float SEATED_PITCH = 50, LYING_ROLL = 6;                        /* degrees */
+static const float SEATED_PITCH = 50;            /* degrees */
 static const float MOST_TWIST = 100 * DEGREE, MOST_BEND = 52 * DEGREE;       /* of a wrist */
 static const float FASTEST_JOINT = 46 * DEGREE, FASTEST_WRIST = 33 * DEGREE; /* in a frame; the solve may add to it */
 static const float STRAPPED_BEND = 5 * DEGREE;                               /* the same, behind a shield */
@@ -298,18 +298,18 @@ static rigid carried_place(const wielding *in, float away)
     vec3 swing = in->thing->second.limb != NONE ? v3_mix(strayed, v3_mirror(way_strayed(in, 1)), 0.5f) : strayed;
     /* On its side, a body has room in front of it and not beside it. */
     float on_side = down * smoothstep(FALLEN, TIPPED, fabsf(quat_rotate(chest_frame(in).turn, AXIS_X).y));
-    float outboard = mix(OUTBOARD, LYING_OUTBOARD * smoothstep(0.9f * length, 0.3f * length, own.z), down);
+    float outboard = mix(OUTBOARD, LYING_OUTBOARD, down);
     own.x = mix(side * greater(side * own.x, (PERSONS_BREADTH + in->broader + outboard) * length), own.x, on_side);
     own.z = mix(own.z, greater(own.z, (PERSONS_DEPTH + in->deeper + LYING_OUTBOARD) * length), on_side);
     /* Lying, it runs along the body and so cannot cross it. Seated, it leans forward. */
     float upright = smoothstep(FALLEN, 1, quat_rotate(chest_frame(in).turn, AXIS_Y).y);
-    vec3 aim =
-        v3_mix(file->carry.aim, v3(in->falls ? 0 : upright * SEATED_PITCH, 0, LYING_ROLL), in->falls ? away : down);
+    vec3 aim = v3_mix(file->carry.aim, v3(in->falls ? 0 : upright * SEATED_PITCH, 0, 0), in->falls ? away : down);
     aim.x *= smoothstep(0.3f * length, -0.8f * length, own.y);
     /* The knuckles face the way that the arm goes. */
     vec3 along = v3_sub(toward_side(own, in->arm), v3((PERSONS_BREADTH + in->broader) * length, 0, -0.2f * length));
-    aim.y = mix(aim.y, clamp(arc_tangent(along.x, along.z) / DEGREE, 0, 90), smoothstep(0.3f, 1, down) * (1 - upright));
-    return (rigid){quat_slerp(turn_of_aim(in, carry->aim), turn_of_aim(in, aim), away),
+    float knuckles = clamp(arc_tangent(along.x, along.z), 0, PI / 2) * smoothstep(0.3f, 1, down) * (1 - upright);
+    const quat alone = quat_mul(turn_of_aim(in, aim), quat_about(AXIS_Y, side * knuckles));
+    return (rigid){quat_slerp(turn_of_aim(in, carry->aim), alone, away),
                    v3_mix(v3_step(offset_of_hand(in, carry->hand), swing, ARM_SWING), own, away)};
 }
 
@@ -394,6 +394,9 @@ static const vec3 *find_absences(context *ctx, wielding *in, const take *of)
     /* A hand is on the haft or well off it, and does not hover. */
     for (uint32_t f = 0; f < of->frame_count; f++)
         away[f].x = most < 0.5f ? 0 : of->loop ? 1 : away[f].x / most;
+    /* A butt that has caught behind the hip needs all the time there is to come round. */
+    for (uint32_t f = 1; in->who->wariness && most >= 0.5f && f + 1 < of->frame_count; f++)
+        away[f].x = 1;
     for (uint32_t f = 1, last = of->frame_count - 1; f <= last; f++) {
         away[f].x = lesser(away[f].x, away[f - 1].x + QUICKEST_LETTING_GO);
         away[last - f].x = lesser(away[last - f].x, away[last - f + 1].x + QUICKEST_LETTING_GO);
