@@ -238,6 +238,33 @@ static void seeds_give_every_kind_of_animal_with_feet_and_hands(context *ctx)
     assert_between(recoloured, 40, 48);
 }
 
+static bool paints(const found *made, const char *layer, const char *ball)
+{
+    const layer_spec *paint = FIND(made->spec.skin.layers, layer);
+    for (uint32_t i = 0; paint && i < paint->parts.count; i++)
+        if (text_equal(paint->parts.items[i], ball))
+            return true;
+    return false;
+}
+
+static void drawn_horns_and_humps_are_painted_as_such_and_cheeks_are_not(context *ctx)
+{
+    const found *made = plan_seeded(ctx, "examples/balls.jsonc", 1);
+    assert_true(paints(made, "head_horns", "horn") && paints(made, "head_horns", "horn bend"));
+    assert_true(paints(made, "head_horn_tips", "horn tip") && !paints(made, "head_horn_tips", "horn"));
+    assert_true(paints(made, "back_knobs", "mid hump"));
+    assert_false(paints(made, "head_horns", "jowl") || paints(made, "head_knobs", "jowl"));
+    assert_false(paints(made, "back_horns", "shoulder") || paints(made, "back_knobs", "shoulder"));
+}
+
+static void a_horned_head_has_ears_unless_a_ball_is_in_their_place(context *ctx)
+{
+    assert_non_null(FIND(plan_seeded(ctx, "examples/balls.jsonc", 1)->spec.limbs, "ear"));
+    const char *sets[] = {"seed=1", "balls.jowl.at=[0.17, 1.65, 0.55]"};
+    const found *made = plan_with(ctx, (sinew_options){.path = "examples/balls.jsonc", .sets = sets, .set_count = 2});
+    assert_null(FIND(made->spec.limbs, "ear"));
+}
+
 static void moving_a_ball_keeps_the_animal(context *ctx)
 {
     const char *sets[] = {"balls.knee.at=[0.19, 0.33, 0.02]", "balls.head.size=0.17"};
@@ -465,6 +492,8 @@ int main(void)
         TEST(the_balls_stay_where_they_were_put),
         TEST(a_straight_limb_gets_a_joint_that_bends_as_an_animals),
         TEST(seeds_give_every_kind_of_animal_with_feet_and_hands),
+        TEST(drawn_horns_and_humps_are_painted_as_such_and_cheeks_are_not),
+        TEST(a_horned_head_has_ears_unless_a_ball_is_in_their_place),
         TEST(moving_a_ball_keeps_the_animal),
         TEST(each_body_gets_a_walk_that_suits_it),
         TEST(limbs_that_touch_are_thinned_with_a_warning),

@@ -101,7 +101,7 @@ static float home_of_kind(const fur_spec *fur, const spot *at)
     if (fur->kind == FUR_HAIR)
         return on_scalp(at);
     if (fur->kind == FUR_MANE)
-        return smoothstep(0.15f, 0.5f, (fur->of_head ? 0 : at->on_neck) + behind_face);
+        return is_bare(at) ? 0 : smoothstep(0.15f, 0.5f, (fur->of_head ? 0 : at->on_neck) + behind_face);
     if (fur->of_head || fur->where == REGION_FACE)
         return at->on_head;
     if (fur->kind == FUR_PLATES)
