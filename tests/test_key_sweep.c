@@ -374,6 +374,14 @@ static void sweep_gear(sweep *in)
     }
 }
 
+static void sweep_clothes(sweep *in)
+{
+    const json values = start_from(in, "dressed.jsonc",
+                                   "'extends': 'humanoid', 'wears': {'bracers': {}}, 'motion': {'clips': "
+                                   "{'walk': null, 'run': null, 'attack': null, 'hit': null, 'death': null}}");
+    sweep_map(in, key_named(&creature_keys, "wears")->table, json_get(&values, "wears"), &(trail){NULL, "wears"});
+}
+
 static void every_key_gives_other_bytes_or_a_warning(context *ctx)
 {
     static const key_table *const tables[] = {&clip_keys, &clip_keys, &clip_keys, &clip_keys, &manner_keys, &more_keys};
@@ -385,6 +393,7 @@ static void every_key_gives_other_bytes_or_a_warning(context *ctx)
     sweep_clip_from_file(&work);
     sweep_meshes(&work);
     sweep_gear(&work);
+    sweep_clothes(&work);
     values = start_from(&work, "creature.jsonc", NULL);
     sweep_record(&work, &creature_keys, &values, NULL, NULL);
     for (uint32_t i = 0; i < COUNT_OF(side_files); i++) {

@@ -128,7 +128,7 @@ static void find_rooms(const character *who, const uint32_t *listed, uint32_t co
     affine matrices[MOST_BONES];
     pose_skin(who->body, in, matrices);
     for (const uint32_t *v = listed; v < listed + count; v++) {
-        const weights *bound = &who->of.weights[*v];
+        const weights *bound = &who->bound[*v];
         float room = greater(character_point(who, matrices, *v).y + in->travel.y - TOUCH * who->body->size, 0) /
                      flesh_share(who->body, bound);
         for (uint32_t k = 0; k < 4 && bound->shares[k] > 0; k++)
@@ -201,9 +201,12 @@ void springs_shake_flesh(context *ctx, const character *who, take *to)
         wanted[b] = b == ROOT_BONE || of->bones[b].kind == BONE_FLESH;
     scratch_mark mark = scratch_begin(ctx);
     const shaking *all = shake(ctx, of, to, wanted, false);
-    uint32_t *listed = TEMP(ctx, uint32_t, who->of.skin->mesh.vertex_count), listed_count = 0;
-    for (uint32_t v = 0; all->count && to->contact != SINEW_CONTACT_NONE && v < who->of.skin->mesh.vertex_count; v++)
-        if (flesh_share(of, &who->of.weights[v]) > 0)
+    uint32_t points = who->of.skin->mesh.vertex_count; /* and then the gear's: a belt goes with its belly */
+    for (const overlay *each = who->gear.looks.meshes.items; each < LIST_END(who->gear.looks.meshes); each++)
+        points += each->surface.mesh.vertex_count;
+    uint32_t *listed = TEMP(ctx, uint32_t, points), listed_count = 0;
+    for (uint32_t v = 0; all->count && to->contact != SINEW_CONTACT_NONE && v < points; v++)
+        if (flesh_share(of, &who->bound[v]) > 0)
             listed[listed_count++] = v;
     for (size_t f = 0; all->count && f < to->frame_count; f++) {
         context_heed_cancel(ctx);

@@ -5,7 +5,7 @@
 #define OWNER worn_spec
 const key_table worn_keys = {"worn", sizeof(OWNER), (const key_rule[]){
     TEXT(use, NULL, "belt, strap, loincloth, pauldrons, bracers or helmet, or the path of a garment file. By default the entry's name."),
-    TEXT(on, NULL, "waist, chest, torso, collar, shoulder, forearm, shin or head, or a bone; one without its Left or Right gives a pair. By default as its file says."),
+    TEXT(on, NULL, "waist, chest, torso, collar, withers, shoulder, forearm, shin or head, or a bone; one without its Left or Right gives a pair. By default as its file says."),
     NUMBER(along, "share", -0.5, 1.5, NULL, "Of the way along that place's bone."),
     CHOICE(side, side_names, NULL, "Which of a pair, or the shoulder that a strap goes over. By default as its file says."),
     NUMBER(size, "factor", 0.4, 2.5, "1", "On a band's width, a shell's reach and a cloth's length."),

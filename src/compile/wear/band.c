@@ -36,12 +36,26 @@ static wear_ray ray_of(const void *data, vec2 at)
                       way};
 }
 
+/* A baldric was aimed at the waist's bone, and a fat flank would turn it down the thigh. */
+static affine aimed_at_flank(context *ctx, const outfit *in, const wear_seat *seat)
+{
+    const affine *frame = &seat->frame;
+    vec3 high = v3_step(frame->origin, frame->x, seat->girth.x), low = v3_step(frame->origin, frame->x, -seat->girth.x);
+    const wear_ray outward = {v3(0, low.y, low.z), v3(low.x < 0 ? -1.0f : 1.0f, 0, 0)};
+    const wear_target flank = wear_aim(ctx, in, seat, (affine[]){affine_from(NO_TURN, outward.from)},
+                                       v3(FARTHEST * fabsf(low.x), seat->radius / 8, seat->radius / 8));
+    float out = wear_cast(&flank, outward).distance;
+    low = out > 0 ? v3_step(outward.from, outward.way, out) : low;
+    vec3 up = v3_unit(v3_sub(high, low)), front = v3_unit(v3_across(frame->z, up));
+    return (affine){up, v3_cross(front, up), front, v3_mix(low, high, 0.5f)};
+}
+
 void wear_add_band(context *ctx, outfit *to, const wear_item *item)
 {
     const wear_part_spec *design = item->design;
     const wear_seat *seat = &item->seat;
     bool on_limb = to->plan->body.bones[seat->bone].limb != NONE;
-    band own = {item, NULL, seat->frame,
+    band own = {item, NULL, seat->slanting ? aimed_at_flank(ctx, to, seat) : seat->frame,
                 item->worn->size *
                     greater(design->width * seat->radius + design->length * seat->length, NARROWEST * seat->radius)};
     own.frame.origin = v3_step(own.frame.origin, own.frame.y, item->worn->size * design->shift * seat->radius);

@@ -8,6 +8,7 @@ static const float GAP = 0.025f, SLACK = 0.05f; /* radii off the skin: under the
 static const float OVER_FLOOR = 0.25f;          /* of the height that it hangs from, which it leaves clear */
 static const float HIP_DROP = 0.9f;             /* radii from the waist to where the thighs start */
 static const float SADDLE = 0.97f;              /* of a level trunk's half height: where a cloth starts on its back */
+static const float SHORTEST_THIGH = 2.6f;       /* radii, so that a squat body gets no mere bib */
 static const float FOLD_SHADE = 0.3f;
 static const float SWING = 0.3f; /* of a bone's depth under the top, that it may lag */
 
@@ -23,8 +24,8 @@ static float thigh_length(const body *of, const wear_seat *seat)
 {
     for (const limb *each = of->limbs; each < of->limbs + of->limb_count; each++)
         if (each->role == SINEW_LEG)
-            return each->length / 2;
-    return 2 * seat->radius;
+            return greater(each->length / 2, SHORTEST_THIGH * seat->radius);
+    return SHORTEST_THIGH * seat->radius;
 }
 
 static hanging hanging_of(const body *of, const wear_item *item)
@@ -101,7 +102,7 @@ static wear_ray ray_of(const void *data, vec2 at)
         return (wear_ray){v3_step(of->origin, of->across, aside),
                           v3_step(v3_scale(of->out, cosine(drop * PI / 2)), AXIS_Y, -sine(drop * PI / 2))};
     const affine *seat = &of->item->seat.frame;
-    float hem = 1 + design->point * (2 * wear_middleness(at.x) - 1) * square(loose),
+    float hem = 1 + design->point * (2 * wear_middleness(at.x) - 1) * loose,
           slope = of->borne > 0 ? 0 : -v3_dot(of->out, seat->y) / seat->y.y;
     vec3 from = v3_step(of->origin, of->across, aside * mix(1, design->taper, loose));
     return (wear_ray){v3_step(from, AXIS_Y, slope * of->girth - loose * hem * of->length), of->out};
@@ -126,15 +127,19 @@ static void fold_and_tear(const outfit *in, const hanging *of, wear_sheet *sheet
     dice luck = dice_for(in->spec->seed, design->from.name);
     for (uint32_t c = 0; c < sheet->columns; c++) {
         float crest = dice_between(&luck, 0.55f, 1) * (float)((c + sheet->columns / 2 + 1) % 2);
-        float torn = dice_between(&luck, 0.2f, 1) * (c % 2 ? 1.0f : -0.5f);
+        float torn = dice_between(&luck, 0.35f, 1) * (c % 2 ? 1.0f : 0.25f);
         for (uint32_t r = 0; r < sheet->rows; r++) {
             uint32_t i = r * sheet->columns + c;
             float drop = greater(drop_at(of, sheet->vertices[i].uv.y), 0), gathered = sqrtf(drop);
             sheet->distances[i] +=
                 unit * (GAP + design->lift + SLACK * lesser(4 * drop, 1) + 2 * design->folds * crest * gathered);
             sheet->vertices[i].shade = FOLD_SHADE * (gathered * (1.6f * crest - 0.8f) - square(1 - drop));
-            if (r + 1 == sheet->rows)
-                sheet->rays[i].from.y += lesser(design->ragged * torn, 0.5f / (float)of->loose_rows) * of->length;
+            if (r + 1 < sheet->rows)
+                continue;
+            /* The tear goes through the pattern, and does not bend it. */
+            float lost = lesser(design->ragged * torn, 0.7f / (float)of->loose_rows);
+            sheet->rays[i].from.y += lost * of->length;
+            sheet->vertices[i].uv.y -= lost * (float)of->loose_rows / (float)(sheet->rows - 1);
         }
     }
 }

@@ -11,6 +11,7 @@ static const float BAND_ROOM = 0.35f, FACE_REACH = 1.4f; /* radii along the trun
 enum { MOST_SLIDES = 16 };
 /* Shares of their bones: */
 static const float HIP_LINE = 0.62f, TORSO_WAIST = 0.95f, SHOULDER_JOINT = 0.06f, CUFF = 0.62f, STRAP_ON_GIRDLE = 0.56f;
+static const float STRAP_ON_WAIST = 1.25f; /* over a belt */
 /* Shares of a level spine: */
 static const float GIRTH = 0.42f, BEHIND_FORELEGS = 0.62f;
 
@@ -180,7 +181,9 @@ static void add_on_limbs(seeker *in, bool arms, bool at_root)
 {
     for (uint32_t i = 0; i < 2; i++) {
         const limb *own = limb_for(in->body, i ? -1.0f : 1.0f, arms);
-        if (own && takes_side(in, own->side))
+        /* A haunch is no shoulder. */
+        bool haunch = own && own->role == SINEW_LEG && in->body->bones[limb_root(own)].parent == HIPS_BONE;
+        if (own && takes_side(in, own->side) && !(at_root && haunch))
             add_seat(in, own->first + (!at_root && own->segment_count > 1), at_root ? SHOULDER_JOINT : CUFF);
     }
 }
@@ -206,7 +209,8 @@ static void add_head(seeker *in, uint32_t b)
     affine frame = in->body->bones[b].frame;
     frame.origin = skull->frame.origin;
     float radius = v3_dot(skull->radii, v3(1, 1, 1)) / 3;
-    if (in->found.count < MOST_SEATS)
+    /* A head that is a file of its own leaves the body only a bone. */
+    if (skull->bone == b && in->found.count < MOST_SEATS)
         in->found.items[in->found.count++] = (wear_seat){
             b, frame, radius, depth_for(in->body, radius), 2 * skull->radii.y, {skull->radii.x, skull->radii.z}};
 }
@@ -222,7 +226,7 @@ static void add_diagonal(seeker *in, float side)
 {
     const body *of = in->body;
     uint32_t lowest = first_upright(of);
-    const wear_seat waist = seat_on(of, lowest, TORSO_WAIST), top = seat_on(of, last_of_spine(of), 1);
+    const wear_seat waist = seat_on(of, lowest, STRAP_ON_WAIST), top = seat_on(of, last_of_spine(of), 1);
     const limb *arm = limb_for(of, side, true);
     vec3 high = v3_step(top.frame.origin, AXIS_X, 0.8f * side * top.girth.x),
          low = v3_step(waist.frame.origin, AXIS_X, -side * waist.girth.x);
@@ -258,10 +262,10 @@ static const struct {
               {"torso", "trunk", find_torso},
               {"collar", "trunk", find_collar},
               {"withers", "trunk", find_withers},
-              {"shoulder", "arm or leg there", find_shoulders},
+              {"shoulder", "arm or foreleg there", find_shoulders},
               {"forearm", "arm or leg there", find_forearms},
               {"shin", "leg there", find_shins},
-              {"head", "head", find_heads}};
+              {"head", "head of its own", find_heads}};
 
 static bool bears_skin(const bone *of)
 {

@@ -244,15 +244,17 @@ void wear_add_shell(context *ctx, outfit *to, const wear_item *item)
     fit_mould(&target, &own);
     target.farthest = OUTLIER * mould_at(&own, way_at(&own, design->around * DEGREE, own.reach));
     bool on_head = in->body.bones[item->seat.bone].kind == BONE_HEAD, whole = design->arc >= 360;
-    uint32_t pairs = (uint32_t)ceilf((float)wear_count(to, 6, on_head ? 18 : 14) * design->arc / 720),
+    float round = (float)wear_count(to, 6, on_head ? 18 : 16);
+    uint32_t pairs = (uint32_t)ceilf(round * design->arc / 720),
              spans = (uint32_t)greater(roundf(fabsf(design->span.y - design->span.x) * mix(2, 5, to->detail)), 1);
     wear_sheet sheet =
         wear_stretch(ctx, &target, (wear_sheet){2 * pairs + 1, spans + 1, whole}, ray_of, &own, item->seat.radius);
     /* The flats between vertices cut inside the mould. */
-    float proud = 1 / cosine(design->arc * DEGREE / (4 * (float)pairs));
+    float proud = 1 / cosine(PI / round);
     for (uint32_t i = 0; i < sheet.columns * sheet.rows; i++) {
         vec3 way = sheet.rays[i].way;
-        bool overhangs = v3_angle(way, own.frame.y) > 1.02f * own.reach;
+        /* The mould knows nothing of the skin past its edge, nor of a slope that it left out. */
+        bool overhangs = !on_head || v3_angle(way, own.frame.y) > 1.02f * own.reach;
         sheet.distances[i] = greater(mould_at(&own, way) * proud, overhangs ? sheet.distances[i] : 0);
         sheet.vertices[i].weights = wear_blend(to, &sheet.vertices[i].weights, &own.weights, design->stiffness);
     }
