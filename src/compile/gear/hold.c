@@ -15,7 +15,7 @@ static const float THINNEST_GRIP = 0.008f, THICKEST_GRIP = 0.03f; /* metres of r
 /* A haft lies deeper in the hand than what is only picked up: by this share of the hand's length, and with this of
  * its radius clear of the palm. */
 static const float INTO_PALM = 0.06f, SUNK_IN_PALM = 0.7f;
-static const float FOREARM_BULGE = 1.3f;  /* of its bone's radius, with its muscles */
+static const float FOREARM_BULGE = 1.55f; /* of its bone's radius, with its muscles */
 static const float SMALLEST_BALL = 0.05f; /* metres across, in a gear file */
 
 static const held_spec *thing_on(const spec *creature, float side)

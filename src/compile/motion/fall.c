@@ -169,6 +169,8 @@ static float step_to(falling *work, const pose *frames, uint32_t count, float fr
         work->doll.bones[b].tone += is_laden(work->who, each->limb) ? LADEN_TONE : 0;
         work->doll.bones[b].slipperiness =
             leg || (each->limb != NONE && limb_has_mode(&of->limbs[each->limb], "flight")) ? LIMP_SLIPPERINESS : 0;
+        /* A butt that stuck in the floor would prop the body up. */
+        work->doll.bones[b].slipperiness = each->kind == BONE_SOCKET ? 1 : work->doll.bones[b].slipperiness;
         if (!work->solver.joints[b].free)
             work->now.turns[b] = work->clip.turns[b];
     }

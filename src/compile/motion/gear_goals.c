@@ -52,7 +52,7 @@ static float distance_from(const placed_thing *thing, vec3 point)
     return v3_distance(point, segment_nearest(thing->from, thing->to, point)) - thing->radius;
 }
 
-/* A hand that holds it is meant to touch it, and so is a forearm its shield. A limb that is solved later gives way
+/* A hand that holds it is meant to touch it. A limb that is solved later gives way
  * then. */
 static bool is_in_the_way(const solver *in, const gear_held *thing, uint32_t b)
 {
@@ -61,7 +61,7 @@ static bool is_in_the_way(const solver *in, const gear_held *thing, uint32_t b)
         return each->kind != BONE_DIGIT;
     const limb *own = &in->rig->limbs[each->limb];
     if (each->limb == thing->first.limb)
-        return b + (thing->spec->kind == GEAR_SHIELD) < own->end;
+        return b < own->end;
     if (each->limb == thing->second.limb && b >= own->end)
         return false;
     return !limb_is_extra(own) || in->joints[own->first].free;

@@ -32,7 +32,8 @@ static const float TIPPED = 0.7f, FALLEN = 0.2f; /* cosines of the chest's tilt,
 static const float SEATED_PITCH = 50;            /* degrees */
 static const float MOST_TWIST = 100 * DEGREE, MOST_BEND = 52 * DEGREE;       /* of a wrist */
 static const float FASTEST_JOINT = 46 * DEGREE, FASTEST_WRIST = 33 * DEGREE; /* in a frame; the solve may add to it */
-static const float STRAPPED_BEND = 5 * DEGREE;                               /* the same, behind a shield */
+static const float SOLVED_LEEWAY = 1.55f;      /* times those, past which a solved arm has flipped */
+static const float STRAPPED_BEND = 5 * DEGREE; /* the same, behind a shield */
 /* Each of these is as great a strain as the others. A hand rolls on a round haft, a carried edge and a swung one; */
 static const float LOOSE_ROLL = 70 * DEGREE, CARRIED_ROLL = 35 * DEGREE, FIRM_ROLL = 14 * DEGREE;
 /* an elbow swings from where it would hang, and sinks into the trunk by a share of its radius; */
@@ -406,7 +407,7 @@ static const vec3 *find_absences(context *ctx, wielding *in, const take *of)
 }
 
 /* Where an arm has had to change its way of reaching, the change is spread over the frames round it. */
-static void slow_arm(const body *of, uint32_t l, take *to)
+static void slow_arm(const body *of, uint32_t l, float leeway, take *to)
 {
     const limb *arm = &of->limbs[l];
     bool hasty = true;
@@ -419,8 +420,8 @@ static void slow_arm(const body *of, uint32_t l, take *to)
             for (uint32_t b = arm->first; b <= arm->end; b++)
                 fastest = greater(fastest, greater(quat_angle(before[b], own[b]), quat_angle(own[b], after[b])) /
                                                (b == arm->end ? FASTEST_WRIST : FASTEST_JOINT));
-            hasty |= fastest > 1;
-            for (uint32_t b = arm->first; fastest > 1 && b <= arm->end; b++)
+            hasty |= fastest > leeway;
+            for (uint32_t b = arm->first; fastest > leeway && b <= arm->end; b++)
                 own[b] = quat_slerp(own[b], quat_slerp(before[b], after[b], 0.5f), 0.4f);
         }
     }
@@ -469,9 +470,9 @@ void wield_take(context *ctx, const character *who, const clip_choice *choice, t
                 wield_frame(in, away[f].x);
                 in->begun = true;
             }
-            slow_arm(of, thing->first.limb, to);
+            slow_arm(of, thing->first.limb, 1, to);
             if (thing->second.limb != NONE)
-                slow_arm(of, thing->second.limb, to);
+                slow_arm(of, thing->second.limb, 1, to);
         }
         close_fingers(ctx, of, &thing->first, true, to);
         if (thing->second.limb != NONE)
@@ -500,9 +501,14 @@ static void finish_frame(const body *of, const gear_held *thing, pose *to)
 
 void wield_finish(const character *who, take *to)
 {
-    for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++)
-        for (uint32_t f = to->pinned; thing->second.limb != NONE && f < to->frame_count - (to->goes_to != NULL); f++)
+    for (const gear_held *thing = who->gear.held.items; thing < LIST_END(who->gear.held); thing++) {
+        if (thing->second.limb == NONE || to->source_file)
+            continue;
+        for (uint32_t f = to->pinned; f < to->frame_count - (to->goes_to != NULL); f++)
             finish_frame(who->body, thing, &to->frames[f]);
+        if (to->contact != SINEW_CONTACT_END)
+            slow_arm(who->body, thing->second.limb, SOLVED_LEEWAY, to);
+    }
 }
 
 float wield_top(const character *who, const pose *in)
