@@ -3,6 +3,7 @@
 #include "compile/read/ball_tree.h"
 #include "compile/read/document.h"
 
+static const float UPRIGHT_CHEST = 0.9f; /* the sine of its slope: arms hang from it, as a centaur's do */
 static const float DROOP = 0.8f; /* of the way to the floor: a tail that lay on it would prop the body as that rocks */
 static const float FLAT_BELLY = 0.2f;  /* of the trunk's radius: about what the floor cuts off a legless body */
 static const float LOWEST_HAND = 0.5f; /* of the arm's length, over the floor: room for its elbow and fingers to bend */
@@ -144,12 +145,13 @@ static void add_digits(limb_keys *made)
 
 /* Clips start from arms that hang. One that would then meet the floor, or that reaches forward, is held as it was
  * modelled; but one that was drawn raised comes down to about level, as no animal stands with its hands up. */
-static void keep_arm_up(const limb_keys *made, const char *name)
+static void keep_arm_up(const limb_keys *made, const ball_bone *on, const char *name)
 {
     const bone_point *joints = made->joints.items;
     vec3 upper = made->bones.items[0].frame.y, lower = made->bones.items[1].frame.y;
     float length = points_length(joints, made->joints.count);
-    if (made->body->upright && joints[0].at.y - made->body->found.floor > 1.25f * length && upper.z < 0.6f)
+    bool upright = made->body->upright || on->frame.y.y > UPRIGHT_CHEST;
+    if (upright && joints[0].at.y - made->body->found.floor > 1.25f * length && upper.z < 0.6f)
         return;
     ball_outfit_tell(&made->draft->outfit, "held", 1);
     upper = made->side < 0 ? v3_mirror(upper) : upper;
@@ -282,7 +284,7 @@ void ball_add_limb(ball_body *whole, const ball_bone *on, ball_limb *draft)
     add_digits(made);
     add_leavings(made);
     if (made->found->kind == ARMS)
-        keep_arm_up(made, name);
+        keep_arm_up(made, on, name);
     if (first->on_axis)
         let_tail_sag(made, name);
     if (made->flesh.count)
