@@ -223,6 +223,14 @@ static void add_collars(context *ctx, outfit *to, const dome *of)
     }
 }
 
+static void close_pole(wear_sheet *sheet)
+{
+    for (uint32_t c = 1; c < sheet->columns; c++)
+        sheet->distances[0] = greater(sheet->distances[0], sheet->distances[c]);
+    for (uint32_t c = 1; c < sheet->columns; c++)
+        sheet->distances[c] = sheet->distances[0];
+}
+
 void wear_add_shell(context *ctx, outfit *to, const wear_item *item)
 {
     const wear_part_spec *design = item->design;
@@ -258,6 +266,8 @@ void wear_add_shell(context *ctx, outfit *to, const wear_item *item)
         sheet.distances[i] = greater(mould_at(&own, way) * proud, overhangs ? sheet.distances[i] : 0);
         sheet.vertices[i].weights = wear_blend(to, &sheet.vertices[i].weights, &own.weights, design->stiffness);
     }
+    if (design->span.x == 0)
+        close_pole(&sheet);
     wear_settle(&sheet);
     wear_add_solid(ctx, to, item, &sheet);
     if (on_head && whole && design->span.x == 0 && to->detail > 0)
