@@ -204,6 +204,19 @@ static void nothing_worn_goes_through_the_floor_in_a_fall(context *ctx)
     }
 }
 
+static void cloth_joins_from_clip_to_clip_and_a_belt_goes_with_a_fat_belly(context *ctx)
+{
+    const specimen made =
+        specimen_build(ctx, "'extends': 'humanoid', 'budget': {'triangles': 4000}, 'anatomy': {'fat': 2}, "
+                            "'wears': ['belt', 'loincloth'], 'motion': {'set': 'game'}");
+    require_status(&made.built, SINEW_OK);
+    const asset *read = asset_of(ctx, made);
+    uint32_t hem = skeleton_find_bone(&read->rig, "Cloth6");
+    assert_near(v3_angle(posed(ctx, read, "jump_start", last_frame(read, "jump_start"))[hem].y,
+                         posed(ctx, read, "jump_air", 0)[hem].y),
+                0, 2 * DEGREE);
+}
+
 static void a_helmet_leaves_the_eyes_a_clear_view(context *ctx)
 {
     static const char *const heads[] = {"person", "hound", "toad"};
@@ -272,6 +285,11 @@ static void what_cannot_be_worn_is_explained(context *ctx)
     const specimen snake = specimen_draft(ctx, "'extends': 'serpent', 'wears': ['bracers']");
     assert_contains(require_finding(&snake.built, "wear.no_place").message, "no arm or leg");
     assert_int_equal(count_triangles(asset_of(ctx, snake), "gear"), 0);
+    const specimen headless =
+        specimen_draft(ctx, "'extends': 'humanoid', 'motion': {'jaw': 'head'}, 'wears': 'helmet'");
+    assert_contains(require_finding(&headless.built, "wear.no_place").message, "head");
+    write_beside(ctx, "belted.jsonc", PERSON "'wears': {'belt': {}}");
+    assert_int_equal(specimen_draft(ctx, "'extends': 'belted.jsonc', 'wears': {'helmet': {}}").built.finding_count, 0);
     const specimen sided = specimen_draft(ctx, PERSON "'wears': {'belt': {'side': 'left'}}");
     assert_contains(require_finding(&sided.built, "key.no_effect").message, "no sides");
     require_refusal(ctx, PERSON "'wears': [^'blet']", "name.unknown", "belt");
@@ -288,6 +306,7 @@ int main(void)
         TEST(the_long_form_sets_colour_material_side_place_and_size),
         TEST(the_thighs_push_cloth_aside),
         TEST(nothing_worn_goes_through_the_floor_in_a_fall),
+        TEST(cloth_joins_from_clip_to_clip_and_a_belt_goes_with_a_fat_belly),
         TEST(a_helmet_leaves_the_eyes_a_clear_view),
         TEST(no_fur_grows_through_a_belt),
         TEST(a_level_trunk_wears_a_belt_as_a_girth),

@@ -164,7 +164,7 @@ static const char *suggest_sibling(context *ctx, const char *name, const json *m
 static bool reads_as_a_change(const key_table *table, const json *member)
 {
     static const char *const placing[] = {"like", "on", "after", "at", "offset", "aim", "across", "toward", "role"};
-    bool is_part = key_named(table, "along") || key_named(table, "after");
+    bool is_part = (key_named(table, "along") || key_named(table, "after")) && !key_named(table, "use");
     for (uint32_t i = 0; i < COUNT_OF(placing); i++)
         is_part &= !json_get(member, placing[i]);
     return is_part && member->type == JSON_OBJECT && !strpbrk(member->key, "0123456789");

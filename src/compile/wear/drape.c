@@ -298,7 +298,7 @@ static void pose_through(context *worker, void *data, uint32_t index)
 {
     const cloth *of = data;
     const take *in = &of->takes[index];
-    uint32_t steps = in->frame_count - in->loop, after = find_take(of, in->goes_to);
+    uint32_t steps = greater_count(in->frame_count - in->loop, 1), after = find_take(of, in->goes_to);
     const swing *own = of->swings[index], *last = &own[steps - 1], *start = start_of(of, index),
                 *end = after == NONE ? last : start_of(of, after);
     swing *joined = TEMP(worker, swing, steps);

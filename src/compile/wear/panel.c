@@ -9,6 +9,8 @@ static const float OVER_FLOOR = 0.25f;          /* of the height that it hangs f
 static const float HIP_DROP = 0.9f;             /* radii from the waist to where the thighs start */
 static const float SADDLE = 0.97f;              /* of a level trunk's half height: where a cloth starts on its back */
 static const float SHORTEST_THIGH = 2.6f;       /* radii, so that a squat body gets no mere bib */
+static const float HIDE_TILES = 1.5f;           /* down its length */
+static const float NARROWEST = 0.05f;           /* radii */
 static const float FOLD_SHADE = 0.3f;
 static const float SWING = 0.3f; /* of a bone's depth under the top, that it may lag */
 
@@ -39,7 +41,7 @@ static hanging hanging_of(const body *of, const wear_item *item)
     made.girth = mix(seat->girth.x, seat->girth.y, square(cosine(angle)));
     bool level = fabsf(seat->frame.y.y) < 0.6f;
     made.borne = level ? SADDLE * seat->girth.y : 0;
-    made.half_width = design->width * seat->radius / 2;
+    made.half_width = greater(design->width, NARROWEST) * seat->radius / 2;
     made.length = lesser(item->worn->size * design->length * thigh_length(of, seat) + HIP_DROP * seat->radius / 2,
                          (1 - OVER_FLOOR) * made.origin.y / (1 + fabsf(design->point)));
     return made;
@@ -189,6 +191,11 @@ void wear_add_panel(context *ctx, outfit *to, wear_item *item)
     wear_note_cover(ctx, to, &sheet);
     if (chain->links)
         bind_to_chain(to, &own, &sheet, chain);
+    /* A hide has no border, and takes the plain middle of leather's tile. */
+    for (uint32_t i = 0; item->material.finish != WEAR_CLOTH && i < sheet.columns * sheet.rows; i++) {
+        vec2 *uv = &sheet.vertices[i].uv;
+        *uv = (vec2){HIDE_TILES * uv->y, mix(PLAIN_LEATHER, 1 - PLAIN_LEATHER, uv->x)};
+    }
     wear_mesh *cloth = wear_mesh_of(ctx, to, &item->material);
     chain->mesh = (uint32_t)(cloth - to->meshes.items);
     chain->first_vertex = cloth->vertices.count + (own.borne_rows + 1) * sheet.columns;

@@ -7,6 +7,8 @@
 
 enum { MOST_SEATS = 16, MOST_LINKS = 4, MOULD_TERMS = 9 };
 
+#define PLAIN_LEATHER 0.27f /* of the way in from a tile's edge, past its stitches */
+
 /* A place on the body. Bands go round its frame's y, and angles run from z toward x. */
 typedef struct wear_seat {
     uint32_t bone;
@@ -58,6 +60,14 @@ typedef struct wear_mesh {
     LIST(uint32_t) corners;
 } wear_mesh;
 
+/* The smooth surface that a garment's shells share at one seat. */
+typedef struct wear_mould {
+    const worn_spec *worn;
+    uint32_t bone;
+    float terms[MOULD_TERMS];
+    weights weights; /* the mean of its skin's */
+} wear_mould;
+
 struct outfit {
     const spec *spec;
     const plan *plan;
@@ -67,6 +77,7 @@ struct outfit {
     uint32_t triangles;
     LIST(wear_item) parts;
     LIST(wear_mesh) meshes;
+    LIST(wear_mould) moulds;
     LIST(gear_ball) covered; /* balls that hold the skin under it */
     gear made;
 };

@@ -17,8 +17,7 @@ typedef struct dome {
     const wear_item *item;
     affine frame; /* y is its top */
     float reach;
-    float terms[MOULD_TERMS];
-    weights weights; /* the mean of its skin's */
+    wear_mould mould;
 } dome;
 
 static affine frame_of(const body *of, const wear_item *item)
@@ -111,7 +110,7 @@ static float mould_at(const dome *of, vec3 way)
     float terms[MOULD_TERMS], sum = 0;
     terms_at(of, way, terms);
     for (uint32_t i = 0; i < MOULD_TERMS; i++)
-        sum += terms[i] * of->terms[i];
+        sum += terms[i] * of->mould.terms[i];
     return sum;
 }
 
@@ -138,7 +137,7 @@ static void refit(dome *of, const vec3 *ways, const wear_hit *hits)
         }
     }
     for (uint32_t i = 0; i < MOULD_TERMS; i++)
-        of->terms[i] = system[i][MOULD_TERMS] / system[i][i];
+        of->mould.terms[i] = system[i][MOULD_TERMS] / system[i][i];
 }
 
 static void fit_mould(const wear_target *at, dome *of)
@@ -146,9 +145,9 @@ static void fit_mould(const wear_target *at, dome *of)
     vec3 ways[MOULD_RAYS];
     wear_hit hits[MOULD_RAYS];
     float sum = 0, count = 0, proud = 0;
-    of->terms[0] = of->item->seat.radius;
-    of->weights = weights_of_bone(of->item->seat.bone);
-    for (uint32_t n = 0; n < MOULD_RAYS && at->count; n++) {
+    of->mould.terms[0] = of->item->seat.radius;
+    of->mould.weights = weights_of_bone(of->item->seat.bone);
+    for (uint32_t n = 0; n < MOULD_RAYS; n++) {
         ways[n] = way_at(of, GOLDEN_ANGLE * (float)n, of->reach * sqrtf((float)n / (MOULD_RAYS - 1)));
         hits[n] = wear_cast(at, (wear_ray){of->frame.origin, ways[n]});
         sum += greater(hits[n].distance, 0);
@@ -159,14 +158,27 @@ static void fit_mould(const wear_target *at, dome *of)
     for (uint32_t n = 0, kept = 0; n < MOULD_RAYS; n++) {
         hits[n].distance = hits[n].distance > OUTLIER * sum / count ? -1 : hits[n].distance;
         if (hits[n].distance > 0)
-            of->weights =
-                wear_blend(at->of, &of->weights, (weights[]){wear_weights_at(at->of, hits[n])}, 1 / (float)++kept);
+            of->mould.weights = wear_blend(at->of, &of->mould.weights, (weights[]){wear_weights_at(at->of, hits[n])},
+                                           1 / (float)++kept);
     }
     for (uint32_t n = 0; n < MOULD_ROUNDS; n++)
         refit(of, ways, hits);
     for (uint32_t n = 0; n < MOULD_RAYS; n++)
         proud = greater(proud, hits[n].distance - mould_at(of, ways[n]));
-    of->terms[0] += proud;
+    of->mould.terms[0] += proud;
+}
+
+static void find_mould(context *ctx, outfit *in, const wear_target *at, dome *of)
+{
+    for (const wear_mould *each = in->moulds.items; each < LIST_END(in->moulds); each++) {
+        if (each->worn == of->item->worn && each->bone == of->item->seat.bone) {
+            of->mould = *each;
+            return;
+        }
+    }
+    of->mould = (wear_mould){of->item->worn, of->item->seat.bone};
+    fit_mould(at, of);
+    *PUSH(ctx, in->moulds) = of->mould;
 }
 
 static wear_ray ray_of(const void *data, vec2 at)
@@ -200,7 +212,8 @@ static void add_collar(context *ctx, outfit *to, const dome *of, gear_ball round
     if (angle_from_top(of, round.centre) > of->reach || round.radius < THINNEST_HORN * of->item->seat.radius)
         return;
     float out = mould_at(of, way) + (design->lift + design->thickness) * of->item->seat.depth;
-    wear_add_collar(ctx, to, of->item, &(wear_vertex){v3_step(of->frame.origin, way, out), way, .weights = of->weights},
+    wear_add_collar(ctx, to, of->item,
+                    &(wear_vertex){v3_step(of->frame.origin, way, out), way, .weights = of->mould.weights},
                     round.radius);
 }
 
@@ -249,9 +262,12 @@ void wear_add_shell(context *ctx, outfit *to, const wear_item *item)
             return;
     float far = FARTHEST * item->seat.radius;
     wear_target target = wear_aim(ctx, to, &item->seat, &own.frame, v3(far, far, far));
-    fit_mould(&target, &own);
+    find_mould(ctx, to, &target, &own);
     target.farthest = OUTLIER * mould_at(&own, way_at(&own, design->around * DEGREE, own.reach));
     bool on_head = in->body.bones[item->seat.bone].kind == BONE_HEAD, whole = design->arc >= 360;
+    /* A rigid piece of a helmet needs only the mould, unless it hangs below that. */
+    if (on_head && design->stiffness >= 1 && greater(design->span.x, design->span.y) <= 1 && design->point <= 0)
+        target.count = 0;
     float round = (float)wear_count(to, 6, on_head ? 18 : 16);
     uint32_t pairs = (uint32_t)ceilf(round * design->arc / 720),
              spans = (uint32_t)greater(roundf(fabsf(design->span.y - design->span.x) * mix(2, 5, to->detail)), 1);
@@ -264,7 +280,7 @@ void wear_add_shell(context *ctx, outfit *to, const wear_item *item)
         /* The mould knows nothing of the skin past its edge, nor of a slope that it left out. */
         bool overhangs = !on_head || v3_angle(way, own.frame.y) > 1.02f * own.reach;
         sheet.distances[i] = greater(mould_at(&own, way) * proud, overhangs ? sheet.distances[i] : 0);
-        sheet.vertices[i].weights = wear_blend(to, &sheet.vertices[i].weights, &own.weights, design->stiffness);
+        sheet.vertices[i].weights = wear_blend(to, &sheet.vertices[i].weights, &own.mould.weights, design->stiffness);
     }
     if (design->span.x == 0)
         close_pole(&sheet);

@@ -64,11 +64,12 @@ void wear_add_grid(context *ctx, wear_mesh *to, const wear_vertex *vertices, uin
 
 void wear_note_cover(context *ctx, outfit *to, const wear_sheet *sheet)
 {
-    for (uint32_t i = 0; to->skin && i + sheet->columns < sheet->columns * sheet->rows; i++) {
-        const wear_vertex *own = &sheet->vertices[i], *far = own + sheet->columns + 1;
-        if (i % sheet->columns + 1 < sheet->columns)
+    for (uint32_t r = 0; to->skin && r + 1 < sheet->rows; r++) {
+        for (uint32_t c = 0; c + 1 < sheet->columns; c++) {
+            const wear_vertex *own = &sheet->vertices[r * sheet->columns + c], *far = own + sheet->columns + 1;
             *PUSH(ctx, to->covered) =
                 (gear_ball){v3_mix(own->point, far->point, 0.5f), v3_distance(own->point, far->point) / 2};
+        }
     }
 }
 
@@ -151,7 +152,8 @@ static void add_ring(context *ctx, wear_mesh *to, const wear_vertex *at, vec3 ac
     wear_vertex *made = TEMP(ctx, wear_vertex, (size_t)(sides + 1) * points);
     vec3 up = v3_cross(at->normal, across);
     for (uint32_t i = 0; i <= sides; i++) {
-        vec3 out = v3_step(v3_scale(across, outline[i % sides].x), up, outline[i % sides].y);
+        vec2 corner = outline[i < sides ? i : 0];
+        vec3 out = v3_step(v3_scale(across, corner.x), up, corner.y);
         wear_vertex own = *at;
         own.point = v3_add(own.point, out);
         own.uv = (vec2){0.5f + 0.1f * v3_dot(v3_unit(out), across), 0.5f + 0.1f * v3_dot(v3_unit(out), up)};
@@ -278,7 +280,7 @@ static void lay_texture(const solid_sheet *of)
             else if (lengthwise)
                 *uv = (vec2){uv->y * lesser(of->width / greater(round, 1e-9f), 64), gone};
             else
-                *uv = (vec2){tiles * gone, stitched ? uv->y : mix(0.27f, 0.73f, uv->y)};
+                *uv = (vec2){tiles * gone, stitched ? uv->y : mix(PLAIN_LEATHER, 1 - PLAIN_LEATHER, uv->y)};
         }
     }
 }

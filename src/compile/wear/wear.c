@@ -120,7 +120,7 @@ static void add_chains(context *ctx, outfit *to, body *on)
 static uint32_t make_meshes(context *ctx, outfit *of)
 {
     uint32_t corners = 0;
-    of->meshes.count = 0;
+    of->meshes.count = of->moulds.count = 0;
     for (wear_item *each = of->parts.items; each < LIST_END(of->parts); each++) {
         if (each->design->fine && of->detail < LEAST_FOR_FINE)
             continue;
