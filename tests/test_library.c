@@ -22,6 +22,23 @@ static void every_plan_passes_its_checks_with_nothing_changed(context *ctx)
     assert_true(count >= 8);
 }
 
+/* The fewest triangles and bones with which release 0.1.0 built each. */
+static void every_plan_still_fits_the_tightest_budget_of_the_first_release(context *ctx)
+{
+    static const struct {
+        const char *name;
+        uint32_t triangles, bones;
+    } plans[] = {{"fish", 1500, 21}, {"quadruped", 2100, 44}, {"hexapod", 1400, 32},  {"serpent", 1300, 34},
+                 {"bird", 2700, 59}, {"arachnid", 1300, 44},  {"humanoid", 1900, 58}, {"blob", 1000, 7}};
+    for (uint32_t i = 0; i < COUNT_OF(plans); i++) {
+        specimen made = specimen_build(ctx, "'extends': '%s', 'budget': {'triangles': %u, 'bones': %u}, 'motion': {'clips': null}",
+                                       plans[i].name, plans[i].triangles, plans[i].bones);
+        assert_between(number_at(ctx, made.manifest, "triangles"), 1, plans[i].triangles);
+    }
+    const sinew_options drawn = {.path = "examples/balls.jsonc", .draft = 1, .sets = (const char *[]){"budget.bones=62"}, .set_count = 1};
+    require_status((built[]){build_with(ctx, drawn)}, SINEW_OK);
+}
+
 static void a_level_body_dies_on_its_side_and_a_spider_on_its_back_with_its_feet_drawn_in(context *ctx)
 {
     specimen dog = specimen_build(ctx, "'extends': 'quadruped', 'budget': {'triangles': 4000}"),
@@ -160,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_plan_passes_its_checks_with_nothing_changed),
+        TEST(every_plan_still_fits_the_tightest_budget_of_the_first_release),
         TEST(a_level_body_dies_on_its_side_and_a_spider_on_its_back_with_its_feet_drawn_in),
         TEST(a_later_built_in_head_or_skin_takes_the_place_of_the_plans),
         TEST(a_head_keeps_its_own_paint_on_any_skin_unless_the_skin_names_it),

@@ -34,6 +34,7 @@
 
 /* A little less memory than a build will touch. */
 enum { DRAFT_BYTES = 3 << 20, FIRST_BYTES = 4 << 20, FULL_BYTES = 14 << 20, BYTES_A_TEXEL = 15 };
+enum { LEAST_DETAIL = 100 }; /* a budget at which mouths and pieces are as plain as they can be */
 
 typedef struct run {
     const sinew_options *options;
@@ -86,22 +87,30 @@ static uint32_t detail_of(const spec *creature)
     return creature->draft ? lesser_count(creature->budget.triangles, DRAFT_TRIANGLES) : creature->budget.triangles;
 }
 
+/* Makes the mouths and sizes the pieces as finely as `detail` asks. Gives the triangles that the skin cannot have. */
+static uint32_t furnish(context *ctx, run *now, uint32_t detail, linings *insides)
+{
+    compilation *made = &now->made;
+    made->pieces.count = made->pieces.capacity = made->plan->pieces.count;
+    made->pieces.items = CLONE(ctx, piece, made->plan->pieces.items, made->pieces.count);
+    *insides = mouth_furnish(ctx, &made->spec, made->plan, detail, &made->pieces);
+    (void)cost_require(ctx, &made->spec, made->plan, made->pieces.count, NULL); /* again, with the teeth */
+    return insides->triangles + gear_triangles(&made->gear) + wear_triangles(now->worn) +
+           membrane_triangles(made->plan, detail_of(&made->spec)) +
+           pieces_allot_in_style(ctx, &made->spec.styling, &made->pieces, &made->plan->body, detail);
+}
+
 static skin grow_skin(context *ctx, run *now, const field *form)
 {
     compilation *made = &now->made;
     const budget_spec *budget = &made->spec.budget;
     uint32_t detail = detail_of(&made->spec);
-    made->pieces.count = made->pieces.capacity = made->plan->pieces.count;
-    made->pieces.items = CLONE(ctx, piece, made->plan->pieces.items, made->pieces.count);
-    linings insides = mouth_furnish(ctx, &made->spec, made->plan, detail, &made->pieces);
+    linings insides;
+    skin_budget allowed = {budget->triangles, furnish(ctx, now, detail, &insides), origin_place(&budget->from, "triangles"),
+                           made->spec.styling.coarse};
+    if (!allowed.coarse && allowed.held_back + skin_fewest_triangles(made->plan) > budget->triangles)
+        allowed.held_back = furnish(ctx, now, LEAST_DETAIL, &insides);
     paint_mark_unused(ctx, &made->spec, made->plan, &made->pieces);
-    (void)cost_require(ctx, &made->spec, made->plan, made->pieces.count, NULL); /* again, with the teeth */
-    skin_budget allowed = {
-        budget->triangles,
-        insides.triangles + gear_triangles(&made->gear) + membrane_triangles(made->plan, detail) +
-            pieces_allot_in_style(ctx, &made->spec.styling, &made->pieces, &made->plan->body, detail),
-        origin_place(&budget->from, "triangles"), made->spec.styling.coarse};
-    allowed.held_back += wear_triangles(now->worn);
     uint32_t needed = allowed.held_back + 2 * skin_fewest_triangles(made->plan);
     now->lid_segments = lids_segments(made->plan, detail, budget->triangles - lesser_count(needed, budget->triangles));
     allowed.held_back += lids_triangles(made->plan, now->lid_segments);

@@ -118,6 +118,8 @@ static const char *describe_figure(const ball_body *whole)
                        whole->found.axis.count, balls);
 }
 
+enum { AMPLE_BONES = 128 };
+
 json ball_outfit_body(ball_body *whole, const json *root, bool has_own_head)
 {
     /* A seed out of range is refused later, with the other keys. */
@@ -135,5 +137,8 @@ json ball_outfit_body(ball_body *whole, const json *root, bool has_own_head)
     ball_outfit_tell(&whole->outfit, "own_head", has_own_head);
     /* Layers merge by name, so a skin of the file's own would be painted over the outfit's. */
     ball_outfit_tell(&whole->outfit, "own_skin", json_get(json_get(root, "skin"), "layers") != NULL);
+    /* The outfit cannot count bones, so it adds none to a file that has counted its own. */
+    ball_outfit_tell(&whole->outfit, "few_bones",
+                     json_number_or(json_get(json_get(root, "budget"), "bones"), AMPLE_BONES) < AMPLE_BONES);
     return ball_outfit_draw(&whole->outfit, "creature");
 }

@@ -112,11 +112,10 @@ static void settle_on_field(context *ctx, const plan *of, const field *shapes_fi
 uint32_t skin_fewest_triangles(const plan *of)
 {
     uint32_t count = 60 + 20 * of->shapes.parts.count + 200 * of->mouths.count;
-    for (uint32_t i = HIPS_BONE; i < of->body.bone_count; i++)
-        count += of->body.bones[i].kind == BONE_HELPER || of->body.bones[i].kind == BONE_FLESH ||
-                         of->body.bones[i].kind == BONE_FACE
-                     ? 0
-                     : 12;
+    for (uint32_t i = HIPS_BONE; i < of->body.bone_count; i++) {
+        bone_kind kind = of->body.bones[i].kind;
+        count += kind == BONE_HELPER || kind == BONE_FLESH || kind == BONE_FACE || kind == BONE_SOCKET ? 0 : 12;
+    }
     return count;
 }
 
