@@ -3,7 +3,8 @@
 #include "support/program.h"
 #include "support/specimen.h"
 
-static const char *const short_examples[] = {"centaur", "troll", "crab", "shark", "frog"};
+static const char *const short_examples[] = {"centaur", "troll",    "crab",  "shark",
+                                             "frog",    "minotaur", "slime", "kitten"};
 
 static const char *path_of(context *ctx, const char *name)
 {

@@ -41,10 +41,13 @@ pair tiktaalik 40,25 --pose swim@6 --angle 60,30
 pair shark 60,8 --jaw 1 --angle 30,-4
 pair bat 35,10 --pose attack@6 --angle 50,10
 pair kraken 35,10 --pose attack@6 --angle 60,10
+pair minotaur 30,6 --pose attack@14 --angle 60
+pair slime 25,10 --pose walk@8 --angle 55
+pair kitten 30,10 --pose run@3 --angle 65
 pair balls 45,8 --pose walk@3 --angle 70
 
 cell=0
-for picture in monster.1 troll.1 centaur.1 wolf.1 wyvern.2 crab.1 frog.1 shark.1; do
+for picture in monster.1 minotaur.1 troll.1 wolf.1 wyvern.2 crab.1 kitten.1 slime.1; do
     cp "$work/$picture.png" "$work/front$((++cell)).png"
 done
 save "$work/front%d.png" 4x2 examples
