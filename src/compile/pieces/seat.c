@@ -459,9 +459,10 @@ weights seat_piece(context *ctx, const moving_skin *work, const moving_skin *in_
     }
     if (best.root_out && of->profile && of->bone == NONE && of->lip == 0 && near.strain != work->gaping)
         best = seat_aside(work, &near, of, best);
-    best = root_for_clips(ctx, in_clips, near, seat_loosely(work, near, of, best));
-    *of = best.piece;
-    if (best.root_out && best.rise > of->width && of->profile && !of->fixed)
-        of->sides = 0;
+    best = seat_loosely(work, near, of, best);
+    /* By the range of motion alone, so that no clip decides which pieces there are. */
+    bool holds = !best.root_out || best.rise <= best.piece.width || !of->profile || of->fixed;
+    *of = holds ? root_for_clips(ctx, in_clips, near, best).piece : best.piece;
+    of->sides = holds ? of->sides : 0;
     return best.weights;
 }
