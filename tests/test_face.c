@@ -256,6 +256,16 @@ static void a_channel_with_no_bone_is_said_to_do_nothing(context *ctx)
     assert_non_null(strstr(require_finding(&dog.built, "key.no_effect").message, "no bone"));
 }
 
+static void lids_are_not_checked_as_a_membrane(context *ctx)
+{
+    bytes text = bytes_of(file_text(ctx, "'extends': 'sack.jsonc', 'rig': {'face': false}, 'budget': {'texture': 64}"));
+    built sack =
+        build_with(ctx, (sinew_options){.path = "examples/staring.jsonc", .data = text.data, .data_size = text.size});
+    require_status(&sack, SINEW_OK);
+    assert_int_not_equal(scene_find_node(gltf_read(ctx, sack.glb, NULL, GLTF_EVERYTHING), "eyelids"), NONE);
+    assert_null(find_finding(&sack, "skin.slivers"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -267,6 +277,7 @@ int main(void)
         TEST(a_clips_own_channels_replace_the_acts),
         TEST(face_bones_take_only_the_room_that_is_left),
         TEST(a_channel_with_no_bone_is_said_to_do_nothing),
+        TEST(lids_are_not_checked_as_a_membrane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,8 @@ static float wrongly_handed(const scene_primitive *of, uint32_t *mirrored)
 static void every_mesh_has_the_handedness_that_its_uvs_and_normals_say(context *ctx)
 {
     const scene *wyvern = gltf_read(ctx, example_glb("wyvern"), NULL, GLTF_EVERYTHING);
-    assert_int_equal(wyvern->mesh_count, 4);
+    assert_int_equal(wyvern->mesh_count, 5);
+    assert_int_not_equal(scene_find_node(wyvern, "eyelids"), NONE);
     for (const scene_mesh *each = wyvern->meshes; each < wyvern->meshes + wyvern->mesh_count; each++) {
         uint32_t mirrored = 0;
         /* In the depth of a crease, a smooth normal may lean past one of its own triangles. */

@@ -5,7 +5,7 @@
 #define LEAST_ATLAS_PERCENT 55.0
 #define LEAST_CONTRAST 15.0
 
-static const char *const layer_names[LAYER_COUNT] = {"skin", "pieces", "membrane", "tongue", "gear"};
+static const char *const layer_names[LAYER_COUNT] = {"skin", "pieces", "membrane", "tongue", "gear", "eyelid"};
 
 /* Names the bone that leads the vertex, and places the fault there. */
 static void give_at_vertex(verdict *to, fault found, uint32_t vertex)

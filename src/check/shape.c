@@ -152,7 +152,8 @@ shape_measures shape_measure(context *ctx, const study *of)
         if (which == LAYER_PIECES || which == LAYER_GEAR)
             continue;
         found.bad_edges[which] = find_bad_edges(ctx, &from->facets[which], which != LAYER_SKIN);
-        found.slivers[which] = find_slivers(ctx, &from->facets[which], of->rest);
+        if (which != LAYER_LIDS) /* whose rims and corners are narrow by design, and never bend */
+            found.slivers[which] = find_slivers(ctx, &from->facets[which], of->rest);
     }
     found.volume = volume_of(&from->facets[LAYER_SKIN], of->rest);
     context_heed_cancel(ctx);

@@ -53,6 +53,8 @@ layer subject_layer_of(const subject *of, const asset_mesh *mesh)
         return LAYER_GEAR;
     if (!of->has_skin_mesh || text_equal(mesh->name, "skin"))
         return LAYER_SKIN;
+    if (text_equal(mesh->name, "eyelids"))
+        return LAYER_LIDS;
     return text_starts_with(mesh->name, "tongue") ? LAYER_TONGUE : LAYER_MEMBRANE;
 }
 

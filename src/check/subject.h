@@ -9,7 +9,15 @@ enum { SUBJECT_MOST_TRIANGLES = 1000000, SUBJECT_MOST_JOINTS = 4096 };
 /* Numbers past this many metres would overflow when squared and summed. */
 #define SUBJECT_FARTHEST 1e7f
 
-typedef enum layer { LAYER_SKIN, LAYER_PIECES, LAYER_MEMBRANE, LAYER_TONGUE, LAYER_GEAR, LAYER_COUNT } layer;
+typedef enum layer {
+    LAYER_SKIN,
+    LAYER_PIECES,
+    LAYER_MEMBRANE,
+    LAYER_TONGUE,
+    LAYER_GEAR,
+    LAYER_LIDS,
+    LAYER_COUNT
+} layer;
 
 typedef struct bound_vertex {
     vec3 position;

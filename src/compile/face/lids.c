@@ -56,6 +56,7 @@ typedef struct sewing {
     float radius;
     weights weights;
     uint32_t segments;
+    bool flipped; /* the lid's triangles wind against its rows and columns */
 } sewing;
 
 static float lightness(const look *painted, const uint32_t *corners)
@@ -96,6 +97,8 @@ static uint32_t add_vertex(const sewing *work, vec3 way, float radius, vec2 at, 
     uint32_t v = mesh_add_vertex(&to->mesh, affine_point(&work->frame, v3_scale(way, radius * work->radius)));
     const uint32_t *from = work->swatch;
     vec3 shares = v3(0.1f + 0.5f * at.x, 0.1f + 0.25f * at.y, 0.8f - 0.5f * at.x - 0.25f * at.y);
+    if (work->flipped) /* its UVs must wind as the skin's do, or its tangents would be of the other hand */
+        shares = v3(shares.y, shares.x, shares.z);
     to->normals[v] = affine_direction(&work->frame, way);
     to->weights[v] = work->weights;
     to->colours[v] = v3_scale(work->skin->colours ? work->skin->colours[from[0]] : v3(1, 1, 1), light);
@@ -106,9 +109,9 @@ static uint32_t add_vertex(const sewing *work, vec3 way, float radius, vec2 at, 
     return v;
 }
 
-static void add_triangle(const sewing *work, bool flipped, uint32_t a, uint32_t b, uint32_t c)
+static void add_triangle(const sewing *work, uint32_t a, uint32_t b, uint32_t c)
 {
-    mesh_add_triangle(&work->to->mesh, a, flipped ? c : b, flipped ? b : c);
+    mesh_add_triangle(&work->to->mesh, a, work->flipped ? c : b, work->flipped ? b : c);
 }
 
 static float angle_of_band(const lid *of, uint32_t band)
@@ -118,8 +121,9 @@ static float angle_of_band(const lid *of, uint32_t band)
     return of->edge + (band < 2 ? 0 : of->way * mix(LASH_LINE, of->span, (float)(band - 2) / (float)(of->bands - 2)));
 }
 
-static void add_lid(const sewing *work, lid of)
+static void add_lid(sewing *work, lid of)
 {
+    work->flipped = (of.way > 0) != (v3_dot(v3_cross(work->frame.x, work->frame.y), work->frame.z) > 0);
     uint32_t columns = work->segments - 1;
     float radius = CLEARANCE / cosine(WIDEST_BAND / 2) / cosine(PI / 2 / (float)work->segments) *
                    (of.way > 0 ? 1 : LOWER_INSET),
@@ -139,14 +143,13 @@ static void add_lid(const sewing *work, lid of)
                 v3_unit(v3_step(work->to->normals[v], to_seam, band <= of.is_fine ? EDGE_ROUNDING : 0));
         }
     }
-    bool flipped = (of.way > 0) != (v3_dot(v3_cross(work->frame.x, work->frame.y), work->frame.z) > 0);
     for (uint32_t band = 0, at = first; band < of.bands; band++, at += columns) {
-        add_triangle(work, flipped, inner, at, at + columns);
+        add_triangle(work, inner, at, at + columns);
         for (uint32_t v = at; v + 1 < at + columns; v++) {
-            add_triangle(work, flipped, v, v + 1, v + 1 + columns);
-            add_triangle(work, flipped, v, v + 1 + columns, v + columns);
+            add_triangle(work, v, v + 1, v + 1 + columns);
+            add_triangle(work, v, v + 1 + columns, v + columns);
         }
-        add_triangle(work, flipped, at + columns - 1, outer, at + 2 * columns - 1);
+        add_triangle(work, at + columns - 1, outer, at + 2 * columns - 1);
     }
 }
 

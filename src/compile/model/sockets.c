@@ -59,7 +59,7 @@ static uint32_t find_bone(const socketing *in, const char *name)
 
 static void add_socket(const socketing *in, const char *name, place at, uint32_t parent, affine frame)
 {
-    static const char *const mesh_nodes[] = {"skin", "pieces", "tongue", "membrane", "fur", "gear"};
+    static const char *const mesh_nodes[] = {"skin", "pieces", "tongue", "membrane", "eyelids", "fur", "gear"};
     const budget_spec *budget = &in->creature->budget;
     uint32_t most = origin_has(&budget->from, "bones") && !in->creature->mesh.file ? budget->bones : MOST_BONES;
     if (in->body->bone_count >= most)
