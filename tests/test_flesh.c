@@ -69,7 +69,9 @@ static void soft_masses_get_bones_by_their_tissue_and_within_the_budget(context 
     assert_between(count_flesh(ctx, FAT_MAN), 5, 12);
     assert_int_equal(count_flesh(ctx, FAT_MAN "'rig': {'flesh': false}"), 0);
     specimen bare = specimen_draft(ctx, FAT_MAN "'rig': {'flesh': false}");
-    uint32_t needed = asset_of(ctx, &bare)->rig.bone_count;
+    /* The hand's spare socket gives way to flesh. */
+    assert_int_not_equal(scene_find_node(bare.scene, "WeaponSocket"), NONE);
+    uint32_t needed = asset_of(ctx, &bare)->rig.bone_count - 1;
     for (uint32_t room = 0; room < 2; room++)
         assert_int_equal(count_flesh(ctx, text_format(ctx, FAT_MAN "'budget': {'bones': %u}", needed + room)), room);
 

@@ -172,7 +172,9 @@ static void a_file_that_asks_for_no_set_keeps_its_clips(context *ctx)
 
 static void a_warning_that_several_clips_share_is_given_once(context *ctx)
 {
-    specimen made = specimen_build(ctx, SMALL STOUT "'motion': {'set': 'game'}");
+    /* So coarse a skin is strained in more than one clip. */
+    specimen made =
+        specimen_build(ctx, STOUT "'budget': {'triangles': 2600, 'texture': 64}, 'motion': {'set': 'game'}");
     require_status(&made.built, SINEW_OK);
     uint32_t folded = 0;
     for (const sinew_finding *each = made.built.findings; each < made.built.findings + made.built.finding_count;

@@ -257,7 +257,7 @@ static void a_head_file_has_only_jaw_open_from_shut_to_wide(context *ctx)
                     frame, 0.1);
 }
 
-static void a_body_has_either_sockets_or_a_bench_block(context *ctx)
+static void a_body_has_either_a_head_socket_or_a_bench_block(context *ctx)
 {
     specimen socketed = specimen_draft(ctx, STILL_HUMANOID "'motion': {'jaw': 'head'}"),
              welded = specimen_draft(ctx, STILL_HUMANOID);
@@ -269,7 +269,10 @@ static void a_body_has_either_sockets_or_a_bench_block(context *ctx)
     assert_int_equal(scene_find_node(socketed.scene, "Jaw"), NONE);
     assert_int_equal(json_get(socketed.manifest, "sockets")->count, 2);
     assert_null(json_get(socketed.manifest, "bench"));
-    assert_int_equal(json_get(welded.manifest, "sockets")->count, 0);
+    assert_int_equal(json_get(welded.manifest, "sockets")->count, 1);
+    assert_int_equal(scene_find_node(welded.scene, "HeadSocket"), NONE);
+    assert_int_equal(welded.scene->nodes[specimen_node(&welded, "WeaponSocket")].parent,
+                     specimen_node(&welded, "RightHand"));
     const json *left = json_path(ctx, welded.manifest, "bench.hold.LeftHand"),
                *right = json_path(ctx, welded.manifest, "bench.hold.RightHand");
     assert_near(json_number_or(json_at(left, 0), 9), -json_number_or(json_at(right, 0), 9), 0.05);
@@ -307,7 +310,7 @@ int main(void)
         TEST(any_number_of_eyes_sit_in_sockets),
         TEST(a_ridge_thickens_the_neck_s_seam),
         TEST(a_head_file_has_only_jaw_open_from_shut_to_wide),
-        TEST(a_body_has_either_sockets_or_a_bench_block),
+        TEST(a_body_has_either_a_head_socket_or_a_bench_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -160,8 +160,8 @@ static uint32_t grain_at_relief(context *ctx, const char *relief)
 {
     const char *layer =
         text_format(ctx, "skin.layers.warts={\"pattern\": \"spots\", \"size\": 0.05, \"relief\": %s}", relief);
-    image face = DRAW(ctx, "examples/family/playable_head.jsonc", "--texture", "512", "--set", layer, "--angle", "180",
-                      "--size", "200");
+    image face = DRAW(ctx, "examples/family/playable_head.jsonc", "--texture", "512", "--set", layer, "--set",
+                      "head.fur.hair=null", "--angle", "180", "--size", "200");
     uint32_t sum = 0;
     for (uint32_t at = 3 * 200 * 40; at < 3 * 200 * 90; at += 3)
         if (at / 3 % 200 > 75 && at / 3 % 200 < 125)
