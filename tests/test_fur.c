@@ -261,6 +261,10 @@ static void fur_that_cannot_grow_is_told(context *ctx)
     assert_non_null(strstr(require_finding(&made.built, "key.no_effect").message, "nowhere to grow"));
     made = specimen_draft(ctx, DOG "'fur': {'coat': {'swing': 1}}");
     assert_non_null(strstr(require_finding(&made.built, "key.no_effect").message, "only a mane or hair"));
+    made = specimen_draft(ctx, DOG "'fur': {'coat': {'parts': 'Toes', 'toward': [0, -1, 0], 'spread': 5}}");
+    assert_non_null(strstr(require_finding(&made.built, "key.capped").message, "nowhere to grow"));
+    made = specimen_draft(ctx, DOG "'fur': {'coat': {'density': 10}}");
+    assert_non_null(strstr(require_finding(&made.built, "key.capped").message, "no more cards"));
 }
 
 int main(void)

@@ -382,6 +382,12 @@ static void sweep_clothes(sweep *in)
     sweep_map(in, key_named(&creature_keys, "wears")->table, json_get(&values, "wears"), &(trail){NULL, "wears"});
 }
 
+static void sweep_fur(sweep *in)
+{
+    const json values = start_from(in, "furry.jsonc", NULL);
+    sweep_map(in, key_named(&creature_keys, "fur")->table, json_get(&values, "fur"), &(trail){NULL, "fur"});
+}
+
 static void every_key_gives_other_bytes_or_a_warning(context *ctx)
 {
     static const key_table *const tables[] = {&clip_keys, &clip_keys, &clip_keys, &clip_keys, &manner_keys, &more_keys};
@@ -394,6 +400,7 @@ static void every_key_gives_other_bytes_or_a_warning(context *ctx)
     sweep_meshes(&work);
     sweep_gear(&work);
     sweep_clothes(&work);
+    sweep_fur(&work);
     values = start_from(&work, "creature.jsonc", NULL);
     sweep_record(&work, &creature_keys, &values, NULL, NULL);
     for (uint32_t i = 0; i < COUNT_OF(side_files); i++) {

@@ -39,6 +39,13 @@ static float triangles_asked(const spec *creature, const plan *in, const fur_spe
     return 0;
 }
 
+/* A change to an inherited entry may be the very thing that took its fur away, which is an effect. */
+static void mark_bald(const fur_spec *of, const char *why)
+{
+    bool inherited = of->from.usage && !of->from.usage->is_new;
+    usage_mark_keys(&of->from, NULL, inherited ? USAGE_THWARTED : USAGE_UNNEEDED, why);
+}
+
 uint32_t fur_allot(const spec *creature, const plan *in, float spare, uint32_t fewest)
 {
     float sum = 0;
@@ -50,10 +57,10 @@ uint32_t fur_allot(const spec *creature, const plan *in, float spare, uint32_t f
         return (uint32_t)room;
     for (const fur_spec *each = creature->fur.items; each < LIST_END(creature->fur); each++)
         if (each->share > 0)
-            usage_mark_keys(
-                &each->from, NULL, USAGE_UNNEEDED,
-                sum > 0 ? "the skin leaves it too few triangles; raise budget.triangles or its share, or remove it"
-                        : NO_SKIN);
+            mark_bald(each,
+                      sum > 0
+                          ? "the skin leaves it too few triangles; raise budget.triangles or its share, or remove it"
+                          : NO_SKIN);
     return 0;
 }
 
@@ -121,8 +128,12 @@ static void grow_crop(context *ctx, const pelt *on, crop *of, surface *to)
         of->count = plates_add(ctx, on, of, to);
         return;
     }
-    if (of->spec->kind != FUR_WHISKERS && of->spec->kind != FUR_BRISTLES)
-        of->width *= lesser(sqrtf((float)of->wanted / (float)of->count), MOST_WIDENING);
+    float widening = sqrtf((float)of->wanted / (float)of->count),
+          most = of->spec->kind == FUR_WHISKERS || of->spec->kind == FUR_BRISTLES ? 1 : MOST_WIDENING;
+    of->width *= lesser(widening, most);
+    if (widening > most)
+        usage_mark_keys(&of->spec->from, "density", USAGE_CAPPED,
+                        "its triangles buy no more cards; raise its share or budget.triangles, or lower this");
     dice luck = dice_for(on->of->spec->seed, of->spec->from.name);
     const follicle *roots = sites_scatter(ctx, on, of, &luck);
     for (uint32_t i = 0; i < of->count; i++) {
@@ -189,8 +200,7 @@ void fur_grow(context *ctx, const fur_subject *of, const look *painted, overlays
         grow_look(ctx, on, crops, (card_look)which, to);
     for (const crop *each = crops; each < crops + count; each++)
         if (!each->count && each->spec->share > 0)
-            usage_mark_keys(&each->spec->from, NULL, USAGE_UNNEEDED,
-                            each->wanted ? "its share buys no card; raise that or budget.triangles, or remove it"
-                                         : NO_SKIN);
+            mark_bald(each->spec,
+                      each->wanted ? "its share buys no card; raise that or budget.triangles, or remove it" : NO_SKIN);
     scratch_rewind(ctx, mark);
 }

@@ -143,6 +143,7 @@ static void warn_of(const audit *in, usage *marked)
     static const char *const verbs[][2] = {[USAGE_IGNORED] = {"has no effect", "have no effect"},
                                            [USAGE_UNNEEDED] = {"has no effect", "have no effect"},
                                            [USAGE_CAPPED] = {"is capped", "are capped"},
+                                           [USAGE_THWARTED] = {"cannot be met", "cannot be met"},
                                            [USAGE_PARTIAL] = {"is only partly read", "are only partly read"}};
     context *ctx = in->ctx;
     usage_list values = {0}, due = {0};

@@ -13,7 +13,8 @@ typedef enum usage_mark {
     USAGE_IGNORED,  /* because of its own record's other keys, and so on any creature */
     USAGE_UNNEEDED, /* by this creature, though another that shares the file may use it */
     USAGE_CAPPED,
-    USAGE_PARTIAL /* some of its list is not read */
+    USAGE_THWARTED, /* it changes the creature, but what it describes cannot be made */
+    USAGE_PARTIAL   /* some of its list is not read */
 } usage_mark;
 
 typedef struct usage {
