@@ -1,6 +1,7 @@
 /* Eyes, lids, brows, lips and nostrils: their bones, what clips do with them, and what a game can. */
 #include "anim/face.h"
 #include "io/asset_io.h"
+#include "io/gltf.h"
 #include "support/loaded.h"
 #include "support/specimen.h"
 
