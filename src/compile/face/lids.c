@@ -79,7 +79,8 @@ static const uint32_t *find_swatch(context *ctx, const look *painted, const piec
     const mesh *on = &painted->surfaces[SURFACE_SKIN].mesh;
     uint32_t *near = TEMP(ctx, uint32_t, on->triangle_count), count = 0;
     float *lights = TEMP(ctx, float, on->triangle_count);
-    for (float reach = PAINT_WITHIN * ball->width; !count; reach *= 2) {
+    for (uint32_t widening = 1; !count; widening *= 2) {
+        float reach = (float)widening * PAINT_WITHIN * ball->width;
         for (uint32_t t = 0; t < on->triangle_count; t++) {
             if (v3_distance(on->positions[mesh_triangle(on, t)[0]], ball->base) > reach)
                 continue;
