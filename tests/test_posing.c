@@ -90,15 +90,23 @@ static void a_blend_goes_by_its_weight_and_mask(context *ctx)
     poser monster = begin(ctx, "monster");
     uint32_t idle = find(&monster, SINEW_CLIPS, "idle"), run = find(&monster, SINEW_CLIPS, "run");
     quat arm = turn_of(&monster, "LeftLowerArm"), leg = turn_of(&monster, "LeftLowerLeg");
-    sinew_pose_sample(monster.pose, run, 0.4f);
+    /* The moment at which the knee is most folded, since twice in a stride it passes through its stand. */
+    float moment = 0, folded = 0;
+    for (uint32_t tenth = 0; tenth < 10; tenth++) {
+        float time = sinew_creature_clip(monster.creature, run)->seconds * (float)tenth / 10;
+        sinew_pose_sample(monster.pose, run, time);
+        float fold = quat_angle(leg, turn_of(&monster, "LeftLowerLeg"));
+        moment = fold > folded ? time : moment;
+        folded = greater(folded, fold);
+    }
+    sinew_pose_sample(monster.pose, run, moment);
     quat running = turn_of(&monster, "LeftLowerArm");
-    assert_true(quat_angle(arm, running) > 10 * DEGREE &&
-                quat_angle(leg, turn_of(&monster, "LeftLowerLeg")) > 5 * DEGREE);
+    assert_true(quat_angle(arm, running) > 10 * DEGREE && folded > 20 * DEGREE);
     float mask[ROOM] = {0};
     mask[find(&monster, SINEW_BONES, "LeftLowerArm")] = 0.5f;
     mask[find(&monster, SINEW_BONES, "LeftLowerLeg")] = NAN;
     sinew_pose_sample(monster.pose, idle, 0);
-    sinew_pose_blend(monster.pose, run, 0.4f, 0.5f, mask);
+    sinew_pose_blend(monster.pose, run, moment, 0.5f, mask);
     assert_near(quat_angle(turn_of(&monster, "LeftLowerArm"), quat_slerp(arm, running, 0.25f)), 0, 2e-3);
     assert_near(quat_angle(turn_of(&monster, "LeftLowerLeg"), leg), 0, 1e-5);
     end(&monster);
@@ -243,12 +251,14 @@ static void capsules_follow_the_pose_and_stop_lines(context *ctx)
     float radius = sinew_pose_capsule(monster.pose, shin, &from.x, &to.x);
     affine placed = stroll_bone(monster.walk, "LeftLowerLeg");
     assert_near(v3_distance(to, affine_point(&placed, v3(shown->to[0], shown->to[1], shown->to[2]))), 0, 1e-5);
-    vec3 middle = v3_mix(from, to, 0.5f), out = v3_unit(v3_across(AXIS_X, v3_unit(v3_sub(to, from))));
+    /* Low on the shin, where the end of a thick thigh does not cover it. */
+    vec3 middle = v3_mix(from, to, 0.95f), out = v3_unit(v3_across(AXIS_X, v3_unit(v3_sub(to, from))));
     vec3 start = v3_step(middle, out, 3), through = v3_step(middle, out, -3), shy = v3_step(middle, out, 1.1f * radius);
     assert_int_equal(sinew_pose_hit(monster.pose, &start.x, &through.x, &point.x), shin);
     assert_near(v3_distance(point, v3_step(middle, out, radius)), 0, 1e-4);
     assert_int_equal(sinew_pose_hit(monster.pose, &start.x, &shy.x, NULL), SINEW_NONE);
-    assert_int_equal(sinew_pose_hit(monster.pose, &through.x, &start.x, NULL),
+    vec3 right = v3_step(middle, AXIS_X, -3);
+    assert_int_equal(sinew_pose_hit(monster.pose, &right.x, &middle.x, NULL),
                      find(&monster, SINEW_BONES, "RightLowerLeg"));
     assert_true(sinew_pose_capsule(monster.pose, find(&monster, SINEW_BONES, "LeftLowerLegHalf"), &from.x, &to.x) == 0);
 
