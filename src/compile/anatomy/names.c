@@ -37,7 +37,7 @@ static const char *const vocabulary[] = {
     [WORD_OTHER] = "hair skirt cape cloak coat sleeve tail wing ear eye breast bust weapon prop slot socket armor pad",
 };
 static const char trim[] =
-    "hair ponytail skirt cape cloak coat sleeve scarf ear eye eyelid horn antler antenna whisker "
+    "hair ponytail cloth skirt cape cloak coat sleeve scarf ear eye eyelid horn antler antenna whisker "
     "tooth teeth fang tongue breast bust weapon prop slot socket armor saddle rein mane";
 static const char *const parts[] = {
     [PART_NONE] = "",

@@ -2,6 +2,7 @@
 #include "compile/anatomy/reading.h"
 
 enum { MOST_TAILS = 12 };
+enum { ONE_BONE = 3 }; /* points of a way off the trunk: where it leaves, a joint and a tip */
 enum { FEWEST_IN_CRAWLER = 5, FEWEST_IN_FEELER = 4 }; /* bones */
 /* Of a legless body's length: the tail of a serpent and of a fish, and a serpent's neck. */
 static const float SERPENT_TAIL = 1.0f / 3, FISH_TAIL = 0.5f, SERPENT_NECK = 0.15f;
@@ -89,6 +90,9 @@ static void add_other_tails(const reading *in, joint_list trunk, uint32_t taken)
             joint_list way = reading_is_end(in, tip) ? way_off(in, on_trunk, trunk.items[0], tip) : (joint_list){0};
             bool is_free = way.count > 1 && !started[way.items[1]] && way.items[1] != taken;
             float length = is_free ? worth_as_tail(in, way, trunk.items[0]) : 0;
+            /* Beside a tail, a single bone that has no tail's name holds a flap of cloth or a tuft. */
+            if (is_free && n > 0 && way.count <= ONE_BONE && !has_part(in, way, PART_TAIL, false))
+                length = 0;
             scratch_rewind(in->ctx, mark);
             best = length > longest ? tip : best;
             longest = greater(longest, length);
