@@ -93,6 +93,17 @@ static float leap_of(const sinew_pose *pose)
     return pose->acted ? pose->altitude : 0;
 }
 
+/* How far a bone's skin hangs under its tip. */
+static float hang_of(const sinew_pose *pose, uint32_t b)
+{
+    const sinew_creature *of = pose->of;
+    vec3 up = quat_rotate(quat_inverse(pose->placed[b].turn), AXIS_Y);
+    float hang = 0;
+    for (uint32_t i = 0; of->hulls && i < of->hulls[b].count; i++)
+        hang = greater(hang, v3_dot(v3_sub(of->rig.bones[b].end, of->hulls[b].points[i]), up));
+    return hang;
+}
+
 /* What lay on the floor lies on the ground, and what was clear of the floor stays out of the ground. */
 static void drape_bone(sinew_pose *pose, uint32_t b, float nearness)
 {
@@ -104,6 +115,10 @@ static void drape_bone(sinew_pose *pose, uint32_t b, float nearness)
                   (pose->of->crawls ? 1 : smoothstep(2.5f, 1.5f, height / greater(bone_girth(each), 1e-6f)));
     float least = under + lesser(height, 2 * bone_girth(each));
     float wanted = mix(tip.y, greater(mix(tip.y, under + height + leap_of(pose), lying), least), nearness);
+    /* A swimmer's tail is not yet laid on the ground as it comes down, and a deep fin would get there first. */
+    if (pose->afloat > 0 && creature_bone_is_of(pose->of, b, SINEW_TAIL))
+        wanted += smoothstep(0, 0.25f, lesser(nearness, pose->afloat)) *
+                  greater(under + lesser(height, hang_of(pose, b)) - wanted, 0);
     /* An upright bone has no way to swing, but one that hangs into the ground takes what way it has. */
     float share =
         tip.y < least && way.y < 0 ? smoothstep(-0.998f, -0.97f, way.y) : smoothstep(0.9f, 0.7f, fabsf(way.y));
