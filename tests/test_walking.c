@@ -319,7 +319,7 @@ static void legless_bodies_keep_to_the_ground_and_to_their_track(context *ctx)
     for (uint32_t halves = 1; halves <= 4; halves *= 2) {
         stroll *sack = begin(ctx, "sack", LEVEL, 0);
         stroll_go(sack, stroll_velocity(sack, "walk", (float)halves / 2), 0, 0, 3);
-        assert_between(sack->worst.creep, 0, 0.5);
+        assert_between(sack->worst.creep, 0, 0.45);
         end(sack);
     }
 }

@@ -66,6 +66,7 @@ typedef struct take {
     const bool *in_stance; /* for each limb, whether a clip file leaves it in its stance; if NULL, the extra ones */
     asset_swing *swings;   /* for each limb, if a gait timed its steps; else NULL */
     const char *source_file, *source_clip, *source_hash; /* NULL unless it came from a clip file */
+    float gait_gravity;                                  /* that a run's spring was reckoned for, or 0 */
 } take;
 
 /* Every bone and goal as modelled. */

@@ -204,8 +204,15 @@ static bool polish(context *ctx, fitting *work, uint32_t round)
 {
     const body *of = work->who->body;
     take *to = work->take;
+    vec3 *shifts = changes_of(work, ROOT_BONE);
+    float *rises = TEMP(ctx, float, to->frame_count);
+    for (uint32_t f = 0; f < to->frame_count; f++)
+        rises[f] = to->frames[f].shift.y - work->wanted[f].shift.y - shifts[f].y;
     if (!smooth_changes(ctx, work))
         return false;
+    /* Bent legs hold the hips a little over their target. Taken into it again, that would make one step a limp. */
+    for (uint32_t f = 0; to->swings && f < to->frame_count - to->loop; f++)
+        shifts[f].y -= greater(rises[f], 0);
     /* A loop is watched for longest, so it soonest stops being pulled about. */
     float given = round && to->loop ? 1 : mix(POLISHED, 1, (float)round / MOST_POLISHES);
     for (uint32_t f = to->pinned; f < to->frame_count - to->loop; f++) {

@@ -14,6 +14,7 @@
 #include "compile/motion/joins.h"
 #include "compile/motion/kin.h"
 #include "compile/motion/layers.h"
+#include "compile/motion/momentum.h"
 #include "compile/motion/more.h"
 #include "compile/motion/narrow.h"
 #include "compile/motion/props.h"
@@ -208,6 +209,10 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
             lift_onto_floor(ctx, who, &made);
     }
     wield_finish(who, &made);
+    if (written) {
+        momentum_arch_flights(who, &made);
+        momentum_hold_belly(ctx, who, &made);
+    }
     /* A gait and a file report their own steps. */
     if (written && !made.swings && made.contact <= SINEW_CONTACT_STEPS)
         events_add_steps(ctx, who->body, &made);

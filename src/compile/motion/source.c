@@ -272,6 +272,7 @@ take source_play(context *ctx, arena *in, const character *who, const clip_choic
     gait steps = walks ? gait_plan(ctx, who, choice, &clip->gait, seconds) : (gait){0};
     steps.spring *= keys_height(&played.clip) ? 0 : 1;
     made.ballistic = leaps || steps.spring > 0;
+    made.gait_gravity = steps.spring / square(seconds);
     made.struck = starts_hard(&played.clip);
     played.phases = steps.phases;
     leap jump =
