@@ -31,11 +31,13 @@ static void every_plan_still_fits_the_tightest_budget_of_the_first_release(conte
     } plans[] = {{"fish", 1500, 21}, {"quadruped", 2100, 44}, {"hexapod", 1400, 32},  {"serpent", 1300, 34},
                  {"bird", 2700, 59}, {"arachnid", 1300, 44},  {"humanoid", 1900, 58}, {"blob", 1000, 7}};
     for (uint32_t i = 0; i < COUNT_OF(plans); i++) {
-        specimen made = specimen_build(ctx, "'extends': '%s', 'budget': {'triangles': %u, 'bones': %u}, 'motion': {'clips': null}",
-                                       plans[i].name, plans[i].triangles, plans[i].bones);
+        specimen made =
+            specimen_build(ctx, "'extends': '%s', 'budget': {'triangles': %u, 'bones': %u}, 'motion': {'clips': null}",
+                           plans[i].name, plans[i].triangles, plans[i].bones);
         assert_between(number_at(ctx, made.manifest, "triangles"), 1, plans[i].triangles);
     }
-    const sinew_options drawn = {.path = "examples/balls.jsonc", .draft = 1, .sets = (const char *[]){"budget.bones=62"}, .set_count = 1};
+    const sinew_options drawn = {
+        .path = "examples/balls.jsonc", .draft = 1, .sets = (const char *[]){"budget.bones=62"}, .set_count = 1};
     require_status((built[]){build_with(ctx, drawn)}, SINEW_OK);
 }
 

@@ -46,7 +46,7 @@ def main() -> None:
             creatures[-1].write_bytes(subprocess.check_output([given.program, "random", "--seed", str(seed)]))
         for seed in range(given.first_seed, given.first_seed + DRAWN):
             creatures.append(work / f"drawn{seed}.jsonc")
-            subprocess.run([sys.executable, ROOT / "tests/long/drawn.py", "write", str(seed), creatures[-1]], check=True)
+            subprocess.check_call([sys.executable, ROOT / "tests/long/drawn.py", "write", str(seed), creatures[-1]])
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             for line in pool.map(lambda creature: draw(given.program, creature, work, given.folder), creatures):
                 print(line)

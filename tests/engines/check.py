@@ -138,9 +138,12 @@ def as_godot_spells(bone: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Z])", "_", bone).lower()
 
 
-def judge(reading: Any, manifest: Any, walked: Array, spell: Callable[[str], str]) -> dict[str, tuple[bool, str]]:
+def judge(reading: Any, manifest: Any, built: Glb, walked: Array,
+          spell: Callable[[str], str]) -> dict[str, tuple[bool, str]]:
     """For each check, whether it passed and what was found."""
     size = np.array([manifest["width"], manifest["height"], manifest["length"]])
+    # The manifest's size leaves out the fur.
+    size += np.ptp(built.posed_points("idle", 0), axis=0) - np.ptp(built.posed_points("idle", 0, "fur"), axis=0)
     size_error = np.abs(np.ptp(np.reshape(reading["idle"], (-1, 3)), axis=0) - size).max()
     pose_error = furthest_apart(np.reshape(reading["walk"], (-1, 3)), walked)
     bones = {spell(bone["name"]): bone["parent"] and spell(bone["parent"]) for bone in manifest["bones"]}
@@ -174,12 +177,13 @@ def check_engine(engine: str, built: Path, pictures: Path | None) -> int:
     PROBES[engine](folder)
     wrong = 0
     for name, manifest in manifests.items():
-        walked = Glb(built / f"{manifest['name']}.glb").posed_points("walk", into_lap)
+        whole = Glb(built / f"{manifest['name']}.glb")
+        walked = whole.posed_points("walk", into_lap)
         walk = manifest["clips"]["walk"]
         if laps:
             walked = carried(carried(walked, walk, into_lap), walk, walk["seconds"])
         reading = json.loads((folder / f"{name}.reading.json").read_text())
-        verdicts = judge(reading, manifest, walked, as_godot_spells if engine == "godot" else lambda bone: bone)
+        verdicts = judge(reading, manifest, whole, walked, as_godot_spells if engine == "godot" else lambda bone: bone)
         right = {check for check, (passed, _) in verdicts.items() if not passed} == SPOILED.get(name, set())
         wrong += not right
         found = ", ".join(f"{check} {'' if passed else 'fails: '}{what}" for check, (passed, what) in verdicts.items())

@@ -60,8 +60,8 @@ class Glb:
         turn = before * (1 - share) + after * share * np.sign(before @ after)
         return turn / np.linalg.norm(turn)
 
-    def posed_points(self, name: str, seconds: float) -> Array:
-        """Every socket and vertex at this time in a clip."""
+    def posed_points(self, name: str, seconds: float, without: str = "") -> Array:
+        """Every socket and vertex at this time in a clip, but for those of one mesh."""
         clip = self.clip(name)
         nodes = [dict(node) for node in self.tree["nodes"]]
         for channel in clip["channels"]:
@@ -73,7 +73,7 @@ class Glb:
             world[index] = parent @ matrix_of(nodes[index])
             waiting += [(child, world[index]) for child in nodes[index].get("children", [])]
         points = [world[index][None, :3, 3] for index, node in enumerate(nodes) if node["name"].endswith("Socket")]
-        for node in (one for one in nodes if "mesh" in one):
+        for node in (one for one in nodes if "mesh" in one and one["name"] != without):
             skin = self.tree["skins"][node["skin"]]
             binds = self.values(skin["inverseBindMatrices"]).reshape(-1, 4, 4).transpose(0, 2, 1)
             matrices = np.array([world[joint] for joint in skin["joints"]]) @ binds
