@@ -134,6 +134,22 @@ static void nothing_grows_over_the_eyes(context *ctx)
     assert_between(v3_distance(fur->positions[nearest_vertex(fur, eye)], eye), 0.017, 0.05);
 }
 
+static void a_coat_shortens_toward_the_face(context *ctx)
+{
+    specimen made = specimen_draft(
+        ctx, DOG "'fur': {'coat': null, 'mop': {'parts': ['Head', 'Neck', 'Chest'], 'length': 1.5, 'uneven': 0}}");
+    const asset_mesh *fur = require_fur(asset_of(ctx, &made), "fur");
+    vec3 eye = joint_of(ctx, &made, "LeftEye");
+    float by_eye = 0, longest = 0, nearest = FAR;
+    for (const vec3 *tuft = fur->positions; tuft < fur->positions + fur->vertex_count; tuft += 4) {
+        float length = v3_distance(tuft[0], tuft[1]), away = v3_distance(tuft[0], eye);
+        by_eye = away < nearest ? length : by_eye;
+        nearest = lesser(nearest, away);
+        longest = greater(longest, length);
+    }
+    assert_between(by_eye / longest, 0.2, 0.45);
+}
+
 static void cards_are_still_there_in_a_small_mip_level(context *ctx)
 {
     const asset *dog =
@@ -275,6 +291,7 @@ int main(void)
         TEST(tufts_lie_backward_and_shade_and_bend_with_the_skin),
         TEST(fur_takes_the_colour_under_it_or_its_own),
         TEST(nothing_grows_over_the_eyes),
+        TEST(a_coat_shortens_toward_the_face),
         TEST(cards_are_still_there_in_a_small_mip_level),
         TEST(fur_is_no_part_of_the_height),
         TEST(long_hair_swings_on_a_bone_that_holds_no_skin),

@@ -4,16 +4,19 @@
  * two-sided material would turn those normals inward on the back of a card; so backs are triangles of their own. */
 #include "compile/fur/parts.h"
 
-static const float ROOT_SHADE = 0.62f;
+static const float ROOT_SHADE = 0.84f;
 static const float ROUNDING = 0.28f; /* how far the normals lean out at a card's edges, so that it is seen as a clump */
 static const float NARROW_ROOT = 0.55f;                                              /* of a lock's width */
-static const float STRAY = 32 * DEGREE, LENGTH_SPREAD = 0.45f, SHADE_SPREAD = 0.26f; /* at an `uneven` of 1 */
+static const float NARROW_TIP = 0.5f;
+static const float LOW_EDGE = 0.25f; /* of its lift, for a card of no size: fur that is cut short also lies flatter */
+static const float STRAY = 32 * DEGREE, LENGTH_SPREAD = 0.45f, SHADE_SPREAD = 0.16f; /* at an `uneven` of 1 */
 static const float ROOT_DEPTH = 0.02f;                                               /* of its length */
 static const float WING_HEIGHT = 0.3f; /* of the tip's, for a tuft's side corners: it is a tent, and shows from aside */
 static const float LEAST_HEIGHT = 0.1f; /* of the tip's, were it not to droop: locks lie on each other at this height */
 static const float EYE_ROOM = 1.5f;     /* radii of an eye, that no card enters */
 static const float MOST_SWING = 0.7f;   /* of a tip's weight; the rest keeps it with the skin that it lies on */
 static const float OVERHANG = -0.15f;   /* the rise of a normal */
+static const float MOST_SAG = 0.4f; /* about the radians that a mane bends at one rung */
 static const float OFF_FACE = 1.6f;     /* how firmly hair is swept back from skin that faces forward */
 static const float WAVE = 0.5f, WAVES = 1.3f; /* radians at a `curl` of 1, and turns along a lock */
 
@@ -89,13 +92,15 @@ static card card_at(const pelt *on, const crop *of, const follicle *root, dice *
     uint32_t variant = dice_bits(luck) % CARD_VARIANTS;
     float size = pelt_value(on, root, of->sizes), flipped = draws[6] < 0 ? 1.0f : 0.0f;
     bool swings = fur->swing > 0 && (fur->kind == FUR_MANE || fur->kind == FUR_HAIR);
+    float lift = fur->lift * (1 + 0.4f * fur->uneven * draws[2]) * DEGREE;
+    lift *= fur->kind == FUR_COAT || fur->kind == FUR_MANE ? mix(LOW_EDGE, 1, size) : 1;
     return (card){on,
                   of,
                   *root,
                   quat_rotate(quat_about(root->normal, STRAY * fur->uneven * draws[0]), lie_of(on, fur, root)),
                   size * of->length * (1 + LENGTH_SPREAD * fur->uneven * draws[1]),
                   size * of->width,
-                  clamp(fur->lift * (1 + 0.7f * fur->uneven * draws[2]) * DEGREE, least_lift(on, root), PI / 2),
+                  clamp(lift, least_lift(on, root), PI / 2),
                   rolls[fur->kind] * (fur->kind == FUR_BRISTLES ? 1 + 0.5f * draws[3] : draws[3]),
                   PI * draws[4],
                   (1 + SHADE_SPREAD * fur->uneven * draws[5]) / STRAND_BRIGHTNESS,
@@ -172,12 +177,14 @@ static void add_rung(const card *in, const follicle *over, vec3 point, vec3 acro
 {
     float half = in->width / 2 * (in->of->spec->kind == FUR_WHISKERS ? 1 - 0.7f * along : 1);
     half *= along == 0 && in->of->segments > 1 ? NARROW_ROOT : 1;
+    if (in->of->spec->kind == FUR_MANE || in->of->spec->kind == FUR_HAIR)
+        half *= mix(1, NARROW_TIP, along * along * along);
     for (uint32_t k = 0; k < 2; k++) {
         vec3 edge = v3_step(point, across, k ? -half : half);
         follicle under = pelt_under(in->on, over, edge);
         float least = along > 0 ? LEAST_HEIGHT * along * in->length * sine(in->lift) : -half;
         float most = along > 0 ? FAR : half / 16;
-        if (along > 0 && in->of->spec->kind == FUR_HAIR)
+        if (along > 0 && (in->of->spec->kind == FUR_HAIR || in->of->spec->kind == FUR_MANE))
             most = greater(height_over(over, point), least) + half / 5;
         add_vertex(in, &under, raised_to(&under, edge, least, most), (float)k, along, to);
     }
@@ -195,7 +202,11 @@ static void add_ribbon(const card *in, surface *to)
     for (uint32_t s = 1; s <= segments; s++) {
         float along = (float)s / (float)segments, least = layer * in->length * sqrtf(along);
         /* Weight tells more the further from the root. */
-        ahead = v3_unit(v3_step(ahead, AXIS_Y, -fur->droop * (2 * (float)s - 1) * 2 / square((float)segments)));
+        float sag = fur->droop * (2 * (float)s - 1) * 2 / square((float)segments);
+        /* A lock that folds sharply shows the fold as a square end, so a mane's bend is spread along it. */
+        if (fur->kind == FUR_MANE)
+            sag = lesser(fur->droop * 2 / (float)segments, s > 1 ? MOST_SAG : FAR);
+        ahead = v3_unit(v3_step(ahead, AXIS_Y, -sag));
         ahead = v3_unit(v3_step(ahead, AXIS_Z, -sweep_at(fur, &over) / 2));
         vec3 next = v3_step(v3_step(point, ahead, step), aside,
                             step * WAVE * fur->curl * sine(in->phase + 2 * PI * WAVES * along));

@@ -11,7 +11,7 @@ static const float SEGMENT = 0.55f;      /* radii: about the length of each stre
 static const float SCALP_SEGMENT = 0.4f; /* on a head, whose curve it must follow */
 enum { MOST_SEGMENTS = 5 };
 static const float UNDERCOAT_ROUGHNESS = 0.9f;
-static const float UNDERCOAT = 0.7f; /* of the fur's colour, as at its roots */
+static const float UNDERCOAT = 0.8f; /* of the fur's colour, as at its roots */
 
 static const char NO_SKIN[] =
     "its parts and masks leave it nowhere to grow, clear of eyes, lips and soles; change them";

@@ -7,6 +7,18 @@ static const float LEAST_MASK = 0.4f;    /* under which nothing grows, so that n
 static const float SHORTEST_EDGE = 0.6f; /* of its length, where the mask ends */
 /* A coat shortens with the girth of what it is on, and skin that would have less than this share is left to paint. */
 static const float GIRTH_POWER = 0.55f, SHORTEST_COAT = 0.46f, HEAD_COAT = 0.55f;
+/* Toward a face, fur is no longer than this share of its way to the nearest eye, down to a share of its length. */
+static const float COAT_SLOPE = 0.6f, MANE_SLOPE = 0.9f, SHORTEST_BY_FACE = 0.36f;
+static const float FACE_REACH = 2.2f; /* trunk radii from an eye, past which even the longest fur is whole */
+
+static float size_by_face(const pelt *on, float reach, uint32_t v)
+{
+    float away = reach;
+    for (const piece_anchor *eye = on->of->skin->anchors.items; eye < LIST_END(on->of->skin->anchors); eye++)
+        if (eye->is_eye)
+            away = lesser(away, v3_distance(eye->base, on->closed.positions[v]));
+    return greater(away / reach, SHORTEST_BY_FACE);
+}
 
 static float size_on_bone(const body *of, uint32_t b, float trunk)
 {
@@ -39,12 +51,15 @@ void sites_measure(context *ctx, const pelt *on, crop *of)
     float on_bones[MOST_BONES], trunk = plan_trunk_radius(on->of->plan);
     for (uint32_t b = 0; b < skeleton->bone_count; b++)
         on_bones[b] = is_coat ? size_on_bone(skeleton, b, trunk) : 1;
+    float reach = lesser(of->length / (kind == FUR_MANE ? MANE_SLOPE : COAT_SLOPE), FACE_REACH * trunk);
     of->sizes = TEMP(ctx, float, on->closed.vertex_count);
     for (uint32_t v = 0; v < on->closed.vertex_count; v++) {
         float size = 0;
         for (uint32_t k = 0; k < 4 && of->mask[v] >= LEAST_MASK; k++)
             size += on->of->weights[v].shares[k] * on_bones[on->of->weights[v].bones[k]];
         of->sizes[v] = size < SHORTEST_COAT ? 0 : size * mix(SHORTEST_EDGE, 1, smoothstep(LEAST_MASK, 1, of->mask[v]));
+        if (of->sizes[v] > 0 && (kind == FUR_COAT || kind == FUR_MANE))
+            of->sizes[v] = lesser(of->sizes[v], size_by_face(on, reach, v));
     }
     for (uint32_t t = 0; t < on->closed.triangle_count; t++)
         of->area += area_of(on, of, t);

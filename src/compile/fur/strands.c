@@ -39,7 +39,7 @@ static void draw_tuft(texel *cell, dice *luck)
         float layer = (float)i / STRANDS, aim = ((float)(i % POINTS) + 0.5f) / POINTS * 2 - 1;
         float side = aim + dice_between(luck, -0.2f, 0.2f);
         float reach = dice_between(luck, 0.8f, 1) * mix(1, 0.7f, square(layer));
-        float grey = dice_between(luck, 0.4f, 0.86f) + 0.12f * layer;
+        float grey = dice_between(luck, 0.46f, 0.8f) + 0.1f * layer;
         float top = dice_between(luck, 0, 0.2f);
         float bottom = reach * mix(1, TUFT_SHOULDER + 0.04f, fabsf(side)),
               end = 0.5f + 0.45f * reach * mix(side, aim, 0.4f);
@@ -53,15 +53,15 @@ static void draw_lock(texel *cell, dice *luck)
     enum { STRANDS = 70, POINTS = 3 };
     float ends[POINTS];
     for (uint32_t i = 0; i < POINTS; i++)
-        ends[i] = i == 1 ? 1 : dice_between(luck, 0.72f, 0.95f);
+        ends[i] = i == 1 ? 1 : dice_between(luck, 0.62f, 0.9f);
     for (uint32_t i = 0; i < STRANDS; i++) {
         float layer = (float)i / STRANDS, aim = ((float)(i % POINTS) + 0.5f) / POINTS;
         float x = clamp(aim + dice_between(luck, -0.19f, 0.19f), 0.06f, 0.94f);
         float bottom = ends[i % POINTS] * dice_between(luck, 0.78f, 1);
-        float grey = dice_between(luck, 0.42f, 0.92f);
-        float top = dice_between(luck, 0, 0.14f);
+        float grey = dice_between(luck, 0.48f, 0.86f);
+        float top = dice_between(luck, 0, 0.12f) + 0.4f * square(x - 0.5f);
         draw_strand(cell,
-                    (strand){mix(x, 0.5f, 0.3f), x, mix(x, aim, 0.55f), top, bottom, mix(0.034f, 0.007f, layer), grey});
+                    (strand){mix(x, 0.5f, 0.3f), x, mix(x, aim, 0.55f), top, bottom, mix(0.028f, 0.006f, layer), grey});
     }
 }
 
