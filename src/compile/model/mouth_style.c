@@ -15,7 +15,7 @@ static const mouth_style STYLES[MOUTH_KINDS] = {
                          .rim_size = 0.035f, .rim_colour = {0.02f, 0.014f, 0.012f}},
     [MOUTH_SCALED]    = {.opening = 0.68f, .stiff = 0.5f, .jaw = 1.2f, .swell = {0.7f, 0.4f}, .edge = 0.8f, .flew = 0.02f,
                          .hook = 0.04f, .bared = 1.1f, .tuck = 0.03f, .wet = {0, 0.3f}, .gum_shade = -0.2f, .rim = 0.3f,
-                         .rim_size = 0.14f, .scale = 0.27f},
+                         .rim_size = 0.1f, .scale = 0.42f},
     [MOUTH_BEAKED]    = {.opening = 0.62f, .stiff = 0.65f, .jaw = 0.5f, .swell = {0.3f, 0.2f}, .edge = 0.55f, .flew = 0.06f,
                          .hook = 0.3f, .tuck = 0.03f, .wet = {0, 0.1f}, .gum_shade = 0.1f, .rim = 1,
                          .rim_colour = {0.6f, 0.38f, 0.07f}, .hard = 1},

@@ -253,7 +253,7 @@ static void add_tongue(lining *to)
     for (uint32_t r = 0; r < rings; r++) {
         float place_along = (float)r / ((float)rings - 0.5f);
         float width =
-            mix(0.7f, 1, smoothstep(0, 0.3f, place_along)) * mix(1, 0.55f, smoothstep(0.45f, 0.95f, place_along));
+            mix(0.45f, 1, smoothstep(0, 0.5f, place_along)) * mix(1, 0.55f, smoothstep(0.55f, 0.95f, place_along));
         float hump = 0.07f * unit * sine(PI * place_along);
         float depth = mix(back, tip, place_along),
               room = lesser(mouth_inset(of, mouth_reach(of, 1, depth), inset, 0).x, WIDEST_TONGUE * unit);
