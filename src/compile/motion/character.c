@@ -266,6 +266,17 @@ static void add_claw(context *ctx, character *to, const piece_anchor *each)
         *PUSH(ctx, to->claws) = (claw_tip){b, v3_mix(each->belly, each->tip, 0.5f), each->radius, riding};
 }
 
+/* No skin keeps such an eye off the floor, over which it would be seen to slide. */
+static bool turns_lidless_eyes(const body *of)
+{
+    bool turns = false, shuts = false;
+    for (const face_rule *each = of->face_rules; each < of->face_rules + of->face_rule_count; each++) {
+        turns |= each->value == FACE_LOOK_LEFT;
+        shuts |= each->value == FACE_SHUT;
+    }
+    return turns && !shuts;
+}
+
 /* Points round each eye meet the floor for its lids, which are made later. Gives the new number of points. */
 static uint32_t add_lids(context *ctx, character *to, uint32_t (*known)[PATCH_KINDS], uint32_t count)
 {
@@ -380,7 +391,7 @@ character character_study(context *ctx, const motion_subject *of)
     for (const piece_anchor *each = of->skin->anchors.items; each < LIST_END(of->skin->anchors); each++)
         add_claw(ctx, &made, each);
     uint32_t points = of->skin->mesh.vertex_count;
-    if (of->bare_lids)
+    if (of->bare_lids || turns_lidless_eyes(on))
         points = add_lids(ctx, &made, known, points);
     if (made.gear.looks.meshes.count)
         add_gear(ctx, &made, known, points);
