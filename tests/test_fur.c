@@ -180,7 +180,7 @@ static void cards_are_still_there_in_a_small_mip_level(context *ctx)
 static void fur_is_no_part_of_the_height(context *ctx)
 {
     specimen made = specimen_build(ctx, DOG "'height': 1, 'fur': {'spire': {'parts': 'Chest', 'toward': [0, 1, 0], "
-                                            "'length': 4, 'lift': 85}}, " ONLY_IDLE);
+                                            "'length': 4, 'width': 0.05, 'lift': 85}}, " ONLY_IDLE);
     require_status(&made.built, SINEW_OK);
     const asset_mesh *fur = require_fur(asset_of(ctx, &made), "fur");
     assert_true(bounds_of(fur->positions, fur->vertex_count).high.y > 1.15f);

@@ -6,9 +6,10 @@
 
 static const float ROOT_SHADE = 0.84f;
 static const float ROUNDING = 0.28f; /* how far the normals lean out at a card's edges, so that it is seen as a clump */
-static const float NARROW_ROOT = 0.55f;                                              /* of a lock's width */
+static const float NARROW_ROOT = 0.55f; /* of a lock's width */
 static const float NARROW_TIP = 0.5f;
 static const float LOW_EDGE = 0.25f; /* of its lift, for a card of no size: fur that is cut short also lies flatter */
+static const float LYING = 50, UPRIGHT = 75; /* degrees of lift: a crest that is meant to stand does so to its edge */
 static const float STRAY = 32 * DEGREE, LENGTH_SPREAD = 0.45f, SHADE_SPREAD = 0.16f; /* at an `uneven` of 1 */
 static const float ROOT_DEPTH = 0.02f;                                               /* of its length */
 static const float WING_HEIGHT = 0.3f; /* of the tip's, for a tuft's side corners: it is a tent, and shows from aside */
@@ -16,7 +17,7 @@ static const float LEAST_HEIGHT = 0.1f; /* of the tip's, were it not to droop: l
 static const float EYE_ROOM = 1.5f;     /* radii of an eye, that no card enters */
 static const float MOST_SWING = 0.7f;   /* of a tip's weight; the rest keeps it with the skin that it lies on */
 static const float OVERHANG = -0.15f;   /* the rise of a normal */
-static const float MOST_SAG = 0.4f; /* about the radians that a mane bends at one rung */
+static const float MOST_SAG = 0.4f;     /* about the radians that a mane bends at one rung */
 static const float OFF_FACE = 1.6f;     /* how firmly hair is swept back from skin that faces forward */
 static const float WAVE = 0.5f, WAVES = 1.3f; /* radians at a `curl` of 1, and turns along a lock */
 
@@ -93,7 +94,8 @@ static card card_at(const pelt *on, const crop *of, const follicle *root, dice *
     float size = pelt_value(on, root, of->sizes), flipped = draws[6] < 0 ? 1.0f : 0.0f;
     bool swings = fur->swing > 0 && (fur->kind == FUR_MANE || fur->kind == FUR_HAIR);
     float lift = fur->lift * (1 + 0.4f * fur->uneven * draws[2]) * DEGREE;
-    lift *= fur->kind == FUR_COAT || fur->kind == FUR_MANE ? mix(LOW_EDGE, 1, size) : 1;
+    if (fur->kind == FUR_COAT || fur->kind == FUR_MANE)
+        lift *= mix(LOW_EDGE, 1, greater(size, smoothstep(LYING, UPRIGHT, fur->lift)));
     return (card){on,
                   of,
                   *root,
