@@ -79,6 +79,21 @@ static mesh skin_of(context *ctx, const asset *of, const affine *by)
     return made;
 }
 
+/* A line forward from a point inside leaves the skin more often than it enters. */
+static bool is_inside(const mesh *skin, vec3 point)
+{
+    int leavings = 0;
+    for (uint32_t t = 0; t < skin->triangle_count; t++) {
+        const uint32_t *corners = mesh_triangle(skin, t);
+        vec3 a = v3_sub(skin->positions[corners[0]], point), b = v3_sub(skin->positions[corners[1]], point),
+             c = v3_sub(skin->positions[corners[2]], point);
+        vec3 shares = v3(v3_cross(b, c).z, v3_cross(c, a).z, v3_cross(a, b).z);
+        float ahead = v3_dot(shares, v3(a.z, b.z, c.z));
+        leavings += (v3_least(shares) > 0 && ahead > 0) - (v3_least(v3_scale(shares, -1)) > 0 && ahead < 0);
+    }
+    return leavings > 0;
+}
+
 /* Below 0 inside. Skin over 12 cm away is not looked at. */
 static float height_over(const mesh *skin, vec3 point)
 {
@@ -93,7 +108,8 @@ static float height_over(const mesh *skin, vec3 point)
         side = v3_length(off) < least ? v3_dot(off, mesh_normal(skin, t)) : side;
         least = lesser(least, v3_length(off));
     }
-    return copysignf(least, side);
+    /* The nearest triangle can face away from a point outside, if that is nearest to its edge. */
+    return side < 0 && is_inside(skin, point) ? -least : least;
 }
 
 /* The least and the most that a material is over the skin. */

@@ -37,7 +37,8 @@ static float lip_hold(const plan *in, const bone *of, bool upper, const skin_mar
     if (!mouth || of->parent != (upper ? in->body.heads[mark->head].bone : in->body.heads[mark->head].jaw))
         return 0;
     vec3 at = mouth_coordinates(mouth, point);
-    float across = upper ? mix(LIP_MIDDLE, 1, smoothstep(0, 0.5f, fabsf(at.x) / mouth->half_width)) : 1;
+    float middle = mix(1, LIP_MIDDLE, mouth_sweep(mouth)); /* a small mouth arches, or it would open as a box */
+    float across = upper ? mix(middle, 1, smoothstep(0, 0.5f, fabsf(at.x) / mouth->half_width)) : 1;
     return across * smoothstep(CORNER_TO, CORNER_FROM, at.z / mouth->opening_depth) *
            smoothstep(upper ? UPPER_LIP_FOOT : LOWER_LIP_FOOT, LIP_WHOLE, fabsf(at.y) / mouth_unit(mouth));
 }

@@ -107,6 +107,12 @@ static inline float mouth_unit(const mouth_plan *of)
     return lesser(of->half_width, of->hinge_depth);
 }
 
+/* 1 for lips that part far back along a muzzle, and 0 for a small mouth in the front of a face. */
+static inline float mouth_sweep(const mouth_plan *of)
+{
+    return smoothstep(0.4f, 0.8f, of->opening_depth / mouth_unit(of));
+}
+
 /* A piece of that profile with its material looked up; the caller places it. */
 piece piece_of_profile(context *ctx, const spec *creature, const char *profile, place at);
 uint32_t piece_material(context *ctx, const spec *creature, const char *name, place at);

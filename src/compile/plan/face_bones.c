@@ -10,7 +10,8 @@ static const vec2 BROW_PATCH = {3, 2.8f};
 static const float LARGEST_BROWED_EYE = 0.22f; /* of the head's girth: a brow over a larger eye grows no more */
 static const float BROW_TILT = 17 * DEGREE;
 static const float UPPER_LIP_RISE = 0.24f, LOWER_LIP_DROP = 0.14f; /* in mouth units */
-static const float NOSTRIL_PATCH = 2.8f, NOSTRIL_FLARE = 0.55f;    /* in the nostril's radius */
+static const float SMALL_MOUTH_TRAVEL = 0.55f;                  /* of those: any more bares the gums of a flat face */
+static const float NOSTRIL_PATCH = 2.8f, NOSTRIL_FLARE = 0.55f; /* in the nostril's radius */
 
 typedef struct rigging {
     builder *b;
@@ -171,12 +172,12 @@ static void add_lip(rigging *work, const placed_head *on, const mouth_plan *mout
 {
     builder *b = work->b;
     float way = upper ? 1.0f : -1.0f, unit = mouth_unit(mouth);
+    float travel = (upper ? UPPER_LIP_RISE : LOWER_LIP_DROP) * mix(SMALL_MOUTH_TRAVEL, 1, mouth_sweep(mouth));
     affine frame = {mouth->frame.x, mouth->frame.z, mouth->frame.y, mouth_point(mouth, v3(0, 0, mouth->hinge_depth))};
     bone made = {upper ? "UpperLip" : "LowerLip", mouth->spec->from.at,
                  .parent = upper ? on->bone : b->out->body.heads[on->index].jaw, .radius = {mouth->half_width, unit}};
     add_swing(work, add_bone(work, on, made, 0, frame, mouth->hinge_depth), upper ? FACE_UPPER_LIP : FACE_LOWER_LIP,
-              v3_scale(frame.z, way),
-              (upper ? UPPER_LIP_RISE : LOWER_LIP_DROP) * unit / mouth->hinge_depth / FACE_BONE_SHARE);
+              v3_scale(frame.z, way), travel * unit / mouth->hinge_depth / FACE_BONE_SHARE);
 }
 
 /* A lip is drawn back to bare teeth. */
