@@ -115,6 +115,7 @@ test('a drag shows drafts and then the full build, and is undone in one step', a
   const lean = await picture();
   const slider = control(page, 'anatomy.muscle').locator('input[type=range]');
   const box = control(page, 'anatomy.muscle').locator('input[type=number]');
+  await slider.scrollIntoViewIfNeeded();
   const { x, y, width, height } = (await slider.boundingBox()) ?? assert.fail('no slider');
   const states = await page.evaluateHandle(() => {
     const [seen, status] = [new Set(), /** @type {HTMLElement} */ (document.getElementById('status'))];
