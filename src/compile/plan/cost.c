@@ -11,7 +11,7 @@ static const float A_PIECE = 400, A_PIECE_A_SHAPE = 4;
 /* In each frame: */
 static const float PLAYING_A_BONE = 0.1f, PLAYING_A_CURVE_A_LIMB = 0.01f;
 static const float MOVING_A_BONE = 6, A_PAIR_OF_LIMBS = 0.7f, CHECKING_A_TRIANGLE = 0.005f, CHECKING_A_PIECE = 0.6f;
-static const float MOVING_A_FACE_BONE = 1; /* which the solve leaves out */
+static const float MOVING_A_LEAF = 1; /* a bone that the solve leaves out */
 
 static const float PERSONS_SIZE = 1.7f; /* metres, which clips are timed for */
 
@@ -103,8 +103,9 @@ static cost cost_of_clips(const motion_spec *motion, const body *on, float frame
 static float price_of_frame(const body *of, float triangles)
 {
     float moving = 0;
-    for (uint32_t b = 0; b < of->bone_count; b++)
-        moving += of->bones[b].kind == BONE_FACE ? MOVING_A_FACE_BONE : MOVING_A_BONE;
+    for (const bone *each = of->bones; each < of->bones + of->bone_count; each++)
+        moving += each->kind == BONE_FACE || each->kind == BONE_FLESH || each->kind == BONE_SOCKET ? MOVING_A_LEAF
+                                                                                                   : MOVING_A_BONE;
     return moving + A_PAIR_OF_LIMBS * square((float)of->limb_count) + CHECKING_A_TRIANGLE * triangles;
 }
 
