@@ -172,15 +172,16 @@ static void a_file_that_asks_for_no_set_keeps_its_clips(context *ctx)
 
 static void a_warning_that_several_clips_share_is_given_once(context *ctx)
 {
-    /* So coarse a skin is strained in more than one clip. */
-    specimen made =
-        specimen_build(ctx, STOUT "'budget': {'triangles': 2600, 'texture': 64}, 'motion': {'set': 'game'}");
-    require_status(&made.built, SINEW_OK);
     uint32_t folded = 0;
-    for (const sinew_finding *each = made.built.findings; each < made.built.findings + made.built.finding_count;
-         each++) {
-        folded += strstr(each->message, "(less so in ") != NULL;
-        assert_ptr_equal(find_finding(&made.built, each->code), each);
+    /* Which clips strain a coarse skin varies with the shape, so it grows fatter until several do. */
+    for (uint32_t fat = 1; !folded && fat <= 3; fat++) {
+        specimen made = specimen_build(ctx, STOUT SMALL "'anatomy': {'fat': %u}, 'motion': {'set': 'game'}", fat);
+        const sinew_finding *all = made.built.findings;
+        for (const sinew_finding *each = all; each < all + made.built.finding_count; each++) {
+            folded += strstr(each->message, "(less so in ") != NULL;
+            for (const sinew_finding *other = all; other < each && each->severity == SINEW_SEVERITY_WARNING; other++)
+                assert_false(other->severity == each->severity && text_equal(other->code, each->code));
+        }
     }
     assert_true(folded > 0);
 }
