@@ -191,6 +191,8 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
     uint32_t fixed = made.contact == SINEW_CONTACT_NONE ? JOINTS_HIPS | JOINTS_BACK : 0;
     if (!falls)
         solve_joints(ctx, who, &with, JOINTS_ALL & ~(fixed | JOINTS_EXTRA), &made);
+    if (written)
+        momentum_arch_flights(who, &made);
     if (rules->count) {
         take standing = {.frames = (pose[]){source_stand(ctx, who, choice)}, .frame_count = 1};
         shoulders_share(who, 1, (float[MOST_BONES]){0}, standing.frames);
@@ -209,10 +211,8 @@ static take solve_take(context *ctx, const character *who, const more_rules *rul
             lift_onto_floor(ctx, who, &made);
     }
     wield_finish(who, &made);
-    if (written) {
-        momentum_arch_flights(who, &made);
+    if (written)
         momentum_hold_belly(ctx, who, &made);
-    }
     /* A gait and a file report their own steps. */
     if (written && !made.swings && made.contact <= SINEW_CONTACT_STEPS)
         events_add_steps(ctx, who->body, &made);
