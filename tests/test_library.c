@@ -115,8 +115,8 @@ static void one_colour_recolours_the_animal_skins(context *ctx)
 
 static void the_animal_heads_pass_their_checks_on_a_body_and_a_head_file_has_its_ears(context *ctx)
 {
-    const char *heads[] = {"hound",      "lizard", "beak",   "insect", "spider", "toad",
-                           "crustacean", "feline", "rodent", "bovine", "equine", "ape", "snake"};
+    const char *heads[] = {"hound",  "lizard", "beak",   "insect", "spider", "toad", "crustacean",
+                           "feline", "rodent", "bovine", "equine", "ape",    "snake"};
     for (uint32_t i = 0; i < COUNT_OF(heads); i++) {
         specimen worn = specimen_build(ctx,
                                        "'extends': ['quadruped', '%s'], 'motion': {'clips': {"

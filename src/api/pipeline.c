@@ -106,8 +106,8 @@ static skin grow_skin(context *ctx, run *now, const field *form)
     const budget_spec *budget = &made->spec.budget;
     uint32_t detail = detail_of(&made->spec);
     linings insides;
-    skin_budget allowed = {budget->triangles, furnish(ctx, now, detail, &insides), origin_place(&budget->from, "triangles"),
-                           made->spec.styling.coarse};
+    skin_budget allowed = {budget->triangles, furnish(ctx, now, detail, &insides),
+                           origin_place(&budget->from, "triangles"), made->spec.styling.coarse};
     if (!allowed.coarse && allowed.held_back + skin_fewest_triangles(made->plan) > budget->triangles)
         allowed.held_back = furnish(ctx, now, LEAST_DETAIL, &insides);
     paint_mark_unused(ctx, &made->spec, made->plan, &made->pieces);

@@ -79,8 +79,8 @@ static float reach_of(const body *of, const take *in, const sinew_event *blow)
         pose_place(of, &in->frames[f], at);
         for (uint32_t b = blow->bone; b < of->bone_count; b++) {
             const bone *each = &of->bones[b];
-            if ((each->kind == BONE_SOCKET && b != blow->bone) || each->kind == BONE_FACE || each->limb != of->bones[blow->bone].limb ||
-                (b != blow->bone && !skeleton_descends(of, b, blow->bone)))
+            if ((each->kind == BONE_SOCKET && b != blow->bone) || each->kind == BONE_FACE ||
+                each->limb != of->bones[blow->bone].limb || (b != blow->bone && !skeleton_descends(of, b, blow->bone)))
                 continue;
             vec3 tip = pose_to_ground(&in->frames[f], posed_tip(of, at, b));
             most = greater(most, v3_length(v3_level(tip)) + greater(each->end_radius.x, each->end_radius.y));

@@ -8,7 +8,7 @@ float *paint_fur_masks(context *ctx, const paint_subject *of)
 {
     const fur_specs *furs = &of->spec->fur;
     uint32_t count = of->skin->closed_vertices;
-    float *made = NEW(ctx, float, (size_t)furs->count * count);
+    float *made = NEW(ctx, float, (size_t)furs->count *count);
     scratch_mark mark = scratch_begin(ctx);
     layer_spec *layers = TEMP(ctx, layer_spec, furs->count);
     palette *paints = TEMP(ctx, palette, 1);

@@ -116,7 +116,8 @@ static void add_orbit(orbit at, vec3 normal, bool on_midline)
     float sunken = 0.3f * physique_tissue(&at.b->spec->anatomy, TISSUE_HOLLOW).relief;
     bool smooth = at.b->spec->style == STYLE_TOON; /* round a large eye, a socket looks like spectacles */
     vec3 socket = smooth ? v3(1.1f, 1.1f, 0.8f) : v3(1.65f, 1.05f + sunken, 1);
-    add_shape(&at, ellipsoid(&at, v3(0, smooth ? 0 : -0.3f, written->sink + 0.7f - sunken), socket, 2.5f), smooth ? 0.8f : 0.35f, true);
+    add_shape(&at, ellipsoid(&at, v3(0, smooth ? 0 : -0.3f, written->sink + 0.7f - sunken), socket, 2.5f),
+              smooth ? 0.8f : 0.35f, true);
     if (!smooth)
         add_lines(&at, on_midline);
     /* The upper lid is the heavier, and comes down over the iris, or the eye would stare. */
