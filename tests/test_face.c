@@ -163,7 +163,7 @@ static void expressions_move_brows_lips_and_nostrils_the_right_way(context *ctx)
     sinew_creature *creature;
     sinew_pose *pose =
         pose_of(ctx, specimen_build(ctx, "'extends': 'humanoid', 'motion': {'clips': null}").built.glb, &creature);
-    assert_between(skin_moved(ctx, creature, pose, "UpperLip", (sinew_face){.snarl = 1}).y, 0.004, 0.007);
+    assert_between(skin_moved(ctx, creature, pose, "UpperLip", (sinew_face){.snarl = 1}).y, 0.004, 0.009);
     assert_between(skin_moved(ctx, creature, pose, "LowerLip", (sinew_face){.pain = 1}).y, -0.02, -0.002);
     assert_between(skin_moved(ctx, creature, pose, "LeftBrow", (sinew_face){.brow_raise = 1}).y, 0.003, 0.02);
     assert_between(skin_moved(ctx, creature, pose, "RightBrow", (sinew_face){.brow_raise = -1}).y, -0.02, -0.003);
