@@ -38,7 +38,7 @@ else()
 endif()
 
 if(SINEW_SANITIZE)
-  add_compile_options(-fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${SINEW_SANITIZE})
 endif()
 

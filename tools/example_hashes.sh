@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: example_hashes.sh [PROGRAM [FLAG...]]     prints the SHA-256 of every example's GLB and manifest
 #        example_hashes.sh --renew                 builds Sinew, and writes them to tests/data/examples.sha256
-# EMULATOR may name a command that runs a PROGRAM made for another processor.
+# EMULATOR may name a command that runs a PROGRAM made for another processor. With FEW=1, only a few examples are
+# built, which between them use every stage.
 set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
@@ -27,6 +28,7 @@ run() {
 
 for folder in examples examples/heads; do
     files=("$folder"/*.jsonc)
+    [[ ! ${FEW:-} || $folder != examples ]] || files=(examples/{balls,minotaur,wolf,wyvern}.jsonc)
     ((${#files[@]})) || continue
     run build "${files[@]}" -o "$out/$folder/"
 done

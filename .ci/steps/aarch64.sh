@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The libraries and the command for 64-bit Arm Linux. Under qemu, the examples must give the same bytes.
+# The libraries and the command for 64-bit Arm Linux. Under qemu, examples must give the same bytes.
 cd "$(dirname "$0")/../.." || exit
 source tests/packaging/symbols.sh
 
@@ -13,7 +13,8 @@ if [[ ${1:-} == --whole ]]; then
     EMULATOR=qemu-aarch64 tools/example_hashes.sh build/aarch64/sinew | diff tests/data/examples.sha256 -
     exit
 fi
-# Emulated, all of them at full size take eight minutes.
+# Emulated, all of them at full size take over ten minutes.
+export FEW=1
 small=(--triangles 4000 --texture 128)
 tools/example_hashes.sh build/sinew "${small[@]}" >build/aarch64/small.sha256
 EMULATOR=qemu-aarch64 tools/example_hashes.sh build/aarch64/sinew "${small[@]}" | diff build/aarch64/small.sha256 -

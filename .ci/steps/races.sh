@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-cmake -S . -B build/races -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DSINEW_TESTS=ON -DSINEW_SANITIZE=thread
+cmake -S . -B build/races -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DSINEW_TESTS=ON -DSINEW_SANITIZE=thread \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1
 cmake --build build/races --target test_api -- --quiet
 export TSAN_OPTIONS=halt_on_error=1
 build/races/tests/test_api

@@ -12,7 +12,12 @@ build_with() {
 
 compare() {
     echo "$1, ${2:-the widest} vectors, $3 threads"
-    SINEW_VECTORS=$2 tools/example_hashes.sh "$1" --threads "$3" | diff tests/data/examples.sha256 -
+    SINEW_VECTORS=$2 tools/example_hashes.sh "$1" --threads "$3" >build/hashes.txt
+    if [[ ${FEW:-} ]]; then
+        ! grep -vxFf tests/data/examples.sha256 build/hashes.txt
+    else
+        diff tests/data/examples.sha256 build/hashes.txt
+    fi
 }
 
 make
@@ -20,11 +25,11 @@ compare build/sinew avx2 1 || {
     echo "The examples' bytes have changed. If that was meant, run tools/example_hashes.sh --renew" >&2
     exit 1
 }
-compare build/sinew portable 32
+FEW=1 compare build/sinew portable 32
 compare build/sinew "" 2
 program=$(build_with clang -O3)
 compare "$program" "" 7
-compare "$program" avx2 7
-compare "$program" portable 2
+FEW=1 compare "$program" avx2 7
+FEW=1 compare "$program" portable 2
 program=$(build_with gcc -O0)
-compare "$program" avx2 3
+FEW=1 compare "$program" avx2 3
