@@ -14,7 +14,7 @@ compare() {
     echo "$1, ${2:-the widest} vectors, $3 threads"
     SINEW_VECTORS=$2 tools/example_hashes.sh "$1" --threads "$3" >build/hashes.txt
     if [[ ${FEW:-} ]]; then
-        ! grep -vxFf tests/data/examples.sha256 build/hashes.txt
+        grep -xFf build/hashes.txt tests/data/examples.sha256 | diff - build/hashes.txt
     else
         diff tests/data/examples.sha256 build/hashes.txt
     fi
