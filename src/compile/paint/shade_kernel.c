@@ -193,6 +193,20 @@ LANE_FUNCTION void apply_finish(const coat *of, const ground *under, shade_batch
     }
 }
 
+LANE_FUNCTION void apply_colour(const coat *of, shade_batch *batch, uint32_t i, figure found, lanes mask)
+{
+    lanes3 colour = LANES3_LOAD(batch->colour, i);
+    colour = lanes3_mix(colour, lanes3_add(lanes3_of(of->colour), lanes3_mul(colour, lanes3_of(of->kept))),
+                        found.amount * mask * of->paint);
+    if (of->shade > 0) {
+        const float low = of->relief > 0 ? 1.0f : 0.0f;
+        lanes depth = lanes_abs(low - found.height), lit = 1.0f - of->shade * mask * depth * depth;
+        colour = lanes3_scale(colour, lit);
+        lanes_store(batch->occlusion + i, lanes_load(batch->occlusion + i) * (0.5f + 0.5f * lit));
+    }
+    LANES3_STORE(batch->colour, i, colour);
+}
+
 static void apply_coat(const coat *restrict of, bool finishes, ramp masks, ground *restrict under,
                        shade_batch *restrict batch)
 {
@@ -205,7 +219,6 @@ static void apply_coat(const coat *restrict of, bool finishes, ramp masks, groun
     const pattern kind = sharpness > 0 ? (pattern)layer.pattern : PATTERN_PLAIN;
     const ramp3 space = kind == PATTERN_PLAIN ? (ramp3){0} : pattern_space(batch, of->scale, of->shift);
     const bool shrinks = kind == PATTERN_STRIPES || kind == PATTERN_SPOTS;
-    const float low = of->relief > 0 ? 1.0f : 0.0f;
     site at = {.cover = layer.cover, .soft = greater(layer.soft, step), .lengthwise = of->scale.x > of->scale.y};
     const ramp exposure = TRAIT_RAMP(batch, exposure);
     at.finer = layer.grade > 0 ? sharpness_at(2 * step) : 0;
@@ -234,17 +247,8 @@ static void apply_coat(const coat *restrict of, bool finishes, ramp masks, groun
         lanes amount = found.amount * mask;
         if (of->stencil != NONE)
             lanes_store(under->stencils[of->stencil] + i, amount * of->presence);
-        if (of->paint > 0 || of->shade > 0) {
-            lanes3 colour = LANES3_LOAD(batch->colour, i);
-            colour = lanes3_mix(colour, lanes3_add(lanes3_of(of->colour), lanes3_mul(colour, lanes3_of(of->kept))),
-                                amount * of->paint);
-            if (of->shade > 0) {
-                lanes depth = lanes_abs(low - found.height), lit = 1.0f - of->shade * mask * depth * depth;
-                colour = lanes3_scale(colour, lit);
-                lanes_store(batch->occlusion + i, lanes_load(batch->occlusion + i) * (0.5f + 0.5f * lit));
-            }
-            LANES3_STORE(batch->colour, i, colour);
-        }
+        if (of->paint > 0 || of->shade > 0)
+            apply_colour(of, batch, i, found, mask);
         if (of->gloss > 0)
             lanes_store(batch->roughness + i,
                         lanes_mix(lanes_load(batch->roughness + i), lanes_of(layer.roughness), amount * of->gloss));
