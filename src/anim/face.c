@@ -27,7 +27,7 @@ float face_within_range(face_value which, float value)
 static void move_values(const struct skeleton *of, struct pose *to, uint32_t head_bone, const float *kept,
                         const float *added)
 {
-    const face_rule *end = of->face_rules + of->face_rule_count;
+    const face_rule *end = skeleton_face_end(of);
     for (const face_rule *each = of->face_rules; each < end;) {
         uint32_t b = each->bone;
         vec3 had = quat_to_vector(quat_mul(quat_inverse(of->bind.turns[b]), to->turns[b])), turn = {0, 0, 0};
@@ -50,7 +50,7 @@ vec3 face_viewpoint(const struct skeleton *of, const rigid *placed, uint32_t hea
 {
     vec3 middle = placed[head_bone].at;
     float count = 0;
-    for (const face_rule *each = of->face_rules; each < of->face_rules + of->face_rule_count; each++)
+    for (const face_rule *each = of->face_rules; each < skeleton_face_end(of); each++)
         if (each->value == FACE_LOOK_LEFT && of->bones[each->bone].parent == head_bone)
             middle = v3_mix(middle, placed[each->bone].at, 1 / ++count);
     return middle;

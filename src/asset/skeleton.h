@@ -168,6 +168,10 @@ bool skeleton_descends(const struct skeleton *from, uint32_t lower, uint32_t upp
 bool skeleton_bears_leg(const struct skeleton *of, uint32_t bone);
 bool limb_has_mode(const struct limb *of, const char *mode);
 
+static inline const face_rule *skeleton_face_end(const struct skeleton *of)
+{
+    return of->face_rules ? of->face_rules + of->face_rule_count : NULL;
+}
 static inline float bone_length(const struct bone *of)
 {
     return v3_distance(of->start, of->end);

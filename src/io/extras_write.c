@@ -148,7 +148,7 @@ static void put_moving_parts(json_writer *to, const struct skeleton *rig)
 static void put_face(json_writer *to, const struct skeleton *rig)
 {
     json_begin_array(to, "face");
-    for (const face_rule *each = rig->face_rules; each < rig->face_rules + rig->face_rule_count; each++) {
+    for (const face_rule *each = rig->face_rules; each < skeleton_face_end(rig); each++) {
         json_begin_object(to, NULL);
         put_bone(to, "bone", rig, each->bone);
         json_put_text(to, "value", face_value_names[each->value]);

@@ -70,7 +70,7 @@ static weights weigh_vertex(const plan *in, const piece_list *pieces, const skin
     const body *of = &in->body;
     float taken[MOST_BONES], shares[MOST_BONES];
     bool any = false;
-    for (const face_rule *each = of->face_rules; each < of->face_rules + of->face_rule_count; each++) {
+    for (const face_rule *each = of->face_rules; each < skeleton_face_end(of); each++) {
         float hold = hold_of(in, each, mark, point);
         if (hold <= 0)
             continue;

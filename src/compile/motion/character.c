@@ -270,7 +270,7 @@ static void add_claw(context *ctx, character *to, const piece_anchor *each)
 static bool turns_lidless_eyes(const body *of)
 {
     bool turns = false, shuts = false;
-    for (const face_rule *each = of->face_rules; each < of->face_rules + of->face_rule_count; each++) {
+    for (const face_rule *each = of->face_rules; each < skeleton_face_end(of); each++) {
         turns |= each->value == FACE_LOOK_LEFT;
         shuts |= each->value == FACE_SHUT;
     }

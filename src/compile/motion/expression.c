@@ -50,7 +50,7 @@ void expression_mark_unused(const character *who, const track_spec *track)
 {
     const face_channel *channel = expression_channel(track->from.name);
     const body *of = who->body;
-    for (const face_rule *each = of->face_rules; each < of->face_rules + of->face_rule_count; each++)
+    for (const face_rule *each = of->face_rules; each < skeleton_face_end(of); each++)
         if (channel->first >= FACE_VALUES ||
             (each->value >= channel->first && each->value < channel->first + channel->width))
             return;
@@ -175,7 +175,7 @@ static void keep_off_floor(const body *of, const head *owner, const pose *frame,
     float girth = bone_girth(&of->bones[owner->bone]), room[FACE_VALUES];
     for (uint32_t v = 0; v < FACE_VALUES; v++)
         room[v] = 1;
-    for (const face_rule *each = of->face_rules; each < of->face_rules + of->face_rule_count; each++) {
+    for (const face_rule *each = of->face_rules; each < skeleton_face_end(of); each++) {
         float height = posed_tip(of, placed, each->bone).y + frame->travel.y;
         if (each->value > FACE_SHUT && skeleton_descends(of, each->bone, owner->bone))
             room[each->value] = lesser(room[each->value], smoothstep(LEAST_ROOM * girth, AMPLE_ROOM * girth, height));
@@ -226,8 +226,7 @@ static void show(context *ctx, const character *who, const head *owner, const fa
     for (uint32_t f = 0; f < to->frame_count; f++)
         face_add(of, &to->frames[f], owner->bone, faces[f].values);
     for (uint32_t f = 0; to->betweens && f + 1 < to->frame_count; f++)
-        for (const face_rule *each = of->face_rules;
-             to->betweens[f].turns && each < of->face_rules + of->face_rule_count; each++)
+        for (const face_rule *each = of->face_rules; to->betweens[f].turns && each < skeleton_face_end(of); each++)
             to->betweens[f].turns[each->bone] =
                 quat_blend(to->frames[f].turns[each->bone], to->frames[f + 1].turns[each->bone], 0.5f);
     if (owner != of->heads || !wears_head(who))

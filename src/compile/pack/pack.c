@@ -49,7 +49,7 @@ static void pack_skeleton(context *ctx, packing *of)
         each->bound_jaw = pack_bound_jaw(of, each);
     to->face_rule_count = from->face_rule_count;
     to->face_rules = CLONE(ctx, face_rule, from->face_rules, from->face_rule_count);
-    for (face_rule *each = to->face_rules; each < to->face_rules + to->face_rule_count; each++)
+    for (face_rule *each = to->face_rules; each < skeleton_face_end(to); each++)
         each->turn = quat_rotate(quat_inverse(bone_rotation(&from->bones[each->bone])), each->turn);
     of->made.rigged = of->made.states_gaits = true;
     asset_finish_rig(ctx, &of->made);
